@@ -27,9 +27,9 @@ from support.services import Postgres, Redis, wait_until
 from support.web import Shell, Site
 from webclass.knowledge import load_ontology
 from webclass.store import DatabaseUnavailable, open_database
-from webclass.store.entities import iter_entities
-from webclass.store.pages import page_rows, request_id
-from webclass.store.placements import iter_pages
+from webclass.store.entities.entities import iter_entities
+from webclass.store.pages.pages import page_rows, request_id
+from webclass.store.pages.placements import iter_pages
 
 WORKERS = 3
 TIMES = ("first_seen", "last_checked", "changed_at")

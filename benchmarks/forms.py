@@ -9,10 +9,10 @@ from pathlib import Path
 
 from corpus import SHARED, labels, pages
 
+from webclass.forms.parsing import read_forms
+from webclass.forms.purposes import purposes_of
 from webclass.knowledge import load_ontology
 from webclass.reading import read
-from webclass.seeds.forms.parsing import read_forms
-from webclass.seeds.forms.purposes import purposes_of
 
 NEVER = {
     "login",

@@ -19,13 +19,13 @@ sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 
 from support.services import Postgres, Redis
 from webclass.classify.verdict import Kind, Verdict
-from webclass.crawling.ledger import Batch, Ledger
-from webclass.crawling.options import Options
+from webclass.crawling.run.options import Options
+from webclass.crawling.worker.ledger import Batch, Ledger
 from webclass.hints.hint import Hint
 from webclass.knowledge import load_ontology
 from webclass.store import open_database
-from webclass.store.statements import chunks
-from webclass.store.visits import Clock, Outcome, Summary
+from webclass.store.database.statements import chunks
+from webclass.store.frontier.visits import Clock, Outcome, Summary
 
 URLS_PER_HOST, WARM_UP, PAGES, WINDOW = 100, 1000, 3000, 64
 

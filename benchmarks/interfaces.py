@@ -12,10 +12,10 @@ from pathlib import Path
 
 from corpus import SHARED
 
+from webclass.forms.matching import Matcher
+from webclass.forms.model import Field, Option
+from webclass.forms.profiles import profiler_of
 from webclass.knowledge import load_ontology
-from webclass.seeds.forms.matching import Matcher
-from webclass.seeds.forms.model import Field, Option
-from webclass.seeds.forms.profiles import profiler_of
 
 
 def fields(form):

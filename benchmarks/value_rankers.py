@@ -9,11 +9,11 @@ import numpy as np
 
 from webclass.classify.ranking import RIGHT, WRONG, rank, ranker_name, value_question
 from webclass.extract.claims import extract
-from webclass.extract.settle import Authority, Source, settle
 from webclass.learn.fitting import Example, fit, folds, site_of
 from webclass.learn.rankers import RECIPE
 from webclass.learn.scoring import Tally
 from webclass.reading import read
+from webclass.resolve.settling.settle import Authority, Source, settle
 from webclass.values.findings import Findings
 
 

@@ -10,9 +10,9 @@ import time
 import corpus
 
 from webclass.extract.claims import extract
-from webclass.extract.settle import Authority, Source, settle
 from webclass.knowledge import load_ontology
 from webclass.reading import Unreadable, read
+from webclass.resolve.settling.settle import Authority, Source, settle
 from webclass.values.findings import Findings
 
 

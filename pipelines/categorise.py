@@ -2,7 +2,7 @@
 
 from webclass.analysis import Analysis
 from webclass.classify.verdict import Kind
-from webclass.crawling.visit import STAGES, Visit
+from webclass.crawling.worker.visit import STAGES, Visit
 from webclass.pipelines.stage import Stage
 
 

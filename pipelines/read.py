@@ -1,6 +1,6 @@
 """Bytes become a document."""
 
-from webclass.crawling.visit import Visit
+from webclass.crawling.worker.visit import Visit
 from webclass.pipelines.stage import Stage
 
 

@@ -4,7 +4,7 @@ from typing import Any, ClassVar, Self, cast
 
 from scrapy.crawler import Crawler
 
-from webclass.crawling.visit import Visit
+from webclass.crawling.worker.visit import Visit
 from webclass.spiders.generic import ClassSpider
 
 

@@ -1,6 +1,6 @@
 """The page, its claims and its hints are committed together, and its lease ends."""
 
-from webclass.crawling.visit import Visit
+from webclass.crawling.worker.visit import Visit
 from webclass.pipelines.stage import Stage
 
 

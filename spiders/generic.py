@@ -11,14 +11,14 @@ from scrapy.http import Response
 from twisted.python.failure import Failure
 
 from webclass.classify.verdict import Kind
-from webclass.crawling.defaults import apply_arguments
-from webclass.crawling.errands import LEASE
-from webclass.crawling.job import Job
-from webclass.crawling.visit import Visit
-from webclass.crawling.worker import Worker
+from webclass.crawling.components.defaults import apply_arguments
+from webclass.crawling.run.job import Job
+from webclass.crawling.worker.errands import LEASE
+from webclass.crawling.worker.visit import Visit
+from webclass.crawling.worker.worker import Worker
 from webclass.spiders.seeding import Seeding
-from webclass.store.summaries import unread
-from webclass.store.visits import Outcome
+from webclass.store.frontier.visits import Outcome
+from webclass.store.pages.summaries import unread
 
 if TYPE_CHECKING:
     from webclass.fetch.browser import Renderer

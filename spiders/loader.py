@@ -6,7 +6,7 @@ from scrapy import Spider
 from scrapy.settings import BaseSettings
 from scrapy.spiderloader import SpiderLoader
 
-from webclass.crawling.defaults import read_environment, share_settings
+from webclass.crawling.components.defaults import read_environment, share_settings
 from webclass.knowledge import Ontology, load_ontology
 from webclass.spiders.generic import ClassSpider
 

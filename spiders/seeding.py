@@ -14,16 +14,17 @@ from webclass.fetch.direct import DirectClient
 from webclass.fetch.handlers import scrapy_lookup
 from webclass.fetch.networks import is_address
 from webclass.fetch.setting_reader import SettingReader
+from webclass.forms.harvesting import Harvester
 from webclass.hints.hint import AS_GOOD_AS_A_RESULT, SEARCH_PRIORITY, Hint
 from webclass.knowledge import PageClass
 from webclass.seeds.engines import chosen_engines, uses_starting_lists
 from webclass.seeds.files import Seed
-from webclass.seeds.forms.harvesting import Harvester
 from webclass.seeds.queries import Wanted, starting_lists
 from webclass.seeds.searching import Searcher
-from webclass.store import Database, leads, searches
-from webclass.store.queue import best_waiting
-from webclass.store.resolution import resolve_pending
+from webclass.store import Database
+from webclass.store.entities.resolution import resolve_pending
+from webclass.store.frontier import leads, searches
+from webclass.store.frontier.queue import best_waiting
 
 NEW_TOPIC_PRIORITY = 0.9
 LEADS_INTERVAL = 10.0

@@ -18,7 +18,7 @@ import track
 from webclass.analysis import Analyser
 from webclass.knowledge import load_ontology
 from webclass.reading import RawPage
-from webclass.store.summaries import summarise
+from webclass.store.pages.summaries import summarise
 
 BODY = re.compile(rb"(?is)(.*?<body[^>]*>)(.*)(</body>.*)")
 HREF = re.compile(rb"""(?i)(href=["'][^"'#]*)""")

@@ -7,7 +7,7 @@ from support.web import Site
 from support.zygote import QuickShell
 from webclass.knowledge import load_ontology
 from webclass.store import open_database
-from webclass.store.placements import iter_pages
+from webclass.store.pages.placements import iter_pages
 
 
 class Desk(QuickShell):

@@ -7,15 +7,16 @@ import pytest
 from scrapy.settings import Settings
 
 from webclass.classify.verdict import Kind, Verdict
-from webclass.crawling.ledger import Batch, Ledger
-from webclass.crawling.options import Options
+from webclass.crawling.run.options import Options
+from webclass.crawling.worker.ledger import Batch, Ledger
 from webclass.errors import UserError
 from webclass.frontier import shared
 from webclass.hints.hint import Hint
 from webclass.reading import RawPage
-from webclass.store import open_database, workers
-from webclass.store.pages import compress
-from webclass.store.visits import Clock, Outcome, Summary
+from webclass.store import open_database
+from webclass.store.frontier import workers
+from webclass.store.frontier.visits import Clock, Outcome, Summary
+from webclass.store.pages.pages import compress
 
 CLASSES = ("cfp", "paper")
 

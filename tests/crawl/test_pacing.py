@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scrapy.settings import Settings
 
-from webclass.crawling.defaults import configure
+from webclass.crawling.components.defaults import configure
 from webclass.frontier.pacing import Pacing
 
 seconds = st.floats(0, 500)

@@ -2,8 +2,8 @@ import pytest
 
 from support.said import exported, member, store
 from webclass.errors import UserError
-from webclass.store.corrections import correct, delete, merge, split, uncorrect
-from webclass.store.entities import current_id
+from webclass.store.curation.corrections import correct, delete, merge, split, uncorrect
+from webclass.store.entities.entities import current_id
 
 FOO, BAR, ANA = "https://foo.example/", "https://bar.example/", "https://uni.example/~ana/"
 

@@ -6,9 +6,10 @@ import pytest
 from support.said import exported, member, store, tell
 from webclass.resolve.digest import pointer
 from webclass.resolve.editions import next_edition
-from webclass.store import digests, leads
-from webclass.store.entities import current_id, first_ids, history, iter_entities
-from webclass.store.rows import stamp
+from webclass.store.entities import digests
+from webclass.store.entities.entities import current_id, first_ids, history, iter_entities
+from webclass.store.entities.rows import stamp
+from webclass.store.frontier import leads
 
 FOO, BAR, ANA = "https://foo.example/", "https://bar.example/", "https://uni.example/~ana/"
 LATER = time.time() + 86400

@@ -11,8 +11,9 @@ from webclass.resolve import grouping
 from webclass.resolve.digest import pointer
 from webclass.resolve.intake import Event, News
 from webclass.resolve.memory import Resolution, resolve_all
-from webclass.store import digests, open_database
-from webclass.store.placements import placed
+from webclass.store import open_database
+from webclass.store.entities import digests
+from webclass.store.pages.placements import placed
 
 PATHS = ("", "cfp.html", "home.html", "2027/", "2027/pc.html", "~wei/", "~wei/cv/")
 URLS = [f"https://{host}.example/{path}" for host in ("foo", "bar") for path in PATHS]

@@ -9,10 +9,10 @@ from support.pages import PREFIXES
 from support.said import Web, exported, member, store
 from webclass.cli import main
 from webclass.knowledge import load_ontology
-from webclass.resolve.profiles import Profile
+from webclass.sites.profiles import Profile
 from webclass.store import open_database
-from webclass.store.entities import evidence
-from webclass.store.shelf import StoredShelf
+from webclass.store.entities.entities import evidence
+from webclass.store.entities.shelf import StoredShelf
 
 FOO, ANA = "https://foo.example/", "https://uni.example/~ana/"
 

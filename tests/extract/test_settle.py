@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from support.extraction import settled, source, values_of
 from webclass.extract.claims import Claim
-from webclass.extract.settle import Authority, Source
+from webclass.resolve.settling.settle import Authority, Source
 
 HOME = """<h1>HUM 2027</h1><p>7-9 July 2027, Tartu, Estonia
 <p>Paper submission: 2 February 2027, 17:00 CET<p>Notification: 6 April 2027"""

@@ -11,7 +11,7 @@ from support.web import Reply, redirect, write_warc
 from webclass.errors import UserError
 from webclass.fetch.archive import Archive
 from webclass.fetch.failures import Refused
-from webclass.store.pages import compress
+from webclass.store.pages.pages import compress
 
 PAGES = {f"https://a.example/{number}": f"page {number} " * 20 for number in range(3)}
 

@@ -2,7 +2,7 @@ import pytest
 
 from webclass.classify.verdict import Kind, Verdict
 from webclass.hints.hint import Hint
-from webclass.store.ranking import Ranking, rule_records
+from webclass.store.frontier.ranking import Ranking, rule_records
 
 MEMBER = Hint("https://u.example/~ines/", "researcher", "cfp.committee", 0.75, features=("u:~", "a:ines"))
 

@@ -10,7 +10,7 @@ from webclass.classify.verdict import Kind
 from webclass.knowledge import load_ontology
 from webclass.learn.fitting import Example, Recipe, fit
 from webclass.learn.labelling import label_page
-from webclass.store.teaching import load_teaching, save_training
+from webclass.store.curation.teaching import load_teaching, save_training
 
 YARD, BOOKS = "https://yard{}.example/item", "https://books{}.example/item"
 

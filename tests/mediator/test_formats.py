@@ -16,7 +16,7 @@ from rdflib.compare import isomorphic
 from support.catalogue import MARKUP, NOW, quarry, step
 from support.said import Web, store
 from webclass.errors import UserError
-from webclass.store import corrections
+from webclass.store.curation import corrections
 
 SCHEMA = rdflib.Namespace("https://schema.org/")
 

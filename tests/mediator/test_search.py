@@ -10,7 +10,8 @@ from support.said import Web, store
 from webclass.errors import UserError
 from webclass.knowledge import load_ontology
 from webclass.mediator.api import Mediator
-from webclass.store import corrections, open_database
+from webclass.store import open_database
+from webclass.store.curation import corrections
 from webclass.store.search import asking
 
 EXAMPLE = "workshops on information retrieval in Europe with a deadline in the next 90 days"

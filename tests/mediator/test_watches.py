@@ -16,8 +16,8 @@ from support.web import Reply, Site, redirect
 from webclass.errors import UserError
 from webclass.mediator.api import Mediator
 from webclass.mediator.watches.manage import add_watch, remove_watch, run_watches, set_channels
-from webclass.store import corrections
-from webclass.store.watches import Watch
+from webclass.store.curation import corrections
+from webclass.store.curation.watches import Watch
 
 JANUARY = datetime(2027, 1, 10, tzinfo=UTC)
 

@@ -20,7 +20,8 @@ from webclass.seeds.corroboration import likely_results
 from webclass.seeds.engines import chosen_engines
 from webclass.seeds.queries import Wanted, starting_lists, topic_searches
 from webclass.seeds.searching import Searcher
-from webclass.store import open_database, searches
+from webclass.store import open_database
+from webclass.store.frontier import searches
 
 KEY = "k3y/s3cret"
 LINK = "https://found.example/"

@@ -6,15 +6,15 @@ from hypothesis import strategies as st
 
 from support.pages import raw
 from webclass.fetch.posts import AllowedPosts
+from webclass.forms.answers import read_answer
+from webclass.forms.finding import searchable_forms
+from webclass.forms.groups import FormComparer
+from webclass.forms.matching import Mass
+from webclass.forms.model import Form
+from webclass.forms.parsing import read_forms
+from webclass.forms.purposes import purposes_of
+from webclass.forms.sources import field_mapping, matcher_for, obstacle
 from webclass.reading import read
-from webclass.seeds.forms.answers import read_answer
-from webclass.seeds.forms.finding import searchable_forms
-from webclass.seeds.forms.groups import FormComparer
-from webclass.seeds.forms.matching import Mass
-from webclass.seeds.forms.model import Form
-from webclass.seeds.forms.parsing import read_forms
-from webclass.seeds.forms.purposes import purposes_of
-from webclass.seeds.forms.sources import field_mapping, matcher_for, obstacle
 
 URL = "https://site.example/lib/"
 

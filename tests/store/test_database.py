@@ -9,8 +9,9 @@ import sqlalchemy as sa
 
 from support.services import free_port
 from webclass.errors import UserError
-from webclass.store import migrations, open_database
-from webclass.store.statements import upsert
+from webclass.store import open_database
+from webclass.store.database import migrations
+from webclass.store.database.statements import upsert
 from webclass.store.tables.observed import hosts, runs, tallies
 
 

@@ -15,7 +15,7 @@ import pytest
 from support.conferences import YEAR, call, conference_site, home_page
 from support.web import write_warc
 from support.zygote import QuickShell
-from webclass.store.migrations import FORMAT_VERSION
+from webclass.store.database.migrations import FORMAT_VERSION
 
 FORMATS = Path(__file__).parent / "formats"
 EVENT, PERSON = "https://event.example/", "https://porto.example/~ana/"

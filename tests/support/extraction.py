@@ -2,7 +2,7 @@
 
 from support.pages import findings
 from webclass.extract.claims import extract
-from webclass.extract.settle import Authority, Source, settle
+from webclass.resolve.settling.settle import Authority, Source, settle
 
 
 def source(ontology, html, url="https://site.example/", authority=Authority.CONTENT, name="cfp"):

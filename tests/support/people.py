@@ -4,7 +4,7 @@ import dataclasses
 
 from support.pages import findings
 from webclass.extract.claims import extract
-from webclass.extract.settle import Authority, Source, settle
+from webclass.resolve.settling.settle import Authority, Source, settle
 
 
 def value_of(ontology, class_name, attribute, html, url="https://site.example/"):

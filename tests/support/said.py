@@ -6,9 +6,9 @@ from webclass.classify.verdict import Kind, Verdict
 from webclass.extract.claims import Claim
 from webclass.reading import read
 from webclass.resolve.digest import digest
-from webclass.store import digests
-from webclass.store.entities import iter_entities
-from webclass.store.resolution import resolve_pending
+from webclass.store.entities import digests
+from webclass.store.entities.entities import iter_entities
+from webclass.store.entities.resolution import resolve_pending
 
 STAMPS = ("first_seen", "last_checked", "changed_at")
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 
 from support.pages import PREFIXES
 from webclass.analysis import Analyser
-from webclass.extract.settle import Authority, Source, settle
 from webclass.knowledge import load_ontology
+from webclass.resolve.settling.settle import Authority, Source, settle
 
 
 def own_ontology(folder, turtle):

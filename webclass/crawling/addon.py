@@ -5,7 +5,7 @@ from typing import Self
 from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
-from webclass.crawling.defaults import configure, merge, read_environment, share_settings
+from webclass.crawling.components.defaults import configure, merge, read_environment, share_settings
 from webclass.spiders.generic import ClassSpider
 
 
@@ -26,4 +26,4 @@ class Webclass:
             read_environment(settings)
             share_settings(settings)
             # First in line, so that it sees a response last: after redirects, retries and decompression.
-            merge(settings, "DOWNLOADER_MIDDLEWARES", {"webclass.crawling.observer.Observer": 1})
+            merge(settings, "DOWNLOADER_MIDDLEWARES", {"webclass.crawling.components.observer.Observer": 1})

@@ -10,9 +10,9 @@ from scrapy.utils.log import configure_logging
 
 from webclass.config import project_settings
 from webclass.crawling import settings as own_settings
-from webclass.crawling.job import Job
-from webclass.crawling.report import Report
-from webclass.crawling.supervisor import Supervisor
+from webclass.crawling.run.job import Job
+from webclass.crawling.run.report import Report
+from webclass.crawling.run.supervisor import Supervisor
 from webclass.errors import UserError
 
 QUIET_LOG = {"LOG_LEVEL": "WARNING", "LOG_FORMAT": "%(message)s", "LOG_COLOR": False, "LOG_VERSIONS": []}

@@ -1,1 +1,1 @@
-"""Candidates → claims, and an entity's claims → its values."""
+"""Candidates → claims."""

@@ -7,9 +7,9 @@ from webclass.knowledge import PageClass
 from webclass.reading import Block, Document, Element, Link, Region, Span
 from webclass.reading.builder import TextBuilder
 from webclass.values.findings import Findings
+from webclass.values.layout import links_in
 from webclass.values.names import BRACKETS, names_of
 from webclass.values.nearby import within
-from webclass.values.people.places import links_in
 
 QUOTED = re.compile(r'[“"]([^“”"]{12,250})[”"]')
 SENTENCE = re.compile(r"[^\s.].*?(?:(?<![A-Z])(?=\. )|$)")  # the stop after an initial ends none

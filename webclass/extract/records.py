@@ -11,12 +11,12 @@ from webclass.extract.entries import Entries, Entry
 from webclass.knowledge import PageClass
 from webclass.reading.addresses import absolute
 from webclass.reading.text import read_text
+from webclass.sites.wrappers.applying import MAX_RECORDS, Wrapped
 from webclass.values.embedded import nodes_at, values_at
 from webclass.values.findings import Findings
 from webclass.values.locating import NOWHERE
 from webclass.values.repeats import repeated_records
 from webclass.values.schema_org import is_of, schema_types
-from webclass.values.wrappers.applying import MAX_RECORDS, Wrapped
 
 STATED = 0.5
 WORDED = re.compile(r"[^\W\d]{4}|[A-Z]{2}|[\u2e80-\ud7ff]|^\D+$")  # "Vol-12" is a number, not a name

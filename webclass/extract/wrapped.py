@@ -5,10 +5,10 @@ from collections import Counter
 
 from webclass.classify.verdict import Kind, Verdict
 from webclass.knowledge import Ontology
+from webclass.sites.wrappers.applying import SCORE, Wrapped
+from webclass.sites.wrappers.wrapper import Wrapper, wrappers_of
 from webclass.urls import address
 from webclass.values.findings import Findings
-from webclass.values.wrappers.applying import SCORE, Wrapped
-from webclass.values.wrappers.wrapper import Wrapper, wrappers_of
 
 logger = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from webclass.errors import UserError
 from webclass.store import Connection
-from webclass.store.visits import Clock, Entry
+from webclass.store.frontier.visits import Clock, Entry
 
 
 class FrontierUnavailable(UserError):

@@ -7,7 +7,7 @@ from typing import Self
 
 from scrapy.settings import BaseSettings
 
-from webclass.store.visits import Clock
+from webclass.store.frontier.visits import Clock
 
 LONGEST_BACK_OFF = 600.0
 

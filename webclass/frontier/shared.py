@@ -10,10 +10,10 @@ from webclass.frontier import scripts
 from webclass.frontier.base import Changes, Frontier
 from webclass.frontier.connection import explained
 from webclass.store import Connection, Database
-from webclass.store.migrations import read_meta
-from webclass.store.queue import waiting_after
-from webclass.store.statements import chunks
-from webclass.store.visits import Entry
+from webclass.store.database.migrations import read_meta
+from webclass.store.database.statements import chunks
+from webclass.store.frontier.queue import waiting_after
+from webclass.store.frontier.visits import Entry
 
 STRETCH = 5000  # entries sent in one step, so that a refill holds up neither Redis nor the crawl
 RESTORE_SECONDS = 3.0  # for the living workers to restore their leases in a Redis that has lost them

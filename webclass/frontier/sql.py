@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 
 from webclass.frontier.base import Changes, Frontier
-from webclass.store import Connection, Database, leases
-from webclass.store.visits import Entry
+from webclass.store import Connection, Database
+from webclass.store.frontier import leases
+from webclass.store.frontier.visits import Entry
 
 
 class SqlFrontier(Frontier):

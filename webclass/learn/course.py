@@ -11,8 +11,8 @@ from webclass.learn.rankers import Choice, choices_of
 from webclass.learn.training import Lesson
 from webclass.reading import Unreadable, read
 from webclass.store import Database
-from webclass.store.pages import final_url, stored_page
-from webclass.store.teaching import judged_pages
+from webclass.store.curation.teaching import judged_pages
+from webclass.store.pages.pages import final_url, stored_page
 from webclass.urls import address
 from webclass.values.findings import Findings
 

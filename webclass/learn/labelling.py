@@ -12,9 +12,9 @@ from webclass.errors import UserError
 from webclass.fetch.addresses import typed_url
 from webclass.knowledge import Attribute, Datatype, Ontology, PageClass
 from webclass.store import Database
-from webclass.store.pages import final_url
-from webclass.store.reanalysis import reanalyse
-from webclass.store.teaching import JudgedPage, all_labels, judged_pages, label_of, remove_label, save_labels
+from webclass.store.curation.teaching import JudgedPage, all_labels, judged_pages, label_of, remove_label, save_labels
+from webclass.store.pages.pages import final_url
+from webclass.store.pages.reanalysis import reanalyse
 from webclass.urls import address, host_of
 
 NO_CLASS = ("junk", "none", "other")

@@ -9,8 +9,8 @@ from webclass.knowledge import Ontology
 from webclass.learn.wrapping import MOST_CHECKED, PagesOfSite, site_of
 from webclass.reading import RawPage
 from webclass.store import open_database
-from webclass.store.pages import stored_page
-from webclass.store.site_pages import latest_pages
+from webclass.store.pages.pages import stored_page
+from webclass.store.pages.site_pages import latest_pages
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import numpy as np
 from webclass.classify.model import REST, Model, dump_models, parse_models
 from webclass.errors import UserError
 from webclass.store import Database
-from webclass.store.teaching import load_teaching, save_training
+from webclass.store.curation.teaching import load_teaching, save_training
 from webclass.tabular import read_text
 
 

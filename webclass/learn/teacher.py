@@ -13,7 +13,7 @@ from webclass.learn.rankers import Trial, by_ranker, tally, train_rankers
 from webclass.learn.scoring import Confusion, Tally
 from webclass.learn.training import Lesson, train_taught
 from webclass.store import Database
-from webclass.store.teaching import held_out_answers, load_teaching, save_training
+from webclass.store.curation.teaching import held_out_answers, load_teaching, save_training
 from webclass.urls import address
 
 

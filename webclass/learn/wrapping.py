@@ -13,10 +13,10 @@ from webclass.errors import UserError
 from webclass.extract.wrapped import MISSES_IN_A_ROW, outcomes
 from webclass.knowledge import Attribute, Datatype, Ontology, PageClass
 from webclass.reading import RawPage, Unreadable, read
+from webclass.sites.wrappers.induction import Example, Induced, induce
+from webclass.sites.wrappers.selection import selector_of
+from webclass.sites.wrappers.wrapper import Wrapper, wrappers_of
 from webclass.urls import address
-from webclass.values.wrappers.induction import Example, Induced, induce
-from webclass.values.wrappers.selection import selector_of
-from webclass.values.wrappers.wrapper import Wrapper, wrappers_of
 
 MOST_EXAMPLES = 30  # a site
 MOST_OTHERS = 20

@@ -13,9 +13,9 @@ from webclass.mediator.results import Results
 from webclass.mediator.rows import Rows
 from webclass.mediator.spelling import near_spellings
 from webclass.store import Database, open_database
-from webclass.store.entities import current_id, iter_entities, load_entities
-from webclass.store.read_only import run_read_only, user_tables
-from webclass.store.schema import storable
+from webclass.store.database.read_only import run_read_only, user_tables
+from webclass.store.database.schema import storable
+from webclass.store.entities.entities import current_id, iter_entities, load_entities
 
 
 def connect(location: str | Path | None = None, ontology: str | Iterable[str | Path] | None = None) -> "Mediator":

@@ -11,9 +11,9 @@ from webclass.mediator.query import Query
 from webclass.mediator.rows import TABULAR_FORMATS, Rows
 from webclass.mediator.values import COLUMNS, wanted_values
 from webclass.store import Connection, Database
-from webclass.store.entities import load_entities
+from webclass.store.database.statements import chunks
+from webclass.store.entities.entities import load_entities
 from webclass.store.search.asking import Extent, Match, Matches
-from webclass.store.statements import chunks
 
 BATCH = 200
 

@@ -9,7 +9,7 @@ from webclass.mediator.wording import rounds_of
 from webclass.resolve.display import titles_of, worded
 from webclass.resolve.moments import values_of
 from webclass.store import Database
-from webclass.store.entities import evidence, load_entities
+from webclass.store.entities.entities import evidence, load_entities
 
 COLUMNS = ("value", "attribute", "entity", "id", "source")
 Entity = dict[str, Any]

@@ -14,9 +14,9 @@ from webclass.reading.document import Document, Region
 from webclass.reading.folding import words
 from webclass.resolve.hashing import hashed, page_id
 from webclass.resolve.identity import Identity, identities, knowledge_of
-from webclass.resolve.profiles import Profile, Statement, key
-from webclass.resolve.sites import DATED, is_edition, lead_of, may_join
 from webclass.resolve.spellings import spellings_of, year_in
+from webclass.sites.main_pages import DATED, is_edition, lead_of, may_join
+from webclass.sites.profiles import Profile, Statement, key
 from webclass.urls import address, host_of
 
 LEAST_CLASS = 0.15

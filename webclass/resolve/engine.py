@@ -9,13 +9,13 @@ from webclass.resolve.grouping import CROWD, Grouping
 from webclass.resolve.hashing import shown_id
 from webclass.resolve.identity import identities
 from webclass.resolve.intake import Event, Intake, News
-from webclass.resolve.placement import MOST_PAGES, aliases, place
-from webclass.resolve.profiles import Profile, Statement, key
 from webclass.resolve.rows import Row, lenders, rows_of
 from webclass.resolve.rulings import Rulings
 from webclass.resolve.shelf import Shelf
-from webclass.resolve.sites import class_of_site
 from webclass.resolve.subjects import Subject, notice_subjects, site_subjects
+from webclass.sites.main_pages import class_of_site
+from webclass.sites.placement import MOST_PAGES, aliases, place
+from webclass.sites.profiles import Profile, Statement, key
 
 
 @dataclass

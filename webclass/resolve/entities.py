@@ -9,12 +9,12 @@ from zlib import crc32
 import orjson
 
 from webclass.extract.claims import Claim
-from webclass.extract.settle import Authority, Source, settle
 from webclass.knowledge import PageClass
 from webclass.resolve.clustering import Cluster
 from webclass.resolve.hashing import hashed
 from webclass.resolve.identity import LINKED, RULED, Identity, text_of
 from webclass.resolve.rulings import Action, Rulings
+from webclass.resolve.settling.settle import Authority, Source, settle
 from webclass.resolve.shelf import Posting, Record, Shelf
 from webclass.resolve.subjects import Settled, Subject, mention, sources_of
 

@@ -6,9 +6,9 @@ from enum import StrEnum
 
 from webclass.classify.verdict import Kind
 from webclass.resolve.digest import LEAST_CLASS, Digest
-from webclass.resolve.placement import MOST_PAGES
-from webclass.resolve.profiles import Profile, Statement, earlier_statement, key
 from webclass.resolve.shelf import Shelf
+from webclass.sites.placement import MOST_PAGES
+from webclass.sites.profiles import Profile, Statement, earlier_statement, key
 
 UNREVISED = 0  # in place of an edition: what a page said before its last change
 

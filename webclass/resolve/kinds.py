@@ -4,9 +4,9 @@ from collections.abc import Collection
 
 from webclass.classify.verdict import Kind
 from webclass.resolve.entities import Entity
-from webclass.resolve.profiles import Profile, key
 from webclass.resolve.shelf import Shelf
 from webclass.resolve.subjects import Subject, site_subject_id
+from webclass.sites.profiles import Profile, key
 from webclass.urls import host_of
 
 

@@ -8,9 +8,9 @@ from webclass.resolve.digest import Digest
 from webclass.resolve.engine import resolve
 from webclass.resolve.intake import Event, News
 from webclass.resolve.kinds import final_kinds
-from webclass.resolve.profiles import Profile
 from webclass.resolve.rows import Row
 from webclass.resolve.shelf import Shelf
+from webclass.sites.profiles import Profile
 
 
 class Resolution:

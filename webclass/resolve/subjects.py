@@ -7,12 +7,12 @@ from typing import Any
 
 from webclass.classify.verdict import Kind
 from webclass.extract.claims import Claim
-from webclass.extract.settle import Authority, Source, settle
 from webclass.knowledge import Attribute
 from webclass.resolve.hashing import hashed
 from webclass.resolve.identity import LINKED, MAIN_PAGE, NEARBY, OTHER_PAGE, SAME_TEXT, Identity, Values, text_of
-from webclass.resolve.profiles import Profile, Statement, earlier_statement
+from webclass.resolve.settling.settle import Authority, Source, settle
 from webclass.resolve.shelf import Posting, Record, Shelf
+from webclass.sites.profiles import Profile, Statement, earlier_statement
 from webclass.urls import address
 
 Settled = dict[str, list[Claim]]

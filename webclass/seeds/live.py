@@ -14,17 +14,18 @@ from webclass.fetch.failures import Refused, failure_of, failure_of_status
 from webclass.fetch.setting_reader import SettingReader
 from webclass.fetch.settings import downloader_settings
 from webclass.fetch.visitor import Visitor
+from webclass.forms.answers import read_answer
+from webclass.forms.listing import Source, list_sources
+from webclass.forms.memory import Memory
+from webclass.forms.sources import main_box
 from webclass.knowledge import PageClass
 from webclass.reading import RawPage
 from webclass.reading.folding import fold
 from webclass.seeds.asking import TIMEOUT, EngineError, Result, ask_engine
 from webclass.seeds.engines import Engine, chosen_engines
-from webclass.seeds.forms.answers import read_answer
-from webclass.seeds.forms.listing import Source, list_sources
-from webclass.seeds.forms.memory import Memory
-from webclass.seeds.forms.sources import main_box
 from webclass.seeds.queries import topic_searches
-from webclass.store import Database, forms, hosts, searches
+from webclass.store import Database
+from webclass.store.frontier import forms, hosts, searches
 from webclass.urls import address, host_of
 
 RANK_OFFSET = 60  # of reciprocal rank fusion

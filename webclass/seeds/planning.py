@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 
 from webclass.seeds.asking import TIMEOUT, Answer
 from webclass.seeds.queries import Search
-from webclass.store import Database, searches
-from webclass.store.searches import Progress, Spending
+from webclass.store import Database
+from webclass.store.frontier import searches
+from webclass.store.frontier.searches import Progress, Spending
 
 QUERY_LIFETIME = 7 * 86400.0  # after which a finished query starts again from its first page
 EMPTY_LIFETIME = 3600.0  # an overloaded engine may answer with nothing at all, as SearXNG does

@@ -17,7 +17,8 @@ from webclass.seeds.asking import EngineError, Result, ask_engine
 from webclass.seeds.corroboration import likely_results
 from webclass.seeds.engines import Engine
 from webclass.seeds.queries import Search, Wanted, name_searches, topic_searches
-from webclass.store import Database, searches
+from webclass.store import Database
+from webclass.store.frontier import searches
 
 logger = logging.getLogger(__name__)
 

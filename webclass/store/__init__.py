@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection
 
-from webclass.store.database import Database, open_database
-from webclass.store.failures import DatabaseError, DatabaseUnavailable, NoDatabase
+from webclass.store.database.database import Database, open_database
+from webclass.store.database.failures import DatabaseError, DatabaseUnavailable, NoDatabase
 
 __all__ = ["Connection", "Database", "DatabaseError", "DatabaseUnavailable", "NoDatabase", "open_database"]

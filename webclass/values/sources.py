@@ -1,14 +1,16 @@
 """The order in which an attribute's values are sought: wrappers, embedded metadata, then its finder."""
 
-import importlib
+import importlib.util
 import re
 from collections.abc import Callable, Iterable
 from functools import cache
 
 from webclass.knowledge import Attribute
+from webclass.sites.wrappers.applying import wrapped_candidates
 from webclass.values.findings import Candidate, Findings
 from webclass.values.schema_org import UNSHOWN, embedded_candidates
-from webclass.values.wrappers.applying import wrapped_candidates
+
+FINDER_PACKAGES = ("values", "domains.events", "domains.papers", "domains.people")
 
 
 def candidates_for(findings: Findings, attribute: Attribute) -> list[Candidate]:
@@ -24,4 +26,5 @@ def candidates_for(findings: Findings, attribute: Attribute) -> list[Candidate]:
 @cache
 def _finder(value_type: str) -> Callable[[Findings, Attribute], Iterable[Candidate]]:
     module = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", value_type).lower()
-    return importlib.import_module(f"webclass.values.finders.{module}").find
+    names = (f"webclass.{package}.finders.{module}" for package in FINDER_PACKAGES)
+    return importlib.import_module(next(filter(importlib.util.find_spec, names))).find

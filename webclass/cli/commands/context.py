@@ -12,7 +12,7 @@ from webclass.errors import UserError
 
 if TYPE_CHECKING:
     from webclass.mediator.api import Mediator
-    from webclass.store.curation import Row, Stage
+    from webclass.store.curation.curation import Row, Stage
 
 TABLE_ROWS = 50
 
@@ -54,7 +54,7 @@ def run(file: str, format_: str, limit: int | None) -> None:
     """
     from webclass.mediator.api import connect
     from webclass.mediator.contexts.running import run_context
-    from webclass.store.curation import Run, save_run
+    from webclass.store.curation.curation import Run, save_run
 
     with connect() as mediator:
         stages = run_context(mediator, file)
@@ -74,7 +74,7 @@ def history() -> None:
       webclass context history
     """
     from webclass.mediator.api import connect
-    from webclass.store.curation import list_runs
+    from webclass.store.curation.curation import list_runs
 
     with connect() as mediator, mediator.database.read() as connection:
         runs = list_runs(connection)
@@ -95,7 +95,7 @@ def show(number: str, after: int | None, removed: int | None, format_: str, limi
       webclass context show 1 --removed 2
     """
     from webclass.mediator.api import connect
-    from webclass.store.curation import Row, load_run
+    from webclass.store.curation.curation import Row, load_run
 
     if None not in (after, removed):
         raise UserError("give --after or --removed, not both")
@@ -125,7 +125,7 @@ def _print_rows(mediator: "Mediator", name: str, rows: Sequence["Row"], format_:
     from webclass.mediator import exports
     from webclass.mediator.contexts.running import entities_of
     from webclass.resolve.display import titles_of
-    from webclass.store.entities import class_of
+    from webclass.store.entities.entities import class_of
 
     shown = rows[: TABLE_ROWS if format_ == "table" and limit is None else limit or None]
     found = entities_of(mediator, shown)

@@ -18,7 +18,8 @@ def command(entity: str, attribute: str, values: tuple[str, ...], empty: bool, u
       webclass correct 3f9a1c0e5b7d2468 topics "Web search" "Data mining"
     """
     from webclass.knowledge import load_ontology
-    from webclass.store import corrections, open_database
+    from webclass.store import open_database
+    from webclass.store.curation import corrections
 
     if bool(values) + empty + undo != 1:
         raise click.UsageError("give a value, or --empty, or --undo")

@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from webclass.crawling.collector import collect_seldom
+from webclass.crawling.worker.collector import collect_seldom
 
 if TYPE_CHECKING:
     from rich.live import Live
 
-    from webclass.crawling.job import Job
+    from webclass.crawling.run.job import Job
 
 
 @click.command("crawl")

@@ -13,7 +13,8 @@ def command(entity: str) -> None:
       webclass delete https://uni.example/~ana/
     """
     from webclass.knowledge import load_ontology
-    from webclass.store import corrections, open_database
+    from webclass.store import open_database
+    from webclass.store.curation import corrections
 
     with open_database(None, load_ontology(), create=False) as database:
         corrections.delete(database, entity)

@@ -27,7 +27,7 @@ def command(keep: Path | None) -> None:
     from webclass.mediator.wording import cell_of
     from webclass.resolve.display import shown_attributes
     from webclass.store import open_database
-    from webclass.store.entities import iter_entities
+    from webclass.store.entities.entities import iter_entities
 
     if keep and keep.exists():
         raise UserError(f"{keep} exists already; give --keep a new file")

@@ -41,8 +41,8 @@ def command(name: str, format_: str, since: str | None, own_page: bool) -> None:
     from webclass.mediator.exports import Subject, standard_output, write
     from webclass.mediator.rows import TABULAR_FORMATS
     from webclass.store import open_database
-    from webclass.store.entities import iter_entities
-    from webclass.store.placements import iter_pages
+    from webclass.store.entities.entities import iter_entities
+    from webclass.store.pages.placements import iter_pages
 
     ontology = load_ontology()
     page_class = None if name.lower() == "pages" else ontology.page_class(name)

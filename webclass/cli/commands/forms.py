@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 if TYPE_CHECKING:
-    from webclass.seeds.forms.listing import Source
+    from webclass.forms.listing import Source
 
 MAX_OPTIONS_SHOWN = 8
 
@@ -29,9 +29,9 @@ def command(like: str | None, schema: str | None, output: str) -> None:
       webclass forms --schema paper
     """
     from webclass.fetch.setting_reader import SettingReader
+    from webclass.forms.groups import FormComparer
+    from webclass.forms.listing import list_sources, named_form
     from webclass.knowledge import load_ontology
-    from webclass.seeds.forms.groups import FormComparer
-    from webclass.seeds.forms.listing import list_sources, named_form
     from webclass.store import open_database
 
     if like and schema:

@@ -100,7 +100,7 @@ def _by_attribute(values: tuple[str, ...]) -> dict[str, list[str]]:
 
 
 def _report(database: Database, labels: list[Label]) -> None:
-    from webclass.store.teaching import unstored
+    from webclass.store.curation.teaching import unstored
 
     counts = Counter(label.page_class or label.kind for label in labels)
     shown = ", ".join(f"{name} {count}" for name, count in sorted(counts.items()))
@@ -114,7 +114,7 @@ def _report(database: Database, labels: list[Label]) -> None:
 def _print_labels(database: Database) -> None:
     import json
 
-    from webclass.store.teaching import all_labels
+    from webclass.store.curation.teaching import all_labels
 
     with database.read() as connection:
         for label in all_labels(connection):

@@ -17,7 +17,7 @@ def command(urls: tuple[str, ...]) -> None:
     from webclass.fetch.addresses import typed_url
     from webclass.knowledge import load_ontology
     from webclass.store import open_database
-    from webclass.store.reanalysis import reanalyse
+    from webclass.store.pages.reanalysis import reanalyse
 
     with open_database(None, load_ontology(), create=False) as database:
         done = reanalyse(database, [typed_url(url) or url for url in urls] or None)

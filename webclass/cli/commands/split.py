@@ -14,7 +14,8 @@ def command(entity: str, sources: tuple[str, ...]) -> None:
       webclass split 3f9a1c0e5b7d2468 https://other.example/~wei/
     """
     from webclass.knowledge import load_ontology
-    from webclass.store import corrections, open_database
+    from webclass.store import open_database
+    from webclass.store.curation import corrections
 
     with open_database(None, load_ontology(), create=False) as database:
         click.echo(corrections.split(database, entity, sources))

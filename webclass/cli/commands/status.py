@@ -22,7 +22,7 @@ def command(everything: bool, as_json: bool) -> None:
     from webclass.cli.queries import print_table
     from webclass.knowledge import load_ontology
     from webclass.store import open_database
-    from webclass.store.status import status
+    from webclass.store.frontier.status import status
 
     with open_database(None, load_ontology(), create=False) as database, database.read() as connection:
         tables = status(connection, database.ontology)

@@ -36,7 +36,7 @@ def command(propose: Path | None, force: bool, save: Path | None, load: Path | N
     from webclass.knowledge import load_ontology
     from webclass.learn.sharing import load_models, save_models
     from webclass.store import open_database
-    from webclass.store.teaching import forget_training
+    from webclass.store.curation.teaching import forget_training
 
     if sum(map(bool, (propose or force, save, load, forget))) > 1:
         raise UserError("--save, --load and --forget each go alone")

@@ -68,7 +68,7 @@ def add(
     from webclass.cli.queries import joined
     from webclass.mediator.api import connect
     from webclass.mediator.watches.manage import add_watch
-    from webclass.store.watches import Watch
+    from webclass.store.curation.watches import Watch
 
     given = {"search": joined(query), "page": page, "context": context and str(Path(context).resolve())}
     targets = [(kind, target) for kind, target in given.items() if target]
@@ -91,7 +91,7 @@ def list_() -> None:
     """
     from webclass.cli.queries import print_table
     from webclass.mediator.api import connect
-    from webclass.store import watches as stored
+    from webclass.store.curation import watches as stored
 
     with connect() as mediator, mediator.database.read() as connection:
         profiles, waiting = stored.all_profiles(connection), stored.undelivered(connection)

@@ -43,7 +43,7 @@ def command(
     from webclass.learn.label_files import read_labels
     from webclass.learn.page_sources import open_pages
     from webclass.learn.wrapping import as_shown, learn_wrappers
-    from webclass.values.wrappers.writing import HEADER, as_turtle
+    from webclass.sites.wrappers.writing import HEADER, as_turtle
 
     ontology = load_ontology()
     page_class = ontology.page_class(name)

@@ -21,7 +21,7 @@ def command(archives: tuple[str, ...]) -> None:
     from webclass.knowledge import load_ontology
     from webclass.learn.page_sources import open_pages
     from webclass.learn.wrapping import check_wrappers
-    from webclass.values.wrappers.wrapper import wrappers_of
+    from webclass.sites.wrappers.wrapper import wrappers_of
 
     ontology = load_ontology()
     if not wrappers_of(ontology):

@@ -7,9 +7,9 @@ from itertools import groupby
 from webclass.analysis import Analyser, Analysis
 from webclass.cli.explaining.sources import Subject
 from webclass.extract.claims import extract
-from webclass.extract.settle import Authority, Source, settle
 from webclass.knowledge import Attribute, Ontology, PageClass
 from webclass.resolve.display import worded
+from webclass.resolve.settling.settle import Authority, Source, settle
 from webclass.values.findings import Findings
 
 FEW = 5  # of the rules, values and hints shown by default

@@ -18,10 +18,10 @@ from webclass.fetch.settings import MAX_BODY_BYTES
 from webclass.knowledge import Ontology
 from webclass.reading import RawPage
 from webclass.store import Database, NoDatabase, open_database
-from webclass.store.entities import entities_at, evidence
-from webclass.store.pages import final_url, page_rows, request_id, stored_page
-from webclass.store.placements import placed
-from webclass.store.teaching import load_teaching
+from webclass.store.curation.teaching import load_teaching
+from webclass.store.entities.entities import entities_at, evidence
+from webclass.store.pages.pages import final_url, page_rows, request_id, stored_page
+from webclass.store.pages.placements import placed
 from webclass.urls import MAX_REDIRECTS
 
 

@@ -7,7 +7,7 @@ import sys
 from scrapy.commands import crawl
 from scrapy.crawler import AsyncCrawlerProcess
 
-from webclass.crawling.collector import collect_seldom
+from webclass.crawling.worker.collector import collect_seldom
 from webclass.errors import UserError
 
 logger = logging.getLogger("webclass")
@@ -30,8 +30,8 @@ class Command(crawl.Command):
             self.exitcode = error.exit_code if isinstance(error, UserError) else 1
 
     def _run_class(self, name: str, opts: argparse.Namespace) -> None:
-        from webclass.crawling.defaults import apply_arguments
-        from webclass.crawling.job import Job
+        from webclass.crawling.components.defaults import apply_arguments
+        from webclass.crawling.run.job import Job
 
         if not isinstance(self.crawler_process, AsyncCrawlerProcess):
             raise UserError("webclass needs Scrapy's defaults for TWISTED_REACTOR and FORCE_CRAWLER_PROCESS")

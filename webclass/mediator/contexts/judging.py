@@ -13,9 +13,9 @@ from webclass.mediator.contexts.steps import Step
 from webclass.reading import Region, Unreadable, read
 from webclass.resolve.display import titles_of, worded
 from webclass.store import Connection
-from webclass.store.curation import Row, heads, load_run
-from webclass.store.entities import current_id, load_entities
-from webclass.store.pages import final_url, stored_page
+from webclass.store.curation.curation import Row, heads, load_run
+from webclass.store.entities.entities import current_id, load_entities
+from webclass.store.pages.pages import final_url, stored_page
 from webclass.store.search.index import own_pages, own_texts
 
 if TYPE_CHECKING:

@@ -10,9 +10,9 @@ from webclass.knowledge import PageClass
 from webclass.mediator.api import Mediator
 from webclass.mediator.contexts.judging import Judge
 from webclass.mediator.contexts.steps import Step, blaming, cheapest_first, read_context
-from webclass.store.curation import Row, Stage
-from webclass.store.entities import class_of, current_id, load_entities
-from webclass.store.statements import chunks
+from webclass.store.curation.curation import Row, Stage
+from webclass.store.database.statements import chunks
+from webclass.store.entities.entities import class_of, current_id, load_entities
 
 FLOOR = 0.01  # of a rank's factor, so that an entity which one measure misses keeps its place among the like
 EXAMPLES = 3

@@ -13,7 +13,7 @@ from webclass.errors import UserError
 
 if TYPE_CHECKING:
     from webclass.knowledge import PageClass
-    from webclass.store.database import Database
+    from webclass.store.database.database import Database
 
 
 @dataclass(frozen=True)

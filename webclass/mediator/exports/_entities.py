@@ -5,8 +5,8 @@ from typing import Any
 
 from webclass.knowledge import PageClass
 from webclass.mediator.exports import Subject
-from webclass.store.entities import class_of, first_ids
-from webclass.store.statements import chunks
+from webclass.store.database.statements import chunks
+from webclass.store.entities.entities import class_of, first_ids
 
 BATCH = 200
 

@@ -10,7 +10,7 @@ from webclass.mediator.exports import Subject
 from webclass.resolve.display import worded
 from webclass.resolve.identity import identities
 from webclass.resolve.rows import inverses
-from webclass.store.class_tables import STAMPS
+from webclass.store.entities.class_tables import STAMPS
 
 # After a semicolon or tab too: that is where a spreadsheet set up for another country starts a cell.
 FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@＝＋－＠])")

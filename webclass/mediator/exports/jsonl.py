@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any, TextIO
 
 from webclass.mediator.exports import Subject
-from webclass.store.schema import to_json
+from webclass.store.database.schema import to_json
 
 # Some readers, Python's `splitlines` among them, take these for the end of a line.
 SEPARATORS = {"\u0085": "\\u0085", "\u2028": "\\u2028", "\u2029": "\\u2029"}

@@ -6,7 +6,7 @@ from typing import Any, TextIO
 from webclass.knowledge.linked_data import Spelling, describe
 from webclass.mediator.exports import Subject
 from webclass.mediator.exports._entities import identified
-from webclass.store.schema import to_json
+from webclass.store.database.schema import to_json
 
 
 def write(rows: Iterable[dict[str, Any]], out: TextIO, subject: Subject) -> None:

@@ -19,9 +19,9 @@ from webclass.resolve.display import title_attributes, titles_of
 from webclass.resolve.moments import deadlines_of
 from webclass.resolve.spellings import NUMBERING, year_in
 from webclass.store import Connection, Database
-from webclass.store.curation import Head, heads
-from webclass.store.entities import entities_at, evidence, load_entities
-from webclass.store.pages import final_url
+from webclass.store.curation.curation import Head, heads
+from webclass.store.entities.entities import entities_at, evidence, load_entities
+from webclass.store.pages.pages import final_url
 from webclass.urls import address
 
 

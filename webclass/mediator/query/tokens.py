@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from webclass.errors import UserError
-from webclass.store.schema import storable
+from webclass.store.database.schema import storable
 
 MAX_QUERY_LENGTH = 1000
 QUOTES = str.maketrans("“”„«»", '"""""')

@@ -19,8 +19,8 @@ from webclass.errors import UserError
 from webclass.mediator.feeds import Entry, write_feed
 from webclass.mediator.watches.notices import Notice, subject_of, text_of
 from webclass.store import Database
-from webclass.store.schema import to_json
-from webclass.store.watches import Report, latest_reports
+from webclass.store.curation.watches import Report, latest_reports
+from webclass.store.database.schema import to_json
 
 TIMEOUT_SECONDS = 30
 REPORTS_IN_A_FEED = 50

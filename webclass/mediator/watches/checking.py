@@ -9,11 +9,11 @@ from webclass.mediator.api import Mediator
 from webclass.mediator.watches.comparing import compare_entity, compare_page, remind
 from webclass.mediator.watches.notices import HEADINGS, Notice
 from webclass.reading import Unreadable, read
-from webclass.store import watches as stored
-from webclass.store.entities import class_of, current_id, load_entities
-from webclass.store.pages import final_url, stored_page
-from webclass.store.statements import chunks
-from webclass.store.watches import Memory, Profile, Report, Watch
+from webclass.store.curation import watches as stored
+from webclass.store.curation.watches import Memory, Profile, Report, Watch
+from webclass.store.database.statements import chunks
+from webclass.store.entities.entities import class_of, current_id, load_entities
+from webclass.store.pages.pages import final_url, stored_page
 
 BATCH = 500
 

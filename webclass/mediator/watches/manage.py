@@ -12,8 +12,8 @@ from webclass.mediator.watches.channels import FAILURES, SENDERS, checked_addres
 from webclass.mediator.watches.checking import check_profile, look
 from webclass.mediator.wording import printable
 from webclass.store import Connection, Database
-from webclass.store import watches as stored
-from webclass.store.watches import Profile, Watch
+from webclass.store.curation import watches as stored
+from webclass.store.curation.watches import Profile, Watch
 
 
 @dataclass

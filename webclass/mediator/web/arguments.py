@@ -7,7 +7,7 @@ from flask import abort, current_app, request
 
 from webclass.mediator.api import Mediator
 from webclass.mediator.results import Results
-from webclass.store.schema import storable, to_json
+from webclass.store.database.schema import storable, to_json
 
 MAX_LIMIT, MAX_OFFSET = 1000, 10**9
 SEARCH = ("q", "class", "sort")

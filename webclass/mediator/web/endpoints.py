@@ -13,9 +13,9 @@ from webclass.mediator.web.listings import facets_of, timeline_of
 from webclass.mediator.web.openapi import described, specification
 from webclass.mediator.web.progress import progress_of
 from webclass.mediator.web.sources import quoted_evidence
-from webclass.store import corrections
-from webclass.store.entities import history
-from webclass.store.schema import storable
+from webclass.store.curation import corrections
+from webclass.store.database.schema import storable
+from webclass.store.entities.entities import history
 
 Json = dict[str, Any]
 api = Blueprint("api", __name__, url_prefix="/api")

@@ -14,7 +14,7 @@ from webclass.mediator.web.listings import shown_value
 from webclass.mediator.wording import cell_of, facts_of, rounds_of
 from webclass.resolve.display import shown_attributes, title_attributes, titles_of, worded
 from webclass.resolve.moments import values_of
-from webclass.store.schema import to_json
+from webclass.store.database.schema import to_json
 
 
 def link(endpoint: str = "", **changes: Any) -> str:

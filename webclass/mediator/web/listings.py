@@ -11,7 +11,7 @@ from webclass.mediator.results import Results
 from webclass.mediator.wording import place_of
 from webclass.resolve.display import listed, shown_attributes, title_attributes, titles_of
 from webclass.resolve.moments import moments_of
-from webclass.store.entities import class_of, load_entities
+from webclass.store.entities.entities import class_of, load_entities
 
 VALUES_IN_A_FACET = 8
 FACET_TYPES = (Datatype.TEXT, Datatype.ENTITY, Datatype.BOOLEAN, Datatype.INTEGER)

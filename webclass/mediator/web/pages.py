@@ -16,9 +16,9 @@ from webclass.mediator.web.listings import facets_of, steps_of, timeline_of
 from webclass.mediator.web.progress import progress_of
 from webclass.mediator.web.sources import marked_lines, stored_document
 from webclass.resolve.rows import inverses
-from webclass.store.entities import class_of
-from webclass.store.placements import placed
-from webclass.store.teaching import label_of
+from webclass.store.curation.teaching import label_of
+from webclass.store.entities.entities import class_of
+from webclass.store.pages.placements import placed
 
 pages = Blueprint("pages", __name__)
 PAGE_SIZE = 50

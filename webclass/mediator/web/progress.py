@@ -6,11 +6,11 @@ from datetime import UTC, datetime
 from typing import Any
 
 from webclass.store import Database
-from webclass.store.entities import counts
-from webclass.store.queue import count_waiting
-from webclass.store.ranking import rule_records
-from webclass.store.runs import Run, latest_runs
-from webclass.store.workers import registered
+from webclass.store.entities.entities import counts
+from webclass.store.frontier.queue import count_waiting
+from webclass.store.frontier.ranking import rule_records
+from webclass.store.frontier.runs import Run, latest_runs
+from webclass.store.frontier.workers import registered
 
 RUNS_SHOWN = 8
 

@@ -8,8 +8,8 @@ from typing import Any
 from webclass.reading import Document, Unreadable, read
 from webclass.resolve.display import worded
 from webclass.store import Database
-from webclass.store.entities import evidence
-from webclass.store.pages import stored_page
+from webclass.store.entities.entities import evidence
+from webclass.store.pages.pages import stored_page
 
 Plain = dict[str, Any]
 MARGIN, LONGEST_MARK = 70, 400

@@ -9,9 +9,9 @@ import sqlalchemy as sa
 from webclass.knowledge import Attribute, Datatype, Ontology, PageClass
 from webclass.resolve.display import title_attributes, titles_of, worded
 from webclass.resolve.moments import moments_of, values_of
-from webclass.store.schema import storable
+from webclass.store.database.schema import storable
+from webclass.store.database.statements import among, chunks, execute_many, select_among, upsert
 from webclass.store.search.conditions import DATES, KEY_LENGTH, LAST, ROUNDS, STAMPS, key_of, searchable
-from webclass.store.statements import among, chunks, execute_many, select_among, upsert
 from webclass.store.tables.search import entries, full_text, page_texts, spellings, values
 from webclass.urls import host_of
 

@@ -2,7 +2,7 @@
 
 from sqlalchemy import JSON, Column, Double, Integer, Table
 
-from webclass.store.schema import Id, Text, metadata
+from webclass.store.database.schema import Id, Text, metadata
 
 context_runs = Table(
     "wc_context_run",

@@ -4,8 +4,8 @@ import sqlalchemy as sa
 from sqlalchemy import BigInteger, Column, Double, Index, Integer, LargeBinary, Table
 
 from webclass.knowledge import Ontology
-from webclass.store.class_tables import ensure_class_tables
-from webclass.store.schema import Id, Text, metadata
+from webclass.store.database.schema import Id, Text, metadata
+from webclass.store.entities.class_tables import ensure_class_tables
 
 
 def _records(name: str) -> Table:

@@ -2,7 +2,7 @@
 
 from sqlalchemy import JSON, BigInteger, Boolean, Column, Double, Integer, LargeBinary, Table
 
-from webclass.store.schema import Id, Text, metadata
+from webclass.store.database.schema import Id, Text, metadata
 
 forms = Table(
     "wc_form",

@@ -2,7 +2,7 @@
 
 from sqlalchemy import JSON, BigInteger, Boolean, Column, Double, Index, Integer, Table
 
-from webclass.store.schema import Text, metadata
+from webclass.store.database.schema import Text, metadata
 
 # A host's best waiting priority, so that leasing never looks at the URLs of a host that is not ready.
 queues = Table(

@@ -5,7 +5,7 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy import JSON, BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, Table
 
-from webclass.store.schema import Id, Text, metadata
+from webclass.store.database.schema import Id, Text, metadata
 
 
 def _count(name: str) -> Column[Any]:

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Column, Double, Integer, Table
 
-from webclass.store.schema import Text, metadata
+from webclass.store.database.schema import Text, metadata
 
 rules = Table(
     "wc_rule",

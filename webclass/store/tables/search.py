@@ -4,7 +4,7 @@ import sqlalchemy as sa
 from sqlalchemy import BigInteger, Column, Index, Table
 
 from webclass.knowledge import Ontology
-from webclass.store.schema import Id, Text, metadata
+from webclass.store.database.schema import Id, Text, metadata
 
 # Keys are compared by code point, as SQLite does, whatever PostgreSQL's locale.
 Key = Text().with_variant(Text(collation="C"), "postgresql")

@@ -4,7 +4,7 @@ from typing import Any
 
 from sqlalchemy import BigInteger, Column, Double, Integer, Table
 
-from webclass.store.schema import Text, metadata
+from webclass.store.database.schema import Text, metadata
 
 
 def _counts(*names: str) -> list[Column[Any]]:

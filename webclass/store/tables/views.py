@@ -6,7 +6,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from webclass.knowledge import Attribute, Ontology
-from webclass.store.class_tables import STAMPS, ClassTables, class_tables
+from webclass.store.entities.class_tables import STAMPS, ClassTables, class_tables
 
 
 def prepare(connection: sa.Connection, ontology: Ontology) -> None:

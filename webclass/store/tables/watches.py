@@ -2,7 +2,7 @@
 
 from sqlalchemy import JSON, Column, Double, ForeignKey, Integer, Table
 
-from webclass.store.schema import Text, metadata
+from webclass.store.database.schema import Text, metadata
 
 profiles = Table(
     "wc_profile",

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from webclass.domains.events.schedule.cued import cued_dates, details_of
 from webclass.knowledge import Attribute
 from webclass.values.findings import Candidate, Findings
-from webclass.values.schedule.cued import cued_dates, details_of
 
 
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from webclass.domains.events.side_tracks import track_details
 from webclass.knowledge import Attribute, Phrases
+from webclass.values.email_addresses import addresses
 from webclass.values.findings import Candidate, Findings
-from webclass.values.people.addresses import addresses
-from webclass.values.people.places import lines_with, matches_in
-from webclass.values.side_tracks import track_details
+from webclass.values.layout import lines_with, matches_in
 
 REACH = 200
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from webclass.knowledge import Attribute
 from webclass.reading import Region
 from webclass.values.findings import Candidate, Findings
+from webclass.values.layout import sentence_at
 from webclass.values.names import word_list
 from webclass.values.nearby import cues, value_span
-from webclass.values.people.places import sentence_at
 
 MOST_CUES = 10
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from webclass.knowledge import Attribute
 from webclass.reading import Block, Document, Region
 from webclass.values.findings import Candidate, Findings
+from webclass.values.layout import is_label, labels_with
 from webclass.values.nearby import cues, phrases_of, vetoed
-from webclass.values.people.places import is_label, labels_with
 
 BULLET = re.compile(r"(?:[-–—*•●○■➢►·▪▢□☐◦‣✓✔>]+ ?|\(?\d{1,2}[.)] )")
 ENTRY = re.compile(r"(?:[^,;•·|(]|\([^)]*\))+")

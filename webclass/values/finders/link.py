@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from webclass.domains.events.side_tracks import track_details
 from webclass.knowledge import Attribute
 from webclass.values.findings import Candidate, Findings
+from webclass.values.layout import links_in
 from webclass.values.nearby import cues, value_span, vetoed
-from webclass.values.people.places import links_in
-from webclass.values.side_tracks import track_details
 
 WRITTEN_ADDRESS = re.compile(r"https?://[^\s<>\"]*[^\s<>\".,;:)\]]")
 MOST_CUES = 30

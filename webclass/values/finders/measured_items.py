@@ -9,9 +9,9 @@ from webclass.knowledge import Attribute
 from webclass.reading import Block, Document, Element, Region
 from webclass.reading.folding import fold
 from webclass.values.findings import Candidate, Findings
+from webclass.values.layout import is_label, lines_with
 from webclass.values.names import word_list
 from webclass.values.nearby import phrases_of
-from webclass.values.people.places import is_label, lines_with
 
 BULLET = re.compile(r"[-–—*•·▪▢□☐◦‣✓✔>\s]*")
 FIGURE = r"[\d¼-¾⅐-⅞]"

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from webclass.knowledge import Attribute, Phrases
 from webclass.reading.document import Block, Region
 from webclass.values.findings import Candidate, Findings, Match
+from webclass.values.layout import labels_with, lines_under, links_in, matches_in
 from webclass.values.names import word_list
-from webclass.values.people.places import labels_with, lines_under, links_in, matches_in
 
 LONGEST_NAME = 100
 TOKEN = re.compile(r"[^\s,;()|]+|[,;()|]")

@@ -7,9 +7,9 @@ from webclass.knowledge import Attribute, Datatype
 from webclass.reading import Block
 from webclass.values.amounts import Money, money_in
 from webclass.values.findings import Candidate, Findings
+from webclass.values.layout import labels_with
 from webclass.values.nearby import cues, phrases_of, value_span, vetoed
-from webclass.values.people.places import labels_with
-from webclass.values.schedule.tables import Tables
+from webclass.values.tables import Tables
 
 LONGEST_SECTION = 120  # lines
 LONGEST_LABEL = 14  # words; more make a sentence

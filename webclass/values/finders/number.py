@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from webclass.knowledge import Attribute, Datatype
 from webclass.values.amounts import FIRST_NUMBER, NUMBER, number_in, spelled_numbers
 from webclass.values.findings import Candidate, Findings, Match
+from webclass.values.layout import sentence_at
 from webclass.values.nearby import cues, value_span, vetoed, within
-from webclass.values.people.places import sentence_at
 
 BEFORE_UNIT = re.compile(rf"(?:({NUMBER})|\b([a-z]+))\)?(?:[ -][a-z][a-z\d-]+)??[ -]?$")
 MOST_CUES = 40

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from webclass.knowledge import Attribute, Phrases
 from webclass.reading.document import Region
 from webclass.values.findings import Candidate, Findings
-from webclass.values.people.places import lines_saying, lines_with
+from webclass.values.layout import lines_saying, lines_with
 
 SHORTEST, LONGEST = 100, 1500
 

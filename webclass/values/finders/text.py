@@ -7,8 +7,8 @@ from webclass.knowledge import Attribute, Datatype
 from webclass.reading import Region
 from webclass.values.finders import items
 from webclass.values.findings import Candidate, Findings
+from webclass.values.layout import is_label, labels_with, lines_under
 from webclass.values.nearby import cues, phrases_of, value_span, vetoed
-from webclass.values.people.places import is_label, labels_with, lines_under
 
 LONGEST_VALUE = 300
 MOST_LINES = 12

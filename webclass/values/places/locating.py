@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from webclass.domains.events.periods import periods_of
+from webclass.domains.events.subject import is_of_another_edition, subject_of
 from webclass.knowledge import Attribute
 from webclass.reading import Block, Region, Span
-from webclass.values.events.periods import periods_of
-from webclass.values.events.subject import is_of_another_edition, subject_of
 from webclass.values.findings import Findings, Match
+from webclass.values.layout import sentence_at
 from webclass.values.nearby import banner, cues, said, value_span
-from webclass.values.people.places import sentence_at
 from webclass.values.places.reading import OF_INSTITUTION, Place, places_in
 
 MOST_CUES = 4

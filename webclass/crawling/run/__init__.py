@@ -1,0 +1,1 @@
+"""One run of the crawl, from its options to its report."""

@@ -1,0 +1,101 @@
+"""One run of the crawl, from its settings to its report."""
+
+import asyncio
+import logging
+import time
+import uuid
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import Any
+
+from scrapy.crawler import AsyncCrawlerProcess
+from scrapy.settings import Settings
+
+from webclass.config import DEFAULT_DATABASE
+from webclass.crawling.components.defaults import configure, share_settings
+from webclass.crawling.run.options import Options
+from webclass.crawling.run.report import Report, report_on
+from webclass.crawling.worker.collector import collect_pages
+from webclass.crawling.worker.ledger import Ledger
+from webclass.crawling.worker.worker import Ending, Worker
+from webclass.errors import UserError
+from webclass.knowledge import load_ontology
+from webclass.store import open_database
+from webclass.store.curation.watches import all_watches
+from webclass.store.entities.resolution import resolve_pending
+from webclass.store.frontier import runs
+
+logger = logging.getLogger(__name__)
+
+
+class Job:
+    """Whatever is wrong with the settings, the seeds, the ontology or the database is refused on making it."""
+
+    def __init__(self, settings: Settings, classes: Iterable[str]) -> None:
+        configure(settings)
+        share_settings(settings)
+        self.settings = settings
+        ontology = load_ontology()
+        self.options = Options.from_settings(settings, ontology, classes)
+        self.database = open_database(settings.get("WEBCLASS_DB") or DEFAULT_DATABASE, ontology)
+        self.run_id, self.started_at = uuid.uuid4().hex, time.time()
+
+    def ledger(self, seat: int = 0) -> Ledger:
+        return Ledger(self.database, self.settings, self.options, self.run_id, seat)
+
+    def open(self) -> Ledger:
+        ledger = self.ledger()
+        ledger.open_run()
+        if ledger.was_fed:  # with seeds, then
+            self.options = ledger.options = replace(self.options, search=False)
+        return ledger
+
+    def worker(self, ledger: Ledger, budget: int, **hooks: Callable[[], Any]) -> Worker:
+        """A budget of 0 is none."""
+        deadline = self.started_at + self.options.time_budget if self.options.time_budget else None
+        return Worker(ledger, self.settings, budget or None, deadline, **hooks)
+
+    def run(self, process: AsyncCrawlerProcess, worker: Worker) -> Ending:
+        """Runs a spider for each class, until the crawl ends."""
+
+        def watch(spider: asyncio.Task[None]) -> None:
+            if not spider.cancelled() and (error := spider.exception()):
+                worker.fail(error)
+
+        for name in self.options.classes:
+            process.crawl(name, worker=worker).add_done_callback(watch)
+        collect_pages()
+        process.start()
+        worker.writer.close()
+        return worker.ending
+
+    def conclude(self, endings: list[Ending]) -> Report:
+        for ending in endings:
+            if isinstance(ending.error, UserError | OSError):
+                raise UserError(str(ending.error))
+            if ending.error:
+                raise ending.error
+        reason = next((ending.reason for ending in endings if ending.reason != "finished"), "finished")
+        resolve_pending(self.database)
+        with self.database.write() as connection:
+            runs.finish_run(connection, self.run_id, reason, time.time())
+        self._deliver_watches()
+        failures = list(dict.fromkeys(failure for ending in endings for failure in ending.failures))
+        return report_on(self.database, self.options, self.run_id, failures)
+
+    def _deliver_watches(self) -> None:
+        with self.database.read() as connection:
+            watching = bool(all_watches(connection))
+        if watching:
+            from webclass.mediator.watches.manage import run_watches
+
+            for problem in run_watches(self.database).problems:
+                logger.warning(problem)
+
+    def progress(self) -> str:
+        with self.database.read() as connection:
+            counts = runs.run_counts(connection, self.run_id)
+        pages, budget, seconds = counts["pages"], self.options.page_budget, time.time() - self.started_at
+        found = [f"{count:,} {name}" for name in self.database.ontology.classes if (count := counts[f"class/{name}"])]
+        fetched = f"{pages:,} of at most {budget:,} pages" if budget else f"{pages:,} pages"
+        return f"{fetched} in {seconds:.0f} s; found {', '.join(found) or 'nothing yet'}"

@@ -1,0 +1,116 @@
+"""What a crawl says at its end, and its exit code."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from webclass.classify.verdict import Kind
+from webclass.crawling.run.options import Options
+from webclass.errors import UserError
+from webclass.store import Connection, Database
+from webclass.store.entities import entities
+from webclass.store.frontier import hosts, runs
+from webclass.store.frontier.queue import count_waiting
+from webclass.store.frontier.revisits import DAY
+from webclass.store.frontier.runs import Run
+from webclass.store.pages.pages import count_stored, page_rows, request_id
+from webclass.urls import MAX_REDIRECTS
+
+LEAST_REVISITED, LEAST_SHARE = 3, 0.05  # of the pages of entities, to judge a run by them
+
+
+class NoSeedReached(UserError):
+    exit_code = 3
+
+
+class Collapsed(UserError):
+    exit_code = 4
+
+
+@dataclass(frozen=True)
+class Report:
+    run: Run
+    options: Options
+    database: Database
+    problem: UserError | None
+
+    def summary(self) -> list[str]:
+        run, options, counts = self.run, self.options, self.run.counts
+        with self.database.read() as connection:
+            rows, spent = entities.counts(connection), hosts.count_spent(connection)
+            waiting = sum(count for name, count in count_waiting(connection).items() if name in options.classes)
+        kinds = ", ".join(f"{counts[f'kind/{kind}']:,} {kind}" for kind in Kind if counts[f"kind/{kind}"])
+        tables = ", ".join(
+            f"{own + mentioned:,} {name}" + (f" ({mentioned:,} only mentioned)" if mentioned else "")
+            for name, (own, mentioned) in rows.items()
+        )
+        seconds = (run.finished_at or run.started_at) - run.started_at
+        lines = [
+            f"Fetched {counts['pages']:,} page{'s' * (counts['pages'] != 1)} in {seconds:.0f} s"
+            + (f": {kinds}." if kinds else ": nothing was due (--refresh revisits every page)."),
+            f"{self.database.name} holds {tables or 'no entities yet'}.",
+        ]
+        if options.page_budget and (options.default_budget or run.ending == "page budget"):
+            used = "is spent" if run.ending == "page budget" else "was enough"
+            usual = "default " if options.default_budget else ""
+            lines.append(f"The {usual}budget of {options.page_budget:,} pages {used} (--max-pages).")
+        if run.ending == "time budget":
+            lines.append("The time budget is spent (--max-time).")
+        if spent:
+            lines.append(f"{spent:,} hosts used their budget of {options.host_budget:,} pages (WEBCLASS_HOST_BUDGET).")
+        if shells := counts[f"kind/{Kind.SHELL}"]:
+            from webclass.fetch.browser import advice
+
+            lines.append(f"{shells:,} pages are empty until a script runs: {advice()}")
+        if waiting:
+            lines.append(f"{waiting:,} links are waiting: run again to go on.")
+        return lines
+
+
+def report_on(database: Database, options: Options, run_id: str, engine_failures: list[str]) -> Report:
+    with database.read() as connection:
+        run = runs.find_run(connection, run_id)
+        others = [each for each in runs.latest_runs(connection) if each.id != run_id]
+        if urls := [seed.url for seed in options.seeds if seed.url]:
+            problem = _seeds_unreached(connection, urls, run.counts)
+        else:
+            problem = None if options.archives else _nothing_reached(connection, run, others, engine_failures)
+        problem = problem or _collapse(connection, run.counts)
+    return Report(run, options, database, problem)
+
+
+def _nothing_reached(connection: Connection, run: Run, others: list[Run], failures: list[str]) -> UserError | None:
+    alongside = [each for each in others if (each.finished_at or each.started_at + DAY) > run.started_at]
+    if any(each.counts["reached"] for each in (run, *alongside)):
+        return None
+    if failures:
+        return NoSeedReached(f"no search engine or starting list could be reached: {'; '.join(failures[:3])}")
+    if run.counts["failed"] and not count_stored(connection)[0]:
+        return NoSeedReached("no page could be reached: the table wc_page has the reason for each")
+    return None
+
+
+def _seeds_unreached(connection: Connection, urls: list[str], counts: Counter[str]) -> UserError | None:
+    reasons, untried = [], False
+    for _ in range(MAX_REDIRECTS + 2):
+        rows = page_rows(connection, map(request_id, urls)).values()
+        if any(row.kind not in (Kind.UNREACHABLE, Kind.REDIRECT) for row in rows):
+            return None
+        untried |= len(rows) < len(set(map(request_id, urls)))
+        reasons += [f"{row.url}: {row.reason}" for row in rows if row.kind == Kind.UNREACHABLE]
+        urls = [row.location for row in rows if row.kind == Kind.REDIRECT]
+    if untried and (counts["reached"] or not counts["failed"]):
+        return None
+    usual = "its host asked us to come back later" if untried else "the redirects go round in a loop"
+    return NoSeedReached(f"no seed could be reached: {min(reasons, default=usual)}")
+
+
+def _collapse(connection: Connection, counts: Counter[str]) -> UserError | None:
+    """Compares the pages revisited with their last visits: the yield of new links varies too much to judge by."""
+    revisited, yielding = counts["revisited"], counts["still yielding"]
+    before, now = counts["facts before"], counts["facts now"]
+    fallen = revisited >= LEAST_REVISITED and (yielding < revisited / 2 or now < before / 2)
+    if fallen and revisited >= LEAST_SHARE * count_stored(connection)[1]:
+        if yielding < revisited / 2:
+            return Collapsed(f"the yield has collapsed: only {yielding:,} of {revisited:,} pages still give an entity")
+        return Collapsed(f"the fill rate has collapsed: pages that stated {before:,} values now state {now:,}")
+    return None

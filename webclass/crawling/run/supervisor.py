@@ -1,0 +1,133 @@
+"""Runs a crawl in several processes, and replaces any that is killed."""
+
+import logging
+import multiprocessing
+import os
+import signal
+import sys
+import time
+from collections.abc import Callable
+from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
+
+from scrapy.crawler import AsyncCrawlerProcess
+
+from webclass.crawling.run.job import Job
+from webclass.crawling.worker.worker import OUTAGES, Ending, Worker
+from webclass.errors import UserError
+from webclass.store import DatabaseUnavailable
+from webclass.store.frontier import runs
+
+logger = logging.getLogger(__name__)
+
+MOST_DEATHS = 100
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+
+
+class Supervisor:
+    """Workers are forked, so they start with the libraries, the ontology and an archive's index already loaded."""
+
+    def __init__(self, job: Job, seats: int, tick: Callable[[], None]) -> None:
+        if "fork" not in multiprocessing.get_all_start_methods():
+            raise UserError("--workers needs Linux or macOS: here, start the same crawl several times instead")
+        self._job, self._tick = job, tick
+        self._seats = min(seats, job.options.page_budget or seats)
+        self._context = multiprocessing.get_context("fork")
+        self._stop = self._context.RawValue("b", 0)
+        self._working: dict[Connection, tuple[int, BaseProcess]] = {}
+        self._pid = os.getpid()
+
+    def run(self) -> list[Ending]:
+        self._job.open().leave()
+        handlers = {number: signal.signal(number, self._on_signal) for number in STOP_SIGNALS}
+        try:
+            return self._supervise()
+        finally:
+            for number, handler in handlers.items():
+                signal.signal(number, handler)
+
+    def _supervise(self) -> list[Ending]:
+        endings: list[Ending] = []
+        vacant, deaths = list(range(self._seats)), 0
+        while self._working or (vacant and not self._stop.value):
+            try:
+                while vacant and not self._stop.value:
+                    endings += self._start(vacant[-1])
+                    vacant.pop()
+                self._tick()
+            except DatabaseUnavailable:
+                pass  # the workers say so
+            ready = wait(list(self._working), 0.5) if self._working or vacant else []
+            for pipe in [pipe for pipe in self._working if pipe in ready]:
+                seat, process = self._working.pop(pipe)
+                try:
+                    endings.append(pipe.recv())
+                    self._stop.value |= endings[-1].error is not None
+                except EOFError:
+                    deaths += 1
+                    vacant.append(seat)
+                    logger.warning("A worker died; another takes over its pages")
+                process.join()
+                if deaths > MOST_DEATHS and not self._stop.value:
+                    endings.append(Ending(error=UserError(f"more than {MOST_DEATHS} workers have died")))
+                    self._stop.value = 1
+        return endings or [Ending()]
+
+    def _start(self, seat: int) -> list[Ending]:
+        """Each seat has its share of the page budget. If that is spent, returns the ending that says so."""
+        job, budget = self._job, 0
+        if whole := job.options.page_budget:
+            with job.database.read() as connection:
+                spent = runs.run_counts(connection, job.run_id)[f"seat/{seat}"]
+            if (budget := len(range(seat, whole, self._seats)) - spent) <= 0:
+                return [Ending("page budget")]
+        job.database.close()  # no connection may cross a fork
+        ours, theirs = self._context.Pipe(duplex=False)
+        process = self._context.Process(target=self._work, args=(seat, budget, theirs))
+        process.start()
+        theirs.close()
+        self._working[ours] = seat, process
+        return []
+
+    def _work(self, seat: int, budget: int, pipe: Connection) -> None:
+        for number in STOP_SIGNALS:
+            signal.signal(number, signal.SIG_DFL)
+        sys.stderr = sys.__stderr__
+        job = self._job
+        try:
+            worker = self._take_seat(seat, budget)
+            ending = job.run(AsyncCrawlerProcess(job.settings), worker)
+        except Exception as error:
+            ending = Ending(error=error)
+        if ending.error and not isinstance(ending.error, UserError | OSError):
+            logger.error("A worker failed", exc_info=ending.error)
+        if ending.error:
+            ending.error = UserError(str(ending.error) or repr(ending.error))
+        if not self._is_orphan():
+            pipe.send(ending)
+
+    def _take_seat(self, seat: int, budget: int) -> Worker:
+        """A worker that replaces another during an outage waits like the rest."""
+        while True:
+            try:
+                ledger = self._job.ledger(seat)
+                if seat == 0:
+                    ledger.frontier.refill()
+                return self._job.worker(ledger, budget, told_to_stop=self._told_to_stop)
+            except OUTAGES:
+                if self._told_to_stop():
+                    raise
+                time.sleep(1)
+
+    def _told_to_stop(self) -> bool:
+        return bool(self._stop.value) or self._is_orphan()
+
+    def _is_orphan(self) -> bool:
+        return os.getppid() != self._pid
+
+    def _on_signal(self, _number: int, _frame: object) -> None:
+        """The first lets the workers finish the pages in hand, and the second does not."""
+        if self._stop.value:
+            for _, process in self._working.values():
+                process.kill()
+        self._stop.value = 1

@@ -1,0 +1,1 @@
+"""A process that leases addresses, fetches them and commits what they gave."""

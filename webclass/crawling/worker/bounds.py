@@ -1,0 +1,62 @@
+"""Where a crawl may go: the user's scope and depth, and the hosts that they vouched for by naming them."""
+
+from collections.abc import Iterable
+
+from webclass.crawling.run.options import Options
+from webclass.fetch.addresses import host_name
+from webclass.fetch.archive import open_archive
+from webclass.fetch.scope import Scope
+from webclass.store import Connection
+from webclass.store.frontier.hosts import add_seed_hosts, origin_of, seed_hosts_after
+
+
+class Bounds:
+    def __init__(self, options: Options) -> None:
+        self.archive = open_archive(options.archives) if options.archives else None
+        own = self.archive.urls if self.archive and not options.seeds else ()
+        self.scope = Scope(options.allow, options.deny, options.stay_on_seeds, own)
+        self.trusted_hosts: set[str] = set()
+        self._logins = {
+            origin_of(seed.url): seed.authorization for seed in options.seeds if seed.url and seed.authorization
+        }
+        self._depth_limit, self._admits = options.depth_limit, options.admits
+        self._unbounded = not any(
+            (options.allow, options.deny, options.stay_on_seeds, options.depth_limit, options.admits)
+        )
+        self._known: set[tuple[str, bool]] = set()
+        self._read_to = 0
+
+    def admit(self, url: str, depth: int, seed: bool = False) -> bool:
+        """Only --deny keeps out a seed."""
+        if self._unbounded:
+            return True
+        if seed:
+            return not self.scope.denies(url)
+        if 0 < self._depth_limit < depth or self.scope.refusal(url):
+            return False
+        return self._admits is None or self._admits(url)
+
+    def available(self, url: str) -> bool:
+        return self.archive is None or url in self.archive
+
+    def trusts(self, url: str) -> bool:
+        return host_name(url) in self.trusted_hosts
+
+    def login(self, url: str) -> dict[str, bytes]:
+        """The header for a seed's password, which goes to that scheme, host and port alone."""
+        return {"Authorization": header} if (header := self._logins.get(origin_of(url))) else {}
+
+    def add_seeds(self, connection: Connection, urls: Iterable[str], given: bool) -> None:
+        """The place to which a seed redirects is within --stay-on-seeds, but the user has not `given` it."""
+        origins = {origin_of(url) for url in urls}
+        self.scope.add_seeds(origins)
+        add_seed_hosts(connection, sorted(each for each in origins if (each, given) not in self._known), given)
+
+    def catch_up(self, connection: Connection) -> None:
+        """Takes in the seeds of earlier crawls and of other workers."""
+        for row in seed_hosts_after(connection, self._read_to):
+            self._read_to = row.id
+            self._known.add((row.origin, row.given))
+            self.scope.add_seeds([row.origin])
+            if row.given:
+                self.trusted_hosts.add(host_name(row.origin))

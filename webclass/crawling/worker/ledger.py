@@ -1,0 +1,222 @@
+"""A worker's dealings with the database and the frontier. Every method here blocks, and is safe to repeat."""
+
+import asyncio
+import logging
+import math
+import time
+from collections import Counter, deque
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from scrapy.settings import BaseSettings
+
+from webclass.classify.verdict import Kind, Verdict
+from webclass.crawling.run.opening import Opening, offer_found, offer_seeds
+from webclass.crawling.run.options import Options
+from webclass.crawling.worker.bounds import Bounds
+from webclass.crawling.worker.recorder import Recorder
+from webclass.crawling.worker.roll import Roll
+from webclass.errors import UserError
+from webclass.frontier.base import Changes, Frontier
+from webclass.frontier.sql import SqlFrontier
+from webclass.hints.hint import SEED_RULE, Hint
+from webclass.store import Database
+from webclass.store.database.statements import chunks
+from webclass.store.frontier import hosts, leases, runs
+from webclass.store.frontier.queue import Queue, best_waiting
+from webclass.store.frontier.revisits import SLACK
+from webclass.store.frontier.visits import Entry, Lease, Outcome, Summary
+
+if TYPE_CHECKING:
+    from webclass.frontier.fed import Feeder
+
+logger = logging.getLogger(__name__)
+
+UNLIMITED_SLOTS = 1_000_000
+
+
+@dataclass
+class Batch:
+    """What waits to be committed. The commit empties it."""
+
+    outcomes: list[Outcome] = field(default_factory=list)
+    found: list[Hint] = field(default_factory=list)  # by search engines and forms
+    waiting: list[asyncio.Future[None]] = field(default_factory=list)  # to be told of the commit
+
+
+class Ledger:
+    def __init__(
+        self, database: Database, settings: BaseSettings, options: Options, run_id: str, seat: int = 0
+    ) -> None:
+        self.database, self.options, self.run_id, self.seat = database, options, run_id, seat
+        self.bounds = Bounds(options)
+        self.delay = 0.0 if options.archives else settings.getfloat("DOWNLOAD_DELAY")
+        self.frontier: Frontier = SqlFrontier(database)
+        self.feeder: Feeder | None = None
+        if options.shared:
+            from webclass.frontier import connection, fed, shared
+
+            client = connection.connect(settings)
+            self.frontier, self.feeder = (
+                shared.RedisFrontier(database, client, self.delay),
+                fed.Feeder(client, settings),
+            )
+        self.roll = Roll(self.frontier, options, database.ontology.fingerprint, self.delay)
+        self.recorder = Recorder(self.bounds, options.classes, settings.getint("URLLENGTH_LIMIT"))
+        self.counts: Counter[str] = Counter()
+        self.was_fed = False
+        self.held: dict[int, Entry] = {}
+        self._suspect: int | None = None  # the last that was leased
+        self._unpublished: deque[Changes] = deque()
+
+    @contextmanager
+    def _transaction(self) -> Iterator[tuple[Queue, Changes]]:
+        """The frontier hears of its changes at the next `publish`."""
+        changes = Changes()
+        with self.database.write() as connection:
+            queue = Queue(connection, depth_matters=self.options.depth_limit > 0)
+            yield queue, changes
+            queue.finish()
+            changes.opened, changes.closed = list(queue.opened.values()), queue.closed
+            self.frontier.before_commit(connection, changes)
+        if changes != Changes():
+            self._unpublished.append(changes)
+
+    def publish(self) -> None:
+        while self._unpublished:
+            self.frontier.after_commit(self._unpublished[0])
+            self._unpublished.popleft()
+
+    def open_run(self) -> None:
+        """Done once for a run, however many workers it has."""
+        opening, now = Opening(self.database, self.options, self.bounds), time.time()
+        with self._transaction() as (queue, changes):
+            alone = not self.roll.call(queue.connection, changes, {})
+            if alone:
+                hosts.start_afresh(queue.connection, now)
+            self.bounds.catch_up(queue.connection)
+            runs.start_run(queue.connection, self.run_id, self.options.classes, now)
+        for seeds in chunks(opening.seeds()):
+            with self._transaction() as (queue, _):
+                offer_seeds(queue, self.bounds, seeds)
+                self.bounds.catch_up(queue.connection)
+            self.publish()
+        with self._transaction() as (queue, _):
+            opening.apply_options(queue)
+            opening.queue_revisits(queue, math.inf if self.options.refresh else now + SLACK * alone)
+        self.frontier.refill(afresh=alone)
+        for urls in chunks(opening.archived_seeds):
+            with self._transaction() as (queue, _):
+                opening.queue_archived(queue, urls)
+            self.publish()
+        self.keep_house()
+
+    def queue_revisits(self) -> None:
+        opening = Opening(self.database, self.options, self.bounds)
+        with self._transaction() as (queue, _):
+            opening.queue_revisits(queue, time.time())
+
+    def keep_house(self) -> None:
+        """Reports that the worker lives, takes back the leases of the dead, and takes in what was fed."""
+        self.publish()
+        fed = self.feeder.look(self.options.classes) if self.feeder else []
+        with self._transaction() as (queue, changes):
+            self.roll.call(queue.connection, changes, self.held)
+            if seeds := [Hint(each.url, each.page_class, SEED_RULE, 1.0) for each in fed if each.url]:
+                offer_seeds(queue, self.bounds, seeds)
+                self.was_fed = True
+        self.publish()
+        if self.feeder and fed:
+            self.feeder.remove(fed)
+
+    def commit(self, batch: Batch) -> None:
+        if batch.found:
+            with self._transaction() as (queue, _):
+                offer_found(queue, self.bounds, batch.found)
+            batch.found = []
+        if batch.outcomes:
+            try:
+                self._commit(batch.outcomes)
+            except UserError:
+                raise
+            except Exception:
+                self._commit_singly(batch.outcomes)
+            batch.outcomes = []
+        self.publish()
+
+    def _commit_singly(self, outcomes: list[Outcome]) -> None:
+        """So that a page that cannot be stored spoils no other."""
+        while outcomes:
+            try:
+                self._commit(outcomes[-1:])
+            except UserError:
+                raise
+            except Exception as error:
+                logger.warning("%s cannot be stored: %s", outcomes[-1].lease.url, type(error).__name__)
+                logger.debug("The fault", exc_info=True)
+                verdict = Verdict(Kind.INVALID, reason=f"it cannot be stored ({type(error).__name__})")
+                self._commit([replace(outcomes[-1], summary=Summary(verdict), location=None, raw=None, failed=True)])
+            outcomes.pop()
+
+    def _commit(self, outcomes: list[Outcome]) -> None:
+        with self._transaction() as (queue, changes):
+            counts = self.recorder.record(queue, outcomes, time.time())
+            changes.clocks = hosts.note_visits(queue.connection, outcomes, self.options.host_budget)
+            changes.released = [(self.roll.id, outcome.lease.entry) for outcome in outcomes]
+            runs.tally(queue.connection, self.run_id, {**counts, f"seat/{self.seat}": counts["pages"]})
+            if self.recorder.ranking.stale():
+                queue.rescore(self.options.classes, self.recorder.ranking.priority)
+        self.counts += counts
+        for outcome in outcomes:
+            self.held.pop(outcome.lease.entry.request_id, None)
+
+    def lease(self, classes: Collection[str], room: int) -> list[Lease]:
+        now, slots = (hosts.NEXT_CRAWL, UNLIMITED_SLOTS) if self.options.archives else (time.time(), 0)
+        entries = self.frontier.lease(self.roll.id, classes, room, now, slots)
+        if not (entries := [entry for entry in entries if entry.request_id not in self.held]):
+            return []
+        with self.database.read() as connection:
+            self.bounds.catch_up(connection)
+            waiting, clocks = leases.load(connection, entries, self.options.classes)
+        resting = {host: clock for host, clock in clocks.items() if clock.ready_at > now}
+        ready = self._with_one_suspect([lease for lease in waiting if lease.entry.host not in resting])
+        if spare := set(entries) - {lease.entry for lease in ready}:
+            done = spare - {lease.entry for lease in waiting}
+            with self._transaction() as (_, changes):
+                changes.released, changes.clocks = [(self.roll.id, entry) for entry in spare], resting
+            changes.closed += done
+            self.publish()
+        self.held.update((lease.entry.request_id, lease.entry) for lease in ready)
+        return ready
+
+    def _with_one_suspect(self, ready: list[Lease]) -> list[Lease]:
+        """The others are given back before it is fetched, so that a page that kills workers takes none down with it."""
+        if self._suspect not in self.held:
+            self._suspect = next((lease.entry.request_id for lease in ready if lease.suspect), None)
+        return [lease for lease in ready if not lease.suspect or lease.entry.request_id == self._suspect]
+
+    def backlog(self) -> dict[str, float | None]:
+        """The best priority that waits for each class that a worker is running, pages in flight included."""
+        now = time.time()
+        by = hosts.NEXT_CRAWL if self.options.archives else now + self.options.longest_wait
+        with self.database.read() as connection:
+            self.roll.look(connection)
+            best = {name: best_waiting(connection, name, by) for name in self.roll.running_classes}
+            own = [name for name in self.roll.me.classes if best[name] is not None]
+            overdue = by if self.options.archives else now - 1
+            unattended = self.options.shared and not self.held and not self.frontier.holders(connection)
+            if unattended and any(best_waiting(connection, name, overdue) is not None for name in own):
+                self.frontier.refill()  # nobody is leasing what is ready, so the frontier has missed it
+        return best
+
+    def leave(self) -> None:
+        with self._transaction() as (queue, changes):
+            changes.released = [(self.roll.id, entry) for entry in self.held.values()]
+            changes.clocks = hosts.rest(
+                queue.connection, {entry.host for entry in self.held.values()}, time.time(), self.delay
+            )
+            self.roll.leave(queue.connection)
+        self.held.clear()
+        self.publish()

@@ -1,0 +1,75 @@
+"""The roll of workers: who is alive, and what the dead were holding."""
+
+import time
+from collections.abc import Mapping
+
+from webclass.crawling.run.options import Options
+from webclass.errors import UserError
+from webclass.frontier.base import Changes, Frontier
+from webclass.store import Connection
+from webclass.store.frontier import hosts, leases, workers
+from webclass.store.frontier.visits import Entry
+from webclass.store.frontier.workers import Registration
+
+DEAF_AFTER = 20.0  # seconds between two calls, past which the others may not have been able to report either
+
+
+class Roll:
+    def __init__(self, frontier: Frontier, options: Options, ontology: str, delay: float) -> None:
+        source = "an archive" if options.archives else "the web"
+        self.me = Registration(
+            list(options.classes), ontology, f"{source}, {'with' if options.shared else 'without'} Redis"
+        )
+        self.id = self.me.id
+        self.others: list[Registration] = []
+        self._frontier, self._delay = frontier, delay
+        self._listening_since = 0.0
+
+    @property
+    def running_classes(self) -> set[str]:
+        return {name for worker in (self.me, *self.others) for name in worker.classes}
+
+    def look(self, connection: Connection) -> list[Registration]:
+        """Notes the living, and returns the dead."""
+        now = time.time()
+        if self.me.seen_at and now - self.me.seen_at > DEAF_AFTER:
+            self._listening_since = now
+        listed = [worker for worker in workers.registered(connection) if worker.id != self.id]
+        self.others = [worker for worker in listed if worker.is_alive(now, self._listening_since)]
+        return [worker for worker in listed if worker not in self.others]
+
+    def call(self, connection: Connection, changes: Changes, held: Mapping[int, Entry]) -> list[Registration]:
+        """Signs on, and sets the frontier's leases right. Returns the other workers."""
+        dead, now = self.look(connection), time.time()
+        if not self.me.seen_at:
+            self._refuse_strangers()
+        workers.strike_off(connection, [worker.id for worker in dead])
+        workers.report(connection, self.me, now)
+        living = {worker.id for worker in self.others}
+        leased = [(worker, entry) for worker, entry in self._frontier.holders(connection) if worker not in living]
+        stray = [(worker, entry) for worker, entry in leased if worker != self.id or entry.request_id not in held]
+        changes.released += stray
+        changes.clocks |= hosts.rest(connection, {entry.host for _, entry in stray}, now, self._delay)
+        leases.strike(connection, [entry for worker, entry in stray if worker != self.id])
+        known = {entry.request_id for worker, entry in leased if worker == self.id}
+        self._frontier.hold(connection, self.id, [entry for id, entry in held.items() if id not in known])
+        if dead:
+            self._frontier.refill()  # it may have died between its commit and telling the frontier
+        return self.others
+
+    def leave(self, connection: Connection) -> None:
+        workers.strike_off(connection, [self.id])
+
+    def _refuse_strangers(self) -> None:
+        for other in self.others:
+            who = f"process {other.pid} on {other.machine.split()[0]}"
+            if other.ontology != self.me.ontology:
+                raise UserError(
+                    f"{who} is crawling into this database with a different ontology: "
+                    "give every worker the same WEBCLASS_ONTOLOGY and version, or wait until it ends"
+                )
+            if other.mode != self.me.mode:
+                raise UserError(
+                    f"{who} is crawling into this database from {other.mode}, and this crawl is from {self.me.mode}: "
+                    "give every worker the same REDIS_URL and archive, or wait until it ends"
+                )

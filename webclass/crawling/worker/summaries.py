@@ -1,0 +1,46 @@
+"""What a crawl adds to a page's summary: the wishes of its site, its forms, and the entries of a feed."""
+
+from collections.abc import Mapping
+
+from webclass.analysis import Analyser, Analysis
+from webclass.classify.verdict import Kind, Verdict
+from webclass.fetch.robots import Directives, page_directives
+from webclass.forms.finding import searchable_forms
+from webclass.hints.hint import Hint
+from webclass.reading import RawPage
+from webclass.seeds.feeds import listed_urls
+from webclass.store.frontier.visits import Summary
+from webclass.store.pages.summaries import FEED, fingerprint, summarise
+
+FEED_PRIORITY = 0.6
+
+
+def summarise_page(page: Analysis, analyser: Analyser, frames: Mapping[str, RawPage], agent: str | None) -> Summary:
+    """With no `agent`, what the page asks of robots is not heeded."""
+    document, wishes = page.document, Directives()
+    if agent and page.verdict.kind is not Kind.UNREACHABLE:
+        header = page.raw.headers.get("x-robots-tag", "").splitlines()
+        wishes = page_directives(header, document.meta if document else {}, agent)
+    # Most pages that only forward say noindex, and they hold nothing to leave out.
+    if wishes.index or (document and document.refresh and page.verdict.kind is Kind.FRAME):
+        summary = summarise(page, analyser, frames)
+    else:
+        summary = Summary(Verdict(Kind.DISALLOWED, reason="the page says noindex"), hints=page.hints, withdrawn=True)
+    if not wishes.follow:
+        summary.hints = []
+    elif document:
+        summary.forms = searchable_forms(document, analyser.ontology)
+    return summary
+
+
+def summarise_feed(raw: RawPage, wanted: Mapping[str, int]) -> Summary | None:
+    """None unless the page is a sitemap or a feed."""
+    if (entries := listed_urls(raw.body, raw.url)) is None:
+        return None
+    hints = [
+        Hint(entry.url, name, "feed", FEED_PRIORITY, {"anchor": entry.title} if entry.title else {}, detour)
+        for entry in entries
+        for name, detour in wanted.items()
+    ]
+    links = [entry.url for entry in entries]
+    return Summary(Verdict(Kind.LIST, confidence=1.0, reason=FEED), fingerprint(links), hints=hints, links=links)

@@ -1,0 +1,241 @@
+"""The part of a process that its spiders share: it feeds them leases, commits their outcomes and ends the crawl."""
+
+import asyncio
+import heapq
+import time
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.settings import BaseSettings
+
+from webclass.crawling.worker.asker import Asker
+from webclass.crawling.worker.errands import Errands
+from webclass.crawling.worker.examiner import Examiner
+from webclass.crawling.worker.ledger import Batch, Ledger
+from webclass.crawling.worker.shift import News, Shift
+from webclass.crawling.worker.visit import Visit
+from webclass.frontier.base import FrontierUnavailable
+from webclass.hints.hint import Hint
+from webclass.store import DatabaseUnavailable
+from webclass.store.curation.teaching import load_teaching
+from webclass.store.database.writer import Writer
+from webclass.store.entities.resolution import resolve_pending
+from webclass.store.frontier.visits import Clock, Lease, Outcome
+
+if TYPE_CHECKING:
+    from webclass.spiders.generic import ClassSpider
+
+OUTAGES = (DatabaseUnavailable, FrontierUnavailable)
+POLL_SECONDS = 0.2  # for what other workers queue
+LINGER, LONGEST_LINGER = 0.02, 0.5  # seconds: for replies, and for pages that wait to be read
+FULL_BATCH = 64
+
+
+@dataclass
+class Ending:
+    """How a worker's crawl ended."""
+
+    reason: str = "stopped"  # or "finished", "page budget" or "time budget"
+    error: BaseException | None = None
+    failures: list[str] = field(default_factory=list)  # of search engines
+
+
+class Worker:
+    def __init__(
+        self,
+        ledger: Ledger,
+        settings: BaseSettings,
+        budget: int | None,
+        deadline: float | None = None,
+        tick: Callable[[], None] = lambda: None,
+        told_to_stop: Callable[[], bool] = lambda: False,
+    ) -> None:
+        self.ledger, self.options, self.ending = ledger, ledger.options, Ending()
+        self.errands = Errands(settings, ledger.bounds)
+        self.examiner = Examiner(
+            ledger.database.ontology, load_teaching(ledger.database), self.errands.agent, self.options.page_seconds
+        )
+        self.writer = Writer(ledger.database, OUTAGES, self._is_stopping)
+        self._shift = Shift(ledger, settings.getint("CONCURRENT_REQUESTS") or 256, budget, tick)
+        self._deadline, self._told_to_stop = deadline, told_to_stop
+        self._spiders: dict[str, ClassSpider] = {}
+        self._crawlers: list[Crawler] = []
+        self._askers: dict[str, Asker] = {}
+        self._in_hand: set[Lease] = set()
+        self._batch, self._commits = Batch(), 0
+        self._alarms: list[float] = []  # when hosts that we have asked are ready again
+        self._idle_since: float | None = None
+        self._woken = asyncio.Event()
+        self._pump: asyncio.Task[None] | None = None
+        self._tasks: set[asyncio.Task[Any]] = set()
+        self._closing = False
+
+    async def attach(self, spider: "ClassSpider") -> None:
+        """The work begins when every spider has come."""
+        self._crawlers.append(spider.crawler)
+        if seeding := spider.seeding:
+            self._askers[spider.name] = Asker(seeding, self._take_found)
+            self.ledger.bounds.trusted_hosts |= seeding.trusted_hosts
+            try:
+                self._take_found(await self.writer.run(seeding.starting_hints))
+            except Exception as error:
+                self.fail(error)
+        self._spiders[spider.name] = spider
+        if self._closing:
+            spider.stop(self.ending.reason)
+        elif len(self._spiders) == len(self.options.classes):
+            self._pump = asyncio.create_task(self._work())
+
+    async def detach(self, spider: "ClassSpider") -> None:
+        """Returns when the tables hold all that the spider fetched."""
+        self._spiders.pop(spider.name, None)
+        last = not self._spiders
+        try:
+            if last and self._pump:
+                self._woken.set()
+                await self._pump
+            if asker := self._askers.pop(spider.name, None):
+                await asker.close()
+                self.ending.failures += asker.seeding.failures
+            if last:
+                await self.examiner.close()
+                await self.writer.run(self.ledger.leave)
+            if not self.ending.error:
+                await self.writer.run(partial(resolve_pending, self.ledger.database))
+        except Exception as error:
+            self.fail(error)
+
+    def settle(self, outcome: Outcome) -> "asyncio.Future[None]":
+        """Ends a lease, unless it has ended. The future is done once that is committed."""
+        committed = asyncio.get_running_loop().create_future()
+        if self.ending.error or outcome.lease not in self._in_hand:
+            return _done(committed)
+        self._in_hand.remove(outcome.lease)
+        self._batch.outcomes.append(outcome)
+        self._batch.waiting.append(committed)
+        if outcome.clock and outcome.clock.ready_at > time.time():
+            heapq.heappush(self._alarms, outcome.clock.ready_at)
+        self._woken.set()
+        return committed
+
+    def fail(self, error: BaseException) -> None:
+        self.ending.error = self.ending.error or error
+        self._close("error")
+
+    async def _work(self) -> None:
+        batch = Batch()
+        try:
+            while self._spiders or self._tasks or self._batch.outcomes or self._batch.found:
+                batch, self._batch = self._batch, Batch()
+                self._commits += bool(batch.outcomes)
+                classes = [] if self._closing or self._is_stopping() else list(self._spiders)
+                news = await self.writer.run(partial(self._shift.turn, batch, classes, self._is_asking()))
+                for committed in batch.waiting:
+                    _done(committed)
+                for lease in news.leases:
+                    self._dispatch(lease)
+                self._consider(news)
+                await self._rest()
+        except Exception as error:
+            self.fail(error)
+            for committed in batch.waiting + self._batch.waiting:
+                _done(committed)
+
+    async def _rest(self) -> None:
+        now = time.time()
+        pause = min(POLL_SECONDS, self._alarms[0] - now + 0.001) if self._alarms else POLL_SECONDS
+        with suppress(TimeoutError):
+            async with asyncio.timeout(pause):
+                await self._woken.wait()
+        await self._let_batch_grow()
+        self._woken.clear()
+        while self._alarms and self._alarms[0] <= time.time():
+            heapq.heappop(self._alarms)
+
+    async def _let_batch_grow(self) -> None:
+        """A commit costs much the same for one page as for many, so it waits for those that are about to be ready."""
+        started = time.monotonic()
+        while self._in_hand and 0 < len(self._batch.outcomes) < FULL_BATCH:
+            if time.monotonic() - started > (LONGEST_LINGER if self.writer.queuing else LINGER):
+                return
+            await asyncio.sleep(LINGER / 4)
+
+    def _dispatch(self, lease: Lease) -> None:
+        self._in_hand.add(lease)
+        spider = self._spiders.get(lease.entry.page_class)
+        if spider is None:
+            self.settle(Outcome(lease, clock=Clock(time.time() + POLL_SECONDS), delay=lease.delay))
+            return
+        errand = self.errands.plan(lease)
+        if isinstance(errand, Request):
+            spider.send(errand)
+        elif errand.page:
+            self._start(self._replay(errand))
+        else:
+            self.settle(errand.outcome)
+
+    async def _replay(self, visit: Visit) -> None:
+        try:
+            await self.examiner.isolate_if_risky(visit)
+            await self.writer.make_way()
+            self.examiner.examine(visit)
+        except Exception as error:  # no subprocess could be started, say; the lease would be held for ever
+            self.fail(error)
+        self.settle(visit.outcome)
+
+    def _consider(self, news: News) -> None:
+        """Asks the engines if it is time to, and ends the crawl if it is over."""
+        if self._closing or not self._spiders:
+            return
+        if self._told_to_stop():
+            self._close("stopped")
+        elif self._deadline and time.time() > self._deadline:
+            self._close("time budget")
+        elif news.backlog is not None:
+            drained = all(best is None for best in news.backlog.values())
+            if self._shift.budget_spent:
+                self._close("finished" if drained else "page budget")
+                return
+            for name, asker in self._askers.items():
+                asker.poke(news.backlog.get(name), self._commits)
+            expecting = self._is_asking() or any(other.asking for other in self.ledger.roll.others)
+            if expecting or self.ledger.held or not drained:
+                self._idle_since = None
+            else:
+                self._idle_since = self._idle_since or time.monotonic()
+                if time.monotonic() - self._idle_since >= self.options.idle_seconds:
+                    self._close("finished")
+
+    def _is_asking(self) -> bool:
+        return bool(self._batch.found) or not all(asker.is_dry(self._commits) for asker in self._askers.values())
+
+    def _is_stopping(self) -> bool:
+        late = bool(self._deadline and time.time() > self._deadline)
+        return late or self._told_to_stop() or not any(crawler.crawling for crawler in self._crawlers)
+
+    def _take_found(self, hints: list[Hint]) -> None:
+        self._batch.found += hints
+        if hints or not self._in_hand:
+            self._woken.set()
+
+    def _close(self, reason: str) -> None:
+        if not self._closing:
+            self._closing, self.ending.reason = True, reason
+            for spider in self._spiders.values():
+                spider.stop(reason)
+
+    def _start(self, work: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+
+def _done(future: "asyncio.Future[None]") -> "asyncio.Future[None]":
+    if not future.done():
+        future.set_result(None)
+    return future

@@ -1,0 +1,1 @@
+"""Finders that serve only the built-in classes."""

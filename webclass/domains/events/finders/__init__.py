@@ -1,0 +1,1 @@
+"""The finders of events, a module for each value type."""

@@ -1,0 +1,137 @@
+"""Labelled dates → the steps of a schedule, each with its track, round, time and zone."""
+
+from webclass.domains.events.schedule import sequence
+from webclass.domains.events.schedule.cued import clock_of, is_extended
+from webclass.domains.events.schedule.labels import Labelled, labelled_dates
+from webclass.domains.events.schedule.sequence import Milestone
+from webclass.domains.events.schedule.steps import Steps
+from webclass.domains.events.schedule.tracks import LONGEST_HEADING, Tracks
+from webclass.domains.events.schedule.wording import Schedule, is_plain, round_in, unknown_words
+from webclass.domains.events.subject import subject_of
+from webclass.reading import Span
+from webclass.values.findings import Findings
+from webclass.values.nearby import said
+
+
+def milestones_of(findings: Findings, schedule: Schedule) -> list[Milestone]:
+    known = findings.once(_scans)
+    if schedule not in known:
+        dates = findings.once(labelled_dates)
+        known[schedule] = _Reader(findings, schedule).run() if dates and schedule.steps else []
+    return known[schedule]
+
+
+def _scans(_: Findings) -> dict[Schedule, list[Milestone]]:
+    return {}
+
+
+def is_news(findings: Findings, labelled: Labelled) -> bool:
+    """Whether the date is that of an announcement."""
+    slot = labelled.slot
+    if labelled.label_leads:
+        return bool(said(findings, "Stamp", max(slot.block.start, slot.start - 20), slot.start))
+    for line in labelled.context[:3]:
+        if said(findings, "DatesHeading", line.start, line.end):
+            return False
+        if len(line.text) < 30 and said(findings, "NewsHeading", line.start, line.end):
+            return True
+    return any(said(findings, "NewsWording", *span) for span in labelled.label)
+
+
+class _Reader:
+    def __init__(self, findings: Findings, schedule: Schedule) -> None:
+        self.findings, self.document, self.schedule = findings, findings.document, schedule
+        self.tracks = Tracks(findings, schedule)
+        self.steps = Steps(findings, schedule, self.tracks.wording)
+
+    def run(self) -> list[Milestone]:
+        findings, schedule = self.findings, self.schedule
+        found = [each for labelled in findings.once(labelled_dates) for each in self._read(labelled)]
+        if not found:
+            return []
+        sequence.settle_hints(found, schedule)
+        sequence.weigh_company(found, schedule)
+        if findings.once(subject_of).satellite:
+            sequence.claim_own_track(found, schedule)
+        sequence.carry_over(found, schedule)
+        sequence.mark_repeats(findings, found, schedule)
+        general = sequence.general_clock(findings, found)
+        of_page = self.tracks.of_page([each.source for each in found])
+        for each in found:
+            each.clock = clock_of(findings, each.source).completed_by(general)
+            each.headed = self._heading_words(each.source)
+            if of_page and each.track in (None, of_page[0]):
+                each.track, each.track_of_page = of_page
+        return found
+
+    def _read(self, labelled: Labelled) -> list[Milestone]:
+        findings, label = self.findings, labelled.label
+        if not labelled.date.last.day or is_news(findings, labelled):
+            return []
+        context = [(each.start, each.end) for each in labelled.context if len(each.text) <= LONGEST_HEADING]
+        steps, features = self.steps.read(labelled, context)
+        if not steps or self._is_of_host(labelled):
+            return []
+        track, how = self.tracks.read(labelled, context)
+        features += how + self._features(labelled, context, steps[0].outright)
+        score, round_ = self._score(labelled, features), round_in(findings, label + context)
+        wording = " ".join(word for start, end in label for word in self.document.words[start:end].split())
+        extended = "extended" in features
+        return [Milestone(labelled, each.term, track, round_, score, [*features], extended, wording) for each in steps]
+
+    def _features(self, labelled: Labelled, context: list[Span], outright: bool) -> list[str]:
+        findings, wordings = self.findings, (self.steps.wording, self.tracks.wording)
+        others = [span for span in context if not said(findings, "DatesHeading", *span)]
+        title = [span for span in others[:1] if span in context[:2] and self.document.block_at(span[0]).level != 1]
+        known_title = is_plain(findings, title, wordings)
+        holds = {
+            "named step" if outright else "hinted step": True,
+            labelled.layout: True,
+            "plain label": is_plain(findings, labelled.label, wordings),
+            "names papers": any(
+                said(findings, "SubmittedThing", *span) for span in labelled.label + title * known_title
+            ),
+            "under a dates heading": len(others) < len(context),
+            "under an unknown heading": not known_title,
+            "extended": is_extended(findings, labelled),
+            "struck out": labelled.date.struck,
+        }
+        return [name for name, true in holds.items() if true]
+
+    def _heading_words(self, labelled: Labelled) -> tuple[str, ...]:
+        findings, wordings = self.findings, (self.steps.wording, self.tracks.wording)
+        for line in (each for each in labelled.context if each.level):
+            span = line.start, min(line.end, line.start + LONGEST_HEADING)
+            if not said(findings, "DatesHeading", *span):
+                return () if said(findings, "NewsHeading", *span) else tuple(unknown_words(findings, [span], wordings))
+        return ()
+
+    def _score(self, labelled: Labelled, features: list[str]) -> float:
+        under_dates, extended = "under a dates heading" in features, "extended" in features
+        in_passing = labelled.layout == "in a sentence" and not extended
+        if "named step" in features:
+            return (0.62 if in_passing else 0.82) + 0.08 * under_dates
+        if "plain label" in features:
+            start, end = labelled.remark
+            runs_on = (
+                labelled.label_leads and self.document.text[start:end].lstrip(", ")[:1].islower() and end - start > 25
+            )
+            return 0.75 if under_dates or extended else 0.35 if runs_on else 0.58
+        hints = {each.start for each in self.steps.wording.named(labelled.label)}
+        return 0.35 if len(hints) < 2 or in_passing else 0.54
+
+    def _is_of_host(self, labelled: Labelled) -> bool:
+        """A workshop's page may give its host conference's dates too."""
+        findings, subject = self.findings, self.findings.once(subject_of)
+        if not subject.satellite or labelled.layout == "in a sentence":
+            return False
+        own = [each.text for each in subject.acronyms[:1] if each.score >= 0.5]
+        above = [(each.start, each.end) for each in labelled.context[:1] if len(each.text) < 40]
+        for start, end in labelled.label + above:
+            text = self.document.text[start:end]
+            if said(findings, "SatelliteWord", start, end) or any(each in text for each in own):
+                return False
+            names_host = (start, end) in labelled.label and any(text.startswith(each.text) for each in subject.hosts)
+            if names_host or said(findings, "MainEvent", start, end):
+                return True
+        return False

@@ -1,0 +1,111 @@
+"""Dates that stand together for one thing: an old date and those that replaced it."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from webclass.domains.events.schedule.wording import names_a_step
+from webclass.knowledge import Ontology
+from webclass.reading import Block, Span
+from webclass.reading.folding import words
+from webclass.values.dates import DateMention, dates_of
+from webclass.values.dates.calendar import calendar_of
+from webclass.values.dates.clock import clock_in, clock_reader
+from webclass.values.findings import Findings
+from webclass.values.names import word_list
+from webclass.values.nearby import said
+
+LONGEST_PADDING = 90
+LONGEST_POSTPONEMENT = 200  # days
+MOST_DATES = 400  # a page with more is a calendar or an archive, and its first dates are enough to show that
+
+
+@dataclass(slots=True)
+class Slot:
+    mentions: list[DateMention]
+    block: Block  # of the first
+    last_block: Block
+
+    @property
+    def start(self) -> int:
+        return self.mentions[0].start
+
+    @property
+    def end(self) -> int:
+        return self.mentions[-1].end
+
+
+def slots_of(findings: Findings) -> list[Slot]:
+    document = findings.document
+    slots: list[Slot] = []
+    for mention in findings.once(dates_of)[:MOST_DATES]:
+        block, last_block = document.block_at(mention.start), document.block_at(mention.end - 1)
+        if slots and _continues(findings, slots[-1], mention, block):
+            slots[-1].mentions.append(mention)
+            slots[-1].last_block = last_block
+        else:
+            slots.append(Slot([mention], block, last_block))
+    return slots
+
+
+def standing(findings: Findings, slot: Slot) -> DateMention:
+    """The latest date that is not struck out. If all are, they have merely passed."""
+    best = slot.mentions[0]
+    for before, mention in zip(slot.mentions, slot.mentions[1:], strict=False):
+        if said(findings, "FormerDate", before.end, mention.start):
+            continue
+        days = best.last.days_until(mention.last)
+        stand = not best.struck and not mention.struck and not is_extension(findings, before.end, mention.start)
+        if (
+            stand
+            and abs(days) <= 1
+            and clock_in(findings, before.end, min(mention.end + 30, slot.last_block.end)).timezone
+        ):
+            continue  # the same moment in another zone
+        later = days >= 0
+        if best.struck > mention.struck or (best.struck == mention.struck and later):
+            best = mention
+    return best
+
+
+def has_words(findings: Findings, span: Span, trailing: bool = False) -> bool:
+    """Whether a span says more than weekdays, times, zones and the like."""
+    start, end = span
+    if end - start > LONGEST_PADDING:
+        return True
+    return end - start > 1 and _has_words(findings.ontology, findings.document.text[start:end], trailing)
+
+
+def is_extension(findings: Findings, start: int, end: int) -> bool:
+    denials = said(findings, "NoExtension", start - 10, end)
+    return any(
+        not any(denial.start <= match.start < denial.end <= end + 1 for denial in denials)
+        for match in said(findings, "Extension", start, end)
+    )
+
+
+@lru_cache(maxsize=4096)
+def _has_words(ontology: Ontology, text: str, trailing: bool) -> bool:
+    rest = calendar_of(ontology).padding.sub(" ", clock_reader(ontology).without(text))
+    rest = calendar_of(ontology).month_name.sub(" ", rest)  # what is left of a date that was struck out
+    left = {word for word in words(rest).split() if not word[0].isdecimal()} - word_list(ontology, "DatePadding")
+    return bool(left - word_list(ontology, "TrailingPadding") if trailing else left)
+
+
+def _continues(findings: Findings, slot: Slot, mention: DateMention, block: Block) -> bool:
+    previous = slot.mentions[-1]
+    if block is not slot.last_block:
+        here, there = block.element, slot.last_block.element
+        if block.index > slot.last_block.index + 2 or (here.row == there.row and here.column != there.column):
+            return False
+        replaces = previous.struck > mention.struck or is_extension(findings, slot.last_block.end, block.end)
+        if not replaces or not 0 <= previous.last.days_until(mention.last) <= LONGEST_POSTPONEMENT:
+            return False
+        return not has_words(findings, (mention.end, block.end), trailing=True) and not has_words(
+            findings, (previous.end, mention.start)
+        )
+    gap = previous.end, mention.start
+    if slot.start - block.start <= 1 and block.element.column < 0 and not previous.struck and has_words(findings, gap):
+        return False  # "2 May: deadline extended to 9 May" opens with the day of the news
+    if gap[1] - gap[0] < 60 and is_extension(findings, *gap) and not names_a_step(findings, [gap], outright=False):
+        return 0 < previous.last.days_until(mention.last) <= LONGEST_POSTPONEMENT or not has_words(findings, gap, True)
+    return not has_words(findings, gap, trailing=True)

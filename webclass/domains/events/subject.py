@@ -1,0 +1,194 @@
+"""Which of the events that a page names is its own, and which is that one's host."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from webclass.domains.events.acronyms import Acronym, abbreviates, acronyms_in
+from webclass.domains.events.names import LONGEST_HEADLINE, Name, name_grammar
+from webclass.domains.events.scoring import is_title, scored_acronyms, scored_names
+from webclass.reading import Region, Span
+from webclass.reading.folding import fold
+from webclass.values.dates import dates_of
+from webclass.values.findings import Findings
+from webclass.values.layout import sentence_at
+from webclass.values.nearby import banner, said, within
+from webclass.values.places.gazetteer import gazetteer_of, key
+
+MOST_WORDS = 7  # such as "Workshop", that are tried as the core of a name
+SEGMENT = re.compile(r"(?:[^|:()·•–—@\n-]|(?<=\S)-(?=\S))+")
+YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+AT = re.compile(r"(?:@|\bat)\s?(?:the\s)?(?:(?:[A-Z/]{3,9}|\d+\w\w|20\d\d) )*$")
+CLAUSE_END = re.compile(r"[.,;(]")
+
+
+@dataclass(slots=True)
+class Subject:
+    names: list[Name] = field(default_factory=list)  # the likeliest first
+    acronyms: list[Acronym] = field(default_factory=list)
+    hosts: list[Acronym | Name] = field(default_factory=list)
+    year: int | None = None  # of the edition
+    satellite: bool | None = None  # whether it is of a kind that is held within a larger event
+    publication: bool = False  # a journal or an issue, which has no days and no place
+
+
+def subject_of(findings: Findings) -> Subject:
+    """Ask through `findings.once`."""
+    hosts: list[Acronym | Name] = []
+    names: list[Name] = []
+    acronyms: list[Acronym] = []
+    for name in _names(findings):
+        (hosts if _is_hosts(findings, name.start, hosts) else names).append(name)
+    for acronym in _acronyms(findings, [*names, *hosts]):
+        hosting = _is_hosts(findings, acronym.start, hosts) or _is_known_host(findings, acronym, names)
+        (hosts if hosting else acronyms).append(acronym)
+    short = {each.text for each in hosts if isinstance(each, Acronym) and len(each.text) > 2}
+    if any(each.word and said(findings, "SatelliteWord", *each.word[:2]) for each in names):
+        spelled_out = [
+            each
+            for each in names
+            if each.word
+            and not said(findings, "SatelliteWord", *each.word[:2])
+            and any(abbreviates(text, each.text) for text in short)
+        ]
+        names, hosts = [each for each in names if each not in spelled_out], [*hosts, *spelled_out]
+    subject = Subject(scored_names(findings, [*names, *_plain_titles(findings, [*names, *hosts])], acronyms))
+    subject.acronyms = scored_acronyms(findings, acronyms, subject.names, {fold(each.text) for each in hosts})
+    leading: list[Acronym | Name] = [*subject.names[:1], *subject.acronyms[:1]]
+    own = {fold(each.text) for each in leading if each.score >= 0.5}
+    subject.hosts = [each for each in hosts if fold(each.text) not in own]
+    subject.year = _year(findings, subject)
+    if word := next((each.word for each in subject.names if each.word and each.score >= 0.4), None):
+        subject.satellite = bool(said(findings, "SatelliteWord", word.start, word.end))
+        on_top = findings.document.block_at(word.start).index in list(findings.once(banner))[:5]
+        subject.publication = on_top and bool(said(findings, "PublicationWord", word.start, word.end))
+    elif subject.hosts and any(said(findings, "SatelliteWord", e.start, e.end) for e in findings.once(banner).values()):
+        subject.satellite = True
+    return subject
+
+
+def is_of_another_edition(findings: Findings, start: int, end: int) -> bool:
+    document, year = findings.document, findings.once(subject_of).year
+    block = document.block_at(start)
+    start = max(sentence_at(document, start)[0], start - 60)
+    if year and (years := YEAR.findall(document.text, start, end)):
+        return str(year) not in years
+    spans = [(start, end), *((each.start, each.end) for each in document.headings_above(block)[:1])]
+    return any(said(findings, "OtherEdition", *span) for span in spans)
+
+
+def _names(findings: Findings) -> Iterator[Name]:
+    document, grammar, lines = findings.document, name_grammar(findings.ontology), findings.once(banner)
+    taken = tried = 0
+    for word in said(findings, "EventWord", 0, len(document.text)):
+        block = document.block_at(word.start)
+        if word.start < taken or (len(block.text) < 20 and block.index not in lines):
+            continue
+        prominent = block.index in lines or block.level > 0
+        headline = prominent and len(block.text) <= LONGEST_HEADLINE and not block.text.endswith(".")
+        common_noun = document.text[word.start].islower() and not document.text[word.end + 4 : word.end + 5].isupper()
+        if common_noun and not headline and not (prominent and word.start - block.start < 200):
+            continue
+        if name := grammar.around(findings, word, headline):
+            taken = name.end
+            yield name
+        if (tried := tried + 1) == MOST_WORDS:
+            return
+
+
+def _acronyms(findings: Findings, names: list[Acronym | Name]) -> list[Acronym]:
+    document = findings.document
+    spans = [(line.start, min(line.end, line.start + LONGEST_HEADLINE)) for line in findings.once(banner).values()]
+    spans += [(max(each.start - 30, document.block_at(each.start).start), each.end + 30) for each in names]
+    spans += [(cue.end, cue.end + 50) for cue in said(findings, "HeldWith", 0, len(document.text))[:3]]
+    found: list[Acronym] = []
+    done = 0
+    for start, end in sorted(spans):
+        space = document.text.find(" ", end, end + 20) if document.text[end : end + 1] != "\n" else -1
+        end = max(end, space)
+        if end > done:
+            found += acronyms_in(findings, (max(start, done), end), is_title(document.block_at(start)))
+            done = end
+    return found
+
+
+def _is_hosts(findings: Findings, start: int, hosts: list[Acronym | Name]) -> bool:
+    """Whether what starts here follows "co-located with" or "@", or is part of a name that does."""
+    document = findings.document
+    block = document.block_at(start)
+    for cue in said(findings, "HeldWith", max(start - 60, block.start - 30 * (start - block.start < 20)), start):
+        between = document.text[cue.end : start]
+        same_line, broken, _ = between.partition("\n")
+        if len(between.split()) <= 5 and not CLAUSE_END.search(between) and not (broken and len(same_line) > 9):
+            return True
+    if AT.search(document.text, max(start - 24, block.start - 3), start):
+        return True
+    named = (each for each in hosts if isinstance(each, Name) and each.end >= block.start)
+    return any(each.start <= start <= each.end + 8 for each in named)
+
+
+def _is_known_host(findings: Findings, acronym: Acronym, names: list[Name]) -> bool:
+    """Whether a large conference is named with a workshop: "ICML 2027 Workshop"."""
+    if fold(acronym.text) not in name_grammar(findings.ontology).large:
+        return False
+    line = findings.document.block_at(acronym.start)
+    first = next((each.word for each in names if each.topical and each.word), None)
+    if first and findings.document.block_at(first.start).index in findings.once(banner):
+        return bool(said(findings, "SatelliteWord", first.start, first.end))
+    return len(line.text) < 120 and bool(said(findings, "SatelliteWord", line.start, line.end))
+
+
+def _plain_titles(findings: Findings, known: list[Acronym | Name]) -> Iterator[Name]:
+    """Titles with no word such as "Workshop" in them: "Dependable Machine Learning"."""
+    document, grammar = findings.document, name_grammar(findings.ontology)
+    for rank, line in enumerate(list(findings.once(banner).values())[:6]):
+        if len(line.text) > 130 or line.text.endswith(".") or not (is_title(line) or rank <= 3):
+            continue
+        for part in SEGMENT.finditer(document.text, line.start, line.end):
+            start, end = part.span()
+            tokens = [each for each in part[0].split() if not YEAR.fullmatch(each) and not grammar.is_ordinal(each)]
+            content = [each for each in tokens if fold(each) not in grammar.links]
+            if not _reads_as_title(content) or any(
+                fold(each) in grammar.page_words for each in [*content[:2], content[-1]]
+            ):
+                continue
+            if sum(fold(each) in grammar.page_words for each in content) > 1:
+                continue  # a menu
+            taken = any(each.start < end and start < each.end for each in known)
+            other = said(findings, "HeldWith", start, end) or said(findings, "UniversityWord", start, end)
+            dated = within(findings.once(dates_of), start, end)
+            if not (taken or other or dated or gazetteer_of(findings.ontology).knows(key(part[0]))):
+                yield Name(" ".join(tokens), start, end)
+
+
+def _reads_as_title(content: list[str]) -> bool:
+    ordinary = [each for each in content if each[0].isalpha() and (len(each) > 6 or not each.isupper())]
+    place_like = len(content) < 5 and any(each.endswith(",") for each in content)
+    return (
+        len(ordinary) == len(set(ordinary)) >= 2
+        and not place_like
+        and sum(each[0].isupper() for each in content) * 2 >= len(content)
+    )
+
+
+def _year(findings: Findings, subject: Subject) -> int | None:
+    """The year that the page's title lines, acronym and address most agree on."""
+    document = findings.document
+    stated = [(each.year, 12) for each in subject.acronyms[:1] if each.score >= 0.4 and each.year_is_sure]
+    stated += [(each.year, 6) for each in subject.hosts[:2] if isinstance(each, Acronym) and each.year_is_sure]
+    stated += [(int(year), 9) for year in YEAR.findall(document.url)[-1:]]
+    spans: list[Span] = [(max(each.start - 10, 0), each.end + 8) for each in subject.names[:1]]
+    spans += [
+        (line.start, line.end) for line in findings.once(banner).values() if is_title(line) and len(line.text) < 150
+    ]
+    dates = findings.once(dates_of)
+    for found in {each.start(): each for span in spans if (each := YEAR.search(document.text, *span))}.values():
+        if not any(each.end >= found.end() for each in within(dates, found.start() - 40, found.end())):
+            # A copied template keeps its old title longer than its old heading.
+            stated.append((int(found[0]), 5 if document.block_at(found.start()).region is Region.TITLE else 8))
+    votes: Counter[int] = Counter()
+    for year, weight in stated:
+        if year:
+            votes[year] += weight
+    return max(votes, key=lambda year: (votes[year], year), default=None)

@@ -1,0 +1,214 @@
+"""Reads the authors from the lines around a title."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from webclass.domains.papers.lines import is_prose, label_of, opens_with, style, without_marks
+from webclass.reading import Block, Span
+from webclass.reading.folding import fold, words
+from webclass.values.findings import Findings
+from webclass.values.names import UNSPACED_NAME, names_of, word_list
+from webclass.values.nearby import said
+from webclass.values.places import country_code
+
+ASIDE = re.compile(r"[(\[][^()\[\]]{0,120}[)\]]|\S{0,80}@\S+")
+SEPARATORS = r",;，、·•|&*∗†‡§¶⋆★✉¹²³⁰-⁹"
+PIECE = re.compile(rf"[^\s\d{SEPARATORS}](?:[^\d{SEPARATORS}]*[^\s\d{SEPARATORS}])?")
+CAPITALISED = re.compile(r"(?:[^\W\d_a-z][^\W\d_]*[-'’.]*+ ?){1,5}")
+SURNAME_FIRST = re.compile(r"(\w{2,}) ((?:[^\W\d_]\. ?){1,3})")
+POSTCODE = re.compile(r"\d{4}|\d+ [A-Z]\w+ (?:St|Ave|Rd)\b")
+CODE = re.compile(r" [A-Z]\d")  # as in "Report D6"
+MAIL = re.compile(r"@|\Wat\W{1,2}[a-z-]+\W")
+LONGEST_LINE = 1_500
+PATIENCE = 14  # lines without an author after which the byline is over
+
+
+@dataclass(frozen=True, slots=True)
+class Author:
+    name: str
+    start: int
+    end: int
+
+
+class Bylines:
+    def __init__(self, findings: Findings) -> None:
+        self._findings, self._document = findings, findings.document
+        self._names = names_of(findings.ontology)
+        self._places = self._names.institutions | self._names.units
+        conjunctions = "|".join(each for each in word_list(findings.ontology, "Conjunction") if len(each) > 1)
+        self._conjunction = re.compile(rf"\b(?:{conjunctions})\b|\bAND\b|(?<=\w\w) [ey] (?=\w+\.? \w)")
+        self._known: dict[Span, list[Author]] = {}
+
+    def among(self, lines: Sequence[Block]) -> list[Author]:
+        """The first line that names people, and the later ones that are set like it."""
+        authors: list[Author] = []
+        first = previous = None
+        idle, in_address = 0, False
+        for block, end in self._unwrapped(lines):
+            if self.ends_byline(block) or (authors and idle > PATIENCE):
+                break
+            alike = first is None or self._alike(first, block)
+            people = self.on_line(block, end) if alike else []
+            if in_address and len(people) == 1 and previous and not self._starts_afresh(previous, block, people[0]):
+                people = []
+            if people:
+                first, idle, in_address = first or block, 0, False
+                authors += people
+            else:
+                idle += 1
+                in_address = first is not None and alike and len(block.text) > 3
+                if authors and (block.level or block.text.endswith(":")) and not block.element.box:
+                    break
+            previous = block
+        return list({author.name: author for author in reversed(authors)}.values())[::-1]
+
+    def on_line(self, block: Block, end: int | None = None) -> list[Author]:
+        """The people that a line opens with."""
+        span = block.start, end or block.end
+        if span not in self._known:
+            self._known[span] = self._read(block, span[1]) if len(block.text) < LONGEST_LINE else []
+        return self._known[span]
+
+    def is_institution(self, text: str) -> bool:
+        return not self._places.isdisjoint(words(text).split())
+
+    def _read(self, block: Block, end: int) -> list[Author]:
+        label = opens_with(self._findings, "AuthorLabel", block) or label_of(self._findings, "CiteLabel", block)
+        if opens_with(self._findings, "NoTitle", block):
+            return []
+        start = label.end if label else block.start
+        text = ASIDE.sub(lambda aside: ",".ljust(len(aside[0])), without_marks(self._document, start, end, "*"))
+        text, joined = self._conjunction.subn(lambda word: ",".ljust(len(word[0])), text.replace(":", " ", bool(label)))
+        pieces = [part for piece in PIECE.finditer(text) for part in self._split(text, *piece.span(), start)][:150]
+        if POSTCODE.search(text, 0, pieces[0][1] + 8 if pieces else 0):
+            return []
+        if inverted := self._inverted(text, start, end):
+            return inverted
+        people: list[Author] = []
+        doubtful: list[Author] = []
+        skipping = False
+        for first, last in pieces:
+            piece = text[first:last]
+            skipping = skipping and ";" not in text[max(first - 3, 0) : first]
+            if skipping:
+                continue
+            if CODE.match(text, max(last - 2, 0)):
+                return people
+            if name := self._person(piece):
+                people += [*doubtful, Author(name, start + first, start + last)]
+                doubtful = []
+            elif self.is_institution(piece):
+                skipping, doubtful = True, []
+            elif len(people) == 1 and self._is_region(piece):
+                return []  # "Ann Arbor, MI"
+            elif self._may_be_name(piece, alone=len(people) > 1 or bool(joined)):
+                doubtful.append(Author(self._names.clean(piece), start + first, start + last))
+            elif not people and len(piece) > 2:
+                return []
+        return people + [
+            each for each in doubtful if " " in each.name and len(people) > 1 and self._closes(each, text, start)
+        ]
+
+    def _is_region(self, piece: str) -> bool:
+        """A state's code or a country, but not a degree."""
+        is_code = len(piece) == 2 and piece.isupper()
+        return bool(self._names.clean(piece) and (is_code or country_code(self._findings.ontology, piece)))
+
+    def _closes(self, author: Author, text: str, start: int) -> bool:
+        """Whether a doubtful name is the last of a list, and no company followed by its country."""
+        return not any(map(str.isalpha, text[author.end - start :]))
+
+    def _inverted(self, text: str, start: int, end: int) -> list[Author]:
+        """A line such as "Lima, A.; Chen, B."."""
+        surname, comma, rest = text.partition(",")
+        if not comma or " " in surname.strip() or not self._names.is_person(f"{surname},{re.split('[,;]', rest)[0]}"):
+            return []
+        return [Author(name, start, end) for name in self._names.split(without_marks(self._document, start, end))]
+
+    def _person(self, piece: str) -> str | None:
+        if inverted := SURNAME_FIRST.fullmatch(piece):
+            piece = f"{inverted[2]} {inverted[1]}"
+        if piece.isupper() and len(piece) > 5:
+            piece = piece.title()
+        return self._names.person(piece)
+
+    def _may_be_name(self, piece: str, alone: bool) -> bool:
+        """Among people, a name may have a surname that is also a word, or be a single word."""
+        tokens = fold(piece).split()
+        common = sum(map(self._names.is_common, tokens))
+        return (
+            bool(CAPITALISED.fullmatch(piece))
+            and not piece.isupper()
+            and bool(self._names.clean(piece))
+            and (common <= 1 and not self._names.is_common(tokens[0]) if len(tokens) > 1 else alone and not common)
+        )
+
+    def _split(self, text: str, first: int, last: int, offset: int) -> Iterator[Span]:
+        """Names that only white space keeps apart."""
+        piece = text[first:last]
+        if " " in piece and all(UNSPACED_NAME.fullmatch(token) for token in piece.split()):
+            yield from ((first + token.start(), first + token.end()) for token in re.finditer(r"\S+", piece))
+            return
+        seams = self._document.seams
+        for seam in seams[bisect_left(seams, offset + first) : bisect_left(seams, offset + last)][:300]:
+            cut = seam - offset
+            if " " in text[cut:last].strip() and not text[:cut].endswith(".") and self._person(text[first:cut]):
+                yield first, cut
+                first = last - len(text[cut:last].lstrip())
+        yield first, last
+
+    def _unwrapped(self, lines: Sequence[Block]) -> Iterator[tuple[Block, int]]:
+        """Each line with its end, or with the end of the next line if a name runs over into it."""
+        swallowed = False
+        for block, after in pairwise([*lines, None]):
+            if block is None or swallowed:
+                swallowed = False
+                continue
+            swallowed = after is not None and self._runs_over(block, after)
+            yield block, after.end if after and swallowed else block.end
+
+    def _runs_over(self, block: Block, after: Block) -> bool:
+        if after.index != block.index + 1 or style(after) != style(block) or "," not in block.text:
+            return False
+        if self._document.format == "html" or not self.on_line(block):
+            return False
+        tail = re.split(f"[{SEPARATORS}\\d]| and ", without_marks(self._document, block.start, block.end, "*"))[-1]
+        head = re.split(f"[{SEPARATORS}\\d]| and ", without_marks(self._document, after.start, after.end, "*"))[0]
+        return not (self._person(tail) and self._person(head)) and bool(
+            tail.strip() and head.strip() and self._person(f"{tail} {head}")
+        )
+
+    def ends_byline(self, block: Block) -> bool:
+        findings = self._findings
+        if label_of(findings, "AuthorLabel", block):
+            return False
+        return bool(
+            opens_with(findings, "AbstractLabel", block)
+            or opens_with(findings, "KeywordsLabel", block)
+            or (said(findings, "OtherRole", block.start, min(block.end, block.start + 25)) and not self.on_line(block))
+            or (is_prose(block) and len(block.text) > (130 if block.element.box else 250))
+        )
+
+    def _alike(self, first: Block, block: Block) -> bool:
+        if not first.element.box:
+            siblings = first.element.parent is block.element.parent and first.element.tag == block.element.tag
+            return style(first) == style(block) or (siblings and len(self.on_line(block)) > 1)
+        return style(first) == style(block) and (self._is_bold(block) or not self._is_bold(first))
+
+    def _is_bold(self, block: Block) -> bool:
+        bold = self._document.bold
+        at = bisect_left(bold, (block.start,))
+        return at < len(bold) and bold[at][0] == block.start
+
+    def _starts_afresh(self, previous: Block, block: Block, person: Author) -> bool:
+        """After a line of an address in the authors' own font, whether a name is a new author and not a street."""
+        rest = self._document.text[person.end : block.end]
+        if MAIL.search(f"{previous.text} {rest}") or rest.startswith(("*", "∗", "†", "‡")) or self.is_institution(rest):
+            return True
+        above, box = previous.element.box, block.element.box
+        if above and box:
+            return not 0 < box.top - above.top < 1.7 * box.size / 800
+        return previous.element is not block.element

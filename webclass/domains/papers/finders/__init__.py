@@ -1,0 +1,1 @@
+"""The finders of publications, a module for each value type."""

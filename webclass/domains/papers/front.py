@@ -1,0 +1,192 @@
+"""A publication's front matter, worked out once for all its attributes."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from rapidfuzz import fuzz
+
+from webclass.domains.papers.bylines import Author, Bylines
+from webclass.domains.papers.lines import is_prose, label_of, opens_with
+from webclass.domains.papers.records import Record, records_in
+from webclass.domains.papers.titles import Title, shown_title
+from webclass.reading import Block, Region, Span
+from webclass.values.findings import Candidate, Findings, Match
+from webclass.values.locating import NOWHERE, locate, squashed
+
+CONVINCING = 3.0  # the weight of a shown title that overrules a record which the text does not confirm
+SPARSE_PAGE = 1_500  # characters: a title page, all of which is front matter
+
+
+class Front:
+    def __init__(self, findings: Findings) -> None:
+        self.findings, self.document = findings, findings.document
+        self.bylines = Bylines(findings)
+        self.records: list[Record] = []  # those that are about this very page
+        self.title: Title | None = None
+        if self.document.blocks:
+            self._choose_records()
+
+    @cached_property
+    def shown(self) -> Title | None:
+        return shown_title(self.findings, self.bylines)
+
+    def stated(self, part: str) -> Iterator[tuple[list[str], float, str]]:
+        """What each record gives for a part, with its score and source."""
+        for rank, record in enumerate(self.records):
+            if values := record.parts.get(part):
+                yield values, max(0.97 - 0.015 * rank, 0.92), record.source
+
+    def candidate(self, value: object, text: str, score: float, source: str) -> Candidate:
+        """A record's value, placed where the page shows it."""
+        span = locate(self.document, text, self.title.first.start if self.title else 0)
+        return Candidate(value, *(span or NOWHERE), score, (source, "shown" if span else "not shown"))
+
+    @cached_property
+    def abstract_label(self) -> Match | None:
+        start = self.title.last.index + 1 if self.title else 0
+        blocks = self.document.blocks[start : start + 400]
+        for block, after in zip(blocks, blocks[1:] + blocks[-1:], strict=True):
+            label = opens_with(self.findings, "AbstractLabel", block)
+            if label and block.region is not Region.NAV and max(len(block.text), len(after.text)) > 25:
+                runs_in = self.document.text[label.end : label.end + 2].strip()[:1]
+                if not runs_in.islower():
+                    return label
+        return None
+
+    @cached_property
+    def authors(self) -> list[Author]:
+        """As the page shows them: under the title, else after a label, else above the title."""
+        if not self.title:
+            return []
+        blocks, first, last = self.document.blocks, self.title.first, self.title.last
+        if authors := self.bylines.among(self._below(last)):
+            return authors
+        for block in blocks[: last.index + 120]:
+            if label_of(self.findings, "AuthorLabel", block) and (
+                authors := self.bylines.among(blocks[block.index : block.index + 12])
+            ):
+                return authors
+        if cited := self._as_cited(self.title):
+            return cited
+        above = [block for block in blocks[max(first.index - 3, 0) : first.index] if block.region is Region.MAIN]
+        return self.bylines.among(above) or self._elsewhere(first)
+
+    @cached_property
+    def notes(self) -> list[Block]:
+        """The lines that speak of the publication itself: around its title, in margins and in small print."""
+        if self.document.format == "pdf":
+            return list(self._pdf_notes())
+        if not self.title:
+            return []
+        blocks, first, last = self.document.blocks, self.title.first.index, self.title.last.index
+        notes = [block for block in blocks[max(first - 6, 0) : first] if len(block.text) < 200]
+        for block in blocks[last + 1 : last + 120]:
+            if block.level and any(label_of(self.findings, each, block) for each in ("ReferencesLabel", "BodyLabel")):
+                break
+            if len(block.text) < 400 and not is_prose(block):
+                notes.append(block)
+        return [block for block in notes if block.region in (Region.MAIN, Region.HEADER, Region.TITLE)]
+
+    def is_near_title(self, block: Block) -> bool:
+        if not self.title:
+            return False
+        last = self.document.block_at(self.authors[-1].start) if self.authors else self.title.last
+        return self.title.first.index - 6 <= block.index <= max(last.index, self.title.last.index) + 6
+
+    def _choose_records(self) -> None:
+        """Templates get copied with their metadata, and a page may show the BibTeX of other works."""
+        records = [record for record in records_in(self.document) if record.parts]
+        for record in records:
+            if self.title is None and record.title and (span := self._confirm(record)):
+                first, last = self.document.block_at(span[0]), self.document.block_at(span[1] - 1)
+                self.title = Title(record.title, first, last, 2 * CONVINCING)
+        if self.title is None:
+            self.title = self.shown
+            trusted = next((record for record in records if record.title and record.start < 0), None)
+            if trusted and (not self.shown or self.shown.weight < CONVINCING):
+                place = self.shown or Title("", self.document.blocks[0], self.document.blocks[0], 0)
+                self.title = Title(trusted.title, place.first, place.last, CONVINCING / 2)
+        wanted = squashed(self.title.text) if self.title else ""
+        for record in records:
+            own = squashed(record.title)
+            if (not own and record.start < 0) or (own and wanted and fuzz.partial_ratio(own, wanted) > 80):
+                self.records.append(record)
+
+    def _confirm(self, record: Record) -> Span | None:
+        """Where the record's title is shown: best as a heading, and for BibTeX only so or at the top."""
+        document, start = self.document, 0
+        places: list[Span] = []
+        while len(places) < 6 and (
+            span := locate(document, record.title, start, None if record.start < 0 else record.start)
+        ):
+            places.append(span)
+            start = span[1]
+        lines = [(span, document.block_at(span[0])) for span in places]
+        lines = [(span, block) for span, block in lines if "=" not in document.text[max(span[0] - 5, 0) : span[0]]]
+        whole = [(span, block) for span, block in lines if len(block.text) < span[1] - span[0] + 12]
+        if record.source != "citation tags":
+            # Other formats also name a whole site, or a work that the page only lists.
+            lines = [(span, block) for span, block in lines if block.level or block.index < 12]
+            shown = self.shown
+            if (
+                shown
+                and shown.weight > CONVINCING
+                and fuzz.partial_ratio(squashed(shown.text), squashed(record.title)) < 80
+            ):
+                return None
+        ranked = sorted(lines, key=lambda line: (not line[1].level, line[1].region is Region.TITLE, line not in whole))
+        return ranked[0][0] if ranked else None
+
+    def _as_cited(self, title: Title) -> list[Author]:
+        """The names before the title, where a line cites the work."""
+        for start in (title.first.start, title.last.end):
+            if (span := locate(self.document, title.text, start)) and span[0] > (
+                block := self.document.block_at(span[0])
+            ).start:
+                return self.bylines.on_line(block, span[0])
+        return []
+
+    def _below(self, title: Block) -> list[Block]:
+        after = self.document.blocks[title.index + 1 : title.index + 90]
+        if box := title.element.box:
+            return [block for block in after if (own := block.element.box) and own.page == box.page and own.upright]
+        return [block for block in after if block.region not in (Region.NAV, Region.FOOTER)]
+
+    def _elsewhere(self, title: Block) -> list[Author]:
+        """A PDF may draw its authors after its text: look at what stands under the title, whatever the order."""
+        box = title.element.box
+        if not box:
+            return []
+        page = [(block, own) for block in self.document.blocks[:200] if (own := block.element.box)]
+        near = [block for block, own in page if own.page == box.page and 0 < own.top - box.top < 0.25]
+        first = next((block for block in near if self.bylines.on_line(block) and not is_prose(block)), None)
+        return self.bylines.among(self.document.blocks[first.index : first.index + 60]) if first else []
+
+    def _pdf_notes(self) -> Iterator[Block]:
+        document, title = self.document, self.title
+        page = title.first.element.box.page if title and title.first.element.box else 0
+        lines = [(block, box) for block in document.blocks[:600] if (box := block.element.box) and box.page <= page + 2]
+        lengths = [sum(len(block.text) for block, box in lines if box.page == number) for number in range(page + 3)]
+        label = self.abstract_label
+        prose = (
+            block.start for block, _ in lines if is_prose(block) and block.start > (title.last.end if title else 0)
+        )
+        body = label.start if label else next(prose, 0)
+        begun: set[int] = set()  # the pages whose running text has begun
+        for block, box in lines:
+            if title and title.first.index <= block.index <= title.last.index:
+                continue
+            marginal = box.top < 0.09 or box.top > 0.91 or not box.upright
+            if box.page > page:
+                if is_prose(block):
+                    begun.add(box.page)
+                elif marginal or (lengths[page] < SPARSE_PAGE and box.page not in begun):
+                    yield block
+            elif (
+                block.start < body
+                or lengths[box.page] < SPARSE_PAGE
+                or box.size < document.body_size - 0.4
+                or (marginal and not is_prose(block))
+                or opens_with(self.findings, "VenueLabel", block)
+            ):
+                yield block

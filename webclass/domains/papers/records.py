@@ -1,0 +1,104 @@
+"""The citation records that a page carries, in the formats that publishers and repositories use."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from webclass.domains.papers import bibtex
+from webclass.reading import Document
+from webclass.values.embedded import values_at
+from webclass.values.locating import plain
+
+# For each format, where each part of a record is kept, best first.
+CITATION_TAGS = {
+    "title": "title",
+    "authors": "author authors",
+    "affiliations": "author_institution",
+    "date": "publication_date date year cover_date online_date",
+    "doi": "doi",
+    "venue": "journal_title conference_title conference inbook_title book_title journal_abbrev "
+    "dissertation_institution technical_report_institution",
+    "abstract": "abstract",
+    "keywords": "keywords keyword",
+    "pdf": "pdf_url",
+}
+META_FORMATS = {
+    "citation tags": {
+        part: " ".join(f"{prefix}citation_{name}" for name in names.split() for prefix in ("", "bepress_"))
+        for part, names in CITATION_TAGS.items()
+    },
+    "EPrints tags": {
+        "title": "eprints.title",
+        "authors": "eprints.creators_name",
+        "date": "eprints.date",
+        "doi": "eprints.id_number eprints.doi eprints.official_url",
+        "venue": "eprints.publication eprints.book_title eprints.event_title",
+        "abstract": "eprints.abstract",
+        "keywords": "eprints.keywords",
+        "pdf": "eprints.document_url",
+    },
+    "Dublin Core": {
+        "title": "dc.title dcterms.title",
+        "authors": "dc.creator.personalname dc.creator dc.contributor.author dc.contributor dcterms.creator",
+        "date": "prism.publicationdate dc.date.issued dcterms.issued dc.issued dc.date dcterms.date",
+        "doi": "prism.doi dc.identifier.doi dc.identifier dcterms.identifier",
+        "venue": "prism.publicationname dc.relation.ispartof",
+        "abstract": "dcterms.abstract dc.description.abstract dc.description",
+        "keywords": "dc.subject dc.keywords",
+    },
+}
+BIBTEX = {
+    "title": "title",
+    "authors": "author",
+    "date": "year date",
+    "doi": "doi",
+    "venue": "booktitle journal journaltitle school institution",
+    "abstract": "abstract",
+    "keywords": "keywords",
+}
+SCHEMA_TYPES = {"ScholarlyArticle", "MedicalScholarlyArticle", "Thesis", "Chapter", "Report"}
+SCHEMA = {
+    "title": "headline name",
+    "authors": "author.name creator.name",
+    "date": "datePublished",
+    "doi": "identifier.value sameAs @id",
+    "venue": "isPartOf.isPartOf.isPartOf.name isPartOf.isPartOf.name isPartOf.name",
+    "abstract": "abstract",
+    "keywords": "keywords",
+}
+PLACEHOLDER = re.compile(r"[A-Z]+(?:_[A-Z0-9]+)+|\{\{.*|(?i:x{3,}|tb[ad]|todo|n/a|none|unknown)")
+
+
+@dataclass(frozen=True)
+class Record:
+    source: str
+    parts: dict[str, list[str]] = field(default_factory=dict)
+    start: int = -1  # of a record that stands in the text
+
+    @property
+    def title(self) -> str:
+        return self.parts.get("title", [""])[0]
+
+
+def records_in(document: Document) -> Iterator[Record]:
+    """The most reliable format first."""
+    if any(name.startswith(("citation_", "dc", "bepress_", "eprints.", "prism.")) for name in document.meta):
+        for source, layout in META_FORMATS.items():
+            yield _record(source, layout, document.meta)
+    if document.format != "pdf":
+        for start, fields in bibtex.entries(document.text):
+            yield _record("BibTeX", BIBTEX, {name: [value] for name, value in fields.items()}, start)
+    for item in document.embedded[:20]:
+        if SCHEMA_TYPES.intersection(values_at(item, "@type")):
+            paths = " ".join(SCHEMA.values()).split()
+            yield _record("schema.org", SCHEMA, {path: values_at(item, path) for path in paths})
+
+
+def _record(source: str, layout: dict[str, str], given: dict[str, list[str]], start: int = -1) -> Record:
+    parts = {}
+    for part, names in layout.items():
+        for name in names.split():
+            if values := [plain(each) for each in given.get(name, ()) if each and not PLACEHOLDER.fullmatch(each)]:
+                parts[part] = values
+                break
+    return Record(source, parts, start)

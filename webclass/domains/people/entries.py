@@ -1,0 +1,171 @@
+"""The people that one line of a list names."""
+
+import re
+from dataclasses import dataclass
+
+from webclass.reading.document import Block
+from webclass.reading.folding import fold
+from webclass.values.findings import Findings
+from webclass.values.layout import bold_end, lines_saying, links_in, matches_in
+from webclass.values.names import EDGES, UNSPACED, Names, names_of
+
+LONGEST_LINE = 6000
+BULLET = re.compile(r"[\W\d_]*")
+WORD_REST = re.compile(r"\w*")
+RUN_MARK = re.compile("[,;、，·•|]")
+PREFIX = re.compile(r"([^:：,()]{2,50})[:：] ?")
+NAME_END = re.compile(r"[,;:(\[（|/@<，、·•]| [-–—]|[-–—] |[–—]")
+PIECE = re.compile(r"(?:[^,;()、，·•|]|\([^()]*\))+")
+GROUP = re.compile(r"(?:[^;()]|\([^()]*\))+")
+WORD_START = re.compile(r"(?<= )(?:PhD|[^\W\d_][a-zà-ÿ]*)|(?<=[a-zà-ÿ])(?:PhD|[A-ZÀ-Þ][a-zà-ÿ]+)")
+
+
+@dataclass(slots=True)
+class Entry:
+    name: str
+    start: int
+    end: int
+    line: Block
+    last: int  # where what is said of the person ends
+    role: str = ""  # one that stands before the name
+    labels: tuple[Block, ...] = ()  # the headings above, nearest first
+    url: str = ""
+    former: bool = False
+
+
+def entries_in(findings: Findings, line: Block, start: int = -1) -> list[Entry]:
+    """One person with notes, or a run of people; from `start` on, if given."""
+    if len(line.text) > LONGEST_LINE:
+        return []
+    text, names, concept = findings.document.text, names_of(findings.ontology), findings.ontology.concept
+    start = _skip(BULLET, text, max(start, line.start), line.end)
+    found = _run(findings, names, line, start)
+    if (prefix := PREFIX.match(text, start, line.end)) and prefix.end() < line.end:
+        is_role = matches_in(findings, concept("Role"), start, prefix.end())
+        if (is_role or not found) and not matches_in(findings, concept("Mentor"), start, prefix.end()):
+            after = _run(findings, names, line, prefix.end())
+            if is_role:
+                return _with_role(after, prefix[1]) or found
+            return after if len(after) > 1 or (after and names.is_familiar(after[0].name)) else []
+    elif not found and line.index in lines_saying(findings, "Role") and len(line.text) < 90:
+        for role in matches_in(findings, concept("Role"), start, start + 25)[-1:]:
+            end = _skip(WORD_REST, text, role.end, line.end)
+            after = _run(findings, names, line, _skip(BULLET, text, end, line.end))
+            return _with_role(after, text[start:end]) if after and names.is_familiar(after[0].name) else []
+    return found
+
+
+def _with_role(entries: list[Entry], role: str) -> list[Entry]:
+    for entry in entries:
+        entry.role = role
+    return entries
+
+
+def _skip(pattern: re.Pattern[str], text: str, start: int, end: int) -> int:
+    match = pattern.match(text, start, end)
+    return match.end() if match else start
+
+
+def _run(findings: Findings, names: Names, line: Block, start: int) -> list[Entry]:
+    text = findings.document.text
+    if text[start : start + 1].islower() and text[start : start + 4].split(" ")[0] not in names.particles:
+        return []
+    first = None if opens_with_a_word(findings, start) else _entry(findings, names, line, start, line.end)
+    marks = len(RUN_MARK.findall(text, start, line.end))
+    if first is None and (line.end - start < 200 or marks < (line.end - start) / 35):
+        return []
+    if first is None or _may_be_a_run(names, text[first.end : line.end], marks):
+        for pattern in (GROUP, PIECE):
+            spans = [
+                span for match in pattern.finditer(text, start, line.end) for span in _conjoined(names, match, pattern)
+            ]
+            if len(spans) > 1 and (people := _people_of_run(findings, names, line, spans)):
+                return people
+    return [first] if first else []
+
+
+def opens_with_a_word(findings: Findings, start: int) -> bool:
+    """The cheap test that most lines fail."""
+    names = names_of(findings.ontology)
+    word = findings.document.words[start : start + 20].partition(" ")[0]
+    return word in names.common and word not in names.honorifics
+
+
+def _may_be_a_run(names: Names, rest: str, marks: int) -> bool:
+    """Not so "Ana Lima, Lund University, Sweden"."""
+    if marks > 3 or ";" in rest or ")," in rest or names.conjunction.search(rest):
+        return True
+    has_institution = not names.institutions.isdisjoint(fold(rest).replace(",", " ").split())
+    return marks > 0 and not has_institution and (marks > 1 or names.is_familiar(rest))
+
+
+def _conjoined(names: Names, match: re.Match[str], pattern: re.Pattern[str]) -> list[tuple[int, int]]:
+    spans, start = [], match.start()
+    for word in names.conjunction.finditer(match[0]) if pattern is PIECE else ():
+        before = match[0][: word.start()]
+        if before.count("(") == before.count(")") and (not before or before[-1] == ")" or names.person(before)):
+            spans.append((start, match.start() + word.start()))
+            start = match.start() + word.end()
+    return [span for span in [*spans, (start, match.end())] if span[1] - span[0] > 1]
+
+
+def _people_of_run(findings: Findings, names: Names, line: Block, spans: list[tuple[int, int]]) -> list[Entry]:
+    text = findings.document.text
+    read = (_entry(findings, names, line, _skip(BULLET, text, start, end), end) for start, end in spans)
+    people = [entry for entry in read if entry]
+    if len(people) < 2 or len(people) < 0.6 * len(spans):
+        return []
+    # "Ana Lima, Carnegie Mellon" is one person: a short run needs a sign that its parts are alike.
+    noted = all(text[entry.end : entry.last].strip(EDGES + ".") for entry in people)
+    joined = len(people) == len(spans) and (
+        len(people) > 2 or text[spans[0][1]] != "," or names.is_familiar(people[1].name)
+    )
+    return people if noted or joined or len(people) > 3 else []
+
+
+def _entry(findings: Findings, names: Names, line: Block, start: int, end: int) -> Entry | None:
+    text = findings.document.text
+    head = text[start : min(end, start + 120)]
+    for length in _name_lengths(findings, names, head, start):
+        if name := names.person(head[:length]):
+            stop = start + len(head[:length].rstrip())
+            return Entry(name, start, stop, line, end)
+    return None
+
+
+def _name_lengths(findings: Findings, names: Names, head: str, start: int) -> list[int]:
+    """Where the name may end, the likeliest first."""
+    stops = [match.start() for match in NAME_END.finditer(head)] + [len(head)]
+    first = stops[0]
+    if re.match(UNSPACED, head):
+        return [first, *(space.start() for space in list(re.finditer(" ", head[:first]))[1::-1])]
+    marked = [link.end - start for link in links_in(findings, start, start + first)[:1]]
+    marked.append(bold_end(findings.document, start) - start)
+    lengths = [length for length in marked if 3 < length < first and head[length:].lstrip()[:1].isupper()]
+    lengths = [length for length in lengths if head[length] != " " or " " in head[length + 1 : first].strip()] + [first]
+    if len(stops) > 1 and head[first] == "," and not names.is_common(fold(head[:first])):
+        lengths.append(stops[1])  # "Lima, Ana"
+    elif len(stops) > 1 and head[first] == "(":
+        lengths.append(stops[1])  # "Ana (Aninha) Lima"
+    lengths += [length for length in marked if 3 < length < first]
+    if " " in head[:first]:
+        lengths += _unmarked_end(
+            names, head[:first], bool(matches_in(findings, findings.ontology.concept("Role"), start + 6, start + first))
+        )
+    return lengths
+
+
+def _unmarked_end(names: Names, head: str, has_role: bool) -> list[int]:
+    """Where a post, a university or a sentence goes on from a name with no mark between."""
+    familiar = names.is_familiar(" ".join(head.split(" ", 3)[:2]).removeprefix("Dr. "))
+    for word in WORD_START.finditer(head):
+        at, folded = word.start(), fold(word[0])
+        glued = head[at - 1] != " "
+        if not glued and word[0].islower() and folded not in names.particles:
+            return [at] if familiar else []
+        if folded in names.institutions and not glued:
+            following = head[word.end() :].split()[:1]
+            return [at] if familiar or names.links.intersection(following) else []
+        if folded in names.common:
+            return [at] if glued or familiar or has_role else []
+    return []

@@ -1,0 +1,1 @@
+"""The finders of people and organizations, a module for each value type."""

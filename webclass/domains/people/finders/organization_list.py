@@ -1,0 +1,90 @@
+"""Sponsors and funders: named after a cue, or listed, linked or shown as logos under a heading."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from webclass.domains.people.institutions import as_mention, institutions, proper_name_at
+from webclass.knowledge import Attribute, Phrases
+from webclass.reading.document import Block
+from webclass.reading.folding import words
+from webclass.urls import host_of
+from webclass.values.findings import Candidate, Findings
+from webclass.values.layout import labels_with, lines_saying, lines_under, lines_with, links_in, sentence_at
+from webclass.values.names import names_of, word_list
+
+LONGEST_NAME, LONGEST_HEADING, MOST_LINES = 70, 35, 40
+MOST_HEADINGS, MOST_LOGOS = 20, 100
+FILE_NAME = re.compile(r"\.\w{3,4}$|[/_@]")
+
+
+@dataclass(frozen=True)
+class _Options:
+    under: Phrases = frozenset()
+    not_under: Phrases = frozenset()
+    cue: Phrases = frozenset()
+
+
+def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
+    options = attribute.node.read(_Options)
+    for heading in labels_with(findings, options.under)[:MOST_HEADINGS]:
+        if len(heading.text) <= LONGEST_HEADING and heading.index not in lines_with(findings, options.not_under):
+            yield from _under(findings, heading)
+    for cue in findings.matches(options.cue)[:5]:
+        end = sentence_at(findings.document, cue.start)[1]
+        named = [each for each in findings.once(institutions) if cue.end <= each.start < end]
+        first = proper_name_at(findings, cue.end)
+        if first and not any(each.start < first.end for each in named):
+            named.insert(0, first)
+        for each in named:
+            yield Candidate(as_mention(findings, each), each.start, each.end, 0.7, ("after its cue",))
+
+
+def _under(findings: Findings, heading: Block) -> Iterator[Candidate]:
+    document = findings.document
+    lines = list(lines_under(document, heading))[:MOST_LINES]
+    end = (lines[-1] if lines else heading).end + 1
+    logo_links = {
+        link.start: link.url for link in document.links if link.start == link.end and link.url.startswith("http")
+    }
+    logos = [(at, alt) for at, alt in document.images if heading.end <= at <= end][:MOST_LOGOS]
+    for at, alt in logos:
+        if (name := _name(findings, alt)) and not _is_own_or_social(findings, name):
+            alone = sum(other == at for other, _ in logos) == 1  # logos side by side share an offset
+            link = {"url": logo_links[at]} if alone and at in logo_links else {}
+            yield Candidate({"name": name} | link, heading.start, heading.end, 0.7, ("a logo under its heading",))
+    for line in lines:
+        if not line.level and not line.text.endswith((".", ":", "!")) and (name := _name(findings, line.text)):
+            links = links_in(findings, line.start, line.end)
+            if (links and host_of(links[0].url) == host_of(document.url)) or line.index in lines_saying(
+                findings, "CompanyProduct"
+            ):
+                continue
+            link = {"url": links[0].url} if links else {}
+            score = 0.7 if link or line.element.tag == "li" else 0.55 if line.index == heading.index + 1 else 0.4
+            yield Candidate({"name": name} | link, line.start, line.end, score, ("under its heading",))
+
+
+def _is_own_or_social(findings: Findings, caption: str) -> bool:
+    """The page's own logo and its "Follow us on …" buttons often stand just after the last sponsor."""
+    parts = words(caption).split()
+    services = {each.lower().rpartition(" ")[2] for each in findings.ontology.concept("CompanyProduct")}
+    invites = len(parts) > 2 and parts[-2] in names_of(findings.ontology).links and parts[-1] in services
+    return invites or (caption[-1].isdigit() and findings.document.title.startswith(caption))
+
+
+def _name(findings: Findings, text: str) -> str | None:
+    """Without "logo" or "Gold"; nothing for a file name or a caption."""
+    fillers, names = word_list(findings.ontology, "LogoWord"), names_of(findings.ontology)
+    kept = [word for word in (text.split() if " " in text else text.split("-")) if words(word).strip() not in fillers]
+    name = (" " if " " in text else "-").join(kept).strip(" -–:|")
+    lower = [word for word in kept if word.islower() and word not in names.links]
+    return (
+        name
+        if 1 < len(name) <= LONGEST_NAME
+        and len(lower) <= 1
+        and name[0].isalpha()
+        and not name.islower()
+        and not FILE_NAME.search(name)
+        else None
+    )

@@ -1,0 +1,67 @@
+"""The address of the person whose page it is, and not their assistant's or their lab head's."""
+
+import re
+from collections.abc import Iterator
+
+from webclass.domains.people.owner import Voice, owner_name, owner_names, voice_at
+from webclass.knowledge import Attribute
+from webclass.reading.folding import words
+from webclass.values.email_addresses import Address, addresses
+from webclass.values.findings import Candidate, Findings
+from webclass.values.layout import lines_saying, matches_in
+from webclass.values.names import word_list
+
+
+def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
+    owner = words(owner_name(findings)).split()
+    found = findings.once(addresses)
+    alone = len({address.text for address in found}) == 1
+    for order, address in enumerate(found[:30]):
+        text = _filled_in(findings, address.text, owner)
+        mailbox, _, host = text.partition("@")
+        if _is_named_after(mailbox, owner) or (owner and owner[-1] in host and len(owner[-1]) > 3):
+            score, reason = 0.9, "named after the owner"
+        elif _is_anothers(findings, address, mailbox):
+            score, reason = 0.15, "someone else's"
+        elif alone or voice_at(findings, address.start) is Voice.CARD:
+            score, reason = 0.65, "the only address" if alone else "by the owner's name"
+        else:
+            score, reason = 0.35, "one of several addresses"
+        yield Candidate(text, address.start, address.end, score - 0.005 * order, (reason,))
+
+
+def _filled_in(findings: Findings, address: str, owner: list[str]) -> str:
+    """Spell out "firstname.lastname@…"."""
+    mailbox, _, host = address.partition("@")
+    slots = dict.fromkeys(word_list(findings.ontology, "GivenNameSlot"), 0)
+    slots |= dict.fromkeys(word_list(findings.ontology, "SurnameSlot"), -1)
+    if len(owner) < 2:
+        return address
+    return re.sub(r"[a-z]+", lambda word: owner[slots[word[0]]] if word[0] in slots else word[0], mailbox) + f"@{host}"
+
+
+def _is_named_after(mailbox: str, owner: list[str]) -> bool:
+    letters = re.sub("[^a-z]", "", mailbox)
+    initials = "".join(part[0] for part in owner)
+    if len(initials) > 1 and letters in (initials, initials[0] + initials[-1]):
+        return True
+    return any(
+        part[:5] in letters if len(part) > 2 else len(part) == 2 and part in (letters[:2], letters[-2:])
+        for part in owner
+    )
+
+
+def _is_anothers(findings: Findings, address: Address, mailbox: str) -> bool:
+    ontology = findings.ontology
+    parts = words(mailbox).split()
+    if not word_list(ontology, "OfficeMailbox").isdisjoint(parts):
+        return True
+    if matches_in(findings, ontology.concept("Deputy"), address.start - 70, address.start):
+        return True
+    if voice_at(findings, address.start) is Voice.OTHER and findings.document.block_at(
+        address.start
+    ).heading in lines_saying(findings, "HistoryHeading"):
+        return True
+    others = (words(person.value).split() for person in findings.once(owner_names)[1:])
+    full_name = sum(len(part) > 3 and part.isalpha() for part in parts) > 1
+    return (full_name and owner_name(findings).isascii()) or any(_is_named_after(mailbox, other) for other in others)

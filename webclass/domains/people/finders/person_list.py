@@ -1,0 +1,171 @@
+"""The people of a committee, a team or a board."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import takewhile
+from urllib.parse import urlsplit
+
+from webclass.domains.people.entries import Entry, entries_in
+from webclass.domains.people.notes import LONGEST_NOTE, TITLE_END, describe
+from webclass.domains.people.owner import OPEN_PERIOD, opening_lines
+from webclass.domains.people.roster import roster
+from webclass.domains.people.titles import PART
+from webclass.knowledge import Attribute, Phrases
+from webclass.reading.document import Block, Region
+from webclass.reading.folding import words
+from webclass.values.findings import Candidate, Findings
+from webclass.values.layout import lines_with, links_in, matches_in, sentence_at
+from webclass.values.names import names_of
+
+CLOSED_PERIOD = re.compile(r"\b(?:19|20)\d\d ?[-–—] ?(?:[A-Za-z.]+ )?((?:19|20)\d\d)\b")
+MOST_NAMESAKES = 4
+
+
+@dataclass(frozen=True)
+class _Other:
+    under: Phrases = frozenset()
+    role: Phrases = frozenset()
+
+
+@dataclass(frozen=True)
+class _Options:
+    under: Phrases = frozenset()
+    not_under: Phrases = frozenset()
+    cue: Phrases = frozenset()
+    role: Phrases = frozenset()
+    apart_from: _Other = _Other()
+
+
+def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
+    options = attribute.node.read(_Options)
+    seen: dict[str, list[tuple[Entry, str]]] = {}
+    for entry, score, reason in [*_listed(findings, options), *_in_prose(findings, options)]:
+        earlier = seen.setdefault(entry.name, [])
+        if len(earlier) >= MOST_NAMESAKES:
+            continue
+        said = describe(findings, entry, options.role)
+        affiliation = said.get("affiliation", "")
+        if all(_are_namesakes(entry, affiliation, *other) for other in earlier):
+            value = {"name": entry.name} | {key: said[key] for key in attribute.fields if said.get(key)}
+            if entry.url:
+                value["url"] = entry.url
+            reasons = (reason, "linked") if entry.url else (reason,)
+            details = {"namesake": len(earlier)} if earlier else {}
+            yield Candidate(value, entry.start, entry.end, score, reasons, details=details)
+            earlier.append((entry, affiliation))
+
+
+def _are_namesakes(one: Entry, at: str, other: Entry, other_at: str) -> bool:
+    """A list does not name a person twice under one heading, with two institutions."""
+    own, others = set(words(at).split()), set(words(other_at).split())
+    return one.labels[:1] == other.labels[:1] and bool(own - others and others - own)
+
+
+def _listed(findings: Findings, options: _Options) -> Iterator[tuple[Entry, float, str]]:
+    document = findings.document
+    whole_page = _page_is_the_list(findings, options)
+    if not whole_page and not any(len(document.blocks[at].text) < 200 for at in lines_with(findings, options.under)):
+        return
+    elsewhere = options.apart_from.role
+    of_other_list = lines_with(findings, options.apart_from.under) - lines_with(findings, options.under)
+    for entry in findings.once(roster):
+        if entry.former or entry.line.region is Region.FOOTER or _says(findings, entry, elsewhere):
+            continue
+        other_role = matches_in(findings, options.not_under, entry.line.start, entry.line.start + len(entry.role))
+        if other_role or _has_left(findings, entry):
+            continue
+        labels = list(takewhile(lambda label: label.index not in of_other_list, entry.labels))
+        wanted = next((verdict for label in labels if (verdict := _judge(findings, label, options))), 0)
+        if wanted > 0:
+            yield entry, 0.85, "under its heading"
+        elif wanted == 0 and _says(findings, entry, options.role):
+            yield entry, 0.8, "has the role"
+        elif wanted == 0 and whole_page and len(labels) == len(entry.labels):
+            yield entry, 0.65, "on a page of such people"
+
+
+def _page_is_the_list(findings: Findings, options: _Options) -> bool:
+    """Whether the title, the first heading or the address says no more than "Our Team" or "people"."""
+    document = findings.document
+    headings = [line for line in opening_lines(findings)[:4] if line.level == 1]
+    for line in [*document.blocks[: bool(document.title)], *headings[:1]]:
+        if _judge(findings, line, options) > 0:
+            for part in PART.finditer(document.text, line.start, line.end):
+                found = matches_in(findings, options.under, part.start(), part.start() + 12)
+                if any(match.end >= part.end() - 2 for match in found):
+                    return True
+    path = words(re.sub(r"(/index)?\.\w+$", "", urlsplit(document.url).path)).split()[-3:]
+    endings = _run_together(options.under)
+    long_endings = tuple(each for each in endings if len(each) > 5)
+    return any(word in endings or word.endswith(long_endings) for word in [*path, "".join(path[-2:])])
+
+
+@cache
+def _run_together(phrases: Phrases) -> frozenset[str]:
+    return frozenset(words(phrase).replace(" ", "") for phrase in phrases)
+
+
+def _judge(findings: Findings, label: Block, options: _Options) -> int:
+    """1 if the label heads this list, -1 if it heads another, 0 if it does not say."""
+    if label.index in lines_with(findings, options.apart_from.role):
+        return -1
+    against = matches_in(findings, options.not_under, label.start, label.end)
+    if label.index not in lines_with(findings, options.under):
+        return -bool(against)
+    title = TITLE_END.split(label.text)[0]
+    both = names_of(findings.ontology).conjunction.search(title) or "&" in title
+    return 1 if both or not against else -1
+
+
+def _has_left(findings: Findings, entry: Entry) -> bool:
+    """Marked as former, or given years that are over. A term of office may well end in the future."""
+    period = CLOSED_PERIOD.search(findings.document.text, entry.end, min(entry.line.end, entry.end + 60))
+    if period and not OPEN_PERIOD.search(entry.line.text) and int(period[1]) < findings.once(_latest_year):
+        return True
+    return _says(findings, entry, findings.ontology.concept("Former"), entry.line.end)
+
+
+def _latest_year(findings: Findings) -> int:
+    """The latest year in which something on the page starts."""
+    return max(map(int, re.findall(r"\b(20\d\d) ?[-–—]", findings.document.text)), default=0)
+
+
+def _says(findings: Findings, entry: Entry, phrases: Phrases, end: int = 0) -> bool:
+    """Whether the few words that go with a name hold one of the phrases."""
+    document = findings.document
+    start = entry.line.start if entry.role else entry.end
+    for match in matches_in(findings, phrases, start, min(end or entry.last, entry.last)):
+        line = document.block_at(match.start)
+        if matches_in(findings, findings.ontology.concept("FalseFriend"), match.start - 9, match.end):
+            continue
+        if (line is entry.line and match.start < entry.end + LONGEST_NOTE) or len(line.text) < 30:
+            return True
+    return False
+
+
+def _in_prose(findings: Findings, options: _Options) -> Iterator[tuple[Entry, float, str]]:
+    """After a cue, or after the heading's words and a colon on one line."""
+    document, names = findings.document, names_of(findings.ontology)
+    for match in findings.matches(options.under):
+        line = document.block_at(match.start)
+        colon = document.text.find(":", match.end, min(line.end, match.end + 25))
+        if colon > 0 and match.start < line.start + 30 and line.index not in lines_with(findings, options.not_under):
+            if matches_in(findings, options.apart_from.role, line.start, colon):
+                continue
+            for entry in entries_in(findings, line, colon):
+                if not _says(findings, entry, options.apart_from.role):
+                    yield _linked(findings, entry), 0.75, "after its label"
+    for match in findings.matches(options.cue):
+        end = sentence_at(document, match.start)[1]
+        run = re.match(r"(?:[ ,]+(?:[A-ZÀ-Þ][\w.'’-]*|\w{1,3}(?= [A-ZÀ-Þ])))+", document.text[match.end : end])
+        for name in names.split(run[0])[:4] if run else ():
+            if (start := document.text.find(name, match.end, end)) > 0:
+                entry = Entry(name, start, start + len(name), document.block_at(start), start + len(name))
+                yield _linked(findings, entry), 0.55, "after its cue"
+
+
+def _linked(findings: Findings, entry: Entry) -> Entry:
+    entry.url = next((link.url for link in links_in(findings, entry.start, entry.end)), "")
+    return entry

@@ -1,0 +1,222 @@
+"""The names of institutions in a page, grown outwards from a head word such as "University"."""
+
+import re
+from dataclasses import dataclass
+from enum import IntEnum
+
+from webclass.reading.document import Block, Span
+from webclass.reading.folding import fold, words
+from webclass.values.findings import Findings, Match
+from webclass.values.layout import lines_saying, links_in, matches_in
+from webclass.values.names import UNSPACED, names_of, word_list
+
+MOST_HEADS = 60  # a page's own institution is named early or in the footer
+WORD_BEFORE = re.compile(r"(?<![\w.'’&-])([\w.'’&-]+) $")
+COMPOUND_BEFORE = re.compile(r"\b(?:[A-ZÀ-Þ]\w+-)+$")
+WORD_AFTER = re.compile(r"(?: |(?<=['’]))(?:([dl]['’])|(St\.|[\w&](?:[\w&-]|['’.](?=\w))*))")
+UNSPACED_BEFORE = re.compile(r"(?:(?![是在于的和与为任自])[\u3400-\u9fff\uac00-\ud7a3]){2,8}$")
+CAMPUS_JOINT = re.compile(r", | ?[-–—] ?| \w\w ")
+
+
+class Standing(IntEnum):
+    UNIT = 0  # a department or a laboratory
+    UNKNOWN = 1  # capitalised words with no head word
+    INSTITUTION = 2
+    KNOWN = 3
+    UNIVERSITY = 4
+
+
+HEADS = {
+    "UniversityWord": Standing.UNIVERSITY,
+    "KnownInstitution": Standing.KNOWN,
+    "InstitutionWord": Standing.INSTITUTION,
+    "UnitWord": Standing.UNIT,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Institution:
+    name: str
+    start: int
+    end: int
+    standing: Standing
+    line: Block
+
+    @property
+    def key(self) -> str:
+        return " ".join(words(self.name).split())
+
+
+def institutions(findings: Findings) -> list[Institution]:
+    """In page order."""
+    found: list[Institution] = []
+    for concept, standing in HEADS.items():
+        heads = findings.matches(findings.ontology.concept(concept))
+        for head in heads if len(heads) <= MOST_HEADS else heads[: MOST_HEADS - 10] + heads[-10:]:
+            grown = _grow(findings, head, standing)
+            if grown is None:
+                continue
+            overlaps = [other for other in found if other.start < grown.end and grown.start < other.end]
+            # "Broad Institute of MIT" is more than the known name inside it.
+            if all(
+                standing is Standing.INSTITUTION and other.standing is Standing.KNOWN and grown.start < other.start
+                for other in overlaps
+            ):
+                found = [other for other in found if other not in overlaps] if overlaps else found
+                found.append(grown)
+    return sorted(found, key=lambda each: each.start)
+
+
+def proper_name_at(findings: Findings, offset: int) -> Institution | None:
+    """The capitalised words that follow an offset, past an article."""
+    document, links = findings.document, names_of(findings.ontology).links
+    line = document.block_at(offset)
+    while (word := WORD_AFTER.match(document.text, offset, line.end)) and word[0].strip(" '’") in links:
+        offset = word.end()
+    end = _right_end(findings, offset, line, joined=False)
+    start = offset + (document.text[offset : offset + 1] == " ")
+    return Institution(document.text[start:end], start, end, Standing.UNKNOWN, line) if end > start + 1 else None
+
+
+def as_mention(findings: Findings, institution: Institution) -> dict[str, str]:
+    """By the fullest name that the page gives it, with its link unless that covers much more than the name."""
+    name = institution.name
+    if institution.standing in (Standing.KNOWN, Standing.UNKNOWN):
+        universities = (each.name for each in findings.once(institutions) if each.standing is Standing.UNIVERSITY)
+        name = next((full for full in universities if name in (_initials(full), full.rpartition(" ")[0])), name)
+    for link in links_in(findings, institution.start, institution.end):
+        if link.end - link.start < len(institution.name) + 12:
+            return {"name": name, "url": link.url}
+    return {"name": name}
+
+
+def _initials(name: str) -> str:
+    return "".join(word[0] for word in name.split() if not word.islower())
+
+
+def fits_domain(findings: Findings, name: str, domain: str) -> bool:
+    """Whether a host name could be the institution's: it holds one of its words, or its initials."""
+    parts = [word for word in name.split() if not word.islower()]
+    initials = fold(_initials(name))
+    labels = set(domain.replace("-", ".").split(".")[:-1]) - word_list(findings.ontology, "SharedHost")
+    distinct = [word for word in words(" ".join(parts)).split() if not word.startswith(("univ", "inst"))]
+    return (len(initials) > 1 and initials in labels) or any(
+        word == label or (len(word) > 4 and (word in label or (len(label) > 2 and word.startswith(label))))
+        for word in distinct
+        for label in labels
+    )
+
+
+def _grow(findings: Findings, head: Match, standing: Standing) -> Institution | None:
+    text = findings.document.text
+    line = findings.document.block_at(head.start)
+    if re.match(UNSPACED, head.phrase):
+        before = UNSPACED_BEFORE.search(text, max(line.start, head.start - 8), head.start)
+        return before and Institution(text[before.start() : head.end], before.start(), head.end, standing, line)
+    if head.end > line.end or (text[head.start].islower() and standing is not Standing.UNIVERSITY):
+        return None
+    if standing is Standing.KNOWN:
+        start, end = _known_span(findings, head, line)
+    else:
+        start = _left_end(findings, head.start, line)
+        end = _right_end(findings, head.end, line)
+        if standing is Standing.UNIVERSITY:
+            end = _before_unit(findings, head.end, end, named=start < head.start)
+        end = _with_campus(findings, start, end, line)
+        if text[start:end].partition(", ")[2]:
+            standing = max(standing, Standing.KNOWN)  # "Acme, Inc"
+        if (start, end) == (head.start, head.end) or (
+            start == head.start and text[start].islower() and end < head.end + 5
+        ):
+            return None
+    return Institution(text[start:end], start, end, standing, line) if end > start else None
+
+
+def _known_span(findings: Findings, head: Match, line: Block) -> Span:
+    """Nothing for "Google Scholar" or "meta-learning"."""
+    document, names = findings.document, names_of(findings.ontology)
+    end = _right_end(findings, head.end, line, joined=False)
+    if not names.institutions.isdisjoint(document.words[head.end : end].split()[:2]):
+        end = _right_end(findings, head.end, line)
+    elif not names.units.isdisjoint(document.words[head.end : end].split()) or document.text[head.end : end].isupper():
+        end = head.end  # "MIT Media Lab" is a part of MIT
+    wrong_case = head.phrase.isupper() and not document.text[head.start : head.end].isupper()
+    product = matches_in(findings, findings.ontology.concept("CompanyProduct"), head.start, head.start + 1)
+    if wrong_case or product or document.text[head.end : head.end + 1] in ("-", "_"):
+        return head.start, head.start
+    return head.start, end
+
+
+def _left_end(findings: Findings, start: int, line: Block) -> int:
+    document, names = findings.document, names_of(findings.ontology)
+    if document.text[start - 2 : start] == ", " and document.words[start : start + 4].strip() in ("inc", "ltd", "llc"):
+        start -= 1
+        if word := re.search(r"[A-Z]\w+,$", document.text[max(line.start, start - 30) : start]):
+            return start - len(word[0])
+        return start + 1
+    roles = findings.ontology.concept("Role") if line.index in lines_saying(findings, "Role") else frozenset()
+    if compound := COMPOUND_BEFORE.search(document.text, max(line.start, start - 40), start):
+        start = compound.start()
+    for _ in range(5):
+        word = WORD_BEFORE.search(document.text, max(line.start, start - 30), start)
+        if not word or not (word[1][0].isupper() or word[1] == "&") or (word[1][-1] == "." and len(word[1]) > 3):
+            break
+        folded = fold(word[1])
+        if (
+            folded in names.links
+            or folded in names.units
+            or folded in names.honorifics
+            or matches_in(findings, roles, word.start(), word.end())
+        ):
+            break
+        start = word.start()
+    return start
+
+
+def _right_end(findings: Findings, start: int, line: Block, joined: bool = True) -> int:
+    """Past capitalised words and, if `joined`, the small words between them."""
+    document, names = findings.document, names_of(findings.ontology)
+    at = end = last_joint = start
+    may_conjoin = True
+    while (word := WORD_AFTER.match(document.text, at, line.end)) and at < start + 90:
+        token = word[1] or word[2]
+        folded = fold(token).rstrip("'")
+        if token[0].isupper() and not word[1] and folded.partition("'")[0] != "i":
+            if folded in names.institutions and last_joint > start:
+                return last_joint  # "… of Physics and Lund University" names a second one
+            end = word.end()
+        elif joined and (folded in names.joints or token == "&"):
+            last_joint = end
+            if names.conjunction.match(f"{token} "):
+                # "Science and Technology" goes on after its "and"; "Oslo and Google" does not.
+                if not (may_conjoin and end > start and names.is_common(document.words[start:end].split()[-1])):
+                    break
+                may_conjoin = False
+        else:
+            break
+        at = word.end()
+    return end
+
+
+def _before_unit(findings: Findings, start: int, end: int, named: bool) -> int:
+    """Cut "Lund University Physics Department" after the university, which has its name once `named`."""
+    names, epithets = names_of(findings.ontology), word_list(findings.ontology, "UniversityEpithet")
+    kept, joined = start, False
+    for word in re.finditer(r"\S+", findings.document.folded[start:end]):
+        is_subject = named and not joined and names.is_common(word[0]) and word[0] not in names.institutions | epithets
+        if word[0] in names.units or (is_subject and word[0] not in names.joints):
+            break
+        if word[0] in names.joints:
+            joined = True
+        else:
+            kept, named = start + word.end(), True
+    return kept
+
+
+def _with_campus(findings: Findings, start: int, end: int, line: Block) -> int:
+    ontology = findings.ontology
+    joint = CAMPUS_JOINT.match(findings.document.text, end, line.end)
+    if joint and matches_in(findings, ontology.concept("Campused"), start, end):
+        for campus in matches_in(findings, ontology.concept("Campus"), joint.end(), joint.end() + 1):
+            return campus.end
+    return end

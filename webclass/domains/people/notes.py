@@ -1,0 +1,72 @@
+"""The role and affiliation that a list gives a person."""
+
+import re
+
+from webclass.domains.people.entries import Entry
+from webclass.knowledge import Phrases
+from webclass.reading.folding import words
+from webclass.values.findings import Findings
+from webclass.values.layout import matches_in
+from webclass.values.names import EDGES, names_of
+from webclass.values.nearby import said
+from webclass.values.places import country_code
+
+NOTE_PART = re.compile(r"[^()\[\]|;·\n]+")
+ROLE_END = re.compile(r",| [-–—] |:| at | @ ")
+TITLE_END = re.compile(r":? \((?=[^)]*[@:])")  # an address or names may follow a heading's own words
+SECTION_NUMBER = re.compile(r"^\d+(?:\.\d+)*\.? ")
+CODE = re.compile("[A-Z]{2}")  # of a country or a state
+YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+LONGEST_NOTE = 150
+SENTENCE_WORDS = 7
+
+
+def describe(findings: Findings, entry: Entry, roles_in_headings: Phrases) -> dict[str, str]:
+    """Sort what is said of a person into a role and an affiliation."""
+    ontology, text = findings.ontology, findings.document.text
+    notes = {"role": entry.role} if entry.role else {}
+    for part in NOTE_PART.finditer(text, entry.end, max(entry.last, entry.end)):
+        start, end = part.span()
+        if end - start > LONGEST_NOTE or matches_in(findings, ontology.concept("PresentTense"), start, end):
+            break
+        if start > entry.line.end and part[0].endswith(".") and len(part[0].split()) >= SENTENCE_WORDS:
+            break
+        if roles := matches_in(findings, ontology.concept("Role"), start, end):
+            start, end = _split_off_role(text, start, end, roles[0].start, notes)
+        if note := _affiliation(findings, entry, start, end):
+            notes.setdefault("affiliation", _without_country(findings, note))
+    label = entry.labels[0] if entry.labels else None
+    if label and matches_in(findings, roles_in_headings or ontology.concept("Role"), label.start, label.end):
+        notes.setdefault("role", SECTION_NUMBER.sub("", TITLE_END.split(label.text)[0]).strip(EDGES))
+    return notes
+
+
+def _affiliation(findings: Findings, entry: Entry, start: int, end: int) -> str | None:
+    """The words of a span, unless they are an address, a field's label, a degree or a remark."""
+    text, names = findings.document.text[start:end], names_of(findings.ontology)
+    note = text.strip(EDGES + ".")
+    if len(note) < 2 or not note[0].isalpha() or note.islower() or "@" in note or "://" in note or YEAR.search(note):
+        return None
+    if any(said(findings, kind, start, end) for kind in ("OwnPageLabel", "CompanyProduct")):
+        return None
+    if any(said(findings, kind, start, end) for kind in ("UniversityWord", "InstitutionWord", "KnownInstitution")):
+        return note
+    beside = start <= entry.line.end or entry.line.element.row >= 0
+    is_remark = note.split()[0].islower() or text.rstrip().endswith((":", "："))
+    bare = words(note).replace(" ", "")
+    is_other = bare in names.suffixes or bare in names.common or country_code(findings.ontology, note)
+    return note if beside and not (is_remark or is_other) else None
+
+
+def _without_country(findings: Findings, note: str) -> str:
+    institution, _, last = note.rpartition(", ")
+    return institution if institution and (CODE.fullmatch(last) or country_code(findings.ontology, last)) else note
+
+
+def _split_off_role(text: str, start: int, end: int, at: int, notes: dict[str, str]) -> tuple[int, int]:
+    """Note the role that stands at an offset, and give the span of the rest."""
+    stops = list(ROLE_END.finditer(text, start, end))
+    first = max((stop.end() for stop in stops if stop.end() <= at), default=start)
+    after = next((stop for stop in stops if stop.start() > at), None)
+    notes.setdefault("role", text[first : after.start() if after else end].strip(EDGES))
+    return (after.end(), end) if after else (start, first)

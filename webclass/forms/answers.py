@@ -1,0 +1,93 @@
+"""Reads the page that a form answered with: its results, and the link to more."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from urllib.parse import parse_qsl
+
+from webclass.fetch.posts import split_post
+from webclass.fetch.robots import page_directives
+from webclass.fetch.traps import trap
+from webclass.forms.model import Form
+from webclass.knowledge import Ontology
+from webclass.reading import Document, Link, RawPage, Region, Unreadable, read
+from webclass.reading.folding import words
+from webclass.urls import address
+from webclass.values.findings import Findings
+
+MAX_RESULTS = 1000
+WORD = re.compile(r"[^\W\d_]{3,30}")
+ONWARD_SIGNS = frozenset(">›»→")
+
+
+@dataclass
+class ResultPage:
+    results: list[Link] = field(default_factory=list)
+    next_url: str | None = None
+    words: Counter[str] = field(default_factory=Counter)
+    denies: bool = False  # it says that nothing was found
+
+
+def read_answer(
+    raw: RawPage | None, form: Form, ontology: Ontology, furniture: Collection[str] = (), page: int = 0
+) -> ResultPage:
+    """`furniture` holds the addresses that the site links to whatever is asked. `page` counts from 0."""
+    if not (document := readable(raw)):
+        return ResultPage()
+    findings = Findings(document, ontology)
+    links = [link for link in document.links if link.url.startswith("http") and not split_post(link.url)]
+    onward = _next_link(links, findings, page)
+    results: dict[str, Link] = {}
+    for link in links:
+        listed = link.region is Region.MAIN and link is not onward and address(link.url) not in furniture
+        if listed and "nofollow" not in link.rel and not _searches_again(link, form, document) and not trap(link.url):
+            results[link.url] = max(results.get(link.url, link), link, key=lambda each: len(each.text))
+    return ResultPage(
+        list(results.values())[:MAX_RESULTS],
+        onward.url if onward else None,
+        main_words(document),
+        bool(findings.matches(ontology.concept("FormNoResults"))),
+    )
+
+
+def readable(raw: RawPage | None) -> Document | None:
+    """None for a page that cannot be read, or whose links are not to be followed."""
+    if raw is None:
+        return None
+    try:
+        document = read(raw)
+    except Unreadable:
+        return None
+    return document if page_directives(raw.headers.get("x-robots-tag", "").splitlines(), document.meta).follow else None
+
+
+def main_words(document: Document) -> Counter[str]:
+    return count_words(block.text for block in document.blocks if block.region is Region.MAIN)
+
+
+def count_words(texts: Iterable[str]) -> Counter[str]:
+    return Counter(WORD.findall(" ".join(texts).lower()))
+
+
+def _next_link(links: list[Link], findings: Findings, page: int) -> Link | None:
+    phrases = {words(each) for each in findings.ontology.concept("NextPage")}
+    tests = (
+        lambda link: "next" in link.rel.split(),
+        lambda link: words(link.text).strip() in phrases,
+        lambda link: link.text.strip() == str(page + 2),
+        lambda link: link.text.strip() in ONWARD_SIGNS,
+    )
+    others = [link for link in links if link.url != findings.document.url]
+    return next((link for test in tests for link in others if test(link)), None)
+
+
+def _searches_again(link: Link, form: Form, document: Document) -> bool:
+    """Page numbers, sort orders and facets lead back to the search, though one script may serve the records too."""
+    if link.text.strip().isdecimal() and len(link.text) < 4:
+        return True
+    path, _, query = link.url.partition("?")
+    if address(path) not in (address(url.partition("?")[0]) for url in (form.action, document.url)):
+        return False
+    names = {name for name, _ in parse_qsl(query, keep_blank_values=True)}
+    return not names or any(each.name in names for each in form.inputs)

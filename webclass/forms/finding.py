@@ -1,0 +1,35 @@
+"""The search forms of a page, at almost no cost for a form that its site repeats."""
+
+from typing import Any, NamedTuple
+
+from webclass.forms.parsing import read_forms
+from webclass.forms.purposes import purposes_of
+from webclass.knowledge import Ontology
+from webclass.reading import Document
+from webclass.urls import host_of
+
+MAX_REMEMBERED = 5000
+
+
+class FoundForm(NamedTuple):
+    id: str
+    action: str
+    description: dict[str, Any]
+
+
+_seen: dict[int, list[FoundForm]] = {}
+
+
+def searchable_forms(document: Document, ontology: Ontology) -> list[FoundForm]:
+    elements = document.tree.css("form") if document.tree else []
+    if not elements:
+        return []
+    sources = [each.html for each in elements]
+    placeless = all((each.attributes.get("action") or "").startswith(("/", "http")) for each in elements)
+    key = hash((host_of(document.url) if placeless else document.url, ontology.fingerprint, *sources))
+    if key not in _seen:
+        if len(_seen) >= MAX_REMEMBERED:
+            _seen.clear()
+        forms = filter(purposes_of(ontology).is_search, read_forms(document.tree, document.url))
+        _seen[key] = [FoundForm(form.id, form.action, form.to_json()) for form in forms if form.action]
+    return _seen[key]

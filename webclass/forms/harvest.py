@@ -1,0 +1,203 @@
+"""One form at work for one class: probed, judged by the pages that it leads to, then asked until nothing new comes.
+
+Submissions are hints like any other, so the frontier applies robots.txt, delays and budgets to them.
+"""
+
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from enum import StrEnum
+
+from webclass.classify.verdict import Kind
+from webclass.fetch.posts import split_post
+from webclass.forms.answers import ResultPage, count_words, read_answer
+from webclass.forms.memory import BLANK, Memory, Query
+from webclass.forms.model import Form
+from webclass.hints.hint import Hint
+from webclass.knowledge import Ontology
+from webclass.store import Connection
+from webclass.store.frontier import forms
+from webclass.store.frontier.forms import Answered, Submission
+from webclass.store.pages.pages import stored_page
+from webclass.urls import address
+
+NONSENSE = "zqxvjkwpf"
+SUBMISSION_PRIORITY, RESULT_PRIORITY = 0.7, 0.8
+SAMPLE = 5  # results fetched to judge a form
+MAX_DRY_PAGES = 3
+TITLE_WEIGHT = 5  # the words of titles are surely indexed, and those around them perhaps not
+MAX_IN_FLIGHT = 3
+LIFETIME = 7 * 86400.0
+
+
+class Stage(StrEnum):
+    PROBING = "probing"
+    HARVESTING = "harvesting"
+    HARVESTED = "harvested"
+    UNRELATED = "unrelated"
+    DISALLOWED = "disallowed"
+
+
+USEFUL = (Stage.HARVESTING, Stage.HARVESTED)
+
+
+@dataclass(frozen=True)
+class Brief:
+    """What a class brings to a form."""
+
+    form: Form
+    page_url: str
+    page_class: str
+    box: str | None
+    values: Mapping[str, Sequence[str]]  # from the table, by field
+    probe_words: Sequence[Sequence[str]]  # by where they come from
+    topic: str
+    probes: int
+    budget: int
+
+
+def submission_hint(url: str, page_class: str) -> Hint:
+    return Hint(url, page_class, "form", SUBMISSION_PRIORITY)
+
+
+def result_hint(url: str, page_class: str, anchor: str = "") -> Hint:
+    return Hint(url, page_class, "form result", RESULT_PRIORITY, {"anchor": anchor} if anchor else {})
+
+
+class Harvest:
+    """One step, within one write transaction."""
+
+    def __init__(self, connection: Connection, brief: Brief, ontology: Ontology) -> None:
+        self._connection, self._brief, self._ontology = connection, brief, ontology
+        self._key = brief.form.id, brief.page_class
+        self._hints: list[Hint] = []
+        self._open = 0
+        row = forms.harvest_row(connection, self._key)
+        if row and time.time() < row.started_at + LIFETIME:
+            self.stage, self._requests, self._started_at = Stage(row.stage), row.requests, row.started_at
+            self._memory = Memory(**row.memory)
+        else:
+            self.stage, self._requests, self._started_at, self._memory = Stage.PROBING, 0, time.time(), Memory()
+            forms.close_submissions(connection, self._key)
+            self._submit(Submission(brief.form.submission({(brief.box or self._any_field()): NONSENSE}), None))
+
+    def advance(self) -> list[Hint]:
+        answered, self._open = forms.open_submissions(self._connection, self._key)
+        answered = [each for each in answered if self._is_final(each)]
+        if self.stage is Stage.PROBING:
+            self._probe(answered)
+        if self.stage in USEFUL:
+            for each in answered:
+                self._gather(each)
+            self._ask_more()
+        else:
+            self._drop_if_rejected()
+        state = {"stage": self.stage.value, "requests": self._requests, "started_at": self._started_at}
+        forms.save_harvest(self._connection, self._key, memory=asdict(self._memory), **state)
+        return self._hints
+
+    def _is_final(self, answer: Answered) -> bool:
+        """A redirect is followed instead. It counts as a page with nothing new, which ends a loop."""
+        asked, target = answer.submission, answer.location
+        if not target or asked.dry >= MAX_DRY_PAGES or split_post(target):
+            return True
+        self._close(answer)
+        self._submit(replace(asked, url=target, dry=asked.dry + 1))
+        return False
+
+    def _probe(self, answered: list[Answered]) -> None:
+        for answer in answered:
+            if answer.forbidden:
+                self.stage = Stage.DISALLOWED
+                return
+            if answer.submission.field is None:
+                self._learn_furniture(answer)
+            elif not answer.submission.held:
+                self._sample(answer)
+        answered[:] = [each for each in answered if each.submission.held]
+        sample = forms.result_pages(self._connection, self._key, 2 * SAMPLE)
+        kinds = (Kind.CONTENT, Kind.AUXILIARY)
+        right = sum(bool(page) and page.kind in kinds and page.page_class == self._brief.page_class for page in sample)
+        if right >= 2:
+            self.stage = Stage.HARVESTING
+        elif not self._open and all(sample):
+            brief = self._brief
+            probes = self._memory.probes(brief.form, brief.box, brief.values, *brief.probe_words)
+            if len(sample) >= 2 * SAMPLE or self._requests > brief.probes or not self._ask(probes):
+                self.stage = Stage.HARVESTING if right and 2 * right >= len(sample) else Stage.UNRELATED
+
+    def _learn_furniture(self, answer: Answered) -> None:
+        self._close(answer)
+        form, memory = self._brief.form, self._memory
+        nothing = read_answer(answer.raw, form, self._ontology)
+        home = read_answer(stored_page(self._connection, self._brief.page_url), form, self._ontology)
+        # A form of lists alone may ignore a value that it does not know, and show results all the same.
+        if self._brief.box or nothing.denies:
+            memory.furniture = [address(link.url) for link in nothing.results]
+            memory.stock_words = list(nothing.words)
+        memory.always_denies = home.denies
+
+    def _sample(self, answer: Answered) -> None:
+        """The rest of the page waits for the verdict."""
+        if results := self._read(answer).results:
+            answer.submission.held = True
+            forms.submit(self._connection, self._key, answer.submission)
+            self._send({link.url: link.text for link in results[:: max(len(results) // SAMPLE, 1)][:SAMPLE]})
+        else:
+            self._close(answer)
+
+    def _gather(self, answer: Answered) -> None:
+        self._close(answer)
+        forms.revisit_by(self._connection, answer.submission.url, self._started_at + LIFETIME)
+        asked, page = answer.submission, self._read(answer)
+        fresh = self._send({link.url: link.text for link in page.results}) + asked.held
+        if fresh:
+            self._memory.learn_words(page.words + count_words(link.text for link in page.results * TITLE_WEIGHT))
+        onward = Submission(
+            page.next_url or "", asked.field, asked.page + 1, 0 if fresh else asked.dry + 1, asked.fresh + fresh
+        )
+        if page.results and onward.url and onward.dry < MAX_DRY_PAGES and self._requests < self._brief.budget:
+            self._submit(onward)
+        else:
+            self._memory.note_query(asked.field or BLANK, onward.fresh, onward.page)
+
+    def _ask_more(self) -> None:
+        brief = self._brief
+        while self._open < MAX_IN_FLIGHT and self._requests < brief.budget:
+            topical = iter([(brief.box, brief.topic)]) if brief.box and brief.topic else None
+            if not self._ask(topical or self._memory.queries(brief.form, brief.box, brief.values)):
+                break
+        self.stage = Stage.HARVESTING if self._open else Stage.HARVESTED
+
+    def _drop_if_rejected(self) -> None:
+        if self.stage is not Stage.PROBING:
+            self._memory = Memory()
+            forms.close_submissions(self._connection, self._key)
+
+    def _read(self, answer: Answered) -> ResultPage:
+        memory = self._memory
+        page = read_answer(answer.raw, self._brief.form, self._ontology, set(memory.furniture), answer.submission.page)
+        return page if memory.believes(page) else ResultPage()
+
+    def _ask(self, queries: Iterator[Query]) -> bool:
+        query = self._memory.take(queries)
+        if query:
+            self._submit(Submission(self._brief.form.submission(dict([query])), query[0]))
+        return bool(query)
+
+    def _submit(self, submission: Submission) -> None:
+        forms.submit(self._connection, self._key, submission)
+        self._hints.append(submission_hint(submission.url, self._brief.page_class))
+        self._requests += 1
+        self._open += 1
+
+    def _send(self, anchors: Mapping[str, str]) -> int:
+        fresh = forms.add_results(self._connection, self._key, anchors)
+        self._hints += [result_hint(url, self._brief.page_class, anchors[url]) for url in fresh]
+        return len(fresh)
+
+    def _close(self, answer: Answered) -> None:
+        forms.close_submissions(self._connection, self._key, answer.submission.url)
+
+    def _any_field(self) -> str:
+        return self._brief.form.inputs[0].name

@@ -1,0 +1,141 @@
+"""Chooses the forms that a class tries during one crawl, and moves their harvests on."""
+
+import re
+import time
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from webclass.fetch.posts import AllowedPosts
+from webclass.fetch.setting_reader import SettingReader
+from webclass.forms.answers import main_words, readable
+from webclass.forms.harvest import LIFETIME, USEFUL, Brief, Harvest, Stage, result_hint, submission_hint
+from webclass.forms.memory import commonest_words
+from webclass.forms.model import Form
+from webclass.forms.sources import field_mapping, form_of, main_box, matcher_for, obstacle, table_values
+from webclass.hints.hint import Hint
+from webclass.knowledge import PageClass
+from webclass.seeds.queries import class_queries
+from webclass.store import Database
+from webclass.store.frontier import forms
+from webclass.store.pages.pages import stored_page
+from webclass.values.names import word_list
+
+FORM_BUDGET = 500  # requests a week, for one form and class
+NEW_FORMS = 10  # for one class in one crawl
+PROBES, PROBES_IF_PROMISING = 4, 16
+CLOCK_SKEW = 60.0  # another worker's commit may carry an earlier time than the last one seen
+
+
+@dataclass(frozen=True)
+class Candidate:
+    form: Form
+    page_url: str
+    promising: bool  # it is on a seed, or asks for the class's attributes
+
+
+class Harvester:
+    """Its methods block on the database."""
+
+    def __init__(self, database: Database, page_class: PageClass, topic: str, options: SettingReader) -> None:
+        self._database, self._ontology, self._page_class, self._topic = database, database.ontology, page_class, topic
+        self._posts = AllowedPosts(options.items("WEBCLASS_POST_FORMS"))
+        self._budget = int(options.number("WEBCLASS_FORM_BUDGET", FORM_BUDGET))
+        self._allowance = int(options.number("WEBCLASS_NEW_FORMS", NEW_FORMS))
+        self._met: set[str] = set()
+        self._since = 0.0
+        self._untried: list[Candidate] = []
+        self._resumed: list[Candidate] = []
+        self._briefs: dict[str, Brief] = {}
+        self.busy: set[str] = set()  # forms with a request on its way
+
+    def resume(self) -> list[Hint]:
+        name = self._page_class.name
+        with self._database.read() as connection:
+            submissions, results = forms.unqueued(connection, name)
+            for row in forms.harvest_summaries(connection, name):
+                stale = time.time() > row.started_at + LIFETIME
+                if row.stage in USEFUL or not stale:
+                    self._met.add(row.form_id)
+                if row.stage in USEFUL or (row.stage == Stage.PROBING and not stale):
+                    self._resumed += self._candidates(forms.form_row(connection, row.form_id), seed=True)
+        return [submission_hint(url, name) for url in submissions] + [result_hint(url, name) for url in results]
+
+    def step(self, idle: bool) -> list[Hint]:
+        """A form that promises nothing is tried only when the class is `idle`."""
+        if not self._budget:
+            return []
+        with self._database.read() as connection:
+            met = forms.forms_met(connection, self._page_class.name, self._since) if self._allowance else []
+            due = (
+                set(forms.answered_forms(connection, self._page_class.name)) & self._briefs.keys()
+                if self.busy
+                else set()
+            )
+        for row in met:
+            self._since = max(self._since, row.found_at - CLOCK_SKEW)
+            if row.id not in self._met:
+                self._met.add(row.id)
+                self._untried += self._candidates(row, row.seed)
+        for candidate in self._starting(idle):
+            self._briefs[candidate.form.id] = self._brief(candidate)
+            due.add(candidate.form.id)
+        return [hint for form_id in sorted(due) for hint in self._advance(form_id)]
+
+    def _starting(self, idle: bool) -> list[Candidate]:
+        starting, self._resumed = self._resumed, []
+        best = max(self._untried, key=lambda each: each.promising, default=None)
+        if best and self._allowance and (idle or best.promising):
+            self._untried.remove(best)
+            self._allowance -= 1
+            starting.append(best)
+        return starting
+
+    def _advance(self, form_id: str) -> list[Hint]:
+        with self._database.write() as connection:
+            harvest = Harvest(connection, self._briefs[form_id], self._ontology)
+            hints = harvest.advance()
+        if harvest.stage in (Stage.PROBING, Stage.HARVESTING):
+            self.busy.add(form_id)
+        else:
+            self.busy.discard(form_id)
+        return hints
+
+    def _candidates(self, row: Any, seed: bool) -> list[Candidate]:
+        form, ontology = form_of(row), self._ontology
+        if obstacle(form, row.page_url, self._posts, ontology):
+            return []
+        promising = seed or bool(field_mapping(form, self._page_class, {}, matcher_for([form], ontology), ontology))
+        return [Candidate(form, row.page_url, promising)]
+
+    def _brief(self, candidate: Candidate) -> Brief:
+        form, ontology, page_class = candidate.form, self._ontology, self._page_class
+        values = table_values(self._database, page_class)
+        mapping = field_mapping(form, page_class, values, matcher_for([form], ontology), ontology)
+        box = main_box(form, ontology)
+        probe_words = [
+            [self._topic] if self._topic else [],
+            commonest_words(values.get(next(iter(page_class.attributes), ""), ())),
+            commonest_words([re.sub(r"\{\w+\}", "", each) for each in class_queries(page_class)]),
+            sorted(word_list(ontology, "FormProbeWords")),
+            _commonest_on_page(self._database, candidate.page_url),
+        ]
+        return Brief(
+            form=form,
+            page_url=candidate.page_url,
+            page_class=page_class.name,
+            box=box.name if box else None,
+            values={name: values.get(attribute, ()) for name, attribute in mapping.items()},
+            probe_words=probe_words,
+            topic=self._topic,
+            probes=min(PROBES_IF_PROMISING if candidate.promising else PROBES, self._budget - 1),
+            budget=self._budget,
+        )
+
+
+@lru_cache(maxsize=64)
+def _commonest_on_page(database: Database, url: str) -> list[str]:
+    """Every class tries the same forms, and the page is read once for all."""
+    with database.read() as connection:
+        document = readable(stored_page(connection, url))
+    return [word for word, _ in main_words(document).most_common(PROBES_IF_PROMISING)] if document else []

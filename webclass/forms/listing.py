@@ -1,0 +1,84 @@
+"""The stored forms as sources: what each serves, and how its fields map to that class."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cache
+
+from webclass.errors import UserError
+from webclass.fetch.addresses import typed_url
+from webclass.fetch.posts import AllowedPosts
+from webclass.fetch.setting_reader import SettingReader
+from webclass.forms.harvest import USEFUL, Stage
+from webclass.forms.model import Form
+from webclass.forms.sources import Values, field_mapping, form_of, matcher_for, obstacle, table_values
+from webclass.store import Database
+from webclass.store.frontier import forms
+from webclass.urls import address
+
+
+@dataclass(frozen=True)
+class Source:
+    form: Form
+    page_url: str
+    page_class: str | None  # that it was found to serve
+    status: str
+    mapping: dict[str, str]  # field → attribute; if it serves no class, "class.attribute" of the class that fits best
+    requests: int
+    results: int
+    usable: bool
+
+
+def list_sources(database: Database, options: SettingReader) -> list[Source]:
+    """A form that serves two classes is two sources."""
+    ontology, posts = database.ontology, AllowedPosts(options.items("WEBCLASS_POST_FORMS"))
+    harvests = defaultdict(list)
+    with database.read() as connection:
+        stored = [(form_of(row), row.page_url) for row in forms.all_forms(connection)]
+        for row in forms.harvest_summaries(connection):
+            harvests[row.form_id].append(row)
+    matcher = matcher_for((form for form, _ in stored), ontology)
+
+    @cache
+    def values(name: str) -> Values:
+        return table_values(database, ontology.classes[name])
+
+    def mapping(form: Form, name: str) -> dict[str, str]:
+        return field_mapping(form, ontology.classes[name], values(name), matcher, ontology)
+
+    sources = []
+    for form, page_url in stored:
+        problem, tried = obstacle(form, page_url, posts, ontology), harvests[form.id]
+        serving = [row for row in tried if row.stage in USEFUL and row.page_class in ontology.classes]
+        for row in sorted(serving, key=lambda row: row.page_class):
+            fields = mapping(form, row.page_class)
+            sources.append(
+                Source(
+                    form, page_url, row.page_class, problem or row.stage, fields, row.requests, row.found, not problem
+                )
+            )
+        if not serving:
+            guesses = (
+                {field: f"{name}.{to}" for field, to in mapping(form, name).items()} for name in ontology.classes
+            )
+            stage = min((row.stage for row in tried), key=list(Stage).index, default="not tried")
+            requests = max((row.requests for row in tried), default=0)
+            sources.append(Source(form, page_url, None, problem or stage, max(guesses, key=len), requests, 0, False))
+    return sorted(sources, key=lambda each: (each.page_class is None, -each.results))
+
+
+def named_form(sources: list[Source], name: str) -> Form:
+    """The one form with this id, or at this address."""
+    where = address(typed_url(name) or "")
+    found = {
+        each.form.id: each.form
+        for each in sources
+        if each.form.id == name.lower() or where in (address(each.form.action), address(each.page_url))
+    }
+    if len(found) != 1:
+        problem = (
+            f"has several forms, {', '.join(found)}: give one's id"
+            if found
+            else "is not a form that `webclass forms` lists"
+        )
+        raise UserError(f"{name} {problem}")
+    return found.popitem()[1]

@@ -1,0 +1,1 @@
+"""The claims of an entity's pages → its values."""

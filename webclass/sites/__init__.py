@@ -1,0 +1,1 @@
+"""A site's template, groups, slots and main pages."""

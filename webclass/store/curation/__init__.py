@@ -1,0 +1,1 @@
+"""What the user adds: corrections, labels, contexts and watches."""

@@ -1,0 +1,1 @@
+"""Opening a database, migrating it and writing to it."""

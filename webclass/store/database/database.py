@@ -1,0 +1,84 @@
+"""An open database and its transactions."""
+
+import time
+import weakref
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from threading import get_ident
+from typing import Self
+
+import sqlalchemy as sa
+
+from webclass.config import DEFAULT_DATABASE, setting
+from webclass.knowledge import Ontology
+from webclass.store.database import migrations
+from webclass.store.database.engines import database_url, display_name, make_engine
+from webclass.store.database.failures import NoDatabase, explained
+
+WRITE_LOCK = int.from_bytes(b"webclass")
+BEGIN_READ = {"sqlite": "BEGIN", "postgresql": "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY"}
+BEGIN_WRITE = {"sqlite": "BEGIN IMMEDIATE", "postgresql": f"SELECT pg_advisory_xact_lock({WRITE_LOCK})"}
+
+
+class Database:
+    """Safe to share among threads."""
+
+    def __init__(self, url: sa.URL, ontology: Ontology) -> None:
+        self.ontology = ontology
+        self.name = display_name(url)
+        self.engine = make_engine(url)
+        # At exit too: SQLite folds its log into the file on the last close, and only then is a copy whole.
+        weakref.finalize(self, self.engine.dispose)
+        self.dialect = self.engine.dialect.name
+        self.waiting_since: dict[int, float] = {}  # by thread, for its turn to write
+
+    def read(self) -> AbstractContextManager[sa.Connection]:
+        """One snapshot, which neither waits for writers nor holds them up."""
+        return self._transaction(BEGIN_READ[self.dialect])
+
+    def write(self) -> AbstractContextManager[sa.Connection]:
+        """Commits at its end. Writers take turns on both databases, so what one has read stays true until then."""
+        return self._transaction(BEGIN_WRITE[self.dialect])
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[sa.Connection]:
+        try:
+            with self.engine.begin() as connection:
+                self.waiting_since[get_ident()] = time.monotonic()
+                try:
+                    connection.exec_driver_sql(begin)
+                finally:
+                    del self.waiting_since[get_ident()]
+                yield connection
+        except sa.exc.DBAPIError as error:
+            if explanation := explained(error, self.name):
+                raise explanation from error
+            raise
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self.close()
+
+
+def open_database(location: str | Path | None, ontology: Ontology, *, create: bool = True) -> Database:
+    """Opens a URL or the path of a SQLite file (None: WEBCLASS_DB), and brings its tables up to date."""
+    url = database_url(location or setting("WEBCLASS_DB", DEFAULT_DATABASE))
+    database = Database(url, ontology)
+    if not create and database.dialect == "sqlite" and not Path(database.name).exists():
+        raise NoDatabase(f"there is no database at {database.name}: run `webclass crawl` or set WEBCLASS_DB")
+    try:
+        with database.read() as connection:
+            current = migrations.is_current(connection, ontology)
+        if not current:
+            with database.write() as connection:
+                migrations.upgrade(connection, ontology)
+    except BaseException:
+        database.close()
+        raise
+    return database

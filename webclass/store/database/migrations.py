@@ -1,0 +1,101 @@
+"""The format's version, and the steps that bring an older database up to it. No step drops data."""
+
+import hashlib
+import importlib
+import pkgutil
+import uuid
+from collections.abc import Callable
+from functools import cache
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+import sqlalchemy as sa
+
+from webclass.knowledge import Ontology
+from webclass.store import tables
+from webclass.store.database.failures import DatabaseError
+from webclass.store.database.schema import Text, metadata
+from webclass.store.database.statements import upsert
+
+if TYPE_CHECKING:
+    from alembic.operations import Operations
+
+FORMAT_VERSION = 1
+# The step from each format to the next. New tables, columns and indexes need none: `grow` adds them.
+STEPS: dict[int, Callable[["Operations"], None]] = {}
+
+meta = sa.Table("wc_meta", metadata, sa.Column("name", Text, primary_key=True), sa.Column("value", Text))
+
+
+def read_meta(connection: sa.Connection) -> dict[str, str]:
+    """`format`, `layout`, and the `identity` that tells this database from every other."""
+    return {row.name: row.value for row in connection.execute(sa.select(meta))}
+
+
+def is_current(connection: sa.Connection, ontology: Ontology) -> bool:
+    stored = _stored(connection)
+    return stored.get("format") == str(FORMAT_VERSION) and stored.get("layout") == _layout(ontology)
+
+
+def upgrade(connection: sa.Connection, ontology: Ontology) -> None:
+    if is_current(connection, ontology):  # another process came first
+        return
+    stored, modules = _stored(connection), _table_modules()
+    for version in range(int(stored.get("format", FORMAT_VERSION)), FORMAT_VERSION):
+        STEPS[version](_operations(connection))
+    grow(connection, metadata)
+    for module in modules:
+        if hasattr(module, "prepare"):
+            module.prepare(connection, ontology)
+    facts = {"identity": uuid.uuid4().hex, **stored, "format": str(FORMAT_VERSION), "layout": _layout(ontology)}
+    upsert(connection, meta, [{"name": name, "value": value} for name, value in facts.items()])
+
+
+def grow(connection: sa.Connection, wanted: sa.MetaData) -> None:
+    """Adds the tables, columns and indexes that the database lacks."""
+    inspector = sa.inspect(connection)
+    existing = set(inspector.get_table_names())
+    for table in wanted.tables.values():
+        if table.name in existing:
+            present = {column["name"] for column in inspector.get_columns(table.name)}
+            for column in table.columns:
+                if column.name not in present:
+                    default = (
+                        str(column.server_default.arg) if isinstance(column.server_default, sa.DefaultClause) else None
+                    )
+                    added = sa.Column(column.name, column.type, server_default=default)
+                    _operations(connection).add_column(table.name, added)
+            for index in table.indexes:
+                index.create(connection, checkfirst=True)
+    wanted.create_all(connection, [table for table in wanted.tables.values() if table.name not in existing])
+
+
+def _stored(connection: sa.Connection) -> dict[str, str]:
+    stored = read_meta(connection) if sa.inspect(connection).has_table(meta.name) else {}
+    if int(stored.get("format", 0)) > FORMAT_VERSION:
+        raise DatabaseError(
+            f"the database has format {stored['format']} and this webclass reads up to {FORMAT_VERSION}: upgrade it"
+        )
+    return stored
+
+
+def _operations(connection: sa.Connection) -> "Operations":
+    from alembic.migration import MigrationContext
+    from alembic.operations import Operations
+
+    return Operations(MigrationContext.configure(connection))
+
+
+@cache
+def _table_modules() -> list[ModuleType]:
+    return [
+        importlib.import_module(f"{tables.__name__}.{found.name}") for found in pkgutil.iter_modules(tables.__path__)
+    ]
+
+
+def _layout(ontology: Ontology) -> str:
+    """Changes whenever there may be something to add."""
+    names = [module.__name__ for module in _table_modules()]
+    for table in metadata.tables.values():
+        names += [f"{table.name}.{part.name}" for part in (*table.columns, *table.indexes)]
+    return hashlib.sha256(" ".join([ontology.fingerprint, *sorted(names)]).encode()).hexdigest()

@@ -1,0 +1,1 @@
+"""Stored entities, and the tables that show them."""

@@ -1,0 +1,47 @@
+"""What a page's commit tells resolution. It only joins a queue, so the commit stays short."""
+
+from collections.abc import Iterable, Sequence
+
+import sqlalchemy as sa
+
+from webclass.resolve.digest import Digest
+from webclass.resolve.hashing import page_id
+from webclass.resolve.intake import Event
+from webclass.store.database.statements import execute_many
+from webclass.store.search.index import keep_texts
+from webclass.store.tables.entities import pending
+
+_QUEUE = pending.insert()
+
+
+def record(connection: sa.Connection, digests: Sequence[Digest], now: float) -> None:
+    """A new version of each page."""
+    rows = [
+        {
+            "page_id": each.profile.id,
+            "event": Event.READ.value,
+            "at": now,
+            "profile": each.profile.dump(),
+            "statement": each.statement and each.statement.dump(),
+        }
+        for each in digests
+    ]
+    execute_many(connection, _QUEUE, rows)
+    texts = ((each.profile.url, each.profile.page_class or each.profile.site_class, each.text) for each in digests)
+    keep_texts(connection, texts)
+
+
+def mark_gone(connection: sa.Connection, urls: Iterable[str], now: float) -> None:
+    """The pages are gone for good. Their entities keep their values."""
+    _queue(connection, Event.GONE, urls, now)
+
+
+def withdraw(connection: sa.Connection, urls: Iterable[str], now: float) -> None:
+    """What the pages claimed no longer counts."""
+    urls = list(urls)
+    _queue(connection, Event.WITHDRAWN, urls, now)
+    keep_texts(connection, [(url, None, "") for url in urls])
+
+
+def _queue(connection: sa.Connection, event: Event, urls: Iterable[str], now: float) -> None:
+    execute_many(connection, _QUEUE, [{"page_id": page_id(url), "event": event.value, "at": now} for url in urls])

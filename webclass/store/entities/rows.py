@@ -1,0 +1,196 @@
+"""Writes what resolution found: class tables, evidence, history, aliases and the search index."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import UTC, datetime
+from functools import cache
+from typing import Any
+
+import orjson
+import sqlalchemy as sa
+
+from webclass.knowledge import Attribute, Datatype, Ontology, PageClass
+from webclass.resolve.engine import Outcome
+from webclass.resolve.entities import Value
+from webclass.resolve.identity import text_of
+from webclass.resolve.rows import Row
+from webclass.store.database.schema import to_json
+from webclass.store.database.statements import among, chunks, execute_many, select_among, upsert
+from webclass.store.entities.class_tables import STAMPS, cell, class_tables, field_column, has_column
+from webclass.store.search.index import reindex
+from webclass.store.tables.entities import aliases, entities, evidence, history
+from webclass.store.tables.observed import runs
+
+UNTRACKED = ("id", "sources", "series_id")
+
+_STORED = sa.select(entities).where(among(entities.c.id))
+_RUNNING_SINCE = sa.select(runs.c.started_at, runs.c.finished_at).order_by(runs.c.started_at.desc()).limit(1)
+_REPOINT = aliases.update().where(aliases.c.entity_id == sa.bindparam("old")).values(entity_id=sa.bindparam("new"))
+
+
+def stamp(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def write_rows(connection: sa.Connection, ontology: Ontology, outcome: Outcome, now: float) -> None:
+    _Writer(connection, ontology, outcome, stamp(now)).write()
+
+
+class _Writer:
+    def __init__(self, connection: sa.Connection, ontology: Ontology, outcome: Outcome, now: str) -> None:
+        self._connection = connection
+        self._ontology = ontology
+        self._outcome = outcome
+        self._now = now
+        self._tables = class_tables(ontology)
+        ids = {*(row.data["id"] for row in outcome.rows), *outcome.removed, *outcome.checked}
+        self._stored = {row.id: row for row in select_among(connection, _STORED, ids)}
+        self._forebears: dict[str, list[Any]] = defaultdict(list)
+        for old, new in outcome.removed.items():
+            if new:
+                self._forebears[new].append(self._stored[old])
+
+    def write(self) -> None:
+        connection = self._connection
+        rows = sorted(self._outcome.rows, key=lambda row: row.data["id"])
+        heads = [self._head(row) for row in rows]
+        upsert(connection, entities, heads)
+        by_class = defaultdict(list)
+        for row, head in zip(rows, heads, strict=True):
+            by_class[row.page_class].append((row, head))
+        for name, some in by_class.items():
+            upsert(connection, self._tables[name].main, [self._main(row, head) for row, head in some])
+        for name, some in by_class.items():
+            self._write_values(self._ontology.classes[name], [row for row, _ in some])
+        execute_many(connection, history.insert(), list(self._events(rows, heads)))
+        self._remove()
+        self._touch(self._outcome.checked - {head["id"] for head in heads})
+        exported = [(row.page_class, row.data | _stamps(head)) for row, head in zip(rows, heads, strict=True)]
+        reindex(connection, self._ontology, exported, list(self._outcome.removed))
+
+    def _head(self, row: Row) -> dict[str, Any]:
+        number, data = row.data["id"], to_json(row.data)
+        old = self._stored.get(number)
+        first = min(self._past(number), key=lambda each: (each.first_seen, each.url is None, each.id), default=None)
+        return {
+            "id": number,
+            "page_class": row.page_class,
+            "name": row.name,
+            "url": row.data["url"],
+            "link": row.link,
+            "edition": row.edition,
+            "first_id": first.first_id if first else number,
+            "first_seen": first.first_seen if first else self._now,
+            "last_checked": old.last_checked if old and old.url and number not in self._outcome.checked else self._now,
+            "changed_at": old.changed_at if old and old.data == data else self._now,
+            "data": data,
+        }
+
+    def _past(self, number: str) -> list[Any]:
+        """The stored rows that this one continues, its own first."""
+        return ([self._stored[number]] if number in self._stored else []) + self._forebears.get(number, [])
+
+    def _main(self, row: Row, head: Mapping[str, Any]) -> dict[str, Any]:
+        data = row.data
+        cells = {name: cell(data[name], datatype) for name, datatype in _columns(self._ontology, row.page_class)}
+        return cells | _stamps(head)
+
+    def _write_values(self, page_class: PageClass, rows: Sequence[Row]) -> None:
+        sides = self._tables[page_class.name].sides
+        known = [row.data["id"] for row in rows if row.data["id"] in self._stored]
+        for table in (evidence, *sides.values()):
+            _delete(self._connection, table.c[0], known)
+        proofs = [
+            {"entity_id": row.data["id"], "attribute": name, "value": text_of(values[0].value), **_proof(values[0])}
+            for row in rows
+            for name, values in row.values.items()
+            if values and name not in sides
+        ]
+        execute_many(self._connection, evidence.insert(), proofs)
+        for name, table in sides.items():
+            attribute, owner = page_class.attributes[name], table.c[0].name
+            side_rows = [
+                {owner: row.data["id"], "ordinal": at, **_side_cells(page_class, attribute, each.value), **_proof(each)}
+                for row in rows
+                for at, each in enumerate(row.values.get(name, ()))
+            ]
+            execute_many(self._connection, table.insert(), side_rows)
+
+    def _events(self, rows: Sequence[Row], heads: Sequence[Mapping[str, Any]]) -> Iterator[dict[str, Any]]:
+        # While the crawl that found an entity reads its other pages, what changes is our knowledge, not the entity.
+        run = None if self._outcome.revised else self._connection.execute(_RUNNING_SINCE).first()
+        settling_since = stamp(run.started_at) if run and run.finished_at is None else None
+        for row, head in zip(rows, heads, strict=True):
+            past = self._past(head["id"])
+            if not past:
+                yield self._event(head["id"], row.page_class, "added")
+            elif past[0].data != head["data"] and not (settling_since and head["first_seen"] >= settling_since):
+                old = orjson.loads(past[0].data)
+                for name, new in row.data.items():
+                    if name not in UNTRACKED and _without_ids(new or None) != _without_ids(old.get(name) or None):
+                        change = {"attribute": name, "old": to_json(old.get(name)), "new": to_json(new)}
+                        yield self._event(head["id"], row.page_class, "changed") | change
+        for number, heir in sorted(self._outcome.removed.items()):
+            event = self._event(number, self._stored[number].page_class, "merged" if heir else "removed")
+            yield event | {"new": heir and to_json(heir)}
+
+    def _event(self, number: str, page_class: str, event: str) -> dict[str, Any]:
+        known = {"entity_id": number, "page_class": page_class, "event": event, "seen_at": self._now}
+        return {"attribute": None, "old": None, "new": None, **known}
+
+    def _remove(self) -> None:
+        connection, removed = self._connection, self._outcome.removed
+        for name, tables in self._tables.items():
+            _delete(connection, tables.main.c.id, [each for each in removed if self._stored[each].page_class == name])
+        _delete(connection, entities.c.id, list(removed))
+        _delete(connection, evidence.c.entity_id, list(removed))
+        moves = [{"old": old, "new": new} for old, new in removed.items() if new]
+        execute_many(connection, _REPOINT, moves)
+        upsert(connection, aliases, [{"id": move["old"], "entity_id": move["new"]} for move in moves])
+        _delete(connection, aliases.c.id, [row.data["id"] for row in self._outcome.rows])
+
+    def _touch(self, ids: set[str]) -> None:
+        for name, table in ((None, entities), *((name, each.main) for name, each in self._tables.items())):
+            for chunk in chunks(each for each in ids if name in (None, self._stored[each].page_class)):
+                self._connection.execute(table.update().where(table.c.id.in_(chunk)).values(last_checked=self._now))
+
+
+@cache
+def _columns(ontology: Ontology, name: str) -> list[tuple[str, Datatype]]:
+    types = {each.name: each.datatype for each in ontology.classes[name].attributes.values() if has_column(each)}
+    columns = class_tables(ontology)[name].main.columns.keys()
+    return [(column, types.get(column, Datatype.TEXT)) for column in columns if column not in STAMPS]
+
+
+def _side_cells(page_class: PageClass, attribute: Attribute, value: Any) -> dict[str, Any]:
+    if not attribute.related and attribute.datatype is not Datatype.RECORD:
+        return {"value": cell(value, attribute.datatype)}
+    cells = {field_column(page_class, name): cell(value[name], kind) for name, kind in attribute.fields.items()}
+    return (
+        cells | {"related_id": value["id"], "name": value["name"], "url": value["url"]} if attribute.related else cells
+    )
+
+
+def _proof(value: Value) -> dict[str, Any]:
+    return {"source": value.source, "snippet": value.snippet, "confidence": value.confidence}
+
+
+def _stamps(head: Mapping[str, Any]) -> dict[str, str]:
+    return {name: head[name] for name in STAMPS}
+
+
+def _without_ids(value: Any) -> Any:
+    """A related entity's new id is no change of the value."""
+    if isinstance(value, list):
+        return list(map(_without_ids, value))
+    return {name: each for name, each in value.items() if name != "id"} if isinstance(value, dict) else value
+
+
+def _delete(connection: sa.Connection, column: sa.Column[Any], ids: Sequence[str]) -> None:
+    for chunk in chunks(ids):
+        connection.execute(_deletion(column), {"among": chunk})
+
+
+@cache
+def _deletion(column: sa.Column[Any]) -> sa.Executable:
+    return sa.delete(column.table).where(among(column))

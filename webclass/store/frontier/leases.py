@@ -1,0 +1,107 @@
+"""Leasing from the database, and all that a worker must know about what it has leased."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from operator import attrgetter
+
+import sqlalchemy as sa
+
+from webclass.store.database.statements import among, chunks, execute_many, select_among, upsert
+from webclass.store.frontier.hosts import host_rows, origin_of, site_rules
+from webclass.store.frontier.queue import BEST_OF_QUEUE, READY_QUEUES
+from webclass.store.frontier.visits import Clock, Entry, Lease, Want
+from webclass.store.pages.pages import newest_versions, page_rows
+from webclass.store.tables.frontier import leases
+from webclass.store.tables.observed import frames, requests, wants
+
+_LEASES = sa.select(leases.c.request_id, leases.c.host)
+_RELEASE = leases.delete().where(among(leases.c.request_id), leases.c.worker == sa.bindparam("holder"))
+_WANTED = (
+    sa.select(wants, requests.c.url, requests.c.hops, requests.c.attempts, requests.c.strikes)
+    .join_from(wants, requests, wants.c.request_id == requests.c.id)
+    .where(among(wants.c.request_id))
+)
+_FRAMES = sa.select(frames).where(among(frames.c.frameset_id))
+_STRIKE = requests.update().where(requests.c.id == sa.bindparam("held")).values(strikes=requests.c.strikes + 1)
+
+
+def best_ready(connection: sa.Connection, classes: Iterable[str], room: int, now: float, slots: int = 0) -> list[Entry]:
+    """The best requests that nobody holds, on hosts that are ready. `slots`, if given, replaces each host's own."""
+    held = connection.execute(_LEASES).all()
+    taken, busy = {row.request_id for row in held}, Counter(row.host for row in held)
+    ready = [
+        (row.priority, name, row.host, slots or row.slots)
+        for name in classes
+        for row in connection.execute(READY_QUEUES, {"name": name, "by": now, "most": room + len(busy)}).all()
+    ]
+    chosen: list[Entry] = []
+    for priority, name, host, host_slots in sorted(ready, key=lambda queue: (-queue[0], queue[2])):
+        if len(chosen) == room and chosen[-1].priority >= priority:
+            break
+        if (free := min(host_slots - busy[host], room)) > 0:
+            rows = connection.execute(BEST_OF_QUEUE, {"name": name, "at": host, "most": free + busy[host]}).all()
+            found = [Entry(*row) for row in rows if row[0] not in taken][:free]
+            taken.update(entry.request_id for entry in found)
+            busy[host] += len(found)
+            chosen = sorted(chosen + found, key=attrgetter("priority"), reverse=True)[:room]
+    return chosen
+
+
+def take(connection: sa.Connection, worker: str, entries: Iterable[Entry]) -> None:
+    rows = [{"request_id": id, "page_class": name, "host": host, "worker": worker} for id, name, host, _ in entries]
+    upsert(connection, leases, rows, update=())
+
+
+def release(connection: sa.Connection, worker: str, entries: Iterable[Entry]) -> None:
+    for ids in chunks(entry.request_id for entry in entries):
+        connection.execute(_RELEASE, {"among": ids, "holder": worker})
+
+
+def holders(connection: sa.Connection) -> list[tuple[str, Entry]]:
+    return [(row.worker, Entry(*row[:3])) for row in connection.execute(sa.select(leases))]
+
+
+def strike(connection: sa.Connection, entries: Iterable[Entry]) -> None:
+    execute_many(connection, _STRIKE, [{"held": entry.request_id} for entry in entries])
+
+
+def load(
+    connection: sa.Connection, entries: Sequence[Entry], classes: Collection[str]
+) -> tuple[list[Lease], dict[str, Clock]]:
+    """The leases of those entries that still wait, and their hosts' clocks."""
+    by_id = {entry.request_id: entry for entry in entries}
+    found: dict[int, Lease] = {}
+    waiting = set()
+    for row in select_among(connection, _WANTED, by_id):
+        id = row.request_id
+        if id not in found:
+            found[id] = Lease(by_id[id], row.url, hops=row.hops, attempts=row.attempts, strikes=row.strikes)
+        found[id].seed |= row.seed
+        if row.page_class in classes and not row.parked:
+            found[id].wants[row.page_class] = Want(row.detour, row.depth)
+        if row.waiting and row.page_class == by_id[id].page_class:
+            waiting.add(id)
+    loaded = [found[id] for id in by_id if id in waiting]
+    known_hosts = host_rows(connection, {lease.entry.host for lease in loaded})
+    rules = site_rules(connection, {origin_of(lease.url) for lease in loaded})
+    for lease in loaded:
+        lease.rules = rules.get(origin_of(lease.url))
+        lease.delay = known_hosts[lease.entry.host].delay
+    add_stored(connection, loaded)
+    return loaded, {host: Clock(row.ready_at, row.slots) for host, row in known_hosts.items()}
+
+
+def add_stored(connection: sa.Connection, loaded: Sequence[Lease]) -> None:
+    """Gives each lease what earlier visits stored of its page, and of its frames."""
+    by_id = {lease.entry.request_id: lease for lease in loaded}
+    earlier = page_rows(connection, by_id)
+    for id, row in earlier.items():
+        by_id[id].earlier = row
+    kept = [id for id, row in earlier.items() if row.digest]
+    framed = select_among(connection, _FRAMES, kept)
+    stored = newest_versions(connection, kept + [row.frame_id for row in framed])
+    for id in stored.keys() & kept:
+        by_id[id].stored = stored[id]
+    for row in framed:
+        if frame := stored.get(row.frame_id):
+            by_id[row.frameset_id].frames[frame.url] = frame

@@ -1,0 +1,77 @@
+"""The link scorer, kept in the database. Workers store only changes, so what they learn adds up."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from webclass.classify.verdict import Verdict
+from webclass.hints.hint import Hint
+from webclass.hints.scoring import READ_KINDS, LinkScorer, Record, is_right
+from webclass.store.database.statements import upsert
+from webclass.store.tables.ranking import link_weights, rules
+
+RELOAD_EVERY = 10_000  # judged hints; a reload brings in what the other workers learned
+
+
+class RuleRecord(NamedTuple):
+    sender: str
+    page_class: str
+    rule: str
+    judged: int
+    right: int
+
+
+def rule_records(connection: sa.Connection) -> list[RuleRecord]:
+    """Who sent whom what, the busiest rule first."""
+    query = sa.select(rules).order_by(rules.c.judged.desc(), *rules.primary_key)
+    return [RuleRecord(*row) for row in connection.execute(query)]
+
+
+class Ranking:
+    def __init__(self) -> None:
+        self._scorer = LinkScorer()
+        self._judged = self._reload_at = self._rescored_at = 0
+
+    def priority(self, hint: Hint) -> float:
+        return self._scorer.priority(hint)
+
+    def stale(self) -> bool:
+        """Whether enough was learned since the last yes to score the waiting URLs again."""
+        if self._judged - self._rescored_at < max(4, self._judged // 12):
+            return False
+        self._rescored_at = self._judged
+        return True
+
+    def record(self, connection: sa.Connection, judged: Iterable[tuple[Hint, str, Verdict]]) -> None:
+        """Learn from hints, each with its sender's class and the verdict on the page that it led to."""
+        if self._judged >= self._reload_at:
+            self._load(connection)
+        counts: dict[tuple[str, str, str], Record] = defaultdict(Record)
+        changes: dict[tuple[str, int], float] = defaultdict(float)
+        for hint, sender, verdict in judged:
+            if verdict.kind in READ_KINDS:
+                self._judged += 1
+                count = counts[sender or "", hint.page_class, hint.rule]
+                count.judged += 1
+                count.right += is_right(hint, verdict)
+                for slot, change in self._scorer.learn(hint, verdict).items():
+                    changes[hint.page_class, slot] += change
+        records = [
+            {"sender": sender, "page_class": name, "rule": rule, "judged": count.judged, "hits": count.right}
+            for (sender, name, rule), count in counts.items()
+        ]
+        upsert(connection, rules, records, add=("judged", "hits"))
+        weights = [{"page_class": name, "slot": slot, "weight": change} for (name, slot), change in changes.items()]
+        upsert(connection, link_weights, weights, add=("weight",))
+
+    def _load(self, connection: sa.Connection) -> None:
+        self._scorer = scorer = LinkScorer()
+        for stored in rule_records(connection):
+            record = scorer.records[stored.page_class, stored.rule]
+            record.judged += stored.judged
+            record.right += stored.right
+        for name, slot, weight in connection.execute(sa.select(link_weights)):
+            scorer.weights[name][slot] = weight
+        self._reload_at = self._judged + RELOAD_EVERY

@@ -1,0 +1,84 @@
+"""When a page is due again, and putting back in the queue what is."""
+
+from collections.abc import Callable, Collection, Iterable
+
+import sqlalchemy as sa
+
+from webclass.classify.verdict import Kind
+from webclass.store.database.statements import among, chunks, execute_many, select_among
+from webclass.store.frontier.queue import ENTRY, Queue
+from webclass.store.frontier.visits import Entry
+from webclass.store.pages.pages import request_id
+from webclass.store.tables.observed import PARKED, pages, requests, wants
+
+HOUR = 3600.0
+DAY = 24 * HOUR
+# A crawl takes what falls due this soon, so that a nightly one does not miss a page by minutes.
+SLACK = 4 * HOUR
+NEXT_RUN = SLACK - 1
+FIRST_INTERVALS = {Kind.LIST: 2 * DAY, Kind.CONTENT: 7 * DAY, Kind.AUXILIARY: 7 * DAY, Kind.DISALLOWED: 7 * DAY}
+USUAL_INTERVAL = 30 * DAY
+LONGEST_INTERVAL = 180 * DAY
+PROMPT_RETRIES = 3  # runs in a row that try a failing page before the waits begin
+
+_IDLE = (wants.c.waiting == sa.false()) & (wants.c.parked == sa.false())
+_WANTS = sa.select(*ENTRY).where(among(wants.c.request_id), _IDLE)
+_MAKE_DUE = pages.update().where(among(pages.c.id)).values(due_at=0)
+
+
+def next_interval(kind: Kind, earlier: float | None, changed: bool, seed: bool) -> float:
+    """Halved by a change, and lengthened by a visit that finds none."""
+    first = DAY if seed else FIRST_INTERVALS.get(kind, USUAL_INTERVAL)
+    if earlier is None:
+        return first
+    return max(DAY, min(first, earlier / 2)) if changed else min(earlier * 1.5, first * 4, LONGEST_INTERVAL)
+
+
+def retry_interval(failures: int, never_there: bool) -> float:
+    if never_there:
+        return USUAL_INTERVAL
+    return (
+        NEXT_RUN
+        if failures <= PROMPT_RETRIES
+        else min(DAY * 2 ** min(failures - PROMPT_RETRIES - 1, 9), LONGEST_INTERVAL)
+    )
+
+
+def hasten(connection: sa.Connection, intervals: Iterable[tuple[str, float]]) -> None:
+    """Makes each URL due no later than so long after its last visit."""
+    due = pages.c.last_checked + sa.bindparam("interval")
+    statement = pages.update().where(pages.c.id == sa.bindparam("page"), pages.c.due_at > due).values(due_at=due)
+    execute_many(connection, statement, [{"page": request_id(url), "interval": after} for url, after in intervals])
+
+
+def retry_failed(connection: sa.Connection, urls: Iterable[str]) -> list[int]:
+    """Makes due those that failed when they were last tried, and returns their ids."""
+    statement = _MAKE_DUE.where(pages.c.failures > 0).returning(pages.c.id)
+    return [row.id for row in select_among(connection, statement, map(request_id, urls))]
+
+
+def queue_due(queue: Queue, classes: Collection[str], by: float, available: Callable[[str], bool]) -> None:
+    """Queues the pages that are due by then and that these classes want."""
+    asked = sa.exists().where(wants.c.request_id == pages.c.id, wants.c.page_class.in_(classes))
+    due = sa.select(pages.c.id, pages.c.url, pages.c.kind, pages.c.facts).where(pages.c.due_at <= by, asked)
+    rows = [row for row in queue.connection.execute(due) if available(row.url)]
+    ids = [row.id for row in rows]
+    for chunk in chunks(ids):
+        queue.connection.execute(_MAKE_DUE, {"among": chunk})
+    read_again(queue, ids, classes)
+    queue.put_first(row.id for row in rows if row.facts or row.kind == Kind.LIST)
+
+
+def read_again(queue: Queue, ids: Iterable[int], classes: Collection[str]) -> None:
+    """A page that is not due is read from the database."""
+    queue.reopen([Entry(*row) for row in select_among(queue.connection, _WANTS, ids) if row.page_class in classes])
+
+
+def unpark(queue: Queue, classes: Collection[str], within_bounds: Callable[[str, int, bool], bool]) -> None:
+    """Queues what earlier crawls left outside their bounds, where it is inside this one's."""
+    parked = (
+        sa.select(*ENTRY, requests.c.url, wants.c.depth, wants.c.seed)
+        .join_from(wants, requests, wants.c.request_id == requests.c.id)
+        .where(PARKED, wants.c.page_class.in_(classes))
+    )
+    queue.reopen([Entry(*row[:4]) for row in queue.connection.execute(parked) if within_bounds(*row[4:])])

@@ -1,0 +1,62 @@
+"""The register of workers. A lease lasts as long as its worker is alive."""
+
+import socket
+import uuid
+from dataclasses import asdict, dataclass, field
+from functools import cache
+from pathlib import Path
+
+import psutil
+import sqlalchemy as sa
+
+from webclass.store.database.statements import upsert
+from webclass.store.tables.frontier import workers
+
+SILENCE_SECONDS = 60.0  # after which a worker on another machine counts as dead
+FROZEN_SECONDS = 900.0  # and one on this machine whose process is still there
+
+
+@cache
+def this_machine() -> str:
+    """Containers may share a host name and still number their processes apart."""
+    numbering = Path("/proc/self/ns/pid")
+    return f"{socket.gethostname()} {numbering.readlink() if numbering.is_symlink() else ''}"
+
+
+@dataclass
+class Registration:
+    classes: list[str]
+    ontology: str
+    mode: str
+    asking: bool = False
+    seen_at: float = 0.0
+    id: str = field(default_factory=lambda: uuid.uuid4().hex)
+    machine: str = field(default_factory=this_machine)
+    pid: int = field(default_factory=lambda: psutil.Process().pid)
+    born_at: float = field(default_factory=lambda: psutil.Process().create_time())
+
+    def is_alive(self, now: float, listening_since: float) -> bool:
+        """Silence counts only from `listening_since`: nobody can report while the database is away."""
+        silence = now - max(self.seen_at, listening_since)
+        if self.machine != this_machine():
+            return silence < SILENCE_SECONDS
+        try:
+            process = psutil.Process(self.pid)
+            same = abs(process.create_time() - self.born_at) < 2 and process.status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return False
+        return same and silence < FROZEN_SECONDS
+
+
+def report(connection: sa.Connection, worker: Registration, now: float) -> None:
+    worker.seen_at = now
+    upsert(connection, workers, [asdict(worker)])
+
+
+def registered(connection: sa.Connection) -> list[Registration]:
+    return [Registration(**row._asdict()) for row in connection.execute(sa.select(workers))]
+
+
+def strike_off(connection: sa.Connection, ids: list[str]) -> None:
+    if ids:
+        connection.execute(workers.delete().where(workers.c.id.in_(ids)))

@@ -1,0 +1,84 @@
+"""Stored pages and their versions."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from hashlib import blake2b
+from typing import Any
+
+import sqlalchemy as sa
+
+from webclass.reading import RawPage
+from webclass.store.database.statements import among, select_among
+from webclass.store.tables.observed import pages, versions
+from webclass.urls import MAX_REDIRECTS, host_of, url_key
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+MAX_HOST_LENGTH = 260  # a name's 253 characters and a port; anything longer cannot be fetched, but must be stored
+
+_other = versions.alias()
+IS_NEWEST = ~sa.exists().where(_other.c.page_id == versions.c.page_id, _other.c.id > versions.c.id)
+_IS_CURRENT = IS_NEWEST & pages.c.digest.is_not(None)  # and not since withdrawn or redirected
+_VERSIONS = sa.select(pages.c.url, versions).join_from(versions, pages, pages.c.id == versions.c.page_id)
+_NEWEST = _VERSIONS.where(among(versions.c.page_id), IS_NEWEST)
+_PAGES = sa.select(pages).where(among(pages.c.id))
+
+
+def host_key(url: str) -> str:
+    return host_of(url)[:MAX_HOST_LENGTH]
+
+
+@lru_cache(maxsize=20_000)
+def request_id(url: str) -> int:
+    """63 bits: 15 from the host, which keep a site's rows together and can shard them, and 48 from the URL's key."""
+    host = blake2b(host_of(url).encode(errors="replace"), digest_size=2).digest()
+    key = blake2b(url_key(url).encode(errors="replace"), digest_size=6).digest()
+    return int.from_bytes(host + key) & (2**63 - 1)
+
+
+def compress(body: bytes) -> bytes:
+    return zstd.compress(body, 1)
+
+
+def page_rows(connection: sa.Connection, ids: Iterable[int]) -> dict[int, Any]:
+    return {row.id: row for row in select_among(connection, _PAGES, ids)}
+
+
+def newest_versions(connection: sa.Connection, ids: Iterable[int]) -> dict[int, RawPage]:
+    return {row.page_id: _version(row) for row in select_among(connection, _NEWEST, ids)}
+
+
+def stored_page(connection: sa.Connection, url: str) -> RawPage | None:
+    """The newest version of the page at a normalised URL."""
+    return newest_versions(connection, [request_id(url)]).get(request_id(url))
+
+
+def final_url(connection: sa.Connection, url: str) -> str:
+    """Where the stored redirects lead from a normalised URL."""
+    for _ in range(MAX_REDIRECTS):
+        page = page_rows(connection, [request_id(url)]).get(request_id(url))
+        if not page or not page.location:
+            break
+        url = page.location
+    return url
+
+
+def iter_links(connection: sa.Connection) -> Iterator[tuple[str, list[str]]]:
+    """Each stored page's URL, with the addresses that it links to."""
+    query = _VERSIONS.with_only_columns(pages.c.url, versions.c.links).where(_IS_CURRENT)
+    return ((row.url, row.links) for row in connection.execute(query.execution_options(yield_per=500)))
+
+
+def count_stored(connection: sa.Connection) -> tuple[int, int]:
+    """How many pages have a body, and how many of them speak of an entity."""
+    counts = sa.select(sa.func.count(pages.c.digest), sa.func.count().filter(pages.c.facts > 0))
+    stored, yielding = connection.execute(counts).one()
+    return stored, yielding
+
+
+def _version(row: Any) -> RawPage:
+    return RawPage(row.url, zstd.decompress(row.body), row.content_type, row.headers)

@@ -1,0 +1,44 @@
+"""Takes stored pages out of the tables at the user's word."""
+
+import time
+from collections.abc import Callable, Sequence
+
+import sqlalchemy as sa
+
+from webclass.classify.verdict import Kind
+from webclass.store.database.statements import among, chunks
+from webclass.store.entities import digests
+from webclass.store.pages.pages import request_id
+from webclass.store.tables.observed import hints, pages, versions
+
+DENIED = "denied by --deny"
+ERASED = "its row was deleted"  # a page with this reason is never fetched again
+
+_WITHDRAW = (
+    pages.update()
+    .where(among(pages.c.id))
+    .values(kind=Kind.DISALLOWED.value, page_class=None, subclass=None, title="", digest=None, location=None)
+    .values(facts=0, failures=0, due_at=0)
+)
+_DROP_VERSIONS = versions.delete().where(among(versions.c.page_id))
+_DROP_HINTS = hints.delete().where(among(hints.c.referrer_id))
+
+
+def withdraw_denied(connection: sa.Connection, denies: Callable[[str], bool]) -> None:
+    """They are fetched again by the first crawl that does not deny them."""
+    urls = connection.scalars(sa.select(pages.c.url).where(pages.c.reason.not_in([DENIED, ERASED])))
+    _withdraw(connection, list(filter(denies, urls)), DENIED)
+
+
+def erase_pages(connection: sa.Connection, urls: Sequence[str]) -> None:
+    """Only their addresses stay."""
+    _withdraw(connection, urls, ERASED)
+    for ids in chunks(map(request_id, urls)):
+        connection.execute(_DROP_VERSIONS, {"among": ids})
+        connection.execute(_DROP_HINTS, {"among": ids})
+
+
+def _withdraw(connection: sa.Connection, urls: Sequence[str], reason: str) -> None:
+    for ids in chunks(map(request_id, urls)):
+        connection.execute(_WITHDRAW.values(reason=reason), {"among": ids})
+    digests.withdraw(connection, urls, time.time())

@@ -1,9 +1,0 @@
-"""The last day of a range."""
-
-from webclass.knowledge import Attribute
-from webclass.values.events.days import ends_of_periods
-from webclass.values.findings import Candidate, Findings
-
-
-def find(findings: Findings, attribute: Attribute) -> list[Candidate]:
-    return ends_of_periods(findings, attribute, last=True)
