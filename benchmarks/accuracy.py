@@ -29,7 +29,7 @@ def report(args, part, exports):
     score = corpus.scorer(args.corpus)
 
     def miss(*parts):
-        if args.misses and part != "check":  # the check part is only ever scored
+        if args.misses and part != "check" and not corpus.is_kept_aside(parts[2]):  # those are only ever scored
             print(*(str(each)[:200] for each in parts), sep=" | ")
 
     print(*score.table(score.score(corpus.labels(args.corpus / f"{part}.labels.jsonl"), exports, miss)), sep="\n")

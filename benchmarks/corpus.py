@@ -1,5 +1,6 @@
 """Reads a labelled corpus: PART.warc.gz, PART.labels.jsonl and its scorer."""
 
+import hashlib
 import importlib.util
 import json
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 from warcio import ArchiveIterator
 
 from webclass.reading import RawPage
+from webclass.urls import host_of
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
@@ -25,6 +27,11 @@ def pages(archive):
 def labels(path):
     with Path(path).open(encoding="utf-8") as lines:
         return [json.loads(line) for line in lines if line.strip()]
+
+
+def is_kept_aside(url):
+    """Whether a page's host is in the third of the learn part whose misses are never shown, so that it can judge."""
+    return hashlib.sha256(host_of(url).removeprefix("www.").encode()).digest()[0] % 3 == 0
 
 
 def scorer(corpus):

@@ -48,7 +48,7 @@ def main():
         rows.append(row)
 
     def miss(_, key, *parts):
-        if args.misses and (not args.only or key in args.only):
+        if args.misses and not corpus.is_kept_aside(parts[0]) and (not args.only or key in args.only):
             print(key, *(str(part)[:300] for part in parts), sep=" | ")
 
     report = score.score_class(args.name, labels, rows, miss)

@@ -52,19 +52,21 @@ def test_writers_take_turns_and_a_failure_undoes_all(database):
 
 
 def test_an_older_format_is_migrated_and_a_newer_refused(database, database_url, ontology, monkeypatch):
+    released = migrations.FORMAT_VERSION
     with database.write() as connection:
         upsert(connection, hosts, [{"host": "a.example"}])
         connection.exec_driver_sql("alter table wc_host drop column spent")
     with monkeypatch.context() as later:
-        later.setattr(migrations, "FORMAT_VERSION", 2)
-        later.setitem(migrations.STEPS, 1, lambda operations: operations.execute("update wc_host set delay = 3"))
+        later.setattr(migrations, "FORMAT_VERSION", released + 1)
+        change = sa.text("update wc_host set delay = 3")
+        later.setitem(migrations.STEPS, released, [lambda connection, _: connection.execute(change)])
         with open_database(database_url, ontology) as migrated, migrated.read() as connection:
             assert connection.execute(sa.select(hosts.c.host, hosts.c.delay, hosts.c.spent)).one() == (
                 "a.example",
                 3,
                 0,
             )
-    with pytest.raises(UserError, match="format 2"):
+    with pytest.raises(UserError, match=f"format {released + 1}"):
         open_database(database_url, ontology)
 
 

@@ -31,7 +31,7 @@ def row_counts(path):
         return Counter({name: connection.execute(f'select count(*) from "{name}"').fetchone()[0] for (name,) in tables})
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+@pytest.mark.parametrize("version", sorted(path.name.split(".")[0] for path in FORMATS.iterdir()))
 def test_a_database_of_each_format_opens_and_can_be_crawled_into(version, tmp_path):
     (tmp_path / "webclass.db").write_bytes(gzip.decompress((FORMATS / f"{version}.db.gz").read_bytes()))
     shell, stored = QuickShell(tmp_path), row_counts(tmp_path / "webclass.db")

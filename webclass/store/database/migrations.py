@@ -20,9 +20,11 @@ from webclass.store.database.statements import upsert
 if TYPE_CHECKING:
     from alembic.operations import Operations
 
-FORMAT_VERSION = 1
-# The step from each format to the next. New tables, columns and indexes need none: `grow` adds them.
-STEPS: dict[int, Callable[["Operations"], None]] = {}
+FORMAT_VERSION = 2
+# The steps from each format to the next. New tables, columns and indexes need none: `grow` adds them first.
+STEPS: dict[int, list[Callable[[sa.Connection, Ontology], None]]] = {
+    1: [],
+}
 
 meta = sa.Table("wc_meta", metadata, sa.Column("name", Text, primary_key=True), sa.Column("value", Text))
 
@@ -41,12 +43,13 @@ def upgrade(connection: sa.Connection, ontology: Ontology) -> None:
     if is_current(connection, ontology):  # another process came first
         return
     stored, modules = _stored(connection), _table_modules()
-    for version in range(int(stored.get("format", FORMAT_VERSION)), FORMAT_VERSION):
-        STEPS[version](_operations(connection))
     grow(connection, metadata)
     for module in modules:
         if hasattr(module, "prepare"):
             module.prepare(connection, ontology)
+    for version in range(int(stored.get("format", FORMAT_VERSION)), FORMAT_VERSION):
+        for step in STEPS[version]:
+            step(connection, ontology)
     facts = {"identity": uuid.uuid4().hex, **stored, "format": str(FORMAT_VERSION), "layout": _layout(ontology)}
     upsert(connection, meta, [{"name": name, "value": value} for name, value in facts.items()])
 
