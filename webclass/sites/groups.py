@@ -1,0 +1,59 @@
+"""Groups: the pages of a site that are made from one template and have addresses of one pattern."""
+
+import re
+import zlib
+from collections.abc import Collection
+
+from webclass.reading import Document, Element, Region
+from webclass.urls import address
+
+SHAPE_SIZE = 32
+NUMBERED = re.compile(r"\d")
+
+
+def shape(document: Document) -> list[int]:
+    """A signature of the markup around a page's own text, whatever that text is and however often a part repeats.
+
+    It is a sample of the page's nestings of tags and class names (a bottom-k sketch). Compare two with `likeness`.
+    """
+    seen: set[int] = set()
+    nestings: set[tuple[str, str, str, str]] = set()
+    for block in document.blocks:
+        element = block.element
+        if element.region in (Region.MAIN, Region.HEADER):
+            while (parent := element.parent) and id(element) not in seen:
+                seen.add(id(element))
+                nestings.add((parent.tag, _class_name(parent), element.tag, _class_name(element)))
+                element = parent
+    return sorted({zlib.crc32(" ".join(each).encode(errors="replace")) for each in nestings})[:SHAPE_SIZE]
+
+
+def likeness(one: Collection[int], other: Collection[int]) -> float:
+    """From 0 to 1: the estimated share of their markup that two shapes have in common."""
+    sample = sorted({*one, *other})[:SHAPE_SIZE]
+    return len(set(sample).intersection(one, other)) / len(sample) if sample else 0.0
+
+
+def address_pattern(url: str) -> str:
+    """What a page's address has in common with its siblings': * stands for its own name and for numbered folders.
+
+    >>> address_pattern("https://www.a.example/talks/2027/ana-lima/"), address_pattern("https://a.example/p/7.html")
+    ('a.example/talks/*/*', 'a.example/p/*.html')
+    >>> address_pattern("https://a.example/show.php?lang=pt&id=7")
+    'a.example/show.php?id=*&lang=*'
+    """
+    path, _, query = address(url).partition("?")
+    host, *steps = path.split("/")
+    steps = ["*" if NUMBERED.search(step) else step for step in steps[:-1]] + steps[-1:]
+    if query:
+        return "/".join([host, *steps]) + "?" + "&".join(f"{each.partition('=')[0]}=*" for each in query.split("&"))
+    if steps:
+        suffix = re.search(r"\.[a-z]{3,5}$", steps[-1])
+        steps[-1] = "*" + (suffix[0] if suffix else "")
+    return "/".join([host, *steps])
+
+
+def _class_name(element: Element) -> str:
+    """The first name of an element, unless it numbers the page. A heading's id is made from its words."""
+    name = "" if element.level else element.names.partition(" ")[0]
+    return "" if NUMBERED.search(name) else name
