@@ -175,6 +175,29 @@ def test_a_token_guards_all_and_an_exports_key_opens_only_that_export(tables):
         assert vobject.readOne(response.text).vevent.summary.value == "FAR 2027: deadline"
     assert stranger.get(calendar.replace("FAR", "Ana")).status_code == 401
     assert stranger.get(calendar.replace("export.ics", "search")).status_code == 401
+    assert stranger.get(calendar.replace("export.ics", "export.csv")).status_code == 401
+
+
+def test_signing_out_ends_the_session_and_leaves_no_page_in_a_cache(tables):
+    browser = client_of(tables, Access.of("127.0.0.1", [], TOKEN))
+    browser.post("/sign-in", data={"token": TOKEN})
+    cookie, page = browser.get_cookie("webclass").value, browser.get("/search?q=Ana")
+    assert "ana@uni.example" in page.text and page.headers["Cache-Control"] == "no-store"
+    browser.post(LexborHTMLParser(page.text).css_first("header form").attributes["action"])
+    assert browser.get("/").status_code == 401
+    browser.set_cookie("webclass", cookie)
+    assert browser.get("/").status_code == 401
+
+
+def test_signing_in_returns_to_the_link_that_was_asked_for(tables):
+    browser = client_of(tables, Access.of("127.0.0.1", [], TOKEN))
+    answer = browser.get("/search?q=caf%C3%A9+%23email&class=cfp")
+    for token in ("mistyped", TOKEN):
+        link = LexborHTMLParser(answer.text).css_first("[name=next]").attributes["value"]
+        answer = browser.post("/sign-in", data={"token": token, "next": link})
+    assert answer.location == "/search?q=caf%C3%A9+%23email&class=cfp"
+    for elsewhere in ("https://other.example/", "//other.example/", "/\\other.example", "/\t/other.example"):
+        assert browser.post("/sign-in", data={"token": TOKEN, "next": elsewhere}).location == "/"
 
 
 def test_a_class_of_ones_own_gets_every_page(tmp_path):

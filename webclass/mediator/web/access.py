@@ -3,8 +3,9 @@
 import hmac
 import ipaddress
 import re
+import secrets
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 from flask import Request
@@ -28,6 +29,7 @@ HEADERS = {
 class Access:
     names: frozenset[str] = frozenset({"localhost"})
     token: str = ""
+    sessions: set[str] = field(default_factory=set)  # the cookies of the browsers that are signed in
 
     @classmethod
     def of(cls, host: str, names: Iterable[str], token: str) -> Self:
@@ -38,8 +40,12 @@ class Access:
         return cls(known, token)
 
     def key(self, purpose: str) -> str:
-        """Stands in for the token, so that a cookie or a calendar's address does not give it away."""
+        """Stands in for the token, so that a calendar's address does not give it away."""
         return hmac.new(self.token.encode(), purpose.encode(), "sha256").hexdigest()[:32]
+
+    def open_session(self) -> str:
+        self.sessions.add(cookie := secrets.token_hex(16))
+        return cookie
 
     def check_origin(self, request: Request) -> None:
         name = re.sub(r":\d+$", "", request.host.lower()).strip("[]")
@@ -57,15 +63,21 @@ class Access:
     def check_token(self, request: Request, export_purpose: str | None) -> None:
         offers = [
             (request.headers.get("Authorization", ""), f"Bearer {self.token}"),
-            (request.cookies.get(COOKIE, ""), self.key(COOKIE)),
             *([(request.args.get("key", ""), self.key(export_purpose))] if export_purpose else []),
         ]
-        if self.token and not any(is_same(*offer) for offer in offers):
+        is_signed_in = request.cookies.get(COOKIE) in self.sessions
+        if self.token and not is_signed_in and not any(is_same(*offer) for offer in offers):
             raise Unauthorized("This server needs its token.")
 
 
 def is_same(given: str, secret: str) -> bool:
     return hmac.compare_digest(given.encode(errors="replace"), secret.encode(errors="replace"))
+
+
+def return_path(request: Request) -> str:
+    """Where signing in leads: the page that was asked for, which is always one of this server's."""
+    path = request.full_path.removesuffix("?") if request.method in READING else request.form.get("next", "")
+    return path if re.fullmatch(r"/\w[^\x00-\x1f]*", path) else "/"
 
 
 def _address(name: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:

@@ -10,12 +10,12 @@ from werkzeug.exceptions import HTTPException
 from webclass.errors import UserError
 from webclass.mediator.api import Mediator
 from webclass.mediator.web import endpoints, pages
-from webclass.mediator.web.access import HEADERS, Access
+from webclass.mediator.web.access import HEADERS, Access, return_path
 from webclass.mediator.web.arguments import export_purpose
 from webclass.store import DatabaseError
 
 MAX_BODY_BYTES = 200_000
-OPEN_TO_ALL = ("static", "pages.sign_in")
+OPEN_TO_ALL = ("static", "pages.sign_in", "pages.sign_out")
 THREADS = 8
 
 
@@ -31,11 +31,14 @@ def create_app(mediator: Mediator, access: Access) -> Flask:
     def guard() -> None:
         access.check_origin(request)
         if request.endpoint not in OPEN_TO_ALL:
-            access.check_token(request, export_purpose(request.args) if request.endpoint == "api.export" else None)
+            format_ = (request.view_args or {}).get("format") if request.endpoint == "api.export" else None
+            access.check_token(request, format_ and export_purpose(format_))
 
     @app.after_request
     def protect(response: Response) -> Response:
         response.headers.update(HEADERS)
+        if access.token and request.endpoint != "static":
+            response.headers["Cache-Control"] = "no-store"
         if response.status_code == 401:
             response.headers["WWW-Authenticate"] = "Bearer"
         return response
@@ -49,7 +52,9 @@ def create_app(mediator: Mediator, access: Access) -> Flask:
 def _refusal(message: str, status: int) -> tuple[Response | str, int]:
     if request.path.startswith(f"{endpoints.api.url_prefix}/") or status in (403, 421):
         return jsonify(error=message), status
-    return render_template("sign_in.html" if status == 401 else "error.html", message=message), status
+    if status == 401:
+        return render_template("sign_in.html", message=message, next=return_path(request)), status
+    return render_template("error.html", message=message), status
 
 
 def listen(mediator: Mediator, access: Access, host: str, port: int) -> tuple[Any, str]:

@@ -1,6 +1,5 @@
 """What a request asks for."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from flask import abort, current_app, request
@@ -33,9 +32,9 @@ def searched(limit: int | None = None, offset: int = 0) -> Results:
     return mediator().search(text("q") + sort, text("class") or None, limit=limit, offset=offset)
 
 
-def export_purpose(arguments: Mapping[str, Any]) -> str:
-    """An export's key opens that one search and nothing else."""
-    return to_json(["export", *(storable(arguments.get(name) or "").strip() for name in SEARCH)])
+def export_purpose(format_: str) -> str:
+    """What an export's key opens: the present search, in that one format."""
+    return to_json(["export", format_, *map(text, SEARCH)])
 
 
 def sent(**types: Any) -> dict[str, Any]:

@@ -25,7 +25,7 @@ def link(endpoint: str = "", **changes: Any) -> str:
 
 def export_link(format_: str) -> str:
     access = current_app.config["ACCESS"]
-    return link("api.export", format=format_, all=None, key=access.token and access.key(export_purpose(request.args)))
+    return link("api.export", format=format_, all=None, key=access.token and access.key(export_purpose(format_)))
 
 
 def toggled(term: str) -> tuple[bool, str]:

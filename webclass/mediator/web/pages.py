@@ -10,7 +10,7 @@ from webclass.classify.teaching import LABELLED_KINDS
 from webclass.learn.labelling import uncertain_pages
 from webclass.mediator.query import QueryError
 from webclass.mediator.web import endpoints, helpers
-from webclass.mediator.web.access import COOKIE, is_same
+from webclass.mediator.web.access import COOKIE, is_same, return_path
 from webclass.mediator.web.arguments import MAX_LIMIT, MAX_OFFSET, mediator, number, searched, text
 from webclass.mediator.web.listings import facets_of, steps_of, timeline_of
 from webclass.mediator.web.progress import progress_of
@@ -121,8 +121,16 @@ def sign_in() -> Response:
     access = current_app.config["ACCESS"]
     if not is_same(request.form.get("token", "").strip(), access.token):
         abort(401, "That is not the token.")
+    response = redirect(return_path(request), 303)
+    response.set_cookie(COOKIE, access.open_session(), httponly=True, samesite="Lax", secure=request.is_secure)
+    return response
+
+
+@pages.post("/sign-out")
+def sign_out() -> Response:
+    current_app.config["ACCESS"].sessions.discard(request.cookies.get(COOKIE))
     response = redirect(url_for("pages.home"), 303)
-    response.set_cookie(COOKIE, access.key(COOKIE), httponly=True, samesite="Lax", secure=request.is_secure)
+    response.delete_cookie(COOKIE)
     return response
 
 
