@@ -1,16 +1,13 @@
 """An entity's dated steps, for search, calendars and reminders."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from datetime import datetime, tzinfo
 from functools import cache
 from typing import Any
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from webclass.knowledge import Attribute, Datatype, Node, Ontology, PageClass
-
-OFFSET = re.compile(r"(?:UTC|GMT)\s*(?:([+-])(\d\d?)(?::?(\d\d))?)?", re.IGNORECASE)
+from webclass.resolve.clock import instant_of, zone_named
 
 
 @dataclass(frozen=True)
@@ -22,12 +19,6 @@ class _Dating:
     step: Node | None = None
     steps: tuple[Node, ...] = ()
     tracks: tuple[Node, ...] = ()
-
-
-@dataclass(frozen=True)
-class _ZoneRule:
-    known_as: tuple[str, ...]
-    zone_id: str
 
 
 @dataclass(frozen=True)
@@ -43,6 +34,7 @@ class Moment:
     round: str | None = None
     last_day: str | None = None  # of a period
     repeat: int = 0  # counts the steps that share kind, track and round
+    zone: tzinfo | None = None  # what `timezone` means, if it has one meaning
 
     @property
     def key(self) -> str:
@@ -60,16 +52,15 @@ class Moment:
         days = f"{self.date} to {self.last_day}" if self.last_day and self.last_day != self.date else self.date
         return " ".join(filter(None, [days, self.time, self.timezone]))
 
+    @property
+    def closes(self) -> datetime:
+        """The step's last minute in UTC; of a period, that of its last day."""
+        return instant_of(self.last_day or self.date, self.time, self.zone)
+
     def instant(self, ontology: Ontology) -> datetime | None:
         """In UTC, if the page states both an hour and a zone that has one meaning."""
-        clock = re.fullmatch(r"(\d\d?):(\d\d)", self.time or "")
-        if not clock or not (zone := zone_named(self.timezone or "", ontology)):
-            return None
-        midnight = datetime.fromisoformat(self.date).replace(tzinfo=zone)
-        try:
-            return (midnight + timedelta(hours=int(clock[1]), minutes=int(clock[2]))).astimezone(UTC)
-        except OverflowError:  # 9999-12-31, which some write for "never"
-            return None
+        zone = zone_named(self.timezone or "", ontology)
+        return instant_of(self.date, self.time, zone) if self.time and zone and self.date < "9999" else None
 
 
 def moments_of(page_class: PageClass, entity: Mapping[str, Any]) -> list[Moment]:
@@ -82,7 +73,10 @@ def moments_of(page_class: PageClass, entity: Mapping[str, Any]) -> list[Moment]
     steps.sort(key=lambda step: (step.date, step.time or "", step.key))
     keys = [step.key for step in steps]
     repeats = (keys[:at].count(key) for at, key in enumerate(keys))
-    return [replace(step, repeat=count) if count else step for step, count in zip(steps, repeats, strict=True)]
+    return [
+        replace(step, repeat=count, zone=zone_named(step.timezone, page_class) if step.timezone else None)
+        for step, count in zip(steps, repeats, strict=True)
+    ]
 
 
 @cache
@@ -169,19 +163,6 @@ def _with_own(steps: list[Moment], own: Moment) -> list[Moment]:
 def values_of(attribute: Attribute, entity: Mapping[str, Any]) -> list[Any]:
     value = entity.get(attribute.name)
     return [] if value is None else value if attribute.many else [value]
-
-
-@cache
-def zone_named(stated: str, ontology: Ontology) -> tzinfo | None:
-    rules = ontology.every("wc:ZoneRule", _ZoneRule)
-    name = next((rule.zone_id for rule in rules if stated.lower() in map(str.lower, rule.known_as)), stated)
-    try:
-        if offset := OFFSET.fullmatch(name):
-            size = timedelta(hours=int(offset[2] or 0), minutes=int(offset[3] or 0))
-            return timezone(-size if offset[1] == "-" else size)
-        return ZoneInfo(name) if "/" in name else None
-    except (ValueError, ZoneInfoNotFoundError):
-        return None
 
 
 @cache
