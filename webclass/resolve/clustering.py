@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
+from webclass.resolve.corrections import Corrections
 from webclass.resolve.hashing import hashed
-from webclass.resolve.identity import LINKED, NAME_ALONE, NEARBY, OTHER_PAGE, RULED, SAME_TEXT, SERIES, Identity
-from webclass.resolve.rulings import Rulings
+from webclass.resolve.identity import LINKED, NAME_ALONE, NEARBY, OTHER_PAGE, SAME_TEXT, SERIES, USER_MERGE, Identity
 from webclass.resolve.subjects import Subject
 
 
@@ -46,22 +46,22 @@ Held = Mapping[int, list[list[Any]]]  # each subject's usable keys, with their s
 Fit = Callable[[Cluster, Cluster, float], bool]
 
 
-def cluster(subjects: Sequence[Subject], usable: Usable, identity: Identity, rulings: Rulings) -> list[Cluster]:
+def cluster(subjects: Sequence[Subject], usable: Usable, identity: Identity, corrections: Corrections) -> list[Cluster]:
     """`subjects` are all of those that the `usable` keys link."""
     subjects = sorted(subjects, key=lambda subject: subject.rank)
-    of = {each.id: Cluster([each], rulings.sides(each), each.edition, each.marks) for each in subjects}
+    of = {each.id: Cluster([each], corrections.sides(each), each.edition, each.marks) for each in subjects}
     held = {each.id: [pair for pair in each.keys if each.id in usable.get(pair[0], ())] for each in subjects}
     if len(subjects) > 1:
         # Pages are joined first and mentions cannot change that, since mentions come from the values of joined pages.
         # The user's merges come last, so that they join whole entities.
         holdings = [(number, key, strength) for number, keys in held.items() for key, strength in keys]
-        declared = [each for each in holdings if SERIES < each[2] < RULED]
+        declared = [each for each in holdings if SERIES < each[2] < USER_MERGE]
         fit = partial(_fit, identity=identity)
         _join(of, [each for each in declared if of[each[0]].speaks], fit)
         _join(
             of, declared, lambda one, other, strength: not (one.speaks and other.speaks) and fit(one, other, strength)
         )
-        _join(of, [each for each in holdings if each[2] == RULED], lambda *_: True)
+        _join(of, [each for each in holdings if each[2] == USER_MERGE], lambda *_: True)
     clusters = list(dict.fromkeys(of.values()))
     _name(clusters, held)
     if identity.edition_from:
@@ -132,7 +132,7 @@ def _name(clusters: list[Cluster], held: Held) -> None:
             (-strength, place, key)
             for place, subject in enumerate(each.subjects)
             for key, strength in held[subject.id]
-            if NEARBY < strength < RULED
+            if NEARBY < strength < USER_MERGE
         ]
         ids = (hashed(key, each.edition) for *_, key in sorted(keys))
         each.id = next((number for number in ids if number not in taken), each.subjects[0].id)

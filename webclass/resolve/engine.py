@@ -1,16 +1,16 @@
-"""One step of resolution: news of pages or rulings in, changed rows out."""
+"""One step of resolution: news of pages or corrections in, changed rows out."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from webclass.knowledge import Ontology
+from webclass.resolve.corrections import Corrections
 from webclass.resolve.entities import Citation, Entity
 from webclass.resolve.grouping import CROWD, Grouping
 from webclass.resolve.hashing import shown_id
 from webclass.resolve.identity import identities
 from webclass.resolve.intake import Event, Intake, News
 from webclass.resolve.rows import Row, lenders, rows_of
-from webclass.resolve.rulings import Rulings
 from webclass.resolve.shelf import Shelf
 from webclass.resolve.subjects import Subject, notice_subjects, site_subjects
 from webclass.sites.main_pages import class_of_site
@@ -27,7 +27,7 @@ class Outcome:
 
 
 def resolve(shelf: Shelf, ontology: Ontology, news: Sequence[News], again: Collection[int] = ()) -> Outcome:
-    """`again` are subjects that a new ruling bears on. What was replaced on the shelf is for the caller to save."""
+    """`again` are subjects that a new correction bears on. What was replaced on the shelf is for the caller to save."""
     return _Step(shelf, ontology).run(news, again)
 
 
@@ -35,14 +35,14 @@ class _Step:
     def __init__(self, shelf: Shelf, ontology: Ontology) -> None:
         self._shelf = shelf
         self._identities = identities(ontology)
-        self._rulings = Rulings(shelf, self._identities)
-        self._grouping = Grouping(shelf, self._identities, self._rulings)
+        self._corrections = Corrections(shelf, self._identities)
+        self._grouping = Grouping(shelf, self._identities, self._corrections)
 
     def run(self, news: Sequence[News], again: Collection[int]) -> Outcome:
         shelf = self._shelf
         intake = Intake(shelf, news)
         shelf.put(Statement, intake.statements)
-        stale = place(shelf, intake.profiles, self._rulings.alone)
+        stale = place(shelf, intake.profiles, self._corrections.alone)
         self._grouping.update({**shelf.get(Subject, again), **self._subjects(stale)})
         entities = [
             each for each in shelf.get(Entity, self._outdated()).values() if each.page_class in self._identities
@@ -69,7 +69,7 @@ class _Step:
         updated = {}
         for page in pages.values():
             page_class = class_of_site(page, sites[page.id]) if page.id in sites else None
-            page_class = page_class or (page.site_class if page.id in self._rulings.alone else None)
+            page_class = page_class or (page.site_class if page.id in self._corrections.alone else None)
             subjects = list(notice_subjects(shelf, self._identities, page))
             if identity := self._identities.get(page_class or ""):
                 subjects += site_subjects(shelf, identity, page, sites[page.id], redirects)

@@ -11,9 +11,9 @@ import orjson
 from webclass.extract.claims import Claim
 from webclass.knowledge import PageClass
 from webclass.resolve.clustering import Cluster
+from webclass.resolve.corrections import Action, Corrections
 from webclass.resolve.hashing import hashed
-from webclass.resolve.identity import LINKED, RULED, Identity, text_of
-from webclass.resolve.rulings import Action, Rulings
+from webclass.resolve.identity import LINKED, USER_MERGE, Identity, text_of
 from webclass.resolve.settling.settle import Authority, Source, settle
 from webclass.resolve.shelf import Posting, Record, Shelf
 from webclass.resolve.subjects import Settled, Subject, mention, sources_of
@@ -82,10 +82,10 @@ class Citation(Record):
 
 
 class Builder:
-    def __init__(self, shelf: Shelf, identities: Mapping[str, Identity], rulings: Rulings) -> None:
+    def __init__(self, shelf: Shelf, identities: Mapping[str, Identity], corrections: Corrections) -> None:
         self._shelf = shelf
         self._identities = identities
-        self._rulings = rulings
+        self._corrections = corrections
         self._citations: dict[int, list[Citation]] = {}
         self.settled: dict[int, Settled] = {}  # of single subjects, where it is already known
         self.mentions: dict[int, Subject] = {}  # in the values of what was built
@@ -99,7 +99,9 @@ class Builder:
         page_class = self._identities[lead.page_class].page_class
         voices = [subject for subject in subjects if subject.pages][:MOST_VOICES]
         mentions = [subject for subject in subjects if not subject.pages]
-        corrected = {ruling.attribute: ruling.values for ruling in self._rulings.on(Action.CORRECT, subjects)}
+        corrected = {
+            correction.attribute: correction.values for correction in self._corrections.on(Action.SET, subjects)
+        }
         values = self._mentioned(mentions, lead) | self._claimed(voices, corrected)
         values |= {name: [Value(each) for each in given] for name, given in corrected.items()}
         values = {name: values[name] for name in page_class.attributes if values.get(name)}
@@ -122,7 +124,7 @@ class Builder:
             series=cluster.series,
             subjects=[subject.id for subject in subjects],
             cited=[subject.id for subject in mentions],
-            keys=[key for key, strength in lead.keys if (LINKED if lead.url else 0.1) <= strength < RULED],
+            keys=[key for key, strength in lead.keys if (LINKED if lead.url else 0.1) <= strength < USER_MERGE],
             corrected=sorted(corrected),
             knowledge=lead.knowledge,
             values=values,

@@ -7,9 +7,9 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
 from webclass.resolve.clustering import Usable, cluster
+from webclass.resolve.corrections import Corrections
 from webclass.resolve.entities import Builder, Citation, Entity
 from webclass.resolve.identity import Identity
-from webclass.resolve.rulings import Rulings
 from webclass.resolve.shelf import Shelf
 from webclass.resolve.subjects import Subject
 
@@ -18,11 +18,11 @@ MOST_ROUNDS = 10
 
 
 class Grouping:
-    def __init__(self, shelf: Shelf, identities: Mapping[str, Identity], rulings: Rulings) -> None:
+    def __init__(self, shelf: Shelf, identities: Mapping[str, Identity], corrections: Corrections) -> None:
         self._shelf = shelf
         self._identities = identities
-        self._rulings = rulings
-        self.builder = Builder(shelf, identities, rulings)
+        self._corrections = corrections
+        self.builder = Builder(shelf, identities, corrections)
 
     def update(self, changed: Mapping[int, Subject | None]) -> None:
         """Entities' values mention others, whose values mention others in turn; this ends within a few rounds."""
@@ -34,7 +34,7 @@ class Grouping:
     def _regroup(self, changed: Mapping[int, Subject | None]) -> dict[int, Entity | None]:
         shelf = self._shelf
         old = shelf.get(Subject, changed)
-        new = {number: subject and self._rulings.with_merges(subject) for number, subject in changed.items()}
+        new = {number: subject and self._corrections.with_merges(subject) for number, subject in changed.items()}
         keys = {key for subject in (*old.values(), *new.values()) if subject for key, _ in subject.keys}
         seeds = {each for ids in self._usable(keys).values() for each in ids} | changed.keys()
         shelf.put(Subject, new)
@@ -48,9 +48,9 @@ class Grouping:
         moved: dict[int, Subject] = {}
         self.builder.expect(subjects)
         for component in components:
-            for found in cluster(component, usable, self._identities[component[0].page_class], self._rulings):
+            for found in cluster(component, usable, self._identities[component[0].page_class], self._corrections):
                 ids, was = [subject.id for subject in found.subjects], before.get(found.id)
-                if self._rulings.deletes(found.subjects):
+                if self._corrections.deletes(found.subjects):
                     found.id = 0
                 elif was and (was.subjects, was.series) == (ids, found.series) and changed.keys().isdisjoint(ids):
                     del entities[found.id]

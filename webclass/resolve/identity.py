@@ -14,7 +14,7 @@ from webclass.resolve.spellings import spellings_of, year_in
 from webclass.urls import address, host_of
 
 # How surely a shared key makes two subjects one. The ontology's keys have strengths on the same scale, up to 1.
-RULED = 2.0
+USER_MERGE = 2.0
 MAIN_PAGE = 0.9
 SAME_TEXT = 0.87
 OTHER_PAGE = 0.85

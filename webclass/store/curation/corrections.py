@@ -10,12 +10,12 @@ import sqlalchemy as sa
 
 from webclass.errors import UserError
 from webclass.knowledge import Attribute, Ontology
+from webclass.resolve.corrections import Action, Correction, Corrections, anchors, bare_name, traces
 from webclass.resolve.engine import resolve
 from webclass.resolve.entities import Citation, Entity
 from webclass.resolve.hashing import hashed, page_id, shown_id
 from webclass.resolve.identity import MAIN_PAGE, identities
 from webclass.resolve.intake import Event, News
-from webclass.resolve.rulings import Action, Ruling, Rulings, anchors, bare_name, traces
 from webclass.resolve.subjects import Subject, site_subject_id
 from webclass.resolve.typed import typed_values
 from webclass.sites.profiles import Profile, key
@@ -39,7 +39,7 @@ def correct(database: Database, entity: str, attribute: str, values: Sequence[st
         lead = session.subjects(found)[0]
         typed = typed_values(known, values)
         session.retract(found, known)
-        session.rule(Action.CORRECT, anchors(lead, lead.edition), attribute=known.name, values=typed)
+        session.add(Action.SET, anchors(lead, lead.edition), attribute=known.name, values=typed)
         return session.finish(found.subjects)
 
 
@@ -61,7 +61,7 @@ def merge(database: Database, entities: Sequence[str]) -> str:
         if len(classes := sorted({each.page_class for each in found})) > 1:
             raise UserError(f"rows of different classes cannot be merged: {' and '.join(classes)}")
         leads = [session.subjects(each)[0] for each in found]
-        session.rule(Action.MERGE, [anchor for lead in leads for anchor in anchors(lead, lead.edition)])
+        session.add(Action.MERGE, [anchor for lead in leads for anchor in anchors(lead, lead.edition)])
         return session.finish([lead.id for lead in leads])
 
 
@@ -76,13 +76,15 @@ def split(database: Database, entity: str, urls: Sequence[str]) -> str:
             raise UserError(f"nothing of {entity} would stay: name only the sources that are of another entity")
         new = [site_subject_id(page.id, page.edition) for page in pages]
         others = {*new, *(anchor for each in leaving for anchor in anchors(each, each.edition, MAIN_PAGE))}
-        for ruling in session.rulings.on(Action.MERGE, leaving):
+        for correction in session.corrections.on(Action.MERGE, leaving):
             gone = {anchor for each in leaving for anchor in anchors(each, each.edition)}
-            session.shelf.put(Ruling, {ruling.id: replace(ruling, anchors=sorted(set(ruling.anchors) - gone))})
+            session.shelf.put(
+                Correction, {correction.id: replace(correction, anchors=sorted(set(correction.anchors) - gone))}
+            )
         kept = {anchor for each in staying for anchor in anchors(each, each.edition, MAIN_PAGE)} - others
-        session.rule(Action.SPLIT, sorted(kept), others=sorted(others), pages=[page.id for page in pages])
+        session.add(Action.SPLIT, sorted(kept), others=sorted(others), pages=[page.id for page in pages])
         if len(leaving) + len(new) > 1:
-            session.rule(Action.MERGE, sorted(others))
+            session.add(Action.MERGE, sorted(others))
         again = [*new, *(each.id for each in (*leaving, *staying))]
         return session.finish(again, [News(page.id, Event.RULED) for page in pages])
 
@@ -93,8 +95,10 @@ def delete(database: Database, entity: str) -> None:
         found = session.find(entity)
         subjects, identity = session.subjects(found), identities(database.ontology)[found.page_class]
         known = {each for subject in subjects for each in (*traces(subject, identity), bare_name(subject, identity))}
-        session.shelf.put(Ruling, {ruling.id: None for ruling in session.rulings.on(Action.CORRECT, subjects)})
-        session.rule(Action.DELETE, sorted(known))
+        session.shelf.put(
+            Correction, {correction.id: None for correction in session.corrections.on(Action.SET, subjects)}
+        )
+        session.add(Action.DELETE, sorted(known))
         sites = [each for each in subjects if each.url]
         if found.edition:  # its addresses may show other editions
             keep_texts(session.connection, [(url, None, "") for each in sites for url, _, _ in each.pages])
@@ -119,9 +123,9 @@ class _Session:
     def __init__(self, connection: sa.Connection, ontology: Ontology) -> None:
         self.connection = connection
         self.shelf = StoredShelf(connection)
-        self.rulings = Rulings(self.shelf, identities(ontology))
+        self.corrections = Corrections(self.shelf, identities(ontology))
         self._ontology = ontology
-        self._number = max((ruling.number for ruling in self.rulings.all), default=0)
+        self._number = max((correction.number for correction in self.corrections.all), default=0)
 
     def find(self, name: str) -> Entity:
         number = current_id(self.connection, storable(name).strip().lower())
@@ -161,15 +165,15 @@ class _Session:
         pages = self.shelf.find_all(Profile, {key("at", at) for at, site in auxiliary if site not in speaking}, 1)
         return list(speaking.values()), pages
 
-    def rule(self, action: Action, held: list[int], **details: Any) -> None:
+    def add(self, action: Action, held: list[int], **details: Any) -> None:
         self._number += 1
-        ruling = Ruling(hashed("ruling", self._number), self._number, action.value, held, **details)
-        self.shelf.put(Ruling, {ruling.id: ruling})
+        correction = Correction(hashed("ruling", self._number), self._number, action.value, held, **details)
+        self.shelf.put(Correction, {correction.id: correction})
 
     def retract(self, entity: Entity, attribute: Attribute) -> bool:
-        made = self.rulings.on(Action.CORRECT, self.subjects(entity))
-        dropped = {ruling.id: None for ruling in made if ruling.attribute == attribute.name}
-        self.shelf.put(Ruling, dropped)
+        made = self.corrections.on(Action.SET, self.subjects(entity))
+        dropped = {correction.id: None for correction in made if correction.attribute == attribute.name}
+        self.shelf.put(Correction, dropped)
         return bool(dropped)
 
     def erase(self, sites: list[Subject]) -> None:
@@ -186,7 +190,7 @@ class _Session:
         write_rows(self.connection, self._ontology, replace(outcome, revised=True), time.time())
 
     def finish(self, subjects: Sequence[int], news: Sequence[News] = ()) -> str:
-        """Applies the rulings, and gives the id of the first subject's entity."""
+        """Applies the corrections, and gives the id of the first subject's entity."""
         self.apply(subjects, news)
         if not (first := self.shelf.get(Subject, subjects[:1]).get(subjects[0])):
             raise UserError("that page says too little to be a row of its own")

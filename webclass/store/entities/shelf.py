@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable
 
 import sqlalchemy as sa
 
+from webclass.resolve.corrections import Correction
 from webclass.resolve.entities import Citation, Entity
-from webclass.resolve.rulings import Ruling
 from webclass.resolve.shelf import Kept, Posting, Record, Shelf
 from webclass.resolve.subjects import Subject
 from webclass.sites.profiles import Profile, Statement
@@ -20,7 +20,7 @@ TABLES: dict[type[Record], sa.Table] = {
     Subject: tables.subjects,
     Citation: tables.citations,
     Entity: tables.clusters,
-    Ruling: tables.rulings,
+    Correction: tables.corrections,
 }
 ROWS_A_KEY = 8  # asked for at first: most keys have one or two, and a few have thousands
 

@@ -29,7 +29,7 @@ statements = _records("wc_claims")
 subjects = _records("wc_subjects")
 citations = _records("wc_citations")
 clusters = _records("wc_clusters")
-rulings = _records("wc_rulings")
+corrections = _records("wc_rulings")
 
 postings = Table(
     "wc_postings",

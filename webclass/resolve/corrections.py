@@ -7,25 +7,25 @@ from enum import StrEnum
 from typing import Any
 
 from webclass.resolve.hashing import hashed
-from webclass.resolve.identity import LINKED, NEARBY, OTHER_PAGE, RULED, Identity
+from webclass.resolve.identity import LINKED, NEARBY, OTHER_PAGE, USER_MERGE, Identity
 from webclass.resolve.shelf import Posting, Record, Shelf
 from webclass.resolve.subjects import Subject
 
-ALL_RULINGS = hashed("rulings")
+ALL_CORRECTIONS = hashed("rulings")  # stored, so it keeps its spelling
 
 
 class Action(StrEnum):
-    CORRECT = "correct"
+    SET = "correct"
     MERGE = "merge"
     SPLIT = "split"
     DELETE = "delete"
 
 
 @dataclass(slots=True)
-class Ruling(Record):
+class Correction(Record):
     """It holds on to anchors, not to an id, so that it outlasts a merge, a stronger key or a new main page."""
 
-    number: int  # a later ruling outranks an earlier one
+    number: int  # a later correction outranks an earlier one
     action: str
     anchors: list[int]
     others: list[int] = field(default_factory=list)  # the anchors that a split sets apart
@@ -34,12 +34,12 @@ class Ruling(Record):
     values: list[Any] = field(default_factory=list)
 
     def postings(self) -> set[Posting]:
-        return {(ALL_RULINGS, self.number, self.id)}
+        return {(ALL_CORRECTIONS, self.number, self.id)}
 
 
 def anchors(subject: Subject, edition: int | None, least: float = OTHER_PAGE) -> list[int]:
     """The subject itself, and each page that it is at."""
-    pages = [key for key, strength in subject.keys if subject.url and least <= strength < RULED]
+    pages = [key for key, strength in subject.keys if subject.url and least <= strength < USER_MERGE]
     return [subject.id, *(hashed(key, edition) for key in pages)]
 
 
@@ -56,30 +56,30 @@ def bare_name(subject: Subject, identity: Identity) -> int:
     return hashed(subject.page_class, *map(identity.spellings.forms["AsWords"], subject.names[:1]))
 
 
-class Rulings:
+class Corrections:
     """All of them: they are few."""
 
     def __init__(self, shelf: Shelf, identities: Mapping[str, Identity]) -> None:
-        self.all = shelf.find_all(Ruling, [ALL_RULINGS])
-        self.alone = {page for ruling in self.all for page in ruling.pages}
+        self.all = shelf.find_all(Correction, [ALL_CORRECTIONS])
+        self.alone = {page for correction in self.all for page in correction.pages}
         self._identities = identities
-        self._anchored: dict[str, dict[int, list[Ruling]]] = defaultdict(dict)
-        for ruling in self.all:
-            for anchor in (*ruling.anchors, *ruling.others):
-                self._anchored[ruling.action].setdefault(anchor, []).append(ruling)
+        self._anchored: dict[str, dict[int, list[Correction]]] = defaultdict(dict)
+        for correction in self.all:
+            for anchor in (*correction.anchors, *correction.others):
+                self._anchored[correction.action].setdefault(anchor, []).append(correction)
 
-    def on(self, action: Action, subjects: Iterable[Subject]) -> list[Ruling]:
+    def on(self, action: Action, subjects: Iterable[Subject]) -> list[Correction]:
         """Oldest first."""
         if not (anchored := self._anchored.get(action)):
             return []
         found = {each.id: each for subject in subjects for at in _held_by(subject) for each in anchored.get(at, ())}
-        return sorted(found.values(), key=lambda ruling: ruling.number)
+        return sorted(found.values(), key=lambda correction: correction.number)
 
     def with_merges(self, subject: Subject) -> Subject:
         if not self.all:
             return subject
-        keys = [each for each in subject.keys if each[1] < RULED]
-        return replace(subject, keys=keys + [[ruling.id, RULED] for ruling in self.on(Action.MERGE, [subject])])
+        keys = [each for each in subject.keys if each[1] < USER_MERGE]
+        return replace(subject, keys=keys + [[each.id, USER_MERGE] for each in self.on(Action.MERGE, [subject])])
 
     def sides(self, subject: Subject) -> dict[int, bool]:
         """The subject's side in each split that touches it."""
@@ -93,5 +93,5 @@ class Rulings:
 
 
 def _held_by(subject: Subject) -> set[int]:
-    """A ruling made before the edition was known holds for it too."""
+    """A correction made before the edition was known holds for it too."""
     return {*anchors(subject, subject.edition), *anchors(subject, None)}
