@@ -22,6 +22,7 @@ lint: $(VENV)/.installed-dev
 	cd build/lint && $(BIN)/lint-imports --no-cache ../../pyproject.toml
 
 models: $(VENV)/.installed
+	$(BIN)/python benchmarks/values.py train --corpus $(CORPUS)
 	$(BIN)/python benchmarks/train_models.py --corpus $(CORPUS) --public $(PUBLIC)
 
 accuracy: $(VENV)/.installed

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import corpus
 import lessons
-from value_rankers import train_value_rankers
 
 from webclass.classify.classifier import Classifier
 from webclass.classify.model import dump_models
@@ -28,7 +27,6 @@ def main():
         print(f"{name}: {len(found)} pages of {len({lesson.site for lesson in found})} hosts")
         taught += found
     (MODELS / "recognition.json").write_bytes(dump_models(train_shipped(taught, rules)))
-    (MODELS / "values.json").write_bytes(dump_models(train_value_rankers(args.corpus, rules.ontology)))
 
 
 if __name__ == "__main__":

@@ -1,93 +1,116 @@
-"""Trains a ranker of candidates for each labelled single value, and keeps those that do no harm on unseen sites."""
+"""Fits the weights of the value ranker, for every value type whose finder leaves its candidates to it."""
 
-import copy
-from dataclasses import dataclass
+import json
+from collections import Counter, defaultdict
 from pathlib import Path
+from typing import NamedTuple
 
-import corpus
-import numpy as np
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import LogisticRegression
 
-from webclass.classify.ranking import RIGHT, WRONG, rank, ranker_name, value_question
-from webclass.extract.claims import extract
-from webclass.learn.fitting import Example, fit, folds, site_of
-from webclass.learn.rankers import RECIPE
-from webclass.learn.scoring import Tally
-from webclass.reading import read
-from webclass.resolve.settling.settle import Authority, Source, settle
-from webclass.values.findings import Findings
+from webclass.learn.fitting import folds
+from webclass.resolve.settling.settle import settle
+from webclass.values.weights import BIAS, shipped_weights
+
+FILE = Path(__file__).resolve().parents[1] / "models" / "values.json"
+PAGE_STRENGTH, ENTITY_STRENGTH = 1.0, 1.0  # each regression's C
+LEAST_SITES = 5  # that show a word of the pages, for it to be a feature
+OWN_FEATURE_SCALE = 0.3  # the page step has weighed a candidate's own features, so the entity step holds them back
+SUB_PAGE = "(on a sub-page)"
+NEGLIGIBLE = 0.02
 
 
-@dataclass
-class Entity:
+class Example(NamedTuple):
     site: str
-    values: dict
-    pages: list  # of Findings, the main page first
+    features: dict
+    right: bool
+    weight: float
 
 
-def entities_of(folder, ontology, name):
-    pages, labels = corpus.pages(folder / "learn.warc.gz"), corpus.labels(folder / "learn.labels.jsonl")
-    for main in (label for label in labels if label.get("top") == name):
-        urls = [main["url"], *(label["url"] for label in labels if label.get("of") == main["url"])]
-        yield Entity(site_of(main["url"]), main["values"], [Findings(read(pages[url]), ontology) for url in urls])
+def train(entities, score):
+    """Replaces the weights of the entities' value types in this process. `score` is the corpus's scorer."""
+    weights = shipped_weights()
+    by_entity = [list(_page_examples(each, score)) for each in entities]
+    for value_type in {value_type for some in by_entity for value_type, _ in some}:
+        weights["entity"].pop(value_type, None)
+    # The entity step learns from page scores as they come out on sites that the page step has not seen.
+    sources = {}
+    for learn, held in folds([each.site for each in entities], 4):
+        weights["page"] |= _fit_each((example for row in learn for example in by_entity[row]), PAGE_STRENGTH)
+        sources |= {row: entities[row].sources() for row in held}
+    weights["page"] |= _fit_each((example for some in by_entity for example in some), PAGE_STRENGTH)
+    # An attribute's features depend on those settled before it, so the second round sees them as they will be.
+    for _ in range(2):
+        examples = [
+            each for row, own in sorted(sources.items()) for each in _entity_examples(entities[row], own, score)
+        ]
+        weights["entity"] |= _fit_each(examples, ENTITY_STRENGTH)
 
 
-def examples_of(entity, page_class, attribute, score):
-    wanted = entity.values[attribute.name]
-    for findings in entity.pages:
-        for candidate in findings.candidates(attribute):
-            right = score.compare(page_class.name, attribute.name, [candidate.value], wanted)[0] > 0
-            yield Example(entity.site, *value_question(candidate, findings.document), RIGHT if right else WRONG)
+def save():
+    FILE.write_text(
+        json.dumps(shipped_weights(), indent=0, sort_keys=True, ensure_ascii=False) + "\n", encoding="utf-8"
+    )
 
 
-def cells(entity, page_class, attribute, model, score):
-    """The scorer's tally of all the entity's cells, since constraints tie one attribute to another."""
-    sources = []
-    for place, findings in enumerate(entity.pages):
-        for each in page_class.attributes.values():
-            findings.candidates(each)
-        candidates = findings.candidates(attribute)
-        untouched = list(candidates)
-        if model:
-            candidates[:] = map(copy.copy, untouched)
-            rank(candidates, findings.document, model)
-        authority = Authority.AUXILIARY if place else Authority.CONTENT
-        sources.append(Source(findings.document.url, authority, extract(findings, page_class)))
-        candidates[:] = untouched
-    settled = {key: [claim.value for claim in claims] for key, claims in settle(page_class, sources).items()}
-    found = (score.compare(page_class.name, key, settled.get(key), wanted) for key, wanted in entity.values.items())
-    return sum((Tally(*each) for each in found), Tally())
+def _is_right(entity, name, value, score):
+    key, wanted = (name, repr(value)), entity.values[name]
+    if key not in entity.verdicts:
+        if str(value).startswith("--"):  # a date that has no year yet
+            entity.verdicts[key] = any(str(each).endswith(value[1:]) for each in score.choices(wanted))
+        else:
+            entity.verdicts[key] = score.compare(entity.page_class.name, name, [value], wanted)[0] > 0
+    return entity.verdicts[key]
 
 
-def squared_error(example, model):
-    chance = (model.refine(example.prior, example.features) if model else example.prior)[RIGHT]
-    return (chance - (example.outcome == RIGHT)) ** 2
+def _page_examples(entity, score):
+    """A sub-page may be right about something else, so it teaches only where it has the entity's value too."""
+    for name in sorted(entity.values.keys() & entity.page_class.attributes.keys()):
+        attribute = entity.page_class.attributes[name]
+        pages = []
+        for page in entity.pages:
+            judged = [
+                (each, _is_right(entity, name, each.value, score)) for each in page.candidates[name] if each.learned
+            ]
+            if page.is_main or attribute.many or any(right for _, right in judged):
+                pages.append((page, judged))
+        for page, judged in pages:
+            share = 1 if page.is_main else 1 / len(pages)  # a site's pages repeat each other
+            for each, right in judged:
+                features = dict.fromkeys((BIAS, *each.features, *[SUB_PAGE] * (not page.is_main)), 1.0)
+                yield attribute.value_type, Example(entity.site, features, right, share)
 
 
-def ranker_for(entities, page_class, attribute, score):
-    """None unless, held out by site, it leaves no entity worse and its confidences are nearer the truth."""
-    examples = [list(examples_of(each, page_class, attribute, score)) for each in entities]
-    if not any(examples):
-        return None  # its values follow from another attribute's
-    harmed, errors = 0, []
-    for learn, held in folds([each.site for each in entities]):
-        model = fit([example for row in learn for example in examples[row]], RECIPE)
-        for row in held:
-            before, after = (cells(entities[row], page_class, attribute, each, score) for each in (None, model))
-            harmed += after.f1 < before.f1
-            errors += [(squared_error(example, None), squared_error(example, model)) for example in examples[row]]
-    old, new = np.mean(errors, axis=0)
-    kept = not harmed and new < old
-    outcome = f"{harmed} entities worse; {'kept' if kept else 'not kept'}"
-    print(f"{page_class.name} {attribute.name}: Brier {old:.3f}, ranked {new:.3f}; {outcome}")
-    return fit([example for each in examples for example in each], RECIPE) if kept else None
+def _entity_examples(entity, sources, score):
+    for name, rivals in settle(entity.page_class, sources).rivals.items():
+        for rival in rivals if name in entity.values else ():
+            if rival.votes[0].claim.features:
+                own = dict.fromkeys(rival.votes[0].claim.features, OWN_FEATURE_SCALE)
+                right = _is_right(entity, name, rival.votes[0].value, score)
+                yield (
+                    entity.page_class.attributes[name].value_type,
+                    Example(entity.site, rival.features | own, right, 1),
+                )
 
 
-def train_value_rankers(folder, ontology):
-    score, models = corpus.scorer(folder), {}
-    for name, page_class in ontology.classes.items():
-        entities = list(entities_of(Path(folder), ontology, name))
-        for key, attribute in page_class.attributes.items():
-            known = [each for each in entities if key in each.values]
-            if known and not attribute.many and (model := ranker_for(known, page_class, attribute, score)):
-                models[ranker_name(name, key)] = model
-    return models
+def _fit_each(examples, strength):
+    by_type = defaultdict(list)
+    for value_type, example in examples:
+        by_type[value_type].append(example)
+    return {name: _fit(some, strength) for name, some in by_type.items() if len({each.right for each in some}) == 2}
+
+
+def _fit(examples, strength):
+    sites = Counter(name for _, name in {(each.site, name) for each in examples for name in each.features})
+    rare = {name for name, count in sites.items() if count < LEAST_SITES and "“" in name}
+    columns = DictVectorizer()
+    rows = [{name: float(amount) for name, amount in each.features.items() if name not in rare} for each in examples]
+    matrix = columns.fit_transform(rows)
+    fitted = LogisticRegression(C=strength, max_iter=500)
+    fitted.fit(matrix, [each.right for each in examples], sample_weight=[each.weight for each in examples])
+    weights = dict(zip(columns.feature_names_, fitted.coef_[0].tolist(), strict=True))
+    weights[BIAS] += float(fitted.intercept_[0])
+    for name in {name for row in rows for name, amount in row.items() if amount == OWN_FEATURE_SCALE}:
+        weights[name] *= OWN_FEATURE_SCALE
+    weights.pop(SUB_PAGE, None)
+    return {name: round(weight, 2) for name, weight in weights.items() if abs(weight) >= NEGLIGIBLE}

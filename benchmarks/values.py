@@ -1,60 +1,69 @@
-"""Scores extraction alone on the learn part: each page's class and entity come from the labels.
+"""Trains and scores the value ranker on the learn part. Each page's class and entity come from the labels.
 
-python benchmarks/values.py cfp [--misses] [--only deadline]
+python benchmarks/values.py score cfp [--misses] [--only deadline]   cross-validation over sites
+python benchmarks/values.py train [CLASS…]                           writes models/values.json
+
+With --cache FOLDER the candidates are found once and kept; delete the folder's file after a change to a finder.
 """
 
 import argparse
-import dataclasses
-import time
+from pathlib import Path
 
 import corpus
+import value_rankers
+from labelled_entities import entities_of
 
-from webclass.extract.claims import extract
 from webclass.knowledge import load_ontology
-from webclass.reading import Unreadable, read
-from webclass.resolve.settling.settle import Authority, Source, settle
-from webclass.values.findings import Findings
+from webclass.learn.fitting import folds
+
+FOLDS = 5
+
+
+def report(name, entities, rows, score, args):
+    def miss(_, key, url, *parts):
+        if args.misses and not corpus.is_kept_aside(url) and (not args.only or key in args.only):
+            print(key, url, *(str(part)[:150] for part in parts), sep=" | ")
+
+    labels = [each.label for each in entities]
+    aside = [each for each in labels if corpus.is_kept_aside(each["url"])]
+    parts = score.score_class(name, labels, rows, miss), score.score_class(name, aside, rows, lambda *_: None)
+    print(f"{name:<20}{'all sites: P':>14}{'R':>7}{'F1':>7}{'n':>6}{'kept aside: P':>16}{'R':>7}{'F1':>7}{'n':>6}")
+    for key in ("all values", *parts[0]["attributes"]):
+        rates = (part["attributes"].get(key, part["values"]) for part in parts)
+        cells = (f"{each['precision']:>14.3f}{each['recall']:>7.3f}{each['f1']:>7.3f}{each['n']:>6}" for each in rates)
+        print(f"{key:<20}" + "  ".join(cells))
+    print(f"{'clean rows':<20}{parts[0]['clean']:>14.3f}{parts[1]['clean']:>36.3f}")
+
+
+def cross_validate(entities, score):
+    """A row for each entity of the corpus, by weights that have not seen its site."""
+    rows, real = [], [each for each in entities if not each.invented]
+    for _, held in folds([each.site for each in real], FOLDS):
+        unseen = {real[row].site for row in held}
+        value_rankers.train([each for each in entities if each.site not in unseen], score)
+        rows += [real[row].row() for row in held]
+    return rows
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("name")
-    parser.add_argument("--corpus", default=corpus.SHARED / "corpus")
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("job", choices=("score", "train"))
+    parser.add_argument("classes", nargs="*", help="the default is all; classes that share a finder go together")
+    parser.add_argument("--corpus", type=Path, default=corpus.SHARED / "corpus")
+    parser.add_argument("--cache", type=Path)
     parser.add_argument("--misses", action="store_true")
-    parser.add_argument("--only", nargs="+", help="attributes to extract")
+    parser.add_argument("--only", nargs="+", help="attributes whose misses are shown")
     args = parser.parse_args()
     ontology, score = load_ontology([]), corpus.scorer(args.corpus)
-    page_class = ontology.classes[args.name]
-    if args.only:
-        page_class = dataclasses.replace(page_class, attributes={key: page_class.attributes[key] for key in args.only})
-    pages, labels = corpus.pages(f"{args.corpus}/learn.warc.gz"), corpus.labels(f"{args.corpus}/learn.labels.jsonl")
-    rows, spent, count = [], 0.0, 0
-    for main_page in (label for label in labels if label.get("top") == args.name and label["kind"] == "content"):
-        sources = []
-        for label in (each for each in labels if main_page["url"] in (each["url"], each.get("of"))):
-            try:
-                findings = Findings(read(pages[label["url"]]), ontology)
-            except Unreadable:
-                continue
-            started = time.process_time()
-            claims = extract(findings, page_class)
-            spent, count = spent + time.process_time() - started, count + 1
-            sources.append(
-                Source(label["url"], Authority.CONTENT if label is main_page else Authority.AUXILIARY, claims)
-            )
-        row = {"url": main_page["url"], "class": main_page["class"][0]}
-        for key, claims in settle(page_class, sources).items():
-            row[key] = [claim.value for claim in claims] if page_class.attributes[key].many else claims[0].value
-        rows.append(row)
-
-    def miss(_, key, *parts):
-        if args.misses and not corpus.is_kept_aside(parts[0]) and (not args.only or key in args.only):
-            print(key, *(str(part)[:300] for part in parts), sep=" | ")
-
-    report = score.score_class(args.name, labels, rows, miss)
-    for key, rates in {"all values": report["values"], **report["attributes"]}.items():
-        print(f"{key:<22} P {rates['precision']:.3f}  R {rates['recall']:.3f}  F1 {rates['f1']:.3f}  n {rates['n']}")
-    print(f"extraction: {1000 * spent / count:.2f} ms of CPU a page")
+    by_class = {name: entities_of(args.corpus, ontology, name, args.cache) for name in args.classes or ontology.classes}
+    entities = [each for some in by_class.values() for each in some]
+    if args.job == "train":
+        value_rankers.train(entities, score)
+        value_rankers.save()
+        return
+    rows = cross_validate(entities, score)
+    for name, some in by_class.items():
+        report(name, [each for each in some if not each.invented], rows, score, args)
 
 
 if __name__ == "__main__":

@@ -51,7 +51,7 @@ class Classifier:
             ranker = ranker_name(page_class.name, name)
             if name in right:
                 obey(candidates, right[name])
-            elif model := self.teaching.models.get(ranker) or self.shipped.get(ranker):
+            elif model := self.teaching.models.get(ranker):
                 rank(candidates, findings.document, model)
 
     def judge(self, profile: Profile) -> Verdict:

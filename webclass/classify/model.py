@@ -108,5 +108,4 @@ def parse_models(text: bytes | str) -> Models:
 
 @cache
 def shipped_models() -> Models:
-    found = sorted((file for file in files("webclass.models").iterdir() if file.name.endswith(".json")), key=str)
-    return {name: model for file in found for name, model in parse_models(file.read_bytes()).items()}
+    return parse_models(files("webclass.models").joinpath("recognition.json").read_bytes())

@@ -41,7 +41,7 @@ def obey(candidates: Sequence[Candidate], right: Sequence[str]) -> None:
     """On a labelled page, only the labelled values stand."""
     wanted = set(map(spelling, right))
     for candidate in candidates:
-        candidate.score = float(spelling(candidate.value) in wanted)
+        candidate.score, candidate.learned = float(spelling(candidate.value) in wanted), False
         candidate.features = (*candidate.features, LABELLED)
 
 

@@ -1,15 +1,17 @@
 """Candidates → claims."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from webclass.knowledge import Attribute, PageClass
+from webclass.reading import Document
 from webclass.values.findings import Candidate, Findings
 
 DEFAULT_THRESHOLD = 0.5
-AGREEMENT_MARGIN = 0.15  # a single value this far under its threshold may yet pass, if other pages agree
-MOST_RIVALS = 4  # for a single value, on one page
+AGREEMENT_MARGIN = 0.15  # a starting score this far under its threshold may yet pass, if other pages agree
+LEAST_LEARNED = 0.02  # a learned score is a chance among the page's other candidates, so a low one may yet pass
+MOST_RIVALS = 6  # for a single value, on one page
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +28,7 @@ class Claim:
     snippet: str = ""
     details: Mapping[str, Any] = field(default_factory=dict)
     record: int = 0  # 0 for the page's own subject; the entities that a list states facts of count from 1
+    features: Sequence[str] = ()  # of a single value that the ranker scored, which weighs them again for the entity
 
 
 def threshold_of(attribute: Attribute) -> float:
@@ -34,23 +37,22 @@ def threshold_of(attribute: Attribute) -> float:
 
 def extract(findings: Findings, page_class: PageClass) -> list[Claim]:
     """The candidates that could stand once the entity's pages are settled."""
-    document, claims = findings.document, []
-    for attribute in page_class.attributes.values():
-        claims += [
-            Claim(
-                page_class.name,
-                attribute.name,
-                each.value,
-                round(each.score, 3),
-                document.url,
-                each.start,
-                each.end,
-                document.snippet(each.start, each.end),
-                each.details,
-            )
-            for each in _worth_keeping(attribute, findings.candidates(attribute))
-        ]
-    return claims
+    return [
+        claim
+        for attribute in page_class.attributes.values()
+        for claim in claims_of(findings.document, page_class, attribute, findings.candidates(attribute))
+    ]
+
+
+def claims_of(
+    document: Document, page_class: PageClass, attribute: Attribute, candidates: list[Candidate]
+) -> Iterator[Claim]:
+    for each in _worth_keeping(attribute, candidates):
+        place = document.url, each.start, each.end, document.snippet(each.start, each.end)
+        features = each.features if each.learned and not attribute.many else ()
+        yield Claim(
+            page_class.name, attribute.name, each.value, round(each.score, 3), *place, each.details, features=features
+        )
 
 
 def _worth_keeping(attribute: Attribute, candidates: list[Candidate]) -> list[Candidate]:
@@ -59,6 +61,6 @@ def _worth_keeping(attribute: Attribute, candidates: list[Candidate]) -> list[Ca
         return [each for each in candidates if each.score >= threshold]
     distinct: dict[str, Candidate] = {}
     for each in sorted(candidates, key=lambda each: -each.score):
-        if each.score >= threshold - AGREEMENT_MARGIN:
+        if each.score >= (LEAST_LEARNED if each.learned else threshold - AGREEMENT_MARGIN):
             distinct.setdefault(repr((each.value, each.details)), each)
     return list(distinct.values())[:MOST_RIVALS]

@@ -10,6 +10,7 @@ from webclass.reading import Document
 from webclass.values.lexicon import Lexicon
 
 Result = TypeVar("Result")
+UNSCORED = -1.0
 
 
 class Match(NamedTuple):
@@ -20,14 +21,19 @@ class Match(NamedTuple):
 
 @dataclass(slots=True)
 class Candidate:
-    """A possible value of an attribute. The value is plain JSON, shaped as the attribute's datatype says."""
+    """A possible value of an attribute. The value is plain JSON, shaped as the attribute's datatype says.
+
+    A finder that has labelled examples gives features and no score, and the ranker's learned weights score them.
+    One that has none, as for the cues of a user's class, gives a starting score.
+    """
 
     value: Any
     start: int  # -1 for a value that is not in the visible text
     end: int
-    score: float  # from 0 to 1, by the finder's rules
+    score: float = UNSCORED  # the chance that it is right, judged by its page alone
     features: tuple[str, ...] = ()  # short readable reasons: `explain` shows them and the ranker learns from them
     details: Mapping[str, Any] = field(default_factory=dict)  # JSON that settling needs, such as a missing year
+    learned: bool = False  # whether the ranker scored it
 
 
 class Findings:

@@ -7,8 +7,9 @@ from functools import cache
 
 from webclass.knowledge import Attribute
 from webclass.sites.wrappers.applying import wrapped_candidates
-from webclass.values.findings import Candidate, Findings
+from webclass.values.findings import UNSCORED, Candidate, Findings
 from webclass.values.schema_org import UNSHOWN, embedded_candidates
+from webclass.values.weights import page_score
 
 FINDER_PACKAGES = ("values", "domains.events", "domains.papers", "domains.people")
 
@@ -20,6 +21,9 @@ def candidates_for(findings: Findings, attribute: Attribute) -> list[Candidate]:
     if embedded and embedded[0].score >= UNSHOWN:
         return embedded
     found = list(_finder(attribute.value_type)(findings, attribute))
+    for each in found:
+        if each.score == UNSCORED:
+            each.score, each.learned = page_score(attribute.value_type, each.features), True
     return (found or embedded) if attribute.many else found + embedded
 
 

@@ -11,6 +11,7 @@ from webclass.extract.claims import Claim, threshold_of
 from webclass.knowledge import Attribute, Datatype, PageClass
 from webclass.resolve.settling.choosing import choose_many, choose_one, identity
 from webclass.resolve.settling.constraints import Rules, fits, rules_of
+from webclass.resolve.settling.ranking import Pages, Rival, in_dispute, rank, winner
 from webclass.resolve.settling.schedules import settle_schedule
 from webclass.resolve.settling.sources import Authority, Source, Vote
 from webclass.resolve.settling.years import (
@@ -24,7 +25,7 @@ from webclass.resolve.settling.years import (
     nearest_to,
 )
 
-__all__ = ["Authority", "Source", "settle"]
+__all__ = ["Authority", "Settled", "Source", "settle"]
 
 LAST_MONTH_OF_OWN_YEAR = "--08"  # with only the edition's year known, a later date may be of the year before
 OVERRULING_MARGIN = 0.2
@@ -33,8 +34,15 @@ SURE_EVENT = 0.6  # under this confidence an event's date does not make other da
 LONGEST_ROUND_LEAD = 2 * LONGEST_LEAD
 
 
-def settle(page_class: PageClass, sources: Sequence[Source]) -> dict[str, list[Claim]]:
-    """For each attribute that is known, the claims that stand, with their final values. Order of sources is moot."""
+class Settled(dict[str, list[Claim]]):
+    """For each attribute that is known, the claims that stand, with their final values."""
+
+    rivals: dict[str, list[Rival]]  # of each single value: all that were weighed, the likeliest first
+    disputed: dict[str, list[Claim]]  # of each cell that is empty because pages disagree: what they say
+
+
+def settle(page_class: PageClass, sources: Sequence[Source]) -> Settled:
+    """An entity's values, from the claims of all its pages. The order of the sources makes no difference."""
     return _Settling(page_class, sources).run()
 
 
@@ -50,8 +58,10 @@ class _Settling:
         firsts = {name: votes[0] for name, votes in self.votes.items()}
         self.corrected = {name: each.value for name, each in firsts.items() if each.authority is Authority.CORRECTION}
         self.chosen: dict[str, list[Vote]] = {}  # of single values: all the votes for the one that stands
+        self.rivals: dict[str, list[Rival]] = {}
+        self.pages = Pages(self.votes)
 
-    def run(self) -> dict[str, list[Claim]]:
+    def run(self) -> Settled:
         self._drop_stale_pages()
         for name in self.attributes:
             if not self.attributes[name].many:
@@ -61,7 +71,14 @@ class _Settling:
             if attribute.many and self.votes[name]:
                 settled[name] = self._many(attribute, settled)
         kept = {name: [each for each in settled.get(name, ()) if each.value is not None] for name in self.attributes}
-        return {name: claims for name, claims in kept.items() if claims}
+        result = Settled({name: claims for name, claims in kept.items() if claims})
+        result.rivals = self.rivals
+        result.disputed = {
+            name: [each.claim for each in sides]
+            for name, rivals in self.rivals.items()
+            if name not in result and (sides := in_dispute(rivals))
+        }
+        return result
 
     def _drop_stale_pages(self) -> None:
         """A page titled with an earlier year is left over, unless a date on it shows that only its title is."""
@@ -88,7 +105,11 @@ class _Settling:
         backed = {identity(each.value) for each in votes if not self._is_local(each)}
         votes = [each for each in votes if identity(each.value) in backed]
         votes = self._without_other_calls(votes)
-        chosen = choose_one(votes, threshold_of(attribute), partner, rules.latest_wins)
+        if any(each.claim.features for each in votes):
+            self.rivals[name] = rank(attribute, votes, partner, self.pages)
+            chosen = winner(self.rivals[name], threshold_of(attribute))
+        else:
+            chosen = choose_one(votes, threshold_of(attribute), partner, rules.latest_wins)
         self.chosen[name] = chosen or self._derived(name)
         self._overrule(name)
         return self.chosen[name]

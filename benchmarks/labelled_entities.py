@@ -1,0 +1,121 @@
+"""Labelled entities with the candidates on their pages: those of the corpus, and the invented ones of the tests."""
+
+import pickle
+import sys
+import time
+import tomllib
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import corpus
+
+from webclass.extract.claims import claims_of
+from webclass.knowledge import PageClass
+from webclass.learn.fitting import site_of
+from webclass.reading import RawPage, Unreadable, read
+from webclass.resolve.settling.settle import Authority, Source, settle
+from webclass.values.findings import Findings
+from webclass.values.weights import page_score
+
+TESTS = Path(__file__).resolve().parents[1] / "tests"
+# Each table of such a file is an entity: `html`, perhaps `url` and `pages`, and its values, with "" for none.
+INVENTED = {"cfp": ["extract/calls.toml"]}
+
+
+@dataclass
+class Page:
+    """Stands in for a Document, of which claims need only the address and the words around each candidate."""
+
+    url: str
+    is_main: bool
+    candidates: dict  # by attribute
+    snippets: dict  # by span
+
+    def snippet(self, *span):
+        return self.snippets[span]
+
+
+@dataclass
+class Entity:
+    page_class: PageClass
+    label: dict
+    pages: list
+    invented: bool = False
+    verdicts: dict = field(default_factory=dict)
+
+    @property
+    def site(self):
+        return self.label["source"] if self.invented else site_of(self.label["url"])
+
+    @property
+    def values(self):
+        return self.label.get("values", {})
+
+    def sources(self):
+        """Its pages' claims, as the present weights score them."""
+        sources = []
+        for page in self.pages:
+            claims = []
+            for name, candidates in page.candidates.items():
+                attribute = self.page_class.attributes[name]
+                for each in candidates:
+                    if each.learned:
+                        each.score = page_score(attribute.value_type, each.features)
+                claims += claims_of(page, self.page_class, attribute, candidates)
+            sources.append(Source(page.url, Authority.CONTENT if page.is_main else Authority.AUXILIARY, claims))
+        return sources
+
+    def row(self):
+        row = {"url": self.label["url"], "class": self.label["class"][0]}
+        for name, claims in settle(self.page_class, self.sources()).items():
+            row[name] = [claim.value for claim in claims] if self.page_class.attributes[name].many else claims[0].value
+        return row
+
+
+def entities_of(folder, ontology, name, cache=None):
+    page_class, file = ontology.classes[name], cache and cache / f"{name}.pickle"
+    if file and file.exists():
+        found = pickle.loads(file.read_bytes())
+    else:
+        found = _found(ontology, page_class, [*_of_corpus(folder, name), *_invented(name)])
+        if file:
+            cache.mkdir(exist_ok=True)
+            file.write_bytes(pickle.dumps(found))
+    return [Entity(page_class, *each) for each in found]
+
+
+def _found(ontology, page_class, labelled):
+    found, spent, count = [], 0.0, 0
+    for label, raws, invented in labelled:
+        pages = []
+        for raw in raws:
+            try:
+                findings = Findings(read(raw), ontology)
+            except Unreadable:
+                continue
+            started = time.process_time()
+            candidates = {name: findings.candidates(each) for name, each in page_class.attributes.items()}
+            spent, count = spent + (time.process_time() - started) * (not invented), count + (not invented)
+            spans = {(each.start, each.end) for some in candidates.values() for each in some}
+            snippets = {span: findings.document.snippet(*span) for span in spans}
+            pages.append(Page(raw.url, raw is raws[0], candidates, snippets))
+        found.append((label, pages, invented))
+    print(f"{page_class.name}: finders take {1000 * spent / count:.2f} ms of CPU a page", file=sys.stderr)
+    return found
+
+
+def _of_corpus(folder, name):
+    pages, labels = corpus.pages(folder / "learn.warc.gz"), corpus.labels(folder / "learn.labels.jsonl")
+    for main in (label for label in labels if label.get("top") == name and label["kind"] == "content"):
+        urls = [main["url"], *(label["url"] for label in labels if label.get("of") == main["url"])]
+        yield main, [pages[url] for url in urls], False
+
+
+def _invented(name):
+    for file in INVENTED.get(name, ()):
+        for title, case in tomllib.loads((TESTS / file).read_text(encoding="utf-8")).items():
+            url = case.pop("url", "https://site.example/")
+            pages = {url: case.pop("html")} | {url + path: html for path, html in case.pop("pages", {}).items()}
+            values = {key: None if value == "" else value for key, value in case.items()}
+            raws = [RawPage(at, html.encode(), "text/html; charset=utf-8") for at, html in pages.items()]
+            yield {"url": url, "source": title, "values": values}, raws, True
