@@ -13,6 +13,7 @@ from webclass.fetch.addresses import typed_url
 from webclass.knowledge import Attribute, Datatype, Ontology, PageClass
 from webclass.store import Database
 from webclass.store.curation.teaching import JudgedPage, all_labels, judged_pages, label_of, remove_label, save_labels
+from webclass.store.entities.ontology_changes import require_whole_ontology
 from webclass.store.pages.pages import final_url
 from webclass.store.pages.reanalysis import reanalyse
 from webclass.urls import address, host_of
@@ -62,6 +63,7 @@ def label_page(database: Database, url: str, name: str, kind: str = "", values: 
 
 def keep_labels(database: Database, given: Sequence[Label]) -> list[Label]:
     """Store labels, each under the address where its page's redirects end, and apply them to the stored pages."""
+    require_whole_ontology(database)
     with database.write() as connection:
         kept: dict[str, Label] = {}
         for label in given:
@@ -77,6 +79,7 @@ def keep_labels(database: Database, given: Sequence[Label]) -> list[Label]:
 
 def unlabel_page(database: Database, url: str) -> str:
     """Returns the address of the page whose label is gone."""
+    require_whole_ontology(database)
     with database.write() as connection:
         page_url = final_url(connection, _page_url(url))
         if not (remove_label(connection, page_url) | remove_label(connection, _page_url(url))):

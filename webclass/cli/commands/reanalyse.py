@@ -3,7 +3,22 @@ import click
 
 @click.command("reanalyse")
 @click.argument("urls", nargs=-1, metavar="[URL]...")
-def command(urls: tuple[str, ...]) -> None:
+@click.option(
+    "--rename",
+    "renamed",
+    nargs=2,
+    multiple=True,
+    metavar="CLASS.OLD NEW",
+    help="First move an attribute's values, corrections and labels to its new name.",
+)
+@click.option(
+    "--drop",
+    "dropped",
+    multiple=True,
+    metavar="CLASS[.ATTRIBUTE]",
+    help="First give up what is stored of a class or attribute that the ontology no longer has.",
+)
+def command(urls: tuple[str, ...], renamed: tuple[tuple[str, str], ...], dropped: tuple[str, ...]) -> None:
     """Read the stored pages again with today's ontology and models, and update the tables.
 
     Nothing is fetched. Run it after adding a class, changing one or training.
@@ -12,14 +27,20 @@ def command(urls: tuple[str, ...]) -> None:
     Examples:
       webclass reanalyse
       webclass reanalyse https://conference.example/2027/
+      webclass reanalyse --rename job.pay salary
     """
     from webclass.errors import UserError
     from webclass.fetch.addresses import typed_url
     from webclass.knowledge import load_ontology
     from webclass.store import open_database
+    from webclass.store.entities.ontology_changes import drop, rename
     from webclass.store.pages.reanalysis import reanalyse
 
     with open_database(None, load_ontology(), create=False) as database:
+        for old, new in renamed:
+            rename(database, old, new)
+        for old in dropped:
+            drop(database, old)
         done = reanalyse(database, [typed_url(url) or url for url in urls] or None)
     if urls and not done:
         raise UserError(f"no readable page is stored for {', '.join(urls)}")

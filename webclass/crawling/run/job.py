@@ -22,6 +22,7 @@ from webclass.errors import UserError
 from webclass.knowledge import load_ontology
 from webclass.store import open_database
 from webclass.store.curation.watches import all_watches
+from webclass.store.entities.ontology_changes import require_whole_ontology
 from webclass.store.entities.resolution import resolve_pending
 from webclass.store.frontier import runs
 
@@ -38,6 +39,7 @@ class Job:
         ontology = load_ontology()
         self.options = Options.from_settings(settings, ontology, classes)
         self.database = open_database(settings.get("WEBCLASS_DB") or DEFAULT_DATABASE, ontology)
+        require_whole_ontology(self.database)
         self.run_id, self.started_at = uuid.uuid4().hex, time.time()
 
     def ledger(self, seat: int = 0) -> Ledger:

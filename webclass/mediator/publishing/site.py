@@ -17,6 +17,7 @@ from webclass.mediator.query.glossary import glossary_of
 from webclass.mediator.web.helpers import FOR_TEMPLATES
 from webclass.mediator.web.listings import steps_of
 from webclass.store import Database
+from webclass.store.entities.ontology_changes import require_whole_ontology
 
 HERE = Path(__file__).parent
 WEB = HERE.parent / "web"
@@ -30,6 +31,7 @@ Listed = tuple[PageClass, dict[str, Any], str]  # with the label of its group
 
 def publish(database: Database, folder: Path, title: str, listed: Sequence[Listed], today: date) -> None:
     """Replaces the files of an earlier publication, each whole, and no others."""
+    require_whole_ontology(database)
     if len(listed) > MAX_ENTITIES:
         raise UserError(f"a site holds at most {MAX_ENTITIES:,} entities: narrow the query, or give --limit")
     index, names = folder / "index.html", ["index.html", *EXPORTS, *(asset.name for asset in ASSETS)]

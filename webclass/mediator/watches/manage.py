@@ -14,6 +14,7 @@ from webclass.mediator.wording import printable
 from webclass.store import Connection, Database
 from webclass.store.curation import watches as stored
 from webclass.store.curation.watches import Profile, Watch
+from webclass.store.entities.ontology_changes import require_whole_ontology
 
 
 @dataclass
@@ -62,6 +63,7 @@ def remove_watch(database: Database, profile: str, name: str) -> None:
 
 def run_watches(database: Database, now: datetime | None = None) -> Outcome:
     """Checks every watch, then sends what waits, earlier failures included."""
+    require_whole_ontology(database)
     outcome, mediator = Outcome(), Mediator(database)
     with database.read() as connection:
         profiles, watches = stored.all_profiles(connection), stored.all_watches(connection)

@@ -22,6 +22,7 @@ from webclass.sites.profiles import Profile, key
 from webclass.store.database.database import Database
 from webclass.store.database.schema import storable
 from webclass.store.entities.entities import current_id, entities_at
+from webclass.store.entities.ontology_changes import require_whole_ontology
 from webclass.store.entities.resolution import resolve_pending
 from webclass.store.entities.rows import write_rows
 from webclass.store.entities.shelf import StoredShelf
@@ -115,6 +116,7 @@ def delete(database: Database, entity: str) -> None:
 
 @contextmanager
 def _session(database: Database) -> Iterator["_Session"]:
+    require_whole_ontology(database)
     with database.write() as connection:
         yield _Session(connection, database.ontology)
 

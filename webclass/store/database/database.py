@@ -76,8 +76,11 @@ def open_database(location: str | Path | None, ontology: Ontology, *, create: bo
         with database.read() as connection:
             current = migrations.is_current(connection, ontology)
         if not current:
+            from webclass.store.entities.ontology_changes import follow_types  # which imports this module
+
             with database.write() as connection:
                 migrations.upgrade(connection, ontology)
+                follow_types(connection, ontology)
     except BaseException:
         database.close()
         raise

@@ -11,6 +11,7 @@ from webclass.classify.verdict import Kind
 from webclass.store.curation.teaching import load_teaching
 from webclass.store.database.database import Database
 from webclass.store.database.statements import chunks
+from webclass.store.entities.ontology_changes import require_whole_ontology
 from webclass.store.entities.resolution import resolve_pending
 from webclass.store.frontier.leases import add_stored
 from webclass.store.frontier.queue import Queue
@@ -31,6 +32,7 @@ def reanalyse(database: Database, urls: Iterable[str] | None = None) -> int:
 
     The next crawl follows whatever new links the pages of entities and the lists now give.
     """
+    require_whole_ontology(database)
     analyser = Analyser(database.ontology, load_teaching(database))
     done = 0
     for ids in _all_ids(database) if urls is None else chunks(map(request_id, urls), BATCH):

@@ -1,0 +1,121 @@
+"""Rewrites a class's stored claims, corrections and rows when its attributes are renamed or change their type."""
+
+import zlib
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
+from time import time
+from typing import Any
+
+import orjson
+import sqlalchemy as sa
+
+from webclass.errors import UserError
+from webclass.extract.claims import Claim
+from webclass.knowledge import Attribute, Datatype, Ontology
+from webclass.resolve.corrections import Action, Correction, Corrections
+from webclass.resolve.display import worded
+from webclass.resolve.engine import resolve
+from webclass.resolve.entities import Entity
+from webclass.resolve.hashing import shown_id
+from webclass.resolve.identity import identities
+from webclass.resolve.rows import rows_of
+from webclass.resolve.subjects import Subject
+from webclass.resolve.typed import typed_values
+from webclass.sites.profiles import Statement
+from webclass.store.database.schema import to_json
+from webclass.store.database.statements import chunks
+from webclass.store.entities.class_tables import cell
+from webclass.store.entities.rows import write_rows
+from webclass.store.entities.shelf import StoredShelf
+from webclass.store.tables.entities import entities, pending, statements
+
+Targets = Mapping[str, Attribute]  # by the name under which values are stored, the attribute that they are now of
+BATCH = 500
+
+
+def convert(connection: sa.Connection, ontology: Ontology, class_name: str, targets: Targets) -> bool:
+    """Says whether anything changed. A claim that does not convert is dropped; such a correction raises UserError."""
+    shelf = StoredShelf(connection)
+    for correction, entity in corrections_of(connection, ontology, class_name, targets):
+        attribute = targets[correction.attribute]
+        try:
+            values = typed_values(attribute, [_as_typed(each, attribute) for each in correction.values])
+        except UserError as error:
+            raise UserError(
+                f"the correction of {entity.url or shown_id(entity.id)} does not fit the new type: {error}."
+                " Put the attribute back as it was, and change or undo the correction first"
+            ) from None
+        shelf.put(Correction, {correction.id: replace(correction, attribute=attribute.name, values=values)})
+    changed = [bool(shelf.replaced[Correction])]
+    shelf.save()
+    for key, column in ((statements.c.id, statements.c.data), (pending.c.seq, pending.c.statement)):
+        for ids in chunks(connection.scalars(sa.select(key).where(column.is_not(None))).all(), BATCH):
+            for number, data in connection.execute(sa.select(key, column).where(key.in_(ids))).all():
+                claims = [Claim(**each) for each in orjson.loads(zlib.decompress(data))]
+                if (new := [each for claim in claims for each in _converted(claim, class_name, targets)]) != claims:
+                    changed.append(True)
+                    update = sa.update(key.table).where(key == number)
+                    connection.execute(update.values({column: Statement.of(number, new).dump()}))
+    return any(changed)
+
+
+def rebuild_rows(connection: sa.Connection, ontology: Ontology, class_name: str) -> None:
+    """From the stored claims and corrections. No page is read."""
+    for shelf, batch in _entity_batches(connection, class_name):
+        outcome = resolve(shelf, ontology, [], [subject for entity in batch for subject in entity.subjects])
+        # An entity that is settled as before may still have another row.
+        same = shelf.get(Entity, {entity.id for entity in batch} - {int(row.data["id"], 16) for row in outcome.rows})
+        outcome.rows += rows_of(shelf, identities(ontology), same.values())
+        shelf.save()
+        write_rows(connection, ontology, outcome, time())
+
+
+def corrections_of(
+    connection: sa.Connection, ontology: Ontology, class_name: str, names: Collection[str]
+) -> list[tuple[Correction, Entity]]:
+    """The corrections of these attributes, which the class need not have any more."""
+    corrections = Corrections(StoredShelf(connection), identities(ontology))
+    if not any(each.attribute in names for each in corrections.all):
+        return []
+    return [
+        (correction, entity)
+        for shelf, batch in _entity_batches(connection, class_name)
+        for entity in batch
+        if entity.corrected
+        for correction in corrections.on(Action.SET, shelf.get(Subject, entity.subjects).values())
+        if correction.attribute in names
+    ]
+
+
+def _entity_batches(connection: sa.Connection, class_name: str) -> Iterator[tuple[StoredShelf, Collection[Entity]]]:
+    ids = connection.scalars(sa.select(entities.c.id).where(entities.c.page_class == class_name)).all()
+    for batch in chunks(ids, BATCH):
+        shelf = StoredShelf(connection)
+        yield shelf, shelf.get(Entity, [int(each, 16) for each in batch]).values()
+
+
+def _converted(claim: Claim, class_name: str, targets: Targets) -> list[Claim]:
+    if claim.page_class != class_name or not (attribute := targets.get(claim.attribute)):
+        return [claim]
+    if _fits(claim.value, attribute.datatype, attribute.fields):
+        return [replace(claim, attribute=attribute.name)]
+    try:
+        values = typed_values(attribute, [_as_typed(claim.value, attribute)])
+    except UserError:
+        return []
+    return [replace(claim, attribute=attribute.name, value=value) for value in values]
+
+
+def _fits(value: Any, datatype: Datatype, fields: Mapping[str, Datatype]) -> bool:
+    if datatype in (Datatype.RECORD, Datatype.ENTITY):
+        return isinstance(value, dict) and all(_fits(value.get(name), kind, {}) for name, kind in fields.items())
+    if datatype is Datatype.DATE:
+        return str(cell(value, datatype)) == str(value) or str(value).startswith("--")  # the year may be left out
+    return cell(value, datatype) == value
+
+
+def _as_typed(value: Any, attribute: Attribute) -> str:
+    """A stored value as the user would type it for the attribute."""
+    if isinstance(value, dict) and attribute.datatype in (Datatype.RECORD, Datatype.ENTITY):
+        return to_json({name: each for name, each in value.items() if name in ("name", "url", *attribute.fields)})
+    return worded(value.get("name", value) if isinstance(value, dict) else value)
