@@ -52,6 +52,11 @@ def read_text(path: str | Path) -> str:
         raise UserError(f"cannot read {path}: {error.strerror}") from None
     if len(data) > MAX_FILE_BYTES:
         raise UserError(f"{path} is larger than {MAX_FILE_BYTES >> 20} MB: split it")
+    return decode_text(data, path)
+
+
+def decode_text(data: bytes, path: str | Path) -> str:
+    """As `read_text`, for bytes that have been read. `path` names them in errors."""
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise UserError(f"{path} is a spreadsheet or a zip file: save it as CSV UTF-8")
     encoding = read_bom(data)[0] or "utf-8"

@@ -43,6 +43,16 @@ class Subclass:
     own: Node  # without
 
 
+@dataclass(frozen=True)
+class ListColumn:
+    """A text attribute that an imported list adds to a class."""
+
+    name: str
+    many: bool = False
+    of_series: bool = False  # the editions that the list lacks have it too
+    facet: bool = False
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class PageClass:
     """A class with a spider and a table."""
@@ -51,6 +61,7 @@ class PageClass:
     root: Subclass
     subclasses: Mapping[str, Subclass]  # the root too
     attributes: Mapping[str, Attribute]  # of all the subclasses, in column order
+    list_columns: Mapping[str, ListColumn] = field(default_factory=dict)  # those of them that are in no Turtle file
 
     @property
     def node(self) -> Node:
