@@ -21,6 +21,12 @@ from webclass.values.names import names_of
         ("J.-P. Roux", "J.-P. Roux"),
         ("Иван Петров", "Иван Петров"),
         ("田中 花子", "田中 花子"),
+        ("Margo 'Mags' Ott", "Margo Ott"),
+        ("Eve van 't Veld", "Eve van 't Veld"),
+        ("Max Ott, jr", "Max Ott Jr."),
+        ("Ott, Max, III", "Max Ott III"),
+        ("Rui Neto", "Rui Neto"),
+        ("IAN MCKAY", "Ian McKay"),
         ("Machine Learning", None),
         ("Lund University", None),
         ("TU Wien", None),
@@ -39,17 +45,57 @@ def test_person(ontology, text, expected):
         ("Lima, A., Chen, B. J. and Roy, E.", ["A. Lima", "B. J. Chen", "E. Roy"]),
         ("Lima, Ana and van Roy, Eve", ["Ana Lima", "Eve van Roy"]),
         ("Luis Mora y Vega", ["Luis Mora y Vega"]),
+        ("Max Ott, Jr., Bo Chen", ["Max Ott Jr.", "Bo Chen"]),
     ],
 )
 def test_split(ontology, text, expected):
     assert names_of(ontology).split(text) == expected
 
 
-def test_spellings_of_one_name_share_a_key(ontology):
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("José A. da Silva", "J. Silva"),
+        ("SILVA, Jose", "José Silva"),
+        ("Omar Al Masri", "Omar Almasri"),
+        ("Omar Al-Masri", "Omar al Masri"),
+        ("Eve van der Berg", "Eve Vanderberg"),
+        ("Ana Ruiz Soler", "Ana Belén Ruiz Soler"),
+        ("Ana Ruiz Soler", "Ana Ruiz-Soler"),
+        ("Ana Ruiz Soler", "Ana Ruiz"),
+        ("Ana Belén Ruiz Soler", "Ana Ruiz-Soler"),
+        ("Jürgen Weiß", "Juergen Weiss"),
+        ("Søren Hågen", "Soeren Haagen"),
+        ("Max Ott Jr.", "Max Ott"),
+        ("Rui Lima Júnior", "Rui Lima Jr."),
+        ("Chris Ott", "Christopher Ott"),
+        ("Wang Xiao-Ming", "Xiaoming Wang"),
+        ("Xiao Ming Wang", "Xiaoming Wang"),
+        ("Nora O'Hara", "Nora O’Hara"),
+    ],
+)
+def test_spellings_of_one_name_share_a_key(ontology, one, other):
     names = names_of(ontology)
-    assert {names.key(name) for name in ("José da Silva", "J. Silva", "SILVA, Jose")} == {"silva j"}
-    assert names.same("José A. Silva", "J. Silva")
-    assert not names.same("José Silva", "Joana Silva")
+    assert names.same(one, other)
+    assert set(names.keys(one)) & set(names.keys(other))
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("José Silva", "Joana Silva"),
+        ("José A. Silva", "José B. Silva"),
+        ("Ana Ruiz Soler", "Ana Ruiz Vega"),
+        ("Max Ott Jr.", "Max Ott Sr."),
+        ("Xiao Wang", "Xiaoming Wang"),
+        ("Ming Wang", "Mingzhe Wang"),
+        ("Daniel Ott", "Daniela Ott"),
+        ("Xue Li", "Xu Li"),
+        ("Yu Wang", "Yue Wang"),
+    ],
+)
+def test_other_names_differ(ontology, one, other):
+    assert not names_of(ontology).same(one, other)
 
 
 PIECES = (

@@ -44,7 +44,7 @@ class Spellings:
         self.initials = cached(self._initials)
         self.forms: dict[str, Callable[[str], tuple[str, ...]]] = {
             "AsWords": lambda text: ("".join(words(text).split()),),
-            "AsPerson": cached(lambda text: (self._names.key(text),)),
+            "AsPerson": cached(self._names.keys),
             "AsTitle": cached(
                 lambda text: ("".join(self._unnumbered(text, ORDINAL_OR_YEAR)),) if self.telling(text) else ()
             ),

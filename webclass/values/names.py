@@ -10,7 +10,9 @@ from webclass.reading.folding import fold, words
 LONGEST_NAME = 70
 UNSPACED = r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3々]"
 UNSPACED_NAME = re.compile(rf"{UNSPACED}{{1,3}} ?{UNSPACED}{{1,3}}")
-BRACKETS = re.compile(r"[(\[（][^()\[\]（）]{0,120}[)\]）]|[“\"][^“”\"]{1,20}[”\"]")
+BRACKETS = re.compile(
+    r"[(\[（][^()\[\]（）]{0,120}[)\]）]|[“„«\"][^“”\"]{1,20}[”“»\"]|(?<= )['‘][A-Z]\w{1,19}['’](?= )"
+)
 MARKS = re.compile(r"[\d*∗†‡§¶⋆★✉♦♠♣#¹²³⁰-⁹\u200b-\u200f\ufeff\ue000-\uf8ff\u2600-\u27bf\U0001f000-\U0001faff]+")
 PLAIN = re.compile(r"[A-Z][a-z]+(?: [A-Z][a-z]{3,})+")
 TWO_CAPITALS = re.compile(r"[A-Z][^A-Z]*[A-Z]")
@@ -20,6 +22,10 @@ GLUED = re.compile(r"(?<=[a-z]{2})(?:PhD|[A-Z][a-z]+)$")  # "QiuPostdoc", from t
 EDGES = " ,;:|/-–—•·>»"
 NAME_WORD = re.compile(r"[^\W\d_](?:[^\W\d_]|[-‐'’`´.\u0300-\u036f])*")
 INITIALS = re.compile(r"(?:[^\W\d_]\.[- ]?){1,4}[^\W\d_]?|[^\W\d_]")
+MAC = re.compile(r"\bMc[a-z]")
+# The letters that Joerg, Haakon and Strauss have over Jörg, Håkon and Strauß. Yue is not Yu.
+UMLAUT = re.compile(r"(?<=[aou])e(?=\w)|(?<=a)a|(?<=s)s")
+RELATIVES = ({"jr", "sr"}, {"ii", "iii"}, {"jr", "iii"}, {"iii", "iv"}, {"filho", "neto"})
 SEPARATOR = re.compile(r"[,;，、；·•|\n]| & ")
 
 
@@ -38,12 +44,37 @@ def _single_words(phrases: Phrases) -> frozenset[str]:
     return frozenset(fold(phrase) for phrase in phrases if " " not in phrase)
 
 
+@dataclass(frozen=True, slots=True)
+class _Part:
+    """One word of a name, folded, with the particles before it."""
+
+    bare: str
+    particles: str = ""
+    halves: tuple[str, ...] = ()  # of a hyphenated word
+
+    @property
+    def whole(self) -> str:
+        return self.particles + self.bare
+
+    def abbreviates(self, other: "_Part") -> bool:
+        """Whether the two are equal, or one is the other's initial or short form, as Chris is of Christopher."""
+        short, long = sorted((self.bare, other.bare), key=len)
+        is_short_form = len(short) > 3 and len(long) > len(short) + 2 and not re.search("[aeiou]n?g?$", short)
+        return short == long or (long.startswith(short) and (len(short) == 1 or is_short_form))
+
+    def is_surname(self, other: "_Part") -> bool:
+        """Whether the two are one surname, with or without its particles or the other half of a double one."""
+        is_half = self.bare in other.halves or other.bare in self.halves
+        return self.bare == other.bare or self.whole == other.whole or is_half
+
+
 class Names:
     """Get one from `names_of`."""
 
     def __init__(self, ontology: Ontology) -> None:
         self.honorifics = word_list(ontology, "Honorific")
         self.suffixes = word_list(ontology, "NameSuffix")
+        self.generations = word_list(ontology, "NameGeneration")
         self.particles = word_list(ontology, "NameParticle")
         self.links = word_list(ontology, "NameLink")
         self.joints = word_list(ontology, "NameJoint")
@@ -59,6 +90,7 @@ class Names:
         self._surname_initials = word_list(ontology, "SurnameInitial")
         self._common_unspaced = word_list(ontology, "CommonUnspaced")
         self.person = lru_cache(maxsize=4096)(self._person)
+        self._parts = lru_cache(maxsize=4096)(self._split_into_parts)
 
     def is_person(self, text: str) -> bool:
         return self.person(text) is not None
@@ -76,6 +108,11 @@ class Names:
         """Whether it starts with a frequent given name, or has a frequent surname."""
         parts = words(name).split()
         return bool(parts) and (parts[0] in self._given or not self._surnames.isdisjoint((parts[0], parts[-1])))
+
+    def has_given_name(self, text: str) -> bool:
+        """Whether the text starts with a frequent given name or an initial."""
+        first = next(iter(words(text).split()), "")
+        return len(first) == 1 or first in self._given
 
     def unusual(self, text: str) -> str | None:
         """The name, if the text would be one but for a surname that is also a word: "Tom Best"."""
@@ -96,12 +133,30 @@ class Names:
             text = latin  # the name is given in two scripts
         parts = [self._untitled(part) for part in text.split(",")]
         parts = [part for part in parts if part]
+        generation = self._take_generation(parts)
         if len(parts) == 2 and self._is_surname_first(*parts):
             parts = [parts[1] + parts[0]]
         elif len(parts) == 1 and (tokens := parts[0])[0].isupper() and len(tokens[0]) > 3 and tokens[-1].istitle():
             surname = [token for token in tokens if token.isupper() and "." not in token]
             parts = [[token for token in tokens if token not in surname] + surname]
-        return ", ".join(" ".join(map(self._cased, part)) for part in parts)
+        name = ", ".join(" ".join(part) for part in parts)
+        return " ".join(filter(None, [self.cased(name), generation]))
+
+    def cased(self, name: str) -> str:
+        """With words in capitals put in the usual case: "ANA VAN DER MCKAY" is "Ana van der McKay". Initials stay."""
+        tokens = name.split()
+        for place, token in enumerate(tokens):
+            if not token.isupper() or "." in token:
+                continue
+            if name.isupper() and 0 < place < len(tokens) - 1 and len(token) > 1 and token.lower() in self.particles:
+                tokens[place] = token.lower()
+            elif len(token) > 3 or (name.isupper() and len(name) > 5 and re.search("[AEIOUY]", fold(token).upper())):
+                tokens[place] = MAC.sub(lambda mac: "Mc" + mac[0][-1].upper(), token.title())
+        return " ".join(tokens)
+
+    def is_generation(self, text: str) -> bool:
+        """Whether the text is no more than "Jr.", "III" or "Filho"."""
+        return fold(text).strip(" .") in self.generations
 
     def split(self, text: str) -> list[str]:
         """The people of a run such as "A. Lima, Bo Chen and Eve Roy" or "Lima, A.; Chen, B."."""
@@ -112,27 +167,47 @@ class Names:
         pieces = [piece.strip() for part in SEPARATOR.split(text) for piece in self._conjoined(part)]
         people, unused = [], ""
         for piece in filter(None, pieces):
+            if people and not unused and self.is_generation(piece):
+                people[-1] = self.clean(f"{people[-1]}, {piece}")
+                continue
             name = self.person(piece) or (unused and self.person(f"{unused}, {piece}"))
             if name:
                 people.append(name)
             unused = "" if name else piece
         return people
 
-    def key(self, name: str) -> str:
-        """Equal for spellings that may be one person: the surname and first initial, "silva a"."""
+    def keys(self, name: str) -> tuple[str, ...]:
+        """Spellings that may be one person share one of these: a surname and an initial. The plainest comes first."""
         parts = self._parts(name)
-        return f"{parts[-1]} {parts[0][0]}" if len(parts) > 1 else "".join(parts)
+        if len(parts) < 2:
+            return ("".join(part.whole for part in parts),)
+        first, *middle, last = parts
+        surnames = [last.bare, last.whole, *last.halves, *(part.bare for part in middle[-1:] if len(part.bare) > 2)]
+        keys = [f"{surname} {first.whole[0]}" for surname in surnames]
+        if not middle and len(first.whole) > 1 and not self._surnames.isdisjoint((first.whole, last.whole)):
+            keys.append(f"{first.whole} {last.whole[0]}")  # the surname may come first
+        return tuple(dict.fromkeys(keys))
 
     def same(self, one: str, other: str) -> bool:
         """Whether the names agree as far as both are spelled out. Two people may still share them."""
-        a, b = self._parts(one), self._parts(other)
-        if not a or not b:
+        a, b = sorted((self._parts(one), self._parts(other)), key=len)
+        if not a or {fold(name).split()[-1].rstrip(".") for name in (one, other)} in RELATIVES:
             return False
-        if sorted(a) == sorted(b) or "".join(a) == "".join(b):
+        wholes = [[part.whole for part in parts] for parts in (a, b)]
+        if sorted(wholes[0]) == sorted(wholes[1]) or "".join(wholes[0]) == "".join(wholes[1]):
             return True
-        given = zip(a[:-1], b[:-1], strict=False)
-        agree = all(x == y or (x[0] == y[0] and 1 in (len(x), len(y))) for x, y in given)
-        return min(len(a), len(b)) > 1 and a[-1] == b[-1] and agree
+        if len(a) < 2 or not a[0].abbreviates(b[0]):
+            return False
+        # The longer name may have middle names that the other lacks, and a second surname.
+        has_two_surnames = len(b) > len(a) and len(a[0].whole) > 1 and len(a[-1].bare) > 3 and a[-1].is_surname(b[-2])
+        rest = iter(b[1:-1])
+        middles_agree = all(any(part.abbreviates(each) for each in rest) for part in a[1:-1])
+        return middles_agree and (a[-1].is_surname(b[-1]) or has_two_surnames)
+
+    def is_frequent(self, name: str) -> bool:
+        """Whether many people are likely to bear the name: it is little more than a frequent surname."""
+        parts = [part.whole for part in self._parts(name)]
+        return len(parts) < 2 or len(parts[0]) == 1 or not self._surnames.isdisjoint((parts[0], parts[-1]))
 
     def is_common(self, word: str) -> bool:
         """Whether a folded word is an ordinary one, and so no part of a name."""
@@ -140,12 +215,22 @@ class Names:
             word.endswith(self._endings) and word[3:].endswith(self._endings) and len(word) > 8
         )
 
-    def _parts(self, name: str) -> list[str]:
+    def _split_into_parts(self, name: str) -> tuple[_Part, ...]:
         name = self.clean(name)
         if UNSPACED_NAME.fullmatch(name):
-            return [name.replace(" ", "")]
-        parts = words(re.sub(r"[-‐'’]", "", name)).split()
-        return [part for part in parts if len(part) == 1 or part not in self.particles or part in (parts[0], parts[-1])]
+            return (_Part(name.replace(" ", "")),)
+        tokens = UMLAUT.sub("", re.sub(r"[^\w-]+", " ", fold(name).replace("'", "").replace(".-", " "))).split()
+        if len(tokens) > 2 and self.is_generation(name.rpartition(" ")[2]):
+            del tokens[-1]
+        parts, particles = [], ""
+        for place, token in enumerate(tokens):
+            halves = [half for half in token.split("-") if half]
+            if len(token) > 1 and token in self.particles and 0 < place < len(tokens) - 1:
+                particles += token
+            elif halves:
+                parts.append(_Part("".join(halves), particles, tuple(halves) if halves[1:] else ()))
+                particles = ""
+        return tuple(parts)
 
     def _conjoined(self, text: str) -> list[str]:
         """Split at "and", but keep "Ortega y Gasset" whole."""
@@ -174,8 +259,14 @@ class Names:
         proper = [token for token in surname if token.lower() not in self.particles]
         return len(given) <= 3 and (len(proper) == 1 or all(INITIALS.fullmatch(token) for token in given))
 
-    def _cased(self, token: str) -> str:
-        return token.title() if len(token) > 3 and token.isupper() and "." not in token else token
+    def _take_generation(self, parts: list[list[str]]) -> str:
+        """Removes a "Jr." from wherever it stands among the parts between commas, and returns it."""
+        for part in parts if sum(map(len, parts)) > 2 else ():
+            if self.is_generation(part[-1]) and (len(part) > 1 or part is not parts[0]):
+                word = part.pop().rstrip(".")
+                parts[:] = filter(None, parts)
+                return word.upper() if word[0] in "Ii" else word.title() + "." * (len(word) < 4)
+        return ""
 
     def _is_clean_name(self, name: str) -> bool:
         if UNSPACED_NAME.fullmatch(name):
@@ -187,7 +278,7 @@ class Names:
             return False
         proper = spelled = 0
         for token in tokens:
-            if token in self.particles:
+            if token in self.particles or (token is tokens[-1] and proper > 1 and self.is_generation(token)):
                 continue
             if not NAME_WORD.fullmatch(token) or token.islower() or token.endswith(("'s", "’s")):
                 return False

@@ -1,6 +1,7 @@
 """Which institution each author of a byline belongs to."""
 
 import re
+from collections import Counter
 from itertools import pairwise, takewhile
 
 from webclass.domains.papers.front import Front
@@ -10,6 +11,7 @@ from webclass.values.nearby import within
 
 MARK = re.compile(r"[,\s*∗]{0,3}([\d†‡§]|[a-h]\b)")
 MARKED = re.compile(r"(?:^|(?<=[,;] )|(?<=[a-z] ))([\d†‡§]) ?(?=[A-ZÀ-Þ])")
+YEAR = re.compile(r"\d{4}")
 PART = re.compile(r"[^,;:()–\d†‡§*∗]+")
 
 
@@ -20,6 +22,8 @@ def affiliations(front: Front) -> list[str | None]:
         return []
     first, last = document.block_at(authors[0].start).index, document.block_at(authors[-1].start).index
     lines = takewhile(lambda block: not front.bylines.ends_byline(block), document.blocks[first : last + 12])
+    lines_of = Counter(document.block_at(each.start).index for each in authors)
+    alone = {index for index, count in lines_of.items() if count == 1 and len(authors) > 1}
     by_mark: dict[str, str] = {}
     named: list[tuple[int, str]] = []
     for block in lines:
@@ -29,7 +33,11 @@ def affiliations(front: Front) -> list[str | None]:
         for start, end in pairwise(cuts):
             own_start = max([start + (start in starts), *(each.end for each in authors if start <= each.start < end)])
             text = document.text[own_start:end]
-            company = text.strip(" ,;.") if start in starts and block.index > last and len(text) < 40 else None
+            is_note = start in starts and block.index > last
+            is_note = is_note or (
+                block.index - 1 in alone and block.element is document.blocks[block.index - 1].element
+            )
+            company = text.strip(" ,;.") if is_note and len(text) < 40 and not YEAR.search(text) else None
             if "@" not in text[:20] and (institution := _institution(front, text) or company):
                 named.append((own_start, institution))
                 by_mark.setdefault(starts.get(start, ""), institution)

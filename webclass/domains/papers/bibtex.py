@@ -9,10 +9,13 @@ ENTRY = re.compile(r"@ ?[a-zA-Z]{4,14} ?\{[^,{}=]{0,120}(?:,|\n)")
 FIELD = re.compile(r"[\s,]*+([a-zA-Z_-]{2,20})\s*+=\s*+")
 BARE = re.compile(r"[^,}\n]*")
 DELIMITER = re.compile(r'\\.|[{}"]')
-ACCENTS = dict(zip("'`\"^~cv", "\u0301\u0300\u0308\u0302\u0303\u0327\u030c", strict=True))
-ACCENTED = re.compile(r"""\\(['`"^~]|[cv](?=[ {])) ?\{?\\?([a-zA-Z])""")
+MARKS = "\u0301\u0300\u0308\u0302\u0303\u0304\u0307\u0327\u030c\u0306\u030b\u0328\u030a"
+ACCENTS = dict(zip("'`\"^~=.cvuHkr", MARKS, strict=True))
+ACCENTED = re.compile(r"""\\(['`"^~=.]|[cvuHkr](?=[ {])) ?\{?\\?([a-zA-Z])""")
 LETTERS = {"ss": "ß", "o": "ø", "O": "Ø", "l": "ł", "L": "Ł", "aa": "å", "AA": "Å", "ae": "æ", "i": "ı"}
+LETTERS |= {"lambda": "λ", "Lambda": "Λ", "times": "×", "pm": "±", "infty": "∞", "LaTeX": "LaTeX", "TeX": "TeX"}
 COMMAND = re.compile(r"\\([a-zA-Z]+) ?|\\(?=\W)|[{}$]")
+AND = re.compile(r"\s(?:and|AND)\s")
 LONGEST_ENTRY = 8_000
 MAX_ENTRIES = 5
 
@@ -27,7 +30,8 @@ def entries(text: str) -> Iterator[tuple[int, dict[str, str]]]:
         source, fields, at = text[entry.end() : entry.end() + LONGEST_ENTRY], {}, 0
         while field := FIELD.match(source, at):
             at = _value_end(source, field.end())
-            fields[field[1].lower()] = _unescape(source[field.end() : at].strip('"'))
+            name, value = field[1].lower(), source[field.end() : at]
+            fields[name] = _authors(value[1:-1]) if name == "author" else without_tex(value.strip('"'))
         yield entry.start(), fields
 
 
@@ -43,7 +47,28 @@ def _value_end(source: str, start: int) -> int:
     return len(source)
 
 
-def _unescape(value: str) -> str:
+def _authors(value: str) -> str:
+    """One author after each semicolon. A name that is braced whole is a body's, and keeps its braces."""
+    names, start = [], 0
+    for joint in [*AND.finditer(value), None]:
+        name = value[start : joint.start() if joint else None].strip()
+        if not joint or name.count("{") == name.count("}"):
+            is_body = name.startswith("{") and " " in name and _value_end(name, 0) == len(name)
+            names.append(f"{{{without_tex(name)}}}" if is_body else without_tex(name))
+            start = joint.end() if joint else 0
+    return "; ".join(names)
+
+
+def without_tex(value: str) -> str:
+    """The text that TeX would set, with its accents and without commands, braces and dollars."""
     value = ACCENTED.sub(lambda match: match[2] + ACCENTS[match[1]], value)
-    value = COMMAND.sub(lambda match: LETTERS.get(match[1], ""), value)
+    value = COMMAND.sub(lambda match: _letter(match[1] or ""), value)
     return unicodedata.normalize("NFC", " ".join(value.replace("~", " ").replace("--", "–").split()))
+
+
+def _letter(command: str) -> str:
+    """What a command sets: a letter, Greek ones included, a logo or a sign. One that only styles sets nothing."""
+    try:
+        return unicodedata.lookup(f"GREEK {'CAPITAL' if command.istitle() else 'SMALL'} LETTER {command}")
+    except KeyError:
+        return LETTERS.get(command, "")

@@ -31,6 +31,7 @@ class Author:
     name: str
     start: int
     end: int
+    parts: tuple[str, ...] = ()  # the family and given names, where the line parts them; a body has only the first
 
 
 class Bylines:
@@ -97,7 +98,12 @@ class Bylines:
                 continue
             if CODE.match(text, max(last - 2, 0)):
                 return people
-            if name := self._person(piece):
+            if people and self._names.is_generation(piece) and people[-1].end >= start + first - 2:
+                people[-1] = Author(self._names.clean(f"{people[-1].name}, {piece}"), people[-1].start, start + last)
+            elif self._is_collaboration(piece, text[:first]):
+                people += [*doubtful, Author(piece, start + first, start + last, (piece,))]
+                doubtful = []
+            elif name := self._person(piece):
                 people += [*doubtful, Author(name, start + first, start + last)]
                 doubtful = []
             elif self.is_institution(piece):
@@ -111,6 +117,12 @@ class Bylines:
         return people + [
             each for each in doubtful if " " in each.name and len(people) > 1 and self._closes(each, text, start)
         ]
+
+    def _is_collaboration(self, piece: str, before: str) -> bool:
+        """Whether it names a group that signs as an author. Other bodies in a byline are affiliations."""
+        head = fold(piece).rpartition(" ")[2]
+        is_named = piece[0].isupper() and 0 < piece.count(" ") < 6 and "behalf" not in before
+        return is_named and head in word_list(self._findings.ontology, "SigningBody")
 
     def _is_region(self, piece: str) -> bool:
         """A state's code or a country, but not a degree."""
@@ -126,13 +138,12 @@ class Bylines:
         surname, comma, rest = text.partition(",")
         if not comma or " " in surname.strip() or not self._names.is_person(f"{surname},{re.split('[,;]', rest)[0]}"):
             return []
-        return [Author(name, start, end) for name in self._names.split(without_marks(self._document, start, end))]
+        line = without_marks(self._document, start, end)
+        return [Author(name, start, end, _parts_in(line, name)) for name in self._names.split(line)]
 
     def _person(self, piece: str) -> str | None:
         if inverted := SURNAME_FIRST.fullmatch(piece):
             piece = f"{inverted[2]} {inverted[1]}"
-        if piece.isupper() and len(piece) > 5:
-            piece = piece.title()
         return self._names.person(piece)
 
     def _may_be_name(self, piece: str, alone: bool) -> bool:
@@ -212,3 +223,9 @@ class Bylines:
         if above and box:
             return not 0 < box.top - above.top < 1.7 * box.size / 800
         return previous.element is not block.element
+
+
+def _parts_in(line: str, name: str) -> tuple[str, ...]:
+    """The family and given names, if the line has them with a comma between."""
+    cuts = ((name[space.end() :], name[: space.start()]) for space in re.finditer(" ", name))
+    return next((cut for cut in cuts if fold(", ".join(cut)) in fold(line)), ())

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 from webclass.domains.papers import bibtex
 from webclass.reading import Document
-from webclass.values.embedded import values_at
+from webclass.values.embedded import nodes_at, text_of, values_at
 from webclass.values.locating import plain
 
 # For each format, where each part of a record is kept, best first.
@@ -59,13 +60,14 @@ BIBTEX = {
 SCHEMA_TYPES = {"ScholarlyArticle", "MedicalScholarlyArticle", "Thesis", "Chapter", "Report"}
 SCHEMA = {
     "title": "headline name",
-    "authors": "author.name creator.name",
+    "authors": "author creator",
     "date": "datePublished",
     "doi": "identifier.value sameAs @id",
     "venue": "isPartOf.isPartOf.isPartOf.name isPartOf.isPartOf.name isPartOf.name",
     "abstract": "abstract",
     "keywords": "keywords",
 }
+TEX = re.compile(r"""\\[a-zA-Z]+ ?\{|\{\\|\\['`"^~&%]|\$[^$ ]+\$|\{[A-Z]\w*\}""")
 PLACEHOLDER = re.compile(r"[A-Z]+(?:_[A-Z0-9]+)+|\{\{.*|(?i:x{3,}|tb[ad]|todo|n/a|none|unknown)")
 
 
@@ -91,7 +93,19 @@ def records_in(document: Document) -> Iterator[Record]:
     for item in document.embedded[:20]:
         if SCHEMA_TYPES.intersection(values_at(item, "@type")):
             paths = " ".join(SCHEMA.values()).split()
-            yield _record("schema.org", SCHEMA, {path: values_at(item, path) for path in paths})
+            given = {path: values_at(item, path) for path in paths}
+            given |= {path: list(map(_creator, nodes_at(item, path))) for path in SCHEMA["authors"].split()}
+            yield _record("schema.org", SCHEMA, given)
+
+
+def _creator(node: Any) -> str:
+    """A schema.org author as BibTeX would have it: "Family, Given", or a body in braces."""
+    if not isinstance(node, dict):
+        return text_of(node)
+    family, given, name = (text_of(node.get(key)) for key in ("familyName", "givenName", "name"))
+    if name and any(each.endswith("Organization") for each in values_at(node, "@type")):
+        return f"{{{name}}}"
+    return f"{family}, {given}" if family and given else name
 
 
 def _record(source: str, layout: dict[str, str], given: dict[str, list[str]], start: int = -1) -> Record:
@@ -101,4 +115,6 @@ def _record(source: str, layout: dict[str, str], given: dict[str, list[str]], st
             if values := [plain(each) for each in given.get(name, ()) if each and not PLACEHOLDER.fullmatch(each)]:
                 parts[part] = values
                 break
+    if "title" in parts and TEX.search(parts["title"][0]):
+        parts["title"] = [bibtex.without_tex(parts["title"][0])]
     return Record(source, parts, start)

@@ -9,7 +9,7 @@ from webclass.values.findings import Findings
 from webclass.values.layout import bold_end, lines_saying, links_in, matches_in
 from webclass.values.names import EDGES, UNSPACED, Names, names_of
 
-LONGEST_LINE = 6000
+LONGEST_LINE = 100_000
 BULLET = re.compile(r"[\W\d_]*")
 WORD_REST = re.compile(r"\w*")
 RUN_MARK = re.compile("[,;、，·•|]")
@@ -17,6 +17,7 @@ PREFIX = re.compile(r"([^:：,()]{2,50})[:：] ?")
 NAME_END = re.compile(r"[,;:(\[（|/@<，、·•]| [-–—]|[-–—] |[–—]")
 PIECE = re.compile(r"(?:[^,;()、，·•|]|\([^()]*\))+")
 GROUP = re.compile(r"(?:[^;()]|\([^()]*\))+")
+NEXT_WORD = re.compile(r", ?([\w.]+)(?= ?(?:$|[,;(\[/|–—-]))")
 WORD_START = re.compile(r"(?<= )(?:PhD|[^\W\d_][a-zà-ÿ]*)|(?<=[a-zà-ÿ])(?:PhD|[A-ZÀ-Þ][a-zà-ÿ]+)")
 
 
@@ -128,6 +129,8 @@ def _entry(findings: Findings, names: Names, line: Block, start: int, end: int) 
     head = text[start : min(end, start + 120)]
     for length in _name_lengths(findings, names, head, start):
         if name := names.person(head[:length]):
+            if (after := NEXT_WORD.match(head, length)) and names.is_generation(after[1]):
+                name, length = names.clean(f"{name}, {after[1]}"), after.end()
             stop = start + len(head[:length].rstrip())
             return Entry(name, start, stop, line, end)
     return None

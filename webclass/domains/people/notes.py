@@ -2,12 +2,13 @@
 
 import re
 
-from webclass.domains.people.entries import Entry
+from webclass.domains.people.entries import NEXT_WORD, Entry
 from webclass.knowledge import Phrases
 from webclass.reading.folding import words
 from webclass.values.findings import Findings
 from webclass.values.layout import matches_in
-from webclass.values.names import EDGES, names_of
+from webclass.values.locating import squashed
+from webclass.values.names import EDGES, names_of, word_list
 from webclass.values.nearby import said
 from webclass.values.places import country_code
 
@@ -25,7 +26,7 @@ def describe(findings: Findings, entry: Entry, roles_in_headings: Phrases) -> di
     """Sort what is said of a person into a role and an affiliation."""
     ontology, text = findings.ontology, findings.document.text
     notes = {"role": entry.role} if entry.role else {}
-    for part in NOTE_PART.finditer(text, entry.end, max(entry.last, entry.end)):
+    for part in NOTE_PART.finditer(text, _after_degrees(findings, entry), max(entry.last, entry.end)):
         start, end = part.span()
         if end - start > LONGEST_NOTE or matches_in(findings, ontology.concept("PresentTense"), start, end):
             break
@@ -39,6 +40,15 @@ def describe(findings: Findings, entry: Entry, roles_in_headings: Phrases) -> di
     if label and matches_in(findings, roles_in_headings or ontology.concept("Role"), label.start, label.end):
         notes.setdefault("role", SECTION_NUMBER.sub("", TITLE_END.split(label.text)[0]).strip(EDGES))
     return notes
+
+
+def _after_degrees(findings: Findings, entry: Entry) -> int:
+    """Where the words about a person start, past ", MSc, Ph.D."."""
+    degrees = names_of(findings.ontology).suffixes | word_list(findings.ontology, "ShortDegree")
+    at = entry.end
+    while (word := NEXT_WORD.match(findings.document.text, at, entry.last)) and squashed(word[1]) in degrees:
+        at = word.end()
+    return at
 
 
 def _affiliation(findings: Findings, entry: Entry, start: int, end: int) -> str | None:

@@ -17,6 +17,7 @@ from webclass.resolve.moments import values_of
 # BibTeX counts even escaped braces, so a lone one has to be a command.
 NAMED = {"\\": "backslash", "{": "braceleft", "}": "braceright", "~": "asciitilde", "^": "asciicircum"}
 ESCAPES = str.maketrans({**{each: f"\\{each}" for each in "&%$#_"}, **{k: f"\\text{v}{{}}" for k, v in NAMED.items()}})
+WITH_GENERATION = re.compile(r"(.+?) ((?:[a-z]+ )*\S+) ([JS]r\.|I{2,3}|IV)")
 VERBATIM = ("doi",)
 
 
@@ -40,20 +41,31 @@ def _fields(page_class: PageClass, entity: dict[str, Any], venue: str) -> dict[s
     for attribute in page_class.attributes.values():
         name = attribute.node.read(_Mapping).bibtex_field
         if name and (values := values_of(attribute, entity)):
-            fields[venue if name == "venue" else name] = _text(attribute, name, list(map(worded, values)))
+            fields[venue if name == "venue" else name] = _text(attribute, name, values)
     if entity["url"]:
         fields["url"] = _verbatim(entity["url"])
     return fields | {"title": f"{{{fields['title']}}}"}  # the second braces keep its capitals
 
 
-def _text(attribute: Attribute, name: str, values: list[str]) -> str:
+def _text(attribute: Attribute, name: str, values: list[Any]) -> str:
     if attribute.datatype == Datatype.URL or name in VERBATIM:
-        return _verbatim(values[0])
+        return _verbatim(worded(values[0]))
     if attribute.related:
-        return " and ".join(
-            f"{{{each}}}" if re.search(r"(?i),|\sand\s", each) else each for each in map(_escaped, values)
-        )
-    return _escaped(", ".join(values))
+        return " and ".join(map(_name, values))
+    return _escaped(", ".join(map(worded, values)))
+
+
+def _name(person: dict[str, Any]) -> str:
+    """As "Last, First" or "Last, Jr., First" where the parts are known, and in braces for a body."""
+    name, family, given = person["name"], person.get("family"), person.get("given")
+    if family == name:
+        return f"{{{_escaped(name)}}}"
+    if family and given and name.startswith(f"{given} {family}"):
+        parts = [family, name.removeprefix(f"{given} {family}").strip(), given]
+    else:  # BibTeX parts it rightly, unless it ends in "Jr."
+        parts = [*match.group(2, 3, 1)] if (match := WITH_GENERATION.fullmatch(name)) else [name]
+    escaped = (_escaped(part) for part in parts if part)
+    return ", ".join(f"{{{part}}}" if re.search(r"(?i),|\sand\s", part) else part for part in escaped)
 
 
 def _escaped(text: str) -> str:
@@ -65,7 +77,7 @@ def _verbatim(text: str) -> str:
 
 
 def _key(fields: dict[str, str], first_id: str) -> str:
-    first_author = re.findall("[a-z]+", fold(fields.get("author", "").split(" and ")[0]))
+    first_author = re.findall("[a-z]+", fold(fields.get("author", "").split(" and ")[0].partition(",")[0]))
     title = re.findall("[a-z]{3,}", fold(fields["title"]))
     year = re.sub(r"\D", "", fields.get("year", ""))
     return "".join([*(first_author[-1:] or title[:1]), year, "-", first_id[:8]]).lstrip("-")

@@ -11,7 +11,14 @@ from webclass.values.findings import Candidate, Findings
 from webclass.values.nearby import said, within
 
 # A line may end inside a DOI, after a slash or a dot.
-DOI = re.compile(r"\b10\.\s?\d{4,9}\s?/\s?[^\s\"'|,]{2,120}(?:(?<=[./-])\n\d[^\s\"'|,]{0,80})?")
+DOI = re.compile(r"\b10\.\s?\d{4,9}\s?(?:/|%2[fF])\s?[^\s\"'|,]{2,120}(?:(?<=[./-])\n\d[^\s\"'|,]{0,80})?")
+IN_ADDRESS = re.compile(r"(?:doi\.org/|/doi/(?:\w+/)?|[?&](?:doi|id)=|/(?:article|chapter)s?/)10\.\d{4}")
+# What publishers' addresses have after a DOI: a view of the work, a file's ending, a query or an anchor.
+VIEW = re.compile(
+    r"(?:/(?:full|abstract|abs|summary|e?pdf|epub|html?|xml|meta|fulltext|references|figures|suppinfo))+/?$"
+)
+FILE = re.compile(r"(?:v\d+)?(?:\.(?:full-text|full|abstract|short|long|pdf|html?|xml)(?:\+html)?)+$|/$")
+QUERY = re.compile(r"[?&#]\w.*|;jsessionid.*", re.IGNORECASE)
 TEMPLATE = re.compile(r"n{4}|x{3}|0{7}|\?|/1234(?:5|$)|1122445\.1122456|/123_4|^10\.(?:0000|1234|475)/")
 
 
@@ -21,7 +28,7 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
         if doi := next(filter(None, map(_doi, values)), None):
             yield front.candidate(doi, doi, score, source)
             return
-    links = [(link.start, link.url) for link in document.links if "doi.org/10." in link.url]
+    links = [(link.start, link.url) for link in document.links if IN_ADDRESS.search(link.url)]
     for block in front.notes:
         for match in DOI.finditer(document.text, block.start, min(block.end + 90, len(document.text))):
             if match.start() < block.end and (doi := _doi(match[0])):
@@ -29,19 +36,20 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
                 score = 0.3 if other else 0.6 if is_prose(block) else 0.85
                 yield Candidate(doi, match.start(), match.end(), score, ("in the front matter",))
         for _, url in within(links, block.start, block.end):
-            if (doi := _doi(unquote(url))) and len(block.text) < 80:
+            if (doi := _doi(url)) and len(block.text) < 80:
                 other = said(findings, "OtherDoi", block.start, block.end)
                 yield Candidate(doi, block.start, block.end, 0.3 if other else 0.6, ("linked in the front matter",))
-    if "/doi/" in document.url and (doi := _doi(unquote(document.url.partition("?")[0]))):
+    if IN_ADDRESS.search(document.url) and (doi := _doi(document.url)):
         yield Candidate(doi, -1, -1, 0.7, ("in the address",))
 
 
 def _doi(text: str) -> str | None:
     """In lower case, as DOIs are compared."""
-    match = DOI.search(text)
-    doi = "".join(match[0].split()).lower().rstrip(".;:]") if match else ""
+    match = DOI.search(unquote(text))
+    doi = QUERY.sub("", "".join(match[0].split()).lower()).rstrip(".;:]}") if match else ""
     if doi.count(")") > doi.count("("):
         doi = doi[: doi.rindex(")")]
     if "<" not in doi:
         doi = doi.rstrip(">")
-    return doi if doi and not TEMPLATE.search(doi) else None
+    doi = FILE.sub("", VIEW.sub("", doi))
+    return doi if "/" in doi and not TEMPLATE.search(doi) else None
