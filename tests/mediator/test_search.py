@@ -85,7 +85,7 @@ def test_a_query_finds_exactly(found, query):
 
 def test_a_question_says_how_it_was_read_in_a_query_that_finds_the_same(tables, found):
     reading = tables.search(EXAMPLE, today=TODAY).query.reading
-    assert reading == "class:Workshop information retrieval country:Europe deadline:2027-01-10..2027-04-10"
+    assert reading == "class:Workshop information retrieval country:Europe deadline:today..2027-04-10"
     assert found(reading) == found(EXAMPLE)
 
 
@@ -127,7 +127,7 @@ def test_too_many_matches_to_score_still_put_names_first(found, monkeypatch):
 
 
 def test_a_date_filter_with_no_words_sorts_by_that_date(found):
-    assert found("deadline>today")[:3] == ["BIG", "FAR", "ROBO"]
+    assert found("deadline>today")[:3] == ["BIG", "ROUNDS", "FAR"]
 
 
 def test_entity_search_gives_values_with_their_pages(tables):

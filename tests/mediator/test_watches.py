@@ -112,7 +112,7 @@ def test_each_round_is_announced_once_as_it_nears_and_again_if_it_moves(own, mai
     run_watches(own.database, JANUARY + timedelta(47))
     lines = [line.strip() for each in mailbox.messages for line in each.get_content().splitlines() if ", in " in line]
     assert lines == [
-        "deadline, round 1: 2027-02-01, in 6 days",
+        "deadline, round 1: 2027-02-01, zone not stated, in 6 days",
         "deadline: 2027-03-01 23:59 AoE, in 5 days",
         "deadline: 2027-03-03 23:59 AoE, in 5 days",
     ]

@@ -50,7 +50,7 @@ def test_the_api_answers_as_its_description_says(client, tables):
 
 
 def test_search_pages_and_sorts(client):
-    answer = client.get("/api/search?q=workshops&sort=-deadline&limit=2&offset=1").json
+    answer = client.get("/api/search?q=workshops today:2027-03-01&sort=-deadline&limit=2&offset=1").json
     assert (answer["total"], [each["acronym"] for each in answer["entities"]]) == (6, ["LATE 2027", "QUARRY 2027"])
 
 

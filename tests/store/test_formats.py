@@ -38,6 +38,7 @@ def test_a_database_of_each_format_opens_and_can_be_crawled_into(version, tmp_pa
     (before,) = shell.export("cfp")
     assert not stored - row_counts(tmp_path / "webclass.db"), "opening it lost rows"
     assert EVENT in shell.run("search", "class:cfp city:faro deadline:2027-02", "--format", "jsonl").stdout
+    assert EVENT in shell.run("search", "open calls today:2027-01-10", "--format", "jsonl").stdout
     assert PERSON in shell.run("search", before["committee"][0]["name"], "--format", "jsonl").stdout
     assert "SUMMARY:CAAA 2027: deadline" in shell.run("export", "cfp", "--format", "ics").stdout
     assert "calls" in shell.run("watch", "list").stdout

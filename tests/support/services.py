@@ -141,3 +141,11 @@ def database(database_url, ontology):
 
     with open_database(database_url, ontology) as opened:
         yield opened
+
+
+@pytest.fixture
+def chromium():
+    playwright = pytest.importorskip("playwright.sync_api")
+    path = shutil.which("chromium") or shutil.which("chromium-browser") or pytest.skip("Chromium is not installed")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=path)

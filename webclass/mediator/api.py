@@ -43,7 +43,7 @@ class Mediator:
         """The entities that match, best first. With `mend_spelling`, a word that occurs nowhere finds its like."""
         with self.database.read() as connection:
             speller = partial(near_spellings, connection, mend_spelling)
-            parsed = parse(query, self.ontology, today or date.today(), page_class, speller)
+            parsed = parse(query, self.ontology, today, page_class, speller)
         return Results(self.database, query or page_class or "everything", parsed, limit, offset)
 
     def search_live(
@@ -52,7 +52,7 @@ class Mediator:
         """Asks the forms and engines that serve the query's class; gives their merged hits, and what failed."""
         from webclass.seeds.live import live_search
 
-        parsed = parse(query, self.ontology, date.today(), page_class)
+        parsed = parse(query, self.ontology, page_class=page_class)
         if not parsed.words and not parsed.given:
             raise UserError("a live search needs words to send")
         only = parsed.classes[0] if len(set(parsed.classes)) == 1 else None

@@ -2,14 +2,18 @@
 
 import re
 from collections.abc import Mapping
+from datetime import date, timedelta
+from itertools import compress
 from typing import Any
 
 from webclass.knowledge import Attribute, Datatype, PageClass
+from webclass.resolve.clock import Present
 from webclass.resolve.display import shown_attributes, title_attributes, worded
-from webclass.resolve.moments import Moment, moments_of
+from webclass.resolve.moments import Moment, current_round, moments_of
 
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]+")
 PLACE_TYPES = ("City", "Country")
+HOURS_COUNTED = timedelta(hours=48)
 NAMES_IN_A_CELL, STEPS_IN_A_CELL = 4, 2
 
 
@@ -30,17 +34,47 @@ def rounds_of(page_class: PageClass, attribute: Attribute, entity: Mapping[str, 
     return [each for each in moments_of(page_class, entity) if each.attribute == attribute.name and not each.last_day]
 
 
-def cell_of(page_class: PageClass, attribute: Attribute, entity: Mapping[str, Any]) -> str:
+def clock_words(moment: Moment) -> str:
+    """The stated hour and zone. A deadline says so if it has no zone."""
+    zone = moment.zone_label or ("zone not stated" if moment.due else None)
+    return (" " if moment.timezone else ", ").join(filter(None, [moment.time, zone]))
+
+
+def when_words(moment: Moment) -> str:
+    """As `Moment.when`, but a deadline says so if it has no zone."""
+    return moment.when + ", zone not stated" * (moment.due and not moment.timezone)
+
+
+def time_left(moment: Moment, now: Present) -> str:
+    """In hours only if the step is near and its zone is known."""
+    left, days = moment.closes - now.minute, (date.fromisoformat(moment.date) - now.day).days
+    if left < timedelta(0):
+        return "passed"
+    if moment.zone and now.is_live and left < HOURS_COUNTED:
+        return "in {} h {} min".format(*divmod(left // timedelta(minutes=1), 60))
+    return "today somewhere" if days < 0 else "today" if days == 0 else "tomorrow" if days == 1 else f"in {days} days"
+
+
+def cell_of(page_class: PageClass, attribute: Attribute, entity: Mapping[str, Any], now: Present | None = None) -> str:
+    """With `now`, a date begins with its current round, and leaves out the others that have passed."""
     value = entity.get(attribute.name)
     if steps := rounds_of(page_class, attribute, entity):
-        shown = (
-            steps if len(steps) <= STEPS_IN_A_CELL else [each for each in steps if not each.track or each.date == value]
-        )
-        words = "; ".join(step.when + f" ({step.track})" * bool(step.track) for step in shown)
+        if now:
+            current = current_round(steps, now)
+            steps = [current, *(each for each in steps if each != current and each.is_ahead(now))]
+        is_main = [not each.track or each.date == value or (now and each is steps[0]) for each in steps]
+        shown = steps if len(steps) <= STEPS_IN_A_CELL else list(compress(steps, is_main))
+        words = "; ".join(_step_words(step, now) for step in shown)
         return f"{words} and {len(steps) - len(shown)} more".removeprefix(" and ") if shown != steps else words
     if isinstance(value, list) and len(value) > NAMES_IN_A_CELL:
         return f"{worded(value[: NAMES_IN_A_CELL - 1])} and {len(value) - NAMES_IN_A_CELL + 1} more"
     return worded(value)
+
+
+def _step_words(step: Moment, now: Present | None) -> str:
+    lacks_zone = now and step.is_ahead(now, deadlines_only=True) and not step.timezone
+    notes = ", ".join(filter(None, [step.track, lacks_zone and "zone not stated", step.cancelled and "cancelled"]))
+    return f"{step.when} ({notes})" if notes else step.when
 
 
 def facts_of(page_class: PageClass, entity: Mapping[str, Any]) -> list[str]:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from functools import lru_cache
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -18,6 +18,27 @@ OFFSET = re.compile(r"(?:UTC|GMT)\s*(?:([+-])(\d\d?)(?::?(\d\d))?)?", re.IGNOREC
 class _ZoneRule:
     known_as: tuple[str, ...]
     zone_id: str
+
+
+@dataclass(frozen=True)
+class Present:
+    """When a question is asked. A deadline is open while its instant is not before `minute`."""
+
+    day: date  # where the asker is
+    minute: datetime  # in UTC
+    is_live: bool  # False if the question is asked as of another day
+
+    @classmethod
+    def at(cls, when: date | datetime | None = None) -> "Present":
+        """Now, by default. A plain day means noon UTC, when the day before has ended everywhere."""
+        when = when or current_time()
+        if isinstance(when, datetime):
+            return cls(when.date(), this_minute(when), is_live=True)
+        return cls(when, datetime.combine(when, time(12), UTC), is_live=False)
+
+
+def current_time() -> datetime:
+    return datetime.now().astimezone()
 
 
 def instant_of(day: str, hour: str | None, zone: tzinfo | None) -> datetime:

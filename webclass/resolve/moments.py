@@ -1,13 +1,13 @@
 """An entity's dated steps, for search, calendars and reminders."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, tzinfo
 from functools import cache
 from typing import Any
 
 from webclass.knowledge import Attribute, Datatype, Node, Ontology, PageClass
-from webclass.resolve.clock import instant_of, zone_named
+from webclass.resolve.clock import Present, instant_of, zone_label, zone_named
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,7 @@ class Moment:
     last_day: str | None = None  # of a period
     repeat: int = 0  # counts the steps that share kind, track and round
     zone: tzinfo | None = None  # what `timezone` means, if it has one meaning
+    cancelled: bool = False
 
     @property
     def key(self) -> str:
@@ -48,14 +49,25 @@ class Moment:
         return ", ".join(filter(None, [self.label, self.track, round_]))
 
     @property
+    def days(self) -> str:
+        return f"{self.date} to {self.last_day}" if self.last_day and self.last_day != self.date else self.date
+
+    @property
+    def zone_label(self) -> str | None:
+        """The stated zone's name on this date: CEST for CET in June."""
+        return self.timezone and zone_label(self.timezone, self.zone, self.date)
+
+    @property
     def when(self) -> str:
-        days = f"{self.date} to {self.last_day}" if self.last_day and self.last_day != self.date else self.date
-        return " ".join(filter(None, [days, self.time, self.timezone]))
+        return " ".join(filter(None, [self.days, self.time, self.zone_label]))
 
     @property
     def closes(self) -> datetime:
-        """The step's last minute in UTC; of a period, that of its last day."""
-        return instant_of(self.last_day or self.date, self.time, self.zone)
+        """The step's last minute in UTC. Of a period, that of its first day."""
+        return instant_of(self.date, self.time, self.zone)
+
+    def is_ahead(self, now: Present, deadlines_only: bool = False) -> bool:
+        return self.closes >= now.minute and not self.cancelled and (self.due or not deadlines_only)
 
     def instant(self, ontology: Ontology) -> datetime | None:
         """In UTC, if the page states both an hour and a zone that has one meaning."""
@@ -77,6 +89,28 @@ def moments_of(page_class: PageClass, entity: Mapping[str, Any]) -> list[Moment]
         replace(step, repeat=count, zone=zone_named(step.timezone, page_class) if step.timezone else None)
         for step, count in zip(steps, repeats, strict=True)
     ]
+
+
+def in_turn(rounds: Sequence[Moment]) -> list[Moment]:
+    """The rounds and tracks of one date in the order in which a table shows them, each until it has passed.
+
+    Those of the main track come first, then any other that closes later than they do.
+    """
+    turns: list[Moment] = []
+    for step in sorted(rounds, key=lambda step: (bool(step.track), step.closes)):
+        if not turns or step.closes > turns[-1].closes:
+            turns.append(step)
+    return turns
+
+
+def last_round(rounds: Sequence[Moment]) -> Moment:
+    """What a table shows once all have passed: the last of the main track."""
+    return max(in_turn(rounds), key=lambda step: (not step.track, step.closes))
+
+
+def current_round(rounds: Sequence[Moment], now: Present) -> Moment:
+    """What a table shows of a date's rounds and tracks, and is sorted by."""
+    return next((step for step in in_turn(rounds) if step.closes >= now.minute), None) or last_round(rounds)
 
 
 @cache
@@ -102,8 +136,13 @@ def _stored_name(step_or_track: Node) -> str:
     return str(step_or_track.one("rdfs:label", step_or_track.ref.name))
 
 
+def dates_of(page_class: PageClass) -> list[Attribute]:
+    """The date attributes that are steps."""
+    return list(_dated(page_class)[0].values())
+
+
 def deadlines_of(page_class: PageClass) -> list[Attribute]:
-    return [each for each in _dated(page_class)[0].values() if each.node.read(_Dating).due]
+    return [each for each in dates_of(page_class) if each.node.read(_Dating).due]
 
 
 def _steps(schedule: Attribute, entity: Mapping[str, Any], dates: Mapping[str, Attribute]) -> Iterator[Moment]:

@@ -1,6 +1,5 @@
 """webclass publish"""
 
-from datetime import date
 from pathlib import Path
 
 import click
@@ -33,6 +32,7 @@ def command(
     from webclass.mediator.api import connect
     from webclass.mediator.contexts.running import entities_of, run_context
     from webclass.mediator.publishing.site import MAX_ENTITIES, publish
+    from webclass.resolve.clock import Present
 
     if context and (query or page_class):
         raise UserError("give a query or --context, not both")
@@ -40,13 +40,10 @@ def command(
     with connect() as mediator:
         if context:
             found = entities_of(mediator, run_context(mediator, context)[-1].rows[:most])
-            listed, name, today = (
-                [(each, entity, row.group) for each, entity, row in found],
-                Path(context).stem,
-                date.today(),
-            )
+            listed = [(each, entity, row.group) for each, entity, row in found]
+            name, now = Path(context).stem, Present.at()
         else:
-            results = mediator.search(joined(query), page_class, limit=most, mend_spelling=False)
-            listed, name, today = [(*each, "") for each in results.with_classes()], results.name, results.query.today
-        publish(mediator.database, folder, title or name, listed, today)
+            results = mediator.search(joined(query), page_class, limit=most)
+            listed, name, now = [(*each, "") for each in results.with_classes()], results.name, results.query.now
+        publish(mediator.database, folder, title or name, listed, now)
     click.echo(f"Wrote {folder / 'index.html'}: {len(listed):,} listed.")

@@ -69,7 +69,10 @@ def _print(results: "Results") -> None:
         print_rows(results.values(), "table")
     elif results.total and (page_class := results.page_class):
         shown = shown_attributes(page_class)
-        rows = ([*(cell_of(page_class, each, entity) for each in shown), entity["url"]] for entity in results)
+        rows = (
+            [*(cell_of(page_class, each, entity, results.query.now) for each in shown), entity["url"]]
+            for entity in results
+        )
         print_table([*(each.name for each in shown), "url"], rows)
     elif results.total:
         rows = (

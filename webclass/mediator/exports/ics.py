@@ -1,16 +1,16 @@
 """iCalendar (RFC 5545): one event for each dated step, which keeps its UID when its date moves."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import date, datetime, timedelta
 from typing import Any, TextIO
 
 from icalendar import Calendar, Event
 
-from webclass.knowledge import Ontology, PageClass
+from webclass.knowledge import PageClass
 from webclass.mediator.exports import Subject
 from webclass.mediator.exports._entities import identified
-from webclass.mediator.wording import place_of, printable
+from webclass.mediator.wording import place_of, printable, when_words
 from webclass.resolve.display import titles_of
 from webclass.resolve.moments import Moment, moments_of
 
@@ -23,19 +23,27 @@ FILLER = (
 
 
 def write(rows: Iterable[dict[str, Any]], out: TextIO, subject: Subject) -> None:
+    write_calendar(rows, out, subject, lambda _: True)
+
+
+def write_calendar(
+    rows: Iterable[dict[str, Any]], out: TextIO, subject: Subject, is_wanted: Callable[[Moment], bool]
+) -> None:
     calendar = Calendar(version="2.0", prodid="-//webclass//webclass//EN")
     calendar.add("x-wr-calname", printable(subject.name))
     out.write(calendar.to_ical().decode().removesuffix(END))
     ending = FILLER + END
     for page_class, entity, first_id in identified(rows, subject):
-        for moment in moments_of(page_class, entity):
-            out.write(_event(moment, page_class, entity, first_id, subject.database.ontology).to_ical().decode())
+        for moment in filter(is_wanted, moments_of(page_class, entity)):
+            out.write(_event(moment, page_class, entity, first_id).to_ical().decode())
             ending = END
     out.write(ending)
 
 
-def _event(moment: Moment, page_class: PageClass, entity: dict[str, Any], first_id: str, ontology: Ontology) -> Event:
-    titles, instant = titles_of(page_class, entity), moment.instant(ontology)
+def _event(moment: Moment, page_class: PageClass, entity: dict[str, Any], first_id: str) -> Event:
+    titles = titles_of(page_class, entity)
+    # Some write 9999-12-31 for "never", and a calendar cannot move that to a zone further east.
+    instant = moment.closes if moment.zone and moment.date < str(date.max) else None
     first_seen, changed = (datetime.fromisoformat(entity[stamp]) for stamp in ("first_seen", "changed_at"))
     clock = "" if instant else " ".join(filter(None, [moment.time, moment.timezone]))
     summary = ": ".join(filter(None, [titles[0], moment.caption])) + f" ({clock})" * bool(clock)
@@ -50,8 +58,13 @@ def _event(moment: Moment, page_class: PageClass, entity: dict[str, Any], first_
     event.add("dtstart", instant or date.fromisoformat(moment.date))
     if not instant and (last_day := date.fromisoformat(moment.last_day or moment.date)) < date.max:
         event.add("dtend", last_day + timedelta(days=1))
-    event.add("description", "\n".join(map(printable, filter(None, [titles[-1], moment.when, address]))))
+    event.add(
+        "description",
+        "\n".join(map(printable, filter(None, [titles[-1], when_words(moment), address]))),
+    )
     event.add("transp", "TRANSPARENT")
+    if moment.cancelled:
+        event.add("status", "CANCELLED")
     if address:
         event.add("url", printable(address))
     if moment.last_day and (place := place_of(page_class, entity)):

@@ -1,12 +1,6 @@
-// A static page is read long after it is written, so days are counted here. page.js counts down to stated hours.
+// A static page is read long after it is written, so it hides the steps that page.js has counted down to their end.
 function refresh() {
-  const today = new Date().setHours(0, 0, 0, 0);
-  for (const element of all(".countdown:not([data-instant])")) {
-    const day = new Date(`${element.closest("li").querySelector("time").dateTime}T00:00`);
-    const left = Math.round((day - today) / DAY);
-    element.textContent = left < 0 ? "passed" : ["today", "tomorrow"][left] ?? `in ${left} days`;
-    element.className = `countdown ${left < 0 ? "past" : left <= 7 ? "urgent" : left <= 30 ? "soon" : ""}`;
-  }
+  countDown();
   const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
   const words = fold(document.getElementById("q").value).split(/\s+/);
   for (const row of all("tbody tr")) {

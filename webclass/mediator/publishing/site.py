@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import date, timedelta
+from dataclasses import replace
 from pathlib import Path
 from shutil import copyfile
 from tempfile import TemporaryDirectory
@@ -14,22 +14,29 @@ from webclass.errors import UserError
 from webclass.knowledge import PageClass
 from webclass.mediator import exports
 from webclass.mediator.query.glossary import glossary_of
+from webclass.mediator.timeline import steps_ahead
 from webclass.mediator.web.helpers import FOR_TEMPLATES
-from webclass.mediator.web.listings import steps_of
+from webclass.resolve.clock import Present
 from webclass.store import Database
 from webclass.store.entities.ontology_changes import require_whole_ontology
 
 HERE = Path(__file__).parent
 WEB = HERE.parent / "web"
 ASSETS = (WEB / "static/style.css", WEB / "static/logo.svg", WEB / "static/page.js", HERE / "site.js")
-EXPORTS = {"calendar.ics": "ics", "feed.atom": "atom", "data.csv": "csv", "data.jsonl": "jsonl"}
+EXPORTS = {
+    "calendar.ics": "ics",
+    "deadlines.ics": "deadlines",
+    "feed.atom": "atom",
+    "data.csv": "csv",
+    "data.jsonl": "jsonl",
+}
 MARK = b'<meta name="generator" content="webclass">'
 MAX_ENTITIES = 5000  # on one page
 
 Listed = tuple[PageClass, dict[str, Any], str]  # with the label of its group
 
 
-def publish(database: Database, folder: Path, title: str, listed: Sequence[Listed], today: date) -> None:
+def publish(database: Database, folder: Path, title: str, listed: Sequence[Listed], now: Present) -> None:
     """Replaces the files of an earlier publication, each whole, and no others."""
     require_whole_ontology(database)
     if len(listed) > MAX_ENTITIES:
@@ -43,7 +50,7 @@ def publish(database: Database, folder: Path, title: str, listed: Sequence[Liste
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=folder, prefix=".") as name:
         draft = Path(name)
-        (draft / index.name).write_text(_page(database, title, listed, today), "utf-8", errors="replace")
+        (draft / index.name).write_text(_page(database, title, listed, now), "utf-8", errors="replace")
         for file, format_ in EXPORTS.items():
             with (draft / file).open("w", encoding="utf-8", errors="replace", newline="") as out:
                 exports.write(format_, (entity for _, entity, _ in listed), out, subject)
@@ -53,17 +60,11 @@ def publish(database: Database, folder: Path, title: str, listed: Sequence[Liste
             (draft / file).replace(folder / file)
 
 
-def _page(database: Database, title: str, listed: Sequence[Listed], today: date) -> str:
+def _page(database: Database, title: str, listed: Sequence[Listed], now: Present) -> str:
     sections: dict[tuple[str, PageClass], list[dict[str, Any]]] = defaultdict(list)
-    steps = []
     for page_class, entity, group in listed:
         sections[group, page_class].append(entity)
-        steps += steps_of(database.ontology, page_class, entity)
-    # Yesterday's deadline may still be open in a zone to the west; the page's script hides what has passed.
-    ahead = [step for step in steps if step["due"] and step["date"] >= str(today - timedelta(bool(step["instant"])))]
-    months = defaultdict(list)
-    for step in sorted(ahead, key=lambda step: (step["date"], step["instant"] or "", step["title"])):
-        months[f"{date.fromisoformat(step['date']):%B %Y}"].append(step)
+    steps = steps_ahead([(page_class, entity) for page_class, entity, _ in listed], now, deadlines_only=True)
     loader = FileSystemLoader([HERE, WEB / "templates"])
     environment = Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
     environment.globals |= FOR_TEMPLATES | {
@@ -71,4 +72,6 @@ def _page(database: Database, title: str, listed: Sequence[Listed], today: date)
         "plural": glossary_of(database.ontology).plural,
     }
     template = environment.get_template("site.html")
-    return template.render(title=title, count=len(listed), sections=sections, months=months, today=today)
+    return template.render(
+        title=title, count=len(listed), sections=sections, steps=steps, now=replace(now, is_live=True)
+    )

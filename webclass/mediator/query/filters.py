@@ -3,13 +3,14 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date
 from difflib import get_close_matches
 
 from webclass.knowledge import Attribute, Datatype, PageClass
 from webclass.mediator.query.glossary import Glossary, Owned, holds_country
-from webclass.mediator.query.periods import read_period
+from webclass.mediator.query.periods import TODAY, read_period
 from webclass.mediator.query.tokens import QueryError, Token
+from webclass.resolve.clock import Present
+from webclass.resolve.moments import deadlines_of
 from webclass.store.search.conditions import (
     KEY_LENGTH,
     LAST,
@@ -21,12 +22,15 @@ from webclass.store.search.conditions import (
     InAddress,
     Not,
     OnSite,
+    Passed,
     Stamped,
+    Steps,
     Within,
     Words,
     all_of,
     any_of,
     key_of,
+    minute_key,
     words_of,
 )
 
@@ -56,9 +60,9 @@ class Field:
 
 
 class Filters:
-    def __init__(self, glossary: Glossary, today: date, classes: Sequence[str]) -> None:
+    def __init__(self, glossary: Glossary, now: Present, classes: Sequence[str]) -> None:
         self.glossary = glossary
-        self.today = today
+        self.now, self.today = now, now.day
         self.classes = classes
 
     def condition(self, token: Token) -> Condition:
@@ -134,7 +138,7 @@ class Filters:
 
     def _compare(self, field: Field, operator: str, value: str) -> Condition:
         if field.datatype == Datatype.DATE:
-            return Within(field.with_rounds, *_bounds(operator, *map(str, read_period(value, self.today))))
+            return self._compare_date(field, operator, value)
         if field.datatype in NUMBERS:
             ends = (key_of(number, Datatype.NUMBER) for number in self._numbers(value, field.datatype))
             return Within((field.name,), *_bounds(operator, *ends))
@@ -154,6 +158,16 @@ class Filters:
         # The full-text index finds the few candidates; their values are then read one by one.
         is_in_full_text = field.attribute.datatype in (Datatype.TEXT, Datatype.ENTITY)
         return all_of(any_of(*phrases), within) if is_in_full_text else within
+
+    def _compare_date(self, field: Field, operator: str, value: str) -> Condition:
+        """For a deadline, `today` as the start of a period divides the open from the passed, by the clock."""
+        low, high = _bounds(operator, *map(str, read_period(value, self.today)))
+        if field.attribute in deadlines_of(field.page_class) and value.lower().partition("..")[0] in TODAY:
+            if operator == "<":
+                return Passed((field.name,), minute_key(self.now.minute))
+            if operator in (">=", ":", "="):
+                return Steps(minute_key(self.now.minute), (field.name,), high)
+        return Within(field.with_rounds, low, high)
 
     def _numbers(self, value: str, datatype: Datatype) -> tuple[float, float]:
         first, dots, last = value.partition("..")

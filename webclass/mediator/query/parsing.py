@@ -11,20 +11,26 @@ from webclass.mediator.query.glossary import Glossary, glossary_of
 from webclass.mediator.query.periods import read_period
 from webclass.mediator.query.question import LONGEST_PHRASE, Question
 from webclass.mediator.query.tokens import AND, CLOSE, NOT, OPEN, OR, Kind, QueryError, Token, spelled, tokenise
+from webclass.resolve.clock import Present
+from webclass.resolve.moments import dates_of
 from webclass.store.search.asking import Order
 from webclass.store.search.compiling import wanted_words
 from webclass.store.search.conditions import (
     EVERYTHING,
     NOTHING,
     STAMPS,
+    AnyOf,
     Condition,
     Not,
     OfClass,
+    Passed,
+    Steps,
     Within,
     Words,
     all_of,
     any_of,
     conjuncts,
+    minute_key,
     words_of,
 )
 
@@ -39,7 +45,7 @@ Speller = Callable[[Sequence[str], bool], Sequence[str]]
 class Query:
     condition: Condition
     classes: Sequence[str]  # that it names, or else all
-    today: date
+    now: Present
     reading: str  # the query as it was understood, itself a query
     words: str  # what it looks for in text
     given: dict[str, str]  # the attributes that it gives one plain value
@@ -49,19 +55,24 @@ class Query:
 
 
 def parse(
-    text: str, ontology: Ontology, today: date, page_class: str | None = None, speller: Speller | None = None
+    text: str,
+    ontology: Ontology,
+    today: date | None = None,
+    page_class: str | None = None,
+    speller: Speller | None = None,
 ) -> Query:
     glossary = glossary_of(ontology)
     tokens = tokenise(text, lambda name: name in OWN_NAMES or bool(glossary.named(name)))
     days, sorts = _take(tokens, "today"), _take(tokens, "sort")
-    today = read_period(days[-1].text, today)[0] if days else today
-    if today.year not in YEARS:
+    now = Present.at(today)
+    now = Present.at(read_period(days[-1].text, now.day)[0]) if days else now
+    if now.day.year not in YEARS:
         raise QueryError(f"today must be in the years {YEARS[0]} to {YEARS[-1]}")
     scope = OfClass(ontology.page_class(page_class).name) if page_class else None
     classes = [scope.page_class] if scope else list(ontology.classes)
-    filters = Filters(glossary, today, classes)
+    filters = Filters(glossary, now, classes)
     asked = [token for token in tokens if token.kind == Kind.WANTED]
-    tokens = Question(glossary, today, classes).spell_out([token for token in tokens if token not in asked])
+    tokens = Question(glossary, now.day, classes).spell_out([token for token in tokens if token not in asked])
     parser = _Parser(tokens, glossary, filters, speller)
     condition = parser.whole()
     wanted = tuple(dict.fromkeys(each for token in asked for each in filters.wanted(token.text)))
@@ -69,15 +80,17 @@ def parse(
         *(filters.condition(Token(Kind.FILTER, token.text.partition(".")[0], "has", ":")) for token in asked)
     )
     whole = all_of(scope or EVERYTHING, condition, has_wanted if asked else EVERYTHING)
+    named = [part.page_class for part in conjuncts(whole) if isinstance(part, OfClass)] or classes
+    sorting = Filters(glossary, now, named)
     return Query(
         whole,
-        [part.page_class for part in conjuncts(whole) if isinstance(part, OfClass)] or classes,
-        today,
+        named,
+        now,
         spelled([*tokens, *asked, *sorts[-1:], *days[-1:]]),
         " ".join(parser.typed),
         parser.given,
         wanted,
-        _order(sorts[-1].text, filters) if sorts else _natural_order(condition, filters),
+        _order(sorts[-1].text, sorting) if sorts else _natural_order(condition, sorting),
         parser.spellings,
     )
 
@@ -92,20 +105,30 @@ def _order(text: str, filters: Filters) -> Order:
     name, descending = text.lower().lstrip("+-"), text.startswith("-")
     if name in STAMPS:
         return Order((name,), descending)
-    fields = [field.name for field in filters.fields(name) if not field.attribute.many and not field.part]
+    fields = [field for field in filters.fields(name) if not field.attribute.many and not field.part]
     if not fields:
         raise QueryError(f"sort:{text}: {name} has several values, so results cannot be sorted by it")
-    return Order(tuple(fields), descending)
+    return _by(fields, descending, filters.now)
+
+
+def _by(fields: Sequence[Field], descending: bool, now: Present) -> Order:
+    are_steps = all(field.attribute in dates_of(field.page_class) for field in fields)
+    return Order(tuple(field.name for field in fields), descending, minute_key(now.minute) if are_steps else None)
 
 
 def _natural_order(condition: Condition, filters: Filters) -> Order | None:
     """With no words to rank by, the date that was asked about."""
     for part in () if wanted_words(condition) else conjuncts(condition):
-        if isinstance(part, Within) and part.fields[0].count(".") == 1:
-            class_name, name = part.fields[0].split(".")
-            attribute = filters.glossary.ontology.classes[class_name].attributes[name]
-            if attribute.datatype == Datatype.DATE and not attribute.many:
-                return Order(part.fields[:1])
+        dated = part.parts if isinstance(part, AnyOf) else [part]
+        names = [each.fields[0].split(".") for each in dated if isinstance(each, Within | Steps | Passed)]
+        classes = filters.glossary.ontology.classes
+        fields = [
+            Field(classes[name[0]], classes[name[0]].attributes[name[1]])
+            for name in names
+            if name[0] in filters.classes
+        ]
+        if fields and all(field.attribute.datatype == Datatype.DATE and not field.attribute.many for field in fields):
+            return _by(fields, False, filters.now)
     return None
 
 

@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from webclass.mediator.query.tokens import QueryError
 
 Period = tuple[date, date]
+TODAY = ("today", "now")
 DAYS = {"d": 1, "w": 7}
 MONTHS = {"m": 1, "y": 12}
 

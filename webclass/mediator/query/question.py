@@ -164,8 +164,14 @@ class Question:
         if is_bygone and "M" in roles and "Y" not in roles:  # "since March" is not next March
             first = shifted(first, -1, "y")
         if len(periods) == 1 and (operator := OPERATORS.get(roles.lstrip("f")[0])):
-            return [filter_token(name, operator, str(first if operator in ("<", ">=") else last))]
+            return [filter_token(name, operator, self._named(first if operator in ("<", ">=") else last, roles))]
+        if self._named(first, roles) == "today":
+            return [filter_token(name, ":", "today" if last == first else f"today..{last}")]
         return [filter_token(name, ":", period_text((first, last)))]
+
+    def _named(self, day: date, roles: str) -> str:
+        """Today stays a word where the question counts from it, so that deadlines are judged by the clock."""
+        return "today" if day == self.today and re.search(f"T|{SPAN}", roles) else str(day)
 
     def _span(self, pieces: list[Piece], roles: str) -> Period:
         sign, unit = -1 if "l" in roles else 1, pieces[-1].meaning
@@ -188,7 +194,7 @@ class Question:
     def _unexpired(self, part: list[Piece], _before: str, _after: str) -> list[Token] | None:
         said = {piece.role: piece.meaning for piece in part}
         name = said.get("A") or (OPEN_UNTIL if "p" in said else WHEN)
-        return [filter_token(name, ">=", str(self.today))] if self._applies(name) else None
+        return [filter_token(name, ">=", "today")] if self._applies(name) else None
 
     def _kind(self, part: list[Piece], before: str, after: str) -> list[Token] | None:
         """A plural, or a word before "on" or "in", asks for the class; else it may be part of a name or topic."""

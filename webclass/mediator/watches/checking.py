@@ -61,9 +61,7 @@ def look(mediator: Mediator, watch: Watch, before: Memory, now: datetime) -> tup
                 after[key], found = compare_entity(page_class, entity, known.get(key), key in matching)
                 notices += found
                 if key in matching:
-                    after[key], found = remind(
-                        page_class, entity, after[key], watch.remind_days, now, mediator.ontology
-                    )
+                    after[key], found = remind(page_class, entity, after[key], watch.remind_days, now)
                     notices += found
     return after, notices
 
@@ -72,9 +70,9 @@ def _matching_ids(mediator: Mediator, watch: Watch, now: datetime) -> list[str]:
     if watch.kind == "context":
         from webclass.mediator.contexts.running import context_ids
 
-        return context_ids(mediator, watch.target, now.date())
+        return context_ids(mediator, watch.target, now)
     # A watch waits for words that may not occur yet, so it must not settle for their like.
-    return [match.id for match in mediator.search(watch.target, today=now.date(), mend_spelling=False).matches()]
+    return [match.id for match in mediator.search(watch.target, today=now, mend_spelling=False).matches()]
 
 
 def _look_at_page(mediator: Mediator, watch: Watch, before: Memory) -> tuple[Memory, list[Notice]]:

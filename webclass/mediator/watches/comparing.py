@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 from typing import Any
 
-from webclass.knowledge import Ontology, PageClass
+from webclass.knowledge import PageClass
 from webclass.mediator.watches.notices import Change, Notice
-from webclass.mediator.wording import facts_of
+from webclass.mediator.wording import facts_of, time_left, when_words
 from webclass.reading import Document
+from webclass.resolve.clock import Present
 from webclass.resolve.display import titles_of, worded
 from webclass.resolve.moments import dating_attributes, moments_of
 
@@ -28,22 +29,26 @@ def compare_entity(
     state = {"facts": facts, "matches": matches, "reminded": before["reminded"] if before else []}
     if not before:
         return state, [_notice("new", page_class, entity, lines=facts_of(page_class, entity))]
-    changes = list(_changes(before["facts"], facts))
+    # An earlier version remembered a summer date with the zone's winter name.
+    relabelled = [
+        (" ".join(filter(None, [each.days, each.time, each.timezone])), each.when)
+        for each in moments_of(page_class, entity)
+    ]
+    changes = [each for each in _changes(before["facts"], facts) if (each.old, each.new) not in relabelled]
     return state, [_notice("changed", page_class, entity, changes=changes)] if changes else []
 
 
 def remind(
-    page_class: PageClass, entity: dict[str, Any], state: State, days: int, now: datetime, ontology: Ontology
+    page_class: PageClass, entity: dict[str, Any], state: State, days: int, now: datetime
 ) -> tuple[State, list[Notice]]:
     """Once for each deadline, and again if it moves."""
-    today, near = now.date(), {}
+    present, near = Present.at(now), {}
+    horizon = present.day + timedelta(days)
     for moment in moments_of(page_class, entity):
-        instant = moment.instant(ontology)
-        is_open = instant >= now if instant else moment.date >= str(today)
-        if days and moment.due and is_open and moment.date <= str(today + timedelta(days)):
-            left = (datetime.fromisoformat(moment.date).date() - today).days
-            soon = f"in {left} days" if left > 1 else "tomorrow" if left == 1 else "today"
-            near[f"{moment.key} {moment.date}"] = f"{moment.caption}: {moment.when}, {soon}"
+        is_near = moment.date <= str(horizon) or moment.closes <= now + timedelta(days)
+        if days and is_near and moment.is_ahead(present, deadlines_only=True):
+            when = f"{when_words(moment)}, {time_left(moment, present)}"
+            near[f"{moment.key} {moment.date}"] = f"{moment.caption}: {when}"
     lines = [line for key, line in near.items() if key not in state["reminded"]]
     reminded = sorted({*state["reminded"], *near})
     return state | {"reminded": reminded}, [_notice("due", page_class, entity, lines=lines)] if lines else []

@@ -8,8 +8,9 @@ from flask import Blueprint, Response, abort, current_app, send_file
 
 from webclass.learn.labelling import label_page, uncertain_pages, unlabel_page
 from webclass.mediator.exports import formats
+from webclass.mediator.timeline import export_timeline, timeline_of
 from webclass.mediator.web.arguments import MAX_LIMIT, MAX_OFFSET, SEARCH, mediator, number, searched, sent, text
-from webclass.mediator.web.listings import facets_of, timeline_of
+from webclass.mediator.web.listings import facets_of
 from webclass.mediator.web.openapi import described, specification
 from webclass.mediator.web.progress import progress_of
 from webclass.mediator.web.sources import quoted_evidence
@@ -23,6 +24,7 @@ MEDIA = {
     "atom": ("application/atom+xml", "atom"),
     "bibtex": ("application/x-bibtex", "bib"),
     "csv": ("text/csv", "csv"),
+    "deadlines": ("text/calendar", "ics"),
     "excel": ("text/csv", "csv"),
     "ics": ("text/calendar", "ics"),
     "jsonl": ("application/x-ndjson", "jsonl"),
@@ -67,15 +69,15 @@ def facets() -> Json:
 
 
 @api.get("/timeline")
-@described("Timeline", *SEARCH, "limit")
+@described("Timeline", *SEARCH, "limit", "steps")
 def timeline() -> Json:
     """The dated steps of the matches that are still ahead, soonest first."""
-    steps, more = timeline_of(searched(), number("limit", 200, 1, MAX_LIMIT), deadlines_only=False)
-    return {"steps": steps, "more": more}
+    steps, more = timeline_of(searched(), number("limit", 200, 1, MAX_LIMIT), _wants_deadlines())
+    return {"steps": [step.as_row() for step in steps], "more": more}
 
 
 @api.get("/export.<format>")
-@described(None, *SEARCH, "key")
+@described(None, *SEARCH, "steps", "key")
 def export(format: str) -> Response:
     """All the matches in an export format. A calendar or a feed reader can subscribe to this address."""
     if format not in formats():
@@ -84,10 +86,19 @@ def export(format: str) -> Response:
     # Through a file, so that a slow client holds no snapshot of the database open.
     file = tempfile.TemporaryFile()  # noqa: SIM115 (closed with the response)
     out = io.TextIOWrapper(file, encoding="utf-8", errors="replace", newline="")
-    results.export(out, format)
+    if text("steps"):
+        export_timeline(results, _wants_deadlines(), out, format)
+    else:
+        results.export(out, format)
     out.detach().seek(0)
     media_type, suffix = MEDIA.get(format, ("text/plain", format))
     return send_file(file, media_type, as_attachment=True, download_name=f"webclass.{suffix}")
+
+
+def _wants_deadlines() -> bool:
+    if text("steps") not in ("", "all", "deadlines"):
+        abort(400, "steps must be all or deadlines")
+    return text("steps") == "deadlines"
 
 
 @api.get("/entities/<id>")

@@ -1,6 +1,7 @@
 """Small functions for the templates."""
 
 import re
+from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
@@ -9,11 +10,13 @@ from flask import current_app, request, url_for
 from webclass.knowledge import Attribute, PageClass
 from webclass.mediator.exports import formats
 from webclass.mediator.query.glossary import glossary_of
+from webclass.mediator.timeline import Step
 from webclass.mediator.web.arguments import SEARCH, export_purpose, mediator, text
 from webclass.mediator.web.listings import shown_value
-from webclass.mediator.wording import cell_of, facts_of, rounds_of
+from webclass.mediator.wording import cell_of, clock_words, facts_of, rounds_of, time_left
+from webclass.resolve.clock import Present
 from webclass.resolve.display import shown_attributes, title_attributes, titles_of, worded
-from webclass.resolve.moments import values_of
+from webclass.resolve.moments import Moment, current_round, moments_of, values_of
 from webclass.store.database.schema import to_json
 
 
@@ -23,9 +26,11 @@ def link(endpoint: str = "", **changes: Any) -> str:
     return url_for(endpoint or str(request.endpoint), **{name: value for name, value in arguments.items() if value})
 
 
-def export_link(format_: str) -> str:
+def export_link(format_: str, steps: str = "") -> str:
     access = current_app.config["ACCESS"]
-    return link("api.export", format=format_, all=None, key=access.token and access.key(export_purpose(format_)))
+    return link(
+        "api.export", format=format_, all=None, steps=steps, key=access.token and access.key(export_purpose(format_))
+    )
 
 
 def toggled(term: str) -> tuple[bool, str]:
@@ -48,8 +53,18 @@ def day_words(day: str) -> str:
     return f"{parsed.day} {parsed:%b %Y}"
 
 
-def days_until(day: str, today: date) -> int:
-    return (date.fromisoformat(day) - today).days
+def urgency(moment: Moment, now: Present) -> str:
+    """A countdown's CSS class."""
+    days = (moment.closes - now.minute).days
+    return "past" if days < 0 else "urgent" if days <= 7 else "soon" if days <= 30 else ""
+
+
+def by_month(steps: Sequence[Step]) -> list[tuple[str, list[Step]]]:
+    """Keeps the order. A step that is dated before the month of an earlier one, in its own zone, joins that month."""
+    months: dict[str, list[Step]] = {}
+    for step in steps:
+        months.setdefault(max(step.moment.date[:7], next(reversed(months), "")), []).append(step)
+    return [(f"{date.fromisoformat(month + '-01'):%B %Y}", some) for month, some in months.items()]
 
 
 def heading_of(label: str) -> str:
@@ -80,8 +95,9 @@ def editable(attribute: Attribute, entity: dict[str, Any]) -> str:
 FOR_TEMPLATES = {
     function.__name__: function
     for function in (
-        *(link, export_link, toggled, web_address, short_address, day_words, days_until, heading_of, subclass_label),
+        *(link, export_link, toggled, web_address, short_address, day_words, heading_of, subclass_label),
         *(editable, formats, cell_of, facts_of, rounds_of, shown_value, shown_attributes, title_attributes, titles_of),
         *(class_heading, values_of, worded),
+        *(by_month, clock_words, current_round, moments_of, time_left, urgency),
     )
 }

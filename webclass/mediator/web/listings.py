@@ -1,17 +1,13 @@
-"""Facets and the timeline of a search."""
+"""The facets of a search."""
 
-from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
 from babel import Locale
 
-from webclass.knowledge import Attribute, Datatype, Ontology, PageClass
+from webclass.knowledge import Attribute, Datatype, PageClass
 from webclass.mediator.query.glossary import holds_country
 from webclass.mediator.results import Results
-from webclass.mediator.wording import place_of
-from webclass.resolve.display import listed, shown_attributes, title_attributes, titles_of
-from webclass.resolve.moments import moments_of
-from webclass.store.entities.entities import class_of, load_entities
+from webclass.resolve.display import listed, shown_attributes, title_attributes
 
 VALUES_IN_A_FACET = 8
 FACET_TYPES = (Datatype.TEXT, Datatype.ENTITY, Datatype.BOOLEAN, Datatype.INTEGER)
@@ -60,41 +56,3 @@ def _term(attribute: Attribute, value: str) -> str:
 def shown_value(attribute: Attribute, value: str) -> str:
     """A country by its name."""
     return Locale("en").territories.get(value, value) if holds_country(attribute) else value
-
-
-def timeline_of(results: Results, limit: int, deadlines_only: bool) -> tuple[list[Plain], bool]:
-    """The steps that are still ahead, soonest first, and whether more follow."""
-    ontology, today = results.database.ontology, results.query.today
-    now = datetime.now(UTC) + (today - date.today())
-    with results.database.read() as connection:
-        # Yesterday's deadline may still be open in a zone to the west.
-        first_day = str(today - timedelta(1))
-        dated = results.within(connection).next_dated(list(ontology.classes), first_day, limit)
-        ids = list(dict.fromkeys(entity_id for _, entity_id in dated))
-        classes, entities = class_of(connection, ids), load_entities(connection, ontology, ids)
-    steps, wanted = [], set(dated)
-    for entity in entities:
-        page_class = ontology.classes[classes[entity["id"]]]
-        for step in steps_of(ontology, page_class, entity):
-            is_ahead = datetime.fromisoformat(step["instant"]) >= now if step["instant"] else step["date"] >= str(today)
-            if is_ahead and (step["date"], entity["id"]) in wanted and (step["due"] or not deadlines_only):
-                steps.append(step)
-    return sorted(steps, key=lambda step: (step["date"], step["instant"] or "", step["title"])), len(dated) == limit
-
-
-def steps_of(ontology: Ontology, page_class: PageClass, entity: Plain) -> list[Plain]:
-    titles = titles_of(page_class, entity)
-    about = {"id": entity["id"], "title": titles[0], "name": titles[-1], "place": place_of(page_class, entity)}
-    return [
-        {
-            "step": moment.caption,
-            "due": moment.due,
-            "date": moment.date,
-            "last_day": moment.last_day,
-            "time": moment.time,
-            "timezone": moment.timezone,
-            "instant": instant.isoformat() if (instant := moment.instant(ontology)) else None,
-            **about,
-        }
-        for moment in moments_of(page_class, entity)
-    ]

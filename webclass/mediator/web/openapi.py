@@ -27,6 +27,10 @@ PARAMETERS: dict[str, tuple[str, Json]] = {
     "sort": ("An attribute, with a leading - for descending.", TEXT),
     "limit": ("The most results to give.", COUNT | {"minimum": 1, "maximum": MAX_LIMIT}),
     "offset": ("How many results to skip.", COUNT | {"minimum": 0}),
+    "steps": (
+        "The timeline's steps that are wanted. With it, an export holds these steps instead of entities.",
+        TEXT | {"enum": ["all", "deadlines"]},
+    ),
     "key": ("Opens this one export without the token. The web page's links carry it.", TEXT),
     "url": ("The page's address.", TEXT),
     "id": ("The entity's id.", TEXT),

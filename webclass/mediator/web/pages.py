@@ -1,6 +1,5 @@
 """The pages. Jinja escapes every value, so crawled text is never markup."""
 
-from datetime import date
 from typing import Any
 
 from flask import Blueprint, abort, current_app, redirect, render_template, request, url_for
@@ -9,12 +8,15 @@ from werkzeug import Response
 from webclass.classify.teaching import LABELLED_KINDS
 from webclass.learn.labelling import uncertain_pages
 from webclass.mediator.query import QueryError
+from webclass.mediator.rows import TABULAR_FORMATS
+from webclass.mediator.timeline import timeline_of
 from webclass.mediator.web import endpoints, helpers
 from webclass.mediator.web.access import COOKIE, is_same, return_path
 from webclass.mediator.web.arguments import MAX_LIMIT, MAX_OFFSET, mediator, number, searched, text
-from webclass.mediator.web.listings import facets_of, steps_of, timeline_of
+from webclass.mediator.web.listings import facets_of
 from webclass.mediator.web.progress import progress_of
 from webclass.mediator.web.sources import marked_lines, stored_document
+from webclass.resolve.clock import Present
 from webclass.resolve.rows import inverses
 from webclass.store.curation.teaching import label_of
 from webclass.store.entities.entities import class_of
@@ -29,7 +31,7 @@ SOURCES_SHOWN = 40
 
 @pages.record_once
 def _add_helpers(state: Any) -> None:
-    state.app.jinja_env.globals.update(helpers.FOR_TEMPLATES, kinds=LABELLED_KINDS)
+    state.app.jinja_env.globals.update(helpers.FOR_TEMPLATES, kinds=LABELLED_KINDS, tabular_formats=TABULAR_FORMATS)
 
 
 @pages.app_context_processor
@@ -38,7 +40,7 @@ def _common() -> dict[str, Any]:
         "classes": mediator().ontology.classes,
         "q": text("q"),
         "scope": text("class").lower(),
-        "today": date.today(),
+        "now": Present.at(),
     }
 
 
@@ -50,11 +52,11 @@ def _bad_query(error: QueryError) -> tuple[str, int]:
 @pages.get("/")
 def home() -> str:
     everything = mediator().search()
-    steps, _ = timeline_of(everything, STEPS_AT_HOME * 5, deadlines_only=True)
+    steps, _ = timeline_of(everything, STEPS_AT_HOME, deadlines_only=True)
     totals = dict.fromkeys(mediator().ontology.classes, 0)
     for (name, _), count in everything.counts.items():
         totals[name] = totals.get(name, 0) + count
-    return render_template("home.html", totals=totals, steps=steps[:STEPS_AT_HOME])
+    return render_template("home.html", totals=totals, steps=steps)
 
 
 @pages.get("/search")
@@ -62,7 +64,7 @@ def search() -> str:
     page = number("page", 1, 1, MAX_OFFSET // PAGE_SIZE)
     results = searched(PAGE_SIZE, (page - 1) * PAGE_SIZE)
     last_page = max(-(-results.total // PAGE_SIZE), 1)
-    return render_template("search.html", results=results, page=page, last_page=last_page, today=results.query.today)
+    return render_template("search.html", results=results, page=page, last_page=last_page, now=results.query.now)
 
 
 @pages.get("/facets")
@@ -76,7 +78,7 @@ def timeline() -> str:
     results, limit = searched(), number("limit", 150, 1, MAX_LIMIT)
     steps, more = timeline_of(results, limit, deadlines_only=not text("all"))
     longer = min(limit * 2, MAX_LIMIT) if more and limit < MAX_LIMIT else None
-    return render_template("timeline.html", results=results, steps=steps, longer=longer, today=results.query.today)
+    return render_template("timeline.html", results=results, steps=steps, longer=longer, now=results.query.now)
 
 
 @pages.get("/entity/<id>")
@@ -89,7 +91,6 @@ def entity(id: str) -> str:
         "entity.html",
         **details,
         page_class=page_class,
-        steps=steps_of(ontology, page_class, found),
         inverses=inverses(ontology, page_class.name),
         sources=_judged(found["sources"][:SOURCES_SHOWN]),
     )

@@ -6,21 +6,20 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from webclass.store.search.compiling import Compiler, split_text, wanted_words
+from webclass.store.search.compiling import Compiler, is_ahead, split_text, wanted_words
 from webclass.store.search.conditions import (
-    DATES,
     EVERYTHING,
     LAST,
     STAMPS,
     Condition,
     Not,
     OfClass,
-    Within,
+    Steps,
     Words,
     all_of,
     any_of,
 )
-from webclass.store.tables.search import entries, full_text, spellings, values
+from webclass.store.tables.search import entries, full_text, spellings, steps, values
 
 Select = sa.Select[*tuple[Any, ...]]
 FEW = 4000  # matches that are cheap to look up one by one
@@ -36,6 +35,7 @@ class Order:
 
     fields: tuple[str, ...]
     descending: bool = False
+    minute: str | None = None  # for dates with steps: by the instant of the round that is current at this minute
 
 
 class Match(NamedTuple):
@@ -88,9 +88,10 @@ class Matches:
         elif order.fields[0] in STAMPS or self.total() <= FEW:
             yield self._select(*UNSCORED).order_by(_sort_key(order), *BY_NAME)
         else:
-            key = values.c.key.desc() if order.descending else values.c.key
-            yield self._beside_values(*UNSCORED).where(values.c.field.in_(order.fields)).order_by(key, *BY_NAME)
-            yield self._narrowed(Not(Within(order.fields)))._select(*UNSCORED).order_by(*BY_NAME)
+            table, key, test = _sorted_rows(order)
+            yield self._beside(table, *UNSCORED).where(test).order_by(key.desc() if order.descending else key, *BY_NAME)
+            has_key = entries.c.entry.in_(sa.select(table.c.entry).where(test))
+            yield self._select(*UNSCORED).where(~has_key).order_by(*BY_NAME)
 
     def _by_rank(self) -> Iterator[Select]:
         if not (wanted := wanted_words(self.condition)):
@@ -139,14 +140,10 @@ class Matches:
             (value, n) for value, n in self.connection.execute(statement.order_by(top.c["count"].desc(), top.c.key))
         ]
 
-    def next_dated(self, classes: Sequence[str], first_day: str, limit: int) -> list[tuple[str, str]]:
-        """The first dated steps from a day on, as dates with entity ids."""
-        steps: list[tuple[str, str]] = []
-        for name in classes:
-            statement = self._beside_values(values.c.key, entries.c.id).where(values.c.field == f"{name}.{DATES}")
-            statement = statement.where(values.c.key >= first_day).order_by(values.c.key, entries.c.id).limit(limit)
-            steps += [(day, entity_id) for day, entity_id in self.connection.execute(statement)]
-        return sorted(steps)[:limit]
+    def next_steps(self, wanted: Steps, limit: int) -> Sequence[str]:
+        """For each of the first steps to close, the id of its entity."""
+        statement = self._beside(steps, entries.c.id).where(is_ahead(wanted))
+        return self.connection.scalars(statement.order_by(steps.c.closes, entries.c.id).limit(limit)).all()
 
     def _select(self, *columns: Any) -> Select:
         if not self.text:
@@ -165,16 +162,20 @@ class Matches:
         statement = self._select().outerjoin(found, found.c.rowid == entries.c.entry)
         return sa.func.coalesce(found.c.cost, 0.0), statement
 
-    def _beside_values(self, *columns: Any) -> Select:
-        """Driven by the index of values, so that the first rows in its order come at once."""
-        joined = values.join(entries, entries.c.entry == values.c.entry + 0)
+    def _beside(self, table: sa.Table, *columns: Any) -> Select:
+        """Driven by the index of values or of steps, so that the first rows in its order come at once."""
+        statement = sa.select(*columns).select_from(table.join(entries, entries.c.entry == table.c.entry + 0))
         if self.total() <= FEW:
-            return (
-                sa.select(*columns)
-                .select_from(joined)
-                .where(values.c.entry.in_(self._select(entries.c.entry).correlate(None)))
-            )
-        return sa.select(*columns).select_from(joined).where(self.probing.clause(self.condition))
+            return statement.where(table.c.entry.in_(self._select(entries.c.entry).correlate(None)))
+        return statement.where(self.probing.clause(self.condition))
+
+
+def _sorted_rows(order: Order) -> tuple[sa.Table, sa.ColumnElement[Any], sa.ColumnElement[bool]]:
+    """The table that holds the order's keys, their column, and the test that picks one row for each entity."""
+    if not order.minute:
+        return values, values.c.key, values.c.field.in_(order.fields)
+    is_next = (steps.c.next_after < order.minute) & (steps.c.closes >= order.minute)
+    return steps, steps.c.closes, steps.c.field.in_(order.fields) & (is_next | (steps.c.last_after < order.minute))
 
 
 def _sort_key(order: Order) -> sa.ColumnElement[Any]:
@@ -182,8 +183,8 @@ def _sort_key(order: Order) -> sa.ColumnElement[Any]:
     if order.fields[0] in STAMPS:
         key = entries.c[order.fields[0]]
     else:
-        own = sa.select(values.c.key).where(values.c.entry == entries.c.entry, values.c.field.in_(order.fields))
-        key = own.limit(1).scalar_subquery()
+        table, column, test = _sorted_rows(order)
+        key = sa.select(column).where(table.c.entry == entries.c.entry, test).limit(1).scalar_subquery()
     return (key.desc() if order.descending else key.asc()).nulls_last()
 
 

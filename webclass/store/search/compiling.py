@@ -15,14 +15,16 @@ from webclass.store.search.conditions import (
     Not,
     OfClass,
     OnSite,
+    Passed,
     Stamped,
+    Steps,
     Within,
     Words,
     all_of,
     any_of,
     conjuncts,
 )
-from webclass.store.tables.search import entries, full_text, values
+from webclass.store.tables.search import entries, full_text, steps, values
 
 Clause = sa.ColumnElement[bool]
 FTS_TABLE: sa.ColumnClause[Any] = sa.literal_column(full_text.name)
@@ -56,6 +58,10 @@ class Compiler:
                 return entries.c.addresses.contains(text, autoescape=True)
             case Stamped(stamp, low, high):
                 return sa.and_(entries.c[stamp] >= low, entries.c[stamp] < high)
+            case Steps():
+                return self._has_row(step := steps.alias(), is_ahead(condition, step))
+            case Passed(fields, minute):
+                return self._has_row(step := steps.alias(), step.c.field.in_(fields) & (step.c.closes < minute))
         return self._has_value(condition)
 
     def _has_value(self, condition: Condition) -> Clause:
@@ -70,10 +76,13 @@ class Compiler:
             case Contains(_, Words(words, prefix)):
                 padded = " " + sa.func.coalesce(value.c.whole, value.c.key, type_=sa.Text) + " "
                 test = padded.contains(" " + " ".join(words) + ("" if prefix else " "), autoescape=True)
-        rows = sa.select(value.c.entry).where(value.c.field.in_(condition.fields))
+        return self._has_row(value, value.c.field.in_(condition.fields) & test)
+
+    def _has_row(self, table: sa.FromClause, test: Clause) -> Clause:
+        rows = sa.select(table.c.entry).where(test)
         if self.probing:
-            return rows.where(test, value.c.entry == entries.c.entry).correlate(entries).exists()
-        return entries.c.entry.in_(rows.where(test))
+            return rows.where(table.c.entry == entries.c.entry).correlate(entries).exists()
+        return entries.c.entry.in_(rows.correlate(None))
 
     def matches(self, text: Condition) -> Clause:
         """True of the rows of `full_text` that meet a condition made of words alone."""
@@ -87,6 +96,13 @@ class Compiler:
             return sa.func.bm25(FTS_TABLE, *WEIGHTS)
         # ts_rank judges a conjunction by the distance of its words, but sums a disjunction by their weights.
         return -sa.func.ts_rank(full_text.c.words, _to_tsquery(any_of(*wanted_words(text))), 1, type_=sa.Float)
+
+
+def is_ahead(wanted: Steps, step: sa.FromClause = steps) -> Clause:
+    """True of the rows of `steps` that meet the condition."""
+    tests = [step.c.closes >= wanted.since, step.c.day <= wanted.last_day, ~step.c.cancelled]
+    tests += [step.c.field.in_(wanted.fields)] if wanted.fields else []
+    return sa.and_(*tests, step.c.due if wanted.due_only else sa.true())
 
 
 def is_text(condition: Condition) -> bool:

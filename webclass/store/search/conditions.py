@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import struct
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from webclass.knowledge import Datatype
@@ -14,7 +15,6 @@ KEY_LENGTH = 200
 LAST = "\U0010ffff"  # sorts after every key that begins with the same characters
 UNSPACED = re.compile("([\u3040-\u30ff\u3400-\u9fff])")  # scripts in which each character is searched as a word
 ROUNDS = "rounds"  # "cfp.deadline.rounds" holds the other rounds and tracks of "cfp.deadline"
-DATES = "@dates"  # "cfp.@dates" holds every dated step
 STAMPS = ("first_seen", "changed_at")
 
 
@@ -46,6 +46,24 @@ class Among:
 class Contains:
     fields: tuple[str, ...]
     words: Words
+
+
+@dataclass(frozen=True)
+class Steps:
+    """A step of one of the fields, or of any, is still ahead at the minute `since` and is dated `last_day` at most."""
+
+    since: str
+    fields: tuple[str, ...] = ()
+    last_day: str = LAST
+    due_only: bool = False
+
+
+@dataclass(frozen=True)
+class Passed:
+    """A step of one of the fields closed before this minute."""
+
+    fields: tuple[str, ...]
+    minute: str
 
 
 @dataclass(frozen=True)
@@ -86,7 +104,9 @@ class AnyOf:
     parts: tuple[Condition, ...]
 
 
-Condition = Words | Within | Among | Contains | Stamped | OfClass | OnSite | InAddress | Not | AllOf | AnyOf
+Condition = (
+    Words | Within | Among | Contains | Steps | Passed | Stamped | OfClass | OnSite | InAddress | Not | AllOf | AnyOf
+)
 EVERYTHING, NOTHING = AllOf(()), AnyOf(())
 
 
@@ -116,6 +136,11 @@ def words_of(text: str) -> tuple[str, ...]:
     ('human', 'computer', 'interacao')
     """
     return tuple(searchable(text).split())
+
+
+def minute_key(instant: datetime) -> str:
+    """Of an instant in UTC."""
+    return instant.replace(tzinfo=None).isoformat(timespec="minutes")
 
 
 def key_of(value: Any, datatype: Datatype) -> str:

@@ -4,18 +4,21 @@ import hashlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+import orjson
 import sqlalchemy as sa
 
 from webclass.knowledge import Attribute, Datatype, Ontology, PageClass
 from webclass.resolve.display import title_attributes, titles_of, worded
-from webclass.resolve.moments import moments_of, values_of
+from webclass.resolve.moments import Moment, in_turn, last_round, moments_of, values_of
 from webclass.store.database.schema import storable
 from webclass.store.database.statements import among, chunks, execute_many, select_among, upsert
-from webclass.store.search.conditions import DATES, KEY_LENGTH, LAST, ROUNDS, STAMPS, key_of, searchable
-from webclass.store.tables.search import entries, full_text, page_texts, spellings, values
+from webclass.store.search.conditions import KEY_LENGTH, LAST, ROUNDS, STAMPS, key_of, minute_key, searchable
+from webclass.store.tables.entities import entities
+from webclass.store.tables.search import entries, full_text, page_texts, spellings, steps, values
 from webclass.urls import host_of
 
 Entity = Mapping[str, Any]
+VERSION = 1  # raised with the format when what is indexed changes, so that `refresh_index` redoes the rest
 MAX_WORDS_LENGTH = 30_000  # characters of each of an entity's three weights of text
 SPELLING_LENGTHS = range(4, 30)
 
@@ -30,7 +33,9 @@ _ENTRIES = sa.select(entries.c.entry).where(among(entries.c.id))
 _LAST_ENTRY = sa.select(sa.func.max(entries.c.entry))
 _TEXTS = sa.select(page_texts).where(among(page_texts.c.url_hash))
 _FORGET_TEXTS = page_texts.delete().where(among(page_texts.c.url_hash))
+_STORED = sa.select(entities).where(among(entities.c.id))
 _REMOVE = [
+    steps.delete().where(among(steps.c.entry)),
     values.delete().where(among(values.c.entry)),
     full_text.delete().where(among(full_text.c.rowid)),
     entries.delete().where(among(entries.c.entry)),
@@ -57,6 +62,17 @@ def own_texts(connection: sa.Connection, named: Sequence[tuple[str, Entity]]) ->
     ]
 
 
+def refresh_index(connection: sa.Connection, ontology: Ontology) -> None:
+    """Indexes again what an earlier version indexed. A class that the ontology lacks waits until it is back."""
+    is_stale = entries.c.version.is_distinct_from(VERSION) & entries.c.page_class.in_(ontology.classes)
+    for ids in chunks(connection.scalars(sa.select(entries.c.id).where(is_stale)).all()):
+        stored = [
+            (row.page_class, orjson.loads(row.data) | {stamp: getattr(row, stamp) for stamp in STAMPS})
+            for row in select_among(connection, _STORED, ids)
+        ]
+        reindex(connection, ontology, stored, ())
+
+
 def reindex(
     connection: sa.Connection, ontology: Ontology, changed: Sequence[tuple[str, Entity]], removed: Iterable[str]
 ) -> None:
@@ -68,16 +84,20 @@ def reindex(
     entry = connection.scalar(_LAST_ENTRY) or 0
     entry_rows, text_rows = [], []
     value_rows: list[dict[str, Any]] = []
+    step_rows: list[dict[str, Any]] = []
     words: set[str] = set()
     for (name, entity), text in zip(changed, own_texts(connection, changed), strict=True):
         entry += 1
         page_class = ontology.classes[name]
         entry_rows.append(_entry(entry, page_class, entity))
-        value_rows += _values(entry, page_class, entity)
+        moments = moments_of(page_class, entity)
+        value_rows += _values(entry, page_class, entity, moments)
+        step_rows += _steps(entry, page_class, moments)
         text_rows.append(row := _text(entry, page_class, entity, text))
         words.update(row["title"].split(), row["facts"].split())
     execute_many(connection, entries.insert(), entry_rows)
     execute_many(connection, values.insert(), value_rows)
+    execute_many(connection, steps.insert(), step_rows)
     execute_many(connection, _ADD_TEXT[connection.dialect.name], text_rows)
     known = [{"word": word} for word in sorted(words) if word.isalpha() and len(word) in SPELLING_LENGTHS]
     upsert(connection, spellings, known, update=())
@@ -105,13 +125,36 @@ def _entry(entry: int, page_class: PageClass, entity: Entity) -> dict[str, Any]:
         "title": title if entity["url"] else LAST + title,  # what is only mentioned is listed last
         "hosts": "".join(dict.fromkeys(f".{host_of(url).partition(':')[0]} " for url in urls)),
         "addresses": " ".join(urls).lower(),
+        "version": VERSION,
         **{stamp: entity.get(stamp) or "" for stamp in STAMPS},
     }
 
 
-def _values(entry: int, page_class: PageClass, entity: Entity) -> Iterable[dict[str, Any]]:
+def _steps(entry: int, page_class: PageClass, moments: Sequence[Moment]) -> Iterator[dict[str, Any]]:
+    next_after: dict[Moment, str] = {}
+    last_after = {}
+    for name in {moment.attribute for moment in moments}:
+        turns = in_turn([moment for moment in moments if moment.attribute == name])
+        *earlier, final = (minute_key(moment.closes) for moment in turns)
+        next_after |= dict(zip(turns, ["", *earlier], strict=True))
+        last_after[last_round(turns)] = final
+    for ordinal, moment in enumerate(moments):
+        yield {
+            "entry": entry,
+            "ordinal": ordinal,
+            "field": f"{page_class.name}.{moment.attribute}",
+            "day": moment.date,
+            "closes": minute_key(moment.closes),
+            "due": moment.due,
+            "cancelled": moment.cancelled,
+            "next_after": next_after.get(moment),
+            "last_after": last_after.get(moment),
+        }
+
+
+def _values(entry: int, page_class: PageClass, entity: Entity, moments: Sequence[Moment]) -> Iterable[dict[str, Any]]:
     rows = {}
-    for field, value, datatype in _fields(page_class, entity):
+    for field, value, datatype in _fields(page_class, entity, moments):
         shown = worded(value)
         if whole := key_of(shown if datatype == Datatype.BOOLEAN else value, datatype):
             key = whole[:KEY_LENGTH]
@@ -125,7 +168,7 @@ def _values(entry: int, page_class: PageClass, entity: Entity) -> Iterable[dict[
     return rows.values()
 
 
-def _fields(page_class: PageClass, entity: Entity) -> Iterator[tuple[str, Any, Datatype]]:
+def _fields(page_class: PageClass, entity: Entity, moments: Sequence[Moment]) -> Iterator[tuple[str, Any, Datatype]]:
     for name, attribute in page_class.attributes.items():
         for value in values_of(attribute, entity):
             if attribute.datatype == Datatype.RECORD:
@@ -135,11 +178,9 @@ def _fields(page_class: PageClass, entity: Entity) -> Iterator[tuple[str, Any, D
                 )
             else:
                 yield name, worded(value) if attribute.related else value, attribute.datatype
-    for moment in moments_of(page_class, entity):
-        yield DATES, moment.date, Datatype.DATE
-        if (
-            page_class.attributes[moment.attribute].datatype == Datatype.DATE
-            and moment.date != entity[moment.attribute]
+    for moment in moments:
+        if page_class.attributes[moment.attribute].datatype == Datatype.DATE and moment.date != entity.get(
+            moment.attribute
         ):
             yield f"{moment.attribute}.{ROUNDS}", moment.date, Datatype.DATE
 

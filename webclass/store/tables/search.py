@@ -1,7 +1,7 @@
 """The search index. Its rows are narrow and keyed by small numbers, so that conditions intersect quickly."""
 
 import sqlalchemy as sa
-from sqlalchemy import BigInteger, Column, Index, Table
+from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, Table
 
 from webclass.knowledge import Ontology
 from webclass.store.database.schema import Id, Text, metadata
@@ -21,6 +21,7 @@ entries = Table(
     Column("changed_at", Key, nullable=False),
     Column("hosts", Text, nullable=False),  # ".a.example .b.example "
     Column("addresses", Text, nullable=False),
+    Column("version", Integer),  # of the code that indexed it
     Index("wc_search_by_title", "page_class", "title", "id"),
     Index("wc_search_by_subclass", "page_class", "subclass"),
 )
@@ -34,6 +35,25 @@ values = Table(
     Column("whole", Text),  # where the key had to be cut short
     Column("shown", Text),  # where it differs from the key
     Index("wc_search_by_value", "field", "key", "entry"),
+    sqlite_with_rowid=False,
+)
+
+# Instants are minutes in UTC, "2027-03-02T11:59".
+steps = Table(
+    "wc_search_step",
+    metadata,
+    Column("entry", BigInteger, primary_key=True),
+    Column("ordinal", Integer, primary_key=True),
+    Column("field", Key, nullable=False),  # "cfp.deadline" for each of its rounds and tracks
+    Column("day", Key, nullable=False),
+    Column("closes", Key, nullable=False),
+    Column("due", Boolean, nullable=False),
+    Column("cancelled", Boolean, nullable=False),
+    # A table shows this step for its field after `next_after` until it closes, and for good after `last_after`.
+    Column("next_after", Key),
+    Column("last_after", Key),
+    Index("wc_search_step_by_field", "field", "closes", "entry"),
+    Index("wc_search_step_by_closing", "closes"),
     sqlite_with_rowid=False,
 )
 

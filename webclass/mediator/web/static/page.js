@@ -14,14 +14,20 @@ async function fetchPage(address) {
   return new DOMParser().parseFromString(await response.text(), "text/html");
 }
 
+// The server has worked out each instant. Hours are counted only to one whose zone is known; others have data-day.
 function countDown() {
-  for (const element of all("[data-instant]")) {
-    const instant = new Date(element.dataset.instant), left = instant - Date.now();
-    const days = Math.floor(left / DAY), hours = Math.floor((left % DAY) / HOUR), minutes = Math.floor((left % HOUR) / MINUTE);
-    element.textContent = left < 0 ? "passed" : days ? `${days} d ${hours} h` : `${hours} h ${minutes} min`;
-    element.classList.toggle("past", left < 0);
-    element.classList.toggle("urgent", left >= 0 && days <= 7);
-    element.title = `${instant.toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" })} your time`;
+  const now = Math.floor(Date.now() / MINUTE) * MINUTE, today = new Date().setHours(0, 0, 0, 0);
+  for (const element of all("[data-closes]")) {
+    const { closes, day } = element.dataset, left = new Date(closes) - now;
+    const days = Math.floor(left / DAY), hours = Math.floor((left % DAY) / HOUR), minutes = (left % HOUR) / MINUTE;
+    const dates = Math.round((new Date(`${day}T00:00`) - today) / DAY);
+    const inDays = dates < 0 ? "today somewhere" : ["today", "tomorrow"][dates] ?? `in ${dates} days`;
+    element.textContent = left < 0 ? "passed" : day ? inDays : days ? `${days} d ${hours} h` : `${hours} h ${minutes} min`;
+    element.className = `countdown ${left < 0 ? "past" : days <= 7 ? "urgent" : days <= 30 ? "soon" : ""}`;
+  }
+  for (const element of all(".local:empty")) {
+    const parts = { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" };
+    element.textContent = `(${new Date(element.dataset.instant).toLocaleString("en-GB", parts)} your time)`;
   }
 }
 

@@ -1,0 +1,11 @@
+"""iCalendar with only the deadlines: no notifications, and not the days of the events themselves."""
+
+from collections.abc import Iterable
+from typing import Any, TextIO
+
+from webclass.mediator.exports import Subject
+from webclass.mediator.exports.ics import write_calendar
+
+
+def write(rows: Iterable[dict[str, Any]], out: TextIO, subject: Subject) -> None:
+    write_calendar(rows, out, subject, lambda moment: moment.due)

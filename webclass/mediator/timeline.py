@@ -1,0 +1,74 @@
+"""The dated steps of a search's matches that are still ahead, in the order in which they pass."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any, TextIO
+
+from webclass.knowledge import PageClass
+from webclass.mediator import exports
+from webclass.mediator.exports.ics import write_calendar
+from webclass.mediator.results import Results
+from webclass.mediator.rows import Rows
+from webclass.mediator.wording import place_of
+from webclass.resolve.clock import Present
+from webclass.resolve.display import titles_of
+from webclass.resolve.moments import Moment, moments_of
+from webclass.store.entities.entities import class_of, load_entities
+from webclass.store.search.conditions import Steps, all_of, minute_key
+
+COLUMNS = ("title", "step", "date", "last_day", "time", "timezone", "instant", "due", "name", "place", "id")
+
+
+@dataclass(frozen=True)
+class Step:
+    """A dated step, with the entity that it belongs to."""
+
+    moment: Moment
+    id: str
+    title: str
+    name: str
+    place: str
+
+    def as_row(self) -> dict[str, Any]:
+        """By COLUMNS. `instant` is given only where the zone is known."""
+        moment = self.moment
+        instant = moment.closes.isoformat() if moment.zone else None
+        dating = moment.caption, moment.date, moment.last_day, moment.time, moment.zone_label, instant, moment.due
+        return dict(zip(COLUMNS, (self.title, *dating, self.name, self.place, self.id), strict=True))
+
+
+def steps_ahead(entities: Iterable[tuple[PageClass, dict[str, Any]]], now: Present, deadlines_only: bool) -> list[Step]:
+    """Of all the entities, soonest first."""
+    steps = []
+    for page_class, entity in entities:
+        titles, place = titles_of(page_class, entity), place_of(page_class, entity)
+        moments = (each for each in moments_of(page_class, entity) if each.is_ahead(now, deadlines_only))
+        steps += [Step(moment, entity["id"], titles[0], titles[-1], place) for moment in moments]
+    return sorted(steps, key=lambda step: (step.moment.closes, step.id))
+
+
+def timeline_of(results: Results, limit: int, deadlines_only: bool) -> tuple[list[Step], bool]:
+    """The first `limit` steps ahead, and whether more follow."""
+    ontology, now = results.database.ontology, results.query.now
+    with results.database.read() as connection:
+        ids = list(dict.fromkeys(results.within(connection).next_steps(_ahead(now, deadlines_only), limit + 1)))
+        classes, entities = class_of(connection, ids), load_entities(connection, ontology, ids)
+    steps = steps_ahead(((ontology.classes[classes[each["id"]]], each) for each in entities), now, deadlines_only)
+    return steps[:limit], len(steps) > limit
+
+
+def export_timeline(results: Results, deadlines_only: bool, out: TextIO, format_: str) -> None:
+    """The steps that the timeline shows, as a calendar or as a table with a row for each."""
+    now, database = results.query.now, results.database
+    condition = all_of(results.query.condition, _ahead(now, deadlines_only))
+    ahead = Results(database, results.name, replace(results.query, condition=condition))
+    if format_ == "ics":
+        subject = exports.Subject(results.name, ahead.page_class, database)
+        write_calendar(ahead, out, subject, lambda moment: moment.is_ahead(now, deadlines_only))
+    else:
+        steps = steps_ahead(ahead.with_classes(), now, deadlines_only)
+        Rows(database, COLUMNS, (list(step.as_row().values()) for step in steps)).export(out, format_)
+
+
+def _ahead(now: Present, deadlines_only: bool) -> Steps:
+    return Steps(since=minute_key(now.minute), due_only=deadlines_only)
