@@ -19,10 +19,11 @@ from warcio import ArchiveIterator
 from webclass.analysis import Analyser
 from webclass.classify.classifier import Classifier
 from webclass.knowledge import load_ontology
-from webclass.learn.fitting import folds, site_of
+from webclass.learn.fitting import folds
 from webclass.learn.training import train_shipped
 from webclass.resolve.digest import digest, pointer
 from webclass.resolve.memory import resolve_all
+from webclass.urls import site_of
 
 
 def report(args, part, exports):

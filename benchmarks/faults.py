@@ -53,7 +53,7 @@ class Crawl:
     def __init__(self, sites, folder, location, delay, **environment):
         self.sites, self.delay, self.started_at = sites, delay, time.monotonic()
         self.database = open_database(location, load_ontology())
-        self.shell = Shell(folder, WEBCLASS_DB=location, **environment)
+        self.shell = Shell(folder, WEBCLASS_DB=location, WEBCLASS_ALLOW_PRIVATE="127.0.0.1/32", **environment)
         self.log = folder / "crawl.log"
         for site in sites:
             site.begin(self.database)

@@ -22,7 +22,7 @@ class Categorise(Stage):
     async def _render(self, visit: Visit, shell: Analysis) -> None:
         """Starts over with what a browser makes of the shell, if one is installed."""
         bounds = self.worker.ledger.bounds
-        rendered = await self.spider.renderer.render(shell.raw, bounds.trusts(shell.raw.url), bounds.scope.denies)
+        rendered = await self.spider.renderer.render(shell.raw, shell.raw.url in bounds.trusted, bounds.scope.denies)
         self.worker.errands.rest_from_now(visit.outcome)
         if rendered:
             visit.outcome.raw, visit.page = rendered, Analysis(rendered, shell.wanted)

@@ -9,10 +9,8 @@ from datetime import date
 from scrapy.crawler import Crawler
 
 from webclass.errors import UserError
-from webclass.fetch.addresses import host_name
 from webclass.fetch.direct import DirectClient
 from webclass.fetch.handlers import scrapy_lookup
-from webclass.fetch.networks import is_address
 from webclass.fetch.setting_reader import SettingReader
 from webclass.forms.harvesting import Harvester
 from webclass.hints.hint import AS_GOOD_AS_A_RESULT, SEARCH_PRIORITY, Hint
@@ -25,6 +23,7 @@ from webclass.store import Database
 from webclass.store.entities.resolution import resolve_pending
 from webclass.store.frontier import leads, searches
 from webclass.store.frontier.queue import best_waiting
+from webclass.urls import host_name, is_address
 
 NEW_TOPIC_PRIORITY = 0.9
 LEADS_INTERVAL = 10.0
@@ -52,8 +51,8 @@ class Seeding:
         if self._names and not engines:
             raise UserError("seeds that are only names need a search engine, and WEBCLASS_ENGINES leaves none")
         # No built-in list is at an IP address or on this machine, so the user wrote any that is.
-        own_lists = {host for hint in self._lists if is_address(host := host_name(hint.url)) or host == "localhost"}
-        self.trusted_hosts = {host_name(engine.endpoint) for engine in engines} | own_lists
+        own_lists = [hint.url for hint in self._lists if is_address(host := host_name(hint.url)) or host == "localhost"]
+        self.trusted_urls = [engine.endpoint for engine in engines] + own_lists
         self._has_engines = bool(engines)
         self._client = DirectClient(crawler.settings, scrapy_lookup)
         self._searcher = Searcher(database, self._client, page_class, engines, options)

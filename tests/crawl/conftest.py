@@ -18,6 +18,12 @@ class Desk(QuickShell):
         return self.run("crawl", *quick, *arguments, code=code)
 
     def sql(self, query, *parameters):
+        if (url := self.environment.get("WEBCLASS_DB", "")).startswith("postgresql"):
+            import psycopg
+
+            with psycopg.connect(url) as connection:
+                cursor = connection.execute(query.replace("?", "%s"), parameters or None)
+                return cursor.fetchall() if cursor.description else []
         with closing(sqlite3.connect(self.folder / "webclass.db", timeout=30)) as connection, connection:
             return connection.execute(query, parameters).fetchall()
 
@@ -28,12 +34,21 @@ class Desk(QuickShell):
         return kind, self.sql("select reason from wc_page where url = ?", url)[0][0]
 
     def let_days_pass(self, days):
-        self.sql("update wc_page set due_at = due_at - ?1, last_checked = last_checked - ?1", days * 86400)
+        times = ("due_at", "last_checked", "failing_since", "noindex_since")
+        self.sql(f"update wc_page set {', '.join(f'{each} = {each} - {days * 86400}' for each in times)}")
+        self.sql(f"update wc_robots set expires_at = expires_at - {days * 86400}")
+        self.sql(f"update wc_host set ready_at = ready_at - {days * 86400} where ready_at < 1e11")
 
 
 @pytest.fixture
 def desk(tmp_path):
-    return Desk(tmp_path)
+    return Desk(tmp_path, WEBCLASS_ALLOW_PRIVATE="127.0.0.1/32")
+
+
+@pytest.fixture
+def each_desk(tmp_path, database_url):
+    """Runs a test on SQLite and on PostgreSQL."""
+    return Desk(tmp_path, WEBCLASS_DB=database_url)
 
 
 @pytest.fixture

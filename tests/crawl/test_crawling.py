@@ -123,6 +123,14 @@ def test_links_reach_a_private_host_only_with_leave(desk, serve):
     assert desk.page(private.url("/0/"))[0] == "content"
 
 
+def test_a_seed_vouches_for_its_own_port_alone(each_desk, serve):
+    seed, private = serve({"/": call(1)}), serve({"/": call(2)})
+    other = serve({"/": redirect(private.url())}, "127.0.0.2")
+    each_desk.crawl("cfp", "--seeds", seed.url())
+    each_desk.crawl("cfp", "--seeds", other.url(), "--refresh")
+    assert (seed.paths, private.log) == (["/", "/"], [])
+
+
 def test_bounds_hold_for_one_crawl_and_denying_withdraws(desk, serve):
     other = serve({f"/{number}/": call(number) for number in range(6)})
     site = serve({"/": listing(other.url(path) for path in other.pages)})

@@ -8,6 +8,7 @@ from support.web import Reply, Site
 from webclass.fetch import visitor
 from webclass.fetch.direct import DirectClient
 from webclass.fetch.failures import Refused
+from webclass.fetch.trust import TrustedOrigins
 
 
 def visit(site, *paths):
@@ -18,7 +19,7 @@ def visit(site, *paths):
         guest, answers = visitor.Visitor(DirectClient(settings), settings), []
         for path in paths:
             try:
-                answers.append((await guest.get(site.url(path), "127.0.0.1")).status)
+                answers.append((await guest.get(site.url(path), TrustedOrigins([site.url()]))).status)
             except Refused as refusal:
                 answers.append(str(refusal))
         await guest.client.close()

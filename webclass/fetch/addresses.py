@@ -4,6 +4,8 @@ import re
 
 from ada_url import join_url, normalize_url
 
+from webclass.urls import without_tracking
+
 BARE_HOST = re.compile(r"(?:(?:[\w-]+\.)+[^\W\d_][\w-]+|localhost|\d+(?:\.\d+){3})(:\d+)?(?:[/?#]|$)", re.IGNORECASE)
 
 
@@ -29,14 +31,5 @@ def typed_url(text: str) -> str | None:
     text = text.strip().strip("<>\"'“”‘’")
     if bare := BARE_HOST.match(text):
         text = ("http://" if bare[1] else "https://") + text
-    return web_url(text)
-
-
-def host_name(url: str) -> str:
-    """The host of a normalised URL, with no port or brackets.
-
-    >>> host_name("http://[::1]:8000/x"), host_name("https://a.example:8443/")
-    ('::1', 'a.example')
-    """
-    host = url.partition("://")[2].partition("/")[0].rpartition("@")[2]
-    return host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
+    url = web_url(text)
+    return url and without_tracking(url)

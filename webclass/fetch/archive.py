@@ -24,7 +24,7 @@ from webclass.fetch.addresses import web_url
 from webclass.fetch.failures import Refused, too_large
 from webclass.fetch.robots import robots_text, robots_url
 from webclass.fetch.traps import MAX_BODY_BYTES
-from webclass.urls import url_key
+from webclass.urls import url_key, without_tracking
 
 logger = logging.getLogger(__name__)
 
@@ -177,4 +177,4 @@ def _status(record: ArcWarcRecord) -> int:
 
 
 def _key(url: str) -> str:
-    return url_key(ESCAPED_BY_SCRAPY.sub(lambda escape: unquote(escape[0]), web_url(url) or url))
+    return url_key(ESCAPED_BY_SCRAPY.sub(lambda escape: unquote(escape[0]), without_tracking(web_url(url) or url)))

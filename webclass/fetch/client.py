@@ -23,15 +23,16 @@ from scrapy.utils.url import add_http_if_no_scheme
 from yarl import URL
 
 from webclass.classify.verdict import Kind
-from webclass.fetch.addresses import host_name, web_url
+from webclass.fetch.addresses import web_url
 from webclass.fetch.failures import Refused, too_large
-from webclass.fetch.networks import AddressGuard, is_address
+from webclass.fetch.networks import AddressGuard
 from webclass.fetch.posts import AllowedPosts, split_post
 from webclass.fetch.setting_reader import SettingReader
+from webclass.urls import host_name, is_address
 
 Lookup = Callable[[str], Awaitable[list[str]]]
 
-TRUSTED = "trusted_host"  # the request.meta key that says: the user gave this host as a seed or an engine
+TRUSTED = "trusted_host"  # the request.meta key that says: the user gave this origin as a seed or an engine
 MAX_HEADER_BYTES = 64 * 1024
 KEEP_ALIVE_SECONDS = 4  # any longer, and the idle connections of a broad crawl use up the file descriptors
 CODING = re.compile(rb"gzip|deflate|br|zstd", re.IGNORECASE)

@@ -45,11 +45,6 @@ class AddressGuard:
             raise Refused(f"{host} is a local name", Kind.DISALLOWED)
 
 
-def is_address(host: str) -> bool:
-    """Whether the host of a normalised URL is an IP address: no name ends in a number."""
-    return ":" in host or host.rpartition(".")[2].isdecimal()
-
-
 def _destination(address: IPv4Address | IPv6Address) -> IPv4Address | IPv6Address:
     if isinstance(address, IPv4Address):
         return address

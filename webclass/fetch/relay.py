@@ -8,8 +8,9 @@ from typing import Any
 
 from scrapy import Request
 
-from webclass.fetch.addresses import host_name, web_url
+from webclass.fetch.addresses import web_url
 from webclass.fetch.posts import split_post
+from webclass.fetch.trust import TrustedOrigins
 from webclass.fetch.visitor import Visitor
 from webclass.reading import RawPage
 from webclass.urls import host_of
@@ -31,7 +32,7 @@ class Relay:
     ) -> None:
         self.html = b""
         self._raw, self._visitor, self._refusal, self._max_bytes = raw, visitor, refusal, max_bytes or float("inf")
-        self._trusted_host = host_name(raw.url) if trusted else ""
+        self._trusted = TrustedOrigins([raw.url] if trusted else [])
         self._served = False
         self._requests = self._bytes = self._open = 0
         self._active_at = time.monotonic()
@@ -81,7 +82,7 @@ class Relay:
         headers = {name: request.headers[name] for name in PASSED_HEADERS if name in request.headers}
         scripts, key = self._visitor.scripts, f"{host_of(self._raw.url)} {url}"
         try:
-            response = scripts.get(key) or await self._visitor.get(url, self._trusted_host, headers, self._refusal)
+            response = scripts.get(key) or await self._visitor.get(url, self._trusted, headers, self._refusal)
         finally:
             self._active_at = time.monotonic()
         if request.resource_type == "script" and response.status == 200 and len(response.body) <= MAX_KEPT_SCRIPT_BYTES:

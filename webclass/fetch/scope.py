@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 
 from webclass.errors import UserError
-from webclass.fetch.addresses import host_name, web_url
-from webclass.urls import host_of
+from webclass.fetch.addresses import web_url
+from webclass.urls import host_name, host_of, site_of
 
 
 class Scope:
@@ -32,7 +32,7 @@ class Scope:
     def add_seeds(self, urls: Iterable[str]) -> None:
         """Seeds of earlier runs count too, and so does the place to which a seed redirects."""
         if self._stay_on_seeds:
-            self._seed_sites.update(map(_site, urls))
+            self._seed_sites.update(map(site_of, urls))
 
     def denies(self, url: str) -> bool:
         """Whether what the page claimed is to be withdrawn."""
@@ -45,12 +45,8 @@ class Scope:
         if _matches(self._allowed, url):
             return None
         if self._stay_on_seeds:
-            return None if _site(url) in self._seed_sites else "not on a seed's host (--stay-on-seeds)"
+            return None if site_of(url) in self._seed_sites else "not on a seed's host (--stay-on-seeds)"
         return "outside --allow" if self._allowed else None
-
-
-def _site(url: str) -> str:
-    return host_of(url).removeprefix("www.")
 
 
 def _matches(rules: re.Pattern[str] | None, url: str) -> bool:

@@ -3,7 +3,7 @@
 import asyncio
 import math
 import time
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Container, Mapping
 from dataclasses import dataclass, field
 
 from scrapy import Request
@@ -12,7 +12,7 @@ from scrapy.settings import BaseSettings
 from scrapy.utils.datatypes import LocalCache
 
 from webclass.classify.verdict import Kind
-from webclass.fetch.addresses import host_name, web_url
+from webclass.fetch.addresses import web_url
 from webclass.fetch.client import TRUSTED, Client
 from webclass.fetch.failures import REDIRECTS, Refused
 from webclass.fetch.posts import split_post
@@ -58,7 +58,7 @@ class Visitor:
     async def get(
         self,
         url: str,
-        trusted_host: str = "",
+        trusted: Container[str] = (),
         headers: Mapping[str, str] | None = None,
         refusal: Callable[[str], object] = lambda _url: None,
     ) -> Response:
@@ -67,22 +67,22 @@ class Visitor:
         async def check(each: str) -> None:
             if refusal(each):
                 raise Refused("out of bounds", Kind.DISALLOWED)
-            if self._agent and not await self._allows(each, trusted_host, self._agent):
+            if self._agent and not await self._allows(each, trusted, self._agent):
                 raise Refused("forbidden by robots.txt", Kind.DISALLOWED)
 
-        return await self._follow(url, trusted_host, headers, check)
+        return await self._follow(url, trusted, headers, check)
 
     async def _follow(
         self,
         url: str,
-        trusted_host: str,
+        trusted: Container[str],
         headers: Mapping[str, str] | None = None,
         check: Callable[[str], Awaitable[None]] | None = None,
     ) -> Response:
         for _ in range(MAX_REDIRECTS + 1):
             if check:
                 await check(url)
-            response = await self._fetch(Request(url, headers=headers, meta={TRUSTED: host_name(url) == trusted_host}))
+            response = await self._fetch(Request(url, headers=headers, meta={TRUSTED: url in trusted}))
             location = web_url((response.headers.get("Location") or b"").decode(errors="replace"), url)
             if response.status not in REDIRECTS or not location:
                 return response
@@ -105,11 +105,11 @@ class Visitor:
                 site.closed_until = site.asked_at + (retry_after(response.headers.get("Retry-After")) or 0)
             return response
 
-    async def _allows(self, url: str, trusted_host: str, agent: str) -> bool:
+    async def _allows(self, url: str, trusted: Container[str], agent: str) -> bool:
         address = robots_url(url)
         if time.monotonic() >= self._expiries.get(address, 0):
             self._expiries[address] = math.inf
-            self._rules[address] = asyncio.create_task(self._read_rules(address, trusted_host, agent))
+            self._rules[address] = asyncio.create_task(self._read_rules(address, trusted, agent))
         try:
             rules = await asyncio.shield(self._rules[address])
         except Exception:
@@ -117,8 +117,8 @@ class Visitor:
             raise
         return bool(rules and rules.allows(url))
 
-    async def _read_rules(self, address: str, trusted_host: str, agent: str) -> Robots | None:
-        response = await self._follow(address, trusted_host)
+    async def _read_rules(self, address: str, trusted: Container[str], agent: str) -> Robots | None:
+        response = await self._follow(address, trusted)
         text = robots_text(response.status, response.body)
         self._expiries[address] = time.monotonic() + (KEEP_OUT_SECONDS if text is None else ROBOTS_LIFETIME)
         if text is None:

@@ -5,8 +5,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
-from webclass.fetch.addresses import host_name
-from webclass.fetch.networks import is_address
 from webclass.fetch.posts import AllowedPosts
 from webclass.forms.matching import Matcher
 from webclass.forms.model import TYPED, Field, Form
@@ -15,6 +13,7 @@ from webclass.forms.purposes import purposes_of
 from webclass.knowledge import Datatype, Ontology, PageClass
 from webclass.store import Database
 from webclass.store.entities.entities import iter_entities
+from webclass.urls import domain_of
 
 SAMPLE_ROWS = 200
 CLEAR_LEAD = 0.3  # attributes have no place on a form that could settle a near tie
@@ -63,7 +62,7 @@ def obstacle(form: Form, page_url: str, posts: AllowedPosts, ontology: Ontology)
         return "it may do more than search, or needs a script"
     if form.method == "POST":
         return None if form.action in posts else f"to allow it, set WEBCLASS_POST_FORMS={form.action}"
-    return None if _domain(form.action) == _domain(page_url) else "it sends its query to another site"
+    return None if domain_of(form.action) == domain_of(page_url) else "it sends its query to another site"
 
 
 def form_of(row: Any) -> Form:
@@ -72,8 +71,3 @@ def form_of(row: Any) -> Form:
 
 def _free_box(form: Form, ontology: Ontology) -> Field | None:
     return next(filter(purposes_of(ontology).takes_any_words, form.inputs), None)
-
-
-def _domain(url: str) -> str:
-    host = host_name(url)
-    return host if is_address(host) else ".".join(host.split(".")[-2:])

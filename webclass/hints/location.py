@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from webclass.hints.knowledge import link_knowledge
 from webclass.knowledge import Ontology
-from webclass.urls import address, host_of, parent_prefixes
+from webclass.urls import address, parent_prefixes, site_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +29,3 @@ def locate(url: str, ontology: Ontology) -> Location:
         parents=parent_prefixes(url),
         usual_for=[name for name, known in link_knowledge(ontology).items() if known.homes_among([url.lower()])],
     )
-
-
-def site_of(url: str) -> str:
-    return host_of(url).removeprefix("www.")

@@ -14,9 +14,9 @@ from webclass.extract.claims import Claim
 from webclass.hints.hint import Hint
 from webclass.hints.knowledge import link_knowledge
 from webclass.hints.links import PageLinks
-from webclass.hints.location import Location, site_of
+from webclass.hints.location import Location
 from webclass.reading import Link, Region
-from webclass.urls import address
+from webclass.urls import address, site_of
 from webclass.values.findings import Findings
 
 # How likely each rule is to be right, until it has a record of its own.

@@ -15,7 +15,6 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold
 
 from webclass.classify.model import Chances, Features, Model, log_prior, lumped
-from webclass.urls import host_of
 
 FOLDS = 5
 MANY = 2000  # examples, half of which calibrate well enough
@@ -64,10 +63,6 @@ def fit(examples: Sequence[Example], recipe: Recipe) -> Model | None:
     slopes, bias = _regress(matrix, targets, weights, len(outcomes), recipe)
     stored = {"outcomes": outcomes, "trust": round(trust, 3), "bias": _short(scale * bias + shift)}
     return Model(stored | columns.named(scale * slopes))
-
-
-def site_of(url: str) -> str:
-    return host_of(url).removeprefix("www.")
 
 
 def folds(sites: Sequence[str], count: int = FOLDS) -> Iterator[tuple[np.ndarray, np.ndarray]]:

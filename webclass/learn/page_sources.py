@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 from webclass.errors import UserError
 from webclass.knowledge import Ontology
-from webclass.learn.wrapping import MOST_CHECKED, PagesOfSite, site_of
+from webclass.learn.wrapping import MOST_CHECKED, PagesOfSite
 from webclass.reading import RawPage
 from webclass.store import open_database
 from webclass.store.pages.pages import stored_page
 from webclass.store.pages.site_pages import latest_pages
+from webclass.urls import site_of
 
 
 @dataclass(frozen=True)

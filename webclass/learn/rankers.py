@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from webclass.classify.model import Model, Models
 from webclass.classify.ranking import RIGHT, WRONG, ranker_name, spelling, value_question
 from webclass.classify.teaching import Label
-from webclass.learn.fitting import Example, Recipe, fit, folds, site_of
+from webclass.learn.fitting import Example, Recipe, fit, folds
 from webclass.learn.scoring import Tally
+from webclass.urls import site_of
 from webclass.values.findings import Findings
 
 RECIPE = Recipe({"reason": 1.0, "heading": 0.5, "before": 0.5, "markup": 0.5}, strength=3, least_sites=3, balance=0)

@@ -10,7 +10,8 @@ from webclass.classify.profile import Profile
 from webclass.classify.questions import Question, kind_question, subclass_question
 from webclass.classify.teaching import Label
 from webclass.classify.verdict import Kind
-from webclass.learn.fitting import Example, Recipe, fit, site_of
+from webclass.learn.fitting import Example, Recipe, fit
+from webclass.urls import site_of
 
 ALL_WORDS = {"headline": 0.7, "heading": 0.5, "menu": 0.5, "opening": 0.5, "body": 1.0, "path": 0.4, "file": 0.4}
 SHIPPED = {

@@ -16,7 +16,7 @@ from webclass.reading import RawPage, Unreadable, read
 from webclass.sites.wrappers.induction import Example, Induced, induce
 from webclass.sites.wrappers.selection import selector_of
 from webclass.sites.wrappers.wrapper import Wrapper, wrappers_of
-from webclass.urls import address
+from webclass.urls import address, site_of
 
 MOST_EXAMPLES = 30  # a site
 MOST_OTHERS = 20
@@ -39,10 +39,6 @@ class Health:
     matched: int = 0
     missed: list[str] = field(default_factory=list)
     broken: bool = False
-
-
-def site_of(url: str) -> str:
-    return address(url).partition("?")[0].partition("/")[0]
 
 
 def as_shown(ontology: Ontology, page_class: PageClass) -> Ontology:

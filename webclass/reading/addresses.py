@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from ada_url import join_url
 
 from webclass.reading.document import Link, Region
+from webclass.urls import without_tracking
 
 WRITTEN_OUT = re.compile(r"""(?:https?://|www\.(?=\w[\w-]{0,62}\.\w))[^\s<>"'“”\[\]{}|\\^]{3,2000}""")
 
 
 def absolute(base: str, href: str) -> str | None:
     try:
-        return join_url(base, href).partition("#")[0]
+        return without_tracking(join_url(base, href).partition("#")[0])
     except ValueError:
         return None
 

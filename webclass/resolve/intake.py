@@ -16,7 +16,9 @@ UNREVISED = 0  # in place of an edition: what a page said before its last change
 class Event(StrEnum):
     READ = "read"
     GONE = "gone"
-    WITHDRAWN = "withdrawn"
+    WITHDRAWN = "withdrawn"  # all that it ever said is erased
+    NOINDEX = "noindex"  # what it says now is withdrawn, and its past editions stay
+    DENIED = "denied"  # likewise, but its past editions are hidden until it is read again
     RULED = "ruled"  # the user took it out of its site
 
 
@@ -48,17 +50,19 @@ class Intake:
             return self._replace(old, news.digest, news.at)
         if old is None or news.event is Event.RULED:
             return old
-        if news.event is Event.WITHDRAWN:
-            earlier = (earlier_statement(old.id, each) for each in (UNREVISED, *old.earlier))
-            self.statements |= dict.fromkeys([old.id, *earlier])
-            return None
-        return replace(old, gone=Kind.UNREACHABLE.value)
+        if news.event is Event.GONE:
+            return replace(old, gone=Kind.UNREACHABLE.value)
+        self.statements |= dict.fromkeys([old.id, earlier_statement(old.id, UNREVISED)])
+        if old.earlier and news.event is not Event.WITHDRAWN:
+            return replace(old, withdrawn=news.event.value, gone=Kind.DISALLOWED.value, said=0, records=[])
+        self.statements |= dict.fromkeys(earlier_statement(old.id, each) for each in old.earlier)
+        return None
 
     def _replace(self, old: Profile | None, digest: Digest, at: float) -> Profile:
         new = digest.profile
         if old and _is_vacated(old, new):
             return replace(old, gone=new.kind, target=new.target)
-        if old and old.edition and _succeeds(old, new):
+        if old and old.edition and _succeeds(old, new) and not old.withdrawn:
             old = self._keep(old, old.edition)
         elif old and self._may_turn_to_next_edition(old, new):
             self._copy(old.id, earlier_statement(old.id, UNREVISED))

@@ -10,6 +10,7 @@ from webclass.extract.claims import Claim
 from webclass.knowledge import Attribute
 from webclass.resolve.hashing import hashed
 from webclass.resolve.identity import LINKED, MAIN_PAGE, NEARBY, OTHER_PAGE, SAME_TEXT, Identity, Values, text_of
+from webclass.resolve.intake import Event
 from webclass.resolve.settling.settle import Authority, Source, settle
 from webclass.resolve.shelf import Posting, Record, Shelf
 from webclass.sites.profiles import Profile, Statement, earlier_statement
@@ -63,6 +64,8 @@ def site_subjects(
     editions = [home.edition, *(home.earlier if identity.edition_from else ())]
     for edition in editions:
         current = edition == home.edition
+        if not _statement(home, edition, current, editions):
+            continue
         voices = [(page, number) for page in (home, *pages) if (number := _statement(page, edition, current, editions))]
         name = identity.page_class.name
         subject = Subject(site_subject_id(home.id, edition), name, Authority.CONTENT, url=home.url)
@@ -95,9 +98,9 @@ def site_subjects(
 
 def _statement(page: Profile, edition: int | None, current: bool, editions: list[int | None]) -> int | None:
     if edition is not None and edition in page.earlier:
-        return earlier_statement(page.id, edition)
+        return None if page.withdrawn == Event.DENIED else earlier_statement(page.id, edition)
     speaks = page.edition == edition or (current and page.edition not in editions) or (current and not page.edition)
-    return page.id if speaks else None
+    return page.id if speaks and not page.withdrawn else None
 
 
 def _subclass(identity: Identity, pages: Sequence[Profile]) -> str | None:

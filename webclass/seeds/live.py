@@ -8,11 +8,11 @@ from typing import Any
 
 from scrapy.settings import Settings
 
-from webclass.fetch.addresses import host_name
 from webclass.fetch.direct import DirectClient
 from webclass.fetch.failures import Refused, failure_of, failure_of_status
 from webclass.fetch.setting_reader import SettingReader
 from webclass.fetch.settings import downloader_settings
+from webclass.fetch.trust import TrustedOrigins
 from webclass.fetch.visitor import Visitor
 from webclass.forms.answers import read_answer
 from webclass.forms.listing import Source, list_sources
@@ -101,10 +101,9 @@ class _LiveSearch:
         form, ontology = source.form, self._database.ontology
         with self._database.read() as connection:
             memory = Memory(**forms.harvest_row(connection, (form.id, source.page_class or "")).memory)
-            given = {host_name(row.origin) for row in hosts.seed_hosts_after(connection, 0) if row.given}
-        host = host_name(form.action)
+            given = TrustedOrigins(row.origin for row in hosts.seed_hosts_after(connection, 0) if row.given)
         async with asyncio.timeout(TIMEOUT):
-            response = await self._visitor.get(form.submission(self._filled(source)), host if host in given else "")
+            response = await self._visitor.get(form.submission(self._filled(source)), given)
         if response.status not in (200, 404):  # some sites say "nothing found" with a 404
             raise Refused(failure_of_status(response.status).reason)
         raw = RawPage(response.url, response.body, (response.headers.get("Content-Type") or b"").decode("latin-1"))

@@ -63,6 +63,7 @@ class Profile(Record):
     knowledge: str = ""
     # The rest is resolution's own.
     gone: str | None = None  # the kind of what stands in its place
+    withdrawn: str = ""  # "noindex" or "denied", while it is kept only for the sake of `earlier`
     earlier: list[int] = field(default_factory=list)  # the editions that stood at this address before
     seen: float = 0  # when it last showed its edition
     revised: float = 0  # when its claims last changed, if it is an auxiliary page of an edition and named none

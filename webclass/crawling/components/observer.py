@@ -29,6 +29,7 @@ from webclass.store.frontier.visits import Entry, Lease, Outcome, Summary
 from webclass.store.pages.outcomes import PageBatch
 from webclass.store.pages.pages import host_key, request_id
 from webclass.store.pages.summaries import unread
+from webclass.urls import without_tracking
 
 logger = logging.getLogger(__name__)
 
@@ -56,7 +57,8 @@ class Observer:
         url = web_url(response.url)
         if url is None or request.method != "GET" or url.endswith("/robots.txt") or response.status == 304:
             return response
-        for earlier in filter(None, map(web_url, request.meta.get("redirect_urls", ()))):
+        url = without_tracking(url)
+        for earlier in map(without_tracking, filter(None, map(web_url, request.meta.get("redirect_urls", ())))):
             summary = Summary(Verdict(Kind.REDIRECT), digest=pointer(earlier, url))
             self._keep(Outcome(_lease(earlier), summary, location=url))
         self._keep(await self._outcome(url, response))

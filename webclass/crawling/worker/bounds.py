@@ -1,11 +1,11 @@
-"""Where a crawl may go: the user's scope and depth, and the hosts that they vouched for by naming them."""
+"""Where a crawl may go: the user's scope and depth, and the origins that they vouched for by naming them."""
 
 from collections.abc import Iterable
 
 from webclass.crawling.run.options import Options
-from webclass.fetch.addresses import host_name
 from webclass.fetch.archive import open_archive
 from webclass.fetch.scope import Scope
+from webclass.fetch.trust import TrustedOrigins
 from webclass.store import Connection
 from webclass.store.frontier.hosts import add_seed_hosts, origin_of, seed_hosts_after
 
@@ -15,7 +15,7 @@ class Bounds:
         self.archive = open_archive(options.archives) if options.archives else None
         own = self.archive.urls if self.archive and not options.seeds else ()
         self.scope = Scope(options.allow, options.deny, options.stay_on_seeds, own)
-        self.trusted_hosts: set[str] = set()
+        self.trusted = TrustedOrigins()
         self._logins = {
             origin_of(seed.url): seed.authorization for seed in options.seeds if seed.url and seed.authorization
         }
@@ -39,9 +39,6 @@ class Bounds:
     def available(self, url: str) -> bool:
         return self.archive is None or url in self.archive
 
-    def trusts(self, url: str) -> bool:
-        return host_name(url) in self.trusted_hosts
-
     def login(self, url: str) -> dict[str, bytes]:
         """The header for a seed's password, which goes to that scheme, host and port alone."""
         return {"Authorization": header} if (header := self._logins.get(origin_of(url))) else {}
@@ -59,4 +56,4 @@ class Bounds:
             self._known.add((row.origin, row.given))
             self.scope.add_seeds([row.origin])
             if row.given:
-                self.trusted_hosts.add(host_name(row.origin))
+                self.trusted.update([row.origin])

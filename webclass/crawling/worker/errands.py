@@ -12,7 +12,7 @@ from webclass.classify.verdict import Kind, Verdict
 from webclass.crawling.components.defaults import SLOT
 from webclass.crawling.worker.bounds import Bounds
 from webclass.crawling.worker.visit import Visit
-from webclass.fetch.addresses import host_name, web_url
+from webclass.fetch.addresses import web_url
 from webclass.fetch.client import TRUSTED
 from webclass.fetch.failures import REDIRECTS, Failure, failure_of, failure_of_status
 from webclass.fetch.robots import (
@@ -33,7 +33,7 @@ from webclass.store.frontier.visits import Clock, Lease, Outcome, SiteRules, Sum
 from webclass.store.pages.pages import request_id
 from webclass.store.pages.summaries import unread
 from webclass.store.pages.withdrawals import ERASED
-from webclass.urls import MAX_REDIRECTS
+from webclass.urls import MAX_REDIRECTS, host_name, without_tracking
 
 LEASE = "webclass_lease"  # in request.meta
 ROBOTS_HOPS = "webclass_robots"  # there on a request for robots.txt: the redirects followed so far
@@ -72,11 +72,11 @@ class Errands:
             if lease.rules.text is None:
                 return _refused(lease, Kind(lease.rules.kind or Kind.UNREACHABLE), lease.rules.reason or "")
             if lease.rules.text and not parse_robots(lease.rules.text, self.agent).allows(lease.url):
-                return Visit(Outcome(lease, Summary(Verdict(Kind.DISALLOWED, reason="robots.txt"), withdrawn=True)))
+                return Visit(Outcome(lease, unread(Kind.DISALLOWED, "robots.txt")))
         return self._request(lease, lease.url, {}, _validators(lease))
 
     def _request(self, lease: Lease, url: str, meta: dict, headers: Mapping[str, str] | None = None) -> Request:
-        meta |= {LEASE: lease, "download_slot": SLOT, TRUSTED: self._bounds.trusts(url), "depth": lease.depth}
+        meta |= {LEASE: lease, "download_slot": SLOT, TRUSTED: url in self._bounds.trusted, "depth": lease.depth}
         return Request(url, headers=headers, meta=meta, dont_filter=True)
 
     def replied(self, request: Request, response: Response) -> Request | Visit:
@@ -138,6 +138,7 @@ class Errands:
         elif not lease.seed and (reason := trap(target, self._max_url_length)):
             failure = Failure(f"it redirects to {reason}", kind=Kind.DISALLOWED)
         else:
+            target = without_tracking(target)
             summary = Summary(Verdict(Kind.REDIRECT), digest=pointer(lease.url, target))
             return Visit(self.paced(request, Outcome(lease, summary, status, target)))
         return self._failed(request, failure, status)

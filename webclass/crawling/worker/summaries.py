@@ -9,7 +9,7 @@ from webclass.forms.finding import searchable_forms
 from webclass.hints.hint import Hint
 from webclass.reading import RawPage
 from webclass.seeds.feeds import listed_urls
-from webclass.store.frontier.visits import Summary
+from webclass.store.frontier.visits import NOINDEX, Summary
 from webclass.store.pages.summaries import FEED, fingerprint, summarise
 
 FEED_PRIORITY = 0.6
@@ -25,7 +25,7 @@ def summarise_page(page: Analysis, analyser: Analyser, frames: Mapping[str, RawP
     if wishes.index or (document and document.refresh and page.verdict.kind is Kind.FRAME):
         summary = summarise(page, analyser, frames)
     else:
-        summary = Summary(Verdict(Kind.DISALLOWED, reason="the page says noindex"), hints=page.hints, withdrawn=True)
+        summary = Summary(Verdict(Kind.DISALLOWED, reason=NOINDEX), hints=page.hints)
     if not wishes.follow:
         summary.hints = []
     elif document:

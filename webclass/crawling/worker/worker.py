@@ -80,7 +80,7 @@ class Worker:
         self._crawlers.append(spider.crawler)
         if seeding := spider.seeding:
             self._askers[spider.name] = Asker(seeding, self._take_found)
-            self.ledger.bounds.trusted_hosts |= seeding.trusted_hosts
+            self.ledger.bounds.trusted.update(seeding.trusted_urls)
             try:
                 self._take_found(await self.writer.run(seeding.starting_hints))
             except Exception as error:

@@ -7,11 +7,10 @@ from urllib.parse import unquote
 from rapidfuzz.distance import Levenshtein
 
 from webclass.errors import UserError
-from webclass.fetch.addresses import host_name
 from webclass.knowledge import Ontology
 from webclass.mediator.contexts.steps import Step, blaming
 from webclass.reading.folding import words
-from webclass.urls import address
+from webclass.urls import address, host_name
 from webclass.values.places import country_code
 
 ADDRESS_TESTS = ("country", "domain", "host", "path", "pattern", "resembles")

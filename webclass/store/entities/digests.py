@@ -36,10 +36,10 @@ def mark_gone(connection: sa.Connection, urls: Iterable[str], now: float) -> Non
     _queue(connection, Event.GONE, urls, now)
 
 
-def withdraw(connection: sa.Connection, urls: Iterable[str], now: float) -> None:
-    """What the pages claimed no longer counts."""
+def withdraw(connection: sa.Connection, urls: Iterable[str], now: float, event: Event = Event.WITHDRAWN) -> None:
+    """What the pages claimed no longer counts. The `event` says what becomes of their past editions."""
     urls = list(urls)
-    _queue(connection, Event.WITHDRAWN, urls, now)
+    _queue(connection, event, urls, now)
     keep_texts(connection, [(url, None, "") for url in urls])
 
 

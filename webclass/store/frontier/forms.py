@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from webclass.reading import RawPage
 from webclass.store.database.statements import among, select_among, upsert
-from webclass.store.frontier.visits import Outcome
+from webclass.store.frontier.visits import NOINDEX, Outcome
 from webclass.store.pages.pages import compress, page_rows, request_id, stored_page, zstd
 from webclass.store.tables.forms import answers, form_results, forms, harvests, submissions
 from webclass.store.tables.observed import WAITING, pages, requests, wants
@@ -59,7 +59,7 @@ def record(connection: sa.Connection, outcomes: Sequence[Outcome]) -> None:
     unindexed = {
         each.lease.entry.request_id: each.raw
         for each in outcomes
-        if each.raw and each.summary and each.summary.withdrawn
+        if each.raw and each.summary and each.summary.verdict.reason == NOINDEX
     }
     if unindexed:
         _keep_answers(connection, unindexed)

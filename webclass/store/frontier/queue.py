@@ -4,6 +4,7 @@ import random
 import time
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import sqlalchemy as sa
@@ -14,6 +15,7 @@ from webclass.store.frontier.visits import ARCHIVE_RULE, Entry, Lease, Offer
 from webclass.store.pages.pages import host_key, request_id
 from webclass.store.tables.frontier import queues
 from webclass.store.tables.observed import WAITING, hints, hosts, pages, requests, wants
+from webclass.urls import without_tracking
 
 REPEAT_GAIN = 0.3  # the most that repeats add to a priority, as a share of it
 MAX_REPEATS = 20  # a menu repeats its links on every page, and further ones say nothing
@@ -68,6 +70,7 @@ class Queue:
 
     def offer(self, offers: Sequence[Offer]) -> None:
         """A page that is already stored waits again if a class can now go further from it than before."""
+        offers = list(map(_untracked, offers))
         ids = [request_id(offer.hint.url) for offer in offers]
         known = self._wants(set(ids))
         known_ids = {id for id, _ in known}
@@ -172,6 +175,11 @@ class Queue:
         execute_many(self.connection, _RANK_QUEUE, [{"name": name, "at": host} for name, host in touched])
         if self.closed:
             self.connection.execute(_DROP_EMPTY, {"among": list({name for name, _ in touched})})
+
+
+def _untracked(offer: Offer) -> Offer:
+    url = without_tracking(offer.hint.url)
+    return offer if url == offer.hint.url else replace(offer, hint=replace(offer.hint, url=url))
 
 
 def _new_want(id: int, offer: Offer, worth_reading: bool) -> dict[str, Any]:

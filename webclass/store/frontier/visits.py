@@ -9,6 +9,7 @@ from webclass.reading import RawPage
 from webclass.resolve.digest import Digest
 
 ARCHIVE_RULE = "archive"
+NOINDEX = "the page says noindex"  # the reason of such a page
 SUSPECT_STRIKES = 2  # workers that died holding a page
 
 
@@ -97,7 +98,7 @@ class Summary:
     links: list[str] = field(default_factory=list)
     frames: list[str] = field(default_factory=list)
     forms: list[Any] = field(default_factory=list)
-    withdrawn: bool = False  # the site or the user has asked that it be left out
+    values_hash: str = ""  # of the edition and the values that it states; empty if there are none
 
 
 @dataclass(slots=True, eq=False)

@@ -1,26 +1,32 @@
 """Stores what visits found: the page's row, its version and its claims."""
 
+import logging
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 import sqlalchemy as sa
 
+from webclass.classify.barriers import CHALLENGE, PARKED
 from webclass.classify.verdict import Kind
-from webclass.resolve.digest import Digest
+from webclass.resolve.digest import Digest, pointer
+from webclass.resolve.intake import Event
 from webclass.store.database.statements import among, execute_many, select_among, upsert
 from webclass.store.entities import digests
-from webclass.store.frontier.revisits import PROMPT_RETRIES, next_interval, retry_interval
-from webclass.store.frontier.visits import Entry, Outcome, Summary
-from webclass.store.pages.pages import IS_NEWEST, page_rows, request_id
+from webclass.store.frontier.revisits import DAY, PROMPT_RETRIES, USUAL_INTERVAL, next_interval, retry_interval
+from webclass.store.frontier.visits import NOINDEX, Entry, Outcome, Summary
+from webclass.store.pages.pages import page_rows, request_id
+from webclass.store.pages.redirects import ABSENT, Meaning, judged_redirects
+from webclass.store.pages.versions import VersionBatch
 from webclass.store.pages.withdrawals import ERASED
-from webclass.store.tables.observed import frames, pages, requests, versions
+from webclass.store.tables.observed import frames, pages, pending_redirects, requests
+
+logger = logging.getLogger(__name__)
 
 GONE_AFTER = 3  # visits in a row that find a page missing
+LASTING = 21 * DAY  # failures that last so long make a page gone, and a noindex withdraws it
 MAX_JUNK_BYTES = 1024 * 1024  # compressed; larger junk is not kept
 MAX_TITLE_LENGTH = 500
-ABSENT = (404, 410)
-TEMPORARY_REDIRECTS = (302, 303, 307)
 OF_AN_ENTITY = (Kind.CONTENT, Kind.AUXILIARY)
 # What an error page looks like when it comes with status 200.
 EMPTY = (Kind.JUNK, Kind.SHELL, Kind.INVALID)
@@ -28,17 +34,15 @@ EMPTY = (Kind.JUNK, Kind.SHELL, Kind.INVALID)
 _ONE_REQUEST = requests.update().where(requests.c.id == sa.bindparam("request"))
 _RETRY = _ONE_REQUEST.values(attempts=requests.c.attempts + 1, url=sa.bindparam("spelling"))
 _FORGIVE = _ONE_REQUEST.values(attempts=0, strikes=0)
-_OF_PAGE = versions.c.page_id == sa.bindparam("page")
-_DROP_VERSIONS = versions.delete().where(_OF_PAGE)
-_DROP_OLDER = versions.delete().where(_OF_PAGE, ~IS_NEWEST)
-_REPLACE_BODY = versions.update().where(_OF_PAGE, IS_NEWEST)
 _DROP_FRAMES = frames.delete().where(frames.c.frameset_id == sa.bindparam("page"))
+_DROP_PENDING = pending_redirects.delete().where(pending_redirects.c.page_id == sa.bindparam("page"))
 _FRAMESETS = sa.select(frames.c.frameset_id).where(among(frames.c.frame_id))
-_NEW_PAGE = {"digest": None, "etag": None, "last_modified": None, "title": "", "failures": 0, "missing": 0, "facts": 0}
+_SOUND = {"failures": 0, "missing": 0, "failing_since": None, "noindex_since": None}
+_NEW_PAGE = {"digest": None, "etag": None, "last_modified": None, "title": "", "facts": 0, **_SOUND}
 
 
 class PageBatch:
-    """The outcomes of one commit. An outage or an error page changes a page's row and leaves its claims alone."""
+    """The outcomes of one commit. An outage, an error page or a refusal changes a page's row and not its claims."""
 
     def __init__(self, connection: sa.Connection, outcomes: Sequence[Outcome], now: float) -> None:
         self.connection, self.outcomes, self.now = connection, outcomes, now
@@ -46,9 +50,7 @@ class PageBatch:
         self.counts: Counter[str] = Counter()
         self.owned: list[Entry] = []  # the pages of entities, each under its own class
         self._rows: list[dict[str, Any]] = []
-        self._versions: list[dict[str, Any]] = []
-        self._bodies: list[dict[str, Any]] = []
-        self._pruned: list[dict[str, int]] = []
+        self._versions = VersionBatch()
         self._frames: dict[int, list[str]] = {}
         self._digests: list[Digest] = []
         self._gone: list[str] = []
@@ -69,20 +71,18 @@ class PageBatch:
         execute_many(connection, _RETRY, retried)
         execute_many(connection, _FORGIVE, forgiven)
         upsert(connection, pages, self._rows)
-        execute_many(connection, _DROP_VERSIONS, [{"page": request_id(url)} for url in self._withdrawn])
-        execute_many(connection, _DROP_OLDER, self._pruned)
-        execute_many(connection, _REPLACE_BODY, self._bodies)
-        execute_many(connection, versions.insert(), self._versions)
+        self._judge_redirects()
+        self._versions.save(connection)
         execute_many(connection, _DROP_FRAMES, [{"page": id} for id in self._frames])
         framed = [{"frame_id": request_id(url), "frameset_id": id} for id, urls in self._frames.items() for url in urls]
         upsert(connection, frames, framed, update=())
         digests.record(connection, self._digests, self.now)
         digests.mark_gone(connection, self._gone, self.now)
-        digests.withdraw(connection, self._withdrawn, self.now)
+        digests.withdraw(connection, self._withdrawn, self.now, Event.NOINDEX)
 
     def stale_framesets(self) -> set[int]:
         """Those to read again, because they or their frames have changed."""
-        changed = [version["page_id"] for version in self._versions]
+        changed = [version["page_id"] for version in self._versions.added]
         holding = {row.frameset_id for row in select_among(self.connection, _FRAMESETS, changed)}
         return holding | {id for id in changed if self._frames.get(id)}
 
@@ -99,10 +99,18 @@ class PageBatch:
         if not outcome.replayed:
             row.update(status=outcome.status, location=outcome.location, last_checked=self.now)
             self._count(outcome, summary, row)
-        if outcome.failed or verdict.kind is Kind.UNREACHABLE:
-            self._note_failure(outcome, row, missing=outcome.status in ABSENT)
-        elif self._has_lost_its_entity(outcome, summary, row):
-            self._note_failure(outcome, row, missing=True)
+        if verdict.reason != NOINDEX:
+            row["noindex_since"] = None
+        if verdict.reason == NOINDEX and row["digest"]:
+            self._note_noindex(outcome, summary, row)
+        elif row["digest"] and _is_refusal(outcome, summary):
+            self._note_failure(row, refused=True)
+        elif outcome.failed or verdict.kind is Kind.UNREACHABLE:
+            self._note_failure(row, missing=outcome.status in ABSENT or verdict.reason == PARKED)
+        elif row["facts"] and outcome.location:
+            self._note_failure(row)  # until `_judge_redirects` knows better
+        elif row["facts"] and verdict.kind in EMPTY and not outcome.replayed and summary.fingerprint != row["digest"]:
+            self._note_failure(row, missing=True)
         else:
             self._note_page(outcome, summary, row)
         self._rows.append(row)
@@ -119,28 +127,60 @@ class PageBatch:
         counts["reached"] += outcome.raw is not None and kind is not Kind.UNREACHABLE
         if kind is Kind.CONTENT:
             counts[f"class/{summary.verdict.page_class}"] += 1
-        if row["facts"] and row["failures"] < PROMPT_RETRIES and not (summary.withdrawn or outcome.location):
+        if row["facts"] and row["failures"] < PROMPT_RETRIES and not (kind is Kind.DISALLOWED or outcome.location):
             counts.update({"revisited": 1, "facts before": row["facts"], "facts now": summary.facts})
             counts["still yielding"] += kind in OF_AN_ENTITY
 
-    @staticmethod
-    def _has_lost_its_entity(outcome: Outcome, summary: Summary, row: dict[str, Any]) -> bool:
-        if not row["facts"] or outcome.replayed or summary.fingerprint == row["digest"]:
-            return False
-        return summary.verdict.kind in EMPTY or outcome.status in TEMPORARY_REDIRECTS
-
-    def _note_failure(self, outcome: Outcome, row: dict[str, Any], missing: bool) -> None:
+    def _note_failure(self, row: dict[str, Any], missing: bool = False, refused: bool = False) -> None:
+        """A site that has only `refused` a robot may still show the page to people, so it is never gone."""
         row["failures"] += 1
         row["missing"] += missing
+        row["failing_since"] = None if refused else row["failing_since"] or self.now
         row["due_at"] = self.now + retry_interval(row["failures"], never_there=missing and not row["digest"])
-        if row["digest"] and row["missing"] >= GONE_AFTER:
+        if row["digest"] and (row["missing"] >= GONE_AFTER or self._has_lasted(row, row["failing_since"])):
             self._gone.append(row["url"])
+
+    def _has_lasted(self, row: dict[str, Any], since: float | None) -> bool:
+        """If it has not yet, the page is made due for when it will have."""
+        if since and self.now < since + LASTING:
+            row["due_at"] = min(row["due_at"], since + LASTING)
+        return bool(since and self.now >= since + LASTING)
+
+    def _note_noindex(self, outcome: Outcome, summary: Summary, row: dict[str, Any]) -> None:
+        """Maintenance pages and bot walls say noindex too, so only one that lasts is the page's own wish."""
+        self._note_failure(row, refused=True)
+        row["noindex_since"] = row["noindex_since"] or self.now
+        if self._has_lasted(row, row["noindex_since"]):
+            if row["facts"]:
+                days = (self.now - row["noindex_since"]) // DAY
+                logger.warning("%s has said noindex for %d days: what it last showed is withdrawn", row["url"], days)
+            self._withdrawn.append(row["url"])
+            self._versions.withdraw(row["id"])
+            self._note_page(outcome, summary, row)
+
+    def _judge_redirects(self) -> None:
+        connection = self.connection
+        revisited = [row for row in self._rows if (was := self.earlier.get(row["id"])) and was.location]
+        execute_many(connection, _DROP_PENDING, [{"page": row["id"]} for row in revisited])
+        held = [{"page_id": row["id"]} for row in self._rows if row["location"] and row["facts"]]
+        upsert(connection, pending_redirects, held, update=())
+        judged = list(judged_redirects(connection))
+        for row, meaning in judged:
+            if meaning is Meaning.MOVED:
+                row.update(_NEW_PAGE, changed_at=self.now, due_at=self.now + USUAL_INTERVAL)
+                self._digests.append(pointer(row["url"], row["location"]))
+            elif meaning is Meaning.WALLED:
+                row["failing_since"] = None
+            elif meaning is Meaning.MISSING:
+                row["missing"] += 1
+                if row["missing"] >= GONE_AFTER:
+                    self._gone.append(row["url"])
+        upsert(connection, pages, [row for row, _ in judged])
+        execute_many(connection, _DROP_PENDING, [{"page": row["id"]} for row, _ in judged])
 
     def _note_page(self, outcome: Outcome, summary: Summary, row: dict[str, Any]) -> None:
         kind, raw, id = summary.verdict.kind, outcome.raw, row["id"]
-        row.update(failures=0, missing=0, facts=summary.facts, title=summary.title[:MAX_TITLE_LENGTH])
-        if summary.withdrawn and row["digest"]:
-            self._withdrawn.append(row["url"])
+        row.update(_SOUND, facts=summary.facts, title=summary.title[:MAX_TITLE_LENGTH])
         if summary.digest:
             self._digests.append(summary.digest)
         if kind in OF_AN_ENTITY and (name := summary.verdict.page_class) and name not in outcome.lease.wants:
@@ -158,10 +198,14 @@ class PageBatch:
         if not (kept and raw and outcome.body):
             return
         row.update(etag=raw.headers.get("etag"), last_modified=raw.headers.get("last-modified"))
-        version = {"content_type": raw.content_type, "headers": dict(raw.headers), "body": outcome.body}
-        if not changed:
-            self._bodies.append({"page": id, **version})
-            return
-        self._versions.append({"page_id": id, "fetched_at": self.now, "links": summary.links, **version})
-        if id in self.earlier and kind not in OF_AN_ENTITY:
-            self._pruned.append({"page": id})
+        if changed:
+            self._versions.add(id, raw, outcome.body, summary, self.now)
+        else:
+            self._versions.replace_newest(id, raw, outcome.body, summary)
+
+
+def _is_refusal(outcome: Outcome, summary: Summary) -> bool:
+    """Whether the site keeps robots from the page: by robots.txt, a challenge, or a redirect to its log-in."""
+    verdict = summary.verdict
+    by_the_site = not outcome.failed or outcome.status is not None
+    return verdict.reason == CHALLENGE or (verdict.kind is Kind.DISALLOWED and by_the_site)

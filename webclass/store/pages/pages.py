@@ -21,7 +21,7 @@ else:
 MAX_HOST_LENGTH = 260  # a name's 253 characters and a port; anything longer cannot be fetched, but must be stored
 
 _other = versions.alias()
-IS_NEWEST = ~sa.exists().where(_other.c.page_id == versions.c.page_id, _other.c.id > versions.c.id)
+IS_NEWEST = ~sa.exists().where(_other.c.page_id == versions.c.page_id, _other.c.id > versions.c.id) & ~versions.c.past
 _IS_CURRENT = IS_NEWEST & pages.c.digest.is_not(None)  # and not since withdrawn or redirected
 _VERSIONS = sa.select(pages.c.url, versions).join_from(versions, pages, pages.c.id == versions.c.page_id)
 _NEWEST = _VERSIONS.where(among(versions.c.page_id), IS_NEWEST)

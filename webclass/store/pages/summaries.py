@@ -31,11 +31,13 @@ def summarise(page: Analysis, analyser: Analyser, frames: Mapping[str, RawPage])
         if whole.document and whole.verdict.kind in OF_AN_ENTITY:
             whole.document.frames = own_frames
             page, verdict, hints = whole, whole.verdict, hints + whole.hints
-    sure = (claim for claim in page.claims if claim.page_class == verdict.page_class and claim.confidence >= SURE_CLAIM)
+    sure = [claim for claim in page.claims if claim.page_class == verdict.page_class and claim.confidence >= SURE_CLAIM]
     facts = len({claim.attribute for claim in sure}) if verdict.kind in OF_AN_ENTITY else 0
-    return replace(
-        summary, verdict=verdict, digest=digest(page, analyser.ontology), title=document.title, facts=facts, hints=hints
-    )
+    digested = digest(page, analyser.ontology)
+    values = sorted({f"{claim.attribute} {claim.value}" for claim in sure if not claim.record})
+    if values or digested.profile.edition:
+        summary.values_hash = fingerprint([str(digested.profile.edition), *values])
+    return replace(summary, verdict=verdict, digest=digested, title=document.title, facts=facts, hints=hints)
 
 
 def unread(kind: Kind, reason: str) -> Summary:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 import sqlalchemy as sa
 
 from webclass.classify.verdict import Kind
+from webclass.resolve.intake import Event
 from webclass.store.database.statements import among, chunks
 from webclass.store.entities import digests
 from webclass.store.pages.pages import request_id
@@ -18,7 +19,7 @@ _WITHDRAW = (
     pages.update()
     .where(among(pages.c.id))
     .values(kind=Kind.DISALLOWED.value, page_class=None, subclass=None, title="", digest=None, location=None)
-    .values(facts=0, failures=0, due_at=0)
+    .values(facts=0, failures=0, failing_since=None, noindex_since=None, due_at=0)
 )
 _DROP_VERSIONS = versions.delete().where(among(versions.c.page_id))
 _DROP_HINTS = hints.delete().where(among(hints.c.referrer_id))
@@ -27,18 +28,18 @@ _DROP_HINTS = hints.delete().where(among(hints.c.referrer_id))
 def withdraw_denied(connection: sa.Connection, denies: Callable[[str], bool]) -> None:
     """They are fetched again by the first crawl that does not deny them."""
     urls = connection.scalars(sa.select(pages.c.url).where(pages.c.reason.not_in([DENIED, ERASED])))
-    _withdraw(connection, list(filter(denies, urls)), DENIED)
+    _withdraw(connection, list(filter(denies, urls)), DENIED, Event.DENIED)
 
 
 def erase_pages(connection: sa.Connection, urls: Sequence[str]) -> None:
     """Only their addresses stay."""
-    _withdraw(connection, urls, ERASED)
+    _withdraw(connection, urls, ERASED, Event.WITHDRAWN)
     for ids in chunks(map(request_id, urls)):
         connection.execute(_DROP_VERSIONS, {"among": ids})
         connection.execute(_DROP_HINTS, {"among": ids})
 
 
-def _withdraw(connection: sa.Connection, urls: Sequence[str], reason: str) -> None:
+def _withdraw(connection: sa.Connection, urls: Sequence[str], reason: str, event: Event) -> None:
     for ids in chunks(map(request_id, urls)):
         connection.execute(_WITHDRAW.values(reason=reason), {"among": ids})
-    digests.withdraw(connection, urls, time.time())
+    digests.withdraw(connection, urls, time.time(), event)

@@ -88,6 +88,8 @@ pages = Table(
     Column("due_at", Double, nullable=False, index=True),
     Column("revisit_after", Double, nullable=False),
     _count("failures"),  # visits in a row that gave no page
+    Column("failing_since", Double),  # the first of those visits; null if the site only refuses robots
+    Column("noindex_since", Double),  # the first of the visits in a row that found its stored page replaced by noindex
     _count("missing"),  # visits in a row that found its entity no longer there
     _count("facts"),  # attributes that it stated when it last spoke of an entity
 )
@@ -102,6 +104,14 @@ versions = Table(
     Column("headers", JSON, nullable=False),
     Column("links", JSON, nullable=False),  # the addresses that it links to
     Column("body", LargeBinary, nullable=False),  # Zstandard
+    Column("values_hash", Text),  # of its edition and values; empty if it has none, and null if stored in format 1
+    Column("edition", Integer),
+    Column("past", Boolean, nullable=False, server_default="0"),  # a newer version was stored and then withdrawn
+)
+
+# Pages of entities that redirect to an address that is yet to be read.
+pending_redirects = Table(
+    "wc_pending_redirect", metadata, Column("page_id", BigInteger, primary_key=True, autoincrement=False)
 )
 
 hosts = Table(
