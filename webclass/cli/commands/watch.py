@@ -107,8 +107,9 @@ def list_() -> None:
             for each in stored.all_watches(connection)
         ]
     print_table(("profile", "name", "kind", "target", "remind", "channels"), rows)
-    for report, channel, error in waiting:
-        click.echo(f"Undelivered: the {channel} of {report.profile} ({error or 'not tried yet'})")
+    for each in waiting:
+        state = "Given up" if each.is_given_up else "Undelivered"
+        click.echo(f"{state}: the {each.channel} of {each.report.profile} ({each.error or 'not tried yet'})")
 
 
 @command.command()

@@ -5,11 +5,14 @@ import io
 import re
 import smtplib
 import ssl
+import time
+import urllib.error
 import urllib.request
+import uuid
 from collections.abc import Callable, Container
-from datetime import UTC, datetime
 from email.message import EmailMessage
 from email.utils import formatdate
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, unquote, urlsplit
@@ -18,14 +21,17 @@ from webclass.config import setting, user_path
 from webclass.errors import UserError
 from webclass.mediator.feeds import Entry, write_feed
 from webclass.mediator.watches.notices import Notice, subject_of, text_of
+from webclass.mediator.watches.webhooks import requests_for
 from webclass.store import Database
-from webclass.store.curation.watches import Report, latest_reports
+from webclass.store.curation.watches import Delivery, Report, latest_reports
 from webclass.store.database.schema import to_json
+from webclass.store.entities.rows import stamp
 
 TIMEOUT_SECONDS = 30
 REPORTS_IN_A_FEED = 50
 ADDRESS = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]+@[\w.-]+", re.ASCII)
 WEBHOOK = re.compile(r"https?://[\w.:\[\]-]+([/?][!-~]*)?", re.ASCII)
+TRY_LATER = (408, 429, 502, 503, 504)
 SMTP_PORTS = {"smtp": 25, "smtps": 465}
 FAILURES = (OSError, http.client.HTTPException, ValueError, UserError)  # SMTP's and urllib's errors are OSErrors
 
@@ -51,7 +57,7 @@ def _server(address: str, schemes: Container[str]) -> SplitResult | None:
         return None
 
 
-def send_email(_database: Database, report: Report, address: str) -> None:
+def send_email(report: Report, address: str) -> None:
     if not (server := _server(setting("WEBCLASS_SMTP"), SMTP_PORTS)):
         raise UserError("set WEBCLASS_SMTP to smtp://USER:PASSWORD@HOST:587, smtps://USER:PASSWORD@HOST or smtp://HOST")
     notices = list(map(Notice.stored, report.notices))
@@ -89,18 +95,16 @@ class _NoRedirects(urllib.request.HTTPRedirectHandler):
         return None
 
 
-def call_webhook(_database: Database, report: Report, address: str) -> None:
-    text = text_of(list(map(Notice.stored, report.notices)))
-    body = {"id": report.id, "profile": report.profile, "time": _stamp(report), "text": text, "notices": report.notices}
-    headers = {"Content-Type": "application/json", "Idempotency-Key": report.id, "User-Agent": "webclass"}
+def call_webhook(address: str, body: object, key: str) -> None:
+    headers = {"Content-Type": "application/json", "Idempotency-Key": key, "User-Agent": "webclass"}
     request = urllib.request.Request(address, to_json(body).encode(), headers)
     urllib.request.build_opener(_NoRedirects).open(request, timeout=TIMEOUT_SECONDS).close()
 
 
-def save_feed(database: Database, report: Report, address: str) -> None:
+def save_feed(database: Database, profile: str, address: str) -> None:
     path = Path(address)
-    draft = path.with_name(f".{path.name}.{report.id}")
-    draft.write_text(feed_of(database, report.profile), encoding="utf-8")
+    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}")
+    draft.write_text(feed_of(database, profile), encoding="utf-8")
     draft.replace(path)
 
 
@@ -108,20 +112,28 @@ def feed_of(database: Database, profile: str) -> str:
     with database.read() as connection:
         reports = latest_reports(connection, profile, REPORTS_IN_A_FEED)
     entries = (
-        Entry(f"urn:webclass:report:{report.id}:{at}", each.heading, "\n".join(each.details), each.url, _stamp(report))
-        for report in reports
+        Entry(f"urn:webclass:report:{report.id}:{at}", each.heading, "\n".join(each.details), each.url, made)
+        for report, made in ((report, stamp(report.made_at)) for report in reports)
         for at, each in enumerate(map(Notice.stored, report.notices))
     )
-    write_feed(out := io.StringIO(), f"Watches of {profile}", _stamp(reports[0]), entries)
+    updated = stamp(reports[0].made_at if reports else time.time())
+    write_feed(out := io.StringIO(), f"Watches of {profile}", updated, entries)
     return out.getvalue()
 
 
-def _stamp(report: Report) -> str:
-    return datetime.fromtimestamp(report.made_at, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+def parts_of(database: Database, delivery: Delivery, address: str) -> list[Callable[[], None]]:
+    """The calls that send a report, in their order. Each raises one of FAILURES if it fails."""
+    report = delivery.report
+    if delivery.channel == "email":
+        return [partial(send_email, report, address)]
+    if delivery.channel == "feed":
+        return [partial(save_feed, database, report.profile, address)]
+    requests = enumerate(requests_for(report, address))
+    return [partial(call_webhook, *request, f"{report.id}-{at}" if at else report.id) for at, request in requests]
 
 
-SENDERS: dict[str, Callable[[Database, Report, str], None]] = {
-    "email": send_email,
-    "webhook": call_webhook,
-    "feed": save_feed,
-}
+def is_refusal(failure: Exception) -> bool:
+    """Whether the receiver is up and turned this report down, so that it may take another."""
+    if isinstance(failure, urllib.error.HTTPError):
+        return failure.code not in TRY_LATER
+    return isinstance(failure, smtplib.SMTPDataError) and failure.smtp_code >= 500

@@ -1,6 +1,5 @@
 """Adding, removing and running watches."""
 
-import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -8,9 +7,9 @@ from datetime import datetime
 from webclass.errors import UserError
 from webclass.fetch.addresses import typed_url
 from webclass.mediator.api import Mediator
-from webclass.mediator.watches.channels import FAILURES, SENDERS, checked_address
+from webclass.mediator.watches.channels import checked_address
 from webclass.mediator.watches.checking import check_profile, look
-from webclass.mediator.wording import printable
+from webclass.mediator.watches.delivery import deliver
 from webclass.store import Connection, Database
 from webclass.store.curation import watches as stored
 from webclass.store.curation.watches import Profile, Watch
@@ -70,27 +69,6 @@ def run_watches(database: Database, now: datetime | None = None) -> Outcome:
     for profile in profiles.values():
         own = [watch for watch in watches if watch.profile == profile.name]
         outcome.problems += check_profile(mediator, profile, own, now or datetime.now().astimezone())
-    _deliver(database, outcome)
+    outcome.delivered, failures = deliver(database)
+    outcome.problems += failures
     return outcome
-
-
-def _deliver(database: Database, outcome: Outcome) -> None:
-    with database.read() as connection:
-        profiles, waiting = stored.all_profiles(connection), stored.undelivered(connection)
-    failing = set()
-    for report, channel, _ in waiting:
-        address = profiles[report.profile].channels.get(channel)
-        with database.write() as connection:
-            # After a failure the later reports wait too, which keeps them in order.
-            if not address or (address in failing) or not stored.hold(connection, report, channel, time.time()):
-                continue
-        error = None
-        try:
-            SENDERS[channel](database, report, address)
-            outcome.delivered += 1
-        except FAILURES as failure:
-            error = printable(str(failure)) or type(failure).__name__
-            failing.add(address)
-            outcome.problems.append(f"the {channel} of {report.profile} failed, and the next run tries again: {error}")
-        with database.write() as connection:
-            stored.release(connection, report, channel, time.time(), error)

@@ -13,6 +13,7 @@ from webclass.store.tables.watches import deliveries, memories, profiles, report
 
 Memory = dict[str, Any]
 HOLD_SECONDS = 600
+NEVER = 1e18  # as the end of a hold
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,15 @@ class Report:
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
 
 
+@dataclass(frozen=True)
+class Delivery:
+    report: Report
+    channel: str
+    error: str | None  # of its last attempt
+    attempts: int
+    is_given_up: bool
+
+
 def all_profiles(connection: sa.Connection) -> dict[str, Profile]:
     return {row.name: Profile(**row._mapping) for row in connection.execute(sa.select(profiles).order_by("name"))}
 
@@ -49,11 +59,15 @@ def all_watches(connection: sa.Connection) -> list[Watch]:
 
 
 def save_profile(connection: sa.Connection, profile: Profile) -> None:
-    """What waits for a channel that the profile no longer has is dropped."""
+    """What waits for a channel starts afresh if that has a new address, and is dropped if it has none."""
+    before = all_profiles(connection).get(profile.name, profile).channels
+    moved = [channel for channel, address in profile.channels.items() if before.get(channel) != address]
     upsert(connection, profiles, [asdict(profile)], update=["channels"])
     own = deliveries.c.report_id.in_(sa.select(reports.c.id).where(reports.c.profile == profile.name))
-    unwanted = deliveries.c.delivered_at.is_(None), deliveries.c.channel.not_in(list(profile.channels))
-    connection.execute(deliveries.delete().where(own, *unwanted))
+    waiting = own & deliveries.c.delivered_at.is_(None)
+    connection.execute(deliveries.delete().where(waiting, deliveries.c.channel.not_in(list(profile.channels))))
+    afresh = deliveries.update().values(attempts=0, held_until=0, parts_sent=0)
+    connection.execute(afresh.where(waiting, deliveries.c.channel.in_(moved)))
 
 
 def add_watch(connection: sa.Connection, watch: Watch, memory: Memory) -> None:
@@ -97,28 +111,48 @@ def latest_reports(connection: sa.Connection, profile: str, limit: int) -> list[
     return [Report(**row._mapping) for row in connection.execute(newest)]
 
 
-def undelivered(connection: sa.Connection) -> list[tuple[Report, str, str | None]]:
-    """Each with its channel and its last error, oldest first."""
-    waiting = sa.select(reports, deliveries.c.channel, deliveries.c.error).join(deliveries)
-    rows = connection.execute(waiting.where(deliveries.c.delivered_at.is_(None)).order_by(reports.c.made_at, "channel"))
-    return [(Report(row.profile, row.made_at, row.notices, row.id), row.channel, row.error) for row in rows]
+def undelivered(connection: sa.Connection) -> list[Delivery]:
+    """Oldest first."""
+    query = sa.select(reports, deliveries).join(deliveries).where(deliveries.c.delivered_at.is_(None))
+    return [
+        Delivery(
+            Report(row.profile, row.made_at, row.notices, row.id),
+            row.channel,
+            row.error,
+            row.attempts,
+            is_given_up=row.held_until == NEVER,
+        )
+        for row in connection.execute(query.order_by(reports.c.made_at, "channel"))
+    ]
 
 
-def hold(connection: sa.Connection, report: Report, channel: str, now: float) -> bool:
-    """False if it has been delivered, or another process is sending it."""
-    free = _delivery(report, channel).where(deliveries.c.delivered_at.is_(None), deliveries.c.held_until <= now)
+def hold(connection: sa.Connection, delivery: Delivery, now: float) -> int | None:
+    """Reserves it, and gives the number of its parts sent so far. None if it is not for this process to send."""
+    free = _update(delivery).where(deliveries.c.delivered_at.is_(None), deliveries.c.held_until <= now)
     held = free.values(held_until=now + HOLD_SECONDS, attempts=deliveries.c.attempts + 1)
-    return connection.execute(held).rowcount == 1
+    return connection.scalar(held.returning(deliveries.c.parts_sent))
 
 
-def release(connection: sa.Connection, report: Report, channel: str, now: float, error: str | None) -> None:
-    connection.execute(
-        _delivery(report, channel).values(held_until=0, error=error, delivered_at=None if error else now)
-    )
+def release(connection: sa.Connection, delivery: Delivery, now: float, parts_sent: int, error: str | None) -> None:
+    done = {"parts_sent": parts_sent, "error": error, "delivered_at": None if error else now}
+    connection.execute(_update(delivery).values(held_until=0, **done))
 
 
-def _delivery(report: Report, channel: str) -> sa.Update:
-    return deliveries.update().where(deliveries.c.report_id == report.id, deliveries.c.channel == channel)
+def give_up(connection: sa.Connection, delivery: Delivery) -> None:
+    """It is not tried again until its channel gets another address."""
+    connection.execute(_update(delivery).values(held_until=NEVER))
+
+
+def is_overtaken(connection: sa.Connection, delivery: Delivery) -> bool:
+    """Whether its channel has taken a later report."""
+    later = reports.c.profile == delivery.report.profile, reports.c.made_at > delivery.report.made_at
+    taken = deliveries.c.channel == delivery.channel, deliveries.c.delivered_at.is_not(None)
+    return connection.scalar(sa.select(reports.c.id).join(deliveries).where(*later, *taken).limit(1)) is not None
+
+
+def _update(delivery: Delivery) -> sa.Update:
+    own = deliveries.c.report_id == delivery.report.id, deliveries.c.channel == delivery.channel
+    return deliveries.update().where(*own)
 
 
 def watched_pages(connection: sa.Connection) -> list[str]:

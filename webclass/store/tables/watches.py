@@ -47,6 +47,7 @@ deliveries = Table(
     Column("channel", Text, primary_key=True),
     Column("attempts", Integer, nullable=False, server_default="0"),
     Column("held_until", Double, nullable=False, server_default="0"),  # by the process that is sending it
+    Column("parts_sent", Integer, nullable=False, server_default="0"),  # of a report that takes several messages
     Column("delivered_at", Double),
     Column("error", Text),
 )
