@@ -1,7 +1,7 @@
-"""What the user said of rows: corrections, merges, splits and deletions."""
+"""The user's corrections as they are stored: of values, and merges, splits and removals of rows."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
@@ -18,12 +18,13 @@ class Action(StrEnum):
     SET = "correct"
     MERGE = "merge"
     SPLIT = "split"
+    REMOVE = "remove"  # can be undone, as its pages stay
     DELETE = "delete"
 
 
 @dataclass(slots=True)
 class Correction(Record):
-    """It holds on to anchors, not to an id, so that it outlasts a merge, a stronger key or a new main page."""
+    """Refers to rows by their `anchors`, which unlike an id outlast a merge, a stronger key or a new main page."""
 
     number: int  # a later correction outranks an earlier one
     action: str
@@ -31,14 +32,16 @@ class Correction(Record):
     others: list[int] = field(default_factory=list)  # the anchors that a split sets apart
     pages: list[int] = field(default_factory=list)  # that a split takes out of their site
     attribute: str = ""
-    values: list[Any] = field(default_factory=list)
+    values: list[Any] = field(default_factory=list)  # all of the attribute's, unless there are edits
+    edits: list[list[Any]] = field(default_factory=list)  # of single items: each the old one and the new
+    rows: list[dict[str, Any]] = field(default_factory=list)  # what undoing a merge or a removal needs of each row
 
     def postings(self) -> set[Posting]:
         return {(ALL_CORRECTIONS, self.number, self.id)}
 
 
 def anchors(subject: Subject, edition: int | None, least: float = OTHER_PAGE) -> list[int]:
-    """The subject itself, and each page that it is at."""
+    """Hashes for the subject itself, and for each page that it is at."""
     pages = [key for key, strength in subject.keys if subject.url and least <= strength < USER_MERGE]
     return [subject.id, *(hashed(key, edition) for key in pages)]
 
@@ -57,7 +60,7 @@ def bare_name(subject: Subject, identity: Identity) -> int:
 
 
 class Corrections:
-    """All of them: they are few."""
+    """All the stored corrections, which are few, indexed by their anchors."""
 
     def __init__(self, shelf: Shelf, identities: Mapping[str, Identity]) -> None:
         self.all = shelf.find_all(Correction, [ALL_CORRECTIONS])
@@ -69,7 +72,7 @@ class Corrections:
                 self._anchored[correction.action].setdefault(anchor, []).append(correction)
 
     def on(self, action: Action, subjects: Iterable[Subject]) -> list[Correction]:
-        """Oldest first."""
+        """The corrections of one sort that refer to any of the subjects, oldest first."""
         if not (anchored := self._anchored.get(action)):
             return []
         found = {each.id: each for subject in subjects for at in _held_by(subject) for each in anchored.get(at, ())}
@@ -86,7 +89,10 @@ class Corrections:
         splits = self.on(Action.SPLIT, [subject])
         return {each.id: subject.id not in each.anchors and bool(_held_by(subject) & {*each.others}) for each in splits}
 
-    def deletes(self, subjects: Iterable[Subject]) -> bool:
+    def deletes(self, subjects: Collection[Subject]) -> bool:
+        """Whether the user removed or deleted the row of these subjects."""
+        if self.on(Action.REMOVE, subjects):
+            return True
         if not (deleted := self._anchored.get(Action.DELETE)):
             return False
         return any(each in deleted for one in subjects for each in traces(one, self._identities[one.page_class]))

@@ -11,26 +11,17 @@ import orjson
 from webclass.extract.claims import Claim
 from webclass.knowledge import PageClass
 from webclass.resolve.clustering import Cluster
+from webclass.resolve.correcting.applying import apply_corrections, fixed_values
 from webclass.resolve.corrections import Action, Corrections
 from webclass.resolve.hashing import hashed
 from webclass.resolve.identity import LINKED, USER_MERGE, Identity, text_of
 from webclass.resolve.settling.settle import Authority, Source, settle
 from webclass.resolve.shelf import Posting, Record, Shelf
 from webclass.resolve.subjects import Settled, Subject, mention, sources_of
+from webclass.resolve.value import Value
 
 MOST_CITATIONS = 20  # of each spelling are listed among the sources
 MOST_VOICES = 12  # subjects with pages whose claims are weighed
-
-
-@dataclass(slots=True)
-class Value:
-    value: Any
-    source: str | None = None  # None for the user's word
-    snippet: str = ""
-    confidence: float = 1.0
-    start: int = -1
-    end: int = -1
-    mention: int = 0  # the subject that a class-valued value is
 
 
 @dataclass(slots=True)
@@ -99,11 +90,9 @@ class Builder:
         page_class = self._identities[lead.page_class].page_class
         voices = [subject for subject in subjects if subject.pages][:MOST_VOICES]
         mentions = [subject for subject in subjects if not subject.pages]
-        corrected = {
-            correction.attribute: correction.values for correction in self._corrections.on(Action.SET, subjects)
-        }
-        values = self._mentioned(mentions, lead) | self._claimed(voices, corrected)
-        values |= {name: [Value(each) for each in given] for name, given in corrected.items()}
+        corrections = self._corrections.on(Action.SET, subjects)
+        values = self._mentioned(mentions, lead) | self._claimed(voices, fixed_values(page_class, corrections))
+        corrected = apply_corrections(page_class, values, corrections)
         values = {name: values[name] for name in page_class.attributes if values.get(name)}
         for name, found in values.items():
             if related := page_class.attributes[name].related:
@@ -130,7 +119,7 @@ class Builder:
             values=values,
         )
 
-    def _claimed(self, voices: list[Subject], corrected: Mapping[str, list[Any]]) -> dict[str, list[Value]]:
+    def _claimed(self, voices: list[Subject], corrected: Mapping[str, Any]) -> dict[str, list[Value]]:
         if not voices:
             return {}
         settled = self.settled.get(voices[0].id) if len(voices) == 1 and not corrected else None
@@ -156,10 +145,9 @@ class Builder:
         return values
 
 
-def _as_source(page_class: PageClass, corrected: Mapping[str, list[Any]]) -> Source:
-    """So that what follows from a corrected value, such as its milestone, follows the correction."""
-    single = [name for name, each in page_class.attributes.items() if name in corrected and not each.many]
-    claims = [Claim(page_class.name, name, next(iter(corrected[name]), None), 1, "") for name in single]
+def _as_source(page_class: PageClass, corrected: Mapping[str, Any]) -> Source:
+    """So that what follows from a corrected value, such as the year of other dates, follows the correction."""
+    claims = [Claim(page_class.name, name, value, 1, "") for name, value in corrected.items()]
     return Source("", Authority.CORRECTION, claims)
 
 

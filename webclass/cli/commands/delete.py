@@ -2,6 +2,8 @@
 
 import click
 
+from webclass.cli.corrections import run_correction
+
 
 @click.command()
 @click.argument("entity", metavar="ID|URL")
@@ -12,9 +14,6 @@ def command(entity: str) -> None:
     Example:
       webclass delete https://uni.example/~ana/
     """
-    from webclass.knowledge import load_ontology
-    from webclass.store import open_database
     from webclass.store.curation import corrections
 
-    with open_database(None, load_ontology(), create=False) as database:
-        corrections.delete(database, entity)
+    run_correction(lambda database: corrections.delete(database, entity))

@@ -2,6 +2,8 @@
 
 import click
 
+from webclass.cli.corrections import run_correction
+
 
 @click.command()
 @click.argument("entities", nargs=-1, required=True, metavar="ID|URL ID|URL...")
@@ -12,9 +14,6 @@ def command(entities: tuple[str, ...]) -> None:
     Example:
       webclass merge https://uni.example/~ana/ 3f9a1c0e5b7d2468
     """
-    from webclass.knowledge import load_ontology
-    from webclass.store import open_database
     from webclass.store.curation import corrections
 
-    with open_database(None, load_ontology(), create=False) as database:
-        click.echo(corrections.merge(database, entities))
+    run_correction(lambda database: corrections.merge(database, entities))

@@ -2,6 +2,8 @@
 
 import click
 
+from webclass.cli.corrections import run_correction
+
 
 @click.command()
 @click.argument("entity", metavar="ID|URL")
@@ -13,9 +15,6 @@ def command(entity: str, sources: tuple[str, ...]) -> None:
     Example:
       webclass split 3f9a1c0e5b7d2468 https://other.example/~wei/
     """
-    from webclass.knowledge import load_ontology
-    from webclass.store import open_database
     from webclass.store.curation import corrections
 
-    with open_database(None, load_ontology(), create=False) as database:
-        click.echo(corrections.split(database, entity, sources))
+    run_correction(lambda database: corrections.split(database, entity, sources))

@@ -1,77 +1,157 @@
-"""The user's word on rows. Each function takes an entity's id, an earlier id, or the address of a page of its own."""
+"""Corrections of values and rows. An entity is given by its id, an earlier id, or the address of a page of its own."""
 
 import time
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import sqlalchemy as sa
 
 from webclass.errors import UserError
-from webclass.knowledge import Attribute, Ontology
-from webclass.resolve.corrections import Action, Correction, Corrections, anchors, bare_name, traces
-from webclass.resolve.engine import resolve
+from webclass.knowledge import Attribute, PageClass
+from webclass.resolve.correcting.items import Edit
+from webclass.resolve.correcting.requests import Request, item_edits, setting, version_of, without
+from webclass.resolve.corrections import Action, anchors, bare_name, traces
+from webclass.resolve.display import titles_of
 from webclass.resolve.entities import Citation, Entity
 from webclass.resolve.hashing import hashed, page_id, shown_id
 from webclass.resolve.identity import MAIN_PAGE, identities
 from webclass.resolve.intake import Event, News
 from webclass.resolve.subjects import Subject, site_subject_id
-from webclass.resolve.typed import typed_values
 from webclass.sites.profiles import Profile, key
+from webclass.store.curation.session import Session, correcting
 from webclass.store.database.database import Database
-from webclass.store.database.schema import storable
-from webclass.store.entities.entities import current_id, entities_at
-from webclass.store.entities.ontology_changes import require_whole_ontology
+from webclass.store.entities.entities import load_entities
 from webclass.store.entities.resolution import resolve_pending
 from webclass.store.entities.rows import write_rows
-from webclass.store.entities.shelf import StoredShelf
 from webclass.store.pages.withdrawals import erase_pages
 from webclass.store.search.index import keep_texts
 from webclass.store.tables.entities import aliases, history
+from webclass.store.tables.entities import entities as heads
 from webclass.urls import address
 
 
-def correct(database: Database, entity: str, attribute: str, values: Sequence[str]) -> str:
-    """Sets an attribute, whatever pages say from now on. No values empty it. Returns the entity's id."""
-    with _session(database) as session:
-        found = session.find(entity)
-        known = session.attribute(found, attribute)
-        lead = session.subjects(found)[0]
-        typed = typed_values(known, values)
-        session.retract(found, known)
-        session.add(Action.SET, anchors(lead, lead.edition), attribute=known.name, values=typed)
-        return session.finish(found.subjects)
+class Outdated(UserError):
+    """The value has changed since the user read it."""
 
 
-def uncorrect(database: Database, entity: str, attribute: str) -> str:
-    """Lets the pages decide again."""
-    with _session(database) as session:
-        found = session.find(entity)
-        if not session.retract(found, session.attribute(found, attribute)):
-            raise UserError(f"{attribute} of {entity} has no correction")
+def correct(
+    database: Database, entity: str, attribute: str, values: Sequence[Any], round_: str = "", version: str = ""
+) -> str:
+    """Sets an attribute, whatever pages say from now on. No values empty it. Returns the entity's id.
+
+    A date that is taken from a schedule changes its step, in `round_` if that is given. With a `version` from
+    `correction_state`, here and below, the attribute must not have changed since.
+    """
+    with correcting(database) as session:
+        found, page_class, known = _cell(session, entity, attribute, version)
+        return _store(session, found, setting(database.ontology, page_class, known, found.values, values, round_))
+
+
+def edit_items(database: Database, entity: str, attribute: str, edits: Sequence[Edit], version: str = "") -> str:
+    """Adds, changes and removes single values of a list or steps of a schedule. Returns the entity's id."""
+    with correcting(database) as session:
+        found, page_class, known = _cell(session, entity, attribute, version)
+        return _store(session, found, item_edits(database.ontology, page_class, known, found.values, edits))
+
+
+def uncorrect(database: Database, entity: str, attribute: str, version: str = "") -> str:
+    """Lets the pages decide an attribute again. Returns the entity's id."""
+    with correcting(database) as session:
+        found, page_class, known = _cell(session, entity, attribute, version)
+        made = session.corrections.on(Action.SET, session.subjects(found))
+        kept = [rest for each in made if (rest := without(page_class, each, known))]
+        if kept == made and known.name in found.corrected:
+            raise UserError(f"{known.name} of {entity} follows a correction of its schedule: undo that one")
+        if kept == made:
+            raise UserError(f"{known.name} of {entity} has no correction")
+        session.drop(made)
+        for each in kept:
+            session.put(each)
         return session.finish(found.subjects)
 
 
 def merge(database: Database, entities: Sequence[str]) -> str:
     """Makes one row of several. Returns its id."""
-    with _session(database) as session:
-        found = {each.id: each for each in map(session.find, entities)}.values()
-        if len(found) < 2:
-            raise UserError(f"{' and '.join(entities)}: a merge needs two different rows")
-        if len(classes := sorted({each.page_class for each in found})) > 1:
-            raise UserError(f"rows of different classes cannot be merged: {' and '.join(classes)}")
+    with correcting(database) as session:
+        found = _distinct(session, entities)
         leads = [session.subjects(each)[0] for each in found]
-        session.add(Action.MERGE, [anchor for lead in leads for anchor in anchors(lead, lead.edition)])
+        held = [anchor for lead in leads for anchor in anchors(lead, lead.edition)]
+        session.add(Action.MERGE, held, rows=[_row(session, each) for each in found])
         return session.finish([lead.id for lead in leads])
+
+
+def keep_apart(database: Database, entity: str, other: str) -> str:
+    """Records that two rows are of different entities, so that no crawl joins them. Returns the first one's id."""
+    with correcting(database) as session:
+        leads = [session.subjects(each)[0] for each in _distinct(session, [entity, other])]
+        one, two = (anchors(lead, lead.edition, MAIN_PAGE) for lead in leads)
+        session.add(Action.SPLIT, one, others=[each for each in two if each not in one])
+        return session.finish([lead.id for lead in leads])
+
+
+def remove(database: Database, entity: str) -> None:
+    """Takes a row out of the tables and of others' lists until `undo`. Unlike `delete`, it erases nothing."""
+    with correcting(database) as session:
+        found = session.find(entity)
+        (exported,) = load_entities(session.connection, database.ontology, [shown_id(found.id)])
+        title = titles_of(database.ontology.classes[found.page_class], exported)[0]
+        held = [anchor for each in session.subjects(found) for anchor in anchors(each, each.edition, MAIN_PAGE)]
+        session.add(Action.REMOVE, held, rows=[_row(session, found) | {"title": title, "class": found.page_class}])
+        session.apply(found.subjects)
+
+
+def undo(database: Database, correction: str) -> str | None:
+    """Drops the correction with this id. Returns the id of a row that it was of, if there still is one."""
+    with correcting(database) as session:
+        made = next((each for each in session.corrections.all if shown_id(each.id) == correction), None)
+        if not made or made.action == Action.DELETE or made.pages:
+            raise UserError(f"there is no correction {correction} that can be undone")
+        session.drop([made])
+        holders = session.shelf.find_all(Subject, [made.id, *(key for row in made.rows for key in row["keys"])])
+        subjects = [*session.shelf.get(Subject, [*made.anchors, *made.others]), *(each.id for each in holders)]
+        outcome = session.apply(subjects)
+        # A row that comes back is no new one to a calendar or a feed.
+        for row in made.rows:
+            stamps = {"first_id": row["first_id"], "first_seen": row["first_seen"]}
+            session.connection.execute(heads.update().where(heads.c.id == row["id"]).values(stamps))
+        if made.rows:
+            write_rows(session.connection, database.ontology, replace(outcome, removed={}), time.time())
+        standing = (each.entity for each in session.shelf.get(Subject, subjects).values() if each.entity)
+        return next(map(shown_id, standing), None)
+
+
+def removed_rows(database: Database) -> list[dict[str, str]]:
+    """The `title` and `class` of each row that `remove` took out, newest first, and the `correction` to undo."""
+    with database.read() as connection:
+        made = Session(connection, database.ontology).corrections.all
+    return [
+        {"title": each.rows[0]["title"], "class": each.rows[0]["class"], "correction": shown_id(each.id)}
+        for each in reversed(made)
+        if each.action == Action.REMOVE
+    ]
+
+
+def correction_state(database: Database, entity: str) -> dict[str, Any]:
+    """An entity's `corrected` attributes, the `versions` of all, and the ids of the user's `merges` that made it."""
+    with database.read() as connection:
+        session = Session(connection, database.ontology)
+        found = session.find(entity)
+        merges = session.corrections.on(Action.MERGE, session.subjects(found))
+    page_class = database.ontology.classes[found.page_class]
+    return {
+        "corrected": found.corrected,
+        "versions": {name: version_of(page_class, name, found.values) for name in page_class.attributes},
+        "merges": [shown_id(each.id) for each in merges if each.rows],
+    }
 
 
 def split(database: Database, entity: str, urls: Sequence[str]) -> str:
     """Moves what some of an entity's sources say to a row of its own. Returns that row's id."""
-    with _session(database) as session:
+    with correcting(database) as session:
         found = session.find(entity)
         subjects = session.subjects(found)
-        leaving, pages = session.speaking_at(subjects, urls)
+        leaving, pages = _speaking_at(session, subjects, urls)
         staying = [each for each in subjects if each not in leaving]
         if not staying:
             raise UserError(f"nothing of {entity} would stay: name only the sources that are of another entity")
@@ -79,9 +159,7 @@ def split(database: Database, entity: str, urls: Sequence[str]) -> str:
         others = {*new, *(anchor for each in leaving for anchor in anchors(each, each.edition, MAIN_PAGE))}
         for correction in session.corrections.on(Action.MERGE, leaving):
             gone = {anchor for each in leaving for anchor in anchors(each, each.edition)}
-            session.shelf.put(
-                Correction, {correction.id: replace(correction, anchors=sorted(set(correction.anchors) - gone))}
-            )
+            session.put(replace(correction, anchors=sorted(set(correction.anchors) - gone)))
         kept = {anchor for each in staying for anchor in anchors(each, each.edition, MAIN_PAGE)} - others
         session.add(Action.SPLIT, sorted(kept), others=sorted(others), pages=[page.id for page in pages])
         if len(leaving) + len(new) > 1:
@@ -92,19 +170,17 @@ def split(database: Database, entity: str, urls: Sequence[str]) -> str:
 
 def delete(database: Database, entity: str) -> None:
     """Removes a row, its history, its own pages and its place in others' lists. No later crawl brings them back."""
-    with _session(database) as session:
+    with correcting(database) as session:
         found = session.find(entity)
         subjects, identity = session.subjects(found), identities(database.ontology)[found.page_class]
         known = {each for subject in subjects for each in (*traces(subject, identity), bare_name(subject, identity))}
-        session.shelf.put(
-            Correction, {correction.id: None for correction in session.corrections.on(Action.SET, subjects)}
-        )
+        session.drop(session.corrections.on(Action.SET, subjects))
         session.add(Action.DELETE, sorted(known))
         sites = [each for each in subjects if each.url]
         if found.edition:  # its addresses may show other editions
             keep_texts(session.connection, [(url, None, "") for each in sites for url, _, _ in each.pages])
         else:
-            session.erase(sites)
+            _erase(session, sites)
         session.apply(found.subjects)
         number = shown_id(found.id)
         earlier = session.connection.scalars(sa.select(aliases.c.id).where(aliases.c.entity_id == number))
@@ -114,86 +190,59 @@ def delete(database: Database, entity: str) -> None:
     resolve_pending(database)
 
 
-@contextmanager
-def _session(database: Database) -> Iterator["_Session"]:
-    require_whole_ontology(database)
-    with database.write() as connection:
-        yield _Session(connection, database.ontology)
+def _cell(session: Session, entity: str, name: str, version: str) -> tuple[Entity, PageClass, Attribute]:
+    found = session.find(entity)
+    page_class = session.ontology.classes[found.page_class]
+    if not (attribute := page_class.attributes.get(name.lower())):
+        raise UserError(f"{page_class.name} has no attribute {name!r}; it has {', '.join(page_class.attributes)}")
+    if version and version != version_of(page_class, attribute.name, found.values):
+        raise Outdated(f"{attribute.name} has changed since you read it, so nothing was saved")
+    return found, page_class, attribute
 
 
-class _Session:
-    def __init__(self, connection: sa.Connection, ontology: Ontology) -> None:
-        self.connection = connection
-        self.shelf = StoredShelf(connection)
-        self.corrections = Corrections(self.shelf, identities(ontology))
-        self._ontology = ontology
-        self._number = max((correction.number for correction in self.corrections.all), default=0)
+def _store(session: Session, entity: Entity, request: Request) -> str:
+    lead = session.subjects(entity)[0]
+    session.add(Action.SET, anchors(lead, lead.edition), **request._asdict())
+    return session.finish(entity.subjects)
 
-    def find(self, name: str) -> Entity:
-        number = current_id(self.connection, storable(name).strip().lower())
-        url = name if "://" in name else f"https://{name}"
-        ids = [number] if number else entities_at(self.connection, self._ontology, url)
-        if len(ids) > 1:
-            raise UserError(f"{name} is a page of several rows; give one's id: {', '.join(ids)}")
-        if not ids:
-            raise UserError(f"there is no entity with the id or address {name}")
-        (found,) = self.shelf.get(Entity, [int(ids[0], 16)]).values()
-        self._ontology.page_class(found.page_class)
-        return found
 
-    def subjects(self, entity: Entity) -> list[Subject]:
-        return list(self.shelf.get(Subject, entity.subjects).values())
+def _distinct(session: Session, names: Sequence[str]) -> list[Entity]:
+    found = list({each.id: each for each in map(session.find, names)}.values())
+    if len(found) < 2:
+        raise UserError(f"{' and '.join(names)}: this needs two different rows")
+    if len(classes := sorted({each.page_class for each in found})) > 1:
+        raise UserError(f"these are rows of different classes: {' and '.join(classes)}")
+    return found
 
-    def attribute(self, entity: Entity, name: str) -> Attribute:
-        attributes: Mapping[str, Attribute] = self._ontology.classes[entity.page_class].attributes
-        if name.lower() not in attributes:
-            raise UserError(f"{entity.page_class} has no attribute {name!r}; it has {', '.join(attributes)}")
-        return attributes[name.lower()]
 
-    def speaking_at(self, subjects: list[Subject], urls: Sequence[str]) -> tuple[list[Subject], list[Profile]]:
-        """The subjects that speak from these addresses, and the auxiliary pages among the addresses."""
-        cited = self.shelf.find(Citation, [each.id for each in subjects])
-        speaking: dict[int, Subject] = {}
-        auxiliary = set()
-        for url in urls:
-            at = address(url)
-            own = [each for each in subjects if each.pages and address(each.pages[0][0]) == at]
-            own += [each for each in subjects if any(address(one.source or "") == at for one in cited.get(each.id, ()))]
-            sites = [each for each in subjects if any(address(page) == at for page, _, _ in each.pages[1:])]
-            if not own and not sites:
-                raise UserError(f"{url} is not among the entity's sources")
-            speaking |= {each.id: each for each in own}
-            auxiliary |= {(at, each.id) for each in sites}
-        pages = self.shelf.find_all(Profile, {key("at", at) for at, site in auxiliary if site not in speaking}, 1)
-        return list(speaking.values()), pages
+def _row(session: Session, entity: Entity) -> dict[str, Any]:
+    number = shown_id(entity.id)
+    head = session.connection.execute(sa.select(heads).where(heads.c.id == number)).one()
+    return {"id": number, "first_id": head.first_id, "first_seen": head.first_seen, "keys": entity.keys}
 
-    def add(self, action: Action, held: list[int], **details: Any) -> None:
-        self._number += 1
-        correction = Correction(hashed("ruling", self._number), self._number, action.value, held, **details)
-        self.shelf.put(Correction, {correction.id: correction})
 
-    def retract(self, entity: Entity, attribute: Attribute) -> bool:
-        made = self.corrections.on(Action.SET, self.subjects(entity))
-        dropped = {correction.id: None for correction in made if correction.attribute == attribute.name}
-        self.shelf.put(Correction, dropped)
-        return bool(dropped)
+def _speaking_at(session: Session, subjects: list[Subject], urls: Sequence[str]) -> tuple[list[Subject], list[Profile]]:
+    """The subjects that speak from these addresses, and the auxiliary pages among the addresses."""
+    cited = session.shelf.find(Citation, [each.id for each in subjects])
+    speaking: dict[int, Subject] = {}
+    auxiliary = set()
+    for url in urls:
+        at = address(url)
+        own = [each for each in subjects if each.pages and address(each.pages[0][0]) == at]
+        own += [each for each in subjects if any(address(one.source or "") == at for one in cited.get(each.id, ()))]
+        sites = [each for each in subjects if any(address(page) == at for page, _, _ in each.pages[1:])]
+        if not own and not sites:
+            raise UserError(f"{url} is not among the entity's sources")
+        speaking |= {each.id: each for each in own}
+        auxiliary |= {(at, each.id) for each in sites}
+    pages = session.shelf.find_all(Profile, {key("at", at) for at, site in auxiliary if site not in speaking}, 1)
+    return list(speaking.values()), pages
 
-    def erase(self, sites: list[Subject]) -> None:
-        """Drops their pages. Each leaves its name and keys behind, for later mentions to join and be deleted with."""
-        homes = [page_id(each.url) for each in sites if each.url]
-        others = self.shelf.find_all(Profile, [key("site", each) for each in homes])
-        erase_pages(self.connection, [page.url for page in (*self.shelf.get(Profile, homes).values(), *others)])
-        markers = [replace(each, id=hashed("deleted", each.id), entity=0) for each in sites]
-        self.shelf.put(Subject, {each.id: each for each in markers})
 
-    def apply(self, subjects: Sequence[int], news: Sequence[News] = ()) -> None:
-        outcome = resolve(self.shelf, self._ontology, news, subjects)
-        self.shelf.save()
-        write_rows(self.connection, self._ontology, replace(outcome, revised=True), time.time())
-
-    def finish(self, subjects: Sequence[int], news: Sequence[News] = ()) -> str:
-        """Applies the corrections, and gives the id of the first subject's entity."""
-        self.apply(subjects, news)
-        if not (first := self.shelf.get(Subject, subjects[:1]).get(subjects[0])):
-            raise UserError("that page says too little to be a row of its own")
-        return shown_id(first.entity)
+def _erase(session: Session, sites: list[Subject]) -> None:
+    """Drops their pages. Each leaves its name and keys behind, for later mentions to join and be deleted with."""
+    homes = [page_id(each.url) for each in sites if each.url]
+    others = session.shelf.find_all(Profile, [key("site", each) for each in homes])
+    erase_pages(session.connection, [page.url for page in (*session.shelf.get(Profile, homes).values(), *others)])
+    markers = [replace(each, id=hashed("deleted", each.id), entity=0) for each in sites]
+    session.shelf.put(Subject, {each.id: each for each in markers})

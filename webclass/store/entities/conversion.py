@@ -12,6 +12,7 @@ import sqlalchemy as sa
 from webclass.errors import UserError
 from webclass.extract.claims import Claim
 from webclass.knowledge import Attribute, Datatype, Ontology
+from webclass.resolve.correcting.typed import typed_values
 from webclass.resolve.corrections import Action, Correction, Corrections
 from webclass.resolve.display import worded
 from webclass.resolve.engine import resolve
@@ -20,7 +21,6 @@ from webclass.resolve.hashing import shown_id
 from webclass.resolve.identity import identities
 from webclass.resolve.rows import rows_of
 from webclass.resolve.subjects import Subject
-from webclass.resolve.typed import typed_values
 from webclass.sites.profiles import Statement
 from webclass.store.database.schema import to_json
 from webclass.store.database.statements import chunks
@@ -36,23 +36,29 @@ BATCH = 500
 def convert(connection: sa.Connection, ontology: Ontology, class_name: str, targets: Targets) -> bool:
     """Says whether anything changed. A claim that does not convert is dropped; such a correction raises UserError."""
     shelf = StoredShelf(connection)
-    for correction, entity in corrections_of(connection, ontology, class_name, targets):
-        attribute = targets[correction.attribute]
+    replaced = set()
+    for correction, entity in reversed(corrections_of(connection, ontology, class_name, targets)):
+        if (entity.id, correction.attribute) in replaced:  # by a later one, and kept only for undoing that
+            shelf.put(Correction, {correction.id: None})
+            continue
+        if not correction.edits:
+            replaced.add((entity.id, correction.attribute))
         try:
-            values = typed_values(attribute, [_as_typed(each, attribute) for each in correction.values])
+            shelf.put(Correction, {correction.id: _retyped(ontology, correction, targets[correction.attribute])})
         except UserError as error:
             raise UserError(
                 f"the correction of {entity.url or shown_id(entity.id)} does not fit the new type: {error}."
                 " Put the attribute back as it was, and change or undo the correction first"
             ) from None
-        shelf.put(Correction, {correction.id: replace(correction, attribute=attribute.name, values=values)})
     changed = [bool(shelf.replaced[Correction])]
     shelf.save()
     for key, column in ((statements.c.id, statements.c.data), (pending.c.seq, pending.c.statement)):
         for ids in chunks(connection.scalars(sa.select(key).where(column.is_not(None))).all(), BATCH):
             for number, data in connection.execute(sa.select(key, column).where(key.in_(ids))).all():
                 claims = [Claim(**each) for each in orjson.loads(zlib.decompress(data))]
-                if (new := [each for claim in claims for each in _converted(claim, class_name, targets)]) != claims:
+                if (
+                    new := [each for claim in claims for each in _converted(ontology, claim, class_name, targets)]
+                ) != claims:
                     changed.append(True)
                     update = sa.update(key.table).where(key == number)
                     connection.execute(update.values({column: Statement.of(number, new).dump()}))
@@ -94,13 +100,24 @@ def _entity_batches(connection: sa.Connection, class_name: str) -> Iterator[tupl
         yield shelf, shelf.get(Entity, [int(each, 16) for each in batch]).values()
 
 
-def _converted(claim: Claim, class_name: str, targets: Targets) -> list[Claim]:
+def _retyped(ontology: Ontology, correction: Correction, attribute: Attribute) -> Correction:
+    def converted(value: Any) -> Any:
+        is_fit = value is None or _fits(value, attribute.datatype, attribute.fields)
+        return value if is_fit else typed_values(ontology, attribute, [_as_typed(value, attribute)])[0]
+
+    if not attribute.many and (correction.edits or len(correction.values) > 1):
+        raise UserError(f"{attribute.name} takes one value")
+    edits = [list(map(converted, each)) for each in correction.edits]
+    return replace(correction, attribute=attribute.name, values=list(map(converted, correction.values)), edits=edits)
+
+
+def _converted(ontology: Ontology, claim: Claim, class_name: str, targets: Targets) -> list[Claim]:
     if claim.page_class != class_name or not (attribute := targets.get(claim.attribute)):
         return [claim]
     if _fits(claim.value, attribute.datatype, attribute.fields):
         return [replace(claim, attribute=attribute.name)]
     try:
-        values = typed_values(attribute, [_as_typed(claim.value, attribute)])
+        values = typed_values(ontology, attribute, [_as_typed(claim.value, attribute)])
     except UserError:
         return []
     return [replace(claim, attribute=attribute.name, value=value) for value in values]

@@ -11,9 +11,9 @@ import sqlalchemy as sa
 
 from webclass.knowledge import Attribute, Datatype, Ontology, PageClass
 from webclass.resolve.engine import Outcome
-from webclass.resolve.entities import Value
 from webclass.resolve.identity import text_of
 from webclass.resolve.rows import Row
+from webclass.resolve.value import Value
 from webclass.store.database.schema import to_json
 from webclass.store.database.statements import among, chunks, execute_many, select_among, upsert
 from webclass.store.entities.class_tables import STAMPS, cell, class_tables, field_column, has_column

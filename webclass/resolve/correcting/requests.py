@@ -1,0 +1,110 @@
+"""What the user asks to change, read against an entity's present values → what is stored as a correction."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from webclass.errors import UserError
+from webclass.knowledge import Attribute, Ontology, PageClass
+from webclass.resolve.correcting.items import Edit, edited, filled, main_track, position
+from webclass.resolve.correcting.schedules import schedule_of
+from webclass.resolve.correcting.typed import check_whole, typed_field, typed_step, typed_value, typed_values
+from webclass.resolve.corrections import Correction
+from webclass.resolve.display import worded
+from webclass.resolve.hashing import hashed, shown_id
+from webclass.resolve.value import Cells, Value
+
+
+class Request(NamedTuple):
+    """The fields of a `Correction` that sets values."""
+
+    attribute: str
+    values: list[Any]
+    edits: list[list[Any]]
+
+
+def setting(
+    ontology: Ontology, page_class: PageClass, attribute: Attribute, cells: Cells, given: Sequence[Any], round_: str
+) -> Request:
+    """Replaces an attribute's values. For a column of a schedule it is an edit of that one step."""
+    schedule, texts = schedule_of(page_class, attribute.name), [each for each in given if str(each).strip()]
+    if not schedule or attribute is schedule.attribute:
+        if round_:
+            raise UserError(f"{attribute.name} has no rounds")
+        return Request(attribute.name, [filled(each) for each in typed_values(ontology, attribute, texts)], [])
+    field, round_ = schedule.fields[attribute.name][1], typed_field(ontology, schedule.attribute, "round", round_)
+    changes: dict[str, Any]
+    if field == "date" and len(texts) == 1:
+        changes = typed_step(ontology, attribute, str(texts[0]))
+    else:
+        changes = {field: next(iter(typed_values(ontology, attribute, texts)), None)}
+    is_emptied = changes == {"date": None}
+    edit = schedule.edit_for(cells, attribute.name, None if is_emptied else changes, round_)
+    if round_ and not edit:
+        raise UserError(f"{attribute.name} has no round {round_}")
+    if edit and (round_ or not is_emptied):
+        return Request(schedule.name, [], [list(edit)])
+    return Request(attribute.name, [changes[field]] if changes[field] else [], [])
+
+
+def item_edits(
+    ontology: Ontology, page_class: PageClass, attribute: Attribute, cells: Cells, edits: Sequence[Edit]
+) -> Request:
+    """Adds, changes or removes single items. An old item may be named by just the fields that tell it from others."""
+    if not attribute.many:
+        raise UserError(f"{attribute.name} takes one value: set it, or empty it")
+    if not edits or not all(edit.old or edit.new for edit in edits):
+        raise UserError("nothing was changed")
+    schedule = schedule_of(page_class, attribute.name)
+    items = schedule.steps(cells) if schedule else cells.get(attribute.name, [])
+    checked: list[Edit] = []
+    for old, new in sorted(edits, key=lambda edit: not edit.old):
+        old = _listed(ontology, attribute, items, old) if old else None
+        new = typed_value(ontology, attribute, new) if new else None
+        if new is not None:
+            check_whole(attribute, old | new if isinstance(old, dict) else new)
+        if old is None and position(attribute, edited(attribute, items, checked), new) is not None:
+            advice = ": give the new step a round or a track of its own" if schedule else ""
+            raise UserError(f"{attribute.name} already has {_named(new)}{advice}")
+        if old is None and schedule:
+            new = {"track": main_track(attribute)} | filled(new)
+        checked.append(Edit(old, new if old is not None else filled(new)))
+    return Request(attribute.name, [], list(map(list, checked)))
+
+
+def without(page_class: PageClass, correction: Correction, attribute: Attribute) -> Correction | None:
+    """What is left of a correction when the pages are to decide the attribute again."""
+    schedule = schedule_of(page_class, attribute.name)
+    names = schedule.names if schedule and attribute is schedule.attribute else {attribute.name}
+    if correction.attribute in names:
+        return None
+    if not schedule or correction.attribute != schedule.name or not correction.edits:
+        return correction
+    columns, field = schedule.fields[attribute.name]
+    edits = []
+    for old, new in correction.edits:
+        if ((old or {}) | (new or {})).get("kind") != columns.kind or (field != "date" and field not in (new or ())):
+            edits.append([old, new])
+        elif (old or field != "date") and (rest := {name: new[name] for name in new or () if name != field}):
+            edits.append([old, rest])
+    return replace(correction, edits=edits) if edits else None
+
+
+def version_of(page_class: PageClass, name: str, cells: Cells) -> str:
+    """Changes whenever the attribute's values do, or those of the schedule that it belongs to."""
+    schedule = schedule_of(page_class, name)
+    names = sorted(schedule.names) if schedule else [name]
+    return shown_id(hashed(*([filled(each.value) for each in cells.get(one, ())] for one in names)))
+
+
+def _listed(ontology: Ontology, attribute: Attribute, items: Sequence[Value], named: Any) -> Any:
+    """The item that the user means. One given as it is stored is not read again, since it may be what is wrong."""
+    if (at := position(attribute, items, named)) is None:
+        at = position(attribute, items, named := typed_value(ontology, attribute, named))
+    if at is None:
+        raise UserError(f"{attribute.name} has no {_named(named)}")
+    return filled(items[at].value)
+
+
+def _named(item: Any) -> str:
+    return repr(worded(item.get("name") or item if isinstance(item, dict) else item))

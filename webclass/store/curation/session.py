@@ -1,0 +1,81 @@
+"""One transaction in which corrections are stored or dropped, and the rows brought in line with them."""
+
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+import sqlalchemy as sa
+
+from webclass.errors import UserError
+from webclass.knowledge import Ontology
+from webclass.resolve.corrections import Action, Correction, Corrections
+from webclass.resolve.engine import Outcome, resolve
+from webclass.resolve.entities import Entity
+from webclass.resolve.hashing import hashed, shown_id
+from webclass.resolve.identity import identities
+from webclass.resolve.intake import News
+from webclass.resolve.subjects import Subject
+from webclass.store.database.database import Database
+from webclass.store.database.schema import storable
+from webclass.store.entities.entities import current_id, entities_at
+from webclass.store.entities.ontology_changes import require_whole_ontology
+from webclass.store.entities.rows import write_rows
+from webclass.store.entities.shelf import StoredShelf
+
+
+@contextmanager
+def correcting(database: Database) -> Iterator["Session"]:
+    require_whole_ontology(database)
+    with database.write() as connection:
+        yield Session(connection, database.ontology)
+
+
+class Session:
+    def __init__(self, connection: sa.Connection, ontology: Ontology) -> None:
+        self.connection, self.ontology = connection, ontology
+        self.shelf = StoredShelf(connection)
+        self.corrections = Corrections(self.shelf, identities(ontology))  # as they were at the start
+        self._number = max((each.number for each in self.corrections.all), default=0)
+
+    def find(self, name: str) -> Entity:
+        """The entity with this id or earlier id, or with a page of its own at this address."""
+        number = current_id(self.connection, storable(name).strip().lower())
+        url = name if "://" in name else f"https://{name}"
+        ids = [number] if number else entities_at(self.connection, self.ontology, url)
+        if len(ids) > 1:
+            raise UserError(f"{name} is a page of several rows; give one's id: {', '.join(ids)}")
+        if not ids:
+            raise UserError(f"there is no entity with the id or address {name}")
+        (found,) = self.shelf.get(Entity, [int(ids[0], 16)]).values()
+        self.ontology.page_class(found.page_class)
+        return found
+
+    def subjects(self, entity: Entity) -> list[Subject]:
+        return list(self.shelf.get(Subject, entity.subjects).values())
+
+    def add(self, action: Action, anchors: list[int], **details: Any) -> None:
+        self._number += 1
+        # A number is used again after an undo. An id is not, so that a second undo finds nothing.
+        self.put(Correction(hashed(self._number, time.time_ns()), self._number, action.value, anchors, **details))
+
+    def put(self, correction: Correction) -> None:
+        self.shelf.put(Correction, {correction.id: correction})
+
+    def drop(self, corrections: Iterable[Correction]) -> None:
+        self.shelf.put(Correction, {each.id: None for each in corrections})
+
+    def apply(self, subjects: Sequence[int], news: Sequence[News] = ()) -> Outcome:
+        """Builds the rows of these subjects anew, and writes them."""
+        outcome = replace(resolve(self.shelf, self.ontology, news, subjects), revised=True)
+        self.shelf.save()
+        write_rows(self.connection, self.ontology, outcome, time.time())
+        return outcome
+
+    def finish(self, subjects: Sequence[int], news: Sequence[News] = ()) -> str:
+        """As `apply`, and returns the id of the first subject's entity."""
+        self.apply(subjects, news)
+        if not (first := self.shelf.get(Subject, subjects[:1]).get(subjects[0])):
+            raise UserError("that page says too little to be a row of its own")
+        return shown_id(first.entity)
