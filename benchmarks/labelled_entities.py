@@ -11,9 +11,9 @@ import corpus
 
 from webclass.extract.claims import claims_of
 from webclass.knowledge import PageClass
-from webclass.learn.fitting import site_of
 from webclass.reading import RawPage, Unreadable, read
 from webclass.resolve.settling.settle import Authority, Source, settle
+from webclass.urls import site_of
 from webclass.values.findings import Findings
 from webclass.values.weights import page_score
 
