@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 from datetime import datetime
 from pathlib import Path
@@ -9,6 +10,7 @@ import vobject
 from selectolax.lexbor import LexborHTMLParser
 
 from support.catalogue import MARKUP, TODAY, fill
+from support.said import Web, store
 
 
 @pytest.fixture
@@ -55,6 +57,46 @@ def test_only_its_own_files_are_replaced(publish, run):
     Path("site/index.html").write_text("mine")
     assert "would be lost" in run("publish", "site", code=1).stderr
     assert Path("site/index.html").read_text() == "mine"
+
+
+@pytest.mark.parametrize("has_manifest", [True, False])
+def test_edited_files_are_never_overwritten(publish, run, has_manifest):
+    Path("site").mkdir()
+    Path("site/logo.svg").write_text("<svg/>")
+    publish("workshops")
+    if not has_manifest:  # as 0.1.0 left it
+        Path("site/.webclass-files.json").unlink()
+    later = Path("site/site.js").stat().st_mtime + 1
+    for name in ("style.css", "data.csv", "logo.svg"):
+        Path("site", name).write_text("mine")
+        os.utime(Path("site", name), (later, later))
+    before = Path("site/index.html").read_bytes()
+    assert "data.csv is not as" in run("publish", "site", "papers", code=1).stderr
+    assert (Path("site/index.html").read_bytes(), Path("site/data.csv").read_text()) == (before, "mine")
+    Path("site/data.csv").unlink()
+    for _ in range(2):
+        assert "Kept your own style.css, logo.svg" in run("publish", "site", "papers").stdout
+    assert "Ranking" in Path("site/data.csv").read_text("utf-8")
+    assert Path("site/style.css").read_text() == Path("site/logo.svg").read_text() == "mine"
+
+
+@pytest.mark.parametrize("query", ["open calls in Europe", "country:PT", "robotics", "projects"])
+def test_a_query_in_place_of_the_folder_is_refused(publish, run, query):
+    assert "folder first" in run("publish", query, code=1).stderr
+    assert not Path(query).exists()
+
+
+def test_personal_values_are_published_only_on_request(publish, tables):
+    def published():
+        text = "".join(file.read_text("utf-8") for file in Path("site").iterdir())
+        return {each for each in ("ana@uni.example", "chair@x.example", "write@x.example") if each in text}
+
+    call = Web(tables.ontology).call("https://x.example/", contact="chair@x.example", topics=["ask write@x.example"])
+    store(tables.database, call)
+    assert "Ana Lima" in publish().text() and not published()
+    Path("a.context").write_text("search class:researcher")
+    assert "Ana Lima" in publish("--context", "a.context").text() and not published()
+    assert "ana@uni.example" in publish("--personal").text() and len(published()) == 3
 
 
 def test_the_page_keeps_time_and_filters_in_a_browser(publish):

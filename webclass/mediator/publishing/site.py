@@ -13,6 +13,8 @@ from jinja2 import Environment, FileSystemLoader
 from webclass.errors import UserError
 from webclass.knowledge import PageClass
 from webclass.mediator import exports
+from webclass.mediator.personal import personal_attributes, without_personal
+from webclass.mediator.publishing.folder import install
 from webclass.mediator.query.glossary import glossary_of
 from webclass.mediator.timeline import steps_ahead
 from webclass.mediator.web.helpers import FOR_TEMPLATES
@@ -30,37 +32,36 @@ EXPORTS = {
     "data.csv": "csv",
     "data.jsonl": "jsonl",
 }
-MARK = b'<meta name="generator" content="webclass">'
 MAX_ENTITIES = 5000  # on one page
 
 Listed = tuple[PageClass, dict[str, Any], str]  # with the label of its group
 
 
-def publish(database: Database, folder: Path, title: str, listed: Sequence[Listed], now: Present) -> None:
-    """Replaces the files of an earlier publication, each whole, and no others."""
+def publish(
+    database: Database, folder: Path, title: str, listed: Sequence[Listed], now: Present, personal: bool = False
+) -> list[str]:
+    """Writes the site, with personal values only if `personal`. Returns the names of the user's own assets."""
     require_whole_ontology(database)
     if len(listed) > MAX_ENTITIES:
         raise UserError(f"a site holds at most {MAX_ENTITIES:,} entities: narrow the query, or give --limit")
-    index, names = folder / "index.html", ["index.html", *EXPORTS, *(asset.name for asset in ASSETS)]
-    taken = [folder / name for name in names if (folder / name).exists()]
-    if taken and not (index.is_file() and MARK in index.read_bytes()):
-        raise UserError(f"{taken[0]} is not from `webclass publish` and would be lost: choose another folder")
+    if not personal:
+        listed = [(each, without_personal(each, entity), group) for each, entity, group in listed]
     classes = {page_class for page_class, _, _ in listed}
     subject = exports.Subject(title, classes.pop() if len(classes) == 1 else None, database)
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=folder, prefix=".") as name:
         draft = Path(name)
-        (draft / index.name).write_text(_page(database, title, listed, now), "utf-8", errors="replace")
+        (draft / "index.html").write_text(_page(database, title, listed, now, personal), "utf-8", errors="replace")
         for file, format_ in EXPORTS.items():
             with (draft / file).open("w", encoding="utf-8", errors="replace", newline="") as out:
                 exports.write(format_, (entity for _, entity, _ in listed), out, subject)
         for asset in ASSETS:
             copyfile(asset, draft / asset.name)
-        for file in names:
-            (draft / file).replace(folder / file)
+        assets = [asset.name for asset in ASSETS]
+        return install([draft / file for file in ("index.html", *EXPORTS, *assets)], folder, replaceable=assets)
 
 
-def _page(database: Database, title: str, listed: Sequence[Listed], now: Present) -> str:
+def _page(database: Database, title: str, listed: Sequence[Listed], now: Present, personal: bool) -> str:
     sections: dict[tuple[str, PageClass], list[dict[str, Any]]] = defaultdict(list)
     for page_class, entity, group in listed:
         sections[group, page_class].append(entity)
@@ -70,6 +71,7 @@ def _page(database: Database, title: str, listed: Sequence[Listed], now: Present
     environment.globals |= FOR_TEMPLATES | {
         "url_for": lambda _page, id: f"#{id}",
         "plural": glossary_of(database.ontology).plural,
+        "left_out": lambda page_class: () if personal else personal_attributes(page_class),
     }
     template = environment.get_template("site.html")
     return template.render(
