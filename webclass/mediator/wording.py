@@ -8,7 +8,7 @@ from typing import Any
 
 from webclass.knowledge import Attribute, Datatype, PageClass
 from webclass.resolve.clock import Present
-from webclass.resolve.display import shown_attributes, title_attributes, worded
+from webclass.resolve.display import is_gone, shown_attributes, title_attributes, worded
 from webclass.resolve.moments import Moment, current_round, moments_of
 
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]+")
@@ -20,6 +20,16 @@ NAMES_IN_A_CELL, STEPS_IN_A_CELL = 4, 2
 def printable(text: str) -> str:
     """One line, with nothing that a terminal, a header or XML would take as an instruction."""
     return UNPRINTABLE.sub(" ", text)
+
+
+def link_of(entity: Mapping[str, Any]) -> str | None:
+    """Where a reader is sent: its own page, or else a source. None if its page is gone: a stranger may hold that."""
+    pages = (each for each in (entity["url"], *entity["sources"]) if each and each.startswith("http"))
+    return None if is_gone(entity) else next(pages, None)
+
+
+def marked(title: str, entity: Mapping[str, Any]) -> str:
+    return f"{title} (its page is gone)" if is_gone(entity) else title
 
 
 def place_of(page_class: PageClass, entity: Mapping[str, Any]) -> str:

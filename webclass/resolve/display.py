@@ -39,6 +39,10 @@ def titles_of(page_class: PageClass, entity: Mapping[str, Any]) -> list[str]:
     return titles or [entity.get("url") or entity["id"]]
 
 
+def is_gone(entity: Mapping[str, Any]) -> bool:
+    return entity.get("status") == "gone"
+
+
 def worded(value: Any) -> str:
     """
     >>> worded([{"id": "1f", "name": "Ana Lima", "role": "chair"}, {"label": "student", "amount": 90.0}])

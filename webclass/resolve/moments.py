@@ -8,6 +8,7 @@ from typing import Any
 
 from webclass.knowledge import Attribute, Datatype, Node, Ontology, PageClass
 from webclass.resolve.clock import Present, instant_of, zone_label, zone_named
+from webclass.resolve.display import is_gone
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Moment:
     repeat: int = 0  # counts the steps that share kind, track and round
     zone: tzinfo | None = None  # what `timezone` means, if it has one meaning
     cancelled: bool = False
+    gone: bool = False  # the entity's page is, so nothing confirms the date any more
 
     @property
     def key(self) -> str:
@@ -66,8 +68,12 @@ class Moment:
         """The step's last minute in UTC. Of a period, that of its first day."""
         return instant_of(self.date, self.time, self.zone)
 
+    @property
+    def stands(self) -> bool:
+        return not (self.cancelled or self.gone)
+
     def is_ahead(self, now: Present, deadlines_only: bool = False) -> bool:
-        return self.closes >= now.minute and not self.cancelled and (self.due or not deadlines_only)
+        return self.closes >= now.minute and self.stands and (self.due or not deadlines_only)
 
     def instant(self, ontology: Ontology) -> datetime | None:
         """In UTC, if the page states both an hour and a zone that has one meaning."""
@@ -84,6 +90,7 @@ def moments_of(page_class: PageClass, entity: Mapping[str, Any]) -> list[Moment]
             steps = [*steps, own] if attribute.many else _with_own(steps, own)
     steps.sort(key=lambda step: (step.date, step.time or "", step.key))
     keys = [step.key for step in steps]
+    steps = [replace(step, gone=True) for step in steps] if is_gone(entity) else steps
     repeats = (keys[:at].count(key) for at, key in enumerate(keys))
     return [
         replace(step, repeat=count, zone=zone_named(step.timezone, page_class) if step.timezone else None)

@@ -14,6 +14,10 @@ def command(entity: str) -> None:
     Example:
       webclass delete https://uni.example/~ana/
     """
+    from webclass.mediator.api import connect
+    from webclass.mediator.watches.channels import rewrite_feeds
     from webclass.store.curation import corrections
 
     run_correction(lambda database: corrections.delete(database, entity))
+    with connect() as mediator:
+        rewrite_feeds(mediator.database)

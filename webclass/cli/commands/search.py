@@ -1,6 +1,6 @@
 """webclass search"""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -63,20 +63,23 @@ def command(query: tuple[str, ...], page_class: str | None, format_: str, limit:
 
 def _print(results: "Results") -> None:
     from webclass.mediator.wording import cell_of, facts_of, printable
-    from webclass.resolve.display import shown_attributes, titles_of
+    from webclass.resolve.display import is_gone, shown_attributes, titles_of
+
+    def url_of(entity: dict[str, Any]) -> str | None:
+        return f"{entity['url']} (gone)" if is_gone(entity) else entity["url"]
 
     if results.total and results.query.wanted:
         print_rows(results.values(), "table")
     elif results.total and (page_class := results.page_class):
         shown = shown_attributes(page_class)
         rows = (
-            [*(cell_of(page_class, each, entity, results.query.now) for each in shown), entity["url"]]
+            [*(cell_of(page_class, each, entity, results.query.now) for each in shown), url_of(entity)]
             for entity in results
         )
         print_table([*(each.name for each in shown), "url"], rows)
     elif results.total:
         rows = (
-            [entity["class"], ": ".join(titles_of(each, entity)), ", ".join(facts_of(each, entity)[:3]), entity["url"]]
+            [entity["class"], ": ".join(titles_of(each, entity)), ", ".join(facts_of(each, entity)[:3]), url_of(entity)]
             for each, entity in results.with_classes()
         )
         print_table(["class", "name", "about", "url"], rows)

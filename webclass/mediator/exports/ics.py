@@ -10,7 +10,7 @@ from icalendar import Calendar, Event
 from webclass.knowledge import PageClass
 from webclass.mediator.exports import Subject
 from webclass.mediator.exports._entities import identified
-from webclass.mediator.wording import place_of, printable, when_words
+from webclass.mediator.wording import link_of, marked, place_of, printable, when_words
 from webclass.resolve.display import titles_of
 from webclass.resolve.moments import Moment, moments_of
 
@@ -47,14 +47,14 @@ def _event(moment: Moment, page_class: PageClass, entity: dict[str, Any], first_
     first_seen, changed = (datetime.fromisoformat(entity[stamp]) for stamp in ("first_seen", "changed_at"))
     clock = "" if instant else " ".join(filter(None, [moment.time, moment.timezone]))
     summary = ": ".join(filter(None, [titles[0], moment.caption])) + f" ({clock})" * bool(clock)
-    address = entity["url"] or next(iter(entity["sources"]), None)
+    address = link_of(entity)
     event = Event()
     event.add("uid", f"{first_id}-{hashlib.sha256(moment.key.encode()).hexdigest()[:12]}@webclass")
     event.add("dtstamp", changed)
     event.add("last-modified", changed)
     # Calendars replace an event only with one of a higher sequence.
     event.add("sequence", max(int((changed - first_seen).total_seconds()), 0))
-    event.add("summary", printable(summary))
+    event.add("summary", printable(marked(summary, entity)))
     event.add("dtstart", instant or date.fromisoformat(moment.date))
     if not instant and (last_day := date.fromisoformat(moment.last_day or moment.date)) < date.max:
         event.add("dtend", last_day + timedelta(days=1))
@@ -63,8 +63,8 @@ def _event(moment: Moment, page_class: PageClass, entity: dict[str, Any], first_
         "\n".join(map(printable, filter(None, [titles[-1], when_words(moment), address]))),
     )
     event.add("transp", "TRANSPARENT")
-    if moment.cancelled:
-        event.add("status", "CANCELLED")
+    if not moment.stands:
+        event.add("status", "CANCELLED" if moment.cancelled else "TENTATIVE")
     if address:
         event.add("url", printable(address))
     if moment.last_day and (place := place_of(page_class, entity)):

@@ -13,12 +13,12 @@ from jinja2 import Environment, FileSystemLoader
 from webclass.errors import UserError
 from webclass.knowledge import PageClass
 from webclass.mediator import exports
-from webclass.mediator.personal import personal_attributes, without_personal
 from webclass.mediator.publishing.folder import install
 from webclass.mediator.query.glossary import glossary_of
 from webclass.mediator.timeline import steps_ahead
 from webclass.mediator.web.helpers import FOR_TEMPLATES
 from webclass.resolve.clock import Present
+from webclass.resolve.personal import personal_attributes, without_personal
 from webclass.store import Database
 from webclass.store.entities.ontology_changes import require_whole_ontology
 

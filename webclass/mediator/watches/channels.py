@@ -23,7 +23,7 @@ from webclass.mediator.feeds import Entry, write_feed
 from webclass.mediator.watches.notices import Notice, subject_of, text_of
 from webclass.mediator.watches.webhooks import requests_for
 from webclass.store import Database
-from webclass.store.curation.watches import Delivery, Report, latest_reports
+from webclass.store.curation.watches import Delivery, Report, all_profiles, latest_reports
 from webclass.store.database.schema import to_json
 from webclass.store.entities.rows import stamp
 
@@ -106,6 +106,15 @@ def save_feed(database: Database, profile: str, address: str) -> None:
     draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}")
     draft.write_text(feed_of(database, profile), encoding="utf-8")
     draft.replace(path)
+
+
+def rewrite_feeds(database: Database) -> None:
+    """Brings each feed file that exists in line with the stored reports, after some were erased."""
+    with database.read() as connection:
+        profiles = all_profiles(connection).values()
+    for profile in profiles:
+        if (address := profile.channels.get("feed")) and Path(address).exists():
+            save_feed(database, profile.name, address)
 
 
 def feed_of(database: Database, profile: str) -> str:

@@ -1,19 +1,17 @@
 """Runs the watches, and queues a report for each profile that has something to hear."""
 
-import contextlib
 from dataclasses import asdict, replace
 from datetime import datetime
 
 from webclass.errors import UserError
 from webclass.mediator.api import Mediator
-from webclass.mediator.watches.comparing import compare_entity, compare_page, remind
+from webclass.mediator.watches.comparing import compare_entity, remind
 from webclass.mediator.watches.notices import HEADINGS, Notice
-from webclass.reading import Unreadable, read
+from webclass.mediator.watches.pages import look_at_page
 from webclass.store.curation import watches as stored
 from webclass.store.curation.watches import Memory, Profile, Report, Watch
 from webclass.store.database.statements import chunks
-from webclass.store.entities.entities import class_of, current_id, load_entities
-from webclass.store.pages.pages import final_url, stored_page
+from webclass.store.entities.entities import class_of, current_id, load_entities, overruled_values
 
 BATCH = 500
 
@@ -46,7 +44,7 @@ def check_profile(mediator: Mediator, profile: Profile, watches: list[Watch], no
 
 def look(mediator: Mediator, watch: Watch, before: Memory, now: datetime) -> tuple[Memory, list[Notice]]:
     if watch.kind == "page":
-        return _look_at_page(mediator, watch, before)
+        return look_at_page(mediator.database, watch.target, before)
     matching = dict.fromkeys(_matching_ids(mediator, watch, now))
     after: Memory = {}
     notices: list[Notice] = []
@@ -54,11 +52,13 @@ def look(mediator: Mediator, watch: Watch, before: Memory, now: datetime) -> tup
         followed = {old: old if old in matching else current_id(connection, old) for old in before}
         known = {new: before.get(new) or before[old] for old, new in followed.items() if new}
         for ids in chunks(matching | known, BATCH):
-            classes = class_of(connection, ids)
+            classes, overruled = class_of(connection, ids), overruled_values(connection, mediator.ontology, ids)
             for entity in load_entities(connection, mediator.ontology, ids):
                 key = entity["id"]
                 page_class = mediator.ontology.classes[classes[key]]
-                after[key], found = compare_entity(page_class, entity, known.get(key), key in matching)
+                after[key], found = compare_entity(
+                    page_class, entity, overruled.get(key, {}), known.get(key), key in matching
+                )
                 notices += found
                 if key in matching:
                     after[key], found = remind(page_class, entity, after[key], watch.remind_days, now)
@@ -73,13 +73,3 @@ def _matching_ids(mediator: Mediator, watch: Watch, now: datetime) -> list[str]:
         return context_ids(mediator, watch.target, now)
     # A watch waits for words that may not occur yet, so it must not settle for their like.
     return [match.id for match in mediator.search(watch.target, today=now, mend_spelling=False).matches()]
-
-
-def _look_at_page(mediator: Mediator, watch: Watch, before: Memory) -> tuple[Memory, list[Notice]]:
-    with mediator.database.read() as connection:
-        page = stored_page(connection, final_url(connection, watch.target))
-    if page:
-        with contextlib.suppress(Unreadable):
-            state, notices = compare_page(read(page), before.get("page"))
-            return {"page": state}, notices
-    return before, []

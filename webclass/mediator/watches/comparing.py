@@ -1,32 +1,33 @@
 """What is there now against what a watch remembers."""
 
-import difflib
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
 
 from webclass.knowledge import PageClass
 from webclass.mediator.watches.notices import Change, Notice
-from webclass.mediator.wording import facts_of, time_left, when_words
-from webclass.reading import Document
+from webclass.mediator.wording import facts_of, link_of, marked, time_left, when_words
 from webclass.resolve.clock import Present
 from webclass.resolve.display import titles_of, worded
 from webclass.resolve.moments import dating_attributes, moments_of
 
 State = dict[str, Any]
-MAX_DIFF_LINES, MAX_COMPARED_LINES, MAX_LINE = 60, 5000, 400
-SENTENCE = re.compile(rf".{{1,{MAX_LINE}}}?[.!?] |.{{1,{MAX_LINE}}}")
+Facts = dict[str, list[Any]]  # each value under a lasting key, with its label
 
 
 def compare_entity(
-    page_class: PageClass, entity: dict[str, Any], before: State | None, matches: bool
+    page_class: PageClass, entity: dict[str, Any], overruled: dict[str, list[Any]], before: State | None, matches: bool
 ) -> tuple[State, list[Notice]]:
-    """One that has just stopped matching is still told of: its deadline may have moved out of the question."""
+    """One that has just stopped matching is still told of: its deadline may have moved out of the question.
+
+    `overruled` has what the pages say of its corrected attributes. A change of that is told too.
+    """
     if before and not matches and not before["matches"]:
         return before, []
     facts = _facts(page_class, entity)
-    state = {"facts": facts, "matches": matches, "reminded": before["reminded"] if before else []}
+    stated = _facts(page_class, entity | _as_cells(page_class, overruled)) if overruled else None
+    state = {"facts": facts, "stated": stated, "matches": matches, "reminded": before["reminded"] if before else []}
     if not before:
         return state, [_notice("new", page_class, entity, lines=facts_of(page_class, entity))]
     # An earlier version remembered a summer date with the zone's winter name.
@@ -34,7 +35,11 @@ def compare_entity(
         (" ".join(filter(None, [each.days, each.time, each.timezone])), each.when)
         for each in moments_of(page_class, entity)
     ]
-    changes = [each for each in _changes(before["facts"], facts) if (each.old, each.new) not in relabelled]
+    changes = [each for each in _changes(before["facts"], facts).values() if (each.old, each.new) not in relabelled]
+    if stated and "stated" in before:
+        for key, change in _changes(before["stated"] or before["facts"], stated).items():
+            if facts.get(key) != stated.get(key) and change not in changes:
+                changes.append(replace(change, what=f"{change.what} on its page (your correction stands)"))
     return state, [_notice("changed", page_class, entity, changes=changes)] if changes else []
 
 
@@ -55,43 +60,36 @@ def remind(
 
 
 def _notice(kind: str, page_class: PageClass, entity: dict[str, Any], **details: Any) -> Notice:
-    url = entity["url"] or next(iter(entity["sources"]), None)
-    return Notice(kind, ": ".join(titles_of(page_class, entity)), url, entity["id"], **details)
+    return Notice(
+        kind, marked(": ".join(titles_of(page_class, entity)), entity), link_of(entity), entity["id"], **details
+    )
 
 
-def _facts(page_class: PageClass, entity: dict[str, Any]) -> dict[str, list[Any]]:
-    """Each value under a lasting key, with its label. Dates come first, each step once."""
-    facts: dict[str, list[Any]] = {
-        each.key: [each.caption or "dates", each.when] for each in moments_of(page_class, entity)
-    }
+def _as_cells(page_class: PageClass, values: dict[str, list[Any]]) -> dict[str, Any]:
+    """As an entity holds them. Related entities are left out, since only the tables know their ids."""
+    own = [each for name, each in page_class.attributes.items() if name in values and not each.related]
+    return {each.name: values[each.name] if each.many else next(iter(values[each.name]), None) for each in own}
+
+
+def _facts(page_class: PageClass, entity: dict[str, Any]) -> Facts:
+    """Dates come first, each step once."""
+    facts: Facts = {each.key: [each.caption or "dates", each.when] for each in moments_of(page_class, entity)}
     for name, attribute in page_class.attributes.items():
         if name not in dating_attributes(page_class) and (value := entity.get(name)) not in (None, []):
             facts[name] = [attribute.label, sorted(set(map(worded, value))) if attribute.many else worded(value)]
     return facts | {"status": ["status", entity["status"]]}
 
 
-def _changes(before: dict[str, list[Any]], after: dict[str, list[Any]]) -> Iterator[Change]:
+def _changes(before: Facts, after: Facts) -> dict[str, Change]:
+    changes = {}
     for key, (label, _) in (after | before | after).items():
         old, new = (facts[key][1] if key in facts else None for facts in (before, after))
         if old != new and list in (type(old), type(new)):
-            yield Change(label, _lacking(old, new), _lacking(new, old))
+            changes[key] = Change(label, _lacking(old, new), _lacking(new, old))
         elif old != new:
-            yield Change(label, old, new)
+            changes[key] = Change(label, old, new)
+    return changes
 
 
 def _lacking(values: Iterable[str] | None, others: Iterable[str] | None) -> list[str]:
     return sorted(set(values or ()) - set(others or ()))
-
-
-def compare_page(document: Document, before: State | None) -> tuple[State, list[Notice]]:
-    """By its text, so that a change of markup or scripts is none. Struck-out words are shown as ~~words~~."""
-    text = document.text
-    cuts = sorted(offset for span in document.struck for offset in span)
-    marked = "~~".join(text[start:end] for start, end in zip([0, *cuts], [*cuts, len(text)], strict=True))
-    parts = (SENTENCE.findall(line) if len(line) > MAX_LINE else [line] for line in marked.split("\n"))
-    lines = [line.rstrip() for part in parts for line in part][:MAX_COMPARED_LINES]
-    diff = list(difflib.unified_diff(before["lines"], lines, n=1, lineterm=""))[3:] if before else []
-    shown = ["…" if line.startswith("@@") else f"{line[0]} {line[1:]}" for line in diff[:MAX_DIFF_LINES]]
-    shown += [f"… and {len(diff) - MAX_DIFF_LINES} more lines"] * (len(diff) > MAX_DIFF_LINES)
-    notice = Notice("page", document.title or document.url, document.url, lines=shown)
-    return {"lines": lines}, [notice] if shown else []

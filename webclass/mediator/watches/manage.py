@@ -44,6 +44,7 @@ def add_watch(mediator: Mediator, watch: Watch, channels: Mapping[str, str]) -> 
             raise UserError(f"{watch.target!r} is not the address of a web page")
         watch = replace(watch, target=url)
     memory, _ = look(mediator, replace(watch, remind_days=0), {}, datetime.now().astimezone())
+    memory.pop("lost", None)  # that is news
     with mediator.database.write() as connection:
         if any((each.profile, each.name) == (watch.profile, watch.name) for each in stored.all_watches(connection)):
             raise UserError(f"profile {watch.profile!r} already has a watch named {watch.name!r}")

@@ -7,7 +7,7 @@ from typing import Any, Self
 from webclass.mediator.wording import printable
 
 # In the order of a report. A long message loses its end, and only what is new can be found by a search.
-HEADINGS = {"changed": "Changed", "due": "Coming up", "page": "Page changed", "new": "New"}
+HEADINGS = {"changed": "Changed", "due": "Coming up", "lost": "Page lost", "page": "Page changed", "new": "New"}
 MOST_IN_A_MESSAGE = 200
 
 

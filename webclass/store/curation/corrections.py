@@ -20,13 +20,13 @@ from webclass.resolve.intake import Event, News
 from webclass.resolve.subjects import Subject, site_subject_id
 from webclass.sites.profiles import Profile, key
 from webclass.store.curation.session import Session, correcting
+from webclass.store.curation.traces import Traces
 from webclass.store.database.database import Database
 from webclass.store.entities.entities import load_entities
 from webclass.store.entities.resolution import resolve_pending
 from webclass.store.entities.rows import write_rows
 from webclass.store.pages.withdrawals import erase_pages
 from webclass.store.search.index import keep_texts
-from webclass.store.tables.entities import aliases, history
 from webclass.store.tables.entities import entities as heads
 from webclass.urls import address
 
@@ -174,19 +174,16 @@ def delete(database: Database, entity: str) -> None:
         found = session.find(entity)
         subjects, identity = session.subjects(found), identities(database.ontology)[found.page_class]
         known = {each for subject in subjects for each in (*traces(subject, identity), bare_name(subject, identity))}
+        left, erased = Traces(session, found), []
         session.drop(session.corrections.on(Action.SET, subjects))
         session.add(Action.DELETE, sorted(known))
         sites = [each for each in subjects if each.url]
         if found.edition:  # its addresses may show other editions
             keep_texts(session.connection, [(url, None, "") for each in sites for url, _, _ in each.pages])
         else:
-            _erase(session, sites)
+            erased = _erase(session, sites)
         session.apply(found.subjects)
-        number = shown_id(found.id)
-        earlier = session.connection.scalars(sa.select(aliases.c.id).where(aliases.c.entity_id == number))
-        for each in [number, *earlier]:
-            named = sa.or_(history.c.entity_id == each, history.c.old.contains(each), history.c.new.contains(each))
-            session.connection.execute(history.delete().where(history.c.event == "changed", named))
+        left.erase(erased)
     resolve_pending(database)
 
 
@@ -239,10 +236,12 @@ def _speaking_at(session: Session, subjects: list[Subject], urls: Sequence[str])
     return list(speaking.values()), pages
 
 
-def _erase(session: Session, sites: list[Subject]) -> None:
-    """Drops their pages. Each leaves its name and keys behind, for later mentions to join and be deleted with."""
+def _erase(session: Session, sites: list[Subject]) -> list[str]:
+    """Drops and returns their pages. Each site leaves its name and keys, for later mentions to be deleted by."""
     homes = [page_id(each.url) for each in sites if each.url]
     others = session.shelf.find_all(Profile, [key("site", each) for each in homes])
-    erase_pages(session.connection, [page.url for page in (*session.shelf.get(Profile, homes).values(), *others)])
+    urls = [page.url for page in (*session.shelf.get(Profile, homes).values(), *others)]
+    erase_pages(session.connection, urls)
     markers = [replace(each, id=hashed("deleted", each.id), entity=0) for each in sites]
     session.shelf.put(Subject, {each.id: each for each in markers})
+    return urls

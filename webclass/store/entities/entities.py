@@ -9,10 +9,13 @@ import orjson
 import sqlalchemy as sa
 
 from webclass.knowledge import Attribute, Ontology, PageClass
-from webclass.resolve.entities import Entity
+from webclass.resolve.clustering import Cluster
+from webclass.resolve.corrections import Corrections
+from webclass.resolve.entities import Builder, Entity
 from webclass.resolve.hashing import shown_id
 from webclass.resolve.identity import OTHER_PAGE, identities
 from webclass.resolve.rows import inverses, rows_of
+from webclass.resolve.shelf import Shelf
 from webclass.resolve.subjects import Subject
 from webclass.store.database.database import Database
 from webclass.store.database.statements import among, select_among
@@ -138,6 +141,24 @@ def evidence(connection: sa.Connection, ontology: Ontology, entity_id: str) -> l
         for name, values in row.values.items()
         for ordinal, value in enumerate(values)
     ]
+
+
+def overruled_values(
+    connection: sa.Connection, ontology: Ontology, ids: Iterable[str]
+) -> dict[str, dict[str, list[Any]]]:
+    """For those of the entities that have corrections, what their pages say of each corrected attribute."""
+    shelf, known = StoredShelf(connection), identities(ontology)
+    uncorrected = Builder(shelf, known, Corrections(Shelf(), known))
+    found = {}
+    for entity in shelf.get(Entity, [int(each, 16) for each in ids]).values():
+        if entity.corrected:
+            subjects = list(shelf.get(Subject, entity.subjects).values())
+            uncorrected.expect(subjects)
+            stated = uncorrected.build(Cluster(subjects, {}, entity.edition, id=entity.id)).values
+            found[shown_id(entity.id)] = {
+                name: [each.value for each in stated.get(name, ())] for name in entity.corrected
+            }
+    return found
 
 
 def history(connection: sa.Connection, entity_id: str) -> list[dict[str, Any]]:

@@ -146,7 +146,7 @@ def _steps(entry: int, page_class: PageClass, moments: Sequence[Moment]) -> Iter
             "day": moment.date,
             "closes": minute_key(moment.closes),
             "due": moment.due,
-            "cancelled": moment.cancelled,
+            "cancelled": not moment.stands,
             "next_after": next_after.get(moment),
             "last_after": last_after.get(moment),
         }
