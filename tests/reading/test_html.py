@@ -154,15 +154,29 @@ def test_binary_files_are_refused():
         read(RawPage("https://a.example/", bytes(range(32)) * 40))
 
 
-@pytest.mark.parametrize("unit", ["<div>", "<span><div></span></div>", "<ul><li>", "<p><b id={}></p>"])
-def test_endless_nesting_is_refused(unit):
+@pytest.mark.parametrize("unit", ["<div>", "<ul><li>", "<p><b id={}></p>", "<FONT size=2><br>"])
+def test_tags_that_are_never_closed_hide_no_text(unit):
+    lines = "".join(f"{unit.format(number)}{number}" for number in range(7_000))
+    document = read(raw(f"{lines}<p>Due <s>1 May</s> 9 May"))
+    assert document.text.splitlines() == [*map(str, range(7_000)), "Due 1 May 9 May"]
+    assert ([document.text[start:end] for start, end in document.struck], document.cuts) == (["1 May"], set())
+
+
+@pytest.mark.parametrize("html", ["<span><div></span></div>" * 7_000, "<div>" * 7_000 + "</div>" * 7_000], ids=len)
+def test_endless_nesting_is_refused(html):
     with pytest.raises(Unreadable, match="nested"):
-        read(raw("".join(unit.format(number) for number in range(7_000))))
+        read(raw(html))
+
+
+def test_a_large_inline_image_hides_nothing():
+    document = read(raw(f"<img src='data:image/png;base64,{'QUJD' * 2_800_000}'><p>Due 1 May"))
+    assert (document.text, document.cuts) == ("Due 1 May", set())
 
 
 def test_long_pages_are_cut_at_the_limits():
-    document = read(raw("".join(f"<p><a href=/{number}>{'word ' * 40}</a>" for number in range(6_000))))
-    assert len(document.links) <= limits.MAX_LINKS
+    document = read(raw("".join(f"<p><a href=/{number}>{'word ' * 9}</a>" for number in range(23_000))))
+    assert len(document.links) == limits.MAX_LINKS
+    assert document.cuts == {"only the first 20,000 links were read", "only the first 1,000,000 characters were read"}
     assert 0.99 * limits.MAX_TEXT < len(document.text) <= limits.MAX_TEXT
 
 

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
 
 from webclass.classify.verdict import Kind, Verdict
 from webclass.extract.claims import Claim, extract
 from webclass.extract.entries import Entries, Entry
 from webclass.knowledge import PageClass
 from webclass.reading.addresses import absolute
+from webclass.reading.limits import MAX_RECORDS
 from webclass.reading.text import read_text
-from webclass.sites.wrappers.applying import MAX_RECORDS, Wrapped
+from webclass.sites.wrappers.applying import Wrapped
 from webclass.values.embedded import nodes_at, values_at
 from webclass.values.findings import Findings
 from webclass.values.locating import NOWHERE
@@ -79,7 +79,7 @@ def _claims(findings: Findings, page_class: PageClass, entries: Iterator[Entry])
     facts = options.listed_with or page_class.attributes.keys() - set(names)
     claims: list[Claim] = []
     url, number = findings.document.url, 0
-    for tried, entry in enumerate(islice(entries, MAX_RECORDS)):
+    for tried, entry in enumerate(findings.document.up_to(MAX_RECORDS, "records", entries)):
         if tried >= HOPELESS and not claims:
             break
         own = extract(Findings(entry.page, findings.ontology), page_class)

@@ -86,5 +86,7 @@ class TextBuilder:
                 block.heading = headings[-1].index
             if level:
                 headings.append(block)
+        if self.full:
+            document.note_cut(*((MAX_BLOCKS, "lines") if len(self.blocks) >= MAX_BLOCKS else (MAX_TEXT, "characters")))
         document.blocks, document.seams = self.blocks, self.seams
         document.text = "\n".join([block.text for block in self.blocks])

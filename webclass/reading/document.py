@@ -1,15 +1,16 @@
 """A page as text with structure, whatever its format. Every offset points into `Document.text`."""
 
 from bisect import bisect_right
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from webclass.reading.folding import fold, words
 
 Span = tuple[int, int]
+Item = TypeVar("Item")
 
 
 class Unreadable(Exception):
@@ -112,6 +113,7 @@ class Document:
     pages: int = 0  # of a PDF, counting those that were not read
     landscape: bool = False  # a PDF's first page is wider than high
     body_size: float = 0.0  # the font size of most of a PDF's text
+    cuts: set[str] = field(default_factory=set)  # what limits left unread, in a user's words
     tree: Any = field(default=None, repr=False)  # the parsed HTML
 
     @cached_property
@@ -127,6 +129,18 @@ class Document:
     @cached_property
     def _starts(self) -> list[int]:
         return [block.start for block in self.blocks]
+
+    def note_cut(self, limit: int, things: str) -> None:
+        """Records that a limit was reached. It is stored with the page, and `status` and `explain` show it."""
+        self.cuts.add(f"only the first {limit:,} {things} were read")
+
+    def up_to(self, limit: int, things: str, items: Iterable[Item]) -> Iterator[Item]:
+        """The first `limit` of the items. If there are more, the cut is recorded."""
+        for count, item in enumerate(items):
+            if count == limit:
+                self.note_cut(limit, things)
+                return
+            yield item
 
     def block_at(self, offset: int) -> Block:
         return self.blocks[max(bisect_right(self._starts, offset) - 1, 0)]

@@ -6,7 +6,6 @@ from w3lib.encoding import html_to_unicode
 
 from webclass.reading.document import Document, RawPage, Unreadable
 from webclass.reading.html import read_html
-from webclass.reading.limits import MAX_MARKUP
 from webclass.reading.text import read_text
 
 HTML_TYPES = ("text/html", "application/xhtml+xml")
@@ -32,13 +31,9 @@ def read(page: RawPage) -> Document:
         raise Unreadable("the PDF is broken")
     if media_type not in HTML_TYPES + TEXT_TYPES + UNSTATED_TYPES:
         raise Unreadable(f"{media_type} is not a type that webclass reads")
-    text = decode(page)
+    _, text = html_to_unicode(page.content_type, page.body, url=page.url)
     if len(CONTROL.findall(text, 0, 1_000)) > 40:
         raise Unreadable("it is a binary file")
     if media_type in HTML_TYPES or (media_type in UNSTATED_TYPES and COMMON_TAG.search(text, 0, 5_000)):
         return read_html(page.url, text)
     return read_text(page.url, text)
-
-
-def decode(page: RawPage) -> str:
-    return html_to_unicode(page.content_type, page.body, url=page.url)[1][:MAX_MARKUP]

@@ -6,8 +6,9 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
 from webclass.reading.addresses import absolute
 from webclass.reading.document import Document
+from webclass.reading.limits import MAX_TAGS
 from webclass.reading.metadata import json_ld, meta_tags, microdata
-from webclass.reading.nesting import check_nesting
+from webclass.reading.nesting import parsable
 from webclass.reading.shells import has_little_text, is_shell, scripted_jump, state_as_html
 from webclass.reading.walk import Walk
 
@@ -18,6 +19,14 @@ LONGEST_TITLE = 1_000
 
 
 def read_html(url: str, html: str) -> Document:
+    if html.count("<") <= MAX_TAGS:
+        return _read(url, html)
+    document = _read(url, "<".join(html.split("<", MAX_TAGS + 1)[:-1]))
+    document.note_cut(MAX_TAGS, "tags")
+    return document
+
+
+def _read(url: str, html: str) -> Document:
     tree = parse(html)
     document = _read_tree(url, tree, with_hidden=False)
     if not has_little_text(document):
@@ -25,10 +34,11 @@ def read_html(url: str, html: str) -> Document:
     # The whole page may be hidden until it has loaded, or wait in a script's data or in <noframes>.
     if tree.body is None:
         return _with_noframes(document)
-    if state := state_as_html(tree):
+    if state := state_as_html(document):
         tree = parse(html + state)
     fuller = _read_tree(url, tree, with_hidden=True)
     if not has_little_text(fuller):
+        fuller.cuts |= document.cuts
         return fuller
     if not document.refresh and (target := scripted_jump(tree)):
         document.refresh = absolute(base_of(url, tree), target)
@@ -39,7 +49,7 @@ def read_html(url: str, html: str) -> Document:
 def parse(html: str) -> LexborHTMLParser:
     if "\u0336" in html:
         html = STROKED.sub(lambda run: f"<s>{run[0][::2]}</s>", html)
-    check_nesting(html)
+    html = parsable(html)
     return LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)  # events make a long <select> quadratic
 
 
@@ -59,7 +69,7 @@ def _read_tree(url: str, tree: LexborHTMLParser, with_hidden: bool) -> Document:
         document.language = (tree.root.attributes.get("lang") or "").lower()[:2]
         walk = Walk(document, base, with_hidden)
         walk.run(tree.root)
-        document.embedded = json_ld(tree) + (microdata(tree, base) if walk.saw_microdata else [])
+        document.embedded = json_ld(document) + (microdata(document, base) if walk.saw_microdata else [])
     return document
 
 

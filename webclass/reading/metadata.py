@@ -7,6 +7,7 @@ from typing import Any
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from webclass.reading.addresses import absolute
+from webclass.reading.document import Document
 from webclass.reading.limits import MAX_ITEMS
 
 Item = dict[str, Any]
@@ -42,24 +43,24 @@ def loose_json(script: str) -> Any:
     return None
 
 
-def json_ld(tree: LexborHTMLParser) -> list[Item]:
+def json_ld(document: Document) -> list[Item]:
     items = []
-    pending = [loose_json(node.text()) for node in tree.css('script[type*="ld+json" i]')]
+    pending = [loose_json(node.text()) for node in document.tree.css('script[type*="ld+json" i]')]
     for item in pending:
         if isinstance(item, list):
             pending += item
         elif isinstance(item, dict):
             pending += [item.get("@graph"), item.get("mainEntity")]
             items += [item] if "@type" in item else []
-    return items[:MAX_ITEMS]
+    return list(document.up_to(MAX_ITEMS, "items of JSON-LD", items))
 
 
-def microdata(tree: LexborHTMLParser, base: str) -> list[Item]:
+def microdata(document: Document, base: str) -> list[Item]:
     """The outermost items and main entities, shaped as JSON-LD."""
     items: dict[int, Item] = {}
     outermost = []
     budget = MAX_ITEM_TEXT
-    for node in tree.css("[itemscope], [itemprop]")[:MAX_ITEMS]:
+    for node in document.up_to(MAX_ITEMS, "microdata properties", document.tree.css("[itemscope], [itemprop]")):
         given = node.attributes
         if node.mem_id in items or budget < 0:
             continue

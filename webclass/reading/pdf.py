@@ -39,6 +39,8 @@ def read_pdf(url: str, body: bytes) -> Document:
 
 def _read_pages(pdf: pdfium.PdfDocument, document: Document) -> tuple[list[Line], list[Annotation]]:
     count = document.pages = len(pdf)
+    if count > PDF_FIRST_PAGES + PDF_LAST_PAGES:
+        document.cuts.add(f"only the first {PDF_FIRST_PAGES} and the last {PDF_LAST_PAGES} pages were read")
     lines: list[Line] = []
     annotations: list[Annotation] = []
     for number in sorted({*range(min(count, PDF_FIRST_PAGES)), *range(max(count - PDF_LAST_PAGES, 0), count)}):
@@ -47,7 +49,7 @@ def _read_pages(pdf: pdfium.PdfDocument, document: Document) -> tuple[list[Line]
                 document.landscape = page.get_width() > page.get_height()
             closely = OPENING - sum(len(line.text) for line in lines) if number < 3 else 0
             lines += PageText(page, number).lines(closely)
-            annotations += islice(_annotations(pdf, page, number), MAX_LINKS // 10)
+            annotations += islice(_annotations(pdf, page, number), MAX_LINKS // (PDF_FIRST_PAGES + PDF_LAST_PAGES))
     for key in ("Title", "Author", "Subject", "Keywords", "Creator", "Producer", "CreationDate"):
         if value := _information(pdf, key):
             document.meta[f"pdf:{key.lower()}"] = [value]

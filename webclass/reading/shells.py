@@ -58,13 +58,13 @@ def is_shell(document: Document) -> bool:
     )
 
 
-def state_as_html(tree: LexborHTMLParser) -> str:
+def state_as_html(document: Document) -> str:
     """The content that the page carries as JSON for its script to draw, or "" if that holds too little prose."""
     parts: list[str] = []
-    for node in tree.tags("script"):
+    for node in document.tree.tags("script"):
         kind, script = (node.attributes.get("type") or "").lower(), node.text()
         if kind == "application/json" or STATE.match(script):
-            parts += _render(loose_json(script))
+            parts += document.up_to(MAX_ITEMS, "values of a script's data", _render(loose_json(script)))
     prose = sum(len(part) for part in parts if part.count(" ") >= 6)
     return "".join(parts) if prose >= LITTLE_TEXT else ""
 
@@ -72,9 +72,7 @@ def state_as_html(tree: LexborHTMLParser) -> str:
 def _render(state: Any) -> Iterator[str]:
     pending: list[tuple[str, Any]] = [("", state)]
     level = 1
-    for _ in range(MAX_ITEMS):
-        if not pending:
-            return
+    while pending:
         key, value = pending.pop()
         if isinstance(value, dict):
             pending += [(name, each) for name, each in reversed(value.items()) if not MACHINERY.search(name)]

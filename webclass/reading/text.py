@@ -1,7 +1,6 @@
 """Plain text → Document."""
 
 import re
-from itertools import islice
 
 from webclass.reading.addresses import written_links
 from webclass.reading.builder import TextBuilder
@@ -19,7 +18,7 @@ def read_text(url: str, text: str) -> Document:
     builder.add_preformatted(LINE_END.sub("\n", text), element)
     builder.end_line(element)
     builder.finish(document)
-    document.links = list(islice(written_links(document.text), MAX_LINKS))
+    document.links = list(document.up_to(MAX_LINKS, "links", written_links(document.text)))
     if subject := MAIL_SUBJECT.search(document.text, 0, 3_000):
         document.title = subject[1]
     return document

@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from itertools import islice
+from itertools import chain
 
 from selectolax.lexbor import LexborNode
 
@@ -175,9 +175,12 @@ class Walk:
                 document.images.append((offset, " ".join(alt.split())))
         elif tag in ("frame", "iframe"):
             source = attributes.get("src")
-            if source and len(document.frames) < MAX_FRAMES and (url := absolute(self._base, source)):
-                document.frames += [url] if url.startswith("http") else []
-        elif (href := attributes.get("href")) and len(document.links) < MAX_LINKS:
+            if source and (url := absolute(self._base, source)) and url.startswith("http"):
+                document.frames = list(document.up_to(MAX_FRAMES, "frames", [*document.frames, url]))
+        elif href := attributes.get("href"):
+            if len(document.links) == MAX_LINKS:
+                document.note_cut(MAX_LINKS, "links")
+                return None
             href = href.partition("#")[0]
             if href not in self._addresses:
                 self._addresses[href] = absolute(self._base, href)
@@ -198,7 +201,7 @@ class Walk:
         if self._builder.layout.lines:
             linked = {link.start for link in document.links}
             written = (link for link in written_links(text) if link.start not in linked)
-            document.links += islice(written, MAX_LINKS - len(document.links))
+            document.links = list(document.up_to(MAX_LINKS, "links", chain(document.links, written)))
             document.links.sort(key=lambda link: link.start)
         for marks in (document.struck, document.bold, document.raised):
             marks[:] = sorted({_trim(text, *span) for span in marks})

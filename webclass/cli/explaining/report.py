@@ -33,6 +33,7 @@ class Explanation:
         yield from self._verdict(page)
         if page.findings is None:
             return
+        yield from (f"Cut:   {cut}" for cut in sorted(page.findings.document.cuts))
         name = (subject.placement and subject.placement[1]) or page.verdict.page_class
         page_class = self.forced or self.ontology.classes.get(name or "")
         yield from self._grounds(page.findings, page_class.name if page_class else "")

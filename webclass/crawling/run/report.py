@@ -61,6 +61,8 @@ class Report:
             from webclass.fetch.browser import advice
 
             lines.append(f"{shells:,} pages are empty until a script runs: {advice()}")
+        if counts["cut"]:
+            lines.append(f"{counts['cut']:,} of the pages passed a limit and were read in part: see `webclass status`.")
         if waiting:
             lines.append(f"{waiting:,} links are waiting: run again to go on.")
         return lines

@@ -8,7 +8,7 @@ from webclass.fetch.robots import Directives, page_directives
 from webclass.forms.finding import searchable_forms
 from webclass.hints.hint import Hint
 from webclass.reading import RawPage
-from webclass.seeds.feeds import listed_urls
+from webclass.seeds.feeds import MAX_ENTRIES, listed_urls
 from webclass.store.frontier.visits import NOINDEX, Summary
 from webclass.store.pages.summaries import FEED, fingerprint, summarise
 
@@ -43,4 +43,6 @@ def summarise_feed(raw: RawPage, wanted: Mapping[str, int]) -> Summary | None:
         for name, detour in wanted.items()
     ]
     links = [entry.url for entry in entries]
-    return Summary(Verdict(Kind.LIST, confidence=1.0, reason=FEED), fingerprint(links), hints=hints, links=links)
+    cut = f"only the first {MAX_ENTRIES:,} entries were read" if len(entries) >= MAX_ENTRIES else ""
+    verdict = Verdict(Kind.LIST, confidence=1.0, reason=FEED)
+    return Summary(verdict, fingerprint(links), hints=hints, links=links, cut=cut)

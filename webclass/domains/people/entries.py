@@ -37,6 +37,7 @@ class Entry:
 def entries_in(findings: Findings, line: Block, start: int = -1) -> list[Entry]:
     """One person with notes, or a run of people; from `start` on, if given."""
     if len(line.text) > LONGEST_LINE:
+        findings.document.cuts.add(f"a line of over {LONGEST_LINE:,} characters was not searched for names")
         return []
     text, names, concept = findings.document.text, names_of(findings.ontology), findings.ontology.concept
     start = _skip(BULLET, text, max(start, line.start), line.end)

@@ -7,13 +7,13 @@ from webclass.knowledge import Attribute, Datatype
 from webclass.reading import Document
 from webclass.reading.addresses import absolute
 from webclass.reading.html import base_of
+from webclass.reading.limits import MAX_RECORDS
 from webclass.sites.wrappers.wrapper import Wrapper, wrappers_for
 from webclass.values.findings import Candidate, Findings
 from webclass.values.locating import NOWHERE, locate
 from webclass.values.typed import typed
 
 SCORE = 0.99
-MAX_RECORDS = 500
 
 Entry = dict[str, list[Candidate]]  # one record's values, by attribute
 
@@ -49,7 +49,7 @@ class Wrapped:
             else:
                 self.found[wrapper] = _candidates(findings, wrapper, page)
         for (name, in_each), columns in lists.items():
-            for record in page.xpath(in_each)[:MAX_RECORDS]:
+            for record in findings.document.up_to(MAX_RECORDS, "records", page.xpath(in_each)):
                 entry: Entry = {}
                 for wrapper in columns:
                     if candidates := _candidates(findings, wrapper, record):

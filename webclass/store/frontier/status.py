@@ -23,6 +23,7 @@ def status(connection: sa.Connection, ontology: Ontology) -> dict[str, Rows]:
         "tables": _tables(connection, ontology),
         "runs": [_run(run) for run in latest_runs(connection, 5)],
         "pages not read": _unread(connection),
+        "pages read in part": _cut(connection),
         "hints": [
             {"from": each.sender, "to": each.page_class, "rule": each.rule, "read": each.judged}
             | {"right": _share(each.right, each.judged)}
@@ -58,6 +59,12 @@ def _unread(connection: sa.Connection) -> Rows:
     count = sa.func.count().label("pages")
     query = sa.select(pages.c.kind, pages.c.reason, count, sa.func.min(pages.c.url).label("example"))
     query = query.where(pages.c.kind.in_(FAILED)).group_by("kind", "reason").order_by(count.desc(), "kind", "reason")
+    return [dict(row) for row in connection.execute(query).mappings()]
+
+
+def _cut(connection: sa.Connection) -> Rows:
+    query = sa.select(pages.c.cut, sa.func.count().label("pages"), sa.func.min(pages.c.url).label("example"))
+    query = query.where(pages.c.cut.is_not(None)).group_by("cut").order_by("cut")
     return [dict(row) for row in connection.execute(query).mappings()]
 
 

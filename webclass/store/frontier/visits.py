@@ -98,6 +98,7 @@ class Summary:
     links: list[str] = field(default_factory=list)
     frames: list[str] = field(default_factory=list)
     forms: list[Any] = field(default_factory=list)
+    cut: str = ""  # what limits left unread
     values_hash: str = ""  # of the edition and the values that it states; empty if there are none
 
 

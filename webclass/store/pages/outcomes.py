@@ -38,7 +38,7 @@ _DROP_FRAMES = frames.delete().where(frames.c.frameset_id == sa.bindparam("page"
 _DROP_PENDING = pending_redirects.delete().where(pending_redirects.c.page_id == sa.bindparam("page"))
 _FRAMESETS = sa.select(frames.c.frameset_id).where(among(frames.c.frame_id))
 _SOUND = {"failures": 0, "missing": 0, "failing_since": None, "noindex_since": None}
-_NEW_PAGE = {"digest": None, "etag": None, "last_modified": None, "title": "", "facts": 0, **_SOUND}
+_NEW_PAGE = {"digest": None, "etag": None, "last_modified": None, "title": "", "cut": None, "facts": 0, **_SOUND}
 
 
 class PageBatch:
@@ -123,6 +123,7 @@ class PageBatch:
     def _count(self, outcome: Outcome, summary: Summary, row: dict[str, Any]) -> None:
         counts, kind = self.counts, summary.verdict.kind
         counts[f"kind/{kind}"] += 1
+        counts["cut"] += bool(summary.cut)
         counts["pages"] += outcome.fetched
         counts["reached"] += outcome.raw is not None and kind is not Kind.UNREACHABLE
         if kind is Kind.CONTENT:
@@ -180,7 +181,7 @@ class PageBatch:
 
     def _note_page(self, outcome: Outcome, summary: Summary, row: dict[str, Any]) -> None:
         kind, raw, id = summary.verdict.kind, outcome.raw, row["id"]
-        row.update(_SOUND, facts=summary.facts, title=summary.title[:MAX_TITLE_LENGTH])
+        row.update(_SOUND, facts=summary.facts, title=summary.title[:MAX_TITLE_LENGTH], cut=summary.cut or None)
         if summary.digest:
             self._digests.append(summary.digest)
         if kind in OF_AN_ENTITY and (name := summary.verdict.page_class) and name not in outcome.lease.wants:

@@ -33,6 +33,7 @@ def summarise(page: Analysis, analyser: Analyser, frames: Mapping[str, RawPage])
             page, verdict, hints = whole, whole.verdict, hints + whole.hints
     sure = [claim for claim in page.claims if claim.page_class == verdict.page_class and claim.confidence >= SURE_CLAIM]
     facts = len({claim.attribute for claim in sure}) if verdict.kind in OF_AN_ENTITY else 0
+    summary.cut = "; ".join(sorted(document.cuts | (page.document or document).cuts))
     digested = digest(page, analyser.ontology)
     values = sorted({f"{claim.attribute} {claim.value}" for claim in sure if not claim.record})
     if values or digested.profile.edition:

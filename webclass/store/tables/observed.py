@@ -77,6 +77,7 @@ pages = Table(
     Column("confidence", Double, nullable=False),
     Column("reason", Text, nullable=False),
     Column("title", Text, nullable=False),
+    Column("cut", Text),  # what limits left unread
     Column("status", Integer),
     Column("location", Text),  # where a redirect leads
     Column("digest", Text),  # of its newest version

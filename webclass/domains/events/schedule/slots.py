@@ -16,7 +16,7 @@ from webclass.values.nearby import said
 
 LONGEST_PADDING = 90
 LONGEST_POSTPONEMENT = 200  # days
-MOST_DATES = 400  # a page with more is a calendar or an archive, and its first dates are enough to show that
+MOST_DATES = 20_000  # a page with more is a calendar or an archive
 
 
 @dataclass(slots=True)
@@ -37,7 +37,7 @@ class Slot:
 def slots_of(findings: Findings) -> list[Slot]:
     document = findings.document
     slots: list[Slot] = []
-    for mention in findings.once(dates_of)[:MOST_DATES]:
+    for mention in document.up_to(MOST_DATES, "dates", findings.once(dates_of)):
         block, last_block = document.block_at(mention.start), document.block_at(mention.end - 1)
         if slots and _continues(findings, slots[-1], mention, block):
             slots[-1].mentions.append(mention)
