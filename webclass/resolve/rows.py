@@ -1,7 +1,7 @@
 """Entities → rows, with the ids of their relations and the source of each value."""
 
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
@@ -21,6 +21,7 @@ class Row:
     edition: int | None
     data: dict[str, Any]  # as exported, less times and reverse relations
     values: dict[str, list[Value]]
+    disputed: dict[str, list[Value]] = field(default_factory=dict)  # of empty cells: what their pages say
 
 
 @cache

@@ -161,6 +161,15 @@ def overruled_values(
     return found
 
 
+def disputes(connection: sa.Connection, ids: Iterable[str] | None = None) -> list[dict[str, Any]]:
+    """The rival values of the cells that are empty because pages disagree, of some entities or of all."""
+    table = tables.disputes
+    query = sa.select(table).order_by(*table.primary_key)
+    if ids is None:
+        return [dict(row._mapping) for row in connection.execute(query)]
+    return [dict(row._mapping) for row in select_among(connection, query.where(among(table.c.entity_id)), ids)]
+
+
 def history(connection: sa.Connection, entity_id: str) -> list[dict[str, Any]]:
     """The changes of its values, oldest first, under its earlier ids too."""
     log = tables.history

@@ -18,7 +18,7 @@ from webclass.store.database.schema import to_json
 from webclass.store.database.statements import among, chunks, execute_many, select_among, upsert
 from webclass.store.entities.class_tables import STAMPS, cell, class_tables, field_column, has_column
 from webclass.store.search.index import reindex
-from webclass.store.tables.entities import aliases, entities, evidence, history
+from webclass.store.tables.entities import aliases, disputes, entities, evidence, history
 from webclass.store.tables.observed import runs
 
 UNTRACKED = ("id", "sources", "series_id")
@@ -98,7 +98,7 @@ class _Writer:
     def _write_values(self, page_class: PageClass, rows: Sequence[Row]) -> None:
         sides = self._tables[page_class.name].sides
         known = [row.data["id"] for row in rows if row.data["id"] in self._stored]
-        for table in (evidence, *sides.values()):
+        for table in (evidence, disputes, *sides.values()):
             _delete(self._connection, table.c[0], known)
         proofs = [
             {"entity_id": row.data["id"], "attribute": name, "value": text_of(values[0].value), **_proof(values[0])}
@@ -107,6 +107,14 @@ class _Writer:
             if values and name not in sides
         ]
         execute_many(self._connection, evidence.insert(), proofs)
+        rivals = [
+            {"entity_id": row.data["id"], "attribute": name, "ordinal": at, "value": text_of(each.value)}
+            | {"start": each.start, "end": each.end, **_proof(each)}
+            for row in rows
+            for name, values in row.disputed.items()
+            for at, each in enumerate(values)
+        ]
+        execute_many(self._connection, disputes.insert(), rivals)
         for name, table in sides.items():
             attribute, owner = page_class.attributes[name], table.c[0].name
             side_rows = [
@@ -144,6 +152,7 @@ class _Writer:
             _delete(connection, tables.main.c.id, [each for each in removed if self._stored[each].page_class == name])
         _delete(connection, entities.c.id, list(removed))
         _delete(connection, evidence.c.entity_id, list(removed))
+        _delete(connection, disputes.c.entity_id, list(removed))
         moves = [{"old": old, "new": new} for old, new in removed.items() if new]
         execute_many(connection, _REPOINT, moves)
         upsert(connection, aliases, [{"id": move["old"], "entity_id": move["new"]} for move in moves])

@@ -70,6 +70,21 @@ evidence = Table(
     sqlite_with_rowid=False,
 )
 
+disputes = Table(
+    "wc_disputes",
+    metadata,
+    Column("entity_id", Text, primary_key=True),
+    Column("attribute", Text, primary_key=True),
+    Column("ordinal", Integer, primary_key=True),
+    Column("value", Text),
+    Column("source", Text),
+    Column("snippet", Text),
+    Column("confidence", Double),
+    Column("start", Integer),  # where the value stands in its page's text, or -1
+    Column("end", Integer),
+    sqlite_with_rowid=False,
+)
+
 history = Table(
     "wc_history",
     metadata,
