@@ -1,8 +1,8 @@
-"""Where a spider finds pages that no link leads to: starting lists, search engines and search forms."""
+"""Where a spider finds pages that no link leads to: catalogues, starting lists, search engines and search forms."""
 
 import asyncio
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date
 
@@ -15,7 +15,8 @@ from webclass.fetch.setting_reader import SettingReader
 from webclass.forms.harvesting import Harvester
 from webclass.hints.hint import AS_GOOD_AS_A_RESULT, SEARCH_PRIORITY, Hint
 from webclass.knowledge import PageClass
-from webclass.seeds.engines import chosen_engines, uses_starting_lists
+from webclass.seeds.catalogues import ListReader
+from webclass.seeds.engines import chosen_engines, is_users_own, uses_starting_lists
 from webclass.seeds.files import Seed
 from webclass.seeds.queries import Wanted, starting_lists
 from webclass.seeds.searching import Searcher
@@ -23,7 +24,6 @@ from webclass.store import Database
 from webclass.store.entities.resolution import resolve_pending
 from webclass.store.frontier import leads, searches
 from webclass.store.frontier.queue import best_waiting
-from webclass.urls import host_name, is_address
 
 NEW_TOPIC_PRIORITY = 0.9
 LEADS_INTERVAL = 10.0
@@ -40,8 +40,12 @@ class Seeding:
         query: str = "",
         names: Sequence[Seed] = (),
         seeded: bool = False,
+        admits: Callable[[str], bool] = lambda _url: True,
     ) -> None:
-        """A crawl that is `seeded` asks engines only for its `query` and for the `names` among its seeds."""
+        """A crawl that is `seeded` asks engines only for its `query` and for the `names` among its seeds.
+
+        It reads no new catalogue, and only those of its earlier lists that it `admits`.
+        """
         options = SettingReader(crawler.settings)
         self._page_class, self._database, self._topic = page_class, database, " ".join(query.split())
         self._searching = bool(self._topic) or not seeded
@@ -50,11 +54,12 @@ class Seeding:
         engines = chosen_engines(database.ontology, options) if self._searching or self._names else []
         if self._names and not engines:
             raise UserError("seeds that are only names need a search engine, and WEBCLASS_ENGINES leaves none")
-        # No built-in list is at an IP address or on this machine, so the user wrote any that is.
-        own_lists = [hint.url for hint in self._lists if is_address(host := host_name(hint.url)) or host == "localhost"]
-        self.trusted_urls = [engine.endpoint for engine in engines] + own_lists
         self._has_engines = bool(engines)
         self._client = DirectClient(crawler.settings, scrapy_lookup)
+        topic = None if seeded else self._topic
+        self._kept_lists = ListReader(database, self._client, crawler.settings, page_class, topic, admits)
+        self.trusted_urls = [engine.endpoint for engine in engines] + sorted(self._kept_lists.given)
+        self.trusted_urls += [hint.url for hint in self._lists if is_users_own(hint.url)]
         self._searcher = Searcher(database, self._client, page_class, engines, options)
         self._harvester = Harvester(database, page_class, self._topic, options)
         self._leads_at = 0.0
@@ -66,7 +71,8 @@ class Seeding:
 
     @property
     def failures(self) -> list[str]:
-        return [f"{engine}: {reason}" for engine, reason in self._searcher.troubles.given_up.items()]
+        engines = [f"{engine}: {reason}" for engine, reason in self._searcher.troubles.given_up.items()]
+        return self._kept_lists.failures + engines
 
     def starting_hints(self) -> list[Hint]:
         """The starting lists, and whatever an earlier crawl found but had no time to queue. Blocks on the database."""
@@ -78,7 +84,7 @@ class Seeding:
 
     async def ask(self, waiting_better: bool = False) -> list[Hint] | None:
         """More hints, which may be none just yet. None when there is nothing to ask for now."""
-        if hints := await asyncio.to_thread(self._harvester.step, not waiting_better):
+        if hints := await self._kept_lists.read() or await asyncio.to_thread(self._harvester.step, not waiting_better):
             return hints
         if self._topic_is_unasked and waiting_better:
             found = await self._searcher.ask()
@@ -112,7 +118,9 @@ class Seeding:
         """Next editions that no address led to, then entities that pages have named without a link."""
         database, name = self._database, self._page_class.name
         resolve_pending(database)
-        editions = [Wanted("", "", each.query) for each in leads.next_editions(database, name, date.today())]
+        editions = [
+            Wanted("", "", each.query, is_edition=True) for each in leads.next_editions(database, name, date.today())
+        ]
         named = [Wanted(each.name, each.context, each.query) for each in leads.unlinked(database, name, LEADS_AT_ONCE)]
         self._searcher.add_names(editions + named)
 

@@ -2,9 +2,9 @@ import subprocess
 from pathlib import Path
 
 import pytest
+import yaml
 from hypothesis import given
 from hypothesis import strategies as st
-from ruamel.yaml import YAML
 
 from support.catalogue import step
 from support.said import Web, store
@@ -69,7 +69,7 @@ def test_what_the_page_does_not_state_overwrites_nothing(sync):
 
 def test_a_new_abstract_deadline_period_and_place(sync):
     values = {"start_date": "2027-06-30", "end_date": "2027-07-02", "city": "Évora", "country": "PT"}
-    [series] = YAML(typ="safe").load(sync(CCF, deadline="2027-03-01", abstract_deadline="2027-02-20", **values))
+    [series] = yaml.safe_load(sync(CCF, deadline="2027-03-01", abstract_deadline="2027-02-20", **values))
     edition = series["confs"][1]
     assert (edition["date"], edition["place"]) == ("June 30 - July 2, 2027", "Évora, Portugal")
     assert edition["timeline"] == [
@@ -107,7 +107,7 @@ def test_blank_cells_and_their_zone_are_filled(sync):
         **{"deadline": "2027-03-01", "deadline_time": "23:59", "deadline_timezone": "AoE"},
         **{"start_date": "2027-06-14", "country": "NO"},
     )
-    [filled] = YAML(typ="safe").load(after)
+    [filled] = yaml.safe_load(after)
     assert [filled[key] for key in ("deadline", "timezone", "start", "country")] == [
         "2027-03-01 23:59:59", "UTC-12", "2027-06-14", "Norway"
     ]  # fmt: skip
@@ -149,12 +149,6 @@ def test_an_anchor_is_left_alone(sync):
     before = entry(deadline="&day '2027-03-01 23:59'", note="*day")
     assert sync(before, deadline="2027-03-08") == before
     assert "anchor" in sync.result.stderr
-
-
-def test_an_unlisted_edition_is_pointed_out(sync):
-    before = entry(year=2026, link="https://quarry.example/2026/", deadline="2026-03-01 23:59")
-    assert sync(before, deadline="2027-03-08") == before
-    assert f"has a 2027 edition that is not listed: {URL}" in sync.result.stderr
 
 
 @pytest.mark.parametrize(
@@ -230,12 +224,12 @@ def test_bad_input_is_named(sync, text, mapping, message):
 def test_any_text_stays_one_value(tmp_path_factory, text):
     path = tmp_path_factory.getbasetemp() / "any.yml"
     path.write_text('- a: old  # note\n  b: "old"\n  c:\n  d: {e: old, f: 1}\n', "utf-8")
-    file = ListFile(path)
+    file = ListFile.at(path)
     for record in file.records([]):
         for key in record.cells.keys() - {"f"}:
             record.cells[key].put(text)
     file.write()
-    assert YAML(typ="safe", pure=True).load(path) == [{"a": text, "b": text, "c": text, "d": {"e": text, "f": 1}}]
+    assert yaml.safe_load(path.read_text("utf-8")) == [{"a": text, "b": text, "c": text, "d": {"e": text, "f": 1}}]
 
 
 def test_sync_crawls_the_links_afresh(tmp_path):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from webclass.errors import UserError
-from webclass.knowledge import load_ontology
+from webclass.knowledge import Ontology, load_ontology
 from webclass.mediator.query import parse
 from webclass.mediator.results import Results
 from webclass.mediator.rows import Rows
@@ -28,7 +28,10 @@ class Mediator:
 
     def __init__(self, database: Database) -> None:
         self.database = database
-        self.ontology = database.ontology
+
+    @property
+    def ontology(self) -> Ontology:
+        return self.database.ontology
 
     def search(
         self,

@@ -31,6 +31,11 @@ class Cluster:
         return bool(self.subjects[0].pages)
 
     @property
+    def kept_in(self) -> set[int]:
+        """The kept lists that have an entry among its subjects."""
+        return {subject.pages[0][2] for subject in self.subjects if subject.kept_in}
+
+    @property
     def names(self) -> list[str]:
         return next((subject.names for subject in self.subjects if subject.names), [])
 
@@ -109,6 +114,8 @@ def _fit(one: Cluster, other: Cluster, strength: float, identity: Identity) -> b
     if any(other.sides.get(split, side) != side for split, side in one.sides.items()):
         return False
     if one.edition and other.edition and one.edition != other.edition:
+        return False
+    if one.kept_in & other.kept_in:  # its keeper has told them apart
         return False
     if strength <= NAME_ALONE and one.has_page and other.has_page:
         return False

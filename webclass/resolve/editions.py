@@ -1,7 +1,6 @@
 """Where the next edition of a series is likely to be."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from webclass.resolve.spellings import NUMBERING
@@ -35,11 +34,14 @@ def _advanced(url: str, edition: int, year: int) -> str:
     scheme, mark, rest = url.partition("://")
     host, slash, path = rest.partition("/")
     name, colon, port = host.partition(":")
-    stated = re.compile(rf"(?<![\d%])(?:{edition}|{edition % 100:02})(?!\d)")
+    name = name if name.rpartition(".")[2].isdigit() else with_year(name, edition, year)
+    return "".join([scheme, mark, name, colon, port, slash, with_year(path, edition, year)])
 
-    def advance(parts: Iterable[str]) -> list[str]:
-        return [stated.sub(lambda match: str(year)[-len(match[0]) :], part) for part in parts]
 
-    labels = name.split(".")
-    name = name if labels[-1].isdigit() else ".".join(advance(labels))
-    return "".join([scheme, mark, name, colon, port, slash, *advance([path])])
+def with_year(text: str, edition: int, year: int) -> str:
+    """
+    >>> with_year("foo26, FOO 2026, room 260", 2026, 2027)
+    'foo27, FOO 2027, room 260'
+    """
+    stated = rf"(?<![\d%])(?:{edition}|{edition % 100:02})(?!\d)"
+    return re.sub(stated, lambda match: str(year)[-len(match[0]) :], text)

@@ -15,6 +15,7 @@ from webclass.resolve.correcting.applying import apply_corrections, fixed_values
 from webclass.resolve.corrections import Action, Corrections
 from webclass.resolve.hashing import hashed
 from webclass.resolve.identity import LINKED, USER_MERGE, Identity, text_of
+from webclass.resolve.listed import with_entries
 from webclass.resolve.settling.settle import Authority, Source, settle
 from webclass.resolve.shelf import Posting, Record, Shelf
 from webclass.resolve.subjects import Settled, Subject, mention, sources_of
@@ -85,13 +86,17 @@ class Builder:
         """Looks up at once where the mentions among the subjects of the next builds are cited."""
         self._citations = self._shelf.find(Citation, [each.id for each in subjects if not each.pages], MOST_CITATIONS)
 
-    def build(self, cluster: Cluster) -> Entity:
+    def build(self, cluster: Cluster, entry: Subject | None = None) -> Entity:
+        """`entry` is the latest that a kept list has of the series."""
         subjects, lead = cluster.subjects, cluster.subjects[0]
         page_class = self._identities[lead.page_class].page_class
-        voices = [subject for subject in subjects if subject.pages][:MOST_VOICES]
+        # Beside a kept list's entry, what is read from the pages of lists does not count.
+        least = Authority.MESSAGE if any(each.kept_in for each in subjects) else Authority.MENTION
+        voices = [subject for subject in subjects if subject.pages and subject.authority >= least][:MOST_VOICES]
         mentions = [subject for subject in subjects if not subject.pages]
         corrections = self._corrections.on(Action.SET, subjects)
-        values = self._mentioned(mentions, lead) | self._claimed(voices, fixed_values(page_class, corrections))
+        values = self._claimed(voices, fixed_values(page_class, corrections))
+        values = self._mentioned(mentions, lead) | with_entries(self._shelf, page_class, subjects, values, entry)
         corrected = apply_corrections(page_class, values, corrections)
         values = {name: values[name] for name in page_class.attributes if values.get(name)}
         for name, found in values.items():

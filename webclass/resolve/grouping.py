@@ -47,15 +47,20 @@ class Grouping:
         entities: dict[int, Entity | None] = dict.fromkeys(before)
         moved: dict[int, Subject] = {}
         self.builder.expect(subjects)
+        lists_changed = any(subject and subject.kept_in for subject in (*old.values(), *new.values()))
         for component in components:
-            for found in cluster(component, usable, self._identities[component[0].page_class], self._corrections):
+            clusters = cluster(component, usable, self._identities[component[0].page_class], self._corrections)
+            editions = sorted((each for each in clusters if each.series), key=lambda each: (each.edition or 0, each.id))
+            entries = {each.series: one for each in editions for one in each.subjects if one.kept_in}
+            for found in clusters:
                 ids, was = [subject.id for subject in found.subjects], before.get(found.id)
+                is_same = was and (was.subjects, was.series) == (ids, found.series)
                 if self._corrections.deletes(found.subjects):
                     found.id = 0
-                elif was and (was.subjects, was.series) == (ids, found.series) and changed.keys().isdisjoint(ids):
+                elif is_same and changed.keys().isdisjoint(ids) and not lists_changed:
                     del entities[found.id]
                 else:
-                    entities[found.id] = self.builder.build(found)
+                    entities[found.id] = self.builder.build(found, entries.get(found.series))
                 moved |= {each.id: replace(each, entity=found.id) for each in found.subjects if each.entity != found.id}
         shelf.put(Subject, moved)
         return entities

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from webclass.knowledge import Attribute, Datatype, Ontology, PageClass
+from webclass.knowledge.list_columns import LISTED_IN
 from webclass.resolve.entities import Entity, Value
 from webclass.resolve.hashing import shown_id
 from webclass.resolve.identity import Identity, Options, text_of
@@ -63,12 +64,13 @@ def rows_of(shelf: Shelf, identities: Mapping[str, Identity], entities: Collecti
                 host = targets.get(found[0].mention, 0)
                 names = [each.name for each in identity.attributes(lends, "wc:lends")]
                 values |= _borrowed(entity, shelf.get(Entity, [host]).get(host), names)
+        is_listed = not entity.url and LISTED_IN.name in entity.values  # and its own site has not been read
         data: dict[str, Any] = {
             "id": shown_id(entity.id),
             "class": entity.subclass,
-            "url": entity.url,
+            "url": entity.link if is_listed else entity.url,
             "sources": entity.sources,
-            "status": "gone" if entity.gone else "active",
+            "status": "listed" if is_listed else "gone" if entity.gone else "active",
         }
         plain = {name: [each.value for each in found] for name, found in values.items()}
         for name, attribute in attributes.items():

@@ -7,10 +7,12 @@ from typing import Any
 
 from webclass.classify.verdict import Kind
 from webclass.extract.claims import Claim
-from webclass.knowledge import Attribute
+from webclass.knowledge import Attribute, PageClass
+from webclass.knowledge.list_columns import LISTED_IN
 from webclass.resolve.hashing import hashed
 from webclass.resolve.identity import LINKED, MAIN_PAGE, NEARBY, OTHER_PAGE, SAME_TEXT, Identity, Values, text_of
 from webclass.resolve.intake import Event
+from webclass.resolve.settling.constraints import rules_of
 from webclass.resolve.settling.settle import Authority, Source, settle
 from webclass.resolve.shelf import Posting, Record, Shelf
 from webclass.sites.profiles import Profile, Statement, earlier_statement
@@ -38,6 +40,7 @@ class Subject(Record):
     said: dict[str, Any] = field(default_factory=dict)  # by a mention, which has no pages
     knowledge: str = ""
     entity: int = 0
+    kept_in: str = ""  # the name of the imported list or catalogue whose entry it is
 
     @property
     def rank(self) -> tuple[int, bool, int, int]:
@@ -126,13 +129,34 @@ def notice_subjects(
             subject.pages = [[page.url, authority, page.id]]
             subject.subclass = None if record else _subclass(identity, [page])
             sources = sources_of(shelf, subject)
-            links = [claim.value for claim in sources[0].claims if claim.attribute == "url"] if record else page.about
-            subject.link = next(iter(links), None)
-            values = settle(identity.page_class, sources)
+            said = {claim.attribute: claim.value for claim in sources[0].claims} if record else {}
+            links = [said["url"]] if "url" in said else [] if record else page.about
+            subject.link, subject.kept_in = next(iter(links), None), said.get(LISTED_IN.name, "")
+            subject.standing = -bool(subject.kept_in)
+            values = (
+                entry_claims(identity.page_class, sources[0].claims)
+                if subject.kept_in
+                else settle(identity.page_class, sources)
+            )
             keys = {identity.page_key(address(url)): LINKED for url in links}
-            _identify(subject, identity, _plain(values), keys, None, subject.link and address(subject.link))
-            if subject.names:
+            _identify(
+                subject, identity, _plain(values), keys, said.get("edition"), subject.link and address(subject.link)
+            )
+            if subject.names or (subject.kept_in and subject.link):
                 yield subject, values
+
+
+def entry_claims(page_class: PageClass, claims: Sequence[Claim]) -> dict[str, list[Claim]]:
+    """The claims of a kept list's entry by attribute, with the values that are taken from them, such as an hour."""
+    found: dict[str, list[Claim]] = {}
+    for claim in claims:
+        if claim.attribute in page_class.attributes:
+            found.setdefault(claim.attribute, []).append(claim)
+    for name, rules in rules_of(page_class).items():
+        for whole in (found[each][0] for each in rules.taken_from if each in found and name not in found):
+            if value := whole.details.get(rules.detail) if rules.detail else whole.value:
+                found[name] = [replace(whole, attribute=name, value=value)]
+    return found
 
 
 def mention(identity: Identity, attribute: Attribute, value: Any, referrer: Subject) -> Subject:

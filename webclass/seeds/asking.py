@@ -106,7 +106,7 @@ def _refusal(engine: Engine, response: Response, said: str) -> EngineError:
     if 300 <= response.status < 400:
         parts.append("give the address that it redirects to")  # following would send the key there
     wait = retry_after(response.headers.get("Retry-After")) or 0.0
-    return EngineError("; ".join(parts), wait if failure.retry else None)
+    return EngineError("; ".join(parts), wait if failure.retry or response.status in engine.busy_status else None)
 
 
 def _without_key(text: str, engine: Engine) -> str:

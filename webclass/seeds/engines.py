@@ -8,6 +8,7 @@ from webclass.errors import UserError
 from webclass.fetch.addresses import typed_url
 from webclass.fetch.setting_reader import SettingReader
 from webclass.knowledge import Node, Ontology, PageClass, Ref
+from webclass.urls import host_name, is_address
 
 LISTS, NONE = "lists", "none"  # what WEBCLASS_ENGINES may name besides engines
 
@@ -48,6 +49,7 @@ class Engine:
     last_page_if: str = ""
     error_at: str = ""
     advice: tuple[Advice, ...] = ()
+    busy_status: frozenset[int] = frozenset()
     seconds_between: float = 1.0
     monthly_cap: int = 1000
     keeps_titles: bool = False
@@ -81,14 +83,16 @@ class Engine:
 def chosen_engines(ontology: Ontology, options: SettingReader) -> list[Engine]:
     """Those that WEBCLASS_ENGINES names, each as NAME or NAME=URL; if it is unset, all that have what they need."""
     known = {each.name: each for each in ontology.every("wc:Engine", Engine)}
+    catalogues = [node.ref.name.lower() for node in ontology.nodes.values() if node.is_a("wc:Catalogue")]
     choices = options.items("WEBCLASS_ENGINES")
     engines = []
     for choice in choices or known:
         name, _, address = choice.partition("=")
-        if name.lower() in (LISTS, NONE):
+        if name.lower() in (LISTS, NONE, *catalogues):
             continue
         if name.lower() not in known:
-            raise UserError(f"WEBCLASS_ENGINES: there is no engine {name!r}; choose from {', '.join([*known, LISTS])}")
+            names = ", ".join([*known, *catalogues, LISTS])
+            raise UserError(f"WEBCLASS_ENGINES: there is no engine {name!r}; choose from {names}")
         engine = _configured(known[name.lower()], address, options)
         if not engine.lacks:
             engines.append(engine)
@@ -100,6 +104,11 @@ def chosen_engines(ontology: Ontology, options: SettingReader) -> list[Engine]:
 def uses_starting_lists(options: SettingReader) -> bool:
     choices = options.items("WEBCLASS_ENGINES")
     return not choices or LISTS in map(str.lower, choices)
+
+
+def is_users_own(url: str) -> bool:
+    """No built-in list is at an IP address or on this machine, so the user wrote any that is."""
+    return is_address(host := host_name(url)) or host == "localhost"
 
 
 def _configured(engine: Engine, address: str, options: SettingReader) -> Engine:

@@ -58,13 +58,20 @@ def live_search(
     return asyncio.run(_LiveSearch(database, words, attributes or {}).run(page_class))
 
 
+def direct_settings(given: Mapping[str, Any] | None = None) -> Settings:
+    """For requests outside a crawl. `given` are the user's."""
+    settings = Settings()
+    settings.setdict(dict(given or {}), "cmdline")
+    limits: dict[str, Any] = {"DOWNLOAD_TIMEOUT": TIMEOUT, "DOWNLOAD_DELAY": DELAY, "ROBOTSTXT_OBEY": True}
+    settings.setdict(downloader_settings(settings) | limits)
+    return settings
+
+
 class _LiveSearch:
     def __init__(self, database: Database, words: str, attributes: Mapping[str, str]) -> None:
         self._database, self._words, self._attributes = database, words, attributes
         self._options = SettingReader({})
-        settings = Settings()
-        limits: dict[str, Any] = {"DOWNLOAD_TIMEOUT": TIMEOUT, "DOWNLOAD_DELAY": DELAY, "ROBOTSTXT_OBEY": True}
-        settings.setdict(downloader_settings(settings) | limits)
+        settings = direct_settings()
         self._client = DirectClient(settings)
         self._visitor = Visitor(self._client, settings)
 

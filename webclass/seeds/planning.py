@@ -70,7 +70,7 @@ def record_answer(database: Database, search: Search, answer: Answer) -> None:
         if search.wanted or answer.last or progress.dry >= MAX_DRY_PAGES:
             usual = QUERY_LIFETIME if answer.results or progress.page > 1 else EMPTY_LIFETIME
             progress.page = progress.dry = 0
-            progress.due_at = time.time() + (NAME_LIFETIME if search.wanted else usual)
+            progress.due_at = time.time() + (NAME_LIFETIME if search.wanted and not search.wanted.is_edition else usual)
         searches.save_progress(connection, progress)
         searches.spend(connection, search.engine.name, time.time() + search.engine.seconds_between, count=0)
 

@@ -16,11 +16,12 @@ LIST_PRIORITY = 0.6
 
 @dataclass(frozen=True)
 class Wanted:
-    """One entity that has no page yet. The next edition of a series has a query and no name."""
+    """One entity that has no page yet. The next edition of a series may have only a query."""
 
     name: str
     context: str  # such as an affiliation, which a result should bear out
     query: str
+    is_edition: bool = False  # it may appear any week, so it is asked for again sooner than a person
 
 
 @dataclass(frozen=True)

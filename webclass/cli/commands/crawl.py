@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from webclass.cli.contact import use_contact
 from webclass.crawling.worker.collector import collect_seldom
 
 if TYPE_CHECKING:
@@ -51,6 +52,7 @@ def command(
     settings: dict[str, Any] = dict(each.split("=", 1) for each in assignments)
     given = {name: value for name, value in options.items() if value is not False and value not in (None, ())}
     settings |= {f"WEBCLASS_{name.upper()}": value for name, value in given.items()}
+    use_contact(may_ask=not ({"WEBCLASS_ARCHIVE", "WEBCLASS_CONTACT"} & settings.keys() or "-" in options["seeds"]))
     on_terminal = sys.stderr.isatty()
     with ExitStack() as stack:
         live = stack.enter_context(_live()) if on_terminal and summary is not False else None

@@ -50,6 +50,7 @@ def command(name: str, format_: str, since: str | None, own_page: bool) -> None:
     if not page_class and (since or own_page or not is_table):
         raise UserError("pages export as jsonl, csv or excel, and without --since or --own-page")
     with open_database(None, ontology, create=False) as database, standard_output() as out:
+        page_class = page_class and database.ontology.classes[page_class.name]  # with the columns of imported lists
         rows = iter_entities(database, page_class.name, since) if page_class else iter_pages(database)
         # A row that went has no values, so only a table can show it.
         shown = (row for row in rows if ((row["url"] or not own_page) if "url" in row else is_table))

@@ -1,21 +1,17 @@
 """webclass sync"""
 
 import sys
-from contextlib import closing
 from pathlib import Path
-from typing import Any
 
 import click
 
-DEPTH = 2  # links from an entry's page to the one with its dates
+from webclass.cli.contact import use_contact
 
 
 @click.command()
 @click.argument("class_name", metavar="CLASS")
 @click.argument("path", metavar="FILE|DIR", type=click.Path(exists=True, path_type=Path))
-@click.option(
-    "--mapping", metavar="NAME|FILE", help="ccf-deadlines, ai-deadlines, plain or your own.  [default: detect]"
-)
+@click.option("--mapping", metavar="NAME|FILE", help="A built-in field mapping or your own.  [default: detect]")
 @click.option("--write", is_flag=True, help="Apply the patch too.")
 @click.option("--since", type=int, default=0, metavar="YEAR", help="Leave the entries of earlier years alone.")
 @click.option(
@@ -35,8 +31,9 @@ def command(
 ) -> None:
     """Print the patch that brings a YAML or CSV list up to date, with the source of each change.
 
-    The layouts of ccf-deadlines and ai-deadlines are known. Any other list needs a url column and columns named like
-    the class's attributes, or a mapping. What could not be settled goes to standard error.
+    The patch corrects entries and adds the next editions of their series. The layouts of ccf-deadlines, ai-deadlines
+    and sec-deadlines are known. Any other list needs a url column and columns named like the class's attributes, or a
+    mapping. The counts, and the reason for each entry that was not checked, go to standard error.
 
     \b
     Examples:
@@ -46,33 +43,26 @@ def command(
     if wrong := [each for each in assignments if "=" not in each[1:]]:
         raise click.BadParameter(f"{wrong[0]!r} is not NAME=VALUE", param_hint="-s")
     from webclass.knowledge import load_ontology
-    from webclass.mediator.lists.syncing import read_lists, revise_lists
+    from webclass.mediator.lists.syncing import Sync
+    from webclass.mediator.lists.visiting import NO_SEED_REACHED, visit
     from webclass.mediator.wording import printable
     from webclass.store import open_database
 
-    settings: dict[str, Any] = dict(each.split("=", 1) for each in assignments)
+    settings = dict(each.split("=", 1) for each in assignments)
     ontology = load_ontology(settings.get("WEBCLASS_ONTOLOGY"))
-    page_class = ontology.page_class(class_name)
-    lists = read_lists(page_class, path, mapping, since)
-    if crawls and (links := sorted({entry.url for kept in lists for entry in kept.entries if entry.url})):
-        _crawl(page_class.name, links, ({"WEBCLASS_ARCHIVE": archive} if archive else {}) | settings)
-    with closing(open_database(settings.get("WEBCLASS_DB"), ontology, create=False)) as database:
-        revise_lists(database, page_class, lists)
-    for kept in lists:
-        for line, note in sorted(kept.notes):
-            click.echo(printable(f"{kept.file.path}:{line} {note}"), err=True)
-        if kept.changes:
-            sys.stdout.buffer.write(kept.patch())
-        if kept.changes and write:
-            kept.file.write()
-    counts = [(len(kept.entries), kept.matched, len(kept.changes)) for kept in lists]
-    entries, matched, changes = map(sum, zip(*counts, strict=True))
-    click.echo(f"Entries found: {matched} of {entries}. Changes{' written' * write}: {changes}.", err=True)
-
-
-def _crawl(class_name: str, links: list[str], given: dict[str, Any]) -> None:
-    from webclass.crawling.launch import crawl
-
-    bounds = {"WEBCLASS_SEEDS": links, "WEBCLASS_STAY_ON_SEEDS": True, "WEBCLASS_REFRESH": True, "DEPTH_LIMIT": DEPTH}
-    if problem := crawl([class_name], bounds | given).problem:
-        raise problem
+    sync = Sync(ontology, ontology.page_class(class_name), path, mapping, since)
+    use_contact(may_ask=crawls and not archive and "WEBCLASS_CONTACT" not in settings)
+    with open_database(settings.get("WEBCLASS_DB"), ontology, create=crawls) as database:
+        if (code := visit(database, sync, settings, archive) if crawls else 0) not in (0, NO_SEED_REACHED):
+            sys.exit(code)
+        reports = sync.revise(database)
+    for report in reports:
+        for line, note in sorted(report.notes):
+            click.echo(printable(f"{report.kept.file.name}:{line} {note}"), err=True)
+        sys.stdout.buffer.write(patch := report.patch())
+        if patch and write:
+            report.kept.file.write()
+    counts = [(each.confirmed, each.changed, len(each.additions), each.unchecked) for each in reports]
+    totals = map(sum, zip(*counts, strict=True))
+    click.echo("Entries: {:,} confirmed, {:,} changed, {:,} added, {:,} not checked.".format(*totals), err=True)
+    sys.exit(code)

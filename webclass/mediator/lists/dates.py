@@ -1,4 +1,4 @@
-"""A list's dates against a page's. The list keeps its spelling, its zone, and any hour that the page lacks."""
+"""The dates of a list, read and rewritten. The list keeps its spelling, its zone, and any hour that the page lacks."""
 
 import re
 from collections.abc import Sequence
@@ -8,21 +8,29 @@ from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 
 from webclass.knowledge import Ontology
+from webclass.reading.folding import fold
 from webclass.reading.text import read_text
-from webclass.resolve.moments import Moment, zone_named
-from webclass.values.dates import DateMention, dates_of
+from webclass.resolve.clock import zone_named
+from webclass.resolve.listed import may_be_one_zone
+from webclass.resolve.moments import Moment
+from webclass.values.dates import DateMention, Day, dates_of
+from webclass.values.dates.clock import clock_reader
 from webclass.values.findings import Findings
 
 ISO = "%Y-%m-%d"
-FORMATS = [ISO, "%Y/%m/%d", "%d.%m.%Y", "%d.%m.%y", "%d-%b-%Y", "%d-%b-%y"]
+FORMATS = [ISO, "%Y/%m/%d", "%Y.%m.%d", "%Y%m%d", "%d.%m.%Y", "%d.%m.%y", "%d-%b-%Y", "%d-%b-%y"]
 FORMATS += [f"%{a}{mark}%{b}{mark}%{year}" for a, b in ("dm", "md") for mark in "/-" for year in "Yy"]
 FORMATS += [each.replace("%B", month) for each in ("%B %d, %Y", "%B %d %Y", "%d %B %Y") for month in ("%B", "%b")]
 CLOCK = re.compile(r"(.+?)(?:([ T]+)(([01]?\d|2[0-3]):[0-5]\d(?::[0-5]\d)?))?")
-SAME_INSTANT = timedelta(minutes=1)  # 23:59, 23:59:59 and the next day's 00:00
+WITH_OFFSET = re.compile(r"(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d)(?::[\d.]+)? ?(?:Z|([+-]\d\d:?\d\d))")
 
 
 class Unsure(Exception):
-    """Why a cell is left as it is although it may be out of date."""
+    """Why a cell is left unread, or left as it is although it may be out of date."""
+
+
+class Ambiguous(Unsure):
+    """A date has two readings, and its column does not tell which is meant."""
 
 
 @lru_cache(maxsize=4096)
@@ -30,7 +38,10 @@ def _readings(text: str, formats: tuple[str, ...]) -> dict[str, date]:
     found = {}
     for format_ in formats:
         with suppress(ValueError, re.error):
-            found[format_] = datetime.strptime(text, format_).date()
+            if (day := datetime.strptime(text, format_).date()).year > 1900:
+                found[format_] = day
+                if format_ == ISO:  # no other format fits then, and trying them all is slow
+                    break
     return found
 
 
@@ -56,18 +67,38 @@ class DateColumn:
         shared = tuple(each for each in every if all(each in readings for readings in dated.values()))
         return cls(ontology, shared or every, next(iter(dated), ""), hour)
 
-    def revise(self, old: str, zone_name: str, moment: Moment) -> str | None:
-        """The new text, or None if the old one says the same. `old` is empty for a blank cell."""
+    def read(self, text: str, zone: str) -> tuple[str, str | None, str | None]:
+        """The day, the hour and the zone: the cell's own, or else the one given. Raises Unsure if it has no one day."""
+        if found := WITH_OFFSET.fullmatch(text):
+            text, zone = f"{found[1]} {found[2]}", f"UTC{found[3] or ''}"
+        day, _, clock = _parts(text)
+        days = {each.isoformat() for each in _readings(day, self.formats).values()}
+        if len(days) > 1:
+            raise Ambiguous(f"{day} may be day or month first: give the mapping a date_format")
+        hour = clock and ":".join(clock.split(":")[:2]).zfill(5)
+        if not days:
+            mentions = _mentions(self.ontology, text)
+            if len(mentions) != 1 or not mentions[0].last.iso:
+                raise Unsure(f"{text[:60]!r} is not a date")
+            rest = text[mentions[0].end :]
+            stated = clock_reader(self.ontology).read(rest, fold(rest))
+            days, hour, zone = {mentions[0].last.iso}, stated.time or "", stated.timezone or zone
+        # A spreadsheet writes 0:00 after a bare day.
+        return days.pop(), (hour or None) if zone or hour != "00:00" else None, zone or None
+
+    def days(self, text: str) -> set[str]:
+        """Every day that a cell may mean or mentions."""
+        days = {each.isoformat() for each in _readings(_parts(text)[0], self.formats).values()}
+        return days or {each.last.iso for each in _mentions(self.ontology, text) if each.last.iso}
+
+    def rewrite(self, old: str, zone_name: str, moment: Moment) -> str:
+        """The text for the page's date, in the manner of the `old` one, which is empty for a blank cell."""
         day, gap, clock = _parts(old or self.example)
         readings, stated = _readings(day, self.formats), date.fromisoformat(moment.date)
         if old and not readings:
-            if moment.date in (each.last.iso for each in _mentions(self.ontology, old)):
-                return None
             raise Unsure(f"cannot rewrite {old!r}; the page says {moment.when}")
-        if old and not clock and stated in readings.values():
-            return None
         if len({each[:2] for each in readings}) > 1:
-            raise Unsure(
+            raise Ambiguous(
                 f"{day} may be day or month first: give the mapping a date_format; the page says {moment.when}"
             )
         format_, written = next(iter(readings.items()), (self.formats[0], stated))
@@ -78,21 +109,17 @@ class DateColumn:
         was = datetime.combine(written, time.fromisoformat(clock.zfill(5 if len(clock) < 6 else 8)))
         if (now := self._moved(was if old else None, zone_name, moment)) is None:
             return _spelled(stated, format_, day)
-        if old and abs(now - was) <= SAME_INSTANT:
-            return None
         seconds = f":{was.second if now.minute == 59 else 0:02}" * (clock.count(":") == 2)
         return f"{_spelled(now, format_, day)}{gap}{now:%H:%M}{seconds}"
 
     def _moved(self, was: datetime | None, zone_name: str, moment: Moment) -> datetime | None:
         """The page's deadline on the list's clock. None if neither gives it an hour."""
-        stated, instant = date.fromisoformat(moment.date), moment.instant(self.ontology)
-        zone, page_zone = (zone_named(each or "", self.ontology) for each in (zone_name, moment.timezone))
-        if zone and instant:
-            return instant.astimezone(zone).replace(tzinfo=None)
-        if moment.time and (not zone_name or zone_name.lower() == (moment.timezone or "").lower()):
-            return datetime.combine(stated, time()) + timedelta(
-                hours=int(moment.time[:2]), minutes=int(moment.time[3:])
-            )
+        stated, zone, page_zone = date.fromisoformat(moment.date), zone_named(zone_name, self.ontology), moment.zone
+        if moment.time:
+            if zone and page_zone and not (was and f"{was:%H:%M}" == moment.time and may_be_one_zone(zone, page_zone)):
+                return moment.closes.astimezone(zone).replace(tzinfo=None)
+            if page_zone or not (was and zone_name) or zone_name.lower() == (moment.timezone or "").lower():
+                return datetime.combine(stated, time.fromisoformat(moment.time.zfill(5)))
         if not was and not self.hour:
             return None
         if zone and page_zone:
@@ -112,26 +139,37 @@ def _spelled(day: date, format_: str, example: str) -> str:
     return re.sub(r"\b0(?=\d\b)", "", text) if unpadded else text
 
 
-def _mentions(ontology: Ontology, text: str) -> list[DateMention]:
+def findings_in(ontology: Ontology, text: str) -> Findings:
+    """A cell as a page, so that the readers of pages can read it."""
     document = read_text("", text[:300])
     document.language = "en"
-    return dates_of(Findings(document, ontology))
+    return Findings(document, ontology)
 
 
-def revise_period(ontology: Ontology, old: str, first: str, last: str | None) -> str | None:
-    """As "June 12-17, 2027". The old text may be any spelling that pages use."""
-    if mentions := _mentions(ontology, old):
-        ends = ((mentions[0].first, first), (mentions[-1].last, last))
-        if all(
-            not day or ((said.month, said.day) == (int(day[5:7]), int(day[8:])) and said.iso in (None, day))
-            for said, day in ends
-        ):
-            return None
-    if old and not last:
-        raise Unsure(f"the page gives only a first day, {first}")
-    start, end = date.fromisoformat(first), date.fromisoformat(last or first)
-    if start == end:
-        return f"{start:%B} {start.day}, {start.year}"
-    if (start.year, start.month) == (end.year, end.month):
-        return f"{start:%B} {start.day}-{end.day}, {end.year}"
-    return f"{start:%B} {start.day}{f', {start.year}' * (start.year != end.year)} - {end:%B} {end.day}, {end.year}"
+def _mentions(ontology: Ontology, text: str) -> list[DateMention]:
+    return dates_of(findings_in(ontology, re.sub(r"(?<=[A-Za-z]),(?= \d\d?\b)", " ", text)))  # "April, 23-28"
+
+
+def read_period(ontology: Ontology, text: str, year: int | None) -> tuple[str | None, str | None]:
+    """The first and last day. Where the text has no year, the period begins in `year`."""
+    if not (mentions := _mentions(ontology, text)):
+        return None, None
+    first, last = mentions[0].first, mentions[-1].last
+    turns = (last.month, last.day or 0) < (first.month, first.day or 0)
+    if start := first.year or (last.year - turns if last.year else year):
+        first, last = Day.checked(start, *first[1:]), Day.checked(last.year or start + turns, *last[1:])
+    return first.iso, last.iso if first.iso and (last.iso or "") >= first.iso else None
+
+
+def spell_period(first: str, last: str, with_year: bool) -> str:
+    """
+    >>> spell_period("2027-06-12", "2027-06-17", True), spell_period("2027-06-30", "2027-07-02", False)
+    ('June 12-17, 2027', 'June 30 - July 2')
+    """
+    start, end = date.fromisoformat(first), date.fromisoformat(last)
+    text = f"{start:%B} {start.day}"
+    if start.year != end.year:
+        return f"{text}, {start.year} - {end:%B} {end.day}, {end.year}"
+    if start != end:
+        text += f"-{end.day}" if start.month == end.month else f" - {end:%B} {end.day}"
+    return text + f", {end.year}" * with_year

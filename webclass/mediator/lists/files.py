@@ -1,33 +1,37 @@
-"""A list as records of cells. A change replaces a cell's own characters, so all else stays byte for byte."""
+"""A YAML or CSV list as records of cells. An edit replaces or adds characters, and all else stays byte for byte."""
 
 import difflib
 import json
 import os
 import re
 import shutil
-from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import accumulate
-from pathlib import Path
+from pathlib import Path, PurePath
 from tempfile import NamedTemporaryFile
 from typing import Any
 
-from ruamel.yaml import YAML, YAMLError
-from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
+import yaml
 from w3lib.encoding import read_bom
+from yaml import MappingNode, ScalarNode, SequenceNode
 
 from webclass.errors import UserError
 from webclass.mediator.exports.csv import FORMULA
-from webclass.tabular import column_name, parse_table, read_text
+from webclass.tabular import Table, column_name, decode_text, parse_table
 
 YAML_SUFFIXES = (".yml", ".yaml")
 TABLE_SUFFIXES = (".csv", ".tsv")
 MAX_BYTES = 5_000_000
-LINE = re.compile(r"[^\r\n]*(?:\r+\n|\r|\n|\Z)")  # as `read_text` counts them
-BARE_TEXT = re.compile(r"[^\W\d_][\w ,.()/+'–-]*[\w.)]")
+MAX_DEPTH = 50  # libyaml builds its tree by recursion, in C
+LINE = re.compile(r"[^\r\n]*(?:\r+\n|\r|\n|\Z)")  # as `decode_text` counts them
+BARE_TEXT = re.compile(r"[^\W\d_][\w ,.()/+'–-]*[\w.)]|https?://[\w./~%?=&+-]+")
 COLON = re.compile(r"\s*:")
 YAML_WORDS = {"y", "n", "yes", "no", "on", "off", "true", "false", "null"}  # NO is Norway only in quotes
+
+# For a copy of a record, by key: the new text, the copies that are the new items of a list, or None to leave it out.
+Changes = Mapping[str, str | list[str] | None]
 
 
 @dataclass(frozen=True)
@@ -39,60 +43,103 @@ class Cell:
 
 @dataclass(eq=False)
 class Record:
+    """A row, a YAML mapping, or one value of a YAML list, which is then its only cell, under the list's key."""
+
     line: int
     parent: "Record | None" = None
     cells: dict[str, Cell] = field(default_factory=dict)
     lists: dict[str, list["Record"]] = field(default_factory=dict)
+    sequence: int | None = None  # equal for the items of one list
+    # Each of these is None where the file cannot be edited so.
     add: Callable[[str, str], None] | None = None  # takes a new key and its text
+    copy: Callable[[Changes], str] | None = None
+    insert: Callable[[str, bool], None] | None = None  # takes a copy, and whether it goes before this record
 
     def inherited(self, key: str) -> Cell | None:
         return self.cells.get(key) or (self.parent.inherited(key) if self.parent else None)
 
+    def texts(self, key: str) -> list[str]:
+        """The value of a key, or the values that it lists."""
+        return [each.cells[key].text for each in self.lists.get(key, [self]) if key in each.cells]
+
 
 class ListFile:
-    def __init__(self, path: Path) -> None:
-        if path.is_file() and path.stat().st_size > MAX_BYTES:
-            raise UserError(f"{path} is larger than {MAX_BYTES // 10**6} MB: split it")
-        self.path, self.text = path, read_text(path)
-        self._before = path.read_bytes()
+    def __init__(self, name: str, data: bytes) -> None:
+        """`name` is a path or an address."""
+        if len(data) > MAX_BYTES:
+            raise UserError(f"{name} is larger than {MAX_BYTES // 10**6} MB: split it")
+        self.name, self.text, self._before = name, decode_text(data, name), data
         self._edits: dict[tuple[int, int, str], str] = {}  # by start, end and key
+        self._anchors: set[int] = set()  # the offsets of YAML anchors and aliases
 
-    def records(self, link_columns: Collection[str]) -> list[Record]:
-        """Every YAML mapping, however deep, or every row below the header that names a link."""
-        if self.path.suffix.lower() in YAML_SUFFIXES:
-            documents = parse_yaml(self.path, lambda yaml: list(yaml.compose_all(self.text)))
-            found: list[Record] = []
-            for document in documents:
-                self._mappings(document, None, found, set())
-            return found
-        return list(self._rows(link_columns))
+    @classmethod
+    def at(cls, path: Path) -> "ListFile":
+        with path.open("rb") as file:
+            return cls(str(path), file.read(MAX_BYTES + 1))
 
-    def _mappings(self, node: Any, parent: Record | None, found: list[Record], seen: set[int]) -> list[Record]:
-        if id(node) in seen:  # an alias
-            return []
-        seen.add(id(node))
-        if isinstance(node, SequenceNode):
-            return [record for item in node.value for record in self._mappings(item, parent, found, seen)]
-        if not isinstance(node, MappingNode):
-            return []
-        found.append(record := Record(node.start_mark.line + 1, parent))
+    def records(self, columns: Collection[str]) -> list[Record]:
+        """Every YAML mapping, however deep, or every row below the header that names one of the columns."""
+        suffix = PurePath(self.name.partition("?")[0]).suffix.lower()
+        if suffix not in (*YAML_SUFFIXES, ".json"):
+            table = parse_table(self.text, self.name, lambda names: bool({*names} & {*columns}))
+            if table or suffix in TABLE_SUFFIXES:
+                return list(self._rows(table)) if table else []
+        found: list[Record] = []
+        self._anchors, documents = parse_yaml(self.name, self.text, yaml.compose_all)
+        for document in documents:
+            self._records_in(document, "", None, found, {})
+        return found
+
+    def _records_in(
+        self, node: Any, key: str, parent: Record | None, found: list[Record], seen: dict[int, list[Record]]
+    ) -> list[Record]:
+        """The records that a node is or lists. Each mapping joins `found` once, however many aliases it has."""
+        if id(node) not in seen:
+            seen[id(node)] = []
+            if isinstance(node, MappingNode):
+                seen[id(node)] = [self._mapping(node, parent, found, seen)]
+            for item in node.value if isinstance(node, SequenceNode) else ():
+                if isinstance(item, ScalarNode):
+                    seen[id(node)].append(self._listed_value(node, item, key, parent))
+                    continue
+                for record in self._records_in(item, key, parent, found, seen):
+                    record.sequence, record.insert = id(node), partial(self._insert_item, node, item)
+                    seen[id(node)] += [record] * isinstance(item, MappingNode)
+        return seen[id(node)]
+
+    def _mapping(self, node: Any, parent: Record | None, found: list[Record], seen: dict[int, list[Record]]) -> Record:
+        found.append(record := Record(node.start_mark.line + 1, parent, copy=partial(self._copy_mapping, node)))
         for key, value in node.value:
-            name = column_name(str(key.value)) if isinstance(key, ScalarNode) else ""
-            if not isinstance(value, ScalarNode):
-                record.lists[name] = self._mappings(value, record, found, seen)
-                continue
-            is_own = not value.anchor and value.style not in ("|", ">")
-            put = partial(self._put_scalar, key, value, "'" if node.flow_style else None) if is_own else None
-            text = "" if str(value.tag).endswith(":null") else value.value.strip()
-            record.cells[name] = Cell(text, key.start_mark.line + 1, put)
-        if node.value and not node.flow_style and not node.anchor:
+            name = _key_name(key)
+            if isinstance(value, ScalarNode):
+                record.cells[name] = self._cell(node, key, value)
+            elif key.value == "<<":
+                for base in self._records_in(value, name, record, found, seen):
+                    record.cells = {each: replace(cell, put=None) for each, cell in base.cells.items()} | record.cells
+                    record.lists = base.lists | record.lists
+            else:
+                record.lists[name] = self._records_in(value, name, record, found, seen)
+        if node.value and not node.flow_style and node.start_mark.index not in self._anchors:
             record.add = partial(self._add_scalar, node.value[0][0].start_mark)
-        return [record]
+        return record
+
+    def _listed_value(self, sequence: Any, item: Any, key: str, parent: Record | None) -> Record:
+        def copy(changes: Changes) -> str:
+            return _scalar(str(changes[key]), item.style or "'" * bool(sequence.flow_style), item.value)
+
+        return Record(item.start_mark.line + 1, parent, {key: self._cell(sequence, item, item)}, copy=copy)
+
+    def _cell(self, holder: Any, key: Any, value: Any) -> Cell:
+        is_own = value.start_mark.index not in self._anchors and value.style not in ("|", ">")
+        put = partial(self._put_scalar, key, value, "'" if holder.flow_style else None) if is_own else None
+        return Cell("" if value.tag.endswith(":null") else value.value.strip(), key.start_mark.line + 1, put)
 
     def _put_scalar(self, key: Any, value: Any, quote: str | None, text: str) -> None:
         scalar = _scalar(text, value.style or quote, value.value)
         if value.value or value.style:
             self._edits[value.start_mark.index, value.end_mark.index, ""] = scalar
+        elif key is value:
+            self._edits[value.end_mark.index, value.end_mark.index, ""] = f" {scalar}"
         else:
             colon = COLON.match(self.text, key.end_mark.index)
             self._edits[key.end_mark.index, colon.end() if colon else key.end_mark.index, ""] = f": {scalar}"
@@ -100,9 +147,44 @@ class ListFile:
     def _add_scalar(self, first: Any, key: str, text: str) -> None:
         self._edits[first.index, first.index, key] = f"{key}: {_scalar(text)}\n{' ' * first.column}"
 
-    def _rows(self, link_columns: Collection[str]) -> Iterator[Record]:
-        if not (table := parse_table(self.text, str(self.path), lambda names: bool({*names} & {*link_columns}))):
-            return
+    def _copy_mapping(self, node: Any, changes: Changes) -> str:
+        if any(node.start_mark.index <= each < node.end_mark.index for each in self._anchors):
+            raise Unwritable("an entry with a YAML anchor is not copied")
+        quote, own = "'" * bool(node.flow_style), {_key_name(key) for key, _ in node.value}
+        pairs = [f"{name}: {_scalar(str(new), quote)}" for name, new in changes.items() if new and name not in own]
+        for key, value in node.value:
+            start, name = key.start_mark.index, _key_name(key)
+            if name not in changes:
+                pairs.append(self.text[start : _end(value)].rstrip())
+            elif isinstance(new := changes[name], str):
+                style, old = (value.style, value.value) if isinstance(value, ScalarNode) else (None, "")
+                pairs.append(f"{self.text[start : key.end_mark.index]}: {_scalar(new, style or quote, old)}")
+            elif new and value.flow_style:
+                pairs.append(f"{self.text[start : value.start_mark.index]}[{', '.join(new)}]")
+            elif new:
+                pairs.append(f"{self.text[start : key.end_mark.index]}:" + "".join(_dash(value) + each for each in new))
+        if node.flow_style:
+            return "{" + ", ".join(pairs) + "}"
+        return f"\n{' ' * node.start_mark.column}".join(pairs)
+
+    def _insert_item(self, sequence: Any, item: Any, copy: str, before: bool) -> None:
+        start, end = item.start_mark.index, _end(item)
+        joint = ", "
+        if not sequence.flow_style:
+            end = len(self.text[:end].rstrip())
+            end = end + len(self.text[end:].partition("\n")[0])  # past a comment
+            is_spaced = self.text.endswith("\n\n", 0, self.text.rfind("\n", 0, start) + 1) or (
+                item is not sequence.value[-1] and self.text.startswith("\n\n", end)
+            )
+            joint = "\n" * is_spaced + _dash(sequence)
+        self._insert(start if before else end, copy, joint, before)
+
+    def _insert(self, at: int, copy: str, joint: str, before: bool) -> None:
+        """Of several copies at one place, the latest stands farthest from the record."""
+        earlier = self._edits.get((at, at, ""), "")
+        self._edits[at, at, ""] = copy + joint + earlier if before else earlier + joint + copy
+
+    def _rows(self, table: Table) -> Iterator[Record]:
         starts, separator = _line_starts(self.text), table.separator
         one_field = re.compile(rf'(?: *"(?:[^"]|"")*")?[^{re.escape(separator)}\n]*')
         for row in table.rows:
@@ -111,19 +193,17 @@ class ListFile:
             while end < start or self.text[end : end + 1] == separator:
                 fields.append(next(one_field.finditer(self.text, end + 1))[0])
                 end += 1 + len(fields[-1])
-            put = partial(self._put_field, (start, end, ""), fields, separator)
-            cells = {
-                name: Cell(text, row.line, partial(put, table.columns.index(name))) for name, text in row.cells.items()
-            }
-            yield Record(row.line, cells=cells)
+            put = partial(self._put_field, table, (start, end, ""), fields)
+            cells = {name: Cell(text, row.line, partial(put, name)) for name, text in row.cells.items()}
+            copy, insert = partial(_changed_row, table, fields), partial(self._insert_row, start, end)
+            yield Record(row.line, None, cells, sequence=0, copy=copy, insert=insert)
 
-    def _put_field(self, row: tuple[int, int, str], fields: list[str], separator: str, at: int, text: str) -> None:
-        fields += [""] * (at + 1 - len(fields))
-        old, text = fields[at], FORMULA.sub(r"\1'", text)
-        if old.lstrip().startswith('"') or {*text} & {separator, '"'}:
-            text = '"' + text.replace('"', '""') + '"'
-        fields[at] = " " * (len(old) - len(old.lstrip(" "))) + text
-        self._edits[row] = separator.join(fields)
+    def _put_field(self, table: Table, row: tuple[int, int, str], fields: list[str], name: str, text: str) -> None:
+        _set_field(table, fields, name, text)
+        self._edits[row] = table.separator.join(fields)
+
+    def _insert_row(self, start: int, end: int, copy: str, before: bool) -> None:
+        self._insert(start if before else end, copy, "\n", before)
 
     def _after(self) -> bytes:
         encoding = read_bom(self._before)[0] or "utf-8"
@@ -143,29 +223,76 @@ class ListFile:
 
     def patch(self) -> bytes:
         """For `git apply` or `patch -p1` in the working folder."""
-        name = os.fsencode(Path(os.path.relpath(self.path)).as_posix())
+        name = os.fsencode(Path(os.path.relpath(self.name)).as_posix())
         name += b"\t" * (b" " in name)
         old, new = (re.findall(rb"[^\n]*\n|[^\n]+", each) for each in (self._before, self._after()))
         lines = difflib.diff_bytes(difflib.unified_diff, old, new, b"a/" + name, b"b/" + name)
         return b"".join(line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n" for line in lines)
 
     def write(self) -> None:
-        if self.path.read_bytes() != self._before:
-            raise UserError(f"{self.path} was edited meanwhile and is left as it is; run again")
-        target = self.path.resolve()
+        target = Path(self.name).resolve()
+        if target.read_bytes() != self._before:
+            raise UserError(f"{self.name} was edited meanwhile and is left as it is; run again")
         with NamedTemporaryFile(dir=target.parent, delete=False) as draft:
             draft.write(self._after())
         shutil.copymode(target, draft.name)
         Path(draft.name).replace(target)
 
 
-def parse_yaml(path: Path, parse: Callable[[YAML], Any]) -> Any:
+class Unwritable(Exception):
+    """Why an entry cannot be added."""
+
+
+def parse_yaml(
+    name: str, text: str, parse: Callable[..., Any], loader: Any = yaml.CSafeLoader
+) -> tuple[set[int], list]:
+    """The offsets of the anchors and aliases, and the documents as `yaml.compose_all` or `yaml.load_all` gives them."""
+    anchors, depth = set(), 0
     try:
-        return parse(YAML(typ="safe", pure=True))
-    except (YAMLError, RecursionError, ValueError) as error:
+        for event in yaml.parse(text, loader):
+            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            if depth > MAX_DEPTH:
+                raise yaml.MarkedYAMLError(problem="it is nested too deeply", problem_mark=event.start_mark)
+            if getattr(event, "anchor", None):
+                anchors.add(event.start_mark.index)
+        return anchors, list(parse(text, loader))
+    except yaml.YAMLError as error:
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", None)
         where = f", line {mark.line + 1}" if mark else ""
-        raise UserError(f"{path}{where}: not YAML ({problem or str(error).splitlines()[0]})") from None
+        raise UserError(f"{name}{where}: not YAML ({problem or str(error).splitlines()[0]})") from None
+
+
+def _key_name(key: Any) -> str:
+    return column_name(key.value) if isinstance(key, ScalarNode) else ""
+
+
+def _end(node: Any) -> int:
+    """Where a node's own text ends. The end mark of a block also takes in the comments below it."""
+    if isinstance(node, ScalarNode) or node.flow_style:
+        return node.end_mark.index
+    return _end(node.value[-1] if isinstance(node, SequenceNode) else node.value[-1][1])
+
+
+def _dash(sequence: Any) -> str:
+    """What stands before each item of a block sequence."""
+    column = sequence.start_mark.column
+    return "\n" + " " * column + "-".ljust(max(sequence.value[0].start_mark.column - column, 2))
+
+
+def _changed_row(table: Table, fields: list[str], changes: Changes) -> str:
+    fields = list(fields)
+    for name, text in changes.items():
+        _set_field(table, fields, name, str(text or ""))
+    return table.separator.join(fields)
+
+
+def _set_field(table: Table, fields: list[str], name: str, text: str) -> None:
+    at = table.columns.index(name)
+    fields += [""] * (at + 1 - len(fields))
+    old, text = fields[at], FORMULA.sub(r"\1'", text)
+    if old.lstrip().startswith('"') or {*text} & {table.separator, '"'}:
+        text = '"' + text.replace('"', '""') + '"'
+    fields[at] = " " * (len(old) - len(old.lstrip(" "))) + text
 
 
 def _line_starts(text: str) -> list[int]:

@@ -1,22 +1,25 @@
-"""One entry of a list against its entity. What the pages do not state changes nothing."""
+"""One entry of a list against what its site says. What the site does not state changes nothing."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from webclass.knowledge import Attribute, Datatype, Ontology, PageClass
-from webclass.mediator.lists.dates import DateColumn, Unsure, revise_period
+from webclass.knowledge import Attribute, Datatype
+from webclass.mediator.lists.dates import Unsure, read_period, spell_period
+from webclass.mediator.lists.entries import DateCell, Entry, KeptList
 from webclass.mediator.lists.files import Record
-from webclass.mediator.lists.mappings import Field, FieldMapping
+from webclass.mediator.lists.mappings import Field
 from webclass.mediator.query.glossary import holds_country
 from webclass.mediator.web.listings import shown_value
 from webclass.mediator.wording import printable, rounds_of
 from webclass.reading.folding import words
+from webclass.resolve.clock import zone_named
 from webclass.resolve.display import title_attributes, worded
-from webclass.resolve.moments import Moment, zone_named
-from webclass.values.names import word_list
+from webclass.resolve.listed import agrees, main_rounds
+from webclass.resolve.moments import Moment, deadlines_of
+from webclass.resolve.value import Cells
 from webclass.values.places.gazetteer import gazetteer_of, key
 
 
@@ -31,120 +34,140 @@ class Change:
     caveat: str = ""
 
 
+@dataclass(frozen=True, eq=False)
+class Site:
+    """What an entity's own pages and the user's corrections say, without the word of any list."""
+
+    url: str
+    edition: int | None
+    gone: bool
+    row: dict[str, Any]
+    values: Cells
+
+    def source_of(self, attribute: Attribute, moment: Moment | None = None) -> tuple[str | None, str]:
+        """The page and the words of a value, or of one of its rounds."""
+        own = self.values.get(attribute.name, [])
+        if moment and moment.date != self.row.get(attribute.name):
+            steps = (each for found in self.values.values() for each in found if isinstance(each.value, dict))
+            own = [
+                each for each in steps if (each.value.get("kind"), each.value.get("date")) == (moment.kind, moment.date)
+            ]
+        return (own[0].source, own[0].snippet) if own else (self.url, "")
+
+
 @dataclass
 class Revision:
-    ontology: Ontology
-    page_class: PageClass
-    mapping: FieldMapping
-    entry: Record
-    entity: dict[str, Any]
-    evidence: Sequence[dict[str, Any]]
+    kept: KeptList
+    entry: Entry
+    site: Site
     changes: list[Change] = field(default_factory=list)
-    notes: list[tuple[int, str]] = field(default_factory=list)
+    doubts: list[tuple[int, str]] = field(default_factory=list)  # each with its line
+    confirmed: set[Attribute] = field(default_factory=set)
 
-    def revise(self, mapped: Field, column: DateColumn) -> None:
-        first, records = mapped.attributes[0], mapped.holders(self.entry)
-        if first.datatype == Datatype.DATE and not mapped.in_words:
-            for record, moment in self._paired(mapped, column, records):
-                self._revise_date(mapped, column, record, moment)
-        elif self.entity.get(first.name) not in (None, []):
-            for record in records:
-                self._try(record, mapped.key, lambda old: self._text(mapped, old), self._stated(first))
+    def run(self) -> None:
+        """Edits the list's file in memory."""
+        kept = self.kept
+        groups: dict[tuple[Attribute, str], list[DateCell]] = {}
+        self._cells = [
+            each for each in kept.dates(self.entry) if each.attribute is not kept.schedule and not each.track
+        ]
+        for cell in self._cells:
+            groups.setdefault((cell.attribute, cell.field.within), []).append(cell)
+        for (attribute, _), cells in groups.items():
+            for cell, moment in self._paired(attribute, cells):
+                self._revise_date(cell, moment)
+        for mapped in kept.mapping.fields:
+            if not mapped.holds_steps and self.site.row.get(mapped.attributes[0].name) not in (None, []):
+                for record in mapped.holders(self.entry.record):
+                    self._try(record, mapped.key, lambda old: self._revised(mapped, old), mapped.attributes[0])  # noqa: B023
 
-    def _paired(self, mapped: Field, column: DateColumn, records: list[Record]) -> Iterator[tuple[Record, Moment]]:
+    @property
+    def unchecked(self) -> str:
+        """Why an entry with no change is not confirmed either, if it is not."""
+        if self.doubts:
+            return self.doubts[0][1]
+        due = {each.attribute for each in self._cells if each.text} & {*deadlines_of(self.kept.page_class)}
+        if due and not due & self.confirmed:
+            return f"{self.site.url} states no deadline"
+        return "" if self.confirmed else f"{self.site.url} states none of its values"
+
+    def _paired(self, attribute: Attribute, cells: list[DateCell]) -> Iterator[tuple[DateCell, Moment]]:
         """Rounds that agree drop out. The others pair off in order, if there are as many on both sides."""
-        attribute = mapped.attributes[0]
-        steps = rounds_of(self.page_class, attribute, self.entity)
-        rounds = [step for step in steps if not step.track or step.date == self.entity[attribute.name]]
-        if not steps and isinstance(day := self.entity.get(attribute.name), str):
-            rounds = [Moment("", "", day, attribute.name, due=False)]
-        if not rounds or not records:
+        page_class, row = self.kept.page_class, self.site.row
+        if not (rounds := main_rounds(page_class, attribute, row)):
             return
-        for record in list(records):
-            # Other tracks count here: a list may follow one on purpose.
-            if same := next((each for each in rounds + steps if self._agrees(mapped, column, record, each)), None):
-                records, rounds = [each for each in records if each is not record], [r for r in rounds if r is not same]
-        if not mapped.within or len(records) == len(rounds):
-            yield from zip(records, reversed(rounds) if not mapped.within else rounds, strict=False)
-        elif rounds and not mapped.adds:
+        # Other tracks count here: a list may follow one on purpose.
+        steps = rounds + rounds_of(page_class, attribute, row)
+        same = {cell: [each for each in steps if _agrees(self.kept, cell, each)] for cell in cells}
+        if any(same.values()):
+            self.confirmed.add(attribute)
+        left = [each for each in rounds if not any(each in found for found in same.values())]
+        odd = [each for each in cells if not same[each] and (each.text or each.field.key in each.record.cells)]
+        odd = odd or [each for each in cells if not same[each] and len(cells) == len(rounds)]
+        if cells[0].record is self.entry.record:  # room for one date only, which is the last round's
+            yield from zip(odd, reversed(rounds), strict=False)
+        elif len(odd) == len(left):
+            yield from zip(sorted(odd, key=lambda each: each.moment.date if each.moment else "~"), left, strict=True)
+        elif left and (odd or not cells[0].field.adds):
             days = ", ".join(each.when for each in rounds)
-            self.notes.append(
-                (self.entry.line, f"{attribute.label}: the page's rounds differ from these; it has {days}")
-            )
+            self.doubts.append((self.entry.record.line, f"{attribute.label}: the page's rounds differ; it has {days}"))
 
-    def _agrees(self, mapped: Field, column: DateColumn, record: Record, moment: Moment) -> bool:
-        try:
-            old = self._old(record, mapped.key)
-            return bool(old) and column.revise(old, self._zone(record), moment) is None
-        except Unsure:
-            return False
+    def _revise_date(self, cell: DateCell, moment: Moment) -> None:
+        column, zone_key = self.kept.column(cell.field), self.kept.mapping.zone
+        is_guess = bool(not cell.text and column.hour and not moment.time)
+        caveat = "the hour is the mapping's; the page states none" * is_guess
 
-    def _revise_date(self, mapped: Field, column: DateColumn, record: Record, moment: Moment) -> None:
-        stated, is_blank = self._stated(mapped.attributes[0], moment), not self._old(record, mapped.key)
-        caveat = "the hour is the mapping's; the page states none" * bool(is_blank and column.hour and not moment.time)
-        change = self._try(
-            record, mapped.key, lambda old: column.revise(old, self._zone(record), moment), stated, caveat
-        )
-        zone, cell = zone_named(moment.timezone or "", self.ontology), record.inherited(self.mapping.zone)
-        if change and ":" in change.new and zone and cell and not self._zone(record):
-            # An offset is the one spelling that every list's software reads.
-            offset = f"UTC{datetime.fromisoformat(moment.date).replace(hour=12, tzinfo=zone):%z}"
-            name = re.sub(r"([+-])0?(\d+)(\d\d)", r"\1\2:\3", offset).removesuffix(":00")
-            holder = record if self.mapping.zone in record.cells else self.entry
-            if not any((each.line, each.field) == (cell.line, self.mapping.zone) for each in self.changes):
-                self._try(holder, self.mapping.zone, lambda _: name, stated)
+        def rewritten(_: str) -> str:
+            return column.rewrite(cell.text, cell.zone, moment)
 
-    def _zone(self, record: Record) -> str:
-        cell = record.inherited(self.mapping.zone)
-        return cell.text if cell and not self._is_blank(cell.text) else ""
+        change = self._try(cell.record, cell.field.key, rewritten, cell.attribute, moment, caveat)
+        zone_cell = cell.record.inherited(zone_key)
+        if change and ":" in change.new and moment.zone and zone_cell and not cell.zone:
+            holder = cell.record if zone_key in cell.record.cells else self.entry.record
+            if not any((each.line, each.field) == (zone_cell.line, zone_key) for each in self.changes):
+                self._try(holder, zone_key, lambda _: offset_name(moment), cell.attribute, moment)
 
-    def _old(self, record: Record, name: str) -> str:
-        cell = record.cells.get(name)
-        return cell.text if cell and not self._is_blank(cell.text) else ""
-
-    def _is_blank(self, text: str) -> bool:
-        return not words(text).strip() or text.lower() in word_list(self.ontology, "ListPlaceholder")
-
-    def _text(self, mapped: Field, old: str) -> str | None:
-        first, values = mapped.attributes[0], [self.entity.get(each.name) for each in mapped.attributes]
-        if first.datatype == Datatype.DATE:
-            return revise_period(self.ontology, old, worded(values[0]), values[-1])
-        is_keepers_choice = first.many or first in title_attributes(self.page_class)
-        if old and (is_keepers_choice or self._says(first, old, values[0])):
+    def _revised(self, mapped: Field, old: str) -> str | None:
+        """None if the old text says the same."""
+        first, values = mapped.attributes[0], [self.site.row.get(each.name) for each in mapped.attributes]
+        if old and (first.many or first in title_attributes(self.kept.page_class)):
+            return None  # the keeper's choice
+        if old and self._says(first, old, values):
+            self.confirmed.add(first)
             return None
-        parts = [(attribute, worded(value)) for attribute, value in zip(mapped.attributes, values, strict=True)]
-        in_words = mapped.in_words or len(old) > 2
-        return ", ".join(shown_value(attribute, text) if in_words else text for attribute, text in parts if text)
+        if old and first.datatype is Datatype.DATE and not values[-1]:
+            raise Unsure(f"the page gives only a first day, {values[0]}")
+        return spelled(self.kept, mapped, self.site, old)
 
-    def _says(self, attribute: Attribute, old: str, value: Any) -> bool:
+    def _says(self, attribute: Attribute, old: str, values: list[Any]) -> bool:
         """A keeper's longer or shorter wording is no change."""
+        ontology, value = self.kept.ontology, values[0]
+        if attribute.datatype is Datatype.DATE:
+            first, last = read_period(ontology, old, int(value[:4]))
+            return first == value and values[-1] in (None, last)
         if holds_country(attribute):
-            places = gazetteer_of(self.ontology)
+            places = gazetteer_of(ontology)
             return value in (old.upper(), places.countries.get(key(old)), *places.regions.get(key(old), ()))
-        if zone := zone_named(worded(value), self.ontology):
-            return zone == zone_named(old, self.ontology)
-        one, other = (f" {' '.join(words(each).split())} " for each in (old, worded(value)))
-        is_name = attribute.datatype in (Datatype.TEXT, Datatype.ENTITY) and "@" not in old
-        return one == other or (is_name and (one in other or other in one))
-
-    def _stated(self, attribute: Attribute, moment: Moment | None = None) -> dict[str, Any]:
-        own = (each for each in self.evidence if each["attribute"] == attribute.name)
-        if moment and moment.date != self.entity[attribute.name]:
-            records = (each for each in self.evidence if isinstance(each["value"], dict))
-            own = (
-                each
-                for each in records
-                if (each["value"].get("kind"), each["value"].get("date")) == (moment.kind, moment.date)
-            )
-        return next(own, {"source": self.entity["url"], "snippet": ""})
+        if zone := zone_named(worded(value), ontology):
+            return zone == zone_named(old, ontology)
+        if attribute.datatype not in (Datatype.TEXT, Datatype.ENTITY) or "@" in old:
+            return words(old).split() == words(worded(value)).split()
+        stated, *parts = (f" {key(each)} " for each in (worded(value), old, *old.split(",")))
+        return stated in parts[0] or any(part in stated for part in parts if part.strip())
 
     def _try(
-        self, record: Record, name: str, revise: Callable[[str], str | None], stated: dict[str, Any], caveat: str = ""
+        self,
+        record: Record,
+        name: str,
+        revise: Callable[[str], str | None],
+        attribute: Attribute,
+        moment: Moment | None = None,
+        caveat: str = "",
     ) -> Change | None:
         cell = record.cells.get(name)
-        line = cell.line if cell else record.line
+        line, old = (cell.line, cell.text) if cell else (record.line, "")
         try:
-            if not (new := printable(revise(self._old(record, name)) or "")):
+            if (new := printable(revise(self.kept.text(record, name, inherited=False)) or "")) in ("", old):
                 return None
             if cell and cell.put:
                 cell.put(new)
@@ -153,8 +176,30 @@ class Revision:
             else:
                 raise Unsure(f"an anchor or a block is not rewritten; the page gives {new}")
         except Unsure as reason:
-            self.notes.append((line, f"{name}: {reason}"))
+            self.doubts.append((line, f"{name}: {reason}"))
             return None
-        old = cell.text if cell else ""
-        self.changes.append(Change(line, name, old, new, stated["source"], stated["snippet"] or "", caveat))
+        self.changes.append(Change(line, name, old, new, *self.site.source_of(attribute, moment), caveat))
         return self.changes[-1]
+
+
+def _agrees(kept: KeptList, cell: DateCell, moment: Moment) -> bool:
+    if cell.moment:
+        return agrees(cell.moment, moment)
+    return moment.date in kept.column(cell.field).days(cell.text)
+
+
+def spelled(kept: KeptList, mapped: Field, site: Site, example: str) -> str:
+    """The site's values for a field that holds no steps, in the manner of an `example` of that field."""
+    values = [site.row.get(each.name) for each in mapped.attributes]
+    if mapped.attributes[0].datatype is Datatype.DATE:
+        has_year = not any(map(str.isdigit, example)) or bool(re.search(r"\d{4}", example))
+        return spell_period(values[0], values[-1] or values[0], has_year) if values[0] else ""
+    parts = [(attribute, worded(value)) for attribute, value in zip(mapped.attributes, values, strict=True)]
+    in_words = mapped.in_words or len(example) > 2
+    return ", ".join(shown_value(attribute, text) if in_words else text for attribute, text in parts if text)
+
+
+def offset_name(moment: Moment) -> str:
+    """The zone as an offset, such as UTC-12: the one spelling that every list's software reads."""
+    offset = f"UTC{datetime.fromisoformat(moment.date).replace(hour=12, tzinfo=moment.zone):%z}"
+    return re.sub(r"([+-])0?(\d+)(\d\d)", r"\1\2:\3", offset).removesuffix(":00")

@@ -1,169 +1,297 @@
-"""Reading lists, finding each entry's entity, and wording the patch."""
+"""Matches a list's entries with their sites and their next editions, and words the patch."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from pathlib import Path
 
+from webclass.classify.verdict import Kind
 from webclass.errors import UserError
-from webclass.fetch.addresses import typed_url
 from webclass.knowledge import Ontology, PageClass
-from webclass.mediator.lists.dates import DateColumn
-from webclass.mediator.lists.files import TABLE_SUFFIXES, YAML_SUFFIXES, ListFile, Record
-from webclass.mediator.lists.mappings import Field, FieldMapping, mappings_for
-from webclass.mediator.lists.revising import Change, Revision
+from webclass.mediator.lists.adding import Addition
+from webclass.mediator.lists.dates import Unsure
+from webclass.mediator.lists.entries import Entry, KeptList, files_at, no_entries, read_lists
+from webclass.mediator.lists.files import Unwritable
+from webclass.mediator.lists.mappings import mappings_for
+from webclass.mediator.lists.revising import Change, Revision, Site
 from webclass.mediator.wording import printable
+from webclass.reading import Unreadable, read
 from webclass.reading.folding import words
-from webclass.resolve.display import title_attributes, titles_of
-from webclass.resolve.moments import deadlines_of
-from webclass.resolve.spellings import NUMBERING, year_in
+from webclass.resolve.display import titles_of
+from webclass.resolve.editions import next_edition
+from webclass.resolve.identity import identities
+from webclass.resolve.listed import as_row
+from webclass.resolve.moments import deadlines_of, moments_of
+from webclass.resolve.spellings import NUMBERING, spellings_of, year_in
+from webclass.seeds.queries import Wanted
 from webclass.store import Connection, Database
-from webclass.store.curation.curation import Head, heads
-from webclass.store.entities.entities import entities_at, evidence, load_entities
-from webclass.store.pages.pages import final_url
+from webclass.store.curation.curation import heads
+from webclass.store.entities.entities import entities_at
+from webclass.store.entities.lists import own_values_of
+from webclass.store.pages.pages import final_url, page_rows, request_id, stored_page
 from webclass.urls import address
 
-
-@dataclass(frozen=True)
-class Entry:
-    record: Record
-    url: str | None
-    name: str
-    year: int | None
+MOST_LINKS = 4  # to later editions, from one page
+UNREAD = (Kind.UNREACHABLE, Kind.DISALLOWED, Kind.INVALID)
 
 
 @dataclass
-class KeptList:
-    file: ListFile
-    mapping: FieldMapping
-    entries: list[Entry]
+class Series:
+    """The entries of one name in a list."""
+
+    kept: KeptList
+    latest: Entry
+    is_newest_first: bool
+
+    @property
+    def year(self) -> int:
+        return self.latest.year or 0
+
+    @property
+    def is_awaited(self) -> bool:
+        """Whether the latest edition is this year's or earlier, or has no date ahead."""
+        today, cells = date.today(), self.kept.dates(self.latest)
+        due = [each.moment for each in cells if each.attribute in deadlines_of(self.kept.page_class)]
+        return self.year <= today.year or bool(due and all(each and each.date < str(today) for each in due))
+
+    def guesses(self) -> list[str]:
+        """Addresses with the year advanced, and the series' own page."""
+        url, name, page_class = self.latest.url or "", self.latest.name, self.kept.page_class.name
+        years = {self.year, date.today().year} if url else ()
+        return [each for year in years for each in next_edition(page_class, url, name, self.year, year).urls]
+
+    def wanted(self) -> Wanted:
+        """What to ask search engines."""
+        year, (short, *long) = max(self.year + 1, date.today().year), self.latest.names
+        name = f"{' '.join(NUMBERING.sub('', short).split())} {year}"
+        return Wanted(name, " ".join(long), " ".join([name, *long]), is_edition=True)
+
+
+@dataclass
+class FileReport:
+    kept: KeptList
     changes: list[Change] = field(default_factory=list)
+    additions: list[Addition] = field(default_factory=list)
     notes: list[tuple[int, str]] = field(default_factory=list)  # with their lines
-    matched: int = 0
+    confirmed: int = 0
+    changed: int = 0
+    unchecked: int = 0
 
     def patch(self) -> bytes:
         """The reasons stand above the diff, where `git apply` and `patch` pass over them."""
-        lines = []
+        name, lines = self.kept.file.name, []
         for change in sorted(self.changes, key=lambda each: each.line):
-            lines += [f"{self.file.path}:{change.line} {change.field}: {change.old or '(empty)'} → {change.new}"]
-            reasons = change.source or "your correction", change.snippet and f"“{change.snippet}”", change.caveat
-            lines += [f"    {each}" for each in reasons if each]
-        return "".join(f"# {printable(line)}\n" for line in lines).encode() + self.file.patch()
+            lines += [f"{name}:{change.line} {change.field}: {change.old or '(empty)'} → {change.new}", *_why(change)]
+        for each in self.additions:
+            lines += [f"{name}:{each.previous.record.line} new edition: {each.site.edition}, at {each.site.url}"]
+            lines += [line for change in each.changes for line in (f"  {change.field}: {change.new}", *_why(change))]
+        return "".join(f"# {printable(line)}\n" for line in lines).encode() + self.kept.file.patch() if lines else b""
 
 
-def read_lists(page_class: PageClass, path: Path, mapping: str | None = None, since: int = 0) -> list[KeptList]:
-    """In a folder, the files that hold no entry are passed over."""
-    mappings, found = mappings_for(page_class, mapping), []
-    links = list(dict.fromkeys(name for each in mappings for name in each.link))
-    for file in map(ListFile, _files(path)):
-        records = file.records(links)
-        if fitting := next((each for each in mappings if any(map(each.recognises, records))), None):
-            entries = [_entry(page_class, fitting, record) for record in records if fitting.link_of(record)]
-            found.append(KeptList(file, fitting, [each for each in entries if (each.year or since) >= since]))
-    if not found:
-        raise UserError(f"{path} has no entry with a link ({', '.join(links)}); name another field in a --mapping")
-    if not any(
-        mapped.holders(entry.record) for each in found for entry in each.entries for mapped in each.mapping.fields
-    ):
-        reason = f"no entry from {since} on" if since else f"no field that holds an attribute of {page_class.name}"
-        raise UserError(f"{path} has {reason}; see `webclass sync --help`")
-    return found
+def _why(change: Change) -> list[str]:
+    reasons = change.source or "your correction", change.snippet and f"“{change.snippet}”", change.caveat
+    return [f"    {each}" for each in reasons if each]
 
 
-def _files(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [path]
-    visible = (each for each in path.rglob("*") if not any(part[0] == "." for part in each.relative_to(path).parts))
-    return sorted(each for each in visible if each.suffix.lower() in YAML_SUFFIXES + TABLE_SUFFIXES and each.is_file())
+class Sync:
+    def __init__(self, ontology: Ontology, page_class: PageClass, path: Path, mapping: str | None, since: int) -> None:
+        """Reads the lists. Entries before the year `since` are not checked, but their series may gain an edition."""
+        mappings = mappings_for(page_class, mapping)
+        self.page_class, self.lists = page_class, read_lists(ontology, page_class, files_at(path), mappings)
+        if not self.lists:
+            raise no_entries(path, mappings)
+        entries = [(kept, entry) for kept in self.lists for entry in kept.entries]
+        if not any(mapped.holders(entry.record) for kept, entry in entries for mapped in kept.mapping.fields):
+            raise UserError(f"{path} has no field that holds an attribute of {page_class.name}; see docs/sync.md")
+        self.entries = [(kept, entry) for kept, entry in entries if (entry.year or since) >= since]
+        is_yearly = identities(ontology)[page_class.name].edition_from
+        self.series = [each for each in _series(entries) if is_yearly and each.year >= since - 2]
+        if not self.entries and not self.series:
+            raise UserError(f"{path} has no entry from {since} on")
+
+    def links(self) -> list[str]:
+        """The entries' own addresses."""
+        entries = [entry for _, entry in self.entries] + [each.latest for each in self.series if each.is_awaited]
+        return sorted({entry.url for entry in entries if entry.url})
+
+    def guesses(self) -> list[str]:
+        return sorted({url for each in self.series if each.is_awaited for url in each.guesses()})
+
+    def further(self, database: Database) -> tuple[list[str], list[Wanted]]:
+        """For the series whose next edition is not found yet: the links that name one, or else what to search for."""
+        links, wanted = [], []
+        with database.read() as connection:
+            finder = _Finder(connection, database.ontology, self.page_class)
+            for series in self.series:
+                if series.is_awaited and not finder.later_editions(series):
+                    links += (found := finder.links_to_later(series))
+                    wanted += [] if found else [series.wanted()]
+        return links, wanted
+
+    def revise(self, database: Database) -> list[FileReport]:
+        """Edits the lists in memory, from the tables as they are."""
+        reports = {kept: FileReport(kept) for kept in self.lists}
+        with database.read() as connection:
+            finder = _Finder(connection, database.ontology, self.page_class)
+            for kept, entry in self.entries:
+                _check(reports[kept], entry, finder)
+            for series in self.series:
+                for site in finder.later_editions(series):
+                    _add(reports[series.kept], series, site)
+        return list(reports.values())
 
 
-def _entry(page_class: PageClass, mapping: FieldMapping, record: Record) -> Entry:
-    naming = [each.key for each in mapping.fields if each.attributes[0] in title_attributes(page_class)]
-    year, *names = (
-        cell.text if (cell := record.inherited(key)) else "" for key in (mapping.year, mapping.name, *naming)
-    )
-    link = mapping.link_of(record)
-    return Entry(
-        record, typed_url(link.text if link else ""), next(filter(None, names), ""), year_in(" ".join([year, *names]))
-    )
+def _series(entries: Iterable[tuple[KeptList, Entry]]) -> Iterator[Series]:
+    """Namesakes are one series if their full names agree too."""
+    groups: dict[str, list[list[tuple[KeptList, Entry]]]] = defaultdict(list)
+    for kept, entry in entries:
+        if entry.year and _stem(entry.name):
+            namesakes = groups[_stem(entry.name)]
+            group = next((each for each in namesakes if _is_same_series(kept, entry, each[-1][1])), None)
+            if group is None:
+                namesakes.append(group := [])
+            group.append((kept, entry))
+    for group in (each for namesakes in groups.values() for each in namesakes):
+        kept, latest = max(group, key=lambda each: each[1].year or 0)
+        yield Series(kept, latest, len(group) > 1 and group[0][1] is latest)
 
 
-def revise_lists(database: Database, page_class: PageClass, lists: Sequence[KeptList]) -> None:
-    """Gives each list its changes and notes, from the tables as they are."""
-    ontology = database.ontology
-    with database.read() as connection:
-        finder = _Finder(connection, ontology, page_class)
-        for kept in lists:
-            columns = {mapped: _column(ontology, page_class, kept, mapped) for mapped in kept.mapping.fields}
-            for entry in kept.entries:
-                head, problem = finder.find(entry)
-                kept.notes += [(entry.record.line, problem)] * bool(problem)
-                for entity in load_entities(connection, ontology, [head.id] if head else []):
-                    kept.matched += 1
-                    stated = evidence(connection, ontology, entity["id"])
-                    revision = Revision(ontology, page_class, kept.mapping, entry.record, entity, stated)
-                    for mapped, column in columns.items():
-                        revision.revise(mapped, column)
-                    kept.changes += revision.changes
-                    kept.notes += revision.notes
-            kept.notes += finder.newer_editions(kept.entries)
+def _is_same_series(kept: KeptList, entry: Entry, other: Entry) -> bool:
+    if entry.record.parent and entry.record.parent is other.record.parent:
+        return True
+    return spellings_of(kept.ontology).agree("AsTitle", entry.names[-1], other.names[-1], True)
 
 
-def _column(ontology: Ontology, page_class: PageClass, kept: KeptList, mapped: Field) -> DateColumn:
-    cells = (record.cells.get(mapped.key) for entry in kept.entries for record in mapped.holders(entry.record))
-    hour = kept.mapping.hour if mapped.within or mapped.attributes[0] in deadlines_of(page_class) else ""
-    return DateColumn.of(ontology, [cell.text for cell in cells if cell], kept.mapping.date_format, hour)
+def _check(report: FileReport, entry: Entry, finder: "_Finder") -> None:
+    try:
+        revision = Revision(report.kept, entry, finder.site_of(entry))
+    except Unsure as reason:
+        report.unchecked += 1
+        report.notes.append((entry.record.line, f"not checked: {reason}"))
+        return
+    revision.run()
+    report.changes += revision.changes
+    if revision.changes:
+        report.changed += 1
+        report.notes += revision.doubts
+    elif reason_ := revision.unchecked:
+        report.unchecked += 1
+        report.notes += [
+            (line, f"not checked: {text}") for line, text in revision.doubts or [(entry.record.line, reason_)]
+        ]
+    else:
+        report.confirmed += 1
+
+
+def _add(report: FileReport, series: Series, site: Site) -> None:
+    addition = Addition(series.kept, series.latest, site)
+    try:
+        addition.insert(before=series.is_newest_first)
+        report.additions.append(addition)
+    except (Unwritable, Unsure) as reason:
+        note = f"{series.latest.name} has a {site.edition} edition at {site.url}, which is not added: {reason}"
+        report.notes.append((series.latest.record.line, note))
 
 
 class _Finder:
+    """Finds the entities that have pages of their own."""
+
     def __init__(self, connection: Connection, ontology: Ontology, page_class: PageClass) -> None:
         self._connection, self._ontology, self._page_class = connection, ontology, page_class
-        self._heads = {head.id: head for head in heads(connection, [page_class.name]) if head.url}
-        self._by_site: dict[str, list[Head]] = defaultdict(list)
-        for head in self._heads.values():
-            self._by_site[_site(head.url or "")].append(head)
+        self._sites: dict[str, Site] = {}
+        self._by_name: dict[str, list[Site]] = defaultdict(list)
+        for head in heads(connection, [page_class.name]):
+            if head.url and (found := own_values_of(connection, head.id)):
+                entity, values = found
+                row = as_row(page_class, values) | {"id": head.id, "url": head.url}
+                self._sites[head.id] = site = Site(head.url, head.edition, entity.gone, row, values)
+                for stem in {_stem(each) for each in titles_of(page_class, site.row)}:
+                    self._by_name[stem].append(site)
 
-    def find(self, entry: Entry) -> tuple[Head | None, str]:
-        """The entity at the entry's link, or else its namesake on that site. Never one of another year."""
+    def site_of(self, entry: Entry) -> Site:
+        """The entity at the entry's link, or else its namesake on that site. Raises Unsure if there is none."""
         if not entry.url:
-            return None, "no address to look at"
-        ids = entities_at(self._connection, self._ontology, final_url(self._connection, entry.url))
-        there = [self._heads[each] for each in ids if each in self._heads]
-        for found in (there, self._namesakes(entry)):
+            raise Unsure("it has no address to look at")
+        there = self._at(entry.url)
+        namesakes = [each for each in self._by_name.get(_stem(entry.name), ()) if _site(each.url) == _site(entry.url)]
+        for found in (there, [each for each in namesakes if entry.year and each.edition]):
             fitting = [each for each in found if not entry.year or each.edition in (None, entry.year)]
             if len(fitting) == 1:
                 return self._standing(entry, fitting[0])
         if len(there) == 1:
-            return None, f"{entry.url} is about {there[0].edition}, not {entry.year}"
-        return None, f"{'several entities' if there else 'nothing'} of the class {self._page_class.name} at {entry.url}"
+            raise Unsure(f"{entry.url} is about {there[0].edition}, not {entry.year}")
+        raise Unsure(f"several entities are at {entry.url}" if there else self._why_nothing(entry.url))
 
-    def _standing(self, entry: Entry, head: Head) -> tuple[Head | None, str]:
-        [entity] = load_entities(self._connection, self._ontology, [head.id])
-        days = [entity[each.name] for each in deadlines_of(self._page_class) if isinstance(entity.get(each.name), str)]
-        if entry.year and any(not entry.year - 2 < int(day[:4]) <= entry.year + 1 for day in days):
-            return None, f"{entry.url} has dates of another year than {entry.year}"
-        return (None, f"{entry.url} is gone") if entity["status"] == "gone" else (head, "")
+    def _at(self, url: str) -> list[Site]:
+        ids = entities_at(self._connection, self._ontology, final_url(self._connection, url))
+        return [self._sites[each] for each in ids if each in self._sites]
 
-    def _namesakes(self, entry: Entry) -> Iterator[Head]:
-        if entry.url and entry.year and entry.name:
-            ids = [head.id for head in self._by_site.get(_site(entry.url), ()) if (head.edition or 0) >= entry.year]
-            for entity in load_entities(self._connection, self._ontology, ids):
-                if _stem(entry.name) in map(_stem, titles_of(self._page_class, entity)):
-                    yield self._heads[entity["id"]]
+    def _why_nothing(self, url: str) -> str:
+        number = request_id(final_url(self._connection, url))
+        if not (page := page_rows(self._connection, [number]).get(number)):
+            return f"{url} was not visited"
+        if page.kind in UNREAD or page.kind == Kind.SHELL:
+            return f"{url} was not {'reached' if page.kind == Kind.UNREACHABLE else 'read'}: {page.reason}"
+        return f"{url} was read, and is no page of a {self._page_class.root.label}"
 
-    def newer_editions(self, entries: Sequence[Entry]) -> Iterator[tuple[int, str]]:
-        latest = {_stem(entry.name): entry for entry in sorted(entries, key=lambda each: each.year or 0)}
-        for entry in latest.values():
-            for head in self._namesakes(entry):
-                if head.edition != entry.year:
-                    yield entry.record.line, f"{entry.name} has a {head.edition} edition that is not listed: {head.url}"
+    def _standing(self, entry: Entry, site: Site) -> Site:
+        if entry.year and not self._has_dates_of(site, entry.year):
+            raise Unsure(f"{entry.url} has dates of another year than {entry.year}")
+        if site.gone:
+            raise Unsure(f"{entry.url} is gone")
+        return site
+
+    def _has_dates_of(self, site: Site, year: int) -> bool:
+        days = (site.row.get(each.name) for each in deadlines_of(self._page_class))
+        return all(year - 2 < int(day[:4]) <= year + 1 for day in days if isinstance(day, str))
+
+    def later_editions(self, series: Series) -> list[Site]:
+        """One a year, oldest first. A namesake must be on the same site, be linked from it, or have the full name."""
+        entry, found = series.latest, defaultdict(list)
+        named = [each for each in self._by_name.get(_stem(entry.name), ()) if (each.edition or 0) > series.year]
+        linked = [each for url in self.links_to_later(series) for each in self._at(url)] if named else []
+        for site in named:
+            is_near = site in linked or _site(site.url) == _site(entry.url or "")
+            is_dated = moments_of(self._page_class, site.row) and self._has_dates_of(site, site.edition or 0)
+            if is_dated and not site.gone and self._is_named_alike(entry, site, is_near):
+                found[site.edition].append(site)
+        return [sites[0] for _, sites in sorted(found.items()) if len(sites) == 1]
+
+    def _is_named_alike(self, entry: Entry, site: Site, is_near: bool) -> bool:
+        spellings, names = spellings_of(self._ontology), (entry.names[-1], titles_of(self._page_class, site.row)[-1])
+        is_telling = all(len(spellings.telling(each)) > 1 for each in names)
+        return spellings.agree("AsTitle", *names, is_near) if is_telling else is_near
+
+    def links_to_later(self, series: Series) -> list[str]:
+        """The links of the entry's page, of its site's main page and of the series' page that name a later edition."""
+        entry, found = series.latest, []
+        starts = [entry.url, *(each.url for each in self._at(entry.url)), *series.guesses()] if entry.url else []
+        years = range(series.year + 1, max(series.year, date.today().year) + 3)
+        for url in dict.fromkeys(starts):
+            for text, target in self._links_of(url):
+                is_named = _stem(entry.name) in _stem(f"{text} {target}") or (text and not _stem(text))
+                if is_named and (year_in(text) or year_in(target)) in years:
+                    found.append(target)
+        return list(dict.fromkeys(found))[:MOST_LINKS]
+
+    def _links_of(self, url: str) -> Sequence[tuple[str, str]]:
+        page = stored_page(self._connection, final_url(self._connection, url))
+        try:
+            return [(link.text, link.url) for link in read(page).links if link.url.startswith("http")] if page else []
+        except Unreadable:
+            return []
 
 
 def _stem(name: str) -> str:
-    return "".join(NUMBERING.sub("", words(name)).split())
+    """
+    >>> _stem("S&P (Oakland) 2027"), _stem("foo'27")
+    ('sp', 'foo')
+    """
+    return "".join(NUMBERING.sub("", words(re.sub(r"\(.*\)|['’]\d\d\b", "", name))).split())
 
 
 def _site(url: str) -> str:
-    """The same for 2026.foo.example and 2027.foo.example."""
-    return re.sub(r"(?<![\d:])20\d\d(?!\d)", "", address(url).partition("/")[0])
+    """The same for 2026.foo.example and 2027.foo.example, and for foo26.example and foo27.example."""
+    return re.sub(r"(?<![\d:])20\d\d(?!\d)|(?<=[a-z])\d\d(?!\d)", "", address(url).partition("/")[0])

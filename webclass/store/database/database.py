@@ -12,6 +12,7 @@ import sqlalchemy as sa
 
 from webclass.config import DEFAULT_DATABASE, setting
 from webclass.knowledge import Ontology
+from webclass.knowledge.list_columns import with_list_columns
 from webclass.store.database import migrations
 from webclass.store.database.engines import database_url, display_name, make_engine
 from webclass.store.database.failures import NoDatabase, explained
@@ -25,7 +26,8 @@ class Database:
     """Safe to share among threads."""
 
     def __init__(self, url: sa.URL, ontology: Ontology) -> None:
-        self.ontology = ontology
+        self.ontology = self._declared = ontology  # with the columns of imported lists, as of the last transaction
+        self._columns_version: int | None = None  # None until the tables are known to exist
         self.name = display_name(url)
         self.engine = make_engine(url)
         # At exit too: SQLite folds its log into the file on the last close, and only then is a copy whole.
@@ -50,11 +52,24 @@ class Database:
                     connection.exec_driver_sql(begin)
                 finally:
                     del self.waiting_since[get_ident()]
+                if self._columns_version is not None:
+                    self.follow_list_columns(connection)
                 yield connection
         except sa.exc.DBAPIError as error:
             if explanation := explained(error, self.name):
                 raise explanation from error
             raise
+
+    def follow_list_columns(self, connection: sa.Connection) -> None:
+        """Takes in the columns that any process has imported, now and in each later transaction."""
+        version, columns = migrations.list_columns(connection)
+        if version >= (self._columns_version or 0):  # another thread may have seen a later snapshot
+            self._columns_version, self.ontology = version, with_list_columns(self._declared, columns)
+
+    def set_list_columns(self, connection: sa.Connection, columns: str) -> None:
+        """Adds them to the tables. `columns` is as `with_list_columns` takes it."""
+        migrations.save_list_columns(connection, columns)
+        migrations.upgrade(connection, with_list_columns(self._declared, columns))
 
     def close(self) -> None:
         self.engine.dispose()
@@ -74,13 +89,17 @@ def open_database(location: str | Path | None, ontology: Ontology, *, create: bo
         raise NoDatabase(f"there is no database at {database.name}: run `webclass crawl` or set WEBCLASS_DB")
     try:
         with database.read() as connection:
-            current = migrations.is_current(connection, ontology)
+            if migrations.has_tables(connection):
+                database.follow_list_columns(connection)
+            current = migrations.is_current(connection, database.ontology)
         if not current:
             from webclass.store.entities.ontology_changes import follow_types  # which imports this module
 
             with database.write() as connection:
-                migrations.upgrade(connection, ontology)
-                follow_types(connection, ontology)
+                migrations.upgrade(connection, database.ontology)
+                follow_types(connection, database.ontology)
+            with database.read() as connection:
+                database.follow_list_columns(connection)
     except BaseException:
         database.close()
         raise

@@ -35,6 +35,23 @@ def read_meta(connection: sa.Connection) -> dict[str, str]:
     return {row.name: row.value for row in connection.execute(sa.select(meta))}
 
 
+def has_tables(connection: sa.Connection) -> bool:
+    return sa.inspect(connection).has_table(meta.name)
+
+
+def list_columns(connection: sa.Connection) -> tuple[int, str]:
+    """How often the columns of imported lists have changed, and those columns as JSON."""
+    stored = connection.exec_driver_sql("SELECT value FROM wc_meta WHERE name = 'list columns'").scalar()
+    version, _, columns = (stored or "0 {}").partition(" ")
+    return int(version), columns
+
+
+def save_list_columns(connection: sa.Connection, columns: str) -> None:
+    version, before = list_columns(connection)
+    if columns != before:
+        upsert(connection, meta, [{"name": "list columns", "value": f"{version + 1} {columns}"}])
+
+
 def is_current(connection: sa.Connection, ontology: Ontology) -> bool:
     stored = _stored(connection)
     return stored.get("format") == str(FORMAT_VERSION) and stored.get("layout") == _layout(ontology)
@@ -76,7 +93,7 @@ def grow(connection: sa.Connection, wanted: sa.MetaData) -> None:
 
 
 def _stored(connection: sa.Connection) -> dict[str, str]:
-    stored = read_meta(connection) if sa.inspect(connection).has_table(meta.name) else {}
+    stored = read_meta(connection) if has_tables(connection) else {}
     if int(stored.get("format", 0)) > FORMAT_VERSION:
         raise DatabaseError(
             f"the database has format {stored['format']} and this webclass reads up to {FORMAT_VERSION}: upgrade it"
@@ -103,4 +120,5 @@ def _layout(ontology: Ontology) -> str:
     names = [module.__name__ for module in _table_modules()]
     for table in metadata.tables.values():
         names += [f"{table.name}.{part.name}" for part in (*table.columns, *table.indexes)]
+    names += [f"{name}.{column}" for name, each in ontology.classes.items() for column in each.list_columns.values()]
     return hashlib.sha256(" ".join([ontology.fingerprint, *sorted(names)]).encode()).hexdigest()

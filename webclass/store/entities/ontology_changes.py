@@ -143,8 +143,8 @@ def _rename_labelled(connection: sa.Connection, name: str, old: str, new: str | 
 
 
 def _definition(attribute: Attribute) -> Definition | None:
-    """None for a built-in attribute."""
-    if _is_built_in(file := attribute.node.files["rdfs:domain"]):
+    """None for a built-in attribute, and for the column of an imported list."""
+    if not attribute.node.all("rdfs:domain") or _is_built_in(file := attribute.node.files["rdfs:domain"]):
         return None
     kind = to_json([attribute.related or attribute.datatype, attribute.many, attribute.fields])
     return Definition(kind, str(Path(file).resolve()))

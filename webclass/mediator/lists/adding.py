@@ -1,0 +1,116 @@
+"""A new edition of a series, written as a copy of the entry before it."""
+
+from collections import defaultdict
+
+from webclass.knowledge import Attribute
+from webclass.mediator.lists.entries import DateCell, Entry, KeptList
+from webclass.mediator.lists.files import Record, Unwritable
+from webclass.mediator.lists.mappings import Field
+from webclass.mediator.lists.revising import Change, Site, offset_name, spelled
+from webclass.mediator.wording import printable
+from webclass.resolve.display import title_attributes
+from webclass.resolve.editions import with_year
+from webclass.resolve.listed import main_rounds
+from webclass.resolve.moments import Moment, deadlines_of
+
+Edits = dict[str, str | list[str] | None]
+
+
+class Addition:
+    """What belongs to the series is copied. What belongs to an edition is the site's, or is left out."""
+
+    def __init__(self, kept: KeptList, previous: Entry, site: Site) -> None:
+        self.kept, self.previous, self.site = kept, previous, site
+        self.changes: list[Change] = []
+        self._edits: Edits = {}
+
+    def insert(self, before: bool) -> None:
+        """Edits the list's file in memory. Raises Unwritable if the entry cannot be copied."""
+        kept, record, mapping = self.kept, self.previous.record, self.kept.mapping
+        if not (record.copy and record.insert):
+            raise Unwritable("the entry is no item of a list")
+        dated = self._dates()
+        for key, cell in record.cells.items():
+            if key in mapping.per_edition:
+                self._edits[key] = None
+            elif (text := self._advanced(cell.text)) != cell.text and key not in self._edits:
+                is_name = key in (mapping.year, "id") or cell.text in self.previous.names
+                self._edits[key] = text if is_name else None  # else it is of the old edition
+        self._edits[mapping.link_key(record) or ""] = self.site.url
+        for mapped in (each for each in mapping.fields if not each.holds_steps and each.key in record.cells):
+            if mapped.attributes[0] not in title_attributes(kept.page_class):
+                text = printable(spelled(kept, mapped, self.site, kept.text(record, mapped.key)))
+                self._edits[mapped.key] = self._noted(mapped.key, text, mapped.attributes[0]) or mapping.blank or None
+        record.insert(record.copy(self._edits | dated), before)
+
+    def _advanced(self, text: str) -> str:
+        return with_year(text, self.previous.year or 0, self.site.edition or 0)
+
+    def _dates(self) -> Edits:
+        """The date fields, with an item for each round where the previous entry lists its dates."""
+        kept, record, blank = self.kept, self.previous.record, self.kept.mapping.blank
+        cells = [each for each in kept.dates(self.previous) if each.attribute is not kept.schedule and not each.track]
+        edits: Edits = {}
+        items: dict[str, list[tuple[str, str]]] = defaultdict(list)  # by the key of the list, each with its date
+        for mapped in (each for each in kept.mapping.fields if each.holds_steps):
+            own = [each for each in cells if each.field is mapped and each.attribute is mapped.attributes[0]]
+            rounds, key = main_rounds(kept.page_class, mapped.attributes[0], self.site.row), mapped.within or mapped.key
+            if key in record.lists:
+                items[key] += self._items(mapped, own, rounds)
+            elif key in record.cells:
+                edits[key] = self._date(mapped, record, rounds[-1], self._edits) if rounds else blank or None
+        for key, found in items.items():
+            first = record.lists[key][:1]
+            unknown = [
+                each.copy(self._bare(key, each) | {self._due(key): blank}) for each in first if each.copy and blank
+            ]
+            edits[key] = [text for _, text in sorted(found)] or unknown
+        return edits
+
+    def _items(self, mapped: Field, cells: list[DateCell], rounds: list[Moment]) -> list[tuple[str, str]]:
+        """A field that `adds` itself to another's items has none of its own."""
+        kept, key, items = self.kept, mapped.within or mapped.key, []
+        models = [each.record for each in cells] or self.previous.record.lists[key][:1]
+        for number, moment in enumerate(rounds if models and not mapped.adds else ()):
+            model = models[number] if len(models) == len(rounds) else models[-1]
+            edits, label = self._bare(key, model), kept.mapping.label
+            if mapped.selector:
+                keeps_label = len(cells) == len(rounds) and not any(map(str.isdigit, kept.text(model, label)))
+                caption = f"{mapped.attributes[0].label.capitalize()}{f' (round {number + 1})' * (len(rounds) > 1)}"
+                edits |= {} if cells else {mapped.selector[0]: mapped.selector[1]}
+                edits |= {} if keeps_label or label not in model.cells else {label: caption}
+            earlier = rounds[number - 1].date if number else ""
+            for other in (each for each in kept.mapping.fields if each.adds and each.within == key):
+                steps = main_rounds(kept.page_class, other.attributes[0], self.site.row)
+                if own := [each for each in steps if earlier < each.date <= moment.date]:
+                    edits[other.key] = self._date(other, model, own[-1], edits)
+            edits[mapped.key] = self._date(mapped, model, moment, edits)
+            items += [(moment.date, model.copy(edits))] if model.copy else []
+        return items
+
+    def _bare(self, key: str, item: Record) -> Edits:
+        """Leaves out an item's dates and notes."""
+        mapping = self.kept.mapping
+        dates = {each.key for each in mapping.fields if each.within == key}
+        return {name: None for name in item.cells if name in dates or f"{key}_{name}" in mapping.per_edition}
+
+    def _due(self, key: str) -> str:
+        fields = (each for each in self.kept.mapping.fields if key == (each.within or each.key) and not each.adds)
+        return next(fields).key
+
+    def _date(self, mapped: Field, model: Record, moment: Moment, edits: Edits) -> str:
+        """An item with a zone of its own gets the page's, in `edits`. Else the date is put in the entry's zone."""
+        kept, zone_key, column = self.kept, self.kept.mapping.zone, self.kept.column(mapped)
+        zone, is_due = kept.zone(model), mapped.attributes[0] in deadlines_of(kept.page_class)
+        if moment.zone and zone_key in model.cells and (model is not self.previous.record or not zone):
+            zone = edits[zone_key] = zone if zone == moment.timezone else offset_name(moment)
+        text = column.rewrite("", zone, moment)
+        guessed = [part for part, known in (("hour", moment.time), ("zone", moment.zone or not zone)) if not known]
+        caveat = f"the page states no {' and no '.join(guessed)}" * bool(guessed and is_due and ":" in text)
+        return self._noted(mapped.key, text, mapped.attributes[0], moment, caveat)
+
+    def _noted(self, key: str, text: str, attribute: Attribute, moment: Moment | None = None, caveat: str = "") -> str:
+        if text:
+            source = self.site.source_of(attribute, moment)
+            self.changes.append(Change(self.previous.record.line, key, "", text, *source, caveat))
+        return text

@@ -1,0 +1,227 @@
+"""The entries of a kept list and what their cells mean. Importing, catalogues and `sync` all read lists here."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from webclass.domains.events.schedule.wording import Schedule, Wording, round_in, unknown_words
+from webclass.errors import UserError
+from webclass.fetch.addresses import typed_url
+from webclass.knowledge import Attribute, Datatype, Ontology, PageClass
+from webclass.mediator.lists.dates import DateColumn, Unsure, findings_in, read_period
+from webclass.mediator.lists.files import TABLE_SUFFIXES, YAML_SUFFIXES, ListFile, Record
+from webclass.mediator.lists.mappings import Field, FieldMapping
+from webclass.reading.folding import words
+from webclass.resolve.clock import zone_named
+from webclass.resolve.correcting.typed import typed_value
+from webclass.resolve.display import title_attributes
+from webclass.resolve.moments import Moment, deadlines_of
+from webclass.resolve.spellings import year_in
+from webclass.values.dates.calendar import calendar_of
+from webclass.values.dates.clock import clock_reader
+from webclass.values.names import word_list
+from webclass.values.places import places_in
+
+LONGEST_LABEL = 60  # a longer comment is a note, and does not name its step
+PLACE_PARTS = {"City": "city", "Country": "country"}  # by value type
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    record: Record
+    url: str | None
+    names: list[str]  # the shortest first
+    year: int | None
+
+    @property
+    def name(self) -> str:
+        return next(iter(self.names), "")
+
+
+@dataclass(frozen=True, eq=False)
+class DateCell:
+    """One date of an entry. Its label may show that it is another step than its field's, or of a side track."""
+
+    field: Field
+    record: Record
+    attribute: Attribute  # the date attribute of its step, or else the schedule
+    text: str  # empty for a blank cell
+    zone: str
+    kind: str = ""  # the step of a schedule that no attribute stands for
+    track: str | None = None
+    moment: Moment | None = None
+    problem: Unsure | None = None  # why a cell that is not blank has no moment
+
+
+class KeptList:
+    """One file."""
+
+    def __init__(
+        self, ontology: Ontology, page_class: PageClass, file: ListFile, mapping: FieldMapping, records: list[Record]
+    ) -> None:
+        self.ontology, self.page_class, self.file, self.mapping = ontology, page_class, file, mapping
+        self.entries = list(map(self._entry, records))
+        self._columns: dict[Field, DateColumn] = {}
+
+    def _entry(self, record: Record) -> Entry:
+        titles = title_attributes(self.page_class)
+        naming = [each.key for title in titles for each in self.mapping.fields if each.attributes[0] is title]
+        year, *names = (self.text(record, key) for key in (self.mapping.year, *naming, self.mapping.name))
+        link = next(iter(record.texts(self.mapping.link_key(record) or "")), "")
+        return Entry(
+            record, typed_url(link), list(dict.fromkeys(filter(None, names))), year_in(" ".join([year, *names]))
+        )
+
+    def text(self, record: Record, key: str, inherited: bool = True) -> str:
+        """A cell of the record or of one that encloses it. A placeholder such as TBD counts as empty."""
+        cell = record.inherited(key) if inherited else record.cells.get(key)
+        return cell.text if cell and not self.is_blank(cell.text) else ""
+
+    def is_blank(self, text: str) -> bool:
+        return not words(text).strip() or text.lower() in word_list(self.ontology, "ListPlaceholder")
+
+    def zone(self, record: Record) -> str:
+        return self.text(record, self.mapping.zone) or self.mapping.default_zone
+
+    def column(self, mapped: Field) -> DateColumn:
+        if mapped not in self._columns:
+            texts = [self.text(each, mapped.key) for entry in self.entries for each in mapped.holders(entry.record)]
+            has_hour = mapped.within or mapped.attributes[0] in deadlines_of(self.page_class)
+            hour = self.mapping.hour if has_hour else ""
+            self._columns[mapped] = DateColumn.of(self.ontology, texts, self.mapping.date_format, hour)
+        return self._columns[mapped]
+
+    def dates(self, entry: Entry) -> list[DateCell]:
+        """The entry's cells that hold one date each, blank ones too. A cell belongs to the first field that fits it."""
+        cells: dict[tuple[Record, str], DateCell] = {}
+        for mapped in (each for each in self.mapping.fields if each.holds_steps):
+            records = [each for each in mapped.holders(entry.record) if (each, mapped.key) not in cells]
+            own = [DateCell(mapped, each, mapped.attributes[0], "", self.zone(each)) for each in records]
+            cells |= {(each.record, mapped.key): self._read(each, entry) for each in self._labelled(own)}
+        return list(cells.values())
+
+    def _read(self, cell: DateCell, entry: Entry) -> DateCell:
+        text = self.text(cell.record, cell.field.key, inherited=False)
+        for mark, shift in self.mapping.years.items() if entry.year else ():
+            text = text.replace(mark, str((entry.year or 0) + shift))
+        try:
+            day, hour, zone = self.column(cell.field).read(text, cell.zone) if text else ("", None, None)
+        except Unsure as problem:
+            return replace(cell, text=text, problem=problem)
+        if zone and "/" not in zone:  # as pages' zones are spelled: UTC-12 is AoE
+            zone = clock_reader(self.ontology).read(zone, zone.lower()).timezone or zone
+        moment = Moment(cell.kind, "", day, cell.attribute.name, True, hour, zone, cell.track)
+        return replace(
+            cell, text=text, moment=replace(moment, zone=zone_named(zone or "", self.ontology)) if day else None
+        )
+
+    def _labelled(self, cells: list[DateCell]) -> list[DateCell]:
+        """Tells several cells of one field apart by their labels. If none would be left as it is, all are."""
+        if not (cells and self.schedule) or (len(cells) == 1 and cells[0].attribute is not self.schedule):
+            return cells
+        read = [self._by_label(cell, self.text(cell.record, self.mapping.label, inherited=False)) for cell in cells]
+        if cells[0].attribute is self.schedule:
+            return [cell for cell, _ in read if cell.kind or cell.attribute is not self.schedule]
+        main = [unknown for cell, unknown in read if cell.attribute is cells[0].attribute and not cell.track]
+        if not main:
+            return cells
+        # Beside "Paper deadline", "Art gallery deadline" is a side track. Labels that are all unknown are rounds.
+        return [replace(cell, track=cell.track or (None if all(main) else unknown)) for cell, unknown in read]
+
+    def _by_label(self, cell: DateCell, label: str) -> tuple[DateCell, str | None]:
+        """With the label itself, if it has words that name no step, track or round."""
+        assert self.schedule
+        if not label or (len(label) > LONGEST_LABEL and not cell.field.selector):
+            return cell, None
+        schedule, findings = self.schedule.node.read(Schedule), findings_in(self.ontology, label)
+        spans, wordings = [(0, len(label))], [Wording(findings, terms) for terms in (schedule.steps, schedule.tracks)]
+        step, track = (next((each.term for each in one.named(spans) if each.outright), None) for one in wordings)
+        if step and step.ignored:
+            return (cell if cell.attribute is self.schedule else replace(cell, track=label.lower())), None
+        # A record with several dates is a round, and its label is of them all.
+        is_round = len({each.key for each in self.mapping.fields if each.within} & cell.record.cells.keys()) > 1
+        if step and not is_round:
+            attribute = next((each for each, name in self.steps.items() if name == step.name), self.schedule)
+            cell = replace(cell, attribute=attribute, kind=step.name * (attribute is self.schedule))
+        if track and track is not schedule.main:
+            return replace(cell, track=track.name), None
+        unknown = set(unknown_words(findings, spans, wordings)) - calendar_of(self.ontology).months.keys()
+        return cell, label.lower() if unknown and not (track or round_in(findings, spans)) else None
+
+    @cached_property
+    def schedule(self) -> Attribute | None:
+        return next((each for each in self.page_class.attributes.values() if each.node.all("wc:steps")), None)
+
+    @cached_property
+    def steps(self) -> dict[Attribute, str]:
+        """The date attributes that stand for a step of the schedule, each with the step's name."""
+        terms = {each.node.ref: each for each in self.schedule.node.read(Schedule).steps} if self.schedule else {}
+        own = ((each, each.node.one("wc:step")) for each in self.page_class.attributes.values())
+        return {attribute: terms[ref].name for attribute, ref in own if ref in terms}
+
+    def values(self, entry: Entry, mapped: Field) -> dict[Attribute, list[Any]]:
+        """What a field that holds no steps says of its attributes. Raises UserError if it is no such value."""
+        first = mapped.attributes[0]
+        texts = [
+            self.text(each, mapped.key) for each in mapped.holders(entry.record) or [entry.record][: not mapped.within]
+        ]
+        if not (texts := list(filter(None, texts))):
+            return {}
+        if first.datatype is Datatype.DATE:
+            found: Iterable[Any] = read_period(self.ontology, texts[0], entry.year)
+        elif mapped.in_words and first.value_type in PLACE_PARTS:
+            place = self._place(texts[0])
+            found = [place.get(PLACE_PARTS.get(each.value_type, "")) for each in mapped.attributes]
+        else:
+            texts = split_values(texts) if first.many else texts[:1]
+            return {first: [typed_value(self.ontology, first, each) for each in texts]}
+        return {each: [value] for each, value in zip(mapped.attributes, found, strict=False) if value}
+
+    def _place(self, text: str) -> dict[str, str | None]:
+        """Of several places, as in "Hotel Berlin, Lyon, France", the last that has a city."""
+        places = places_in(findings_in(self.ontology, text), 0, len(text))
+        if not (best := next((each for each in reversed(places) if each.city), None) or next(iter(places), None)):
+            return {}
+        country = places[-1].country or best.country
+        return {"city": best.city, "country": country}
+
+
+def split_values(texts: Iterable[str], separators: str = ";") -> list[str]:
+    return [part for text in texts for each in re.split(f"[{separators}]", text) if (part := each.strip())]
+
+
+def files_at(path: Path) -> Iterator[ListFile]:
+    """The file, or the folder's YAML and CSV files that are not hidden."""
+    inside = (each for each in path.rglob("*") if not any(part[0] == "." for part in each.relative_to(path).parts))
+    lists = (each for each in inside if each.suffix.lower() in YAML_SUFFIXES + TABLE_SUFFIXES and each.is_file())
+    return map(ListFile.at, sorted(lists) if path.is_dir() else [path])
+
+
+def read_lists(
+    ontology: Ontology, page_class: PageClass, files: Iterable[ListFile], mappings: Sequence[FieldMapping]
+) -> list[KeptList]:
+    """Each file with the first mapping that fits it. Files that hold no entry are passed over."""
+    found = []
+    for file in files:
+        records = file.records([key for each in mappings for key in each.known_by or each.link])
+        for mapping in mappings:
+            if linked := list(filter(mapping.recognises, records)):
+                found.append(KeptList(ontology, page_class, file, mapping, _entries(records, linked)))
+                break
+    return found
+
+
+def _entries(records: list[Record], linked: list[Record]) -> list[Record]:
+    """The linked records and those listed beside them, less an entry's own parts, such as its venue."""
+    own = set(linked)
+    chosen = {each for each in linked if each.sequence is not None or each.parent not in own}
+    sequences = {each.sequence for each in chosen} - {None}
+    return [each for each in records if each in chosen or each.sequence in sequences]
+
+
+def no_entries(source: object, mappings: Sequence[FieldMapping]) -> UserError:
+    links = ", ".join(dict.fromkeys(key for each in mappings for key in each.link))
+    return UserError(f"{source} has no entry with a link ({links}); name another field in a --mapping")
