@@ -126,18 +126,28 @@ def test_a_correction_of_what_has_changed_since_is_refused(web, database):
     assert (dates(database)[0], row(database)["city"]) == ("2027-02-08", "Porto")
 
 
+def store_as_format_1(database, corrections):
+    with correcting(database) as session:
+        (subject,) = session.subjects(session.find(FOO))
+        for name, values in corrections.items():
+            session.add(Action.SET, anchors(subject, subject.edition), attribute=name, values=values)
+        session.apply([subject.id])
+
+
 def test_whole_values_as_format_1_stored_them_keep_their_effect(web, database):
     store(database, two_rounds(web))
     stored = {"deadline": ["2027-01-20"], "deadline_timezone": ["banana"], "page_limit": [-3], "topics": []}
-    with correcting(database) as session:
-        (subject,) = session.subjects(session.find(FOO))
-        for name, values in stored.items():
-            session.add(Action.SET, anchors(subject, subject.edition), attribute=name, values=values)
-        session.apply([subject.id])
+    store_as_format_1(database, stored)
     assert (deadline(database), row(database)["page_limit"]) == (("2027-01-20", "23:59", "banana"), -3)
     for name in stored:
         uncorrect(database, FOO, name)
     assert (dates(database), deadline(database)) == (["2027-02-01", "2027-06-01"], ("2027-06-01", "23:59", "AoE"))
+
+
+def test_steps_as_format_1_stored_them_move_their_own_columns_only(web, database):
+    store(database, call(web, step("submission", "2027-02-01"), step("notification", "2027-03-15")))
+    store_as_format_1(database, {"milestones": [{"kind": "submission", "date": "2027-02-08"}, {"label": "no date"}]})
+    assert (row(database)["deadline"], row(database)["notification_date"]) == ("2027-02-08", "2027-03-15")
 
 
 def read(ontology, column, text):

@@ -1,13 +1,13 @@
 import re
 from html import unescape
 
-import jsonschema
 import pytest
 import vobject
 from openapi_spec_validator import validate
 from selectolax.lexbor import LexborHTMLParser
 from werkzeug.test import create_environ, run_wsgi_app
 
+from support.api import check_described, client_of, id_of
 from support.catalogue import MARKUP
 from support.pages import PREFIXES
 from support.said import Web, store
@@ -15,16 +15,9 @@ from webclass.errors import UserError
 from webclass.knowledge import load_ontology
 from webclass.mediator.api import Mediator
 from webclass.mediator.web.access import Access
-from webclass.mediator.web.app import create_app
 from webclass.store import open_database
 
 TOKEN = "a long enough secret"
-
-
-def client_of(mediator, access=None):
-    app = create_app(mediator, access or Access())
-    app.testing = True
-    return app.test_client()
 
 
 @pytest.fixture(scope="module")
@@ -32,21 +25,20 @@ def client(tables):
     return client_of(tables)
 
 
-def id_of(mediator, query):
-    return next(mediator.search(query).matches()).id
-
-
 def test_the_api_answers_as_its_description_says(client, tables):
     description = client.get("/api/openapi.json").json
     validate(description)
     readable = {path: each["get"] for path, each in description["paths"].items() if "get" in each}
-    assert len(readable) == 9
+    assert len(readable) == 11
     for path, operation in readable.items():
         address = path.format(id=id_of(tables, "QUARRY"), format="jsonld")
         with client.get(address, query_string={"q": "today:2027-01-10"}) as response:
             assert response.status_code == 200, path
             for media in operation["responses"]["200"]["content"].values():
-                jsonschema.validate(response.json, media.get("schema", {}) | {"components": description["components"]})
+                check_described(description, media.get("schema", {}), response.json)
+    for name in tables.ontology.classes:
+        for entity in client.get("/api/search", query_string={"class": name}).json["entities"]:
+            check_described(description, {"$ref": f"#/components/schemas/{name}"}, entity)
 
 
 def test_search_pages_and_sorts(client):

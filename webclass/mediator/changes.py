@@ -18,17 +18,15 @@ def report(ontology: Ontology, effect: Effect) -> dict[str, Any]:
     """`rows` counts the rows by what happened to them, `summary` says so, and `changes` has the first details."""
     rows = {(each.event, each.page_class, each.id) for each in effect.events}
     counts = Counter((event, page_class) for event, page_class, _ in rows)
-    parts = [
-        f"{counts[event, name]:,} {_noun(ontology, name, counts[event, name])} {event}"
-        for event in EVENTS
-        for name in ontology.classes
-        if counts[event, name]
-    ]
+    sentences = []
+    for event in EVENTS:
+        if parts := [_counted(ontology, name, counts[event, name]) for name in ontology.classes if counts[event, name]]:
+            sentences.append(f"{event.capitalize()}: {', '.join(parts)}.")
     lines = list(_lines(ontology, effect.events))
     return {
         "correction": effect.correction,
         "rows": {event: sum(each == event for each, _, _ in rows) for event in EVENTS},
-        "summary": f"{', '.join(parts)}." if parts else "No row changed.",
+        "summary": " ".join(sentences) or "No row changed.",
         "changes": lines[:MOST_LINES] + [f"and {len(lines) - MOST_LINES:,} more"] * (len(lines) > MOST_LINES),
     }
 
@@ -47,9 +45,9 @@ def differences(attribute: Attribute, old: Any, new: Any) -> list[tuple[str, str
     return [(value_words(attribute, one), value_words(attribute, other)) for one, other in pairs]
 
 
-def _noun(ontology: Ontology, name: str, count: int) -> str:
+def _counted(ontology: Ontology, name: str, count: int) -> str:
     root = ontology.classes[name].root
-    return root.label if count == 1 else glossary_of(ontology).plural(root)
+    return f"{count:,} {root.label if count == 1 else glossary_of(ontology).plural(root)}"
 
 
 def _lines(ontology: Ontology, events: Sequence[RowEvent]) -> Iterator[str]:
@@ -60,7 +58,8 @@ def _lines(ontology: Ontology, events: Sequence[RowEvent]) -> Iterator[str]:
             yield f"{event.title}: {event.event}"
         elif attribute := ontology.classes[event.page_class].attributes.get(event.attribute or ""):
             for old, new in differences(attribute, event.old, event.new):
-                change = f"{old or 'empty'} → {new or 'empty'}"
+                caption = old[: old.find(": ") + 2] if attribute.fields and ": " in old else ""
+                change = f"{old or 'empty'} → {new.removeprefix(caption) or 'empty'}"
                 if attribute.many and not (old and new):
                     change = f"{old} removed" if old else f"{new} added"
                 yield f"{event.title}, {attribute.label}: {change}"

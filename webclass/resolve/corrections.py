@@ -32,9 +32,14 @@ class Correction(Record):
     others: list[int] = field(default_factory=list)  # the anchors that a split sets apart
     pages: list[int] = field(default_factory=list)  # that a split takes out of their site
     attribute: str = ""
-    values: list[Any] = field(default_factory=list)  # all of the attribute's, unless there are edits
+    values: list[Any] = field(default_factory=list)
     edits: list[list[Any]] = field(default_factory=list)  # of single items: each the old one and the new
     rows: list[dict[str, Any]] = field(default_factory=list)  # what undoing a merge or a removal needs of each row
+
+    @property
+    def replaces(self) -> bool:
+        """Whether `values` take the place of all that the attribute had."""
+        return bool(self.values or not self.edits)
 
     def postings(self) -> set[Posting]:
         return {(ALL_CORRECTIONS, self.number, self.id)}
@@ -79,7 +84,8 @@ class Corrections:
         return sorted(found.values(), key=lambda correction: correction.number)
 
     def with_merges(self, subject: Subject) -> Subject:
-        if not self.all:
+        """The subject with a key for each merge that joins it, and for no other."""
+        if not self.all and all(strength < USER_MERGE for _, strength in subject.keys):
             return subject
         keys = [each for each in subject.keys if each[1] < USER_MERGE]
         return replace(subject, keys=keys + [[each.id, USER_MERGE] for each in self.on(Action.MERGE, [subject])])

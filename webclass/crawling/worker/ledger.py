@@ -63,7 +63,7 @@ class Ledger:
                 shared.RedisFrontier(database, client, self.delay),
                 fed.Feeder(client, settings),
             )
-        self.roll = Roll(self.frontier, options, database.ontology.fingerprint, self.delay)
+        self.roll = Roll(self.frontier, options, database.ontology.fingerprint, self.delay, run_id)
         self.recorder = Recorder(self.bounds, options.classes, settings.getint("URLLENGTH_LIMIT"))
         self.counts: Counter[str] = Counter()
         self.was_fed = False

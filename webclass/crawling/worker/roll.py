@@ -15,10 +15,10 @@ DEAF_AFTER = 20.0  # seconds between two calls, past which the others may not ha
 
 
 class Roll:
-    def __init__(self, frontier: Frontier, options: Options, ontology: str, delay: float) -> None:
+    def __init__(self, frontier: Frontier, options: Options, ontology: str, delay: float, run_id: str) -> None:
         source = "an archive" if options.archives else "the web"
         self.me = Registration(
-            list(options.classes), ontology, f"{source}, {'with' if options.shared else 'without'} Redis"
+            list(options.classes), ontology, f"{source}, {'with' if options.shared else 'without'} Redis", run_id
         )
         self.id = self.me.id
         self.others: list[Registration] = []

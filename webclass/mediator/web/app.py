@@ -12,7 +12,9 @@ from webclass.mediator.api import Mediator
 from webclass.mediator.web import endpoints, pages
 from webclass.mediator.web.access import HEADERS, Access, return_path
 from webclass.mediator.web.arguments import export_purpose
+from webclass.mediator.web.editing import editing
 from webclass.store import DatabaseError
+from webclass.store.curation.corrections import Outdated
 
 MAX_BODY_BYTES = 200_000
 OPEN_TO_ALL = ("static", "pages.sign_in", "pages.sign_out")
@@ -25,6 +27,7 @@ def create_app(mediator: Mediator, access: Access) -> Flask:
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.register_blueprint(endpoints.api)
+    app.register_blueprint(editing)
     app.register_blueprint(pages.pages)
 
     @app.before_request
@@ -37,6 +40,7 @@ def create_app(mediator: Mediator, access: Access) -> Flask:
     @app.after_request
     def protect(response: Response) -> Response:
         response.headers.update(HEADERS)
+        response.headers.setdefault("Cache-Control", "no-store")  # or Back shows values from before a correction
         if access.token and request.endpoint != "static":
             response.headers["Cache-Control"] = "no-store"
         if response.status_code == 401:
@@ -45,6 +49,7 @@ def create_app(mediator: Mediator, access: Access) -> Flask:
 
     app.register_error_handler(HTTPException, lambda error: _refusal(error.description, error.code))
     app.register_error_handler(UserError, lambda error: _refusal(str(error), 400))
+    app.register_error_handler(Outdated, lambda error: _refusal(str(error), 409))
     app.register_error_handler(DatabaseError, lambda error: _refusal(str(error), 503))
     return app
 

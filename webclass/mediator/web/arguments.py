@@ -4,9 +4,11 @@ from typing import Any
 
 from flask import abort, current_app, request
 
+from webclass.knowledge import PageClass
 from webclass.mediator.api import Mediator
 from webclass.mediator.results import Results
 from webclass.store.database.schema import storable, to_json
+from webclass.store.entities.entities import class_of
 
 MAX_LIMIT, MAX_OFFSET = 1000, 10**9
 SEARCH = ("q", "class", "sort")
@@ -25,6 +27,21 @@ def number(name: str, default: int, lowest: int, highest: int) -> int:
     if not (given.isascii() and given.isdigit() and len(given) < 20 and lowest <= int(given) <= highest):
         abort(400, f"{name} must be a whole number from {lowest} to {highest}")
     return int(given)
+
+
+def flag(name: str) -> bool:
+    if text(name).lower() not in ("", "true", "1", "false", "0"):
+        abort(400, f"{name} must be true or false")
+    return text(name).lower() in ("true", "1")
+
+
+def named_entity(id: str) -> tuple[PageClass, dict[str, Any]]:
+    """The entity with this id or earlier id, and its class."""
+    if not (found := mediator().entity(id)):
+        abort(404, "There is no such entity.")
+    with mediator().database.read() as connection:
+        name = class_of(connection, [found["id"]]).get(found["id"]) or abort(404, "There is no such entity.")
+    return mediator().ontology.classes[name], found
 
 
 def searched(limit: int | None = None, offset: int = 0) -> Results:

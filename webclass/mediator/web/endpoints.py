@@ -6,16 +6,26 @@ from typing import Any
 
 from flask import Blueprint, Response, abort, current_app, send_file
 
-from webclass.learn.labelling import label_page, uncertain_pages, unlabel_page
+from webclass.learn.labelling import uncertain_pages
 from webclass.mediator.exports import formats
+from webclass.mediator.review import duplicate_pairs, duplicates_of
 from webclass.mediator.timeline import export_timeline, timeline_of
-from webclass.mediator.web.arguments import MAX_LIMIT, MAX_OFFSET, SEARCH, mediator, number, searched, sent, text
+from webclass.mediator.web.arguments import (
+    MAX_LIMIT,
+    MAX_OFFSET,
+    SEARCH,
+    mediator,
+    named_entity,
+    number,
+    searched,
+    text,
+)
 from webclass.mediator.web.listings import facets_of
 from webclass.mediator.web.openapi import described, specification
 from webclass.mediator.web.progress import progress_of
 from webclass.mediator.web.sources import quoted_evidence
-from webclass.store.curation import corrections
-from webclass.store.database.schema import storable
+from webclass.store.curation.corrections import correction_state, removed_rows
+from webclass.store.curation.teaching import latest_labels
 from webclass.store.entities.entities import history
 
 Json = dict[str, Any]
@@ -105,28 +115,33 @@ def _wants_deadlines() -> bool:
 @described("Details")
 def entity(id: str) -> Json:
     """An entity, the words that each of its values came from, and its changes. An earlier id works too."""
-    if not (found := mediator().entity(id)):
-        abort(404, "There is no such entity.")
-    with mediator().database.read() as connection:
+    database, id = mediator().database, named_entity(id)[1]["id"]
+    # The versions are read first, so that they are never newer than the values.
+    state, (_, found) = correction_state(database, id), named_entity(id)
+    with database.read() as connection:
         changes = history(connection, found["id"])
-    return {"entity": found, "evidence": quoted_evidence(mediator().database, found["id"]), "history": changes}
+    return {"entity": found, "evidence": quoted_evidence(database, found["id"]), "history": changes, **state}
 
 
-@api.put("/entities/<id>/corrections/<attribute>")
-@described("Corrected", body="Correction")
-def correct(id: str, attribute: str) -> Json:
-    """Set an attribute, whatever pages say from now on. No values empty it."""
-    values = sent(values=list)["values"]
-    if not all(isinstance(value, str) for value in values):
-        abort(400, "each value must be a string")
-    return {"id": corrections.correct(mediator().database, id, attribute, list(map(storable, values)))}
+@api.get("/entities/<id>/duplicates")
+@described("Duplicates", "limit")
+def duplicates(id: str) -> Json:
+    """The rows whose names may be spellings of this one's."""
+    return {"entities": duplicates_of(mediator(), *named_entity(id), number("limit", 10, 1, MAX_LIMIT))}
 
 
-@api.delete("/entities/<id>/corrections/<attribute>")
-@described("Corrected")
-def uncorrect(id: str, attribute: str) -> Json:
-    """Let the pages decide the attribute again."""
-    return {"id": corrections.uncorrect(mediator().database, id, attribute)}
+@api.get("/review")
+@described("Review", "limit")
+def review() -> Json:
+    """What the Review page shows besides the pages to label: pairs of possible duplicates, labels and removed rows."""
+    database, limit = mediator().database, number("limit", 20, 1, MAX_LIMIT)
+    with database.read() as connection:
+        labels, _ = latest_labels(connection, limit)
+    return {
+        "duplicates": [[one, other] for _, one, other in duplicate_pairs(database, limit)],
+        "labels": [{"url": each.url, "class": each.subclass or each.page_class, "kind": each.kind} for each in labels],
+        "removed": removed_rows(database),
+    }
 
 
 @api.get("/labels/wanted")
@@ -136,22 +151,6 @@ def wanted_labels() -> Json:
     return {
         "pages": [page._asdict() for page in uncertain_pages(mediator().database, number("limit", 20, 1, MAX_LIMIT))]
     }
-
-
-@api.put("/labels")
-@described("Label", "url", body="Label")
-def label() -> Json:
-    """Say what a page is, for `webclass train` and `webclass reanalyse`."""
-    body = sent(**{"class": str, "kind": str | None})
-    given = label_page(mediator().database, text("url"), body["class"], body["kind"] or "")
-    return {"class": given.subclass or given.page_class or "junk", "kind": given.kind.value}
-
-
-@api.delete("/labels")
-@described("Unlabelled", "url")
-def unlabel() -> Json:
-    """Take a page's label back."""
-    return {"url": unlabel_page(mediator().database, text("url"))}
 
 
 @api.get("/progress")

@@ -7,17 +7,18 @@ from typing import Any
 
 from flask import current_app, request, url_for
 
-from webclass.knowledge import Attribute, PageClass
+from webclass.knowledge import PageClass
+from webclass.mediator.changes import differences
 from webclass.mediator.exports import formats
 from webclass.mediator.query.glossary import glossary_of
 from webclass.mediator.timeline import Step
+from webclass.mediator.value_words import value_words
 from webclass.mediator.web.arguments import SEARCH, export_purpose, mediator, text
 from webclass.mediator.web.listings import shown_value
 from webclass.mediator.wording import cell_of, clock_words, facts_of, rounds_of, time_left
 from webclass.resolve.clock import Present
 from webclass.resolve.display import shown_attributes, title_attributes, titles_of, worded
 from webclass.resolve.moments import Moment, current_round, moments_of, values_of
-from webclass.store.database.schema import to_json
 
 
 def link(endpoint: str = "", **changes: Any) -> str:
@@ -79,25 +80,12 @@ def subclass_label(page_class: PageClass, entity: dict[str, Any]) -> str:
     return heading_of(page_class.subclasses.get(entity["class"], page_class.root).label)
 
 
-def editable(attribute: Attribute, entity: dict[str, Any]) -> str:
-    """The values one a line, as a correction takes them."""
-    lines = []
-    for value in values_of(attribute, entity):
-        parts = (
-            {name: each for name, each in value.items() if each is not None and name != "id"}
-            if isinstance(value, dict)
-            else {}
-        )
-        lines.append(to_json(parts) if parts.keys() - {"name"} else worded(value).replace("\n", " "))
-    return "\n".join(lines)
-
-
 FOR_TEMPLATES = {
     function.__name__: function
     for function in (
         *(link, export_link, toggled, web_address, short_address, day_words, heading_of, subclass_label),
-        *(editable, formats, cell_of, facts_of, rounds_of, shown_value, shown_attributes, title_attributes, titles_of),
-        *(class_heading, values_of, worded),
+        *(formats, cell_of, facts_of, rounds_of, shown_value, shown_attributes, title_attributes, titles_of),
+        *(class_heading, differences, value_words, values_of, worded),
         *(by_month, clock_words, current_round, moments_of, time_left, urgency),
     )
 }

@@ -2,11 +2,9 @@
 
 from typing import Any
 
-from babel import Locale
-
 from webclass.knowledge import Attribute, Datatype, PageClass
-from webclass.mediator.query.glossary import holds_country
 from webclass.mediator.results import Results
+from webclass.mediator.value_words import value_words
 from webclass.resolve.display import listed, shown_attributes, title_attributes
 
 VALUES_IN_A_FACET = 8
@@ -54,5 +52,4 @@ def _term(attribute: Attribute, value: str) -> str:
 
 
 def shown_value(attribute: Attribute, value: str) -> str:
-    """A country by its name."""
-    return Locale("en").territories.get(value, value) if holds_country(attribute) else value
+    return value_words(attribute, value)

@@ -8,8 +8,12 @@ from typing import Any, TypeVar
 from flask import Flask
 
 from webclass.knowledge import Attribute, Datatype, Ontology, PageClass
+from webclass.mediator.changes import EVENTS
 from webclass.mediator.exports import formats
 from webclass.mediator.web.arguments import MAX_LIMIT
+from webclass.resolve.identity import identities
+from webclass.resolve.rows import inverses
+from webclass.store.entities.class_tables import STAMPS
 
 Json = dict[str, Any]
 View = TypeVar("View", bound=Callable[..., Any])
@@ -35,6 +39,9 @@ PARAMETERS: dict[str, tuple[str, Json]] = {
     "url": ("The page's address.", TEXT),
     "id": ("The entity's id.", TEXT),
     "attribute": ("The attribute's name.", TEXT),
+    "version": ("The attribute's version, from the entity. If it has changed since, the answer is 409.", TEXT),
+    "dry_run": ("Say what would change, and change nothing.", FLAG),
+    "correction": ("The id that the answer to a change gave as `correction`.", TEXT),
     "format": ("The export format.", TEXT | {"enum": formats()}),
 }
 _operations: dict[Callable[..., Any], tuple[str | None, tuple[str, ...], str | None]] = {}
@@ -110,6 +117,10 @@ def _list(items: Json) -> Json:
     return {"type": "array", "items": items}
 
 
+def _map(values: Json) -> Json:
+    return {"type": "object", "additionalProperties": values}
+
+
 def _maybe(schema: Json) -> Json:
     return schema | {"type": [schema["type"], "null"]}
 
@@ -120,47 +131,87 @@ def _schemas(ontology: Ontology) -> Json:
     value = _object(value={}, attribute=TEXT, entity=TEXT, id=TEXT, source=maybe_text)
     clock = dict.fromkeys(("last_day", "time", "timezone", "instant"), maybe_text)
     step = _object(id=TEXT, title=TEXT, name=TEXT, place=TEXT, step=TEXT, due=FLAG, date=TEXT, **clock)
-    proof = _object(attribute=TEXT, value={}, source=maybe_text, confidence=NUMBER, quote=_list(TEXT))
-    run = _object(started_at=TEXT, ending=TEXT, pages=COUNT, harvest_rate=_maybe(NUMBER), kinds=_object())
-    return {name: _entity(each) for name, each in ontology.classes.items()} | {
-        "Error": _object(error=TEXT),
-        "Specification": _object(),
-        "Classes": _object(classes=_list(_object(name=TEXT, subclasses=_list(TEXT), attributes=_list(TEXT)))),
-        "Results": _object(total=COUNT, reading=TEXT, entities=_list(entity), values=_list(value)),
-        "Facets": _object(facets=_list(_object(name=TEXT, values=_list(_object(value=TEXT, count=COUNT, term=TEXT))))),
-        "Timeline": _object(steps=_list(step), more=FLAG),
-        "Details": _object(
-            entity=entity, evidence=_list(proof), history=_list(_object(attribute=TEXT, old={}, new={}, seen_at=TEXT))
-        ),
-        "Correction": _object(values=_list(TEXT)),
-        "Corrected": _object(id=TEXT),
+    place = {"source": maybe_text, "snippet": TEXT, "start": COUNT, "end": COUNT}
+    quoted = {"quote": _list(TEXT), "segments": _list(_object(text=TEXT, own=FLAG, struck=FLAG))}
+    proof = _object(attribute=TEXT, ordinal=COUNT, value={}, confidence=NUMBER, **place, **quoted)
+    measures = {"seconds": _maybe(NUMBER), "pages": COUNT, "harvest_rate": _maybe(NUMBER), "kinds": _map(COUNT)}
+    run = _object(started_at=TEXT, ending=TEXT, **measures)
+    return (
+        {name: _entity(ontology, each) for name, each in ontology.classes.items()}
+        | _changes()
+        | {
+            "Error": _object(error=TEXT),
+            "Specification": _object(),
+            "Classes": _object(classes=_list(_object(name=TEXT, subclasses=_list(TEXT), attributes=_list(TEXT)))),
+            "Results": _object(total=COUNT, reading=TEXT, entities=_list(entity), values=_list(value)),
+            "Facets": _object(
+                facets=_list(_object(name=TEXT, values=_list(_object(value=TEXT, count=COUNT, term=TEXT))))
+            ),
+            "Timeline": _object(steps=_list(step), more=FLAG),
+            "Details": _object(
+                entity=entity,
+                evidence=_list(proof),
+                history=_list(_object(attribute=TEXT, old={}, new={}, seen_at=TEXT)),
+                corrected=_list(TEXT),
+                versions=_map(TEXT),
+                merges=_list(TEXT),
+            ),
+            "Duplicates": _object(entities=_list(entity)),
+            "Review": _object(
+                duplicates=_list(_list(entity)),
+                labels=_list(_object(url=TEXT, class_=maybe_text, kind=TEXT)),
+                removed=_list(_object(title=TEXT, class_=TEXT, correction=TEXT)),
+            ),
+            "Wanted": _object(
+                pages=_list(_object(url=TEXT, title=TEXT, kind=TEXT, page_class=maybe_text, confidence=NUMBER))
+            ),
+            "Progress": _object(
+                workers=COUNT,
+                runs=_list(run),
+                classes=_list(_object(class_=TEXT, entities=COUNT, mentioned=COUNT, waiting=COUNT)),
+                hints=_list(_object(sender=TEXT, class_=TEXT, judged=COUNT, right=COUNT)),
+            ),
+        }
+    )
+
+
+def _changes() -> Json:
+    """The bodies and the answers of the requests that change something."""
+    value = {"type": ["string", "object"], "description": "As `webclass correct` takes it, or an object of fields."}
+    side = value | {"type": ["string", "object", "null"]}
+    rows = _object(**dict.fromkeys(EVENTS, COUNT))
+    effect = {"correction": _maybe(TEXT), "rows": rows, "summary": TEXT, "changes": _list(TEXT)}
+    return {
+        "Correction": _object(values=_list(value), round=TEXT),
+        "Edits": _object(edits=_list(_object(old=side, new=side))),
+        "Other": _object(other=TEXT),
+        "Corrected": _object(id=_maybe(TEXT), **effect),
         "Label": _object(class_=TEXT, kind=TEXT),
-        "Unlabelled": _object(url=TEXT),
-        "Wanted": _object(
-            pages=_list(_object(url=TEXT, title=TEXT, kind=TEXT, page_class=maybe_text, confidence=NUMBER))
-        ),
-        "Progress": _object(
-            workers=COUNT,
-            runs=_list(run),
-            classes=_list(_object(class_=TEXT, entities=COUNT, mentioned=COUNT, waiting=COUNT)),
-            hints=_list(_object(sender=TEXT, class_=TEXT, judged=COUNT, right=COUNT)),
-        ),
+        "Labelled": _object(class_=TEXT, kind=TEXT, **effect),
+        "Unlabelled": _object(url=TEXT, **effect),
     }
 
 
-def _entity(page_class: PageClass) -> Json:
+def _entity(ontology: Ontology, page_class: PageClass) -> Json:
     own = {name: _attribute(each) for name, each in page_class.attributes.items()}
+    own |= {"series_id": TEXT} if identities(ontology)[page_class.name].edition_from else {}
+    own |= {name: _list(_item(each)) for name, (_, each) in inverses(ontology, page_class.name).items()}
+    own |= dict.fromkeys(STAMPS, TEXT | {"format": "date-time"})
     common = {
         "id": TEXT,
         "class": TEXT | {"enum": list(page_class.subclasses)},
         "url": _maybe(TEXT),
         "sources": _list(TEXT),
+        "status": TEXT,
     }
     return {"type": "object", "description": page_class.root.label, "properties": common | own}
 
 
 def _attribute(attribute: Attribute) -> Json:
+    return _list(_item(attribute)) if attribute.many else _maybe(_item(attribute))
+
+
+def _item(attribute: Attribute) -> Json:
     fields = dict.fromkeys(("id", "name", "url") if attribute.related else (), Datatype.TEXT) | dict(attribute.fields)
     parts = {name: _maybe(TYPES.get(datatype, TEXT)) for name, datatype in fields.items()}
-    one = {"type": "object", "properties": parts} if parts else TYPES.get(attribute.datatype, TEXT)
-    return _list(one) if attribute.many else _maybe(one)
+    return {"type": "object", "properties": parts} if parts else TYPES.get(attribute.datatype, TEXT)

@@ -18,7 +18,7 @@ RUNS_SHOWN = 8
 def progress_of(database: Database) -> dict[str, Any]:
     now = time.time()
     with database.read() as connection:
-        workers = sum(each.is_alive(now, 0) for each in registered(connection))
+        running = [each.run_id for each in registered(connection) if each.is_alive(now, 0)]
         runs, rules = latest_runs(connection, RUNS_SHOWN), rule_records(connection)
         entities, waiting = counts(connection), count_waiting(connection)
     judged: Counter[tuple[str, str]] = Counter()
@@ -28,8 +28,8 @@ def progress_of(database: Database) -> dict[str, Any]:
         right[rule.sender, rule.page_class] += rule.right
     classes = [(name, *entities.get(name, (0, 0)), waiting.get(name, 0)) for name in database.ontology.classes]
     return {
-        "workers": workers,
-        "runs": [_run(run, now if workers and run is runs[0] else None) for run in runs],
+        "workers": len(running),
+        "runs": [_run(run, now if run.id in running else None) for run in runs],
         "classes": [dict(zip(("class", "entities", "mentioned", "waiting"), each, strict=True)) for each in classes],
         "hints": [
             {"sender": sender, "class": name, "judged": count, "right": right[sender, name]}

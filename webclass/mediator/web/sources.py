@@ -2,6 +2,7 @@
 
 import contextlib
 from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -25,28 +26,58 @@ def stored_document(database: Database, url: str) -> Document | None:
 
 
 def quoted_evidence(database: Database, entity_id: str) -> list[Plain]:
-    """Each value with its `quote`: the text before it, its own, and the text after it."""
     with database.read() as connection:
-        values = evidence(connection, database.ontology, entity_id)
+        return quoted(database, evidence(connection, database.ontology, entity_id))
+
+
+def quoted(database: Database, values: list[Plain]) -> list[Plain]:
+    """Adds to each value its `quote`: the text before it, its own, and the text after it.
+
+    `segments` has the same text, cut where the value or a struck-out passage begins and ends.
+    """
     sources = list(dict.fromkeys(value["source"] for value in values if value["source"]))
     documents = {url: stored_document(database, url) for url in sources[:MOST_PAGES]}
-    return [value | {"quote": _quote(value, documents.get(value["source"]))} for value in values]
+    return [value | _quote(value, documents.get(value["source"])) for value in values]
 
 
-def _quote(value: Plain, document: Document | None) -> list[str]:
+def _quote(value: Plain, document: Document | None) -> Plain:
+    parts = _quoted_parts(value, document)
+    segments = [
+        {"text": text.replace("\n", " · "), "own": index == 1, "struck": struck}
+        for index, pieces in enumerate(parts)
+        for text, struck in pieces
+        if text
+    ]
+    return {"quote": ["".join(text for text, _ in each).replace("\n", " · ") for each in parts], "segments": segments}
+
+
+def _quoted_parts(value: Plain, document: Document | None) -> list[list[tuple[str, bool]]]:
+    """The text before the value, its own and that after it, each in pieces that are struck out or not."""
     if not document or not (span := _span(value, document)):
-        before, own, after = (value["snippet"] or "").partition(worded(value["value"]) or "\0")
-        return [before, own, after]
+        return [[(part, False)] for part in (value["snippet"] or "").partition(worded(value["value"]) or "\0")]
     start, end = span[0], min(span[1], span[0] + LONGEST_MARK)
     first, last = document.block_at(start), document.block_at(end - 1)
     # A value that stands alone has its label in the cell or line before it.
     opening = (
         document.blocks[max(first.index - 1, 0)].start if start - first.start < 3 and first.index > 1 else first.start
     )
-    before, after = document.text[opening:start], document.text[end : last.end]
-    before = before if len(before) <= MARGIN else "…" + before[-MARGIN:].partition(" ")[2]
-    after = after if len(after) <= MARGIN else after[:MARGIN].rpartition(" ")[0] + "…"
-    return [part.replace("\n", " · ") for part in (before, document.text[start:end], after)]
+    text, closing = document.text, max(last.end, end)
+    low = opening if start - opening <= MARGIN else text.find(" ", start - MARGIN, start) + 1 or start
+    high = closing if closing - end <= MARGIN else max(text.rfind(" ", end, end + MARGIN), end)
+    before, own, after = (
+        [(text[a:b], _is_struck(document, a)) for a, b in _cut(*limits, document.struck)]
+        for limits in ((low, start), (start, end), (end, high))
+    )
+    return [[("…" * (low > opening), False), *before], own, [*after, ("…" * (high < closing), False)]]
+
+
+def _cut(start: int, end: int, spans: Iterable[Sequence[Any]]) -> Iterator[tuple[int, int]]:
+    """The pieces from `start` to `end`, cut wherever one of the spans begins or ends."""
+    return pairwise(sorted({start, end, *(at for span in spans for at in span[:2] if start < at < end)}))
+
+
+def _is_struck(document: Document, offset: int) -> bool:
+    return any(start <= offset < end for start, end in document.struck)
 
 
 def _span(value: Plain, document: Document) -> tuple[int, int] | None:
@@ -69,14 +100,15 @@ def marked_lines(database: Database, document: Document, entity_id: str | None) 
     lines = []
     for block in document.blocks:
         own = marks[block.index]
-        inner = {offset for *span, _ in own for offset in span if block.start < offset < block.end}
+        struck = [span for span in document.struck if span[0] < block.end and span[1] > block.start]
         segments = [
             {
                 "text": document.text[start:end],
+                "struck": any(low <= start < high for low, high in struck),
                 "attributes": sorted({value["attribute"] for low, high, value in own if low <= start < high}),
                 "anchors": [f"{value['attribute']}-{value['ordinal']}" for low, _, value in own if low == start],
             }
-            for start, end in pairwise(sorted({block.start, block.end, *inner}))
+            for start, end in _cut(block.start, block.end, [*own, *struck])
         ]
         lines.append({"heading": bool(block.level), "region": block.region.value, "segments": segments})
     return lines

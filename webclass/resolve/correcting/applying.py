@@ -41,9 +41,10 @@ def _apply(page_class: PageClass, cells: Cells, correction: Correction) -> set[s
     name, edits = correction.attribute, [Edit(*each) for each in correction.edits]
     attribute, items = page_class.attributes[name], cells.get(name, [])
     if schedule := schedule_of(page_class, name):
-        return schedule.edit(cells, edits) if edits else schedule.assign(cells, name, correction.values)
+        corrected = schedule.assign(cells, name, correction.values) if correction.replaces else set()
+        return corrected | (schedule.edit(cells, edits) if edits else set())
     if attribute.many:
-        cells[name] = edited(attribute, items, edits) if edits else replaced(items, correction.values)
+        cells[name] = replaced(items, correction.values) if correction.replaces else edited(attribute, items, edits)
     else:
         cells[name] = [Value(each) for each in correction.values]
     return {name}

@@ -31,7 +31,9 @@ def setting(
     if not schedule or attribute is schedule.attribute:
         if round_:
             raise UserError(f"{attribute.name} has no rounds")
-        return Request(attribute.name, [filled(each) for each in typed_values(ontology, attribute, texts)], [])
+        values = [filled(each) for each in typed_values(ontology, attribute, texts)]
+        removals = schedule.removals(values) if schedule and values else []
+        return Request(attribute.name, values, list(map(list, removals)))
     field, round_ = schedule.fields[attribute.name][1], typed_field(ontology, schedule.attribute, "round", round_)
     changes: dict[str, Any]
     if field == "date" and len(texts) == 1:
@@ -78,7 +80,7 @@ def without(page_class: PageClass, correction: Correction, attribute: Attribute)
     names = schedule.names if schedule and attribute is schedule.attribute else {attribute.name}
     if correction.attribute in names:
         return None
-    if not schedule or correction.attribute != schedule.name or not correction.edits:
+    if not schedule or correction.attribute != schedule.name or correction.replaces:
         return correction
     columns, field = schedule.fields[attribute.name]
     edits = []

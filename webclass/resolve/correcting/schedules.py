@@ -66,6 +66,11 @@ class Schedule:
         clock = {field: cells[name][0].value for field, name in columns.names.items() if cells.get(name)}
         return Edit(None, self._new_step(columns) | {"round": round_} | clock | dict(changes))
 
+    def removals(self, kept: Sequence[Mapping[str, Any]]) -> list[Edit]:
+        """The edits that empty the columns for which `kept` has no step."""
+        kinds = {step["kind"] for step in kept}
+        return [Edit(self._new_step(each), None) for each in self._columns if each.kind not in kinds]
+
     def edit(self, cells: Cells, edits: Sequence[Edit]) -> set[str]:
         """Applies edits of steps to the cells. Returns the names of those that it corrected."""
         before, had_steps = self.steps(cells), bool(cells.get(self.name))
@@ -79,10 +84,17 @@ class Schedule:
         return corrected
 
     def assign(self, cells: Cells, name: str, given: Sequence[Any]) -> set[str]:
-        """Replaces all the steps, or fixes one column whatever its rounds. Returns the names of the corrected cells."""
+        """Replaces all the steps, or fixes one column whatever its rounds. Returns the names of the corrected cells.
+
+        Columns of a kind that none of the new steps has are left as they are.
+        """
         before = self.steps(cells)
         if name == self.name:
-            return self._follow(cells, before, replaced(before, given), ())
+            kinds, steps = {step.get("kind") for step in given}, replaced(before, given)
+            unsaid = {name: cells.get(name, []) for name, (each, _) in self.fields.items() if each.kind not in kinds}
+            corrected = self._follow(cells, before, steps, ())
+            cells |= unsaid
+            return corrected - unsaid.keys()
         columns, field = self.fields[name]
         value, shown = next(iter(given), None), self._shown(columns, before, cells)
         if shown and shown.value["kind"] != columns.kind:
@@ -122,9 +134,10 @@ class Schedule:
             is_touched, partner = rounds != was or (old and old not in after), columns.rules.goes_with or ""
             if not is_touched and not (partner in corrected and rounds):
                 continue
-            # The columns stay with their step unless a round has come, gone or moved.
+            # The columns stay with their step if no round has moved, or if the pages preferred it to a later one.
             at = position(self.attribute, after, old.value) if old else None
-            if at is not None and _days(rounds) == _days(was) and partner not in corrected:
+            is_preferred = old in was[:-1] and old not in after
+            if at is not None and (is_preferred or _days(rounds) == _days(was)) and partner not in corrected:
                 rounds = [after[at]]
             step = shown[columns.date] = self._last(rounds, shown.get(partner))
             for field, name in columns.names.items():

@@ -37,6 +37,16 @@ def all_labels(connection: sa.Connection) -> list[Label]:
     return sorted(map(_label, connection.execute(sa.select(labels))), key=lambda label: label.url)
 
 
+def latest_labels(connection: sa.Connection, limit: int) -> tuple[list[Label], int]:
+    """The newest first, and how many there are in all."""
+    rows = connection.execute(sa.select(labels).order_by(labels.c.labelled_at.desc(), labels.c.id).limit(limit))
+    return list(map(_label, rows)), connection.execute(sa.select(sa.func.count()).select_from(labels)).scalar_one()
+
+
+def page_titles(connection: sa.Connection, urls: list[str]) -> dict[str, str]:
+    return {row.url: row.title for row in page_rows(connection, map(request_id, urls)).values()}
+
+
 def label_of(connection: sa.Connection, url: str) -> Label | None:
     row = connection.execute(sa.select(labels).where(labels.c.id == _label_id(url))).first()
     return _label(row) if row else None

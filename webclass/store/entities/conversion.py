@@ -41,7 +41,7 @@ def convert(connection: sa.Connection, ontology: Ontology, class_name: str, targ
         if (entity.id, correction.attribute) in replaced:  # by a later one, and kept only for undoing that
             shelf.put(Correction, {correction.id: None})
             continue
-        if not correction.edits:
+        if correction.replaces:
             replaced.add((entity.id, correction.attribute))
         try:
             shelf.put(Correction, {correction.id: _retyped(ontology, correction, targets[correction.attribute])})

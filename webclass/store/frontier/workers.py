@@ -28,6 +28,7 @@ class Registration:
     classes: list[str]
     ontology: str
     mode: str
+    run_id: str | None = None
     asking: bool = False
     seen_at: float = 0.0
     id: str = field(default_factory=lambda: uuid.uuid4().hex)

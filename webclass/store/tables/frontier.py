@@ -36,4 +36,5 @@ workers = Table(
     Column("asking", Boolean, nullable=False),  # whether search engines may yet give it something
     Column("ontology", Text, nullable=False),
     Column("mode", Text, nullable=False),
+    Column("run_id", Text),
 )

@@ -1,4 +1,4 @@
-// The pages come whole from the server. This adds countdowns, facets, live progress and one-click changes.
+// The pages come whole from the server. This adds countdowns, facets and live progress.
 const MINUTE = 60_000, HOUR = 60 * MINUTE, DAY = 24 * HOUR;
 const all = (selector) => document.querySelectorAll(selector);
 
@@ -10,7 +10,7 @@ function tell(message) {
 
 async function fetchPage(address) {
   const response = await fetch(address);
-  if (!response.ok) throw new Error(`The server answered ${response.status}.`);
+  if (!response.ok) throw Object.assign(new Error(`The server answered ${response.status}.`), { status: response.status });
   return new DOMParser().parseFromString(await response.text(), "text/html");
 }
 
@@ -31,25 +31,15 @@ function countDown() {
   }
 }
 
-async function send(form) {
-  const [method, address] = form.dataset.send.split(" ");
-  const body = Object.fromEntries(new FormData(form));
-  if ("values" in body) body.values = body.values.split(/\r?\n/);
-  const response = await fetch(address, { method, headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
-  if (!response.ok) throw new Error((await response.json()).error);
-  const place = form.closest("[id]").id, index = [...all(".pages > li")].indexOf(form.closest("li"));
-  document.getElementById("main").replaceWith((await fetchPage(location.href)).getElementById("main"));
-  // The keyboard goes on from where it was.
-  (all(".pages > li")[index] ?? document.getElementById(place))?.querySelector("button, .menu > summary")?.focus();
-  tell("");
-  countDown();
-}
-
 async function follow() {
   try {
     if (!document.hidden) {
       const fresh = (await fetchPage(location.href)).querySelector("[data-live]"), shown = document.querySelector("[data-live]");
-      if (!fresh.isEqualNode(shown) && !shown.contains(document.activeElement)) shown.replaceWith(fresh);
+      if (!fresh.isEqualNode(shown)) {
+        const focused = [...shown.querySelectorAll("a")].indexOf(document.activeElement);
+        shown.replaceWith(fresh);
+        fresh.querySelectorAll("a")[focused]?.focus({ preventScroll: true });
+      }
       tell("");
     }
   } catch {
@@ -58,12 +48,6 @@ async function follow() {
   setTimeout(follow, 2000);
 }
 
-document.addEventListener("submit", (event) => {
-  if (!event.target.dataset.send) return;
-  event.preventDefault();
-  send(event.target).catch((error) => tell(error.message));
-});
-
 document.addEventListener("click", (event) => {
   for (const menu of all(".menu[open]")) menu.open = menu.contains(event.target);
   if (event.target.id === "notice") tell("");
@@ -71,7 +55,7 @@ document.addEventListener("click", (event) => {
 
 document.addEventListener("keydown", (event) => {
   const box = document.getElementById("q");
-  if (event.key === "/" && box && !event.target.matches("input, textarea, select")) {
+  if (event.key === "/" && box && !event.target.closest("dialog") && !event.target.matches("input, textarea, select")) {
     event.preventDefault();
     box.focus();
     box.select();
@@ -84,12 +68,26 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
-for (const panel of all("[data-load]")) {
-  panel.open = matchMedia("(min-width: 901px)").matches;
-  fetchPage(panel.dataset.load)
-    .then((page) => panel.querySelector("div").replaceChildren(...page.body.children))
-    .catch((error) => tell(error.message));
+// Facets fold away in a narrow window. A wide one has no button that would open them again.
+const wide = matchMedia("(min-width: 901px)");
+
+function fitWindow() {
+  for (const panel of all("[data-load]")) panel.open = wide.matches;
+  const tab = document.querySelector(".top nav:not(.tools) [aria-current]"), bar = tab?.parentElement;
+  if (tab) bar.scrollLeft += tab.getBoundingClientRect().left - bar.getBoundingClientRect().left - (bar.clientWidth - tab.clientWidth) / 2;
 }
+
+function enliven() {
+  for (const panel of all("[data-load]")) {
+    fetchPage(panel.dataset.load)
+      .then((page) => panel.querySelector("div").replaceChildren(...page.body.children))
+      .catch((error) => tell(error.message));
+  }
+  fitWindow();
+  countDown();
+}
+
+wide.addEventListener("change", fitWindow);
 if (document.querySelector("[data-live]")) setTimeout(follow, 2000);
-countDown();
+enliven();
 setInterval(countDown, MINUTE / 4);
