@@ -111,3 +111,8 @@ def test_the_page_keeps_time_and_filters_in_a_browser(publish):
         assert page.locator(".steps li:visible").count() == 2
         page.fill("#q", "lisbon")
         assert page.locator(".steps li:visible").count() == page.locator("tbody tr:visible").count() == 1
+        page.fill("#q", "february deadline")  # words that only the steps and their heading have
+        assert page.locator(".steps li:visible").count() == page.locator("tbody tr:visible").count() == 1
+        assert page.is_hidden("#unmatched")
+        page.fill("#q", "atlantis")
+        assert "Nothing matches" in page.inner_text("main")

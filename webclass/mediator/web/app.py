@@ -40,8 +40,7 @@ def create_app(mediator: Mediator, access: Access) -> Flask:
     @app.after_request
     def protect(response: Response) -> Response:
         response.headers.update(HEADERS)
-        response.headers.setdefault("Cache-Control", "no-store")  # or Back shows values from before a correction
-        if access.token and request.endpoint != "static":
+        if request.endpoint != "static":  # or Back shows values from before a correction, or after signing out
             response.headers["Cache-Control"] = "no-store"
         if response.status_code == 401:
             response.headers["WWW-Authenticate"] = "Bearer"
