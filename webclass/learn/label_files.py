@@ -10,8 +10,9 @@ import orjson
 from webclass.classify.teaching import LABELLED_KINDS, Label
 from webclass.classify.verdict import Kind
 from webclass.errors import UserError
-from webclass.knowledge import Ontology
+from webclass.knowledge import Datatype, Ontology
 from webclass.learn.labelling import class_named, make_label
+from webclass.learn.spreadsheet_dates import SpreadsheetDates
 from webclass.tabular import column_name, parse_table, read_text
 
 ALIASES = {"url": ["link", "address", "page"], "class": ["label", "page_class"]}
@@ -30,10 +31,11 @@ class LabelFile:
 def read_labels(path: str, ontology: Ontology, default: str = "") -> LabelFile:
     """A row has a url and a class, and perhaps a kind, a subclass and attributes. `default` fills an empty class."""
     text, found = read_text(path), LabelFile()
-    rows = _json_rows(text, path) if text.lstrip().startswith("{") else _csv_rows(text, path)
+    rows = list(_json_rows(text, path) if text.lstrip().startswith("{") else _csv_rows(text, path))
+    dates = SpreadsheetDates(cell for _, row in rows for cell in _texts(list(row.values()), many=False))
     for line, row in rows:
         try:
-            label = _label(row, ontology, default, found.unused)
+            label = _label(row, ontology, default, dates, found.unused)
         except UserError as error:
             raise UserError(f"{path}, line {line}: {error}") from None
         found.labels += [label] if label else []
@@ -68,7 +70,9 @@ def _json_rows(text: str, path: str) -> Iterator[tuple[int, Mapping[str, Any]]]:
             yield line, given | {"values": values}
 
 
-def _label(row: Mapping[str, Any], ontology: Ontology, default: str, unused: set[str]) -> Label | None:
+def _label(
+    row: Mapping[str, Any], ontology: Ontology, default: str, dates: SpreadsheetDates, unused: set[str]
+) -> Label | None:
     url, name, subclass, kind = (str(row.get(column, "")).strip() for column in ("url", "class", "subclass", "kind"))
     name = name or subclass or ("" if kind.lower() == Kind.JUNK else default)
     if not (name or kind) or kind.lower() in UNTEACHABLE:
@@ -81,6 +85,8 @@ def _label(row: Mapping[str, Any], ontology: Ontology, default: str, unused: set
     given = {key: row[key] for key in sorted(others & page_class.attributes.keys())} | row.get("values", {})
     many = {key for key, attribute in page_class.attributes.items() if attribute.many}
     values = {key: _texts(value, key in many) for key, value in given.items()}
+    for key in values.keys() & {key for key, each in page_class.attributes.items() if each.datatype is Datatype.DATE}:
+        values[key] = [dates.plain(key, cell) for cell in values[key]]
     return make_label(ontology, url, f"{page_class.name}/{subclass}" if subclass else name, kind, values)
 
 

@@ -4,13 +4,13 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from datetime import date
 
 from webclass.classify.teaching import LABELLED_KINDS, Label
 from webclass.classify.verdict import Kind
 from webclass.errors import UserError
 from webclass.fetch.addresses import typed_url
 from webclass.knowledge import Attribute, Datatype, Ontology, PageClass
+from webclass.resolve.correcting.typed import typed_value
 from webclass.store import Database
 from webclass.store.curation.teaching import JudgedPage, all_labels, judged_pages, label_of, remove_label, save_labels
 from webclass.store.entities.ontology_changes import require_whole_ontology
@@ -34,7 +34,7 @@ def make_label(ontology: Ontology, url: str, name: str, kind: str = "", values: 
         return Label(page_url, Kind.JUNK)
     if page_class is None:
         raise UserError(f"a page of the kind {kind} needs a class")
-    checked = {key: _checked(page_class, key, given) for key, given in (values or {}).items()}
+    checked = {key: _checked(ontology, page_class, key, given) for key, given in (values or {}).items()}
     return Label(page_url, Kind(kind or Kind.CONTENT), page_class.name, subclass, checked)
 
 
@@ -108,24 +108,23 @@ def _page_url(url: str) -> str:
     return page_url
 
 
-def _checked(page_class: PageClass, name: str, values: Sequence[str]) -> list[str]:
+def _checked(ontology: Ontology, page_class: PageClass, name: str, values: Sequence[str]) -> list[str]:
     if name not in page_class.attributes:
         raise UserError(f"{page_class.name} has no attribute {name!r}; it has {', '.join(page_class.attributes)}")
     attribute, given = page_class.attributes[name], [value.strip() for value in values if value.strip()]
     if len(given) > 1 and not attribute.many:
         raise UserError(f"{name} takes one value, not {len(given)}")
-    return [_typed(attribute, value) for value in given]
+    return [_typed(ontology, attribute, value) for value in given]
 
 
-def _typed(attribute: Attribute, value: str) -> str:
+def _typed(ontology: Ontology, attribute: Attribute, value: str) -> str:
+    if attribute.datatype is Datatype.DATE:
+        return typed_value(ontology, attribute, value)
     try:
-        if attribute.datatype is Datatype.DATE:
-            return date.fromisoformat(value).isoformat()
         if attribute.datatype in (Datatype.INTEGER, Datatype.NUMBER):
             if not math.isfinite(float(value)):
                 raise ValueError
             return str(float(value)).removesuffix(".0")
     except ValueError:
-        wanted = "a date as YYYY-MM-DD" if attribute.datatype is Datatype.DATE else "a number such as 12 or 1.5"
-        raise UserError(f"{attribute.name} takes {wanted}, not {value!r}") from None
+        raise UserError(f"{attribute.name} takes a number such as 12 or 1.5, not {value!r}") from None
     return value
