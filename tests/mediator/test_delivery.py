@@ -9,7 +9,7 @@ import pytest
 from support.web import Reply, Site
 from webclass.mediator.watches import delivery
 from webclass.mediator.watches.manage import run_watches, set_channels
-from webclass.mediator.watches.notices import Notice
+from webclass.mediator.watches.notices import Notice, text_of
 from webclass.store import open_database
 from webclass.store.curation.watches import Report, queue, undelivered
 
@@ -95,3 +95,8 @@ def test_a_chat_service_gets_a_long_report_whole_and_once_despite_its_rate_limit
     assert re.findall("New: (.+)", text) == titles
     assert (text.count("語"), text.count("https://a_b.example/1")) == (30 * 700, 30)
     assert all(hit.path.startswith(path) for hit in site.log)
+
+
+def test_a_long_message_leaves_out_only_new_matches():
+    text = text_of([Notice(kind, "A", None) for kind in ("changed", "new") for _ in range(250)])
+    assert (text.count("Changed: A"), text.count("New: A")) == (250, 0) and "250 more new" in text

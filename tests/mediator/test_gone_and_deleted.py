@@ -18,7 +18,7 @@ from webclass.mediator.watches.manage import add_watch, run_watches
 from webclass.store.curation import corrections
 from webclass.store.curation.teaching import save_labels
 from webclass.store.curation.watches import Watch
-from webclass.store.entities.digests import mark_gone
+from webclass.store.entities.digests import mark_gone, withdraw
 
 QUARRY, ANA = "https://quarry.example/2027/", "https://uni.example/~ana/"
 FEBRUARY = datetime(2027, 2, 27, tzinfo=UTC)
@@ -77,6 +77,12 @@ def test_a_watch_tells_when_a_page_moves_a_corrected_deadline(mediator):
         "deadline on its page (your correction stands): 2027-03-01 23:59 AoE → 2027-03-20 23:59 AoE",
     ]
     assert news(mediator) == ""
+
+
+def test_a_watch_tells_once_of_a_row_whose_page_is_withdrawn(mediator):
+    watch(mediator, "palimpsests")
+    tell(mediator.database, withdraw, QUARRY, now=NOW + 1)
+    assert [news(mediator)[:20] for _ in range(2)] == ["Removed: QUARRY 2027", ""]
 
 
 def test_a_deleted_person_leaves_no_address_and_is_in_no_report(mediator, run):

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from webclass.errors import UserError
 from webclass.mediator.api import Mediator
-from webclass.mediator.watches.comparing import compare_entity, remind
+from webclass.mediator.watches.comparing import compare_entity, remind, removal
 from webclass.mediator.watches.notices import HEADINGS, Notice
 from webclass.mediator.watches.pages import look_at_page
 from webclass.store.curation import watches as stored
@@ -51,6 +51,7 @@ def look(mediator: Mediator, watch: Watch, before: Memory, now: datetime) -> tup
     with mediator.database.read() as connection:
         followed = {old: old if old in matching else current_id(connection, old) for old in before}
         known = {new: before.get(new) or before[old] for old, new in followed.items() if new}
+        notices += [notice for old, new in followed.items() if not new for notice in removal(old, before[old])]
         for ids in chunks(matching | known, BATCH):
             classes, overruled = class_of(connection, ids), overruled_values(connection, mediator.ontology, ids)
             for entity in load_entities(connection, mediator.ontology, ids):

@@ -28,6 +28,7 @@ def compare_entity(
     facts = _facts(page_class, entity)
     stated = _facts(page_class, entity | _as_cells(page_class, overruled)) if overruled else None
     state = {"facts": facts, "stated": stated, "matches": matches, "reminded": before["reminded"] if before else []}
+    state["title"] = ": ".join(titles_of(page_class, entity))
     if not before:
         return state, [_notice("new", page_class, entity, lines=facts_of(page_class, entity))]
     # An earlier version remembered a summer date with the zone's winter name.
@@ -41,6 +42,12 @@ def compare_entity(
             if facts.get(key) != stated.get(key) and change not in changes:
                 changes.append(replace(change, what=f"{change.what} on its page (your correction stands)"))
     return state, [_notice("changed", page_class, entity, changes=changes)] if changes else []
+
+
+def removal(entity_id: str, before: State) -> list[Notice]:
+    """For a row that has left the tables, and was not merged into another."""
+    why = "It was removed by hand, or its pages were withdrawn or are no longer taken for one of its class."
+    return [Notice("removed", before.get("title", entity_id), None, entity_id, [why])] if before["matches"] else []
 
 
 def remind(

@@ -6,8 +6,15 @@ from typing import Any, Self
 
 from webclass.mediator.wording import printable
 
-# In the order of a report. A long message loses its end, and only what is new can be found by a search.
-HEADINGS = {"changed": "Changed", "due": "Coming up", "lost": "Page lost", "page": "Page changed", "new": "New"}
+# In the order of a report. A long message leaves out only what is new, since a search can find that.
+HEADINGS = {
+    "changed": "Changed",
+    "due": "Coming up",
+    "removed": "Removed",
+    "lost": "Page lost",
+    "page": "Page changed",
+    "new": "New",
+}
 MOST_IN_A_MESSAGE = 200
 
 
@@ -60,8 +67,9 @@ def text_of(notices: Sequence[Notice]) -> str:
 
 
 def _paragraphs(notices: Sequence[Notice]) -> Iterator[str]:
-    for notice in notices[:MOST_IN_A_MESSAGE]:
+    shown = max(MOST_IN_A_MESSAGE, sum(notice.kind != "new" for notice in notices))
+    for notice in notices[:shown]:
         lines = [*notice.details, *filter(None, [notice.url]), f"watch: {notice.watch}"]
         yield "\n  ".join([notice.heading, *map(printable, lines)])
-    if len(notices) > MOST_IN_A_MESSAGE:
-        yield f"… and {len(notices) - MOST_IN_A_MESSAGE:,} more. `webclass search` lists them all."
+    if len(notices) > shown:
+        yield f"… and {len(notices) - shown:,} more new ones. `webclass search` lists them all."

@@ -15,7 +15,7 @@ from webclass.store.curation.watches import Memory
 from webclass.store.pages.outcomes import GONE_AFTER
 from webclass.store.pages.pages import final_url, page_rows, request_id, stored_page
 
-MAX_DIFF_LINES, MAX_LINE = 60, 400
+MAX_DIFF_LINES, MAX_LINE = 300, 400
 SENTENCE = re.compile(rf".{{1,{MAX_LINE}}}?[.!?] |.{{1,{MAX_LINE}}}")
 FORMAT_1_LINES = 5000  # the most that were remembered of a page
 
