@@ -14,7 +14,11 @@ if TYPE_CHECKING:
 UNWRAPPED = 100_000  # columns, where output goes to a file or a pipe
 LEAST_WRAPPED, GAP = 32, 3  # characters of a column that wraps, and between columns
 tabular_format = click.option(
-    "--format", "format_", type=click.Choice(["table", "csv", "excel", "jsonl"]), default="table", show_default=True
+    "--format",
+    "format_",
+    type=click.Choice(["table", "csv", "excel", "xlsx", "jsonl"]),
+    default="table",
+    show_default=True,
 )
 
 

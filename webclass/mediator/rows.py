@@ -3,13 +3,17 @@
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from itertools import count
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Any
 
 from webclass.errors import UserError
 from webclass.mediator import exports
+from webclass.mediator.data_frames import data_frame
 from webclass.store import Database
 
-TABULAR_FORMATS = ("jsonl", "csv", "excel")
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+TABULAR_FORMATS = ("jsonl", "csv", "excel", "xlsx")
 
 
 class Rows:
@@ -17,19 +21,27 @@ class Rows:
 
     def __init__(self, database: Database, columns: Sequence[str], tuples: Iterable[Sequence[Any]]) -> None:
         self._database = database
-        self._tuples = tuples
+        self._tuples, self._is_spent = tuples, False
         self.columns: list[str] = []
         for name in columns:
             numbered = (each for number in count(2) if (each := f"{name}_{number}") not in (*columns, *self.columns))
             self.columns.append(next(numbered) if name in self.columns else name)
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
-        return (dict(zip(self.columns, map(_plain, row), strict=True)) for row in self._tuples)
+        if self._is_spent:
+            raise UserError("these rows have been read: ask again, or keep them with list(rows)")
+        yield from (dict(zip(self.columns, map(_plain, row), strict=True)) for row in self._tuples)
+        self._is_spent = isinstance(self._tuples, Iterator)
 
-    def export(self, out: TextIO, format: str = "jsonl") -> None:
+    def export(self, out: exports.Target, format: str | None = None) -> None:
+        """To an open file or a path. The format is by default what the path's suffix names, or else jsonl."""
+        format = format or exports.format_for(out)
         if format not in TABULAR_FORMATS:
             raise UserError(f"a plain table exports as {', '.join(TABULAR_FORMATS)}, not as {format}")
         exports.write(format, self, out, exports.Subject("rows", None, self._database, columns=self.columns))
+
+    def to_pandas(self) -> "DataFrame":
+        return data_frame(self, self.columns)
 
 
 def _plain(value: Any) -> Any:

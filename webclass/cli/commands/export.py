@@ -23,7 +23,7 @@ def _moment(_context: click.Context, _option: click.Parameter, text: str | None)
 
 @click.command()
 @click.argument("name", metavar="CLASS|pages")
-@click.option("--format", "format_", default="jsonl", show_default=True, help="jsonl, csv, excel, ics, atom, bibtex, …")
+@click.option("--format", "format_", default="jsonl", show_default=True, help="jsonl, csv, xlsx, ics, atom, bibtex, …")
 @click.option(
     "--since", callback=_moment, metavar="TIME", help="Only changes since a UTC date or time, or an age (7d)."
 )
@@ -48,7 +48,7 @@ def command(name: str, format_: str, since: str | None, own_page: bool) -> None:
     page_class = None if name.lower() == "pages" else ontology.page_class(name)
     is_table = format_.lower() in TABULAR_FORMATS
     if not page_class and (since or own_page or not is_table):
-        raise UserError("pages export as jsonl, csv or excel, and without --since or --own-page")
+        raise UserError("pages export as jsonl, csv, excel or xlsx, and without --since or --own-page")
     with open_database(None, ontology, create=False) as database, standard_output() as out:
         page_class = page_class and database.ontology.classes[page_class.name]  # with the columns of imported lists
         rows = iter_entities(database, page_class.name, since) if page_class else iter_pages(database)

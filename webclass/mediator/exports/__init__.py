@@ -7,13 +7,18 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TextIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO, TYPE_CHECKING, Any, TextIO
 
+from webclass.config import user_path
 from webclass.errors import UserError
 
 if TYPE_CHECKING:
     from webclass.knowledge import PageClass
     from webclass.store.database.database import Database
+
+Target = IO[Any] | str | Path  # a binary file only for xlsx
 
 
 @dataclass(frozen=True)
@@ -31,10 +36,29 @@ def formats() -> list[str]:
     return sorted(module.name for module in pkgutil.iter_modules(__path__) if not module.name.startswith("_"))
 
 
-def write(format_: str, rows: Iterable[dict[str, Any]], out: TextIO, subject: Subject) -> None:
+def check_format(format_: str) -> None:
     if format_.lower() not in formats():
         raise UserError(f"there is no format {format_!r}; the formats are {', '.join(formats())}")
-    importlib.import_module(f"{__name__}.{format_.lower()}").write(rows, out, subject)
+
+
+def write(format_: str, rows: Iterable[dict[str, Any]], out: Target, subject: Subject) -> None:
+    """To an open file, or to a path, which is replaced only once the export is whole."""
+    check_format(format_)
+    module = importlib.import_module(f"{__name__}.{format_.lower()}")
+    if not isinstance(out, str | Path):
+        module.write(rows, out, subject)
+        return
+    path = user_path(out)
+    with TemporaryDirectory(dir=path.parent, prefix=".") as folder:
+        with Path(folder, path.name).open("w", encoding="utf-8", errors="replace", newline="") as draft:
+            module.write(rows, draft, subject)
+        Path(folder, path.name).replace(path)
+
+
+def format_for(out: Target) -> str:
+    """The format that a path's suffix names, and otherwise jsonl."""
+    suffix = Path(out).suffix[1:].lower() if isinstance(out, str | Path) else ""
+    return {"bib": "bibtex", "ttl": "turtle"}.get(suffix, suffix if suffix in formats() else "jsonl")
 
 
 @contextmanager

@@ -1,0 +1,32 @@
+"""Rows as a pandas DataFrame."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from datetime import date, datetime
+from typing import TYPE_CHECKING, Any
+
+from webclass.errors import UserError
+from webclass.mediator.exports._tables import dated, value_in
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+def data_frame(rows: Iterable[Mapping[str, Any]], columns: Sequence[str], dates: Collection[str] = ()) -> "DataFrame":
+    """Dates, times in UTC, whole numbers and flags get pandas' own types. `dates` do so even if all are empty."""
+    try:
+        import pandas as pd
+    except ImportError:
+        raise UserError("a DataFrame needs pandas: pip install pandas") from None
+    listed, series = list(rows), {}
+    for name in columns:
+        values = [value_in(row, name) for row in listed]
+        typed = list(map(dated, values))
+        kinds = {type(each) for each in typed if each is not None} or ({date} if name in dates else set())
+        if kinds in ({date}, {datetime}):
+            days = pd.Series(typed, dtype="datetime64[s]")
+            series[name] = days if kinds == {date} else days.dt.tz_localize("UTC")
+        else:
+            series[name] = pd.Series(
+                values, dtype="Int64" if kinds == {int} else "boolean" if kinds == {bool} else None
+            )
+    return pd.DataFrame(series)

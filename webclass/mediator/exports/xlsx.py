@@ -1,0 +1,126 @@
+"""An Excel workbook with a sheet for each class and each of its side tables. Text is never a formula or a link."""
+
+import io
+from collections.abc import Iterable, Sequence
+from datetime import date, datetime
+from itertools import count
+from tempfile import TemporaryDirectory
+from typing import Any, BinaryIO, TextIO, cast
+
+from xlsxwriter import Workbook
+
+from webclass.errors import UserError
+from webclass.knowledge import Attribute, Datatype, Ontology, PageClass
+from webclass.mediator.exports import Subject
+from webclass.mediator.exports._entities import identified
+from webclass.mediator.exports._tables import columns_of, dated, header_of, value_in, within_excel_cell
+from webclass.resolve.display import titles_of, worded
+from webclass.resolve.moments import values_of
+from webclass.store.entities.class_tables import class_tables
+
+# Excel's limits
+MOST_ROWS, LONGEST_NAME, FIRST_YEAR, LARGEST_EXACT = 1_048_576, 31, 1900, 10**15
+NARROWEST, WIDEST = 10, 50
+
+
+def write(rows: Iterable[dict[str, Any]], out: TextIO, subject: Subject) -> None:
+    target = cast(BinaryIO, getattr(out, "buffer", out))
+    if isinstance(target, io.TextIOBase) or target.isatty():
+        raise UserError("xlsx is not text: send it to a file, as in `--format xlsx > calls.xlsx`")
+    with TemporaryDirectory() as scratch:
+        book = _Book(target, scratch)
+        if subject.columns is not None:
+            sheet = _Sheet(book, subject.name, subject.columns)
+            for row in rows:
+                sheet.add([row.get(name) for name in subject.columns])
+        else:
+            _write_entities(book, rows, subject)
+        book.close()
+
+
+def _write_entities(book: "_Book", rows: Iterable[dict[str, Any]], subject: Subject) -> None:
+    ontology, sheets = subject.database.ontology, {}
+    if only := subject.page_class:
+        sheets[only] = _ClassSheets(book, only, ontology, header_of(subject))
+    for page_class, entity, _ in identified(rows, subject):
+        if page_class not in sheets:
+            sheets[page_class] = _ClassSheets(book, page_class, ontology, columns_of([page_class], ontology))
+        sheets[page_class].add(entity)
+
+
+class _Book(Workbook):
+    def __init__(self, target: BinaryIO, scratch: str) -> None:
+        super().__init__(target, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
+        self.heading = self.add_format({"bold": True})
+        self.day = self.add_format({"num_format": "yyyy-mm-dd"})
+        self.moment = self.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
+
+    def free_name(self, name: str) -> str:
+        """Excel keeps "history" for itself."""
+        taken = {"history", *(sheet.name.lower() for sheet in self.worksheets())}
+        names = (name[: LONGEST_NAME - len(end)] + end for end in (f"_{each}" if each > 1 else "" for each in count(1)))
+        return next(each for each in names if each.lower() not in taken)
+
+
+class _Sheet:
+    def __init__(self, book: _Book, name: str, header: Sequence[str]) -> None:
+        self._book, self._sheet, self._row = book, book.add_worksheet(book.free_name(name)), 0
+        self._widths = [0] * len(header)
+        self._sheet.freeze_panes(1, 0)
+        for column, heading in enumerate(header):
+            self._sheet.write_string(0, column, heading, book.heading)
+            self._widen(column, max(len(heading), NARROWEST))
+
+    def add(self, values: Sequence[Any]) -> None:
+        self._row += 1
+        if self._row >= MOST_ROWS:
+            raise UserError(
+                f"{self._sheet.name} has more than Excel's {MOST_ROWS:,} rows: narrow the query, or use csv"
+            )
+        for column, value in enumerate(values):
+            if text := worded(value):
+                self._write(column, dated(value), text)
+                self._widen(column, min(len(text), WIDEST))
+
+    def _write(self, column: int, value: Any, text: str) -> None:
+        if isinstance(value, date) and value.year >= FIRST_YEAR:
+            style = self._book.moment if isinstance(value, datetime) else self._book.day
+            self._sheet.write_datetime(self._row, column, value, style)
+        elif isinstance(value, bool):
+            self._sheet.write_boolean(self._row, column, value)
+        elif isinstance(value, int | float) and abs(value) < LARGEST_EXACT:
+            self._sheet.write_number(self._row, column, value)
+        else:
+            self._sheet.write_string(self._row, column, within_excel_cell(text))
+
+    def _widen(self, column: int, width: int) -> None:
+        if width > self._widths[column]:
+            self._widths[column] = width
+            self._sheet.set_column(column, column, width + 2)
+
+
+class _ClassSheets:
+    """Named as the SQL tables are. A side sheet has one value a row, after the id and title of its entity."""
+
+    def __init__(self, book: _Book, page_class: PageClass, ontology: Ontology, header: Sequence[str]) -> None:
+        self._class, self._header, self._sides = page_class, header, {}
+        self._main = _Sheet(book, page_class.name, header)
+        for name in class_tables(ontology)[page_class.name].sides:
+            attribute = page_class.attributes[name]
+            parts = ["related_id" if each == "id" else each for each in _fields(attribute)] or ["value"]
+            owner = [f"{page_class.name}_id", page_class.name, "ordinal"]
+            self._sides[attribute] = _Sheet(book, f"{page_class.name}_{name}", [*owner, *parts])
+
+    def add(self, entity: dict[str, Any]) -> None:
+        self._main.add([value_in(entity, name) for name in self._header])
+        title = titles_of(self._class, entity)[0]
+        for attribute, sheet in self._sides.items():
+            fields = _fields(attribute)
+            for ordinal, value in enumerate(values_of(attribute, entity)):
+                sheet.add([entity["id"], title, ordinal, *([value.get(each) for each in fields] or [value])])
+
+
+def _fields(attribute: Attribute) -> list[str]:
+    if attribute.related:
+        return list(dict.fromkeys(["id", "name", "url", *attribute.fields]))
+    return list(attribute.fields) if attribute.datatype is Datatype.RECORD else []
