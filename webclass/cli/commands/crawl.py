@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from webclass.cli.contact import use_contact
+from webclass.cli.options import settings_option
 from webclass.crawling.worker.collector import collect_seldom
 
 if TYPE_CHECKING:
@@ -27,11 +28,9 @@ if TYPE_CHECKING:
 @click.option("--stay-on-seeds", is_flag=True, help="Follow only links to the seeds' hosts.")
 @click.option("--context", metavar="FILE", help="Follow only the links that this context lets through.")
 @click.option("--summary/--quiet", default=None, help="Say what was done.  [default: on a terminal]")
-@click.option(
-    "-s", "--set", "assignments", multiple=True, metavar="NAME=VALUE", help="Set a Scrapy or webclass setting."
-)
+@settings_option
 def command(
-    classes: tuple[str, ...], workers: int, summary: bool | None, assignments: tuple[str, ...], **options: Any
+    classes: tuple[str, ...], workers: int, summary: bool | None, settings: dict[str, Any], **options: Any
 ) -> None:
     """Crawl for some classes, or all, and fill their tables.
 
@@ -44,12 +43,9 @@ def command(
       webclass crawl --seeds conferences.txt --max-pages 500
       webclass crawl --archive pages.warc.gz --workers 2
     """
-    if wrong := [each for each in assignments if "=" not in each[1:]]:
-        raise click.BadParameter(f"{wrong[0]!r} is not NAME=VALUE", param_hint="-s")
     collect_seldom()
     from webclass.crawling.launch import crawl
 
-    settings: dict[str, Any] = dict(each.split("=", 1) for each in assignments)
     given = {name: value for name, value in options.items() if value is not False and value not in (None, ())}
     settings |= {f"WEBCLASS_{name.upper()}": value for name, value in given.items()}
     use_contact(may_ask=not ({"WEBCLASS_ARCHIVE", "WEBCLASS_CONTACT"} & settings.keys() or "-" in options["seeds"]))

@@ -1,0 +1,50 @@
+"""`webclass extract`"""
+
+import click
+
+from webclass.cli.options import settings_option
+from webclass.crawling.worker.collector import collect_seldom
+
+
+@click.command()
+@click.argument("source", metavar="URL|FILE|-")
+@click.option("--class", "page_class", metavar="CLASS", help="Read it as a page of this class.")
+@click.option("--archive", multiple=True, metavar="WARC", help="Take the pages from this archive in place of the web.")
+@click.option("--format", "format_", default="jsonl", show_default=True, help="Any format of `export`.")
+@click.option("--one-page", is_flag=True, help="Do not fetch the entity's other pages, such as its dates or committee.")
+@click.option("--evidence", is_flag=True, help="Add each value's words, source and confidence.")
+@click.option("--url", metavar="URL", help="Where a saved page came from.")
+@settings_option
+def command(
+    source: str,
+    page_class: str | None,
+    archive: tuple[str, ...],
+    format_: str,
+    one_page: bool,
+    evidence: bool,
+    url: str | None,
+    settings: dict[str, str],
+) -> None:
+    """Print the record of one page, and leave no database.
+
+    For an address, the few other pages of its entity are fetched too, politely. A SOURCE of - is standard input. If
+    nothing is found, it says why and exits with 1.
+
+    \b
+    Examples:
+      webclass extract https://conference.example/2027/
+      webclass extract call.pdf --format ics > call.ics
+      webclass extract saved.html --class researcher --evidence
+    """
+    collect_seldom()
+    from webclass.crawling.extraction.records import extraction
+    from webclass.mediator.exports import check_format, standard_output
+
+    check_format(format_)
+    with (
+        extraction(
+            source, page_class, url=url, one_page=one_page, with_evidence=evidence, archives=archive, settings=settings
+        ) as found,
+        standard_output() as out,
+    ):
+        found.export(out, format_)

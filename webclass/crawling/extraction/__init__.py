@@ -1,0 +1,1 @@
+"""The records of one page, with no database left behind."""

@@ -1,0 +1,183 @@
+"""Runs the crawl's own stages on one entity's pages, in a scratch database, so that its records are an export's."""
+
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from operator import attrgetter
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, TextIO
+
+from webclass.analysis import Analyser, Analysis
+from webclass.classify.teaching import UNTAUGHT, Label, Teaching
+from webclass.classify.verdict import Kind
+from webclass.crawling.extraction.sources import NOWHERE, Source, source_of
+from webclass.errors import NothingFound, UserError
+from webclass.knowledge import Ontology, PageClass, load_ontology
+from webclass.mediator import exports
+from webclass.mediator.rows import TABULAR_FORMATS, Rows
+from webclass.reading import RawPage
+from webclass.resolve.display import worded
+from webclass.resolve.entities import Entity
+from webclass.resolve.hashing import shown_id
+from webclass.resolve.personal import map_texts
+from webclass.resolve.subjects import Subject
+from webclass.store import Connection, Database, NoDatabase, open_database
+from webclass.store.curation.curation import heads
+from webclass.store.curation.teaching import load_teaching
+from webclass.store.entities import digests
+from webclass.store.entities.entities import class_of, evidence, load_entities
+from webclass.store.entities.resolution import resolve_pending
+from webclass.store.entities.shelf import StoredShelf
+from webclass.store.pages.summaries import summarise
+from webclass.urls import address
+
+Record = dict[str, Any]
+EVIDENCE = ("attribute", "value", "confidence", "snippet", "source")
+
+
+@dataclass(frozen=True)
+class Extraction:
+    name: str
+    records: list[Record]
+    database: Database
+    page_class: PageClass | None  # that all the records have
+
+    def export(self, out: TextIO, format_: str) -> None:
+        """Records with their evidence have a row for each value in a table, and no place in other formats."""
+        format_ = format_.lower()
+        if "evidence" not in self.records[0] or format_ == "jsonl":
+            exports.write(format_, self.records, out, exports.Subject(self.name, self.page_class, self.database))
+        elif format_ in TABULAR_FORMATS:
+            self.evidence().export(out, format_)
+        else:
+            raise UserError(f"--evidence needs one of the formats {', '.join(TABULAR_FORMATS)}")
+
+    def evidence(self) -> Rows:
+        stated = ((record["id"], each) for record in self.records for each in record["evidence"])
+        plain = ((number, each | {"value": worded(each["value"])}) for number, each in stated)
+        return Rows(self.database, ("id", *EVIDENCE), ((number, *each.values()) for number, each in plain))
+
+
+@contextmanager
+def extraction(
+    given: str | Path | bytes,
+    page_class: str | None = None,
+    *,
+    url: str | None = None,
+    one_page: bool = False,
+    with_evidence: bool = False,
+    archives: Sequence[str | Path] = (),
+    ontology: str | Iterable[str | Path] | None = None,
+    settings: Mapping[str, Any] | None = None,
+) -> Iterator[Extraction]:
+    """As `webclass.extract`, but it raises NothingFound. The scratch database lasts as long as the context."""
+    knowledge = load_ontology(ontology)
+    wanted = knowledge.page_class(page_class).name if page_class else None
+    source = source_of(given, url)
+    reader = _Reader(knowledge, wanted)
+    if source.raw and archives:
+        raise UserError(f"{source.name} is a saved page: an archive needs the address of one of its pages")
+    if source.raw:
+        pages = [reader.analyse(source.raw)]
+    else:
+        from webclass.crawling.extraction.fetching import fetch_pages  # Scrapy is slow to load
+
+        pages = fetch_pages(source.url, reader.analyse, one_page, archives, settings or {})
+    with TemporaryDirectory() as folder, open_database(Path(folder, "scratch.db"), knowledge) as database:
+        if not (ids := reader.resolve(database, pages)):
+            raise NothingFound(f"nothing found in {source.name}: {_why(pages[0], knowledge)}")
+        with database.read() as connection:
+            records = load_entities(connection, knowledge, ids)
+            classes = set(class_of(connection, ids).values())
+            for record in records if with_evidence else ():
+                stated = evidence(connection, knowledge, record["id"])
+                record["evidence"] = [{part: each[part] for part in EVIDENCE} for each in stated]
+        only = knowledge.classes[classes.pop()] if len(classes) == 1 else None
+        yield Extraction(source.name, [_relocated(each, source) for each in records], database, only)
+
+
+class _Reader:
+    """Judges pages as a crawl would, with what the user has taught. The first page is the one that was asked for."""
+
+    def __init__(self, ontology: Ontology, wanted: str | None) -> None:
+        self._ontology, self._wanted, self._teaching = ontology, wanted, _teaching(ontology)
+        self._analyser = Analyser(ontology, self._teaching)
+        self._is_first = True
+
+    def analyse(self, raw: RawPage) -> Analysis:
+        page = self._analyser.analyse(raw, dict.fromkeys([self._wanted] if self._wanted else self._ontology.classes, 0))
+        is_first, self._is_first = self._is_first, False
+        is_other = page.verdict.page_class != self._wanted and page.verdict.kind is not Kind.FRAME
+        has_records = any(claim.record and claim.page_class == self._wanted for claim in page.claims)
+        if is_first and self._wanted and is_other and not has_records:
+            return self._as_main_page(page, self._wanted)
+        return page
+
+    def resolve(self, database: Database, pages: list[Analysis]) -> list[str]:
+        """The ids of the rows. A sub-page whose main page is not among the pages stands for its entity."""
+        first = pages[0]
+        ids = self._stored(database, pages)
+        if not ids and first.verdict.kind in (Kind.CONTENT, Kind.AUXILIARY) and (name := first.verdict.page_class):
+            ids = self._stored(database, [self._as_main_page(first, self._wanted or name)])
+        return ids
+
+    def _as_main_page(self, page: Analysis, name: str) -> Analysis:
+        label = Label(page.raw.url, Kind.CONTENT, name)
+        teaching = replace(self._teaching, labels={**self._teaching.labels, address(label.url): label})
+        return Analyser(self._ontology, teaching).analyse(page.raw, {name: 0})
+
+    def _stored(self, database: Database, pages: list[Analysis]) -> list[str]:
+        raws = {page.raw.url: page.raw for page in pages}
+        summaries = [summarise(page, self._analyser, raws) for page in pages]
+        with database.write() as connection:
+            digests.record(connection, [each.digest for each in summaries if each.digest], time.time())
+        resolve_pending(database)
+        # A page that only frames another, or forwards to it, stands for the pages that it leads to.
+        urls = list(raws) if pages[0].verdict.kind is Kind.FRAME else [pages[0].raw.url]
+        classes = [self._wanted] if self._wanted else list(self._ontology.classes)
+        with database.read() as connection:
+            return next(filter(None, (_described_at(connection, url, classes) for url in urls)), [])
+
+
+def _described_at(connection: Connection, url: str, classes: list[str]) -> list[str]:
+    """The entity that has the page as one of its own, or else those that it announces or lists. Never mere mentions."""
+    shelf = StoredShelf(connection)
+    entities = shelf.get(Entity, [int(head.id, 16) for head in heads(connection, classes)]).values()
+    subjects = shelf.get(Subject, [each for entity in entities if entity.values for each in entity.subjects]).values()
+    speaking = sorted((each for each in subjects if url in [page[0] for page in each.pages]), key=attrgetter("record"))
+    return list(dict.fromkeys(shown_id(each.entity) for each in [each for each in speaking if each.url] or speaking))
+
+
+def _teaching(ontology: Ontology) -> Teaching:
+    with suppress(NoDatabase), open_database(None, ontology, create=False) as database:
+        return load_teaching(database)
+    return UNTAUGHT
+
+
+def _why(page: Analysis, ontology: Ontology) -> str:
+    verdict = page.verdict
+    about = f" of the class {verdict.page_class}" if verdict.page_class else ""
+    if verdict.kind is Kind.SHELL:
+        return "it is empty until a script runs. Save it from a browser, and extract that file"
+    if verdict.kind in (Kind.INVALID, Kind.UNREACHABLE):
+        return f"it cannot be read: {verdict.reason}"
+    if verdict.kind is Kind.FRAME:
+        return "it only frames other pages or forwards to one, and those gave nothing or were not read"
+    if verdict.kind is Kind.LIST:
+        return f"it is a list{about} that states no record. `webclass crawl --seeds URL` follows its links"
+    if verdict.kind is not Kind.JUNK:
+        return f"as a page{about} it states no value. `webclass explain` shows its candidates"
+    chances = sorted(verdict.classes.items(), key=lambda each: -each[1])[:1]
+    hint = "".join(f" (the nearest is {name}, at {chance:.2f})" for name, chance in chances if chance >= 0.05)
+    known = f"it is of none of the classes {', '.join(ontology.classes)}{hint}"
+    return f"{known}. Name its class with --class, or define one with `webclass new`"
+
+
+def _relocated(record: Record, source: Source) -> Record:
+    """A file's address is its own again. Content that came from no file has none, and its links stay relative."""
+    if not source.url.startswith(NOWHERE):
+        return record
+    record = map_texts(record, lambda text: text.replace(NOWHERE, source.folder))
+    return record | {"url": record["url"] or None, "sources": list(filter(None, record["sources"]))}
