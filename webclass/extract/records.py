@@ -1,26 +1,53 @@
 """The claims of a list page about the entities that it lists."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from itertools import groupby
 
 from webclass.classify.verdict import Kind, Verdict
 from webclass.extract.claims import Claim, extract
-from webclass.extract.entries import Entries, Entry
-from webclass.knowledge import PageClass
+from webclass.knowledge import Datatype, PageClass
+from webclass.reading import Block, Document, Element, Link, Region, Span
 from webclass.reading.addresses import absolute
+from webclass.reading.builder import TextBuilder
+from webclass.reading.folding import words
 from webclass.reading.limits import MAX_RECORDS
 from webclass.reading.text import read_text
 from webclass.sites.wrappers.applying import Wrapped
+from webclass.urls import site_of
 from webclass.values.embedded import nodes_at, values_at
 from webclass.values.findings import Findings
+from webclass.values.layout import links_in
 from webclass.values.locating import NOWHERE
+from webclass.values.names import BRACKETS, names_of
+from webclass.values.nearby import within
 from webclass.values.repeats import repeated_records
 from webclass.values.schema_org import is_of, schema_types
+from webclass.values.typed import typed
 
-STATED = 0.5
+EDITION = "@edition"  # in place of an attribute: the year of the edition that a record is
+STATED, HEADED = 0.5, 0.9
 WORDED = re.compile(r"[^\W\d]{4}|[A-Z]{2}|[\u2e80-\ud7ff]|^\D+$")  # "Vol-12" is a number, not a name
+NUMBERED = re.compile(
+    r"^\d+\w\w |(?:(?<!\d)20|['’ -]|(?<=[^\W\d]{2}))\d\d$|(?<!\d)20\d\d(?!\d)"
+)  # an ordinal or a year
 HOPELESS = 12  # records in a row that state nothing: the list only links
+QUOTED = re.compile(r'[“"]([^“”"]{12,250})[”"]')
+SENTENCE = re.compile(r"[^\s.].*?(?:(?<![A-Z])(?=\. )|$)")  # the stop after an initial ends none
+EDGES = ' .,;:"“”-–—|'
+LONGEST_HEADING = 40  # of a column
+
+
+@dataclass(frozen=True)
+class _Record:
+    page: Document
+    name: str
+    url: str | None
+    span: Span  # in the list
+    cells: Mapping[str, str] = field(default_factory=dict)  # of a table's row, by the words of their headings
 
 
 @dataclass(frozen=True)
@@ -28,6 +55,7 @@ class _Options:
     reads_lists: bool = True
     listed_with: frozenset[str] = frozenset()
     named_by: tuple[str, ...] = ()
+    has_site: bool = False
 
 
 def record_claims(findings: Findings, verdict: Verdict) -> list[Claim]:
@@ -53,12 +81,31 @@ def _wrapped_claims(findings: Findings) -> Iterator[Claim]:
                     yield Claim(name, attribute, each.value, each.score, document.url, *place, record=number)
 
 
-def _repeated_entries(findings: Findings, page_class: PageClass) -> Iterator[Entry]:
-    entries = Entries(findings, page_class)
-    return filter(None, map(entries.of, repeated_records(findings.document)))
+def _repeated_entries(findings: Findings, page_class: PageClass) -> Iterator[_Record]:
+    records = repeated_records(findings.document)
+    sites = _own_sites(findings.document, records) if page_class.node.read(_Options).has_site else {}
+    pages = _RecordPages(findings, page_class)
+    for lines in records:
+        if record := pages.of(lines):
+            is_local = not record.url or site_of(record.url) == site_of(findings.document.url)
+            yield replace(record, url=sites.get(lines[0].index, record.url)) if is_local else record
 
 
-def _embedded_entries(findings: Findings, page_class: PageClass) -> Iterator[Entry]:
+def _own_sites(document: Document, records: list[list[Block]]) -> dict[int, str]:
+    """By a record's first line, its one link to a site of its own, if most records have one. It may be just an icon.
+
+    A site that many records link to, such as a map's, is none's own.
+    """
+    outward = [(link.start, link.url) for link in document.links if link.url.startswith("http")]
+    outward = [(start, url) for start, url in outward if site_of(url) != site_of(document.url)]
+    links = {each[0].index: {url for _, url in within(outward, each[0].start, each[-1].end + 1)} for each in records}
+    shared = Counter(site for urls in links.values() for site in set(map(site_of, urls)))
+    own = {at: [url for url in urls if shared[site_of(url)] <= max(len(records) / 3, 2)] for at, urls in links.items()}
+    found = {at: urls[0] for at, urls in own.items() if len(urls) == 1}
+    return found if 2 * len(found) > len(records) else {}
+
+
+def _embedded_entries(findings: Findings, page_class: PageClass) -> Iterator[_Record]:
     types = schema_types(page_class.node.all("rdfs:subClassOf"))
     for outer in findings.document.embedded:
         for item in (outer, *nodes_at(outer, "itemListElement"), *nodes_at(outer, "itemListElement.item")):
@@ -70,27 +117,213 @@ def _embedded_entries(findings: Findings, page_class: PageClass) -> Iterator[Ent
                 url = absolute(findings.document.url, next(iter(values_at(item, "url")), ""))
                 page = read_text(findings.document.url, names[0])
                 page.title, page.embedded = names[0], [item]
-                yield Entry(page, names[0], url if url != findings.document.url else None, NOWHERE)
+                yield _Record(page, names[0], url if url != findings.document.url else None, NOWHERE)
 
 
-def _claims(findings: Findings, page_class: PageClass, entries: Iterator[Entry]) -> list[Claim]:
+def _claims(findings: Findings, page_class: PageClass, entries: Iterator[_Record]) -> list[Claim]:
     options = page_class.node.read(_Options)
     names = options.named_by or [each.name for each in page_class.likely_name] or list(page_class.attributes)[:1]
     facts = options.listed_with or page_class.attributes.keys() - set(names)
-    claims: list[Claim] = []
-    url, number = findings.document.url, 0
+    entities: dict[object, list[list[Claim]]] = {}
+    url = findings.document.url
     for tried, entry in enumerate(findings.document.up_to(MAX_RECORDS, "records", entries)):
-        if tried >= HOPELESS and not claims:
+        if tried >= HOPELESS and not entities:
             break
-        own = extract(Findings(entry.page, findings.ontology), page_class)
-        own = [claim for claim in own if claim.attribute != names[0] or WORDED.search(str(claim.value))]
+        own = _read(Findings(entry.page, findings.ontology), page_class, entry, names)
         stated = {claim.attribute for claim in own if claim.confidence >= STATED}
         if stated.isdisjoint(facts) or (names[0] not in stated and not WORDED.search(entry.name)):
             continue
-        number += 1
         if names[0] not in stated:
             own.append(Claim(page_class.name, names[0], entry.name, STATED + 0.05, url, snippet=entry.name))
         if entry.url:
             own.append(Claim(page_class.name, "url", entry.url, 0.9, url))
-        claims += [replace(claim, url=url, start=entry.span[0], end=entry.span[1], record=number) for claim in own]
-    return claims
+        placed = [replace(claim, url=url, start=entry.span[0], end=entry.span[1]) for claim in own]
+        entities.setdefault((entry.name, entry.url) if entry.url else tried, []).append(placed)
+    numbered = enumerate(entities.values(), 1)
+    return [replace(claim, record=number) for number, rounds in numbered for claim in _as_rounds(page_class, rounds)]
+
+
+def _read(findings: Findings, page_class: PageClass, record: _Record, names: Sequence[str]) -> list[Claim]:
+    """What the finders read in a record, less what a whole page would allow but so few words do not."""
+    claims, dates = extract(findings, page_class), _date_attributes(page_class)
+    sure = [each for each in claims if each.attribute in dates and each.confidence >= STATED and each.start >= 0]
+
+    def is_misread(claim: Claim) -> bool:
+        sharing = {each.attribute for each in sure if each.start < claim.end and claim.start < each.end}
+        if claim.attribute == names[0]:  # below the head, a short note or a line with a date is no name
+            is_note = str(claim.value) not in BRACKETS.sub("", record.name) and bool(
+                sharing or str(claim.value).count(" ") < 2
+            )
+            return is_note or not WORDED.search(str(claim.value))
+        # A note on the abstracts does not stand in for a deadline, which the list may write by script.
+        steps = (page_class.attributes[each].node.one("wc:step") for each in sharing)
+        stand_in = page_class.attributes[claim.attribute].node.one("wc:otherwise")
+        return bool(stand_in) and stand_in in steps
+
+    headed = [
+        Claim(page_class.name, attribute, day, HEADED, "", snippet=f"{heading}: {text}")
+        for attribute, headings in dates.items()
+        for heading, text in record.cells.items()
+        if heading in headings and (day := typed(findings, page_class.attributes[attribute], text))
+    ]
+    found = [each for each in claims if not is_misread(each)]
+    read = {each.attribute for each in found if each.confidence >= STATED}
+    for claim in (each for each in headed if each.attribute not in read):  # nor is that cell a step of a schedule
+        found = [each for each in found if not (isinstance(each.value, dict) and each.value.get("date") == claim.value)]
+        found.append(claim)
+    return _with_short_name(found, page_class, record, names) if names[1:] else found
+
+
+def _with_short_name(claims: list[Claim], page_class: PageClass, record: _Record, names: Sequence[str]) -> list[Claim]:
+    """A short head, such as "Euro S&P 2027", is the whole short name, and gives the edition."""
+    short = " ".join(NUMBERED.sub(" ", BRACKETS.sub(" ", record.name)).split()).strip(EDGES + "'’")
+    said = {each.attribute: str(each.value) for each in claims if each.confidence >= STATED}
+    is_short = short.count(" ") < 3 and (said.get(names[1], "\n") in short or short not in said.get(names[0], short))
+    if short and is_short:
+        claims = [each for each in claims if each.attribute != names[1]]
+        claims.append(Claim(page_class.name, names[1], short, HEADED, "", snippet=record.name))
+    years = re.findall(r"(?<!\d)20\d\d(?!\d)", record.name)
+    return claims + [Claim(page_class.name, EDITION, int(year), HEADED, "") for year in years[:1]]
+
+
+@cache
+def _date_attributes(page_class: PageClass) -> dict[str, set[str]]:
+    """Each with the headings under which a table's column holds it."""
+    dates = (each for each in page_class.attributes.values() if each.datatype is Datatype.DATE)
+    return {each.name: {_heading(each.name), _heading(each.label)} for each in dates}
+
+
+def _heading(text: str) -> str:
+    return " ".join(words(text).split())
+
+
+def _as_rounds(page_class: PageClass, records: list[list[Claim]]) -> list[Claim]:
+    """A list may repeat an entity for each of its rounds. The latest speaks for it, and the others add their steps."""
+    if len(records) == 1:
+        return records[0]
+    schedules = {name for name, each in page_class.attributes.items() if "round" in each.fields}
+    by_days = {tuple(sorted(each.value["date"] for each in own if each.attribute in schedules)): own for own in records}
+    rounds = [own for _, own in sorted(by_days.items())]
+    steps = [
+        replace(each, value=each.value | {"round": each.value.get("round") or str(number)}) if len(rounds) > 1 else each
+        for number, own in enumerate(rounds, 1)
+        for each in own
+        if each.attribute in schedules
+    ]
+    links = [each for own in records for each in own if each.attribute == "url"]  # these mark the records' places
+    return [each for each in rounds[-1] if each.attribute not in (*schedules, "url")] + steps + links
+
+
+class _RecordPages:
+    """Makes of each record a small page of its own, from which the finders of the class can read."""
+
+    def __init__(self, findings: Findings, page_class: PageClass) -> None:
+        self._findings, self._document = findings, findings.document
+        self._names = names_of(findings.ontology)
+        self._has_byline = any(each.value_type == "Byline" for each in page_class.attributes.values())
+        self._columns = _column_headings(findings)
+
+    def of(self, record: list[Block]) -> _Record | None:
+        document = self._document
+        if record[0].index in self._columns.get(record[0].element.table, ({}, ()))[1]:
+            return None
+        start, end = self._head(record)
+        name = document.text[start:end].replace("\n", " ").strip(EDGES)
+        if not any(map(str.isalpha, name)):
+            return None
+        own = links_in(self._findings, start, end) or self._only_link(record)
+        url = own[0].url if own and own[0].url != document.url else None
+        page = Document(url or document.url, "html", "", [], title=name, language=document.language)
+        builder, body = TextBuilder(), Element("body", "", None, Region.MAIN)
+        for tag, region, level in (("title", Region.TITLE, 0), ("h1", Region.MAIN, 1)):
+            builder.add(name)
+            builder.end_line(Element(tag, "", body, region, level))
+        for block, after in (lines := list(zip(record, [*record[1:], None], strict=True))):
+            is_head = block.start < end and start < block.end
+            for span in [(block.start, start), (end, block.end)] if is_head else [(block.start, block.end)]:
+                self._copy(builder, page, "" if is_head else self._label(block, after), *span)
+                builder.end_line(Element("p", block.element.names, body, Region.MAIN))
+        builder.finish(page)
+        cells = {_heading(self._label(block, after)): block.text for block, after in lines}
+        return _Record(page, name, url, (record[0].start, record[-1].end), cells)
+
+    def _head(self, record: list[Block]) -> Span:
+        """What names the record: a heading, else its first link, bold or quoted words, else its first words."""
+        text = self._document.text
+        for block in record[:4]:
+            if block.level or "title" in block.element.names:
+                return self._without_authors([block], whole=True)
+        start, end = record[0].start, record[:3][-1].end
+        marked = [(link.start, link.end) for link in links_in(self._findings, start, end)]
+        marked += within(self._document.bold, start, end)
+        marked += [quoted.span(1) for quoted in QUOTED.finditer(text, start, end)]
+        for first, last in sorted(marked):
+            said = text[first:last]
+            is_name = not said.islower() and not said.endswith(":") and any(map(str.isalpha, said))
+            opens = first == self._document.block_at(first).start and not self._has_byline
+            if is_name and (opens or said.count(" ") > 2) and not self._is_byline(said):
+                return first, last
+        return self._without_authors(record[:3], whole=not self._has_byline)
+
+    def _without_authors(self, lines: list[Block], whole: bool) -> Span:
+        """The first sentence that is no list of authors, or from there to the end of its line."""
+        for line in lines:
+            for sentence in SENTENCE.finditer(line.text):
+                if any(map(str.isalpha, sentence[0])) and not self._is_byline(sentence[0]):
+                    return line.start + sentence.start(), line.end if whole else line.start + sentence.end()
+        return lines[0].start, lines[0].start
+
+    def _is_byline(self, text: str) -> bool:
+        bare = BRACKETS.sub("", text)
+        return self._has_byline and sum(map(len, self._names.split(bare))) > 0.55 * len(bare)
+
+    def _only_link(self, record: list[Block]) -> list[Link]:
+        links = links_in(self._findings, record[0].start, record[-1].end)
+        return links if len({link.url for link in links}) == 1 and not self._names.is_person(links[0].text) else []
+
+    def _label(self, block: Block, after: Block | None) -> str:
+        """The heading of a cell's column, unless the cell spans several."""
+        cell = block.element
+        headings = self._columns.get(cell.table, ({}, ()))[0]
+        ends_row = after is None or after.element.row != cell.row
+        spans = ends_row and after is not None and cell.column < max(headings, default=0)
+        return "" if spans else headings.get(cell.column, "")
+
+    def _copy(self, builder: TextBuilder, page: Document, label: str, start: int, end: int) -> None:
+        text = self._document.text[start:end]
+        start += len(text) - len(text.lstrip(EDGES))
+        if not (text := text.strip(EDGES)):
+            return
+        builder.add(f"{label}: {text}" if label else text)
+        shift, end = builder.offset - len(text) - start, start + len(text)
+        for source, copy in ((self._document.struck, page.struck), (self._document.raised, page.raised)):
+            copy += [(first + shift, min(last, end) + shift) for first, last in within(source, start, end)]
+        for link in links_in(self._findings, start, end):
+            page.links.append(
+                Link(link.url, link.text, max(link.start, start) + shift, min(link.end, end) + shift, link.region)
+            )
+
+
+def _column(block: Block) -> int:
+    return block.element.column
+
+
+def _column_headings(findings: Findings) -> dict[int, tuple[dict[int, str], list[int]]]:
+    """For each table whose first row of several cells is a header: the headings by column, and that row's lines."""
+    rows: dict[int, list[Block]] = {}
+    for block in findings.document.blocks:
+        if (table := block.element.table) >= 0:
+            row = rows.setdefault(table, [])
+            if len(row) == 1 and row[0].element.row != block.element.row:
+                row.clear()
+            if not row or row[0].element.row == block.element.row:
+                row.append(block)
+    return {
+        table: (
+            {at: " ".join(each.text for each in lines).rstrip(":") for at, lines in groupby(row, _column)},
+            [cell.index for cell in row],
+        )
+        for table, row in rows.items()
+        if all(len(cell.text) < LONGEST_HEADING and not any(map(str.isdigit, cell.text)) for cell in row)
+        and (row[-1].element.tag == "th" or not links_in(findings, row[0].start, row[-1].end))
+    }

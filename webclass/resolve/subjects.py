@@ -7,6 +7,7 @@ from typing import Any
 
 from webclass.classify.verdict import Kind
 from webclass.extract.claims import Claim
+from webclass.extract.records import EDITION
 from webclass.knowledge import Attribute, PageClass
 from webclass.knowledge.list_columns import LISTED_IN
 from webclass.resolve.hashing import hashed
@@ -140,7 +141,7 @@ def notice_subjects(
             )
             keys = {identity.page_key(address(url)): LINKED for url in links}
             _identify(
-                subject, identity, _plain(values), keys, said.get("edition"), subject.link and address(subject.link)
+                subject, identity, _plain(values), keys, said.get(EDITION), subject.link and address(subject.link)
             )
             if subject.names or (subject.kept_in and subject.link):
                 yield subject, values

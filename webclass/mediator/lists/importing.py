@@ -13,6 +13,7 @@ from zlib import crc32
 from webclass.domains.events.schedule.wording import Schedule
 from webclass.errors import UserError
 from webclass.extract.claims import Claim
+from webclass.extract.records import EDITION
 from webclass.hints.hint import Hint
 from webclass.knowledge import Datatype, Ontology, PageClass
 from webclass.knowledge.classes import RESERVED_COLUMNS, SQL_NAME
@@ -211,7 +212,7 @@ class _EntryReader:
             texts = texts if columns[name].many or not texts else ["; ".join(texts)]
             by_attribute[name] = [self._claim(name, each, f"{name}: {each}") for each in texts]
         # Resolution reads these three to tell which entity it is.
-        marks = {LISTED_IN.name: self.source.name, "url": entry.url, "edition": entry.year}
+        marks = {LISTED_IN.name: self.source.name, "url": entry.url, EDITION: entry.year}
         claims = [self._claim(name, value, "") for name, value in marks.items() if value]
         return claims + [claim for some in by_attribute.values() for claim in some]
 
