@@ -18,7 +18,7 @@ from webclass.fetch.setting_reader import SettingReader
 from webclass.seeds.asking import EngineError, Result, ask_engine
 from webclass.seeds.corroboration import likely_results
 from webclass.seeds.engines import chosen_engines
-from webclass.seeds.queries import Wanted, starting_lists, topic_searches
+from webclass.seeds.queries import Wanted, topic_searches
 from webclass.seeds.searching import Searcher
 from webclass.store import open_database
 from webclass.store.frontier import searches
@@ -48,19 +48,6 @@ ENGINES = {
         {"query": "a b", "page": "2", "api-key": "public"},
         {"results": [RESULT]},
         {"results": []},
-    ),
-    "wikidata": (
-        "/sparql",
-        {"format": "json"},
-        {
-            "results": {
-                "bindings": [
-                    {"site": {"value": LINK}, "itemLabel": {"value": "Found"}},
-                    {"itemLabel": {"value": "No site"}},
-                ]
-            }
-        },
-        {"results": {"bindings": []}},
     ),
     "crossref": (
         "/works",
@@ -175,17 +162,16 @@ def test_refusals_are_explained(ontology, site, name, answer, message, wait):
     assert (raised.value.wait, len(site.log)) == (wait, 1)
 
 
-def test_with_no_set_up_every_class_has_two_engines_and_a_list(ontology, monkeypatch):
+def test_with_no_set_up_every_class_has_an_engine(ontology, monkeypatch):
     monkeypatch.delenv("BRAVE_API_KEY")
     monkeypatch.delenv("MOJEEK_API_KEY")
     engines = chosen_engines(ontology, SettingReader({}))
-    assert {each.name for each in engines} == {"marginalia", "wikidata", "crossref", "arxiv", "ror"}
+    assert {each.name for each in engines} == {"marginalia", "crossref", "arxiv", "ror"}
     for page_class in ontology.classes.values():
         queries = [search for engine in engines for search in topic_searches(engine, page_class, 'ro"bots')]
-        assert len({each.engine for each in queries}) >= 2
+        assert queries
         assert all("bots" in each.query and "{" not in each.query for each in queries)
-        assert not any('"' in each.query for each in queries if each.engine.name == "wikidata")
-        assert starting_lists(page_class, "")
+        assert not any('"' in each.query for each in queries if each.engine.name == "ror")
     with pytest.raises(UserError, match="brave needs BRAVE_API_KEY"):
         chosen_engines(ontology, SettingReader({"WEBCLASS_ENGINES": "Brave"}))
     with pytest.raises(UserError, match="no engine 'bing'"):

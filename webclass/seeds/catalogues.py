@@ -46,6 +46,10 @@ class Catalogue:
     def name(self) -> str:
         return self.node.ref.name.lower()
 
+    @property
+    def attribution(self) -> str:
+        return self.name + f", by {self.credit}" * bool(self.credit) + f" ({self.licence} licence)" * bool(self.licence)
+
 
 def catalogues(ontology: Ontology) -> tuple[Catalogue, ...]:
     return ontology.every("wc:Catalogue", Catalogue)

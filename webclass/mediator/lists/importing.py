@@ -40,7 +40,7 @@ from webclass.values.names import word_list
 
 MAX_COLUMNS = 100
 FACET_VALUES, FACET_LENGTH = 30, 80  # a column with more or longer values is no facet
-OPEN_PRIORITY, COMING_PRIORITY, UNDATED_PRIORITY, PAST_PRIORITY = 0.95, 0.8, 0.6, 0.2
+OPEN_PRIORITY, COMING_PRIORITY, UNDATED_PRIORITY, PAST_PRIORITY = 0.95, 0.8, 0.6, 0.1
 ALTERNATIVES = re.compile(r"[,;&]|\b(?:and|or)\b", re.IGNORECASE)
 
 

@@ -12,13 +12,16 @@ from jinja2 import Environment, FileSystemLoader
 
 from webclass.errors import UserError
 from webclass.knowledge import PageClass
+from webclass.knowledge.list_columns import LISTED_IN
 from webclass.mediator import exports
 from webclass.mediator.publishing.folder import install
 from webclass.mediator.query.glossary import glossary_of
 from webclass.mediator.timeline import steps_ahead
 from webclass.mediator.web.helpers import FOR_TEMPLATES
 from webclass.resolve.clock import Present
+from webclass.resolve.display import worded
 from webclass.resolve.personal import personal_attributes, without_personal
+from webclass.seeds.catalogues import catalogues
 from webclass.store import Database
 from webclass.store.entities.ontology_changes import require_whole_ontology
 
@@ -66,14 +69,23 @@ def _page(database: Database, title: str, listed: Sequence[Listed], now: Present
     for page_class, entity, group in listed:
         sections[group, page_class].append(entity)
     steps = steps_ahead([(page_class, entity) for page_class, entity, _ in listed], now, deadlines_only=True)
+    lists = {name for _, entity, _ in listed for name in entity.get(LISTED_IN.name, ())}
     loader = FileSystemLoader([HERE, WEB / "templates"])
     environment = Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
     environment.globals |= FOR_TEMPLATES | {
         "url_for": lambda _page, id: f"#{id}",
         "plural": glossary_of(database.ontology).plural,
+        "list_facts": _list_facts,
+        "catalogues": [each for each in catalogues(database.ontology) if each.name in lists],
         "left_out": lambda page_class: () if personal else personal_attributes(page_class),
     }
     template = environment.get_template("site.html")
     return template.render(
         title=title, count=len(listed), sections=sections, steps=steps, now=replace(now, is_live=True)
     )
+
+
+def _list_facts(page_class: PageClass, entity: dict[str, Any]) -> list[str]:
+    """What the entity has in the columns of imported lists, each as "label: value"."""
+    columns = (page_class.attributes[name] for name in page_class.list_columns)
+    return [f"{each.label}: {worded(value)}" for each in columns if (value := entity.get(each.name))]
