@@ -9,20 +9,19 @@ python benchmarks/accuracy.py false-alarms       general web pages that a crawl 
 import argparse
 import json
 import tempfile
+from collections import defaultdict
 from pathlib import Path
 
 import corpus
 import lessons
+import train_models
 from commands import Workspace
-from warcio import ArchiveIterator
+from site_models import fit_site_models
 
-from webclass.analysis import Analyser
 from webclass.classify.classifier import Classifier
 from webclass.knowledge import load_ontology
-from webclass.learn.fitting import folds
-from webclass.learn.training import train_shipped
-from webclass.resolve.digest import digest, pointer
 from webclass.resolve.memory import resolve_all
+from webclass.sites.decisions import shipped_site_models
 from webclass.urls import site_of
 
 
@@ -44,29 +43,24 @@ def crawl_part(args, part, folder):
     report(args, part, folder)
 
 
-def redirects(archive):
-    with archive.open("rb") as stream:
-        for record in ArchiveIterator(stream):
-            if record.rec_type == "response" and record.http_headers.get_statuscode() == "301":
-                yield record.rec_headers["WARC-Target-URI"], record.http_headers["Location"]
-
-
 def cross_validation(args, _, folder):
-    ontology, archive = load_ontology([]), args.corpus / "learn.warc.gz"
-    rules, pages = Classifier(ontology, shipped={}), corpus.pages(archive)
-    known = [lesson for found in lessons.lesson_sets(args.corpus, args.public, rules).values() for lesson in found]
-    digests = [pointer(url, target) for url, target in redirects(archive)]
-    urls = sorted(pages)
-    for _, held in folds([site_of(url) for url in urls]):
-        unseen = {site_of(urls[row]) for row in held}
-        analyser = Analyser(ontology)
-        models = train_shipped([lesson for lesson in known if lesson.site not in unseen], rules)
-        analyser.classifier = Classifier(ontology, shipped=models)
-        digests += [digest(analyser.analyse(pages[urls[row]]), ontology) for row in held]
-    resolution = resolve_all(digests, ontology)
-    for name, rows in (
-        {name: resolution.entities(name) for name in ontology.classes} | {"pages": resolution.pages()}
-    ).items():
+    rules = Classifier(load_ontology([]), shipped={})
+    found = train_models.material(args.corpus, args.public, rules)
+    held_out_report(args, folder, found.digests, found.examples, rules.ontology)
+
+
+def held_out_report(args, folder, digests, examples, ontology):
+    """Each fold's sites are resolved with models of sites that were fitted on the other folds."""
+    exports = defaultdict(list)
+    for fold in range(lessons.FOLDS):
+        shipped_site_models().update(fit_site_models([each for each in examples if lessons.fold_of(each.site) != fold]))
+        resolution = resolve_all(
+            [each for each in digests if lessons.fold_of(site_of(each.profile.url)) == fold], ontology
+        )
+        exports["pages"] += resolution.pages()
+        for name in ontology.classes:
+            exports[name] += resolution.entities(name)
+    for name, rows in exports.items():
         (folder / f"{name}.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
     report(args, "learn", folder)
 

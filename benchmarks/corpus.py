@@ -24,6 +24,13 @@ def pages(archive):
     return found
 
 
+def redirects(archive):
+    with archive.open("rb") as stream:
+        for record in ArchiveIterator(stream):
+            if record.rec_type == "response" and record.http_headers.get_statuscode() == "301":
+                yield record.rec_headers["WARC-Target-URI"], record.http_headers["Location"]
+
+
 def labels(path):
     with Path(path).open(encoding="utf-8") as lines:
         return [json.loads(line) for line in lines if line.strip()]

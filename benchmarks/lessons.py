@@ -1,79 +1,141 @@
 """The pages that the shipped models learn from: the corpus's learn part, and learn parts of the public sets."""
 
 import hashlib
+import random
 import re
-from contextlib import suppress
+from collections import Counter, defaultdict
+from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import urljoin
 
 import corpus
 from disguises import disguises
+from transplants import transplant
 
-from webclass.classify.teaching import LABELLED_KINDS, Label
+from webclass.classify.teaching import Label
 from webclass.classify.verdict import Kind
-from webclass.learn.training import Lesson
-from webclass.reading import Unreadable, read
-from webclass.urls import host_of
-from webclass.values.findings import Findings
+from webclass.reading import RawPage, is_pdf
+from webclass.urls import host_of, site_of
 
+FOLDS = 5
+MOST_ALIKE = 10  # pages of one site, kind and class that the models of single pages learn from
+MOST_DISGUISED = 2  # main pages of one site and class
 # WebKB's "misc" pages lie outside the four universities that its benchmarks hold out.
 WEBKB = {"faculty": "researcher", "department": "organization", "course": None, "other": None}
 WEBKB_PAGES = 60  # of each label, from as many hosts
 # Without academic pages of no class, a model learns that whatever is academic and not a person is an organization.
 # Some "other" pages are a lab's or a university's own, so only those that are not a folder's main page are taken.
 OTHER_PAGES, INNER_PAGE = 150, re.compile(r"(?i)/(?!index|home|welcome|main)[^/]+\.html?$")
+# For each class, the classes on whose sites its pages are met, and the folders that they are met in.
+GUESTS = {
+    "cfp": (("cfp", "organization", "project"), ("", "workshops/", "events/", "event/")),
+    "paper": (("cfp", "organization", "project", "researcher"), ("", "papers/", "publication/", "pubs/", "research/")),
+    "researcher": (("organization", "project"), ("", "people/", "members/", "team/", "author/")),
+    "project": (("organization", "researcher"), ("", "projects/", "project/", "research/")),
+}
 
 
-def corpus_labels(folder):
-    """The learn part's labels. Lists and messages name no class there, so theirs is None."""
-    given = corpus.labels(Path(folder) / "learn.labels.jsonl")
-    tops = {row["url"]: row.get("top") for row in given}
-    for row in given:
-        doubtful = row["kind"] == "junk" and row.get("also")
-        if row["kind"] in LABELLED_KINDS and not doubtful:
-            subclass = row.get("class", [None])[0]
-            yield Label(row["url"], Kind(row["kind"]), tops[row.get("of", row["url"])], subclass)
+@dataclass
+class Page:
+    source: str  # the set that it comes from, and how it was changed
+    raw: RawPage
+    label: Label | None  # None if careful readers would differ on it
+    site: str  # that its own text comes from
+    taught: bool = True  # whether the models of single pages learn from it
+    within: str | None = None  # the site whose template it was put in
+
+    @property
+    def fold(self):
+        return fold_of(self.site)
 
 
-def negative_labels(public, name):
+def fold_of(site):
+    return hashlib.sha256(site.encode()).digest()[1] % FOLDS
+
+
+def all_pages(folder, public):
+    pages = list(_corpus_pages(Path(folder)))
+    pages += [*_disguised(pages), *_transplanted(pages)]
+    for name in ("general", "recipes", "forms", "webkb"):
+        labels = _webkb_labels(public) if name == "webkb" else _negative_labels(public, name)
+        stored = corpus.pages(Path(public) / f"{name}.warc.gz")
+        for label in labels:
+            raw, site = stored[label.url], site_of(label.url)
+            pages.append(Page(name, raw, label, site))
+            if name == "general":
+                pages += [Page("general, disguised", each, label, site) for each in disguises(raw, label, True)]
+    return pages
+
+
+def _shuffled(rows):
+    return sorted(rows, key=lambda row: hashlib.sha256(row["url"].encode()).digest())
+
+
+def _corpus_pages(folder):
+    """Any page of an entity's site is an auxiliary one. Lists and messages name no class, so theirs is None."""
+    rows, stored = corpus.labels(folder / "learn.labels.jsonl"), corpus.pages(folder / "learn.warc.gz")
+    tops, seen = {row["url"]: row.get("top") for row in rows}, Counter()
+    for row in _shuffled(rows):
+        url, top = row["url"], tops[row.get("of", row["url"])]
+        kind = {"other": "auxiliary" if top else "junk"}.get(row["kind"], row["kind"])
+        doubtful = kind in ("unsure", "frame") or (kind in ("junk", "message") and row.get("also"))
+        label = None if doubtful else Label(url, Kind(kind), top, row.get("class", [None])[0])
+        seen[alike := (site_of(url), row["kind"], top)] += 1
+        yield Page("corpus", stored[url], label, site_of(url), seen[alike] <= MOST_ALIKE)
+
+
+def _some_of_each_site(pages, kind):
+    seen = Counter()
+    for page in pages:
+        if page.label and page.label.kind is kind and not is_pdf(page.raw):
+            seen[alike := (page.site, page.label.page_class)] += 1
+            if seen[alike] <= MOST_DISGUISED:
+                yield page
+
+
+def _disguised(pages):
+    for page in (*_some_of_each_site(pages, Kind.CONTENT), *_some_of_each_site(pages, Kind.JUNK)):
+        for place, raw in enumerate(disguises(page.raw, page.label, False)):
+            is_moved = not place and page.label.kind is Kind.CONTENT
+            yield Page("corpus, moved" if is_moved else "corpus, disguised", raw, page.label, page.site)
+
+
+def _transplanted(pages):
+    """A main page goes only to a site of its own fold, so that cross-validation stays clean."""
+    main_pages, others = defaultdict(list), defaultdict(list)
+    for page in pages:
+        if page.label and page.label.page_class and not is_pdf(page.raw):
+            (main_pages if page.label.kind is Kind.CONTENT else others)[page.site].append(page)
+    homes = {site: min(some, key=lambda page: len(page.raw.url)) for site, some in main_pages.items()}
+    hosts = [home for site, home in sorted(homes.items()) if len(others[site]) >= 4 and home.raw.url.endswith("/")]
+    for guest in _some_of_each_site(pages, Kind.CONTENT):
+        classes, folders = GUESTS.get(guest.label.page_class, ((), ()))
+        fitting = [each for each in hosts if each.fold == guest.fold and each.label.page_class in classes]
+        chance = random.Random(guest.raw.url)
+        for home in chance.sample(fitting, min(len(fitting), 1 if guest.label.page_class == "cfp" else 2)):
+            under = [each for each in others[home.site] if each.raw.url.startswith(home.raw.url)]
+            if home.site == guest.site or not under:
+                continue
+            step = f"{guest.site.split('.')[0]}{chance.choice(('/', '.html'))}"
+            url, host = urljoin(home.raw.url, chance.choice(folders) + step), chance.choice(under)
+            beside = next((each.raw for each in others[guest.site]), None)
+            if raw := transplant(guest.raw, beside, host.raw, home.raw, url):
+                yield Page("corpus, transplanted", raw, guest.label, guest.site, within=home.site)
+
+
+def _negative_labels(public, name):
     """One page a host."""
     rows = [row for row in corpus.labels(Path(public) / f"{name}.labels.jsonl") if row["part"] == "learn"]
     return [Label(row["url"], Kind.JUNK) for row in {host_of(row["url"]): row for row in rows}.values()]
 
 
-def webkb_labels(public):
-    rows = [row for row in corpus.labels(Path(public) / "webkb.labels.jsonl") if row["university"] == "misc"]
-    rows.sort(key=lambda row: hashlib.sha256(row["url"].encode()).digest())
+def _webkb_labels(public):
+    rows = _shuffled(row for row in corpus.labels(Path(public) / "webkb.labels.jsonl") if row["university"] == "misc")
     for name, page_class in WEBKB.items():
         urls = [row["url"] for row in rows if row["label"] == name]
         by_host = {host_of(url): url for url in urls if name != "other" or INNER_PAGE.search(url)}
         for url in list(by_host.values())[: OTHER_PAGES if name == "other" else WEBKB_PAGES]:
             yield Label(url, Kind.CONTENT if page_class else Kind.JUNK, page_class)
-
-
-def lesson_sets(folder, public, rules):
-    """By the name of their set."""
-    folder, public = Path(folder), Path(public)
-    sources = {"corpus": (folder / "learn.warc.gz", list(corpus_labels(folder)))}
-    for name in ("general", "recipes", "forms"):
-        sources[name] = public / f"{name}.warc.gz", negative_labels(public, name)
-    sources["webkb"] = public / "webkb.warc.gz", list(webkb_labels(public))
-    sets = {}
-    for name, (archive, labels) in sources.items():
-        pages = corpus.pages(archive)
-        sets[name] = lessons_of([(label, pages[label.url]) for label in labels], rules)
-        if name in ("corpus", "general"):
-            forms = [(label, raw) for label in labels for raw in disguises(pages[label.url], label, name == "general")]
-            sets[f"{name}, disguised"] = lessons_of(forms, rules)
-    return sets
-
-
-def lessons_of(pages, rules):
-    found = []
-    for label, raw in pages:
-        with suppress(Unreadable):
-            profile = rules.profile(Findings(read(raw), rules.ontology))
-            found.append(Lesson(profile, with_class(label, profile, rules)))
-    return found
 
 
 def with_class(label, profile, rules):

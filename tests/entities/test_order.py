@@ -26,6 +26,7 @@ def any_page(web, url, chance):
     pick, links = chance.choice, chance.sample(URLS, 5)
     people = [member(pick(NAMES), pick(PLACES), pick([None, None, *links])) for _ in range(chance.randrange(4))]
     call = {"acronym": pick(["FOO 2027", "BAR 2027", "BAZ"]), "committee": people, "links": links}
+    call["final"] = chance.random() < 0.3
     call |= pick([{}, {"city": pick(["Porto", "Faro"])}, {"part_of": {"name": pick(["FOO", "BAR"])}}])
     mail = pick([{}, {"email": pick("ab") + "@x.example"}])
     return pick(

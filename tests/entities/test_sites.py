@@ -16,7 +16,7 @@ def test_a_site_is_one_row_with_the_values_of_all_its_pages(web, resolved):
     found = resolved(
         web.call(HOME, city="Porto"),
         web.part(HOME + "submit.html", HOME, page_limit=8),
-        web.call(HOME + "cfp/", links=[HOME], topics=["Soil"]),
+        web.call(HOME + "cfp/", links=[HOME], topics=["Soil"], final=False),
     )
     (row,) = found.entities("cfp")
     assert (row["url"], row["city"], row["page_limit"], row["topics"]) == (HOME, "Porto", 8, ["Soil"])
@@ -78,6 +78,7 @@ def test_the_front_page_of_a_series_is_a_list(web, resolved):
 def test_a_root_that_looks_like_junk_is_what_its_pages_say(web, resolved):
     menu = [HOME, HOME + "partners.html"]
     root = web.page(HOME, links=menu, classes={"project": 0.1})
+    root.profile.main = {"project": 0.1}
     found = resolved(root, web.page(menu[1], "project", "auxiliary", links=menu, name="Tomato"))
     assert [(row["url"], row["name"]) for row in found.entities("project")] == [(HOME, "Tomato")]
 
@@ -87,7 +88,7 @@ def test_a_page_whose_title_names_another_event_is_never_auxiliary(web, resolved
     urls = [f"{HOME}{at}/" for at in range(2)]
     events = [web.part(url, HOME, acronym=acronym) for url, acronym in zip(urls, acronyms, strict=True)]
     for each in events:
-        each.profile.kinds, each.profile.lead = {"auxiliary": 0.7, "content": 0.3}, 30
+        each.profile.kinds, each.profile.main = {"auxiliary": 0.7, "content": 0.3}, {"cfp": 0.3}
     assert set(kinds(resolved(web.call(HOME, links=urls), *events)).values()) == {"content"}
 
 

@@ -90,11 +90,11 @@ def test_a_small_change_reads_little_of_a_large_host(web, ontology, tmp_path, mo
     loaded, load = [], StoredShelf._load
     with open_database(tmp_path / "large.db", ontology) as database:
         parts = [web.part(f"{FOO}news{at}.html", FOO) for at in range(300)]
-        store(database, web.call(FOO), *map(call, range(150)), *parts)
+        store(database, web.call(FOO, text="Welcome"), *map(call, range(150)), *parts)
         monkeypatch.setattr(
             StoredShelf, "_load", lambda self, kind, ids: loaded.extend([kind] * len(ids)) or load(self, kind, ids)
         )
-        store(database, call(70, city="Porto"), web.call(FOO, city="Faro"), *map(call, range(150, 152)))
+        store(database, call(70, city="Porto"), web.call(FOO, text="Welcome", city="Faro"), *map(call, range(150, 152)))
     assert 0 < loaded.count(Profile) < 60 and len(loaded) < 200
 
 

@@ -21,12 +21,14 @@ class Web:
         """`values` are the page's claims: a list gives one for each item. With no class, the page is junk."""
         kind = kind if page_class else "junk"
         classes = values.pop("classes", {page_class: 0.95} if page_class else {})
+        final = values.pop("final", kind == "content")  # or else its site may show that it is no main page
         title = " ".join(str(values[name]) for name in ("acronym", "name", "title") if name in values)
         menu = "".join(f'<a href="{link}">{link}</a> ' for link in links)
         html = f"<title>{title}</title><nav>{menu}</nav><main><p>{text or url}</p><p>{text or values}</p></main>"
         page = Analysis(raw(html, url))
         page.document = read(page.raw)
         page.verdict = Verdict(Kind(kind), page_class, subclass, 0.95, "", {kind: 0.9}, classes)
+        page.verdict.main, page.verdict.final = {page_class: 0.95} if kind == "content" else {}, final
         page.claims = [
             Claim(page_class, name, value, 0.9, url, snippet=f"{name}: {value}", record=record)
             for record, given in enumerate([values, *records])

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from webclass.classify.evidence import RuleBook, refines
-from webclass.classify.model import Chances, Models, shipped_models
+from webclass.classify.model import LEAST_PRIOR, Chances, Models, shipped_models
 from webclass.classify.profile import Profile, profile_of
-from webclass.classify.questions import Question, class_question, kind_question, subclass_question
+from webclass.classify.questions import Question, class_question, kind_question, main_page_question, subclass_question
 from webclass.classify.ranking import obey, rank, ranker_name
 from webclass.classify.teaching import UNTAUGHT, Label, Teaching
 from webclass.classify.verdict import Kind, Verdict
@@ -14,6 +14,8 @@ from webclass.urls import address
 from webclass.values.findings import Findings
 
 SURELY_JUNK = 0.8  # an error page wears its site's menus, which would mislead a model
+LEAST_MAIN = 0.02  # the chance from which a page's site is asked whether it is a main page
+MOST_MAIN = 2  # classes of which it is asked
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +33,7 @@ class Classifier:
         self.shipped = shipped_models() if shipped is None else shipped
         self.rules = RuleBook.of(ontology)
         self._trained = self.shipped["class"].outcomes if "class" in self.shipped else []
+        self._untaught = Classifier(ontology, shipped=self.shipped) if teaching.models else None
         self._refining = {name for name, each in ontology.classes.items() if refines(each, ontology)}
 
     def categorise(self, findings: Findings) -> Verdict:
@@ -108,13 +111,13 @@ class Classifier:
 
     def _categorise(self, profile: Profile) -> Verdict:
         if label := self._label(profile.url):
-            classes = {label.page_class: 1.0} if label.page_class else {}
-            return Verdict(label.kind, label.page_class, None, 1.0, "labelled", {label.kind.value: 1.0}, classes)
+            return Verdict.settled(label.kind, label.page_class, 1.0, "labelled")
         if profile.is_frame:
             return Verdict(Kind.FRAME, confidence=1.0, reason="only points elsewhere", kinds={Kind.FRAME.value: 1.0})
         if (service := profile.certainty("wc:JunkPage")) >= SURELY_JUNK:
             return Verdict(Kind.JUNK, None, None, round(service, 3), "an error or service page", {Kind.JUNK.value: 1.0})
-        classes = self.answer(self.class_question(profile))
+        which_class = self.class_question(profile)
+        classes = self.answer(which_class)
         junk = classes.pop(Kind.JUNK)
         best = max(classes, key=classes.__getitem__)
         question = kind_question(profile, best)
@@ -122,9 +125,27 @@ class Classifier:
         kinds = _rounded({kind: (1 - junk) * share for kind, share in shares.items()} | {Kind.JUNK.value: junk})
         if round(classes[best], 3) < round(junk, 3):
             reason = f"too little evidence (best: {best}, {classes[best]:.2f})"
-            return Verdict(Kind.JUNK, None, None, round(junk, 3), reason, kinds, _rounded(classes))
-        kind = Kind(max(shares, key=shares.__getitem__))
-        return Verdict(kind, best, None, round(classes[best], 3), "", kinds, _rounded(classes))
+            verdict = Verdict(Kind.JUNK, None, None, round(junk, 3), reason, kinds, _rounded(classes))
+        else:
+            kind = Kind(max(shares, key=shares.__getitem__))
+            verdict = Verdict(kind, best, None, round(classes[best], 3), "", kinds, _rounded(classes))
+        if verdict.page_class and best not in self._trained:  # a user's class, of which the shipped models know nothing
+            verdict.main = {best: verdict.confidence} if verdict.kind is Kind.CONTENT else {}
+        else:
+            verdict.main = self._main_chances(profile, which_class, verdict)
+        return verdict
+
+    def _main_chances(self, profile: Profile, which_class: Question, verdict: Verdict) -> Chances:
+        chances = self.answer(main_page_question(profile, which_class))
+        chances = {name: chances[name] for name in self._trained if name in self.ontology.classes}
+        if self._untaught:
+            before = self._untaught._categorise(profile)
+            chances = {
+                name: _moved(each, before.content_chance(name), verdict.content_chance(name))
+                for name, each in chances.items()
+            }
+        likeliest = sorted(chances, key=lambda name: (-chances[name], name))[:MOST_MAIN]
+        return _rounded({name: chances[name] for name in likeliest if chances[name] >= LEAST_MAIN})
 
     def _classify(self, profile: Profile, verdict: Verdict) -> None:
         label = self._label(profile.url)
@@ -137,6 +158,12 @@ class Classifier:
             verdict.subclasses[name] = _rounded(chances)
             if name == verdict.page_class:
                 verdict.subclass = max(chances, key=chances.__getitem__)
+
+
+def _moved(chance: float, before: float, after: float) -> float:
+    """The chance, with its odds changed by as much as the user's models changed those of another."""
+    odds, old, new = ((each + LEAST_PRIOR) / (1 - each + LEAST_PRIOR) for each in (chance, before, after))
+    return chance if before == after else odds * new / (old + odds * new)
 
 
 def _rounded(chances: Chances) -> Chances:

@@ -5,8 +5,9 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from webclass.classify.evidence import Weighing
+from webclass.classify.layout import line_shapes
 from webclass.classify.rules import certainty_of
-from webclass.classify.view import PageView
+from webclass.classify.view import TITLE_PIECES, PageView
 from webclass.reading.folding import words
 
 BODY_LENGTH = 2500
@@ -34,6 +35,8 @@ def profile_of(weighing: Weighing) -> Profile:
     document = view.document
     texts = {
         "headline": "\n".join((document.title[:200], *view.headlines)),
+        "own title": next(iter(TITLE_PIECES.split(document.title[:200])), ""),
+        "first heading": "\n".join(view.headings[:1]),
         "heading": "\n".join(view.headings[:30]),
         "menu": "\n".join(view.menu[:50]),
         "opening": view.opening[:300],
@@ -47,6 +50,7 @@ def profile_of(weighing: Weighing) -> Profile:
         found[part] = set(folded[start : start + len(text)].split())
         start += len(text)
     found["shape"] = _shape(view, found["headline"], found["file"])
+    found["layout"] = line_shapes(document, view.names)
     found["rule"] = {rule.key for support in weighing.supports.values() for rule in support.rules}
     points_elsewhere = bool(document.refresh or (document.frames and len(document.links) <= FRAME_LINKS))
     return Profile(

@@ -1,4 +1,4 @@
-"""The three questions asked of a page, each with the rules' answer and the features that a model may use."""
+"""The four questions asked of a page, each with the rules' answer and the features that a model may use."""
 
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from webclass.knowledge import Ontology, PageClass
 
 ROOT_SUBCLASS = 0.25  # the certainty that a subclass must beat
 STRONGEST = 5.0
+RULED_KINDS = (Kind.MESSAGE, Kind.LIST, Kind.AUXILIARY)  # in the order of their say; the rest is content
 CERTAINLY_NOT = Rule(-1).weight
 
 
@@ -45,13 +46,20 @@ def class_question(profile: Profile, ontology: Ontology, trained: list[str], ref
 
 def kind_question(profile: Profile, name: str) -> Question:
     """If it is a page of that class, of which kind?"""
-    conclusions = {kind.value: f"{name} {kind}" for kind in (Kind.MESSAGE, Kind.LIST, Kind.AUXILIARY)}
-    prior, left = {}, 1.0
-    for kind, conclusion in conclusions.items():
-        prior[kind] = left * profile.certainty(conclusion)
-        left -= prior[kind]
+    conclusions = {kind.value: f"{name} {kind}" for kind in RULED_KINDS}
     numbers = _numbers(profile, conclusions | {"content": name}) | {f"is {name}": 1.0}
-    return Question("kind", {Kind.CONTENT.value: left} | prior, Features(profile.words, numbers))
+    return Question("kind", _kinds_by_rules(profile, name), Features(profile.words, numbers))
+
+
+def main_page_question(profile: Profile, classes: Question) -> Question:
+    """Is it the main page of an entity, and of which class? Any other page counts as junk here."""
+    names = [name for name in classes.prior if name != Kind.JUNK]
+    prior = {name: classes.prior[name] * _kinds_by_rules(profile, name)[Kind.CONTENT] for name in names}
+    numbers = {f"main {name}": chance for name, chance in prior.items()}
+    numbers |= {f"auxiliary {name}": profile.certainty(f"{name} auxiliary") for name in names}
+    prior[Kind.JUNK.value] = max(1 - sum(prior.values()), 1e-9)
+    features = Features(profile.words, {**classes.features.numbers, **numbers})
+    return Question("main", prior, features, ruled_out=classes.ruled_out)
 
 
 def subclass_question(profile: Profile, page_class: PageClass) -> Question:
@@ -63,6 +71,14 @@ def subclass_question(profile: Profile, page_class: PageClass) -> Question:
         odds[each] *= 0.999 ** len(subclass.ancestors)
     prior = {each: odds[each] / sum(odds.values()) for each in odds}
     return Question(f"subclass {page_class.name}", prior, Features(profile.words, _numbers(profile, conclusions)))
+
+
+def _kinds_by_rules(profile: Profile, name: str) -> Chances:
+    chances, left = {}, 1.0
+    for kind in RULED_KINDS:
+        chances[kind.value] = left * profile.certainty(f"{name} {kind}")
+        left -= chances[kind.value]
+    return {Kind.CONTENT.value: left} | chances
 
 
 def _odds(certainty: float) -> float:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Self
 
 
 class Kind(StrEnum):
@@ -32,7 +33,23 @@ class Verdict:
     kinds: dict[str, float] = field(default_factory=dict)  # the probability of each kind
     classes: dict[str, float] = field(default_factory=dict)  # that it is a page, of any kind, of each class
     subclasses: dict[str, dict[str, float]] = field(default_factory=dict)  # within each plausible class
+    main: dict[str, float] = field(
+        default_factory=dict
+    )  # that it is an entity's main page, for the classes worth asking
+    final: bool = False  # its kind and class stand whatever its site says, as a label's do
+
+    @classmethod
+    def settled(cls, kind: Kind, page_class: str | None, confidence: float, reason: str) -> Self:
+        """A verdict that stands whatever the page's site says."""
+        classes = {page_class: confidence} if page_class else {}
+        main = classes if kind is Kind.CONTENT else {}
+        return cls(kind, page_class, None, confidence, reason, {kind.value: confidence}, classes, {}, dict(main), True)
+
+    def content_chance(self, page_class: str) -> float:
+        """That it is a content page of the class, by its kinds and classes."""
+        return self.classes.get(page_class, 0) * self.kinds.get(Kind.CONTENT, 0) / (sum(self.classes.values()) or 1)
 
     def plausible_classes(self, floor: float = 0.2) -> list[str]:
         """The classes worth extracting for: its site may yet show that the page belongs to one of them."""
-        return [name for name, chance in self.classes.items() if chance >= floor or name == self.page_class]
+        likely = [name for name, chance in self.classes.items() if chance >= floor or name == self.page_class]
+        return list(dict.fromkeys([*likely, *self.main]))

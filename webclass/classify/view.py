@@ -10,7 +10,7 @@ from webclass.reading import Block, Region
 from webclass.reading.folding import words
 from webclass.urls import INDEX_FILE
 from webclass.values.findings import Findings, lexicon_of
-from webclass.values.names import Names, names_of
+from webclass.values.names import names_of
 
 # One bit a part; the first eight fit a byte a character.
 PARTS = {
@@ -40,7 +40,7 @@ class PageView:
 
     def __init__(self, findings: Findings, wanted: Container[str]) -> None:
         document = self.document = findings.document
-        self.spans = findings.phrases
+        self.spans, self.names = findings.phrases, names_of(findings.ontology)
         self.path = unquote("/" + document.url.partition("://")[2].partition("/")[2])
         self.steps = [step for step in INDEX_FILE.sub("", self.path.partition("?")[0]).split("/") if step]
         self.file_name = EXTENSION.sub("", self.steps[-1]) if self.steps else ""
@@ -59,7 +59,7 @@ class PageView:
         }
         self.parts = self._parts_of_phrases(findings, wanted, self._mark())
         self.measures["LinkedYears"] = len(set(YEAR.findall(self.targets)))
-        self.measures["NamesPerson"] = self._names_a_person(names_of(findings.ontology))
+        self.measures["NamesPerson"] = self._names_a_person()
 
     def text_of(self, parts: int) -> str:
         if parts & BODY:
@@ -150,10 +150,10 @@ class PageView:
         boxes = ((block.start, block.element.box) for block in self.document.blocks)
         return next((start for start, box in boxes if box and box.page > 0), len(self.document.text))
 
-    def _names_a_person(self, names: Names) -> bool:
+    def _names_a_person(self) -> bool:
         lines = (self.document.title[:200], *self.headlines)
         pieces = [piece for line in lines for piece in TITLE_PIECES.split(line)[:3]]
-        return any(map(names.is_person, filter(None, pieces)))
+        return any(map(self.names.is_person, filter(None, pieces)))
 
     def _parts_of_phrases(self, findings: Findings, wanted: Container[str], marks: bytearray) -> dict[str, int]:
         parts, front_end = {}, self._front_end()

@@ -23,9 +23,7 @@ def wrapped_verdict(findings: Findings, verdict: Verdict) -> Verdict:
     name, kind = wrapped.page_class(), Kind.CONTENT
     if name is None:
         name, kind = next((each for each, entries in wrapped.entries.items() if len(entries) > 1), None), Kind.LIST
-    if name is None or (verdict.page_class == name and verdict.kind is kind):
-        return verdict
-    return Verdict(kind, name, None, SCORE, "fits its site's wrappers", {kind: SCORE}, {name: SCORE})
+    return Verdict.settled(kind, name, SCORE, "fits its site's wrappers") if name else verdict
 
 
 def outcomes(findings: Findings, verdict: Verdict) -> dict[Wrapper, bool]:

@@ -1,4 +1,4 @@
-"""Labelled pages → the models for class, kind and subclass."""
+"""Labelled pages → the models for class, kind, main page and subclass."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -7,15 +7,21 @@ from dataclasses import dataclass
 from webclass.classify.classifier import SURELY_JUNK, Classifier
 from webclass.classify.model import REST, Models
 from webclass.classify.profile import Profile
-from webclass.classify.questions import Question, kind_question, subclass_question
+from webclass.classify.questions import Question, kind_question, main_page_question, subclass_question
 from webclass.classify.teaching import Label
 from webclass.classify.verdict import Kind
 from webclass.learn.fitting import Example, Recipe, fit
 from webclass.urls import site_of
 
 ALL_WORDS = {"headline": 0.7, "heading": 0.5, "menu": 0.5, "opening": 0.5, "body": 1.0, "path": 0.4, "file": 0.4}
+MAIN_PAGE_WORDS = ALL_WORDS | {"own title": 0.5, "first heading": 0.5, "menu": 0.3, "opening": 0.7, "path": 0.5}
+MAIN_PAGE_WORDS |= {"shape": 1.0, "layout": 1.0, "rule": 1.0}
 SHIPPED = {
-    "class": Recipe({"headline": 0.7, "menu": 0.5, "body": 1.0, "file": 0.4, "shape": 0.7, "rule": 1.0}, least_sites=5),
+    "class": Recipe(
+        {"headline": 0.7, "menu": 0.5, "body": 1.0, "file": 0.4, "shape": 0.7, "layout": 0.7, "rule": 1.0},
+        least_sites=5,
+    ),
+    "main": Recipe(MAIN_PAGE_WORDS, strength=30, least_sites=4, balance=0.5),
     "kind": Recipe({"headline": 0.5, "file": 0.5, "shape": 1.0, "rule": 1.0}, least_sites=5),
     "subclass": Recipe({"headline": 0.5, "rule": 1.0}, strength=2, least_sites=3),
 }
@@ -37,7 +43,7 @@ def train_shipped(lessons: Sequence[Lesson], rules: Classifier) -> Models:
     """Models that refine the answers of `rules`, with one model of kinds for all classes."""
     examples = defaultdict(list)
     for lesson in lessons:
-        for question, outcome in _questions(lesson, rules):
+        for question, outcome in _questions(lesson, rules, with_main=True):
             examples[question.name].append(Example(lesson.site, question.prior, question.features, outcome))
     fitted = {name: fit(_well_shown(found), SHIPPED[name.split()[0]]) for name, found in examples.items()}
     return {name: model for name, model in fitted.items() if model}
@@ -62,12 +68,15 @@ def _well_shown(examples: list[Example]) -> list[Example]:
     return [example for example in examples if sites[example.outcome] >= LEAST_SITES]
 
 
-def _questions(lesson: Lesson, classifier: Classifier) -> Iterator[tuple[Question, str]]:
+def _questions(lesson: Lesson, classifier: Classifier, with_main: bool = False) -> Iterator[tuple[Question, str]]:
     """The questions that a label answers, with its answers."""
     profile, label = lesson.profile, lesson.label
     if profile.is_frame or profile.certainty("wc:JunkPage") >= SURELY_JUNK:
         return
-    yield classifier.class_question(profile), label.page_class or Kind.JUNK.value
+    which_class, is_main = classifier.class_question(profile), label.kind is Kind.CONTENT
+    yield which_class, label.page_class or Kind.JUNK.value
+    if with_main:
+        yield main_page_question(profile, which_class), (is_main and label.page_class) or Kind.JUNK.value
     if label.page_class:
         yield kind_question(profile, label.page_class), label.kind.value
         if label.subclass:

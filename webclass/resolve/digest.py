@@ -13,15 +13,18 @@ from webclass.knowledge import Ontology
 from webclass.reading.document import Document, Region
 from webclass.reading.folding import words
 from webclass.resolve.hashing import hashed, page_id
-from webclass.resolve.identity import Identity, identities, knowledge_of
+from webclass.resolve.identity import Identity, identities, knowledge_of, text_of
 from webclass.resolve.spellings import spellings_of, year_in
-from webclass.sites.main_pages import DATED, is_edition, lead_of, may_join
+from webclass.sites.addresses import DATED, is_edition
+from webclass.sites.groups import shape
 from webclass.sites.profiles import Profile, Statement, key
+from webclass.sites.templates import MENU_REGIONS, checksum, menu, outer_lines, title_parts, wording
 from webclass.urls import address, host_of
 
 LEAST_CLASS = 0.15
 SURE_CLAIM = 0.5
 MOST_LINKS = 80
+MOST_HEADINGS = 3
 MOST_ABOUT = 3
 SEARCHED_TEXT = 6000
 PARAGRAPH = 60  # shorter lines are where copies differ: counters, dates of printing, breadcrumbs
@@ -65,44 +68,60 @@ def digest(analysis: Analysis, ontology: Ontology) -> Digest:
     page.knowledge = knowledge_of(ontology)
     page.is_file = document.format != "html"
     page.records = [*map(list, sorted({(claim.page_class, claim.record) for claim in analysis.claims if claim.record}))]
-    _describe(page, document, analysis.claims, verdict.subclass, ontology)
+    page.length = len(text).bit_length()
+    _describe_subject(page, document, analysis, ontology)
+    _describe_template(page, document)
     statement = Statement.of(page.id, analysis.claims) if analysis.claims else None
     page.said = zlib.crc32(statement.packed) if statement else 0
     return Digest(page, statement, text[:SEARCHED_TEXT] if page.site_class or page.kind == Kind.CONTENT else "")
 
 
-def _describe(
-    page: Profile, document: Document, claims: Sequence[Claim], subclass: str | None, ontology: Ontology
-) -> None:
-    known = identities(ontology)
+def _describe_subject(page: Profile, document: Document, analysis: Analysis, ontology: Ontology) -> None:
+    known, claims, verdict = identities(ontology), analysis.claims, analysis.verdict
     likely = [(chance, name) for name, chance in page.classes.items() if known[name].has_site and chance >= LEAST_CLASS]
     page.site_class = max(likely)[1] if likely else None
-    stands_alone = page.kind == Kind.CONTENT and page.page_class and not known[page.page_class].has_site
-    page.joins = not stands_alone and may_join(page)
-    page.lead = 0 if stands_alone else lead_of(page)
-    heading = next((block.text for block in document.blocks[:60] if block.level == 1), "")
-    title = f"{document.title[:200]} {heading[:200]}"
+    page.final = verdict.final
+    page.main = {name: round(chance, 2) for name, chance in verdict.main.items()}
+    page.joins = not (page.kind == Kind.JUNK and (page.is_file or page.final))
     telling = spellings_of(ontology).telling
-    if identity := known.get(page.page_class or page.site_class or ""):
-        values = _best_values(claims, identity)
-        names = identity.names(values)
-        page.name = sorted(telling(" ".join(names)))
-        if identity.is_yearly(subclass):
+    headings = [
+        each.text for each in document.blocks[:200] if each.level and each.region in (Region.MAIN, Region.HEADER)
+    ]
+    page.title, *page.headings = (sorted(telling(each[:200])) for each in (document.title, *headings[:MOST_HEADINGS]))
+    values = {name: _best_values(claims, name) for name in verdict.plausible_classes()}
+    for name, found in values.items():
+        page.names[name] = sorted(telling(" ".join(known[name].names(found))))
+        page.found[name] = sorted(found)
+        telling_apart = (
+            each.name for each in (*known[name].naming, *known[name].edition_from, *known[name].corroborating)
+        )
+        page.values[name] = {each: checksum(text_of(found[each][0])) for each in telling_apart if each in found}
+    subject = max(page.main, key=page.main.__getitem__) if page.best_main >= SURE_CLAIM else None
+    if identity := known.get(name := subject or page.page_class or page.site_class or ""):
+        found = values.get(name, {})
+        names = identity.names(found)
+        banner = next((block.text for block in document.blocks[:60] if block.level == 1), "")
+        title = f"{document.title[:200]} {banner[:200]}"
+        if identity.is_yearly(verdict.subclass):
             stated = year_in(title) or year_in(" ".join(names))
-            page.edition = stated or identity.edition(values)
+            page.edition = stated or identity.edition(found)
             if not stated and _only_lists_editions(page, document, claims):
-                page.kind, page.kinds, page.lead, page.edition = Kind.LIST.value, {Kind.LIST.value: 1.0}, 0, None
-        for short in identity.short_forms(values, page.edition):
+                page.kind, page.kinds, page.main, page.edition = Kind.LIST.value, {Kind.LIST.value: 1.0}, {}, None
+        for short in identity.short_forms(found, page.edition):
             page.short = short if short in "".join(words(title).split()) else ""
         if page.kind in (Kind.CONTENT, Kind.MESSAGE):
             page.about = _about(document, names, page.edition, identity)
-    if page.joins or page.lead:
-        page.title = sorted(telling(title))
-        host = host_of(page.url).removeprefix("www.")
-        inside = [link for link in document.links if host in link.url[: len(host) + 12]][:MOST_LINKS]
-        page.links = sorted({_at(url) for url in (*(link.url for link in inside), *document.frames)})
-        menu = [link for link in inside if link.region in (Region.NAV, Region.HEADER)] or inside[:6]
-        page.menu = sorted({zlib.crc32(link.text.encode("utf-8", "replace")) for link in menu[:12] if link.text})
+
+
+def _describe_template(page: Profile, document: Document) -> None:
+    host = host_of(page.url).removeprefix("www.")
+    inside = [link for link in document.links if host in link.url[: len(host) + 12]]
+    in_menus = [link for link in inside if link.region in MENU_REGIONS][:MOST_LINKS]
+    in_text = [link for link in inside if link.region not in MENU_REGIONS][:MOST_LINKS]
+    page.menu_links = sorted({_short_key(url) for url in (*(link.url for link in in_menus), *document.frames)})
+    page.text_links = sorted({_at(link.url) for link in in_text})
+    page.title_parts = sorted(set(map(wording, title_parts(document))))
+    page.menu, page.lines, page.shape = menu(inside), outer_lines(document), shape(document)
 
 
 def _only_lists_editions(page: Profile, document: Document, claims: Sequence[Claim]) -> bool:
@@ -122,21 +141,18 @@ def _at(url: str) -> int:
     return key("at", address(url))
 
 
+@lru_cache(maxsize=4096)
+def _short_key(url: str) -> int:
+    return checksum(address(url))
+
+
 def _rounded(chances: dict[str, float]) -> dict[str, float]:
     return {str(name): round(float(chance) * 20) / 20 for name, chance in chances.items() if chance >= 0.025}
 
 
-def _best_values(claims: Sequence[Claim], identity: Identity) -> dict[str, list[object]]:
-    name = identity.page_class.name
-    wanted = {each.name for each in (*identity.naming, *identity.edition_from)}
-    sure = [
-        claim
-        for claim in claims
-        if claim.attribute in wanted
-        and claim.page_class == name
-        and not claim.record
-        and claim.confidence >= SURE_CLAIM
-    ]
+def _best_values(claims: Sequence[Claim], name: str) -> dict[str, list[object]]:
+    """The page's sure values as one of a class, by attribute and the surest first."""
+    sure = [each for each in claims if each.page_class == name and not each.record and each.confidence >= SURE_CLAIM]
     values: dict[str, list[object]] = {}
     for claim in sorted(sure, key=lambda claim: -claim.confidence):
         values.setdefault(claim.attribute, []).append(claim.value)

@@ -13,7 +13,7 @@ from webclass.resolve.intake import Event, Intake, News
 from webclass.resolve.rows import Row, lenders, rows_of
 from webclass.resolve.shelf import Shelf
 from webclass.resolve.subjects import Subject, notice_subjects, site_subjects
-from webclass.sites.main_pages import class_of_site
+from webclass.sites.decisions import Decisions, shipped_site_models
 from webclass.sites.placement import MOST_PAGES, aliases, place
 from webclass.sites.profiles import Profile, Statement, key
 
@@ -31,9 +31,14 @@ def resolve(shelf: Shelf, ontology: Ontology, news: Sequence[News], again: Colle
     return _Step(shelf, ontology).run(news, again)
 
 
+def site_decisions(ontology: Ontology, split: Collection[int]) -> Decisions:
+    with_sites = {name for name, identity in identities(ontology).items() if identity.has_site}
+    return Decisions(with_sites, split, shipped_site_models())
+
+
 class _Step:
     def __init__(self, shelf: Shelf, ontology: Ontology) -> None:
-        self._shelf = shelf
+        self._shelf, self._ontology = shelf, ontology
         self._identities = identities(ontology)
         self._corrections = Corrections(shelf, self._identities)
         self._grouping = Grouping(shelf, self._identities, self._corrections)
@@ -42,7 +47,7 @@ class _Step:
         shelf = self._shelf
         intake = Intake(shelf, news)
         shelf.put(Statement, intake.statements)
-        stale = place(shelf, intake.profiles, self._corrections.alone)
+        stale = place(shelf, intake.profiles, site_decisions(self._ontology, self._corrections.alone))
         self._grouping.update({**shelf.get(Subject, again), **self._subjects(stale)})
         entities = [
             each for each in shelf.get(Entity, self._outdated()).values() if each.page_class in self._identities
@@ -68,8 +73,7 @@ class _Step:
         shelf.get(Statement, [page.id for page in (*members, *pages.values()) if page.said])
         updated = {}
         for page in pages.values():
-            page_class = class_of_site(page, sites[page.id]) if page.id in sites else None
-            page_class = page_class or (page.site_class if page.id in self._corrections.alone else None)
+            page_class = page.settled_class
             subjects = list(notice_subjects(shelf, self._identities, page))
             if identity := self._identities.get(page_class or ""):
                 subjects += site_subjects(shelf, identity, page, sites[page.id], redirects)
@@ -80,8 +84,8 @@ class _Step:
                 changed[subject.id] = subject
                 self._grouping.builder.settled[subject.id] = values
             ids = [subject.id for subject, _ in subjects]
-            if (page_class, ids) != (page.settled_class, page.subjects):
-                updated[page.id] = replace(page, settled_class=page_class, subjects=ids)
+            if ids != page.subjects:
+                updated[page.id] = replace(page, subjects=ids)
         shelf.put(Profile, updated)
         return changed
 

@@ -118,6 +118,8 @@ def _succeeds(old: Profile, new: Profile) -> bool:
 
 def _is_vacated(old: Profile, new: Profile) -> bool:
     """Whether an entity's page gave way to an error page, a redirect or anything else that says nothing of it."""
-    page_class = old.page_class if old.kind == Kind.CONTENT else None
-    unrelated = new.classes.get(page_class or "", 0) < LEAST_CLASS and new.kind != Kind.CONTENT
+    page_class = old.settled_class or (old.page_class if old.kind == Kind.CONTENT else None)
+    unrelated = (
+        new.classes.get(page_class or "", 0) < LEAST_CLASS and new.kind != Kind.CONTENT and page_class not in new.main
+    )
     return bool(page_class) and unrelated and new.text != old.text

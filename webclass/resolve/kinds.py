@@ -34,7 +34,7 @@ def final_kinds(shelf: Shelf, pages: Collection[Profile]) -> dict[int, tuple[str
 
 def _second_main_pages(shelf: Shelf, pages: Collection[Profile]) -> set[int]:
     """The pages that lead a site, but whose entity turned out to have a better one on the same host."""
-    leading = {site_subject_id(page.id, page.edition): page for page in pages if page.settled_class and page.lead}
+    leading = {site_subject_id(page.id, page.edition): page for page in pages if page.settled_class}
     subjects = shelf.get(Subject, leading)
     entities = shelf.get(Entity, {subject.entity for subject in subjects.values()})
     main = {number: entities[each.entity].url for number, each in subjects.items() if each.entity in entities}

@@ -11,8 +11,8 @@ from webclass.classify.verdict import Kind
 from webclass.extract.claims import Claim
 from webclass.resolve.hashing import hashed
 from webclass.resolve.shelf import Posting, Record
-
-DEEPEST_FOLDER = 8
+from webclass.sites.addresses import folders
+from webclass.sites.templates import checksum
 
 
 @lru_cache(maxsize=16384)
@@ -21,36 +21,33 @@ def key(relation: str, to: object) -> int:
     return hashed(relation, to)
 
 
-@lru_cache(maxsize=4096)
-def folders(address: str) -> tuple[str, ...]:
-    """The addresses above a page, nearest first.
-
-    >>> folders("a.example/2027/calls.html"), folders("a.example?page=2")
-    (('a.example/2027', 'a.example'), ('a.example',))
-    """
-    path, mark, _ = address.partition("?")
-    parts = path.split("/")
-    deepest = min(len(parts) - (not mark), DEEPEST_FOLDER)
-    return tuple("/".join(parts[:count]) for count in range(deepest, 0, -1))
-
-
 @dataclass(slots=True)
 class Profile(Record):
     url: str
     address: str
-    kind: str  # this and the next four are the verdict on the page alone
+    kind: str  # this and the next six are the verdict on the page alone
     page_class: str | None = None
     kinds: dict[str, float] = field(default_factory=dict)
     classes: dict[str, float] = field(default_factory=dict)
     subclasses: dict[str, dict[str, float]] = field(default_factory=dict)
+    main: dict[str, float] = field(default_factory=dict)  # the classes whose main page it may be, with the chance
+    final: bool = False  # whether `main` stands whatever its site says
     site_class: str | None = None  # the likeliest of the classes whose entities have sites, unless none is likely
-    lead: int = 0  # how much it looks like the main page of a site; 0 if it cannot be one
     joins: bool = False  # whether it can be an auxiliary page
-    title: list[str] = field(default_factory=list)  # the telling words of its title and first heading
-    name: list[str] = field(default_factory=list)  # the telling words of the name that it claims
+    names: dict[str, list[str]] = field(default_factory=dict)  # by class, the telling words of the name that it claims
+    found: dict[str, list[str]] = field(default_factory=dict)  # by class, the attributes that it has a value for
+    values: dict[str, dict[str, int]] = field(default_factory=dict)  # checksums of those that tell entities apart
     short: str = ""  # the short name that it claims, if its title has it too
-    menu: list[int] = field(default_factory=list)  # stands for the words of its navigation
-    links: list[int] = field(default_factory=list)  # the `at` keys of the pages of its host that it links to
+    title: list[str] = field(default_factory=list)  # the telling words of its title
+    headings: list[list[str]] = field(default_factory=list)  # and of each of its first headings
+    length: int = 0  # of its main text, as a power of two
+    # Checksums, for comparing it with the pages around it:
+    title_parts: list[int] = field(default_factory=list)
+    menu: list[int] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)
+    shape: list[int] = field(default_factory=list)
+    menu_links: list[int] = field(default_factory=list)  # the addresses on its host that its menus link to
+    text_links: list[int] = field(default_factory=list)  # the `at` keys of those that its text links to
     about: list[str] = field(default_factory=list)  # links that carry the name that it claims
     frames: list[str] = field(default_factory=list)  # the addresses that it shows as one page
     target: str | None = None  # the address that it only points to
@@ -67,33 +64,52 @@ class Profile(Record):
     earlier: list[int] = field(default_factory=list)  # the editions that stood at this address before
     seen: float = 0  # when it last showed its edition
     revised: float = 0  # when its claims last changed, if it is an auxiliary page of an edition and named none
+    keeps_place: bool = False  # it was placed in format 1, whose profiles lack what the decisions weigh
     home: int = 0  # the main page of its site, which may be itself
     settled_class: str | None = None  # of the entity whose main page it is
     subjects: list[int] = field(default_factory=list)
 
     @property
-    def order(self) -> tuple[int, int, int]:
-        """Of two pages in one folder, only the later can belong to the other."""
-        return len(folders(self.address)), -self.lead, self.id
+    def best_main(self) -> float:
+        return max(self.main.values(), default=0.0)
+
+    @property
+    def name(self) -> list[str]:
+        """The telling words of its name, in the class that it is likeliest the main page of."""
+        return self.names.get(max(self.main, key=self.main.__getitem__, default=self.site_class or ""), [])
 
     @property
     def reach(self) -> tuple[str, ...]:
-        """The folders whose site it may belong to. Sure junk, which is most of a large host, has only its own."""
+        """The folders that bear on its place. Sure junk, which is most of a large host, has only its own."""
+        if self.main and not self.final:
+            return folders(self.address)
         return folders(self.address)[: 1 if self.kinds.get(Kind.JUNK, 0) >= 0.9 else None] if self.joins else ()
+
+    @property
+    def surrounding_folders(self) -> tuple[str, ...]:
+        """The pages in it bear only on whether it is a main page."""
+        return (self.address, *self.reach) if self.main else self.reach
 
     @property
     def plainness(self) -> int:
         """Of several addresses for one page, the least is the one to show."""
         return len(folders(self.address)) * 10_000 + min(len(self.address), 4000) * 2 + self.url.startswith("http:")
 
+    def has_in_menu(self, other: "Profile") -> bool:
+        return checksum(other.address) in self.menu_links
+
+    def links_in_text(self, other: "Profile") -> bool:
+        return key("at", other.address) in self.text_links
+
     def postings(self) -> set[Posting]:
         above = folders(self.address)
-        ranked = {(key("at", self.address), (self.target is not None) * 10_000 - self.lead)}
+        rank = -round(100 * self.best_main)
+        ranked = {(key("at", self.address), (self.target is not None) * 10_000 + rank)}
         if self.target:
             ranked.add((key("to", self.target), 0))
         ranked.update((key("under", folder), 0) for folder in self.reach)
-        if self.lead > 1 and above:
-            ranked.add((key("leads", above[0]), -self.lead))
+        if self.kinds and above:
+            ranked.add((key("in", above[0]), rank))
         if self.home and self.home != self.id:
             worth = round(10 * self.classes.get(self.site_class or "", 0))
             ranked.add((key("site", self.home), len(above) * 20 - worth))

@@ -1,0 +1,114 @@
+"""Examples for the two decisions about a page's place in its site.
+
+A crawl meets a site bit by bit, so each site is shown whole, in random parts and as single pages.
+"""
+
+import random
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
+
+from webclass.classify.verdict import Kind
+from webclass.resolve.shelf import Shelf
+from webclass.sites.features import entity_features, home_features
+from webclass.sites.profiles import Profile
+from webclass.sites.surroundings import with_surroundings
+from webclass.sites.templates import share_within
+from webclass.urls import site_of
+
+PARTS = (0.5, 0.2)  # the shares of a site's pages that a part has
+MAIN_PAGE_KEPT = 0.7
+SINGLE_PAGES = 5
+MOST_ALIKE = {True: 8, False: 20}  # a site with more examples of one class and answer counts as this many
+WEIGHTS = {"whole": 1.0, "part": 0.4, "single": 0.3, "changed": 0.4}
+
+
+@dataclass
+class Example:
+    question: str
+    site: str
+    view: str
+    url: str
+    page_class: str
+    features: dict
+    answer: bool
+    weight: float = 1.0
+
+
+def examples(pages, pointers, labels, with_sites):
+    """`pages` are pairs of a lesson's page and its profile, and `labels` the corpus's, by URL."""
+    sites = defaultdict(list)
+    for profile in (*(profile for page, profile in pages if page.source == "corpus"), *pointers):
+        sites[site_of(profile.url)].append(profile)
+    main_pages = {each.url: each for some in sites.values() for each in some if labels.get(each.url, {}).get("top")}
+    judge = _Judge(labels, main_pages, with_sites)
+    for site, profiles in sites.items():
+        yield from judge.examples(site, "whole", profiles)
+        if len(profiles) > 1:
+            chance = random.Random(site)
+            for share in PARTS:
+                part = [
+                    each for each in profiles if chance.random() < (MAIN_PAGE_KEPT if each.url in main_pages else share)
+                ]
+                yield from judge.examples(site, "part", part)
+            for each in chance.sample(profiles, min(SINGLE_PAGES, len(profiles))):
+                yield from judge.examples(site, "single", [each])
+    roots = [each for each in main_pages.values() if "/" not in each.address and labels[each.url]["top"] in with_sites]
+    institutions = [each for each in roots if labels[each.url]["top"] == "organization"]
+    for page, profile in pages:
+        if page.source in ("corpus", "corpus, disguised"):
+            continue
+        label = {"kind": page.label.kind.value, "top": page.label.page_class}
+        if page.within:
+            yield from judge.examples(page.site, "changed", sites[page.within], (profile, label))
+            continue
+        if page.source != "corpus, moved":
+            yield from judge.examples(page.site, "whole" if "," not in page.source else "changed", [], (profile, label))
+        if "/" in profile.address:
+            # A large host has pages of all sorts under a root that has nothing to do with them.
+            others = institutions if label["top"] else roots
+            root = random.Random(profile.url).choice([each for each in others if site_of(each.url) != page.site])
+            root = replace(root, address=profile.address.partition("/")[0])
+            yield from judge.examples(page.site, "changed", [root], (profile, label))
+
+
+class _Judge:
+    def __init__(self, labels, main_pages, with_sites):
+        self.labels, self.main_pages, self.with_sites = labels, main_pages, with_sites
+
+    def examples(self, site, view, profiles, added=None):
+        """With `added`, a profile and its label, only that page gives examples."""
+        labels = {each.url: self.labels.get(each.url, {}) for each in profiles}
+        profiles = [replace(each, settled_class=labels[each.url].get("top")) for each in profiles]
+        shelf, asked = Shelf(), [added[0]] if added else profiles
+        shelf.put(Profile, {each.id: each for each in (*profiles, *asked)})
+        labels |= {added[0].url: added[1]} if added else {}
+        stand_ins, found = self._stand_ins(profiles, labels), []
+        for page, around in with_surroundings(shelf, asked):
+            label = labels[page.url]
+            if label.get("kind", "unsure") == "unsure" or (not label.get("top") and "content" in label.get("also", ())):
+                continue
+            if page.url not in stand_ins or label["kind"] == Kind.AUXILIARY:
+                for name in page.main:
+                    answer = name in (label.get("top"), stand_ins.get(page.url))
+                    found.append(
+                        Example("entity", site, view, page.url, name, entity_features(page, name, around), answer)
+                    )
+            homes = [each for each in around.above if page.joins and each.page.settled_class in self.with_sites]
+            for home in homes if "auxiliary" not in label.get("also", ()) else ():
+                answer, name = home.page.url == label.get("of"), home.page.settled_class
+                found.append(Example("home", site, view, page.url, name, home_features(page, home, homes), answer))
+        alike = Counter((each.question, each.page_class, each.answer) for each in found)
+        for each in found:
+            most = MOST_ALIKE[each.answer and each.question == "entity"]
+            each.weight = WEIGHTS[view] * min(1, most / alike[each.question, each.page_class, each.answer])
+        return found
+
+    def _stand_ins(self, profiles, labels):
+        """Where a main page is missing, the likeliest of its pages that carry its name takes its place."""
+        best = {}
+        for page in profiles:
+            home = self.main_pages.get(labels[page.url].get("of"))
+            name = self.labels[home.url]["top"] if home and home.url not in labels else None
+            if name in page.main and share_within(page.names.get(name, []), home.names.get(name, [])) > 0.6:
+                best[home.url] = max(best.get(home.url, ()), (page.main[name], page.url, name))
+        return {url: name for _, url, name in best.values()}

@@ -1,0 +1,82 @@
+"""The pages that a page is compared with: the index and the likeliest main pages of its folder and those above."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from webclass.resolve.shelf import Shelf
+from webclass.sites.addresses import folders, is_edition
+from webclass.sites.profiles import Profile, key
+
+MOST_NEIGHBOURS = 8  # of one folder, so that a page costs the same on a site of any size
+
+
+@dataclass(frozen=True)
+class Folder:
+    index: Profile | None  # the page at its address, or the page of its own to which that one points
+    pages: list[Profile]  # the likeliest main pages directly in it, without the index
+
+    @property
+    def shown(self) -> list[Profile]:
+        return [self.index, *self.pages] if self.index else self.pages
+
+
+class Neighbour(NamedTuple):
+    page: Profile
+    folder: str
+    is_index: bool
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    above: list[Neighbour]  # in the page's folder and the folders above it, nearest first
+    beside: list[Profile]
+    below: list[Profile]
+    is_index: bool  # whether its folder's index points to it
+
+
+def read_folders(shelf: Shelf, addresses: Collection[str]) -> dict[str, Folder]:
+    indexes = _pages_at(shelf, addresses)
+    targets = {
+        folder: index.target
+        for folder, index in indexes.items()
+        if index.target and folders(index.target)[:1] == (folder,) and not is_edition(index.target[len(folder) :])
+    }
+    pointed_to = _pages_at(shelf, targets.values())
+    indexes |= {folder: pointed_to[target] for folder, target in targets.items() if target in pointed_to}
+    inside = shelf.find(Profile, [key("in", each) for each in addresses], MOST_NEIGHBOURS)
+    found = {}
+    for folder in addresses:
+        index = indexes.get(folder)
+        pages = [page for page in inside.get(key("in", folder), ()) if page is not index]
+        found[folder] = Folder(index if index and index.kinds else None, pages)
+    return found
+
+
+def with_surroundings(shelf: Shelf, pages: Collection[Profile]) -> list[tuple[Profile, Surroundings]]:
+    known = read_folders(shelf, {at for page in pages for at in page.surrounding_folders})
+    return [(page, _surroundings(page, known)) for page in pages]
+
+
+def _surroundings(page: Profile, known: Mapping[str, Folder]) -> Surroundings:
+    chain = page.reach
+    above = [
+        Neighbour(each, folder, each is known[folder].index)
+        for folder in chain
+        for each in known[folder].shown
+        if each.address != page.address
+    ]
+    # A folder's index is listed in the folder above too.
+    indexes = {each.page.id for each in above if each.is_index}
+    above = [each for each in above if each.is_index or each.page.id not in indexes]
+    parent = known[chain[0]] if chain else Folder(None, [])
+    if parent.index and parent.index.id == page.id:
+        return Surroundings([each for each in above if each.folder != chain[0]], [], parent.pages, True)
+    beside = [each for each in parent.pages if each.address != page.address]
+    own = known[page.address] if page.main else Folder(None, [])
+    return Surroundings(above, beside, [each for each in own.shown if each.address != page.address], False)
+
+
+def _pages_at(shelf: Shelf, addresses: Collection[str]) -> dict[str, Profile]:
+    found = shelf.find(Profile, [key("at", each) for each in addresses], 1)
+    return {each: found[key("at", each)][0] for each in addresses if key("at", each) in found}

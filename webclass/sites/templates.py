@@ -1,0 +1,54 @@
+"""A site's template is what its pages repeat: parts of the title, the menu and lines of text. The rest is their own."""
+
+import re
+import zlib
+from collections.abc import Collection, Iterable
+
+from webclass.reading import Document, Link, Region
+from webclass.reading.folding import words
+
+TITLE_SEPARATOR = re.compile(r"\s*[|–—·•»›]\s*| - |: | :: | / ")
+MENU_REGIONS = (Region.NAV, Region.HEADER, Region.FOOTER)
+MENU_SIZE = 12
+OUTER_LINES = 6
+
+
+def checksum(text: str) -> int:
+    """A small number that stands for a text, since a page's profile keeps many."""
+    return zlib.crc32(text.encode("utf-8", "replace")) >> 8
+
+
+def wording(text: str) -> int:
+    """A checksum that ignores case, accents and punctuation."""
+    return checksum(" ".join(words(text[:200]).split()))
+
+
+def title_parts(document: Document) -> list[str]:
+    return [part for part in TITLE_SEPARATOR.split(document.title[:300]) if part][:4]
+
+
+def menu(links: list[Link]) -> list[int]:
+    """The words of a page's navigation, given its links to its own host. With no marked menu, the first links are."""
+    marked = [link for link in links if link.region in MENU_REGIONS] or links[: MENU_SIZE // 2]
+    return sorted({checksum(link.text) for link in marked[:MENU_SIZE] if link.text})
+
+
+def outer_lines(document: Document) -> list[int]:
+    """The first and last lines of a page, where a template has its banner and its footer."""
+    lines = [block for block in document.blocks[:200] if block.region is not Region.NAV][:OUTER_LINES]
+    return sorted({checksum(block.text) for block in (*lines, *document.blocks[-OUTER_LINES:])})
+
+
+def repeated_share(lines: list[int], others: Iterable[list[int]]) -> float:
+    """The share of a page's outer lines that any of the other pages has too."""
+    repeated = set(lines).intersection(line for each in others for line in each)
+    return len(repeated) / len(lines) if lines else 0.0
+
+
+def overlap(one: Collection[object], other: Collection[object]) -> float:
+    """The share of the smaller collection that the larger has too."""
+    return len(set(one).intersection(other)) / min(len(one), len(other)) if one and other else 0.0
+
+
+def share_within(part: Collection[object], whole: Collection[object]) -> float:
+    return len(set(part).intersection(whole)) / len(part) if part else 0.0
