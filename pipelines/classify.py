@@ -1,7 +1,10 @@
-"""The page's subclass."""
+"""Adds the subclass to `page.verdict`."""
 
+from webclass.crawling.worker.visit import Visit
 from webclass.pipelines.stage import Stage
 
 
 class Classify(Stage):
-    name = "classify"
+    def process_item(self, item: Visit) -> Visit:
+        self.runner.run(self.analyser.classify, item)
+        return item

@@ -1,7 +1,10 @@
-"""Candidates become claims."""
+"""Sets `page.claims`: the values that the page states, each with its place."""
 
+from webclass.crawling.worker.visit import Visit
 from webclass.pipelines.stage import Stage
 
 
 class Extract(Stage):
-    name = "extract"
+    def process_item(self, item: Visit) -> Visit:
+        self.runner.run(self.analyser.extract, item)
+        return item

@@ -1,7 +1,10 @@
-"""The concepts and candidate values of every class, in one pass over the text."""
+"""Sets `page.findings`: the ontology's phrases, for every class, in one pass over the text."""
 
+from webclass.crawling.worker.visit import Visit
 from webclass.pipelines.stage import Stage
 
 
 class Find(Stage):
-    name = "find"
+    def process_item(self, item: Visit) -> Visit:
+        self.runner.run(self.analyser.find, item)
+        return item

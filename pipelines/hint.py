@@ -1,7 +1,10 @@
-"""Links become hints, for this class and the others."""
+"""Sets `page.hints`: the links to follow, for this class and the others."""
 
+from webclass.crawling.worker.visit import Visit
 from webclass.pipelines.stage import Stage
 
 
 class Hint(Stage):
-    name = "hint"
+    def process_item(self, item: Visit) -> Visit:
+        self.runner.run(self.analyser.hint, item)
+        return item

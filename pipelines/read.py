@@ -1,14 +1,13 @@
-"""Bytes become a document."""
+"""Sets `page.document`: the text, structure and links of the bytes."""
 
 from webclass.crawling.worker.visit import Visit
 from webclass.pipelines.stage import Stage
 
 
 class Read(Stage):
-    name = "read"
-
     async def process_item(self, item: Visit) -> Visit:
-        await self.worker.examiner.isolate_if_risky(item)
+        await self.runner.prepare(item)
         if item.page:
             await self.worker.writer.make_way()
-        return super().process_item(item)
+        self.runner.run(self.analyser.read, item)
+        return item

@@ -1,25 +1,20 @@
 """What the stages have in common."""
 
-from typing import Any, ClassVar, Self, cast
+from typing import Self, cast
 
 from scrapy.crawler import Crawler
 
-from webclass.crawling.worker.visit import Visit
 from webclass.spiders.generic import ClassSpider
 
 
 class Stage:
-    """Runs the analyser's stage of that name. No stage drops a page: a rejected one is stored with the reason."""
-
-    name: ClassVar[str]
+    """An item pipeline whose items are `Visit`s. No stage drops a page: a rejected one is stored with the reason."""
 
     def __init__(self, spider: ClassSpider) -> None:
         self.spider, self.worker = spider, spider.worker
+        self.runner = spider.worker.stages
+        self.analyser = self.runner.analyser
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(cast(ClassSpider, crawler.spider))
-
-    def process_item(self, item: Visit) -> Any:
-        self.worker.examiner.stage(self.name, item)
-        return item

@@ -6,6 +6,6 @@ from webclass.pipelines.stage import Stage
 
 class Store(Stage):
     async def process_item(self, item: Visit) -> Visit:
-        self.worker.examiner.conclude(item)
+        self.runner.conclude(item)
         await self.worker.settle(item.outcome)
         return item

@@ -13,7 +13,7 @@ from twisted.python.failure import Failure
 from webclass.classify.verdict import Kind
 from webclass.crawling.components.defaults import apply_arguments
 from webclass.crawling.run.job import Job
-from webclass.crawling.worker.errands import LEASE
+from webclass.crawling.worker.fetcher import LEASE
 from webclass.crawling.worker.visit import Visit
 from webclass.crawling.worker.worker import Worker
 from webclass.spiders.seeding import Seeding
@@ -72,20 +72,20 @@ class ClassSpider(Spider):
 
     async def parse(self, response: Response, **_: Any) -> Request | Visit:
         assert response.request
-        errand = self.worker.errands.replied(response.request, response)
-        if isinstance(errand, Request):
-            errand.errback = self.failed
-            await asyncio.sleep(min(self.worker.errands.pause(errand.meta[LEASE]), 60))
-        return errand
+        step = self.worker.fetcher.replied(response.request, response)
+        if isinstance(step, Request):
+            step.errback = self.failed
+            await asyncio.sleep(min(self.worker.fetcher.pause(step.meta[LEASE]), 60))
+        return step
 
-    def failed(self, failure: Failure) -> Visit:
-        return self.worker.errands.failed(failure.request, failure.value)  # type: ignore[attr-defined]
+    def failed(self, failure: Failure) -> Request | Visit:
+        return self.worker.fetcher.failed(failure.request, failure.value)  # type: ignore[attr-defined]
 
     def lost(self, response: Any, item: Any = None) -> None:
         """Ends a lease that a user's own pipeline or middleware has dropped."""
         outcome = item.outcome if isinstance(item, Visit) else None
         if outcome is None and isinstance(response, Response) and response.request and LEASE in response.meta:
-            outcome = self.worker.errands.paced(response.request, Outcome(response.meta[LEASE]))
+            outcome = self.worker.fetcher.paced(response.request, Outcome(response.meta[LEASE]))
         if outcome:
             outcome.summary = outcome.summary or unread(Kind.INVALID, "a pipeline or middleware dropped it")
             outcome.failed = True

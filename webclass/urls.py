@@ -1,6 +1,7 @@
 """Addresses: the one key under which a page is known, its site, and its prefixes."""
 
 import re
+from collections.abc import Container
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -15,8 +16,8 @@ NOISE_PARAMETER = re.compile(
     re.IGNORECASE,
 )
 TRACKING_PARAMETER = re.compile(
-    r"(utm_\w+|fbclid|gclid|msclkid|mc_[ce]id|_ga|_gl|[dy]clid|[gw]braid|igshid|mkt_tok|_hs(enc|mi)|__hs(sc|tc|fp)"
-    r"|vero_(id|conv)|oly_(anon|enc)_id|ml_subscriber(_hash)?|ck_subscriber_id)=",
+    r"utm_\w+|fbclid|gclid|msclkid|mc_[ce]id|_ga|_gl|[dy]clid|[gw]braid|igshid|mkt_tok|_hs(enc|mi)|__hs(sc|tc|fp)"
+    r"|vero_(id|conv)|oly_(anon|enc)_id|ml_subscriber(_hash)?|ck_subscriber_id",
     re.IGNORECASE,
 )
 PATH_SESSION = re.compile(r";jsessionid=[^/]*", re.IGNORECASE)
@@ -44,10 +45,22 @@ def without_tracking(url: str) -> str:
     >>> without_tracking("https://a.example/x?utm_source=mail&b=2&mc_eid=4f1&a=1")
     'https://a.example/x?b=2&a=1'
     """
+    tracking = "?" in url and set(filter(TRACKING_PARAMETER.fullmatch, query_of(url)))
+    return without_parameters(url, tracking) if tracking else url
+
+
+def query_of(url: str) -> dict[str, str]:
+    """The parameters of a URL with no fragment, as they are spelled."""
+    return dict(part.partition("=")[::2] for part in url.partition("?")[2].split("&") if part)
+
+
+def without_parameters(url: str, names: Container[str]) -> str:
+    """
+    >>> without_parameters("https://a.example/x?t=81f&b=2", {"t"})
+    'https://a.example/x?b=2'
+    """
     path, _, query = url.partition("?")
-    if not TRACKING_PARAMETER.search(query):
-        return url
-    kept = "&".join(part for part in query.split("&") if not TRACKING_PARAMETER.match(part))
+    kept = "&".join(part for part in query.split("&") if part.partition("=")[0] not in names)
     return f"{path}?{kept}" if kept else path
 
 

@@ -100,3 +100,15 @@ def test_tracking_parameters_are_neither_sent_nor_stored(desk, serve):
     desk.crawl("cfp", *seeds(site, [f"/a/{tracked}", "/go"]))
     assert desk.sql("select url from cfp order by 1") == [(site.url("/a/?id=7"),), (site.url("/b/?id=7"),)]
     assert {path for path in site.paths if "?" in path} == {"/a/?id=7", "/a/dates.html?id=7", "/b/?id=7"}
+
+
+def test_an_upgrade_drops_the_tracking_parameters_that_were_stored(each_desk, serve):
+    desk, site = each_desk, serve({"/": call()})
+    desk.crawl("cfp", "--seeds", site.url())
+    for table in ("wc_request", "wc_page"):
+        desk.sql(f"update {table} set url = url || ?", "?utm_source=mail&mc_eid=4f1c")
+    desk.run("reanalyse")
+    assert "mc_eid" in desk.sql("select url from cfp")[0][0]
+    desk.sql("update wc_meta set value = '1' where name = 'format'")
+    desk.crawl("cfp", "--refresh")
+    assert (desk.sql("select url from cfp"), site.paths) == ([(site.url(),)], ["/", "/"])

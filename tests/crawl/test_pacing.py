@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 from scrapy.settings import Settings
 
 from webclass.crawling.components.defaults import configure
-from webclass.frontier.pacing import Pacing
+from webclass.fetch.pacing import Pacing
 
 seconds = st.floats(0, 500)
 

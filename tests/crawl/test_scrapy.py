@@ -3,7 +3,10 @@
 import json
 
 from support.conferences import YEAR, call, listing
+from support.pages import raw
+from support.pdfs import pdf_bytes
 from support.web import Shell, redirect, write_warc
+from webclass.reading import read
 
 OWN_PROJECT = """
 import scrapy
@@ -32,6 +35,21 @@ class Drop:
         raise DropItem("not today")
 
 ITEM_PIPELINES = {"webclass_settings.Drop": 450}
+"""
+
+WITHOUT_SUBPROCESSES = """
+import asyncio
+
+# As on Windows, where Scrapy runs a selector loop.
+asyncio.SelectorEventLoop._make_subprocess_transport = asyncio.BaseEventLoop._make_subprocess_transport
+
+class NoCities:
+    def process_item(self, item):
+        print(item.page.document.format, item.page.verdict.kind, bool(item.page.findings))
+        item.page.claims = [claim for claim in item.page.claims if claim.attribute != "city"]
+        return item
+
+ITEM_PIPELINES = {"webclass_settings.NoCities": 650}
 """
 
 SCRIPT = """
@@ -72,6 +90,20 @@ def test_a_users_pipeline_that_drops_a_page_does_not_stall_the_crawl(desk):
         settings.write(DROPPING)
     desk.run("crawl", "--archive", write_warc(desk.folder / "calls.warc", {"https://a.example/": call()}))
     assert desk.page("https://a.example/") == ("invalid", "a pipeline or middleware dropped it")
+
+
+def test_a_users_pipeline_gets_pdfs_and_large_pages_on_a_loop_that_runs_no_subprocess(desk):
+    desk.run("init", ".")
+    with (desk.folder / "webclass_settings.py").open("a") as settings:
+        settings.write(WITHOUT_SUBPROCESSES)
+    lines = read(raw(call(1))).text.splitlines()[1:]
+    pages = {
+        "https://a.example/": call(more=f"<!-- {'x' * 1_100_000} -->"),
+        "https://b.example/cfp.pdf": pdf_bytes(lines),
+    }
+    said = desk.run("crawl", "--archive", write_warc(desk.folder / "calls.warc", pages)).stdout
+    assert sorted(said.splitlines()) == ["html content True", "pdf content True"]
+    assert desk.sql("select deadline, city from cfp") == [(f"{YEAR}-02-15", None)] * 2
 
 
 def test_a_spider_runs_from_a_script(desk):

@@ -1,5 +1,6 @@
 import gzip
 import io
+import zipfile
 
 import brotli
 import pytest
@@ -65,6 +66,20 @@ def test_wherever_a_file_is_cut_its_whole_records_remain_and_a_loss_is_reported(
         if len(archive.urls) < 3:
             assert archive.problems == [f"{tmp_path / name} is truncated or damaged: using its first 2 whole records"]
     assert capsys.readouterr().err == ""
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED])
+def test_a_wacz_file_gives_the_pages_of_all_its_warc_files(tmp_path, method):
+    path = tmp_path / "site.wacz"
+    with zipfile.ZipFile(path, "w", method) as package:
+        package.writestr("datapackage.json", "{}")
+        package.write(write_warc(tmp_path / "a.warc.gz", PAGES), "archive/a.warc.gz")
+        package.write(write_warc(tmp_path / "b.warc", {"https://b.example/": "b"}), "archive/b.warc")
+    archive = Archive([path])
+    assert {url: archive.reply(url).body.decode() for url in archive.urls} == PAGES | {"https://b.example/": "b"}
+    path.write_bytes(path.read_bytes()[:-30])
+    with pytest.raises(UserError, match=r"site\.wacz is a damaged or truncated WACZ file"):
+        Archive([path])
 
 
 def test_what_is_no_archive_is_refused_by_name(tmp_path):

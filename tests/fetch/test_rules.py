@@ -39,6 +39,15 @@ def test_words_in_the_user_agents_comment_name_no_group():
     assert parse_robots("User-agent: crawler\nDisallow: /", user_agent()).allows(SITE + "/")
 
 
+@pytest.mark.parametrize(
+    ("name", "binds"),
+    [("web", False), ("webclass-images", False), ("ours", False), ("WEBCLASS # us", True), ("webclass/9", True)],
+)
+def test_only_the_whole_product_token_names_our_group(name, binds):
+    robots = parse_robots(f"User-agent: *\rDisallow: /all\r\ruser-agent : {name}\rDisallow: /named", user_agent())
+    assert (robots.allows(SITE + "/named"), robots.allows(SITE + "/all")) == (not binds, binds)
+
+
 def test_our_name_with_its_version_names_our_group():
     assert not parse_robots("User-agent: webclass/0.1\nDisallow: /", "webclass/0.1.0 (x)").allows(SITE + "/")
 

@@ -5,7 +5,7 @@ import asyncio
 from scrapy.settings import Settings
 
 from support.web import Reply, Site
-from webclass.fetch import visitor
+from webclass.fetch import politeness, visitor
 from webclass.fetch.direct import DirectClient
 from webclass.fetch.failures import Refused
 from webclass.fetch.trust import TrustedOrigins
@@ -29,10 +29,10 @@ def visit(site, *paths):
 
 
 def test_a_failing_robots_file_keeps_out_only_for_a_while(monkeypatch):
-    monkeypatch.setattr(visitor, "KEEP_OUT_SECONDS", 0)
+    monkeypatch.setattr(politeness, "KEEP_OUT_SECONDS", 0)
     replies = iter([Reply("", 500), ""])
     with Site({"/robots.txt": lambda hit: next(replies), "/": "here"}) as site:
-        assert visit(site, "/", "/", "/") == ["forbidden by robots.txt", 200, 200]
+        assert visit(site, "/", "/", "/") == ["robots.txt answers HTTP 500", 200, 200]
 
 
 def test_retry_after_is_heeded():

@@ -1,16 +1,20 @@
-"""WARC files that stand in for the web."""
+"""WARC and WACZ files that stand in for the web."""
 
 import logging
 import re
+import shutil
+import weakref
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import redirect_stderr, suppress
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from io import StringIO
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from tempfile import NamedTemporaryFile, mkdtemp
+from typing import IO, BinaryIO, NamedTuple
 from urllib.parse import unquote
+from zipfile import BadZipFile, ZipFile
 
 from scrapy.utils._compression import _DecompressionMaxSizeExceeded, _unbrotli, _unzstd
 from warcio import ArchiveIterator
@@ -56,7 +60,8 @@ class Archive:
         self._payloads: dict[str, Capture] = {}
         self._revisits: list[tuple[str, str, str]] = []
         for path in paths:
-            self._index(path)
+            for name, file in self._warc_files(path):
+                self._index(name, file)
         for url, date, digest in self._revisits:
             if original := self._payloads.get(digest):
                 self._keep(Capture(url, (True, date), original.path, original.offset))
@@ -89,7 +94,36 @@ class Archive:
                 return robots_text(reply.status, reply.body) or ""
         return ""
 
-    def _index(self, path: Path) -> None:
+    def _warc_files(self, path: Path) -> list[tuple[str, Path]]:
+        """The file itself, or those inside a WACZ file, each with its name for messages."""
+        try:
+            with path.open("rb") as stream:
+                if stream.read(4) != b"PK\3\4":
+                    return [(str(path), path)]
+            with ZipFile(path) as package:
+                names = [name for name in package.namelist() if name.endswith((".warc", ".warc.gz"))]
+                files = [(f"{name} in {path}", self._unpacked(package.open(name))) for name in names]
+        except OSError as error:
+            raise UserError(f"cannot read the archive {path}: {error.strerror}") from None
+        except (BadZipFile, RuntimeError, *DAMAGE) as error:
+            raise UserError(f"{path} is a damaged or truncated WACZ file: {error}") from None
+        if not files:
+            raise UserError(f"{path} is a ZIP file with no WARC file in it")
+        return files
+
+    def _unpacked(self, source: IO[bytes]) -> Path:
+        """A temporary copy, in which records can be sought."""
+        with source, NamedTemporaryFile(dir=self._scratch, delete=False) as copy:
+            shutil.copyfileobj(source, copy)
+        return Path(copy.name)
+
+    @cached_property
+    def _scratch(self) -> str:
+        folder = mkdtemp(prefix="webclass-")
+        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
+        return folder
+
+    def _index(self, name: str, path: Path) -> None:
         whole = 0
         try:
             # warcio prints its own complaints about damage, which is reported below in one line.
@@ -98,14 +132,14 @@ class Archive:
                     whole += 1
                     self._add(record, path, offset)
         except OSError as error:
-            raise UserError(f"cannot read the archive {path}: {error.strerror}") from None
+            raise UserError(f"cannot read the archive {name}: {error.strerror}") from None
         except DAMAGE as error:
             if "non-chunked gzip" in str(error):
-                raise UserError(f"{path} is gzipped as a whole: unpack it with gunzip and give the .warc") from None
+                raise UserError(f"{name} is gzipped as a whole: unpack it with gunzip and give the .warc") from None
             if whole:
-                self.problems.append(f"{path} is truncated or damaged: using its first {whole:,} whole records")
+                self.problems.append(f"{name} is truncated or damaged: using its first {whole:,} whole records")
         if not whole:
-            raise UserError(f"{path} is not a WARC file, or is truncated before the end of its first record")
+            raise UserError(f"{name} is not a WARC or WACZ file, or is truncated before the end of its first record")
 
     def _add(self, record: ArcWarcRecord, path: Path, offset: int) -> None:
         url = web_url(record.rec_headers.get("WARC-Target-URI") or "")

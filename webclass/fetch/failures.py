@@ -17,6 +17,7 @@ class Failure(NamedTuple):
     retry: bool = False  # whether a little later it may work
     kind: Kind = Kind.UNREACHABLE
     strained: bool = False  # whether the host seems to be asked too much
+    wait: float = 0.0  # seconds before the host is asked again
 
 
 class Refused(Exception):

@@ -20,6 +20,7 @@ MAX_ROBOTS_REDIRECTS = 5
 ROBOTS_LIFETIME = 24 * 3600.0
 KEEP_OUT_SECONDS = 600.0  # before a robots.txt that failed is asked for again
 MAX_WAIT = 24 * 3600.0
+AGENT_LINE = re.compile(r"(?<![^\r\n])[ \t]*user[- ]?agent[ \t]*[: \t]([^#\r\n]*)", re.IGNORECASE)
 VALUED_DIRECTIVES = ("unavailable_after", "max-snippet", "max-image-preview", "max-video-preview")
 
 
@@ -59,11 +60,15 @@ def product_token(user_agent: str) -> str:
 
 class Robots:
     def __init__(self, text: str, user_agent: str = AGENT) -> None:
-        self._rules = Protego.parse(text)
-        # Many sites copy the name from their logs, with its version.
         token = product_token(user_agent)
-        versioned = re.search(rf"{token}/[\w.]+", user_agent.lower())
-        self._agent = versioned[0] if versioned else token
+
+        def rename(line: re.Match[str]) -> str:
+            if not re.search(r"\w", line[1]):
+                return line[0]
+            return f"User-agent: {'ours' if product_token(line[1]) == token else 'other'}"
+
+        # Protego lets "web" name "webclass", so it is given names that cannot be confused.
+        self._rules, self._agent = Protego.parse(AGENT_LINE.sub(rename, text)), "ours"
 
     def allows(self, url: str) -> bool:
         return self._rules.can_fetch(url, self._agent)

@@ -36,7 +36,6 @@ def downloader_settings(settings: BaseSettings, archives: Sequence[str | Path] =
         "REACTOR_THREADPOOL_MAXSIZE": 32,  # each DNS look-up holds a thread, and dead names hold it long
         "TELNETCONSOLE_ENABLED": False,
         "REMOTE_CONTROL_ENABLED": False,
-        "COOKIES_ENABLED": False,
     }
 
 

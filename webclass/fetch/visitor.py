@@ -1,9 +1,9 @@
 """Polite requests that cannot wait in the frontier: those of a browser's page, and of a live search."""
 
 import asyncio
-import math
 import time
-from collections.abc import Awaitable, Callable, Container, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, field
 
 from scrapy import Request
@@ -12,30 +12,21 @@ from scrapy.settings import BaseSettings
 from scrapy.utils.datatypes import LocalCache
 
 from webclass.classify.verdict import Kind
-from webclass.fetch.addresses import web_url
 from webclass.fetch.client import TRUSTED, Client
-from webclass.fetch.failures import REDIRECTS, Refused
-from webclass.fetch.posts import split_post
-from webclass.fetch.robots import (
-    KEEP_OUT_SECONDS,
-    ROBOTS_LIFETIME,
-    Robots,
-    obeyed_agent,
-    parse_robots,
-    retry_after,
-    robots_text,
-    robots_url,
-)
-from webclass.urls import MAX_REDIRECTS, host_of
+from webclass.fetch.failures import Failure, Refused, failure_of
+from webclass.fetch.politeness import FORBIDDEN, Politeness, is_redirect, keep_out
+from webclass.fetch.robots import robots_url
+from webclass.store.frontier.visits import SiteRules
+from webclass.urls import host_of
 
 MAX_SCRIPTS = 50
 
 
 @dataclass
-class _Site:
-    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
-    asked_at: float = 0.0
-    delay: float = 0.0
+class _Host:
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    delay: float | None = None
+    ready_at: float = 0.0
     closed_until: float = 0.0  # by Retry-After
 
 
@@ -44,16 +35,19 @@ class Visitor:
 
     def __init__(self, client: Client, settings: BaseSettings) -> None:
         self.client = client
-        self._agent = obeyed_agent(settings)
-        self._delay = settings.getfloat("DOWNLOAD_DELAY")
-        self._sites: dict[str, _Site] = {}
         self.scripts: LocalCache[str, Response] = LocalCache(MAX_SCRIPTS)  # the pages of one site share theirs
-        self._rules: dict[str, asyncio.Task[Robots | None]] = {}
-        self._expiries: dict[str, float] = {}  # of the rules that have been read
+        self._politeness = Politeness(settings)
+        self._hosts: dict[str, _Host] = defaultdict(_Host)
+        self._rules: dict[str, SiteRules] = {}  # by the address of robots.txt
+        self._reading_rules: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
-    def note_visit(self, url: str) -> None:
-        """The host has just been asked by someone else."""
-        self._site(url).asked_at = time.monotonic()
+    def note_visit(self, url: str, failure: Failure | None = None) -> None:
+        """Makes the host rest, since it has just been asked."""
+        host, asked = self._hosts[host_of(url)], self._politeness.asked_delay(self._rules.get(robots_url(url)))
+        host.delay, clock = self._politeness.pace(url, host.delay, asked, None, failure)
+        host.ready_at = clock.ready_at
+        if failure and failure.wait:
+            host.closed_until = time.time() + failure.wait
 
     async def get(
         self,
@@ -62,70 +56,49 @@ class Visitor:
         headers: Mapping[str, str] | None = None,
         refusal: Callable[[str], object] = lambda _url: None,
     ) -> Response:
-        """The `headers` go to the first address alone."""
-
-        async def check(each: str) -> None:
-            if refusal(each):
+        """The reply at the end of any redirects. The `headers` go to the first address alone."""
+        hops = 0
+        while True:
+            if refusal(url):
                 raise Refused("out of bounds", Kind.DISALLOWED)
-            if self._agent and not await self._allows(each, trusted, self._agent):
-                raise Refused("forbidden by robots.txt", Kind.DISALLOWED)
-
-        return await self._follow(url, trusted, headers, check)
-
-    async def _follow(
-        self,
-        url: str,
-        trusted: Container[str],
-        headers: Mapping[str, str] | None = None,
-        check: Callable[[str], Awaitable[None]] | None = None,
-    ) -> Response:
-        for _ in range(MAX_REDIRECTS + 1):
-            if check:
-                await check(url)
-            response = await self._fetch(Request(url, headers=headers, meta={TRUSTED: url in trusted}))
-            location = web_url((response.headers.get("Location") or b"").decode(errors="replace"), url)
-            if response.status not in REDIRECTS or not location:
+            if failure := self._politeness.refusal(url, await self._rules_for(url, trusted)):
+                raise Refused("forbidden by robots.txt" if failure is FORBIDDEN else failure.reason, failure.kind)
+            response = await self._fetch(url, trusted, headers)
+            if not is_redirect(response):
                 return response
-            if split_post(location):
-                raise Refused("a redirect that poses as a form", Kind.DISALLOWED)
-            url, headers = location, None
-        raise Refused("a redirect loop")
+            target = self._politeness.redirect_target(response, hops)
+            if isinstance(target, Failure):
+                raise Refused(target.reason, target.kind)
+            url, headers, hops = target, None, hops + 1
 
-    async def _fetch(self, request: Request) -> Response:
-        site = self._site(request.url)
-        async with site.turn:
-            if time.monotonic() < site.closed_until:
+    async def _fetch(self, url: str, trusted: Container[str], headers: Mapping[str, str] | None = None) -> Response:
+        host, failure = self._hosts[host_of(url)], None
+        async with host.lock:
+            if time.time() < host.closed_until:
                 raise Refused("its host asked us to come back later")
-            await asyncio.sleep(site.asked_at + site.delay - time.monotonic())
+            await asyncio.sleep(host.ready_at - time.time())
             try:
-                response = await self.client.fetch(request)
+                response = await self.client.fetch(Request(url, headers=headers, meta={TRUSTED: url in trusted}))
+                failure = self._politeness.failure_of(response) if response.status >= 400 else None
             finally:
-                site.asked_at = time.monotonic()
-            if response.status in (429, 503):
-                site.closed_until = site.asked_at + (retry_after(response.headers.get("Retry-After")) or 0)
-            return response
+                self.note_visit(url, failure)
+        return response
 
-    async def _allows(self, url: str, trusted: Container[str], agent: str) -> bool:
+    async def _rules_for(self, url: str, trusted: Container[str]) -> SiteRules | None:
         address = robots_url(url)
-        if time.monotonic() >= self._expiries.get(address, 0):
-            self._expiries[address] = math.inf
-            self._rules[address] = asyncio.create_task(self._read_rules(address, trusted, agent))
+        async with self._reading_rules[address]:
+            if self._politeness.needs_robots(self._rules.get(address)):
+                self._rules[address] = await self._read_rules(address, trusted)
+                self.note_visit(url)  # now with its Crawl-delay
+        return self._rules.get(address)
+
+    async def _read_rules(self, address: str, trusted: Container[str], hops: int = 0) -> SiteRules:
         try:
-            rules = await asyncio.shield(self._rules[address])
-        except Exception:
-            self._expiries[address] = 0  # the site may be back for the next page
-            raise
-        return bool(rules and rules.allows(url))
-
-    async def _read_rules(self, address: str, trusted: Container[str], agent: str) -> Robots | None:
-        response = await self._follow(address, trusted)
-        text = robots_text(response.status, response.body)
-        self._expiries[address] = time.monotonic() + (KEEP_OUT_SECONDS if text is None else ROBOTS_LIFETIME)
-        if text is None:
-            return None
-        rules = parse_robots(text, agent)
-        self._site(address).delay = max(self._delay, rules.delay)
-        return rules
-
-    def _site(self, url: str) -> _Site:
-        return self._sites.setdefault(host_of(url), _Site(delay=self._delay))
+            answer = self._politeness.read_robots(await self._fetch(address, trusted), hops)
+        except Exception as error:
+            answer = self._politeness.read_robots(failure_of(error), hops)
+            if isinstance(answer, Failure):
+                raise  # nothing is remembered: the site may be back for the next page
+        if isinstance(answer, str):
+            return await self._read_rules(answer, trusted, hops + 1)
+        return keep_out(answer) if isinstance(answer, Failure) else answer

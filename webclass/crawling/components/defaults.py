@@ -20,6 +20,7 @@ PIPELINES = {
 SLOT = "webclass"
 # So that each request is paced and guarded, and ends in a stored outcome.
 DONE_BY_THE_FRONTIER = (
+    "cookies.CookiesMiddleware",
     "offsite.OffsiteMiddleware",
     "robotstxt.RobotsTxtMiddleware",
     "retry.RetryMiddleware",

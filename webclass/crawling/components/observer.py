@@ -13,8 +13,8 @@ from scrapy.http import Response
 from webclass.analysis import Analysis
 from webclass.classify.verdict import Kind, Verdict
 from webclass.crawling.run.options import PAGE_SECONDS, seconds
-from webclass.crawling.worker.errands import raw_page
-from webclass.crawling.worker.examiner import Examiner
+from webclass.crawling.worker.fetcher import raw_page
+from webclass.crawling.worker.stage_runner import StageRunner
 from webclass.crawling.worker.visit import Visit
 from webclass.fetch.addresses import web_url
 from webclass.fetch.failures import failure_of_status
@@ -43,7 +43,7 @@ class Observer:
         settings, ontology = crawler.settings, load_ontology()
         self._database = open_database(settings.get("WEBCLASS_DB"), ontology)
         page_seconds = seconds(settings, "WEBCLASS_PAGE_TIME", PAGE_SECONDS)
-        self._examiner = Examiner(ontology, load_teaching(self._database), obeyed_agent(settings), page_seconds)
+        self._stages = StageRunner(ontology, load_teaching(self._database), obeyed_agent(settings), page_seconds)
         self._writer = Writer(self._database, (DatabaseUnavailable,), lambda: not crawler.crawling)
         self._outcomes: dict[int, Outcome] = {}
         self._timer: asyncio.Task[None] | None = None
@@ -75,9 +75,9 @@ class Observer:
             return outcome
         outcome.raw = raw_page(url, response)
         visit = Visit(outcome, Analysis(outcome.raw))
-        await self._examiner.isolate_if_risky(visit)
+        await self._stages.prepare(visit)
         await self._writer.make_way()
-        self._examiner.examine(visit)
+        self._stages.run_all(visit)
         return outcome
 
     def _keep(self, outcome: Outcome) -> None:
@@ -101,7 +101,7 @@ class Observer:
         if self._timer:
             self._timer.cancel()
         await self._commit()
-        await self._examiner.close()
+        self._stages.close()
         self._writer.close()
         self._database.close()
 

@@ -9,7 +9,7 @@ from scrapy.crawler import Crawler
 from scrapy.utils.defer import deferred_from_coro
 from twisted.internet.defer import Deferred
 
-from webclass.crawling.worker.errands import LEASE
+from webclass.crawling.worker.fetcher import LEASE
 from webclass.store.entities.entities import iter_entities
 from webclass.store.frontier.visits import Outcome
 

@@ -24,7 +24,7 @@ from webclass.store import open_database
 from webclass.store.curation.watches import all_watches
 from webclass.store.entities.ontology_changes import require_whole_ontology
 from webclass.store.entities.resolution import resolve_pending
-from webclass.store.frontier import runs
+from webclass.store.frontier import cookies, runs
 
 logger = logging.getLogger(__name__)
 
@@ -81,9 +81,13 @@ class Job:
         resolve_pending(self.database)
         with self.database.write() as connection:
             runs.finish_run(connection, self.run_id, reason, time.time())
+            cookies.forget(connection)
         self._deliver_watches()
         failures = list(dict.fromkeys(failure for ending in endings for failure in ending.failures))
-        return report_on(self.database, self.options, self.run_id, failures)
+        report = report_on(self.database, self.options, self.run_id, failures)
+        for warning in report.warnings:
+            logger.warning(warning)
+        return report
 
     def _deliver_watches(self) -> None:
         with self.database.read() as connection:

@@ -72,7 +72,7 @@ class Opening:
     def queue_revisits(self, queue: Queue, due_by: float) -> None:
         revisits.hasten(queue.connection, self._sooner)
         offer_found(queue, self._bounds, self._next_editions)
-        revisits.queue_due(queue, self._options.classes, due_by, self._bounds.available)
+        revisits.queue_due(queue, self._options.classes, due_by, self._bounds.available, self._options.longest_wait)
 
 
 def offer_seeds(queue: Queue, bounds: Bounds, seeds: list[Hint]) -> None:

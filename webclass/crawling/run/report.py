@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from webclass.classify.verdict import Kind
 from webclass.crawling.run.options import Options
+from webclass.crawling.run.warnings import warnings_on
 from webclass.errors import UserError
 from webclass.store import Connection, Database
 from webclass.store.entities import entities
@@ -12,7 +13,7 @@ from webclass.store.frontier import hosts, runs
 from webclass.store.frontier.queue import count_waiting
 from webclass.store.frontier.revisits import DAY
 from webclass.store.frontier.runs import Run
-from webclass.store.pages.pages import count_stored, page_rows, request_id
+from webclass.store.pages.pages import count_stored, host_key, page_rows, request_id
 from webclass.urls import MAX_REDIRECTS
 
 LEAST_REVISITED, LEAST_SHARE = 3, 0.05  # of the pages of entities, to judge a run by them
@@ -32,6 +33,7 @@ class Report:
     options: Options
     database: Database
     problem: UserError | None
+    warnings: list[str]  # what even a quiet crawl says
 
     def summary(self) -> list[str]:
         run, options, counts = self.run, self.options, self.run.counts
@@ -46,7 +48,7 @@ class Report:
         seconds = (run.finished_at or run.started_at) - run.started_at
         lines = [
             f"Fetched {counts['pages']:,} page{'s' * (counts['pages'] != 1)} in {seconds:.0f} s"
-            + (f": {kinds}." if kinds else ": nothing was due (--refresh revisits every page)."),
+            + (f": {kinds}." if kinds else "." if waiting else ": nothing was due (--refresh revisits every page)."),
             f"{self.database.name} holds {tables or 'no entities yet'}.",
         ]
         if options.page_budget and (options.default_budget or run.ending == "page budget"):
@@ -77,7 +79,8 @@ def report_on(database: Database, options: Options, run_id: str, engine_failures
         else:
             problem = None if options.archives else _nothing_reached(connection, run, others, engine_failures)
         problem = problem or _collapse(connection, run.counts)
-    return Report(run, options, database, problem)
+        warnings = [] if problem else list(warnings_on(connection, options, run))
+    return Report(run, options, database, problem, warnings)
 
 
 def _nothing_reached(connection: Connection, run: Run, others: list[Run], failures: list[str]) -> UserError | None:
@@ -92,17 +95,20 @@ def _nothing_reached(connection: Connection, run: Run, others: list[Run], failur
 
 
 def _seeds_unreached(connection: Connection, urls: list[str], counts: Counter[str]) -> UserError | None:
-    reasons, untried = [], False
+    reasons, untried = [], []
     for _ in range(MAX_REDIRECTS + 2):
-        rows = page_rows(connection, map(request_id, urls)).values()
+        stored = page_rows(connection, map(request_id, urls))
+        rows = stored.values()
         if any(row.kind not in (Kind.UNREACHABLE, Kind.REDIRECT) for row in rows):
             return None
-        untried |= len(rows) < len(set(map(request_id, urls)))
+        untried += [url for url in urls if request_id(url) not in stored]
         reasons += [f"{row.url}: {row.reason}" for row in rows if row.kind == Kind.UNREACHABLE]
         urls = [row.location for row in rows if row.kind == Kind.REDIRECT]
     if untried and (counts["reached"] or not counts["failed"]):
         return None
-    usual = "its host asked us to come back later" if untried else "the redirects go round in a loop"
+    known = hosts.host_rows(connection, map(host_key, untried))
+    reasons += [f"{url}: {row.failure}" for url in untried if (row := known.get(host_key(url))) and row.failure]
+    usual = "the crawl ended before any answered" if untried else "the redirects go round in a loop"
     return NoSeedReached(f"no seed could be reached: {min(reasons, default=usual)}")
 
 

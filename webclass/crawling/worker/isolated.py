@@ -1,30 +1,36 @@
 """The far end of `Isolation`. It ends when its worker does."""
 
+import pickle
 import sys
+from contextlib import suppress
 
 import psutil
 
+from webclass.analysis import Analyser
 from webclass.crawling.worker.collector import collect_seldom
-from webclass.crawling.worker.examiner import Examiner
-from webclass.crawling.worker.isolation import framed, receive
+from webclass.crawling.worker.isolation import NotAnalysed, send
 from webclass.knowledge import load_ontology
 
 MAX_MEMORY_BYTES = 3 * 1024**3
 
 
 def serve() -> None:
-    errands, answers, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
+    pages, answers, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
     collect_seldom()
     if psutil.LINUX:
         psutil.Process().rlimit(psutil.RLIMIT_AS, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
-    examiner = Examiner(load_ontology(), *receive(errands))
-    answers.write(framed("ready"))
-    answers.flush()
-    while visit := receive(errands):
-        examiner.examine(visit)
-        answers.write(framed(visit.outcome.summary))
-        answers.flush()
+    analyser = Analyser(load_ontology(), *pickle.load(pages))
+    send("ready", answers)
+    while True:
+        given = pickle.load(pages)
+        try:
+            page = analyser.analyse(given.raw, given.wanted)
+            page.findings = None  # it holds the whole ontology
+            send(page, answers)
+        except Exception as error:
+            send(NotAnalysed(f"it cannot be understood ({type(error).__name__})"), answers)
 
 
 if __name__ == "__main__":
-    serve()
+    with suppress(EOFError):
+        serve()

@@ -1,86 +1,90 @@
-"""A process of our own that examines risky pages, one at a time, and is killed if one takes too long."""
+"""A process of our own that analyses risky pages, one at a time, and is killed if one takes too long."""
 
 import asyncio
+import copyreg
 import os
 import pickle
+import subprocess
 import sys
 from contextlib import suppress
-from typing import Any, BinaryIO
+from typing import IO, Any
 
-from webclass.crawling.worker.visit import Visit
-from webclass.store.frontier.visits import Lease, Outcome, Summary
+from selectolax.lexbor import LexborHTMLParser
 
-HEADER_BYTES = 8
+from webclass.analysis import Analysis
+from webclass.reading.html import parse
+
 # With one thread, NumPy reserves little memory.
 ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
+# A parsed page crosses between processes as its markup.
+copyreg.pickle(LexborHTMLParser, lambda tree: (parse, (tree.html or "",)))
 
-class IsolationFailed(Exception):
-    """The message is the page's reason."""
+
+class NotAnalysed(Exception):
+    """The page is `invalid`; the message is the reason."""
 
 
 class Isolation:
+    """Its pipes are served by a thread, since on Windows Scrapy's event loop cannot run a subprocess."""
+
     def __init__(self, arguments: tuple[Any, ...], page_seconds: float) -> None:
         self._arguments, self._page_seconds = arguments, page_seconds
-        self._process: asyncio.subprocess.Process | None = None
+        self._process: subprocess.Popen[bytes] | None = None
         self._one_at_a_time = asyncio.Lock()
 
-    async def examine(self, visit: Visit) -> Summary:
-        lease = visit.outcome.lease
-        errand = Visit(Outcome(Lease(lease.entry, lease.url, frames=lease.frames)), visit.page)
+    async def analyse(self, page: Analysis) -> Analysis:
+        """The page after all the stages, without its `findings`. Raises NotAnalysed."""
         async with self._one_at_a_time:
-            try:
-                return await self._ask(errand)
-            except (asyncio.IncompleteReadError, ConnectionError):
-                await self.close()  # it may have been killed from outside, so the page gets one more chance
-            try:
-                return await self._ask(errand)
-            except (asyncio.IncompleteReadError, ConnectionError):
-                await self.close()
-                raise IsolationFailed("set aside: it crashed the process that read it") from None
+            for _ in range(2):  # the process may have been killed from outside, so the page gets a second chance
+                try:
+                    answer = await self._ask(page)
+                except TimeoutError:
+                    self.close()
+                    raise too_slow(self._page_seconds) from None
+                except (EOFError, pickle.UnpicklingError, ConnectionError):
+                    self.close()
+                    continue
+                if isinstance(answer, NotAnalysed):
+                    raise answer
+                return answer
+        raise NotAnalysed("set aside: it crashed the process that read it")
 
-    async def _ask(self, errand: Visit) -> Summary:
+    async def _ask(self, page: Analysis) -> Analysis | NotAnalysed:
         if self._process is None:
-            self._process = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-P", "-m", "webclass.crawling.worker.isolated"),
-                stdin=asyncio.subprocess.PIPE,
-                stdout=asyncio.subprocess.PIPE,
-                stderr=asyncio.subprocess.DEVNULL,
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "webclass.crawling.worker.isolated"],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
                 env=os.environ | ONE_THREAD,
-                start_new_session=True,  # Ctrl-C is the worker's to handle
+                # Ctrl-C is the worker's to handle. Each system heeds one of these.
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )
-            await self._exchange(self._arguments)
-        try:
-            return await asyncio.wait_for(self._exchange(errand), self._page_seconds or None)
-        except TimeoutError:
-            await self.close()
-            raise IsolationFailed(too_slow(self._page_seconds)) from None
+            await asyncio.to_thread(_exchange, self._process, self._arguments)
+        return await asyncio.wait_for(asyncio.to_thread(_exchange, self._process, page), self._page_seconds or None)
 
-    async def _exchange(self, message: object) -> Any:
-        assert self._process and self._process.stdin and self._process.stdout
-        self._process.stdin.write(framed(message))
-        await self._process.stdin.drain()
-        size = int.from_bytes(await self._process.stdout.readexactly(HEADER_BYTES))
-        return pickle.loads(await self._process.stdout.readexactly(size))
-
-    async def close(self) -> None:
+    def close(self) -> None:
         process, self._process = self._process, None
         if process:
-            with suppress(ProcessLookupError):
+            with suppress(OSError), process:
                 process.kill()
-            await process.communicate()
 
 
-def too_slow(seconds: float) -> str:
-    return f"not understood in {seconds:g} s (WEBCLASS_PAGE_TIME)"
+def too_slow(seconds: float) -> NotAnalysed:
+    return NotAnalysed(f"not understood in {seconds:g} s (WEBCLASS_PAGE_TIME)")
 
 
-def framed(message: object) -> bytes:
-    data = pickle.dumps(message)
-    return len(data).to_bytes(HEADER_BYTES) + data
+def send(message: object, stream: IO[bytes]) -> None:
+    stream.write(pickle.dumps(message))
+    stream.flush()
 
 
-def receive(stream: BinaryIO) -> Any:
-    """None at the end."""
-    size = int.from_bytes(stream.read(HEADER_BYTES))
-    return pickle.loads(stream.read(size)) if size else None
+def _exchange(process: "subprocess.Popen[bytes]", message: object) -> Any:
+    assert process.stdin and process.stdout
+    try:
+        send(message, process.stdin)
+    except OSError as error:  # on Windows, a broken pipe is "invalid argument"
+        raise EOFError from error
+    return pickle.load(process.stdout)

@@ -7,7 +7,8 @@ from dataclasses import replace
 from webclass.crawling.worker.bounds import Bounds
 from webclass.fetch.traps import trap
 from webclass.hints.hint import SEED_RULE, Hint
-from webclass.store.frontier import forms
+from webclass.store.frontier import cookies, forms
+from webclass.store.frontier.parameters import TokenLearner, without_copies
 from webclass.store.frontier.queue import Queue, stored_offers
 from webclass.store.frontier.ranking import Ranking
 from webclass.store.frontier.revisits import read_again
@@ -18,11 +19,13 @@ from webclass.store.pages.outcomes import PageBatch
 class Recorder:
     def __init__(self, bounds: Bounds, classes: Collection[str], max_url_length: int) -> None:
         self.ranking = Ranking()
+        self._tokens = TokenLearner()
         self._bounds, self._classes, self._max_url_length = bounds, classes, max_url_length
 
     def record(self, queue: Queue, outcomes: Sequence[Outcome], now: float) -> Counter[str]:
         """Returns what it counted."""
         connection = queue.connection
+        cookies.record(connection, outcomes)
         batch = PageBatch(connection, outcomes, now)
         batch.save()
         done = {each.lease.entry.request_id: (each, each.summary) for each in outcomes if each.summary}
@@ -39,8 +42,12 @@ class Recorder:
         offers: list[Offer] = []
         for id, (outcome, _) in done.items():
             offers += self._redirected(queue, outcome, led_here[id]) if outcome.location else self._linked(outcome)
+        if not self._bounds.archive:  # which has a page only under the address that it was fetched at
+            self._tokens.learn(queue, (each.lease.url for each, _ in done.values() if each.raw))
+            offers = without_copies(connection, offers)
         queue.offer(offers)
-        read_again(queue, batch.stale_framesets(), self._classes)
+        looping = [id for outcome, _ in done.values() for id in cookies.reenter_loop(connection, outcome)]
+        read_again(queue, [*batch.stale_framesets(), *looping], self._classes)
         return batch.counts
 
     def _linked(self, outcome: Outcome) -> Iterator[Offer]:

@@ -14,6 +14,7 @@ class Visit:
 
     outcome: Outcome
     page: Analysis | None = None
+    analysed: bool = False  # whether a subprocess has run all the stages already
 
     def __repr__(self) -> str:
         return f"<Visit {self.outcome.lease.url}>"

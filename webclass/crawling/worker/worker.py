@@ -14,10 +14,10 @@ from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
 from webclass.crawling.worker.asker import Asker
-from webclass.crawling.worker.errands import Errands
-from webclass.crawling.worker.examiner import Examiner
+from webclass.crawling.worker.fetcher import Fetcher
 from webclass.crawling.worker.ledger import Batch, Ledger
 from webclass.crawling.worker.shift import News, Shift
+from webclass.crawling.worker.stage_runner import StageRunner
 from webclass.crawling.worker.visit import Visit
 from webclass.frontier.base import FrontierUnavailable
 from webclass.hints.hint import Hint
@@ -56,9 +56,12 @@ class Worker:
         told_to_stop: Callable[[], bool] = lambda: False,
     ) -> None:
         self.ledger, self.options, self.ending = ledger, ledger.options, Ending()
-        self.errands = Errands(settings, ledger.bounds)
-        self.examiner = Examiner(
-            ledger.database.ontology, load_teaching(ledger.database), self.errands.agent, self.options.page_seconds
+        self.fetcher = Fetcher(settings, ledger.bounds, self.options.longest_wait)
+        self.stages = StageRunner(
+            ledger.database.ontology,
+            load_teaching(ledger.database),
+            self.fetcher.politeness.agent,
+            self.options.page_seconds,
         )
         self.writer = Writer(ledger.database, OUTAGES, self._is_stopping)
         self._shift = Shift(ledger, settings.getint("CONCURRENT_REQUESTS") or 256, budget, tick)
@@ -103,7 +106,7 @@ class Worker:
                 await asker.close()
                 self.ending.failures += asker.seeding.failures
             if last:
-                await self.examiner.close()
+                self.stages.close()
                 await self.writer.run(self.ledger.leave)
             if not self.ending.error:
                 await self.writer.run(partial(resolve_pending, self.ledger.database))
@@ -171,19 +174,19 @@ class Worker:
         if spider is None:
             self.settle(Outcome(lease, clock=Clock(time.time() + POLL_SECONDS), delay=lease.delay))
             return
-        errand = self.errands.plan(lease)
-        if isinstance(errand, Request):
-            spider.send(errand)
-        elif errand.page:
-            self._start(self._replay(errand))
+        step = self.fetcher.plan(lease)
+        if isinstance(step, Request):
+            spider.send(step)
+        elif step.page:
+            self._start(self._replay(step))
         else:
-            self.settle(errand.outcome)
+            self.settle(step.outcome)
 
     async def _replay(self, visit: Visit) -> None:
         try:
-            await self.examiner.isolate_if_risky(visit)
+            await self.stages.prepare(visit)
             await self.writer.make_way()
-            self.examiner.examine(visit)
+            self.stages.run_all(visit)
         except Exception as error:  # no subprocess could be started, say; the lease would be held for ever
             self.fail(error)
         self.settle(visit.outcome)

@@ -8,7 +8,8 @@ import sqlalchemy as sa
 from webclass.store.database.statements import among, execute_many, select_among, upsert
 from webclass.store.frontier.visits import Clock, Outcome, SiteRules
 from webclass.store.pages.pages import host_key
-from webclass.store.tables.observed import hosts, robots, seed_hosts
+from webclass.store.tables.frontier import queues
+from webclass.store.tables.observed import cookies, hosts, robots, seed_hosts
 
 NEXT_CRAWL = 1e12  # when a host that has spent its budget is ready
 
@@ -34,7 +35,7 @@ def note_visits(connection: sa.Connection, outcomes: Sequence[Outcome], budget: 
             row = rows[outcome.lease.entry.host]
             row["spent"] += outcome.fetched
             ready_at = NEXT_CRAWL if 0 < budget <= row["spent"] else max(row["ready_at"], outcome.clock.ready_at)
-            row.update(ready_at=ready_at, slots=outcome.clock.slots, delay=outcome.delay)
+            row.update(ready_at=ready_at, slots=outcome.clock.slots, delay=outcome.delay, failure=outcome.failure)
     upsert(connection, hosts, list(rows.values()))
     answers = {origin_of(outcome.lease.url): outcome.rules for outcome in outcomes if outcome.rules}
     upsert(connection, robots, [{"origin": origin, **rules._asdict()} for origin, rules in answers.items()])
@@ -54,6 +55,7 @@ def rest(connection: sa.Connection, names: Iterable[str], now: float, least: flo
 def start_afresh(connection: sa.Connection, ready_at: float) -> None:
     """Gives every host a new budget, and lets it show again that it bears several requests at once."""
     spared = sa.case((hosts.c.ready_at == NEXT_CRAWL, ready_at), else_=hosts.c.ready_at)
+    connection.execute(cookies.delete())  # of a crawl that was killed
     connection.execute(
         hosts.update().where((hosts.c.spent > 0) | (hosts.c.slots > 1)).values(spent=0, slots=1, ready_at=spared)
     )
@@ -61,6 +63,13 @@ def start_afresh(connection: sa.Connection, ready_at: float) -> None:
 
 def count_spent(connection: sa.Connection) -> int:
     return connection.scalar(sa.select(sa.func.count()).where(hosts.c.ready_at == NEXT_CRAWL)) or 0
+
+
+def resting_hosts(connection: sa.Connection, classes: Iterable[str], after: float) -> Sequence[Any]:
+    """The rows of the hosts that have links waiting for these classes, but may not be asked until `after` that."""
+    waiting = sa.select(queues.c.host).where(queues.c.page_class.in_(list(classes)))
+    resting = hosts.c.ready_at > after, hosts.c.ready_at < NEXT_CRAWL, hosts.c.host.in_(waiting)
+    return connection.execute(sa.select(hosts).where(*resting).order_by(hosts.c.host)).all()
 
 
 def site_rules(connection: sa.Connection, origins: Iterable[str]) -> dict[str, SiteRules]:

@@ -7,6 +7,7 @@ from operator import attrgetter
 import sqlalchemy as sa
 
 from webclass.store.database.statements import among, chunks, execute_many, select_among, upsert
+from webclass.store.frontier import cookies
 from webclass.store.frontier.hosts import host_rows, origin_of, site_rules
 from webclass.store.frontier.queue import BEST_OF_QUEUE, READY_QUEUES
 from webclass.store.frontier.visits import Clock, Entry, Lease, Want
@@ -84,7 +85,9 @@ def load(
     loaded = [found[id] for id in by_id if id in waiting]
     known_hosts = host_rows(connection, {lease.entry.host for lease in loaded})
     rules = site_rules(connection, {origin_of(lease.url) for lease in loaded})
+    jars = cookies.load(connection, {origin_of(lease.url) for lease in loaded})
     for lease in loaded:
+        lease.cookies = jars.get(origin_of(lease.url), lease.cookies)
         lease.rules = rules.get(origin_of(lease.url))
         lease.delay = known_hosts[lease.entry.host].delay
     add_stored(connection, loaded)

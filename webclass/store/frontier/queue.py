@@ -34,6 +34,7 @@ _CLOSE = (
     .where(_ONE_WANT, wants.c.detour >= sa.bindparam("least"), wants.c.depth >= sa.bindparam("shallowest"))
     .values(waiting=False, parked=sa.bindparam("park"))
 )
+_DROP = wants.delete().where(among(wants.c.request_id)).returning(*ENTRY)
 _REOPEN = wants.update().where(_ONE_WANT).values(waiting=True, parked=False)
 _ONE_QUEUE = (queues.c.page_class == sa.bindparam("name")) & (queues.c.host == sa.bindparam("at"))
 _BEST_OF_HOST = sa.select(sa.func.max(wants.c.priority)).where(
@@ -132,6 +133,10 @@ class Queue:
                 rows.append({"id": id, "name": name, "least": want.detour, "shallowest": depth, "park": park})
                 self.closed.append(Entry(id, name, host))
         execute_many(self.connection, _CLOSE, rows)
+
+    def drop(self, ids: Iterable[int]) -> None:
+        """No class wants these requests any more."""
+        self.closed += [Entry(*row) for row in select_among(self.connection, _DROP, ids)]
 
     def adopt(self, entries: Iterable[Entry]) -> None:
         """Lets a class revisit its own pages, though another found them."""

@@ -9,7 +9,8 @@ from webclass.store.database.statements import among, chunks, execute_many, sele
 from webclass.store.frontier.queue import ENTRY, Queue
 from webclass.store.frontier.visits import Entry
 from webclass.store.pages.pages import request_id
-from webclass.store.tables.observed import PARKED, pages, requests, wants
+from webclass.store.tables.frontier import queues
+from webclass.store.tables.observed import PARKED, hosts, pages, requests, wants
 
 HOUR = 3600.0
 DAY = 24 * HOUR
@@ -19,6 +20,7 @@ NEXT_RUN = SLACK - 1
 FIRST_INTERVALS = {Kind.LIST: 2 * DAY, Kind.CONTENT: 7 * DAY, Kind.AUXILIARY: 7 * DAY, Kind.DISALLOWED: 7 * DAY}
 USUAL_INTERVAL = 30 * DAY
 LONGEST_INTERVAL = 180 * DAY
+SLOW_HOST_INTERVAL = 7 * DAY
 PROMPT_RETRIES = 3  # runs in a row that try a failing page before the waits begin
 
 _IDLE = (wants.c.waiting == sa.false()) & (wants.c.parked == sa.false())
@@ -57,10 +59,18 @@ def retry_failed(connection: sa.Connection, urls: Iterable[str]) -> list[int]:
     return [row.id for row in select_among(connection, statement, map(request_id, urls))]
 
 
-def queue_due(queue: Queue, classes: Collection[str], by: float, available: Callable[[str], bool]) -> None:
-    """Queues the pages that are due by then and that these classes want."""
+def queue_due(
+    queue: Queue, classes: Collection[str], by: float, available: Callable[[str], bool], longest_wait: float
+) -> None:
+    """Queues the pages that are due by then and that these classes want.
+
+    A host whose delay is over `longest_wait` gives one page a crawl, so there the links that wait go first for a while.
+    """
+    waiting = sa.select(queues.c.host).where(queues.c.page_class.in_(classes))
+    slow = sa.select(hosts.c.host).where(hosts.c.delay > longest_wait, hosts.c.host.in_(waiting))
+    can_wait = pages.c.host.in_(slow) & (pages.c.last_checked > by - SLOW_HOST_INTERVAL)
     asked = sa.exists().where(wants.c.request_id == pages.c.id, wants.c.page_class.in_(classes))
-    due = sa.select(pages.c.id, pages.c.url, pages.c.kind, pages.c.facts).where(pages.c.due_at <= by, asked)
+    due = sa.select(pages.c.id, pages.c.url, pages.c.kind, pages.c.facts).where(pages.c.due_at <= by, asked, ~can_wait)
     rows = [row for row in queue.connection.execute(due) if available(row.url)]
     ids = [row.id for row in rows]
     for chunk in chunks(ids):

@@ -38,6 +38,11 @@ class SiteRules(NamedTuple):
     reason: str | None = None
 
 
+class Cookies(NamedTuple):
+    header: str = ""
+    needed: bool = False  # the site has refused a page without them, and given it with them
+
+
 @dataclass(slots=True)
 class Offer:
     """A hint on its way into the queue."""
@@ -71,6 +76,11 @@ class Lease:
     stored: RawPage | None = None
     frames: dict[str, RawPage] = field(default_factory=dict)
     rules: SiteRules | None = None
+    cookies: Cookies = field(default_factory=Cookies)
+
+    @property
+    def sends_cookies(self) -> bool:
+        return bool(self.cookies.header and (self.cookies.needed or self.attempts or self.hops))
 
     @property
     def suspect(self) -> bool:
@@ -98,6 +108,7 @@ class Summary:
     links: list[str] = field(default_factory=list)
     frames: list[str] = field(default_factory=list)
     forms: list[Any] = field(default_factory=list)
+    text_hash: str = ""  # of the values and of the text less its digits, which may be a counter's
     cut: str = ""  # what limits left unread
     values_hash: str = ""  # of the edition and the values that it states; empty if there are none
 
@@ -115,6 +126,8 @@ class Outcome:
     replayed: bool = False  # read from the database, for a class that had not yet followed its links
     parked: bool = False
     failed: bool = False  # an attempt that gave no page
+    failure: str | None = None  # why, if the host is to blame
+    cookies: str = ""  # the Cookie header from now on, if the reply set any
     clock: Clock | None = None  # set when the host was asked for something
     delay: float | None = None
     rules: SiteRules | None = None

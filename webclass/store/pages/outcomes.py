@@ -38,7 +38,7 @@ _DROP_FRAMES = frames.delete().where(frames.c.frameset_id == sa.bindparam("page"
 _DROP_PENDING = pending_redirects.delete().where(pending_redirects.c.page_id == sa.bindparam("page"))
 _FRAMESETS = sa.select(frames.c.frameset_id).where(among(frames.c.frame_id))
 _SOUND = {"failures": 0, "missing": 0, "failing_since": None, "noindex_since": None}
-_NEW_PAGE = {"digest": None, "etag": None, "last_modified": None, "title": "", "cut": None, "facts": 0, **_SOUND}
+_NEW_PAGE = dict.fromkeys(("digest", "text_hash", "etag", "last_modified", "cut")) | {"title": "", "facts": 0} | _SOUND
 
 
 class PageBatch:
@@ -182,6 +182,7 @@ class PageBatch:
     def _note_page(self, outcome: Outcome, summary: Summary, row: dict[str, Any]) -> None:
         kind, raw, id = summary.verdict.kind, outcome.raw, row["id"]
         row.update(_SOUND, facts=summary.facts, title=summary.title[:MAX_TITLE_LENGTH], cut=summary.cut or None)
+        row["text_hash"] = summary.text_hash
         if summary.digest:
             self._digests.append(summary.digest)
         if kind in OF_AN_ENTITY and (name := summary.verdict.page_class) and name not in outcome.lease.wants:

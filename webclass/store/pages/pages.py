@@ -1,13 +1,14 @@
 """Stored pages and their versions."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from hashlib import blake2b
 from typing import Any
 
 import sqlalchemy as sa
 
+from webclass.classify.verdict import Kind
 from webclass.reading import RawPage
 from webclass.store.database.statements import among, select_among
 from webclass.store.tables.observed import pages, versions
@@ -38,6 +39,12 @@ def request_id(url: str) -> int:
     host = blake2b(host_of(url).encode(errors="replace"), digest_size=2).digest()
     key = blake2b(url_key(url).encode(errors="replace"), digest_size=6).digest()
     return int.from_bytes(host + key) & (2**63 - 1)
+
+
+def ids_of_host(host: str) -> tuple[int, int]:
+    """The least and the greatest id that a request to the host can have. Other hosts may share them."""
+    least = request_id(f"http://{host}/") >> 48 << 48
+    return least, least + 2**48 - 1
 
 
 def compress(body: bytes) -> bytes:
@@ -78,6 +85,16 @@ def count_stored(connection: sa.Connection) -> tuple[int, int]:
     counts = sa.select(sa.func.count(pages.c.digest), sa.func.count().filter(pages.c.facts > 0))
     stored, yielding = connection.execute(counts).one()
     return stored, yielding
+
+
+def count_reasons(connection: sa.Connection, since: float) -> Sequence[Any]:
+    """The pages visited since then: for each `kind` and `reason`, how many `pages` and an `example`."""
+    # Each junk page has its own reason.
+    reason = sa.case((pages.c.kind == Kind.JUNK.value, ""), else_=pages.c.reason).label("reason")
+    visited = sa.select(pages.c.url, pages.c.kind, reason).where(pages.c.last_checked >= since).subquery()
+    count = sa.func.count().label("pages")
+    query = sa.select(visited.c.kind, visited.c.reason, count, sa.func.min(visited.c.url).label("example"))
+    return connection.execute(query.group_by("kind", "reason").order_by(count.desc(), "kind", "reason")).all()
 
 
 def _version(row: Any) -> RawPage:

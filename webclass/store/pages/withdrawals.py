@@ -1,4 +1,4 @@
-"""Takes stored pages out of the tables at the user's word."""
+"""Takes stored pages out of the tables."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -13,12 +13,13 @@ from webclass.store.pages.pages import request_id
 from webclass.store.tables.observed import hints, pages, versions
 
 DENIED = "denied by --deny"
+COPY = "its address differs from another's only in a token"
 ERASED = "its row was deleted"  # a page with this reason is never fetched again
 
 _WITHDRAW = (
     pages.update()
     .where(among(pages.c.id))
-    .values(kind=Kind.DISALLOWED.value, page_class=None, subclass=None, title="", digest=None, location=None)
+    .values(page_class=None, subclass=None, title="", digest=None, location=None)
     .values(facts=0, failures=0, failing_since=None, noindex_since=None, due_at=0)
 )
 _DROP_VERSIONS = versions.delete().where(among(versions.c.page_id))
@@ -39,7 +40,14 @@ def erase_pages(connection: sa.Connection, urls: Sequence[str]) -> None:
         connection.execute(_DROP_HINTS, {"among": ids})
 
 
-def _withdraw(connection: sa.Connection, urls: Sequence[str], reason: str, event: Event) -> None:
+def withdraw_copies(connection: sa.Connection, urls: Sequence[str]) -> None:
+    """For pages that are also stored under another address."""
+    _withdraw(connection, urls, COPY, Event.NOINDEX, Kind.DUPLICATE)
+
+
+def _withdraw(
+    connection: sa.Connection, urls: Sequence[str], reason: str, event: Event, kind: Kind = Kind.DISALLOWED
+) -> None:
     for ids in chunks(map(request_id, urls)):
-        connection.execute(_WITHDRAW.values(reason=reason), {"among": ids})
+        connection.execute(_WITHDRAW.values(kind=kind.value, reason=reason), {"among": ids})
     digests.withdraw(connection, urls, time.time(), event)

@@ -81,6 +81,7 @@ pages = Table(
     Column("status", Integer),
     Column("location", Text),  # where a redirect leads
     Column("digest", Text),  # of its newest version
+    Column("text_hash", Text),  # equal for pages that differ only in links, or in numbers that are no values
     Column("etag", Text),
     Column("last_modified", Text),
     Column("first_seen", Double, nullable=False),
@@ -122,6 +123,7 @@ hosts = Table(
     Column("ready_at", Double, nullable=False, server_default="0"),
     Column("delay", Double),  # between its requests; null until it has answered one
     Column("slots", Integer, nullable=False, server_default="1"),  # requests that it may be sent at once
+    Column("failure", Text),  # of its last request
     _count("spent"),  # of its budget in this crawl
 )
 
@@ -133,6 +135,30 @@ robots = Table(
     Column("kind", Text),
     Column("reason", Text),
     Column("expires_at", Double, nullable=False),
+)
+
+cookies = Table(
+    "wc_cookie",
+    metadata,
+    Column("origin", Text, primary_key=True),
+    Column("header", Text, nullable=False),
+    Column("needed", Boolean, nullable=False),
+)
+
+token_parameters = Table(
+    "wc_token_parameter",
+    metadata,
+    Column("host", Text, primary_key=True),
+    Column("name", Text, primary_key=True),  # of a query parameter whose value changes nothing
+    Column("optional", Boolean, nullable=False),  # whether the host has given a page without it
+)
+
+# The one address under which a page is fetched, on a host with such parameters.
+spellings = Table(
+    "wc_spelling",
+    metadata,
+    Column("id", Id, primary_key=True, autoincrement=False),  # the `request_id` of its address without them
+    Column("url", Text, nullable=False),
 )
 
 seed_hosts = Table(

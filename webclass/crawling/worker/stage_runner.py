@@ -10,7 +10,7 @@ from types import FrameType
 from webclass.analysis import Analyser, Analysis
 from webclass.classify.teaching import Teaching
 from webclass.classify.verdict import Kind
-from webclass.crawling.worker.isolation import Isolation, IsolationFailed, too_slow
+from webclass.crawling.worker.isolation import Isolation, NotAnalysed, too_slow
 from webclass.crawling.worker.summaries import summarise_feed, summarise_page
 from webclass.crawling.worker.visit import STAGES, Visit
 from webclass.knowledge import Ontology
@@ -28,58 +28,63 @@ class OutOfTime(BaseException):
     """Not an Exception, so that no stage takes it for a fault of its own."""
 
 
-class Examiner:
+class StageRunner:
     def __init__(self, ontology: Ontology, teaching: Teaching, agent: str | None, page_seconds: float) -> None:
-        self._analyser, self._agent, self._page_seconds = Analyser(ontology, teaching), agent, page_seconds
-        self._isolation = Isolation((teaching, agent, page_seconds), page_seconds)
+        self.analyser = Analyser(ontology, teaching)
+        self._agent, self._page_seconds = agent, page_seconds
+        self._isolation = Isolation((teaching,), page_seconds)
         self._timed = hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
         if self._timed:
             signal.signal(signal.SIGVTALRM, _out_of_time)
 
-    def examine(self, visit: Visit) -> None:
-        """All the stages at once, for a visit that does not pass through the pipelines."""
-        for name in STAGES:
-            self.stage(name, visit)
-        self.conclude(visit)
+    async def prepare(self, visit: Visit) -> None:
+        """Comes before the stages, and does their work for the pages that do not go through them here.
 
-    async def isolate_if_risky(self, visit: Visit) -> None:
-        """A PDF, a large page or a suspect is examined in a process that can be killed."""
-        raw = visit.page and visit.page.raw
-        if (
-            raw
-            and not visit.outcome.failed
-            and (visit.outcome.lease.suspect or len(raw.body) > LARGE_PAGE_BYTES or is_pdf(raw))
+        A feed is only listed. A PDF, a large page or a suspect is analysed in a process that can be killed.
+        """
+        if visit.outcome.failed:
+            return
+        self._guard(partial(self._list_feed, visit), visit)
+        if (page := visit.page) and (
+            visit.outcome.lease.suspect or len(page.raw.body) > LARGE_PAGE_BYTES or is_pdf(page.raw)
         ):
             try:
-                visit.outcome.summary = await self._isolation.examine(visit)
-            except IsolationFailed as error:
-                visit.outcome.summary = unread(Kind.INVALID, str(error))
-            visit.page = None
+                visit.page = await self._isolation.analyse(page)
+            except NotAnalysed as error:
+                _reject(visit, str(error))
+            self._guard(self.analyser.find, visit)
+            visit.analysed = True
 
-    def stage(self, name: str, visit: Visit) -> None:
-        self._run(partial(self._read, visit) if name == "read" else getattr(self._analyser, name), visit)
+    def run(self, stage: Callable[[Analysis], None], visit: Visit) -> None:
+        """Runs one of the analyser's stages, unless the visit needs none."""
+        if not visit.analysed:
+            self._guard(stage, visit)
+
+    def run_all(self, visit: Visit) -> None:
+        """All the stages and `conclude`, for a visit that does not pass through the pipelines."""
+        for name in STAGES:
+            self.run(getattr(self.analyser, name), visit)
+        self.conclude(visit)
 
     def conclude(self, visit: Visit) -> None:
         """Leaves the outcome ready to be committed."""
-        self._run(partial(self._summarise, visit), visit)
+        self._guard(partial(self._summarise, visit), visit)
         outcome = visit.outcome
         if outcome.raw and outcome.summary and outcome.summary.fingerprint:
             outcome.body = compress(outcome.raw.body)
 
-    def _read(self, visit: Visit, page: Analysis) -> None:
-        if not visit.outcome.failed and (feed := summarise_feed(page.raw, page.wanted)):
+    def _list_feed(self, visit: Visit, page: Analysis) -> None:
+        if feed := summarise_feed(page.raw, page.wanted):
             visit.outcome.summary, visit.page = feed, None
-        else:
-            self._analyser.read(page)
 
     def _summarise(self, visit: Visit, page: Analysis) -> None:
         outcome = visit.outcome
         # An error page is read only to tell a bot challenge from an outage.
         if not outcome.failed or page.verdict.kind is Kind.UNREACHABLE:
-            outcome.summary = summarise_page(page, self._analyser, outcome.lease.frames, self._agent)
+            outcome.summary = summarise_page(page, self.analyser, outcome.lease.frames, self._agent)
         visit.page = None
 
-    def _run(self, work: Callable[[Analysis], None], visit: Visit) -> None:
+    def _guard(self, work: Callable[[Analysis], None], visit: Visit) -> None:
         if visit.page is None:
             return
         try:
@@ -89,19 +94,22 @@ class Examiner:
             finally:
                 self._set_timer(0)
         except OutOfTime:
-            visit.outcome.summary, visit.page = unread(Kind.INVALID, too_slow(self._page_seconds)), None
+            _reject(visit, str(too_slow(self._page_seconds)))
         except Exception as error:
             logger.warning("%s cannot be understood: %.200r", visit.outcome.lease.url, error)
             logger.debug("The fault", exc_info=True)
-            reason = f"it cannot be understood ({type(error).__name__})"
-            visit.outcome.summary, visit.page = unread(Kind.INVALID, reason), None
+            _reject(visit, f"it cannot be understood ({type(error).__name__})")
 
     def _set_timer(self, seconds: float) -> None:
         if self._timed:
             signal.setitimer(signal.ITIMER_VIRTUAL, min(seconds, 1e6), AGAIN_SECONDS)
 
-    async def close(self) -> None:
-        await self._isolation.close()
+    def close(self) -> None:
+        self._isolation.close()
+
+
+def _reject(visit: Visit, reason: str) -> None:
+    visit.outcome.summary, visit.page = unread(Kind.INVALID, reason), None
 
 
 def _out_of_time(_signal: int, frame: FrameType | None) -> None:

@@ -1,0 +1,90 @@
+"""Sites that are slow, want a cookie, put tokens in their links or give no row."""
+
+import random
+import re
+import time
+from urllib.parse import parse_qsl
+
+from support.conferences import YEAR, call, conference_site, listing, page
+from support.web import Reply, redirect
+
+GIVES = {"Set-Cookie": "visit=1; Path=/; HttpOnly"}
+
+
+def test_a_site_with_a_long_crawl_delay_gives_a_new_page_each_night(each_desk, serve):
+    desk, site = each_desk, serve({f"/{name}": html for name, html in conference_site(0, []).items()})
+    site.pages["/robots.txt"] = "User-agent: *\nCrawl-delay: 300"
+    said = desk.crawl("cfp", "--seeds", site.url(), "--summary").stdout
+    assert site.paths == ["/"] and "links are waiting" in said
+    assert "nothing was due" not in desk.crawl("cfp", "--seeds", site.url(), "--summary").stdout
+    assert site.paths == ["/"]
+    for _ in range(2):
+        desk.let_days_pass(1.1)
+        desk.crawl("cfp", "--seeds", site.url())
+    assert sorted(site.paths) == ["/", "/committee.html", "/dates.html"]
+
+
+def test_a_site_that_insists_gets_its_own_cookie_back(each_desk, serve):
+    def insisting(number, refusal, **more):
+        return serve({"/": lambda hit: call(number) if hit.headers.get("cookie") == "visit=1" else refusal, **more})
+
+    sites = [
+        insisting(1, Reply("", 302, {"Location": "/", **GIVES})),
+        insisting(2, Reply(page("Sorry", "Please allow cookies, and reload."), headers=GIVES)),
+        insisting(3, Reply("", 403, GIVES)),
+        insisting(4, redirect("/give", 302), **{"/give": Reply("", 302, {"Location": "/", **GIVES})}),
+        insisting(5, Reply("", 302, {"Location": "/check", **GIVES}), **{"/check": redirect("/", 302)}),
+    ]
+    easy = serve({"/": Reply(call(6, more="<a href='dates.html'>Important dates</a>"), headers=GIVES)})
+    endless = serve({"/": Reply("", 302, {"Location": "/b", **GIVES}), "/b": redirect("/", 302)})
+    seeds = [part for site in (*sites, easy, endless) for part in ("--seeds", site.url())]
+    for day in (1, 2):
+        each_desk.crawl("cfp", *seeds)
+        rows = each_desk.sql("select url from cfp where status = 'active'")
+        assert {url for (url,) in rows} == {site.url() for site in (*sites, easy)}
+        assert each_desk.sql("select count(*) from wc_page where facts > 0 and failures > 0") == [(0,)]
+        assert len(endless.paths) <= 6 * day
+        each_desk.let_days_pass(1.1)
+    assert "/dates.html" in easy.paths and not any("cookie" in hit.headers for hit in easy.log)
+    assert each_desk.sql("select * from wc_cookie") == []
+
+
+def test_a_time_out_is_reported_as_one(desk, serve):
+    site = serve({"/": lambda _: time.sleep(1) or call()})
+    hasty = ("-s", "DOWNLOAD_TIMEOUT=0.3", "-s", "WEBCLASS_LONGEST_WAIT=0.1")
+    assert "no whole reply in time" in desk.crawl("cfp", "--seeds", site.url(), *hasty, code=3).stderr
+
+
+def test_a_crawl_that_gives_no_row_says_why_and_what_to_try(each_desk, serve):
+    site = serve({"/robots.txt": "User-agent: *\nDisallow: /cfp", "/shop": page("Shoes", f"New for {YEAR}.")})
+    said = each_desk.crawl("cfp", "--seeds", site.url("/cfp"), "--seeds", site.url("/shop")).stderr.splitlines()
+    assert said[0] == "The crawl gave no row of cfp."
+    assert f"{site.url('/cfp')} is closed to crawlers (robots.txt)" in said[1]
+    assert f"{site.url('/shop')} is of kind junk: `webclass explain URL`" in said[2]
+
+
+def test_a_fresh_token_in_every_link_is_learned_and_a_parameter_that_matters_is_not(each_desk, serve):
+    chance = random.Random(0)
+
+    def with_tokens(html):
+        html += f"<footer>Visitor {chance.randrange(10**6)}</footer>"
+        return re.sub("href='([^']*)'", lambda link: f"href='{link[1]}?zq={chance.getrandbits(40):x}'", html)
+
+    pages = conference_site(0, [])
+    site = serve({f"/{name}": lambda _, html=html: with_tokens(html) for name, html in pages.items()})
+
+    def by_number(hit):
+        number = int(dict(parse_qsl(hit.path.partition("?")[2]))["id"])
+        return call(number) if number > 6 else page("Sorry", "No such event. <a href='/'>Events</a>")
+
+    events = serve({"/": listing((f"/event?id={each}" for each in range(1, 13)), 1), "/event": by_number})
+    each_desk.crawl("cfp", "--seeds", site.url(), "--seeds", events.url())
+    assert len(site.paths) <= 20 and len(events.paths) == 13
+    for day in (9, 10):
+        site.log.clear()
+        pages["dates.html"] = pages["dates.html"].replace(f"{day - 1 if day > 9 else 1} February", f"{day} February")
+        site.pages["/dates.html"] = lambda _: with_tokens(pages["dates.html"])
+        each_desk.crawl("cfp", "--refresh", "--deny", events.host)
+        assert sorted(path.partition("?")[0] for path in site.paths) == ["/", "/committee.html", "/dates.html"]
+        ((url, deadline),) = each_desk.sql("select url, deadline from cfp")
+        assert (url, str(deadline)) == (site.url(), f"{YEAR}-02-{day:02}")

@@ -1,0 +1,64 @@
+"""What a crawl that did not fail must still say: why it gave no row, and which seeds it had to leave."""
+
+import time
+from collections.abc import Iterator
+from typing import Any
+
+from webclass.classify.verdict import Kind
+from webclass.crawling.run.options import Options
+from webclass.store import Connection
+from webclass.store.entities import entities
+from webclass.store.frontier import hosts
+from webclass.store.frontier.runs import Run
+from webclass.store.frontier.visits import NOINDEX
+from webclass.store.pages.pages import count_reasons, host_key, page_rows, request_id
+
+MOST_CAUSES = 3
+YIELDING = (Kind.CONTENT, Kind.AUXILIARY, Kind.MESSAGE, Kind.LIST)
+
+
+def warnings_on(connection: Connection, options: Options, run: Run) -> Iterator[str]:
+    urls = [seed.url for seed in options.seeds if seed.url]
+    stored = page_rows(connection, map(request_id, urls))
+    unvisited = {host_key(url) for url in urls if request_id(url) not in stored}
+    counts = entities.counts(connection)
+    has_new_seed = any(row.first_seen >= run.started_at for row in stored.values())
+    fruitless = not any(sum(counts.get(name, ())) for name in options.classes) or (
+        has_new_seed and not any(run.counts[f"kind/{kind}"] for kind in YIELDING)
+    )
+    if fruitless:
+        yield from _no_row(connection, options, run)
+    resting = hosts.resting_hosts(connection, options.classes, time.time() + options.longest_wait)
+    for host in [each for each in resting if fruitless or each.host in unvisited][:MOST_CAUSES]:
+        cause = host.failure or f"it asks for {host.delay or 0:,.0f} s between requests"
+        yield f"{host.host} is left to the next crawl: {cause}. Raise WEBCLASS_LONGEST_WAIT to wait for it."
+
+
+def _no_row(connection: Connection, options: Options, run: Run) -> Iterator[str]:
+    yield f"The crawl gave no row of {' or '.join(options.classes) if len(options.classes) < 3 else 'any class'}."
+    causes = count_reasons(connection, since=run.started_at if run.counts["pages"] else 0)
+    for cause in [each for each in causes if each.kind != Kind.REDIRECT][:MOST_CAUSES]:
+        pages = f"{cause.pages:,} pages, such as {cause.example}," if cause.pages > 1 else cause.example
+        yield f"  {pages} {'are' if cause.pages > 1 else 'is'} {_explained(cause)}."
+    others = {name.removeprefix("class/") for name in run.counts if name.startswith("class/")} - set(options.classes)
+    if others:
+        yield f"  It found pages of {', '.join(sorted(others))}: see `webclass export {min(others)}`."
+    if run.ending != "finished":
+        yield f"  It ended early ({run.ending}): run it again to go on."
+    elif options.allow or options.deny or options.stay_on_seeds or options.depth_limit or options.admits:
+        yield "  It kept within the bounds that you gave: try wider ones."
+    elif not causes:
+        yield "  It had nothing to fetch: give --seeds, or other words in --query."
+
+
+def _explained(cause: Any) -> str:
+    """What such pages are, and what to try."""
+    if cause.kind == Kind.SHELL:
+        from webclass.fetch.browser import advice
+
+        return f"empty until a script runs: {advice()}"
+    if cause.kind == Kind.DISALLOWED and cause.reason in ("robots.txt", NOINDEX):
+        return f"closed to crawlers ({cause.reason}): ask the site's owner, or seed another page"
+    if cause.kind in (Kind.DISALLOWED, Kind.UNREACHABLE, Kind.INVALID):
+        return f"{cause.kind}: {cause.reason}"
+    return f"of kind {cause.kind}: `webclass explain URL` shows why, and `webclass label URL CLASS` corrects it"

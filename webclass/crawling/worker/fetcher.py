@@ -1,0 +1,188 @@
+"""Turns a lease into a request, and its reply into a visit."""
+
+import time
+from collections.abc import Mapping
+
+from scrapy import Request
+from scrapy.http import Response
+from scrapy.settings import BaseSettings
+
+from webclass.analysis import Analysis
+from webclass.classify.verdict import Kind, Verdict
+from webclass.crawling.components.defaults import SLOT
+from webclass.crawling.worker.bounds import Bounds
+from webclass.crawling.worker.visit import Visit
+from webclass.fetch.client import TRUSTED
+from webclass.fetch.cookies import updated_cookies
+from webclass.fetch.failures import Failure, failure_of
+from webclass.fetch.politeness import FORBIDDEN, Politeness, is_redirect, keep_out
+from webclass.fetch.robots import ROBOTS_LIFETIME, robots_url
+from webclass.reading import RawPage
+from webclass.resolve.digest import pointer
+from webclass.store.frontier.visits import Clock, Lease, Outcome, SiteRules, Summary
+from webclass.store.pages.pages import request_id
+from webclass.store.pages.summaries import unread
+from webclass.store.pages.withdrawals import ERASED
+from webclass.urls import without_tracking
+
+LEASE = "webclass_lease"  # in request.meta
+ROBOTS_HOPS = "webclass_robots"  # there on a request for robots.txt: the redirects followed so far
+CHALLENGE_STATUSES, MAX_CHALLENGE_BYTES = (403, 429, 503), 256 * 1024
+SET_ASIDE_STRIKES = 6
+FIRST_RETRY_SECONDS = 0.5
+
+
+class Fetcher:
+    """Sends nothing itself: the spider sends each request that it returns, and hands it the reply."""
+
+    def __init__(self, settings: BaseSettings, bounds: Bounds, longest_wait: float) -> None:
+        self.politeness = Politeness(settings)
+        self._bounds, self._longest_wait = bounds, longest_wait
+        self._retries = settings.getint("RETRY_TIMES") if settings.getbool("RETRY_ENABLED") else 0
+        self._follows_redirects = settings.getbool("REDIRECT_ENABLED")
+        self._keeps_cookies = settings.getbool("COOKIES_ENABLED") and not bounds.archive
+
+    def plan(self, lease: Lease) -> Request | Visit:
+        """A request to send, or a visit that needs none."""
+        now, earlier, archive = time.time(), lease.earlier, self._bounds.archive
+        if not self._bounds.admit(lease.url, lease.depth, lease.seed):
+            return Visit(Outcome(lease, parked=True))
+        if lease.strikes >= SET_ASIDE_STRIKES:
+            reason = f"set aside: {lease.strikes} workers died while holding it"
+            return _unsent(lease, Failure(reason, kind=Kind.INVALID))
+        if earlier and (earlier.due_at > now or earlier.reason == ERASED or not self._bounds.available(lease.url)):
+            return replay(lease)
+        if not self._bounds.available(lease.url):
+            return _unsent(lease, Failure("not in the archive"))
+        if archive and self.politeness.agent:
+            lease.rules = SiteRules(archive.robots(lease.url), now + ROBOTS_LIFETIME)
+        if self.politeness.needs_robots(lease.rules):
+            return self._request(lease, robots_url(lease.url), {ROBOTS_HOPS: 0})
+        if failure := self.politeness.refusal(lease.url, lease.rules):
+            return _unsent(lease, failure)
+        cookies = {"Cookie": lease.cookies.header} if self._keeps_cookies and lease.sends_cookies else {}
+        return self._request(lease, lease.url, {}, _validators(lease) | cookies)
+
+    def replied(self, request: Request, response: Response) -> Request | Visit:
+        """A request in return follows a redirect of robots.txt, and is to be sent after `pause`."""
+        if ROBOTS_HOPS in request.meta:
+            return self._robots_replied(request, response)
+        visit = self._page_replied(request, response)
+        visit.outcome.status = response.status
+        if self._keeps_cookies and (given := response.headers.getlist("Set-Cookie")):
+            visit.outcome.cookies = updated_cookies(visit.outcome.lease.cookies.header, given)
+        return visit
+
+    def failed(self, request: Request, error: BaseException) -> Request | Visit:
+        failure = failure_of(error)
+        if ROBOTS_HOPS in request.meta:
+            return self._robots_replied(request, failure)
+        visit = self._failed(request, failure)
+        if failure.retry and visit.outcome.summary and (rules := visit.outcome.lease.rules):
+            # The host may have gone. Asking for robots.txt again finds that out once for all its pages.
+            visit.outcome.rules = rules._replace(expires_at=0.0)
+        return visit
+
+    def pause(self, lease: Lease) -> float:
+        return self.politeness.pace(lease.url, lease.delay, self.politeness.asked_delay(lease.rules), None)[0]
+
+    def rest_from_now(self, outcome: Outcome) -> None:
+        """For a host that has been asked for more since its reply."""
+        _, outcome.clock = self.politeness.pace(outcome.lease.url, outcome.delay, outcome.delay or 0.0, None)
+
+    def paced(self, request: Request, outcome: Outcome, failure: Failure | None = None) -> Outcome:
+        """Gives the outcome its host's new delay and clock."""
+        lease = outcome.lease
+        if self._bounds.archive:
+            outcome.clock, outcome.delay = Clock(0.0), lease.delay
+            return outcome
+        asked, latency = self.politeness.asked_delay(outcome.rules or lease.rules), request.meta.get("download_latency")
+        outcome.delay, outcome.clock = self.politeness.pace(lease.url, lease.delay, asked, latency, failure)
+        if outcome.rules and outcome.clock.ready_at > time.time() + self._longest_wait:
+            # A long Crawl-delay is kept between pages. After robots.txt too, no crawl would ever get to a page.
+            _, clock = self.politeness.pace(lease.url, None, 0.0, latency, failure)
+            outcome.clock = Clock(clock.ready_at, slots=1)
+        return outcome
+
+    def _request(self, lease: Lease, url: str, meta: dict, headers: Mapping[str, str] | None = None) -> Request:
+        meta |= {LEASE: lease, "download_slot": SLOT, TRUSTED: url in self._bounds.trusted, "depth": lease.depth}
+        return Request(url, headers=headers, meta=meta, dont_filter=True)
+
+    def _robots_replied(self, request: Request, reply: Response | Failure) -> Request | Visit:
+        lease, hops = request.meta[LEASE], request.meta[ROBOTS_HOPS]
+        answer = self.politeness.read_robots(reply, hops)
+        if isinstance(answer, str):
+            return self._request(lease, answer, {ROBOTS_HOPS: hops + 1})
+        if isinstance(answer, Failure):
+            return self._failed(request, answer)
+        return Visit(self.paced(request, Outcome(lease, rules=answer)))
+
+    def _page_replied(self, request: Request, response: Response) -> Visit:
+        lease, status = request.meta[LEASE], response.status
+        if is_redirect(response) and self._follows_redirects:
+            return self._redirected(request, response)
+        if 200 <= status < 300 or (status == 304 and lease.stored):
+            raw = lease.stored if status == 304 else raw_page(lease.url, response)
+            return Visit(self.paced(request, Outcome(lease, raw=raw)), Analysis(raw, lease.detours))
+        visit = self._failed(request, self.politeness.failure_of(response))
+        if status in CHALLENGE_STATUSES and visit.outcome.summary and 0 < len(response.body) <= MAX_CHALLENGE_BYTES:
+            visit.page = Analysis(raw_page(lease.url, response))
+        return visit
+
+    def _redirected(self, request: Request, response: Response) -> Visit:
+        lease = request.meta[LEASE]
+        target = self.politeness.redirect_target(response, lease.hops, lease.seed)
+        if isinstance(target, Failure):
+            return self._failed(request, target)
+        if request_id(without_tracking(target)) != lease.entry.request_id:
+            target = without_tracking(target)
+            summary = Summary(Verdict(Kind.REDIRECT), digest=pointer(lease.url, target))
+            return Visit(self.paced(request, Outcome(lease, summary, location=target)))
+        # The site hands out a session, in the address or in a cookie, and may answer once it gets that back.
+        has_cookie = self._keeps_cookies and "Set-Cookie" in response.headers
+        if (target != lease.url or has_cookie) and lease.attempts < self.politeness.max_redirects:
+            return Visit(self.paced(request, Outcome(lease, location=target, failed=True)))
+        return self._failed(request, Failure("it redirects to itself"))
+
+    def _failed(self, request: Request, failure: Failure) -> Visit:
+        """With no summary, the request is tried again."""
+        outcome = Outcome(request.meta[LEASE], failed=True, failure=failure.reason)
+        attempts = outcome.lease.attempts
+        if failure.wait:
+            outcome.failure = f"{failure.reason}, and its host asked us to come back later"
+        if failure.retry and attempts < self._retries and not self._bounds.archive:
+            failure = failure._replace(wait=max(failure.wait, FIRST_RETRY_SECONDS * 2 ** min(attempts, 8)))
+        elif ROBOTS_HOPS in request.meta:
+            outcome.rules = keep_out(failure)
+        else:
+            outcome.summary = unread(failure.kind, failure.reason)
+        return Visit(self.paced(request, outcome, failure))
+
+
+def replay(lease: Lease) -> Visit:
+    """A visit to the page as it is stored."""
+    outcome = Outcome(lease, location=lease.earlier.location, replayed=True)
+    if lease.stored and not outcome.location:
+        return Visit(outcome, Analysis(lease.stored, lease.detours))
+    outcome.summary = unread(Kind(lease.earlier.kind), lease.earlier.reason)
+    return Visit(outcome)
+
+
+def raw_page(url: str, response: Response) -> RawPage:
+    headers = {
+        name.decode("latin-1").lower(): b"\n".join(values).decode("latin-1")
+        for name, values in response.headers.items()
+        if name != b"Set-Cookie"
+    }
+    return RawPage(url, response.body, headers.get("content-type", "").rpartition("\n")[2], headers)
+
+
+def _unsent(lease: Lease, failure: Failure) -> Visit:
+    return Visit(Outcome(lease, unread(failure.kind, failure.reason), failed=failure is not FORBIDDEN))
+
+
+def _validators(lease: Lease) -> dict[str, str]:
+    if not lease.stored:
+        return {}
+    known = {"If-None-Match": lease.earlier.etag, "If-Modified-Since": lease.earlier.last_modified}
+    return {name: value for name, value in known.items() if value and value.isascii() and value.isprintable()}

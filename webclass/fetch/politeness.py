@@ -1,0 +1,108 @@
+"""What every request obeys: robots.txt, its host's pace, and the limits on redirects.
+
+Nothing is kept here. A crawl keeps each site's rules and clock in the database, and a `Visitor` in memory.
+"""
+
+import time
+
+from scrapy.http import Response
+from scrapy.settings import BaseSettings
+
+from webclass.classify.verdict import Kind
+from webclass.fetch.addresses import web_url
+from webclass.fetch.failures import REDIRECTS, Failure, failure_of_status
+from webclass.fetch.pacing import Pacing
+from webclass.fetch.robots import (
+    KEEP_OUT_SECONDS,
+    MAX_ROBOTS_REDIRECTS,
+    ROBOTS_LIFETIME,
+    obeyed_agent,
+    parse_robots,
+    retry_after,
+    robots_text,
+)
+from webclass.fetch.traps import trap
+from webclass.store.frontier.visits import Clock, SiteRules
+from webclass.urls import MAX_REDIRECTS, host_name
+
+FORBIDDEN = Failure("robots.txt", kind=Kind.DISALLOWED)
+
+
+class Politeness:
+    def __init__(self, settings: BaseSettings) -> None:
+        self.agent = obeyed_agent(settings)
+        self.max_redirects = min(settings.getint("REDIRECT_MAX_TIMES"), MAX_REDIRECTS)
+        self._pacing = Pacing.from_settings(settings)
+        self._max_url_length = settings.getint("URLLENGTH_LIMIT")
+        self._retried_statuses = {str(each).strip() for each in settings.getlist("RETRY_HTTP_CODES")}
+
+    def needs_robots(self, rules: SiteRules | None) -> bool:
+        """Whether robots.txt must be fetched before a page of the site."""
+        return bool(self.agent) and (rules is None or rules.expires_at < time.time())
+
+    def refusal(self, url: str, rules: SiteRules | None) -> Failure | None:
+        """Why the site's rules keep us from the URL, or None."""
+        if not (self.agent and rules):
+            return None
+        if rules.text is None:
+            return Failure(rules.reason or "", kind=Kind(rules.kind or Kind.UNREACHABLE))
+        return FORBIDDEN if rules.text and not parse_robots(rules.text, self.agent).allows(url) else None
+
+    def failure_of(self, response: Response) -> Failure:
+        """For a reply that is neither a page, a redirect nor "not modified"."""
+        failure = failure_of_status(response.status)._replace(retry=str(response.status) in self._retried_statuses)
+        wait = retry_after(response.headers.get("Retry-After")) if response.status in (429, 503) else None
+        # A host that says how long to wait is taken at its word.
+        return failure if wait is None else failure._replace(wait=wait, strained=False)
+
+    def read_robots(self, reply: Response | Failure, hops: int) -> str | SiteRules | Failure:
+        """What a request for robots.txt gave after so many redirects: where to ask next, the rules, or a failure."""
+        if isinstance(reply, Failure):
+            # One that is no text, or that redirects to where we do not go, is as good as none.
+            is_absent = reply.kind is Kind.INVALID or (reply.kind is Kind.DISALLOWED and hops)
+            return SiteRules("", time.time() + ROBOTS_LIFETIME) if is_absent else reply
+        if is_redirect(reply) and hops < MAX_ROBOTS_REDIRECTS and (target := _location(reply)):
+            return target
+        if (text := robots_text(reply.status, reply.body)) is None:
+            return self.failure_of(reply)._replace(reason=f"robots.txt answers HTTP {reply.status}", retry=True)
+        return SiteRules(text, time.time() + ROBOTS_LIFETIME)
+
+    def redirect_target(self, response: Response, hops: int, from_seed: bool = False) -> str | Failure:
+        """Where a redirect that follows `hops` others leads, or why it is not followed."""
+        if (target := _location(response)) is None:
+            return Failure("it redirects to no http or https address", kind=Kind.DISALLOWED)
+        if hops >= self.max_redirects:
+            return Failure(f"more than {self.max_redirects} redirects in a row")
+        if not from_seed and (reason := trap(target, self._max_url_length)):
+            return Failure(f"it redirects to {reason}", kind=Kind.DISALLOWED)
+        return target
+
+    def asked_delay(self, rules: SiteRules | None) -> float:
+        return parse_robots(rules.text, self.agent).delay if self.agent and rules and rules.text else 0.0
+
+    def pace(
+        self, url: str, earlier: float | None, asked: float, latency: float | None, failure: Failure | None = None
+    ) -> tuple[float, Clock]:
+        """The host's new delay after a reply, given its `earlier` one, and when it may next be asked."""
+        host = host_name(url)
+        delay = self._pacing.delay(host, earlier, latency, failure is None, asked)
+        if failure and failure.strained:
+            delay = self._pacing.backed_off(delay, earlier)
+        return delay, self._pacing.clock(host, time.time(), delay, failure.wait if failure else 0.0)
+
+
+def keep_out(failure: Failure) -> SiteRules:
+    """The rules of a site whose robots.txt could not be had."""
+    return SiteRules(None, time.time() + failure.wait + KEEP_OUT_SECONDS, failure.kind.value, failure.reason)
+
+
+def is_redirect(response: Response) -> bool:
+    return response.status in REDIRECTS and bool(response.headers.get("Location"))
+
+
+def _location(response: Response) -> str | None:
+    header = response.headers.get("Location") or b""
+    try:
+        return web_url(header.decode(), response.url)
+    except UnicodeDecodeError:
+        return web_url(header.decode("latin-1"), response.url)

@@ -1,0 +1,73 @@
+"""The cookies of one crawl. A site gets its own back only where it gives no page without them.
+
+Sent with every request, they would let one link, such as a switch of language, change the pages read after it.
+"""
+
+from collections.abc import Iterable, Sequence
+
+import sqlalchemy as sa
+
+from webclass.classify.verdict import Kind
+from webclass.store.database.statements import among, select_among, upsert
+from webclass.store.frontier.hosts import origin_of
+from webclass.store.frontier.visits import Cookies, Outcome
+from webclass.store.pages.pages import page_rows, request_id
+from webclass.store.pages.redirects import TEMPORARY_REDIRECTS
+from webclass.store.tables.observed import cookies, pages, requests
+from webclass.urls import MAX_REDIRECTS
+
+FEW_LINKS = 3
+MAX_LOOP_STEPS = 4  # fetched again, before a loop of redirects is taken to be endless
+NO_PAGE = (Kind.JUNK, Kind.SHELL, Kind.FRAME, Kind.UNREACHABLE, Kind.DISALLOWED)
+
+_COOKIES = sa.select(cookies).where(among(cookies.c.origin))
+
+
+def load(connection: sa.Connection, origins: Iterable[str]) -> dict[str, Cookies]:
+    return {row.origin: Cookies(row.header, row.needed) for row in select_among(connection, _COOKIES, origins)}
+
+
+def forget(connection: sa.Connection) -> None:
+    connection.execute(cookies.delete())
+
+
+def record(connection: sa.Connection, outcomes: Sequence[Outcome]) -> None:
+    """Keeps what the replies set. Where the want of it may explain a reply, its outcome becomes a retry."""
+    changed = {}
+    for outcome in outcomes:
+        lease = outcome.lease
+        header = outcome.cookies or lease.cookies.header
+        if not (header and outcome.clock):
+            continue
+        if not lease.sends_cookies and _is_no_page(outcome):
+            outcome.summary, outcome.failed = None, True
+        helped = bool(lease.sends_cookies and lease.attempts and outcome.raw and not _is_no_page(outcome))
+        if (now := Cookies(header, lease.cookies.needed or helped)) != lease.cookies:
+            changed[origin_of(lease.url)] = now
+    upsert(connection, cookies, [{"origin": origin, **each._asdict()} for origin, each in changed.items()])
+
+
+def reenter_loop(connection: sa.Connection, outcome: Outcome) -> list[int]:
+    """If a redirect closes a loop, which may only test for a cookie, makes its target due and returns its id."""
+    lease = outcome.lease
+    has_cookies = outcome.cookies or lease.cookies.header
+    if not (has_cookies and outcome.status in TEMPORARY_REDIRECTS and lease.attempts < MAX_LOOP_STEPS):
+        return []
+    target = at = request_id(outcome.location or "")
+    for _ in range(MAX_REDIRECTS):
+        row = page_rows(connection, [at]).get(at)
+        if not (row and row.location):
+            break
+        if (at := request_id(row.location)) == lease.entry.request_id:
+            connection.execute(pages.update().where(pages.c.id == target).values(due_at=0))
+            connection.execute(requests.update().where(requests.c.id == target).values(attempts=lease.attempts + 1))
+            return [target]
+    return []
+
+
+def _is_no_page(outcome: Outcome) -> bool:
+    summary, lease = outcome.summary, outcome.lease
+    if not (summary and summary.verdict.kind in NO_PAGE and (outcome.raw or outcome.status in (401, 403))):
+        return False
+    is_expected = lease.seed or (lease.earlier and lease.earlier.facts)
+    return is_expected or len(summary.links) <= FEW_LINKS or "cookie" in summary.title.lower()
