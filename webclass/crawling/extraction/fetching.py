@@ -15,7 +15,7 @@ from webclass.analysis import Analysis
 from webclass.classify.verdict import Kind
 from webclass.config import project_settings
 from webclass.crawling.components.defaults import configure
-from webclass.crawling.worker.errands import raw_page
+from webclass.crawling.worker.fetcher import raw_page
 from webclass.errors import UserError
 from webclass.fetch.archive import open_archive
 from webclass.fetch.client import Client, response_to
