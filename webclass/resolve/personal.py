@@ -24,7 +24,8 @@ def _is_personal(attribute: Attribute) -> bool:
 
 def without_personal(page_class: PageClass, entity: Mapping[str, Any]) -> dict[str, Any]:
     """The entity with its personal attributes empty, and no e-mail address in the text of any other."""
-    empty = {name: [] if page_class.attributes[name].many else None for name in personal_attributes(page_class)}
+    attributes = page_class.attributes
+    empty: dict[str, Any] = {name: [] if attributes[name].many else None for name in personal_attributes(page_class)}
     return map_texts(dict(entity) | empty, lambda text: EMAIL.sub("[address]", text) if "@" in text else text)
 
 
