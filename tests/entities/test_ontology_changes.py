@@ -110,5 +110,6 @@ def test_a_new_type_converts_values_and_corrections(database_url):
 def test_a_type_that_changed_before_types_were_recorded_is_converted(database_url):
     with open_database(database_url, load_ontology()) as database, database.write() as connection:
         connection.exec_driver_sql("delete from wc_meta where name = 'attributes'")
+        connection.exec_driver_sql("update wc_search set version = null")
     define(sails=("sails", "date"))
-    assert column("sails")[1] is None
+    assert column("sails") == ["2027-03-03", None]
