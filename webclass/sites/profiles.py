@@ -134,6 +134,9 @@ class Statement(Record):
     def claims(self, page_class: str, record: int) -> list[Claim]:
         return _unpack(self.packed).get((page_class, record), [])
 
+    def all_claims(self) -> list[Claim]:
+        return [claim for claims in _unpack(self.packed).values() for claim in claims]
+
     def dump(self) -> bytes:
         return self.packed
 

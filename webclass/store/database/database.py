@@ -16,6 +16,7 @@ from webclass.knowledge.list_columns import with_list_columns
 from webclass.store.database import migrations
 from webclass.store.database.engines import database_url, display_name, make_engine
 from webclass.store.database.failures import NoDatabase, explained
+from webclass.store.search.index import refresh_index
 
 WRITE_LOCK = int.from_bytes(b"webclass")
 BEGIN_READ = {"sqlite": "BEGIN", "postgresql": "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY"}
@@ -98,6 +99,7 @@ def open_database(location: str | Path | None, ontology: Ontology, *, create: bo
             with database.write() as connection:
                 migrations.upgrade(connection, database.ontology)
                 follow_types(connection, database.ontology)
+                refresh_index(connection, database.ontology)  # last, since it takes each value to have its type
             with database.read() as connection:
                 database.follow_list_columns(connection)
     except BaseException:

@@ -17,7 +17,6 @@ from webclass.store.database.failures import DatabaseError
 from webclass.store.database.schema import Text, metadata
 from webclass.store.database.statements import upsert
 from webclass.store.pages.untracking import drop_tracking_parameters
-from webclass.store.search.index import refresh_index
 
 if TYPE_CHECKING:
     from alembic.operations import Operations
@@ -69,7 +68,6 @@ def upgrade(connection: sa.Connection, ontology: Ontology) -> None:
     for version in range(int(stored.get("format", FORMAT_VERSION)), FORMAT_VERSION):
         for step in STEPS[version]:
             step(connection, ontology)
-    refresh_index(connection, ontology)
     facts = {"identity": uuid.uuid4().hex, **stored, "format": str(FORMAT_VERSION), "layout": _layout(ontology)}
     upsert(connection, meta, [{"name": name, "value": value} for name, value in facts.items()])
 

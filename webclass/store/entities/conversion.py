@@ -1,12 +1,10 @@
 """Rewrites a class's stored claims, corrections and rows when its attributes are renamed or change their type."""
 
-import zlib
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from time import time
 from typing import Any
 
-import orjson
 import sqlalchemy as sa
 
 from webclass.errors import UserError
@@ -50,19 +48,18 @@ def convert(connection: sa.Connection, ontology: Ontology, class_name: str, targ
                 f"the correction of {entity.url or shown_id(entity.id)} does not fit the new type: {error}."
                 " Put the attribute back as it was, and change or undo the correction first"
             ) from None
-    changed = [bool(shelf.replaced[Correction])]
+    changed = bool(shelf.replaced[Correction])
     shelf.save()
     for key, column in ((statements.c.id, statements.c.data), (pending.c.seq, pending.c.statement)):
         for ids in chunks(connection.scalars(sa.select(key).where(column.is_not(None))).all(), BATCH):
             for number, data in connection.execute(sa.select(key, column).where(key.in_(ids))).all():
-                claims = [Claim(**each) for each in orjson.loads(zlib.decompress(data))]
-                if (
-                    new := [each for claim in claims for each in _converted(ontology, claim, class_name, targets)]
-                ) != claims:
-                    changed.append(True)
+                claims = Statement.load(number, data).all_claims()
+                new = [each for claim in claims for each in _converted(ontology, claim, class_name, targets)]
+                if new != claims:
+                    changed = True
                     update = sa.update(key.table).where(key == number)
                     connection.execute(update.values({column: Statement.of(number, new).dump()}))
-    return any(changed)
+    return changed
 
 
 def rebuild_rows(connection: sa.Connection, ontology: Ontology, class_name: str) -> None:
