@@ -137,9 +137,9 @@ def test_reminders_are_of_open_deadlines(calls, server_time):
 
 def test_a_zones_summer_name_is_no_change_to_a_watch(calls):
     page_class, [entity] = calls.ontology.classes["cfp"], calls.search("SUMMER")
-    state, _ = compare_entity(page_class, entity, None, True)
+    state, _ = compare_entity(page_class, entity, {}, None, True)
     state["facts"]["submission///0"][1] = "2027-06-01 12:00 CET"
-    assert compare_entity(page_class, entity, state, True)[1] == []
+    assert compare_entity(page_class, entity, {}, state, True)[1] == []
 
 
 @pytest.mark.parametrize("server_time", ["Pacific/Auckland"], indirect=True)

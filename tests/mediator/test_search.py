@@ -1,7 +1,7 @@
 import io
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from support.catalogue import NOW, TODAY, quarry
@@ -10,6 +10,7 @@ from support.said import Web, store
 from webclass.errors import UserError
 from webclass.knowledge import load_ontology
 from webclass.mediator.api import Mediator
+from webclass.mediator.facets import facets_of
 from webclass.store import open_database
 from webclass.store.curation import corrections
 from webclass.store.search import asking
@@ -21,6 +22,14 @@ ANSWERS = {
     "workshops sobre recuperação de informação na Europa com prazo nos próximos 90 dias": "QUARRY ROUNDS",
     "conferences and workshops on IR due before March": "BIG FAR PAST ROUNDS",
     "open workshops in Spain or Portugal": "QUARRY ROBO",
+    "open robots workshops": "ROBO",
+    "workshops that are still open": "FAR LATE QUARRY ROBO ROUNDS",
+    "which workshops on medical retrieval are still accepting papers?": "",
+    "closed workshops": "PAST",
+    "when is the QUARRY deadline": "QUARRY",
+    "where does FAR take place?": "FAR",
+    "calls in Europe class:Conference": "BIG",
+    "class:Conference calls in Europe": "BIG",
     "workshops outside Europe": "FAR",
     "workshops in June 2027": "QUARRY",
     "calls due next month": "FAR ROBO ROUNDS",
@@ -98,6 +107,58 @@ def test_words_that_only_look_like_grammar_stay_words(tables, query):
 
 def test_a_months_abbreviation_may_begin_a_topic(tables):
     assert tables.search("workshops in set theory").query.reading == "class:Workshop set theory"
+
+
+@pytest.mark.parametrize(
+    ("query", "note"),
+    [
+        ("workshops in Spian", "Nothing matches “Spian”. Did you mean Spain?"),
+        ("neural zzz retrieval", "Nothing matches “zzz”."),
+        ("researchers on robotics zzz", "Nothing matches “zzz”."),
+        ("researchers has:committee", "no attribute 'committee' in researcher; did you mean committees?"),
+        ("workshops on robots in Japan", "Without “country:Japan”, 1 would."),
+        ("projects", "No projects are stored yet. Run `webclass crawl project`"),
+    ],
+)
+def test_an_empty_answer_says_why(tables, query, note):
+    results = tables.search(query)
+    assert results.total == 0 and note in results.notes[-1]
+
+
+def test_the_shell_counts_values_and_publish_reads_a_query_as_search_does(own, run):
+    assert "2 values from 1 matching" in run("search", "evaluation #deadline").stderr
+    published = run("publish", "site", "medicol")
+    assert "1 listed" in published.stdout and "also read as medical" in published.stderr
+
+
+def test_an_empty_database_says_how_to_fill_it(run, ontology):
+    open_database("webclass.db", ontology).close()
+    assert "The database is empty. Fill it with `webclass crawl" in run("search", "robots", "--format", "csv").stderr
+
+
+WORDS = """calls workshops journals journal conference papers researchers people who the in on at not of or OR NOT open
+Europe Spain retrieval robotics Lima Lisbon committees deadline due next month 2027 class:cfp has:email #email email:"""
+
+
+@given(st.lists(st.sampled_from(WORDS.split()), max_size=4), st.sampled_from([None, None, "cfp", "researcher"]))
+@example(["calls", "in", "Europe"], None)
+def test_every_facet_counts_what_its_term_finds(tables, words, page_class):
+    query = " ".join(words)
+    try:
+        facets = facets_of(tables.search(query, page_class, today=TODAY))
+    except UserError:
+        return
+    for value in (value for facet in facets for value in facet["values"][:3]):
+        assert tables.search(f"{query} {value['term']}", page_class, today=TODAY).total == value["count"], value
+
+
+def test_facets_tell_values_apart_by_a_last_sign_and_find_a_long_one(own):
+    topics = ["A*", "é, " * 80]
+    store(own.database, quarry(Web(own.ontology), topics=topics), now=NOW + 9)
+    store(own.database, Web(own.ontology).call("https://c.example/", "CLANG", topics=["A"]), now=NOW + 9)
+    [facet] = (each for each in facets_of(own.search("QUARRY OR CLANG", "cfp")) if each["name"] == "topics")
+    counts = [(each["count"], own.search(each["term"], "cfp").total) for each in facet["values"]]
+    assert counts == [(1, 1)] * 3
 
 
 def test_a_name_outranks_a_mention(found):
@@ -187,7 +248,8 @@ def test_a_bad_query_names_its_fault(tables, query, message):
 
 
 PIECES = """( ) AND OR NOT - " * ~ : , or and in next 90 days May 31 2027 Europe workshops deadline open due
-between this year outside deadline> today+9999999d year: nan
+between this year outside researchers who not at colleagues of Lima served committees about: at: excluding
+ deadline> today+9999999d year: nan
  country: #email site: has:fees sort:year robots ç 检索 \0 ' \\ <-> & !"""
 
 

@@ -2,16 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
-from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
 from webclass.errors import UserError
 from webclass.knowledge import Ontology, load_ontology
+from webclass.mediator.lookup import Lookup
 from webclass.mediator.query import parse
 from webclass.mediator.results import Results
 from webclass.mediator.rows import Rows
-from webclass.mediator.spelling import near_spellings
 from webclass.store import Database, open_database
 from webclass.store.database.read_only import run_read_only, user_tables
 from webclass.store.database.schema import storable
@@ -45,8 +44,7 @@ class Mediator:
     ) -> Results:
         """The entities that match, best first. With `mend_spelling`, a word that occurs nowhere finds its like."""
         with self.database.read() as connection:
-            speller = partial(near_spellings, connection, mend_spelling)
-            parsed = parse(query, self.ontology, today, page_class, speller)
+            parsed = parse(query, self.ontology, today, page_class, Lookup(connection, mend_spelling))
         return Results(self.database, query or page_class or "everything", parsed, limit, offset)
 
     def search_live(

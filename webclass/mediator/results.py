@@ -7,9 +7,11 @@ from typing import Any, TextIO
 
 from webclass.knowledge import PageClass
 from webclass.mediator import exports
+from webclass.mediator.empty_answers import why_empty
 from webclass.mediator.query import Query
 from webclass.mediator.rows import TABULAR_FORMATS, Rows
 from webclass.mediator.values import COLUMNS, wanted_values
+from webclass.mediator.wording import printable
 from webclass.store import Connection, Database
 from webclass.store.database.statements import chunks
 from webclass.store.entities.entities import load_entities
@@ -48,6 +50,13 @@ class Results:
         """The class of all the matches, if they share one."""
         names = {self._extent.only_class or ""} if self.total else set(self.query.classes)
         return self.database.ontology.classes.get(names.pop()) if len(names) == 1 else None
+
+    @property
+    def notes(self) -> list[str]:
+        """Sentences on how the query was understood and, if it found nothing, on why."""
+        near = [f"“{word}” was also read as {', '.join(others)}." for word, others in self.query.spellings.items()]
+        failure = [] if self.total else [why_empty(self.database, self.query)]
+        return [printable(note) for note in (*near, *self.query.notes, *failure)]
 
     def within(self, connection: Connection) -> Matches:
         return Matches(connection, self.query.condition, self._extent)

@@ -29,6 +29,12 @@ def shown_attributes(page_class: PageClass) -> tuple[Attribute, ...]:
     return listed(page_class, "wc:shows") or (*titles, *others)[:SHOWN_BY_DEFAULT]
 
 
+@cache
+def topical_attributes(page_class: PageClass) -> tuple[Attribute, ...]:
+    """Those that say what an entity is about, besides its name."""
+    return tuple(each for each in page_class.attributes.values() if each.node.one("wc:topical"))
+
+
 def titles_of(page_class: PageClass, entity: Mapping[str, Any]) -> list[str]:
     """Never empty, and shortest first: ["ECIR 2027", "European Conference on Information Retrieval"]."""
     titles = [worded(entity[each.name]) for each in title_attributes(page_class) if entity.get(each.name)]

@@ -60,6 +60,8 @@ def command(
         else:
             results = mediator.search(joined(query), page_class, limit=most)
             listed, name, now = [(*each, "") for each in results.with_classes()], results.name, results.query.now
+            for note in results.notes:
+                click.echo(note, err=True)
         kept = publish(mediator.database, Path(folder), title or name, listed, now, personal)
     click.echo(f"Wrote {Path(folder, 'index.html')}: {len(listed):,} listed.")
     if kept:

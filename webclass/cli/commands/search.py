@@ -1,6 +1,6 @@
 """webclass search"""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -30,7 +30,10 @@ TABLE_ROWS = 20
     help=f"Most entities; 0 for all.  [default: {TABLE_ROWS} in a table, else all]",
 )
 @click.option("--live", is_flag=True, help="Ask the search forms and engines now, instead of the tables.")
-def command(query: tuple[str, ...], page_class: str | None, format_: str, limit: int | None, live: bool) -> None:
+@click.option("--crawl", is_flag=True, help="First read the home pages of the matches that are only mentioned.")
+def command(
+    query: tuple[str, ...], page_class: str | None, format_: str, limit: int | None, live: bool, crawl: bool
+) -> None:
     """Ask a question of the tables, in plain words or with operators.
 
     \b
@@ -38,12 +41,15 @@ def command(query: tuple[str, ...], page_class: str | None, format_: str, limit:
       webclass search "workshops on information retrieval in Europe with a deadline in the next 90 days"
       webclass search 'robot* NOT "deep learning" deadline>today country:PT,ES' --format ics
       webclass search 'Lisbon robotics #email'
+      webclass search "researchers on robotics, not at MIT" --limit 100 --crawl --format hotcrp
     """
     from webclass.mediator.api import connect
     from webclass.mediator.exports import standard_output
 
     if options := [each for each in query if each.startswith("--")]:  # a single - is the query's own NOT
         raise click.NoSuchOption(options[0])
+    if live and crawl:
+        raise click.UsageError("give --live or --crawl, not both")
     is_table = format_ == "table"
     most = TABLE_ROWS if is_table and limit is None else limit or None
     with connect() as mediator:
@@ -54,36 +60,62 @@ def command(query: tuple[str, ...], page_class: str | None, format_: str, limit:
             print_rows(hits, format_)
             return
         results = mediator.search(joined(query), page_class, limit=most)
+        if crawl:
+            _crawl_home_pages(results)
+            results = mediator.search(joined(query), page_class, limit=most)
         if is_table:
             _print(results)
         else:
             with standard_output() as out:
                 results.export(out, format_)
+        for note in results.notes:
+            click.echo(note, err=True)
+
+
+def _crawl_home_pages(results: "Results") -> None:
+    from webclass.crawling.home_pages import crawl_home_pages
+    from webclass.mediator.table import lines_of
+
+    unread: dict[str, set[str]] = {}
+    for page_class, entity in ((line.page_class, line.entity) for line in lines_of(results)):
+        if not entity["url"] and entity.get("home_page"):
+            unread.setdefault(page_class.name, set()).add(entity["home_page"])
+    click.echo(f"Home pages to read: {sum(map(len, unread.values())):,}", err=True)
+    for name, links in unread.items():
+        crawl_home_pages(results.database, name, links)
 
 
 def _print(results: "Results") -> None:
-    from webclass.mediator.wording import cell_of, facts_of, printable
-    from webclass.resolve.display import is_gone, shown_attributes, titles_of
+    from webclass.mediator.wording import printable
 
-    def url_of(entity: dict[str, Any]) -> str | None:
-        return f"{entity['url']} (gone)" if is_gone(entity) else entity["url"]
-
-    if results.total and results.query.wanted:
-        print_rows(results.values(), "table")
-    elif results.total and (page_class := results.page_class):
-        shown = shown_attributes(page_class)
-        rows = (
-            [*(cell_of(page_class, each, entity, results.query.now) for each in shown), url_of(entity)]
-            for entity in results
-        )
-        print_table([*(each.name for each in shown), "url"], rows)
-    elif results.total:
-        rows = (
-            [entity["class"], ": ".join(titles_of(each, entity)), ", ".join(facts_of(each, entity)[:3]), url_of(entity)]
-            for each, entity in results.with_classes()
-        )
-        print_table(["class", "name", "about", "url"], rows)
     cut = results.limit and results.total > results.limit
     count = f"{results.limit} of {results.total:,} matches (--limit 0 shows all)" if cut else f"{results.total:,} found"
-    near = "".join(f"; {word} also as {', '.join(others)}" for word, others in results.query.spellings.items())
-    click.echo(printable(f"{count} for: {results.query.reading or 'everything'}{near}"), err=True)
+    if results.total and results.query.wanted:
+        values = results.values()
+        rows = [list(row.values()) for row in values]
+        print_table(values.columns, rows)
+        count = f"{len(rows):,} value{'s' * (len(rows) != 1)} from {count.replace('found', 'matching')}"
+    elif results.total:
+        _print_entities(results)
+    click.echo(printable(f"{count} for: {results.query.reading or 'everything'}"), err=True)
+
+
+def _print_entities(results: "Results") -> None:
+    from webclass.mediator.table import columns_of, lines_of
+    from webclass.mediator.wording import cell_of, facts_of
+    from webclass.resolve.display import is_gone, titles_of
+
+    page_class, now = results.page_class, results.query.now
+    columns = columns_of(results.database.ontology, page_class) if page_class else []
+    lines, rows = lines_of(results), []
+    has_reasons = any(line.reason for line in lines)
+    for line in lines:
+        kind, entity = line.page_class, line.entity
+        if page_class:
+            cells = [cell_of(kind, each, entity, now) for each in columns]
+        else:
+            cells = [entity["class"], ": ".join(titles_of(kind, entity)), ", ".join(facts_of(kind, entity)[:3])]
+        url = f"{entity['url']} (gone)" if is_gone(entity) else entity["url"] or entity.get("home_page")
+        rows.append([*cells, url, *[line.reason] * has_reasons])
+    names = [each.name for each in columns] if page_class else ["class", "name", "about"]
+    print_table([*names, "url", *["why"] * has_reasons], rows)

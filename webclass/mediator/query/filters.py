@@ -1,14 +1,16 @@
 """`name:value` and its kin → conditions."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
 from webclass.knowledge import Attribute, Datatype, PageClass
-from webclass.mediator.query.glossary import Glossary, Owned, holds_country
+from webclass.mediator.query.glossary import Owned, holds_country
 from webclass.mediator.query.periods import TODAY, read_period
-from webclass.mediator.query.tokens import QueryError, Token
+from webclass.mediator.query.relations import Relations, field_of, in_name
+from webclass.mediator.query.tokens import Kind, QueryError, Token
+from webclass.mediator.query.words import WordReader
 from webclass.resolve.clock import Present
 from webclass.resolve.moments import deadlines_of
 from webclass.store.search.conditions import (
@@ -20,7 +22,9 @@ from webclass.store.search.conditions import (
     Condition,
     Contains,
     InAddress,
+    NamedBy,
     Not,
+    OfClass,
     OnSite,
     Passed,
     Stamped,
@@ -35,7 +39,9 @@ from webclass.store.search.conditions import (
 )
 
 NUMBERS = (Datatype.INTEGER, Datatype.NUMBER)
-OWN_NAMES = ("class", "site", "url", "has", "sort", "today", *STAMPS)
+# Each of these adds several subqueries, and the databases take only so many.
+MAX_NAMES, MAX_WORDS = 20, 12
+OWN_NAMES = ("class", "site", "url", "has", "sort", "today", "about", "at", *STAMPS)
 
 
 @dataclass(frozen=True)
@@ -60,10 +66,12 @@ class Field:
 
 
 class Filters:
-    def __init__(self, glossary: Glossary, now: Present, classes: Sequence[str]) -> None:
-        self.glossary = glossary
+    def __init__(self, words: WordReader, now: Present, classes: Sequence[str]) -> None:
+        self.words, self.glossary = words, words.glossary
         self.now, self.today = now, now.day
         self.classes = classes
+        self.relations = Relations(self.glossary, now.day.year)
+        self.notes: list[str] = []
 
     def condition(self, token: Token) -> Condition:
         name, operator, value = token.name, token.operator, token.text.replace('"', "")
@@ -76,10 +84,15 @@ class Filters:
         if name in STAMPS:
             first, last = read_period(value, self.today)
             return Stamped(name, *_bounds(operator, str(first), str(last), after=LAST))
+        if self._is_relational(name):
+            return self._relational(token)
         if value == "*":
             return self._has(name)
         conditions, errors = [], []
-        for field in self.fields(name):
+        for _, inverse in self.attributes(name.partition(".")[0]):
+            if relation := self.glossary.inverses.get(inverse):
+                conditions.append(self._through(relation, token))
+        for field in () if conditions and "." in name else self.fields(name):
             is_list = holds_country(field.attribute) or not token.text.startswith('"')
             try:
                 conditions += [
@@ -94,7 +107,12 @@ class Filters:
     def attributes(self, name: str) -> list[Owned]:
         if owned := [(owner, each) for owner, each in self.glossary.named(name) if owner.name in self.classes]:
             return owned
-        known = {each for owner in self.classes for each in self.glossary.ontology.classes[owner].attributes}
+        known = {
+            each.name
+            for some in self.glossary.attributes.values()
+            for owner, each in some
+            if owner.name in self.classes
+        }
         close = get_close_matches(name, [*known, *OWN_NAMES], n=1)
         advice = f"did you mean {close[0]}?" if close else f"the attributes are {', '.join(sorted(known))}"
         raise QueryError(f"there is no attribute {name!r} in {', '.join(self.classes)}; {advice}")
@@ -102,6 +120,8 @@ class Filters:
     def fields(self, name: str) -> Iterator[Field]:
         attribute_name, _, part = name.partition(".")
         for page_class, attribute in self.attributes(attribute_name):
+            if attribute in self.glossary.inverses:
+                continue
             parts = attribute.fields if attribute.datatype == Datatype.RECORD else {}
             if part and part not in parts:
                 raise QueryError(
@@ -134,7 +154,68 @@ class Filters:
         return InAddress(text.lower().split("://")[-1])
 
     def _has(self, name: str) -> Condition:
-        return Within(tuple(each for field in self.fields(name) for each in field.with_rounds))
+        fields = tuple(each for field in self.fields(name) for each in field.with_rounds)
+        owned = self.attributes(name.partition(".")[0])
+        relations = filter(None, (self.glossary.inverses.get(attribute) for _, attribute in owned))
+        return any_of(
+            *[Within(fields)] * bool(fields), *(NamedBy(field_of(*each), OfClass(each[0].name)) for each in relations)
+        )
+
+    def _through(self, relation: Owned, token: Token) -> Condition:
+        """`committees:ECIR` looks in the related entities' names and topics; `committees.city:Faro` filters them."""
+        if part := token.name.partition(".")[2]:
+            theirs = Filters(self.words, self.now, [relation[0].name])
+            return NamedBy(field_of(*relation), theirs.condition(replace(token, name=part)))
+        return self.relations.through([relation], self._text(token))
+
+    def _is_relational(self, name: str) -> bool:
+        """A class's own attribute keeps a name that is also one of these filters'."""
+        is_own = any(owner.name in self.classes for owner, _ in self.glossary.named(name))
+        return not is_own and (name in ("about", "at") or words_of(name) in self.glossary.ties)
+
+    def _relational(self, token: Token) -> Condition:
+        classes = [self.glossary.ontology.classes[name] for name in self.classes]
+        if token.name == "about":
+            return any_of(*(self.relations.about(each, self._text(token)) for each in classes))
+        if token.name == "at":
+            placed = [each for each in classes if self.glossary.relations(each, "wc:placedBy")]
+            found, unknown = self._by_names(
+                token, lambda name: any_of(*(self.relations.at(each, name) for each in placed))
+            )
+            self.notes += [f"Nothing is known to be at “{name}”." for name in unknown]
+            return found
+        tie = self.glossary.ties[words_of(token.name)]
+        those, unknown = self._by_names(token, lambda name: all_of(in_name(name), OfClass(tie.page_class.name)))
+        if unknown:  # leaving out nobody would pass for having left out the right people
+            raise QueryError(f"{token}: no {tie.page_class.root.label} is called {unknown[0]!r}")
+        return self.relations.tied(tie.page_class, tie.shared, those)
+
+    def _by_names(self, token: Token, find: Callable[[Condition], Condition]) -> tuple[Condition, list[str]]:
+        """What the names in a value find, and those that find nothing. "A and B" is two names unless it is one."""
+
+        def found_by(name: str) -> Condition:
+            return find(self._text(replace(token, text=name), mend=False))
+
+        def is_known(name: str) -> bool:
+            return not self.words.stored or self.words.stored.has_any(found_by(name))
+
+        names = []
+        for name in _alternatives(token.text.replace('"', "")):
+            names += [name] if len(words_of(name)) <= MAX_WORDS and is_known(name) else self.glossary.listed_in(name)
+        if not 0 < len(names) <= MAX_NAMES:
+            raise QueryError(f"{token.name}: give from 1 to {MAX_NAMES} names")
+        return any_of(*map(found_by, names)), [name for name in names if not is_known(name)]
+
+    def _text(self, token: Token, mend: bool = True) -> Condition:
+        """A filter's value as words, or after = as a phrase."""
+        value = token.text.replace('"', "")
+        if token.operator not in (":", "=") or not words_of(value):
+            raise QueryError(f"{token}: write {token.name}:WORDS")
+        if len(words_of(value)) > MAX_WORDS:
+            raise QueryError(f"{token.name}: a topic or name has at most {MAX_WORDS} words")
+        row = [Token(Kind.WORD, word) for word in value.split()]
+        row = [Token(Kind.PHRASE, f'"{value}"')] if token.operator == "=" else row
+        return self.words.condition([word for word in row if words_of(word.text)], mend)
 
     def _compare(self, field: Field, operator: str, value: str) -> Condition:
         if field.datatype == Datatype.DATE:
@@ -154,7 +235,7 @@ class Filters:
             return Within((field.name,), *_bounds(operator, key, key))
         spellings = self.glossary.synonyms.get(words_of(value)) or [words_of(value)]
         phrases = [Words(each, value.endswith("*")) for each in spellings]
-        within = any_of(*(Contains((field.name,), phrase) for phrase in phrases))
+        within = Contains((field.name,), any_of(*phrases))
         # The full-text index finds the few candidates; their values are then read one by one.
         is_in_full_text = field.attribute.datatype in (Datatype.TEXT, Datatype.ENTITY)
         return all_of(any_of(*phrases), within) if is_in_full_text else within

@@ -3,18 +3,24 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
+
+from babel import Locale
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
 from webclass.knowledge import Attribute, Datatype, Node, Ontology, PageClass, Subclass
 from webclass.resolve.display import listed
 from webclass.resolve.moments import deadlines_of
+from webclass.resolve.rows import inverses
 from webclass.store.search.conditions import OfClass, words_of
 from webclass.values.dates.calendar import calendar_of
 from webclass.values.places.gazetteer import country_code
 
 Phrase = tuple[str, ...]
 Owned = tuple[PageClass, Attribute]
+SHORTEST_MISSPELT = 5  # letters
 # Names that stand for a different attribute in each class.
 WHEN, OPEN_UNTIL = "when", "open_until"
 
@@ -52,6 +58,15 @@ class Kindred:
     plural: bool
 
 
+@dataclass(frozen=True)
+class Tie:
+    """What makes entities of a class colleagues, say: they share the other end of one of some relations."""
+
+    name: str
+    page_class: PageClass
+    shared: tuple[Owned, ...]
+
+
 class Glossary:
     def __init__(self, ontology: Ontology) -> None:
         self.ontology = ontology
@@ -59,6 +74,11 @@ class Glossary:
         self.roles = {
             words_of(phrase): (each.node.ref.name.removeprefix("Ask"), each.quantity)
             for each in ontology.every("wc:QueryWords", _Known)
+            for phrase in each.known_as
+        }
+        self.shorthands = {
+            words_of(phrase): str(each.node.one("wc:standsFor"))
+            for each in ontology.every("wc:Shorthand", _Known)
             for phrase in each.known_as
         }
         self.territories = {
@@ -77,6 +97,16 @@ class Glossary:
             for subclass in page_class.subclasses.values():
                 self._add_class(page_class, subclass)
             self._add_attributes(page_class)
+        # A relation seen from the class that it leads to, as an attribute of that class, and the relation itself.
+        self.inverses: dict[Attribute, Owned] = {}
+        self.inverse_labels: dict[Attribute, str] = {}
+        self.relation_phrases: dict[tuple[PageClass, Phrase], str] = {}  # gives the inverse's name
+        self.ties: dict[Phrase, Tie] = {}
+        # The words that ask for a class without naming it: "who", "committee members", "co-authors".
+        self.implying: dict[Phrase, PageClass] = {}
+        for page_class in ontology.classes.values():
+            self._add_inverses(page_class)
+            self._add_ties(page_class)
 
     def forms(self, phrase: Phrase) -> list[Phrase]:
         """The phrase, then with its last word in the plural or singular."""
@@ -95,8 +125,35 @@ class Glossary:
         code = country_code(self.ontology, name)
         return self.territories.get(words_of(name), (code,) if code else ())
 
+    def place_like(self, word: str) -> str | None:
+        """The country or region that the word misspells by one letter, if any."""
+        places = [*Locale("en").territories.values(), *(" ".join(name).title() for name in self.territories)]
+        near = process.extractOne(word, places, scorer=OSA.distance, processor=str.lower, score_cutoff=1)
+        return near[0] if near and near[1] and len(word) >= SHORTEST_MISSPELT else None
+
+    def listed_in(self, text: str) -> list[str]:
+        """The items of "A or B" or "A and at B"."""
+        items: list[list[str]] = [[]]
+        for word in text.split():
+            role = self.roles.get(words_of(word), ("",))[0]
+            if role in ("And", "Or"):
+                items.append([])
+            elif items[-1] or role not in ("At", "Of", "Since"):
+                items[-1].append(word)
+        return [" ".join(item) for item in items if words_of(" ".join(item))]
+
     def month(self, word: str) -> int | None:
         return calendar_of(self.ontology).months.get(word)
+
+    def relations(self, page_class: PageClass, term: str, node: Node | None = None) -> list[Owned]:
+        """The relations, from or to the class, that a term of the class or of another node names."""
+        by_ref = {
+            attribute.node.ref: (owner, attribute)
+            for owner in self.ontology.classes.values()
+            for attribute in owner.attributes.values()
+            if attribute.related and page_class.name in (owner.name, attribute.related)
+        }
+        return [by_ref[ref] for ref in (node or page_class.node).all(term) if ref in by_ref]
 
     def _phrases(self, names: Iterable[str]) -> dict[Phrase, bool]:
         """Each name's forms, and whether the form is a longer one than the name."""
@@ -122,6 +179,25 @@ class Glossary:
         for name, attribute in _stand_ins(page_class):
             if name not in page_class.attributes:
                 self.attributes[(name,)].append((page_class, attribute))
+
+    def _add_inverses(self, page_class: PageClass) -> None:
+        for name, (owner, attribute) in inverses(self.ontology, page_class.name).items():
+            label = name.replace("_", " ")
+            inverse = replace(attribute, name=name, label=label, many=True, related=owner.name, fields={})
+            self.inverses[inverse], self.inverse_labels[attribute] = (owner, attribute), label
+            self.attributes[(name,)].append((page_class, inverse))
+            said = [words_of(each) for each in attribute.node.all("wc:inverseKnownAs")]
+            self.implying |= dict.fromkeys(said, page_class)
+            names = [name, attribute.label, *attribute.node.read(_Known).known_as]
+            self.relation_phrases |= {(page_class, phrase): name for phrase in [*self._phrases(names), *said]}
+
+    def _add_ties(self, page_class: PageClass) -> None:
+        self.implying |= dict.fromkeys(map(words_of, page_class.node.all("wc:askedWith")), page_class)
+        for node in (page_class.node.named[ref] for ref in page_class.node.all("wc:ties")):
+            tie = Tie(node.ref.name, page_class, tuple(self.relations(page_class, "wc:shared", node)))
+            phrases = self._phrases([tie.name, *node.read(_Known).known_as])
+            self.ties |= dict.fromkeys(phrases, tie)
+            self.implying |= dict.fromkeys(phrases, page_class)
 
     def named(self, name: str) -> list[Owned]:
         """The attributes that a filter's name means; within a class, its own name beats another's alias."""

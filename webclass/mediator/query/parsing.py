@@ -1,16 +1,17 @@
 """Tokens → a query. From the tightest: NOT; words in a row, and AND; OR; anything else side by side."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import date
 
 from webclass.knowledge import Datatype, Ontology
 from webclass.mediator.query.filters import OWN_NAMES, Field, Filters
-from webclass.mediator.query.glossary import Glossary, glossary_of
+from webclass.mediator.query.glossary import glossary_of
 from webclass.mediator.query.periods import read_period
-from webclass.mediator.query.question import LONGEST_PHRASE, Question
+from webclass.mediator.query.question import Question
 from webclass.mediator.query.tokens import AND, CLOSE, NOT, OPEN, OR, Kind, QueryError, Token, spelled, tokenise
+from webclass.mediator.query.words import Stored, WordReader
 from webclass.resolve.clock import Present
 from webclass.resolve.moments import dates_of
 from webclass.store.search.asking import Order
@@ -26,7 +27,6 @@ from webclass.store.search.conditions import (
     Passed,
     Steps,
     Within,
-    Words,
     all_of,
     any_of,
     conjuncts,
@@ -37,8 +37,15 @@ from webclass.store.search.conditions import (
 MAX_DEPTH = 8
 YEARS = range(1000, 9000)  # that `today:` may be in
 TEXT = (Kind.WORD, Kind.PHRASE)
-# Takes a word's forms and whether near spellings were asked for; gives other words to look for.
-Speller = Callable[[Sequence[str], bool], Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Part:
+    """One of the things that a query asks for side by side."""
+
+    text: str
+    condition: Condition
+    words: tuple["Part", ...] = ()  # each by itself, if it is a row of words
 
 
 @dataclass(frozen=True)
@@ -52,6 +59,8 @@ class Query:
     wanted: tuple[Field, ...]  # the attributes after #
     order: Order | None
     spellings: dict[str, Sequence[str]]  # the near spellings that were looked for too
+    notes: Sequence[str]  # on names that nothing has
+    parts: Sequence[Part]
 
 
 def parse(
@@ -59,7 +68,7 @@ def parse(
     ontology: Ontology,
     today: date | None = None,
     page_class: str | None = None,
-    speller: Speller | None = None,
+    stored: Stored | None = None,
 ) -> Query:
     glossary = glossary_of(ontology)
     tokens = tokenise(text, lambda name: name in OWN_NAMES or bool(glossary.named(name)))
@@ -70,10 +79,11 @@ def parse(
         raise QueryError(f"today must be in the years {YEARS[0]} to {YEARS[-1]}")
     scope = OfClass(ontology.page_class(page_class).name) if page_class else None
     classes = [scope.page_class] if scope else list(ontology.classes)
-    filters = Filters(glossary, now, classes)
+    words = WordReader(glossary, stored)
+    filters = Filters(words, now, classes)
     asked = [token for token in tokens if token.kind == Kind.WANTED]
     tokens = Question(glossary, now.day, classes).spell_out([token for token in tokens if token not in asked])
-    parser = _Parser(tokens, glossary, filters, speller)
+    parser = _Parser(tokens, filters)
     condition = parser.whole()
     wanted = tuple(dict.fromkeys(each for token in asked for each in filters.wanted(token.text)))
     has_wanted = any_of(
@@ -81,7 +91,7 @@ def parse(
     )
     whole = all_of(scope or EVERYTHING, condition, has_wanted if asked else EVERYTHING)
     named = [part.page_class for part in conjuncts(whole) if isinstance(part, OfClass)] or classes
-    sorting = Filters(glossary, now, named)
+    sorting = Filters(words, now, named)
     return Query(
         whole,
         named,
@@ -91,7 +101,9 @@ def parse(
         parser.given,
         wanted,
         _order(sorts[-1].text, sorting) if sorts else _natural_order(condition, sorting),
-        parser.spellings,
+        words.spellings,
+        filters.notes,
+        [*parser.parts, *[Part(spelled(asked), has_wanted)] * bool(asked)],
     )
 
 
@@ -133,14 +145,14 @@ def _natural_order(condition: Condition, filters: Filters) -> Order | None:
 
 
 class _Parser:
-    def __init__(self, tokens: list[Token], glossary: Glossary, filters: Filters, speller: Speller | None) -> None:
+    def __init__(self, tokens: list[Token], filters: Filters) -> None:
         self.tokens = [token for token in reversed(tokens) if token.kind not in TEXT or words_of(token.text)]
         self.is_blank = not tokens
-        self.glossary, self.filters, self.speller = glossary, filters, speller
+        self.filters = filters
         self.negated = False
         self.typed: list[str] = []
         self.given: dict[str, str] = {}
-        self.spellings: dict[str, Sequence[str]] = {}
+        self.parts: list[Part] = []
 
     def whole(self) -> Condition:
         if not self.tokens:
@@ -156,11 +168,23 @@ class _Parser:
     def _sequence(self, depth: int) -> Condition:
         parts = []
         while self.tokens and self.tokens[-1] != CLOSE:
+            waiting = self.tokens[::-1]
             alternatives = [self._conjunction(depth)]
             while self._next_is(OR):
                 alternatives.append(self._conjunction(depth))
             parts.append(any_of(*alternatives))
+            if not depth:
+                self._note_part(waiting[: len(waiting) - len(self.tokens)], parts[-1])
         return all_of(*parts)
+
+    def _note_part(self, tokens: list[Token], condition: Condition) -> None:
+        words = []
+        if all(token.kind in TEXT for token in tokens):
+            words = [Part(token.text, self.filters.words.condition([token], mend=True)) for token in tokens]
+        elif [(token.name, token.operator) for token in tokens] == [("about", ":")]:
+            typed = filter(words_of, tokens[0].text.strip('"').split())
+            words = [Part(word, self.filters.condition(replace(tokens[0], text=word))) for word in typed]
+        self.parts.append(Part(spelled(tokens), condition, tuple(words)))
 
     def _conjunction(self, depth: int) -> Condition:
         parts = [self._operand(depth, in_a_row=True)]
@@ -189,39 +213,12 @@ class _Parser:
         while in_a_row and self.tokens and self.tokens[-1].kind in TEXT:
             row.append(self.tokens.pop())
         self.typed += [] if self.negated else [token.text.rstrip("*~") for token in row]
-        return self._text(row)
+        return self.filters.words.condition(row, mend=not self.negated)
 
     def _filter(self, token: Token) -> Condition:
-        owned, value = self.glossary.named(token.name), token.text.strip('"')
+        owned, value = self.filters.glossary.named(token.name), token.text.strip('"')
         if owned and token.operator in (":", "=") and not self.negated and not re.search(r"[*,]|\.\.", value):
             self.given[owned[0][1].name] = value
+        if token.name == "about" and not owned and not self.negated:
+            self.typed.append(value.rstrip("*~"))
         return self.filters.condition(token)
-
-    def _text(self, row: list[Token]) -> Condition:
-        parts, rest = [], row
-        while rest:
-            size, part = self._synonyms(rest) or (1, self._term(rest[0]))
-            parts.append(part)
-            rest = rest[size:]
-        if len(parts) == 1:
-            return parts[0]
-        # The phrase finds nothing more, but it ranks what has the words in a row first.
-        return any_of(all_of(*parts), Words(words_of(" ".join(token.text for token in row))))
-
-    def _synonyms(self, row: list[Token]) -> tuple[int, Condition] | None:
-        for size in range(min(LONGEST_PHRASE, len(row)), 0, -1):
-            text = " ".join(token.text for token in row[:size])
-            if set(text).isdisjoint('"*~') and (phrases := self.glossary.synonyms.get(words_of(text))):
-                return size, any_of(*map(Words, phrases))
-        return None
-
-    def _term(self, token: Token) -> Condition:
-        phrase = words_of(token.text)
-        if token.kind == Kind.PHRASE or token.text.endswith("*"):
-            return Words(phrase, token.text.endswith("*"))
-        forms, is_fuzzy = self.glossary.forms(phrase), token.text.endswith("~")
-        may_be_misspelt = self.speller and len(phrase) == 1 and (is_fuzzy or not self.negated)
-        if self.speller and may_be_misspelt and (near := self.speller([form[0] for form in forms], is_fuzzy)):
-            self.spellings[phrase[0]] = near
-            forms += [(word,) for word in near]
-        return any_of(*map(Words, forms))

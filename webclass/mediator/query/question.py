@@ -5,21 +5,21 @@ Each phrase gets a one-letter role, and the grammar is regular expressions over 
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import date
-from itertools import groupby, pairwise
-from typing import Any
+from itertools import groupby, pairwise, takewhile
 
-from webclass.knowledge import Datatype
+from webclass.knowledge import Datatype, PageClass
+from webclass.mediator.query.clauses import Clauses
 from webclass.mediator.query.glossary import OPEN_UNTIL, WHEN, Glossary, Kindred, Phrase, holds_country
 from webclass.mediator.query.periods import Period, containing, period_text, read_period, shifted
-from webclass.mediator.query.tokens import CLOSE, NOT, OPEN, OR, Kind, QueryError, Token, filter_token
+from webclass.mediator.query.pieces import Piece, pieces_of
+from webclass.mediator.query.tokens import CLOSE, NOT, OPEN, OR, Kind, QueryError, Token, filter_token, tokenise
 from webclass.store.search.conditions import words_of
 
-LONGEST_PHRASE = 4
 # Besides these: C class, A dated attribute, P place, M month, N number, Y year, D ISO date, and w for any other word.
 ROLES = {
-    "Filler": "f", "About": "a", "In": "i", "Outside": "x", "And": "&", "Or": "o", "Next": "n", "Within": "v",
+    "Filler": "f", "Of": "f", "At": "f", "Who": "f", "When": "f", "Not": "w", "Except": "w", "Topic": "w",
+    "About": "a", "In": "i", "Outside": "x", "And": "&", "Or": "o", "Next": "n", "Within": "v", "Closed": "q",
     "Last": "l", "This": "t", "Before": "b", "After": "r", "Since": "s", "Until": "u", "Between": "e",
     "Upcoming": "c", "Open": "p", "Today": "T", "Tomorrow": "T", "Days": "U", "Weeks": "U", "Months": "U", "Years": "U",
 }  # fmt: skip
@@ -29,7 +29,7 @@ SPAN = "(?:[iv]?f*[nl]N?U|[iv]NU|vfU)"
 TIME = rf"(?:{SPAN}|[es]{DAY}[&uf]{DAY}|[brsuia]f*{DAY}|tU|T|D)"
 GRAMMAR = re.compile(
     rf"(?P<dated>Af*(?:{TIME}|{DAY})|{TIME})"
-    r"|(?P<unexpired>[cp]A|Af*p(?!w)|c|p(?=C)|(?<=C)f*p(?!w)|^p$)"
+    r"|(?P<unexpired>[cpq]A|Af*[pq](?!w)|[cpq])"
     r"|(?P<kind>C(?:[&o]?C)*)"
     r"|(?P<place>[ix]f*P(?:[&o]?i?f*P)*|P)"
     r"|(?P<stated>A(?!w))"
@@ -38,19 +38,17 @@ GRAMMAR = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Piece:
-    role: str
-    tokens: Sequence[Token]
-    meaning: Any = None
-
-    @property
-    def text(self) -> str:
-        return " ".join(token.text for token in self.tokens).strip(",.?!;:")
-
-
 def _as_words(pieces: list[Piece]) -> list[Token]:
     return [token for piece in pieces if piece.role not in "faiu&" for token in piece.tokens]
+
+
+def _around(found: re.Match[str]) -> tuple[str, str]:
+    """The roles before and after a match."""
+    return found.string[: found.start()], found.string[found.end() :]
+
+
+def _kinds(part: list[Piece]) -> list[Kindred]:
+    return [kind for piece in part if piece.role == "C" for kind in piece.meaning]
 
 
 class Question:
@@ -59,56 +57,134 @@ class Question:
         self.today = today
         self.scope = classes
         self.classes = classes  # that the answer may come from, by what has been read so far
-        self.kind_is_settled = False
+        self.kind_is_settled = False  # by a noun, so that the next is a word of the topic
+        self.kind_is_given = False  # by a class: filter
+        self.clauses: Clauses | None = None  # if the class that was last asked for is reached through relations
+        self.asks_when = False
+        self._narrow(classes)
 
     def spell_out(self, tokens: list[Token]) -> list[Token]:
-        for before, token in pairwise([OPEN, *tokens]):
-            if token.name == "class" and before != NOT and OR not in tokens:
-                self._settle(
-                    [kind for name in token.text.split(",") for kind in self.glossary.classes.get(words_of(name), ())]
-                )
+        """From left to right, so that a filter added at the end never changes what the rest means."""
+        tokens = self._expanded(tokens)
         spelled: list[Token] = []
-        for are_words, group in groupby(tokens, lambda token: token.kind == Kind.WORD):
-            run = list(group)
-            spelled += self._run(run, len(tokens)) if are_words else run
-            if run[-1] in (OR, NOT):  # "workshops OR journals", "calls NOT journals"
-                self.kind_is_settled, self.classes = False, self.scope
+        groups = [list(run) for _, run in groupby(tokens, lambda token: token.kind == Kind.WORD)]
+        for at, run in enumerate(groups):
+            if run[0].kind == Kind.WORD:
+                is_all = not at and all(token.kind == Kind.FILTER for token in tokens[len(run) :])
+                spelled += self._run(run, is_all, is_negated=spelled[-1:] == [NOT])
+                continue
+            for token in run:
+                spelled.append(self._operator(token, is_negated=spelled[-1:] == [NOT]))
         return spelled
 
-    def _settle(self, kinds: Sequence[Kindred]) -> None:
-        self.kind_is_settled = True
-        self.classes = [kind.condition.page_class for kind in kinds] or self.classes
+    def _expanded(self, tokens: list[Token]) -> list[Token]:
+        """With the filters that its first words stand for, if they are a shorthand such as "professors"."""
 
-    def _run(self, words: list[Token], query_length: int) -> list[Token]:
+        def read(words: Sequence[Token]) -> Piece | None:
+            query = self.glossary.shorthands.get(words_of(Piece("", words).text))
+            return Piece("S", words, query) if query else None
+
+        words = list(takewhile(lambda token: token.kind == Kind.WORD, tokens))
+        for piece in pieces_of(words, read)[:1]:
+            if piece.meaning and len(self.scope) > 1:
+                return [*tokenise(piece.meaning, bool), *tokens[len(piece.tokens) :]]
+        return tokens
+
+    def _operator(self, token: Token, is_negated: bool) -> Token:
+        if token in (OR, NOT):  # "workshops OR journals", "calls NOT journals"
+            self.kind_is_settled, self.kind_is_given, self.classes = False, False, self.scope
+        elif token.name == "class" and token.operator != "!=" and not is_negated:
+            kinds = [kind for name in token.text.split(",") for kind in self.glossary.classes.get(words_of(name), ())]
+            self._narrow([kind.condition.page_class for kind in kinds] or self.classes)
+            self.kind_is_given = True
+        elif token.kind == Kind.PHRASE and self.clauses and not is_negated and words_of(token.text):
+            return Token(Kind.FILTER, token.text, "about", "=")
+        return token
+
+    def _narrow(self, classes: Sequence[str]) -> None:
+        self.classes, page_class = classes, self.glossary.ontology.classes[classes[0]]
+        is_reached = len(set(classes)) == 1 and self.glossary.relations(page_class, "wc:topicFrom")
+        self.clauses = Clauses(self.glossary, page_class) if is_reached else None
+
+    def _run(self, words: list[Token], is_all: bool, is_negated: bool) -> list[Token]:
         pieces = self._pieces(words)
         roles = "".join(piece.role for piece in pieces)
-        if query_length == len(words) and re.fullmatch("[faiu&o]*", roles):
+        if is_all and re.fullmatch("[faiu&o]*", roles):
             return words
-        spelled: list[Token] = []
-        for found in GRAMMAR.finditer(roles):
-            part = pieces[found.start() : found.end()]
-            meant = getattr(self, f"_{found.lastgroup}")(part, roles[: found.start()], roles[found.end() :])
-            spelled += _as_words(part) if meant is None else meant
+        self.asks_when = self.asks_when or self.glossary.roles.get(words_of(pieces[0].text), ("",))[0] == "When"
+        spelled = self._find_class(pieces, roles)
+        if is_negated and self.clauses and roles[0] == "w":  # NOT takes one word, which stays a plain one
+            spelled, words = [words[0], *spelled], words[1:]
+        for is_clause, some in self.clauses.split(words) if self.clauses else [(False, words)]:
+            spelled += some if is_clause else self._plain(some)
         # "or" between two dropped words joins nothing, and an operand cannot be dropped.
         while spelled[:1] == [OR] or spelled[-1:] == [OR]:
             spelled.pop(0 if spelled[0] == OR else -1)
-        spelled = [
-            token for token, after in zip(spelled, [*spelled[1:], None], strict=False) if not token == after == OR
-        ]
+        spelled = [token for token, after in pairwise([*spelled, OPEN]) if not token == after == OR]
         return spelled or (words if len(words) == 1 and words[0].text.isupper() else [])
 
-    def _pieces(self, words: list[Token]) -> list[Piece]:
-        pieces: list[Piece] = []
-        while words:
-            sizes = range(min(LONGEST_PHRASE, len(words)), 0, -1)
-            found = (self._piece(words[:size]) for size in sizes)
-            piece = next(filter(None, found), None)
-            is_in_a_name = pieces and piece and piece.role in "Tcp" and piece.text.istitle()  # "Physics Today"
-            pieces.append(Piece("w", words[:1]) if is_in_a_name or not piece else piece)
-            words = words[len(pieces[-1].tokens) :]
-        return pieces
+    def _find_class(self, pieces: list[Piece], roles: str) -> list[Token]:
+        """Narrows to the class that the words ask for, since that bears on all of them. Gives its filter if implied."""
+        if self.kind_is_settled:
+            return []
+        nouns = (
+            (found.start(), _kinds(pieces[found.start() : found.end()]))
+            for found in GRAMMAR.finditer(roles)
+            if found["kind"] and self._asks_for_class(pieces[found.start() : found.end()], *_around(found))
+        )
+        start, kinds = next(nouns, (len(pieces), []))
+        before = [token for piece in pieces[:start] for token in piece.tokens]
+        if not self.clauses and (implied := self._implied_class(before)):
+            self._narrow([implied.name])
+            self.kind_is_settled = True
+            return [filter_token("class", ":", implied.name)]
+        if kinds and not (self.clauses and self.kind_is_given):
+            self._narrow([kind.condition.page_class for kind in kinds])
+        return []
 
-    def _piece(self, tokens: list[Token]) -> Piece | None:
+    def _implied_class(self, words: list[Token]) -> PageClass | None:
+        """A question word or a tie implies it at the start or after a possessive, and a relation's name anywhere."""
+
+        def read(tokens: Sequence[Token]) -> Piece | None:
+            page_class = self.glossary.implying.get(phrase := words_of(Piece("", tokens).text))
+            is_acronym = len(tokens) == 1 and tokens[0].text.isupper()
+            if not page_class or page_class.name not in self.classes or is_acronym:
+                return None
+            return Piece("R" if (page_class, phrase) in self.glossary.relation_phrases else "S", tokens, page_class)
+
+        pieces = pieces_of(words, read)
+        for before, piece in zip([None, *pieces], pieces, strict=False):
+            if piece.role == "R" or (piece.role == "S" and (not before or re.search("['’]s?$", before.text))):
+                return piece.meaning
+        return None
+
+    def _plain(self, words: list[Token]) -> list[Token]:
+        pieces = self._pieces(words)
+        spelled: list[Token] = []
+        topic: list[Token] = []
+        for found in GRAMMAR.finditer("".join(piece.role for piece in pieces)):
+            part = pieces[found.start() : found.end()]
+            meant = getattr(self, f"_{found.lastgroup}")(part, *_around(found))
+            if meant is None or found[0] == "f":
+                topic += _as_words(part)
+            else:
+                spelled += self._topic(topic) + meant
+                topic = []
+        return spelled + self._topic(topic)
+
+    def _topic(self, words: list[Token]) -> list[Token]:
+        text = Piece("", words).text
+        return [filter_token("about", ":", text)] if self.clauses and words_of(text) else words
+
+    def _pieces(self, words: list[Token]) -> list[Piece]:
+        pieces = pieces_of(words, self._piece)
+        # Capitals make these part of a name: "Physics Today".
+        return [
+            Piece("w", piece.tokens) if at and piece.role in "Tcpq" and piece.text.istitle() else piece
+            for at, piece in enumerate(pieces)
+        ]
+
+    def _piece(self, tokens: Sequence[Token]) -> Piece | None:
         text, glossary = Piece("", tokens).text, self.glossary
         phrase = words_of(text)
         if not phrase or re.search("[*~]", text):
@@ -150,7 +226,13 @@ class Question:
         pieces = [piece for piece in part if piece.role != "A"]
         roles = "".join(piece.role for piece in pieces)
         is_a_topic = re.fullmatch("af*[YM] .?|.f*M w", f"{roles} {after[:1]}")  # "about 1984", "in set theory"
-        if not self._applies(name) or (name == WHEN and is_a_topic):
+        if name == WHEN and self.clauses and self.clauses.relation:  # "who served on a committee since 2020"
+            relation = self.clauses.relation
+            owners = [each.related for _, each in self.glossary.named(relation) if each in self.glossary.inverses]
+            if not any(owner.name in owners for owner, _ in self.glossary.named(WHEN)):
+                return None
+            name = f"{relation}.{WHEN}"
+        elif not self._applies(name) or (name == WHEN and is_a_topic):
             return None
         try:
             if re.fullmatch(f"f*{SPAN}", roles):
@@ -191,23 +273,34 @@ class Question:
         year = said.get("Y") or self.today.year + (said["M"] < self.today.month)
         return containing(date(year, said["M"], said.get("N", 1)), "d" if "N" in said else "m")
 
-    def _unexpired(self, part: list[Piece], _before: str, _after: str) -> list[Token] | None:
+    def _unexpired(self, part: list[Piece], before: str, after: str) -> list[Token] | None:
+        """Before another word, "open" is part of a topic, unless it opens a question that goes on to name a class."""
         said = {piece.role: piece.meaning for piece in part}
-        name = said.get("A") or (OPEN_UNTIL if "p" in said else WHEN)
-        return [filter_token(name, ">=", "today")] if self._applies(name) else None
+        name = said.get("A") or (WHEN if "c" in said else OPEN_UNTIL)
+        opens_question = re.fullmatch("[fCcP]*", before) and ("C" in after or len(set(self.classes)) == 1)
+        stands_alone = after[:1] != "w" and (before[-1:] not in ("a", "w") or "C" in before + after)
+        if not self._applies(name) or not (said.keys() & {"A", "c"} or opens_question or stands_alone):
+            return None
+        if "q" in said:
+            return [filter_token("has", ":", name), NOT, filter_token(name, ">=", "today")]
+        return [filter_token(name, ">=", "today")]
+
+    def _asks_for_class(self, part: list[Piece], before: str, after: str) -> bool:
+        """A plural does, or a word before "on" or "in". Else it may be part of a name or topic."""
+        if self.kind_is_settled or before.endswith("a"):
+            return False
+        is_alone = not before.strip("pq") and not after
+        is_noun = is_alone or bool(part[0].text.islower() and re.match("f*[aix]", after))
+        return _kinds(part)[-1].plural or (is_noun and not self.kind_is_given)
 
     def _kind(self, part: list[Piece], before: str, after: str) -> list[Token] | None:
-        """A plural, or a word before "on" or "in", asks for the class; else it may be part of a name or topic."""
-        named = [piece for piece in part if piece.role == "C"]
-        if self.kind_is_settled or before.endswith("a"):
-            return None
-        kinds: list[Kindred] = [kind for piece in named for kind in piece.meaning]
-        by_class = filter_token("class", ":", ",".join(dict.fromkeys(kind.name for kind in kinds)))
-        is_alone = not before and not after
-        if kinds[-1].plural or is_alone or (named[0].text.islower() and re.match("f*[aix]", after)):
-            self._settle(kinds)
+        by_class = filter_token("class", ":", ",".join(dict.fromkeys(kind.name for kind in _kinds(part))))
+        if self._asks_for_class(part, before, after):
+            self.kind_is_settled = True
             return [by_class]
-        return [OPEN, by_class, OR, *(token for piece in named for token in piece.tokens), CLOSE]
+        if self.kind_is_settled or self.kind_is_given or before.endswith("a"):
+            return None
+        return [OPEN, by_class, OR, *(token for piece in part if piece.role == "C" for token in piece.tokens), CLOSE]
 
     def _place(self, part: list[Piece], _before: str, _after: str) -> list[Token] | None:
         page_classes = [self.glossary.ontology.classes[name] for name in self.classes]
@@ -227,10 +320,16 @@ class Question:
     def _stated(self, part: list[Piece], _before: str, _after: str) -> list[Token] | None:
         [piece] = part
         is_its_name = words_of(piece.text) in self.glossary.forms(words_of(piece.meaning))
-        return [filter_token("has", ":", piece.meaning)] if is_its_name else None
+        return (
+            [filter_token("has", ":", piece.meaning)]
+            if is_its_name or self.asks_when or len(piece.tokens) > 1
+            else None
+        )
 
     def _small(self, part: list[Piece], _before: str, _after: str) -> list[Token]:
         return [OR] if part[0].role == "o" else []
 
-    def _other(self, _part: list[Piece], _before: str, _after: str) -> None:
-        return None
+    def _other(self, part: list[Piece], before: str, _after: str) -> list[Token] | None:
+        """A misspelt place is taken as it stands: its like among the words of pages would be a wrong answer."""
+        is_misspelt = before.endswith("i") and not self.clauses and self.glossary.place_like(part[0].text)
+        return [Token(Kind.PHRASE, f'"{part[0].text}"')] if is_misspelt and part[0].text.isalpha() else None

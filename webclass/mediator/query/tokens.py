@@ -1,7 +1,7 @@
 """A query as a list of tokens."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -56,7 +56,9 @@ def tokenise(query: str, is_filter: Callable[[str], bool]) -> list[Token]:
     if len(query) > MAX_QUERY_LENGTH:
         raise QueryError(f"the query is longer than the limit of {MAX_QUERY_LENGTH:,} characters")
     # "country: PT" is a filter, where "Crawling: a survey" is words.
-    query = re.sub(r"\b([a-z_]+):\s+", lambda found: f"{found[1]}:" if is_filter(found[1]) else found[0], query)
+    query = re.sub(
+        r"\b([a-z_]+):\s+(?![\s]|\w+[:=])", lambda found: f"{found[1]}:" if is_filter(found[1]) else found[0], query
+    )
     return [_token(found) for found in TOKEN.finditer(storable(query).translate(QUOTES))]
 
 
@@ -77,10 +79,10 @@ def _token(found: re.Match[str]) -> Token:
 
 
 def filter_token(name: str, operator: str, value: str) -> Token:
-    return Token(Kind.FILTER, f'"{value}"' if " " in value else value, name, operator)
+    return Token(Kind.FILTER, f'"{value}"' if re.search(r"[\s()]", value) else value, name, operator)
 
 
-def spelled(tokens: list[Token]) -> str:
+def spelled(tokens: Sequence[Token]) -> str:
     return "".join(
         str(token) if token == CLOSE or before == OPEN else f" {token}"
         for before, token in zip([OPEN, *tokens], tokens, strict=False)

@@ -1,6 +1,7 @@
 """Small functions for the templates."""
 
 import re
+import shlex
 from collections.abc import Sequence
 from datetime import date
 from typing import Any
@@ -11,10 +12,10 @@ from webclass.knowledge import PageClass
 from webclass.mediator.changes import differences
 from webclass.mediator.exports import formats
 from webclass.mediator.query.glossary import glossary_of
+from webclass.mediator.table import Line, columns_of, lines_of
 from webclass.mediator.timeline import Step
 from webclass.mediator.value_words import value_words
 from webclass.mediator.web.arguments import SEARCH, export_purpose, mediator, text
-from webclass.mediator.web.listings import shown_value
 from webclass.mediator.wording import cell_of, clock_words, facts_of, rounds_of, time_left
 from webclass.resolve.clock import Present
 from webclass.resolve.display import shown_attributes, title_attributes, titles_of, worded
@@ -38,6 +39,14 @@ def toggled(term: str) -> tuple[bool, str]:
     """Whether the query holds a facet's term, and the address of the search without it, or else with it."""
     without, found = re.subn(rf"(?:^|\s){re.escape(term)}(?!\S)", "", text("q"))
     return bool(found), link("pages.search", q=(without if found else f"{without} {term}").strip())
+
+
+def crawl_command(lines: Sequence[Line]) -> str | None:
+    """The command that reads the home pages of the present search, if one that is shown is still unread."""
+    if not any(line.entity.get("home_page") and not line.entity["url"] for line in lines):
+        return None
+    scope = ["--class", text("class")] if text("class") else []
+    return shlex.join(["webclass", "search", *scope, "--limit", str(len(lines)), "--crawl", text("q")])
 
 
 def web_address(url: str | None) -> str | None:
@@ -80,12 +89,13 @@ def subclass_label(page_class: PageClass, entity: dict[str, Any]) -> str:
     return heading_of(page_class.subclasses.get(entity["class"], page_class.root).label)
 
 
-FOR_TEMPLATES = {
+FOR_TEMPLATES = {"shown_value": value_words} | {
     function.__name__: function
     for function in (
         *(link, export_link, toggled, web_address, short_address, day_words, heading_of, subclass_label),
-        *(formats, cell_of, facts_of, rounds_of, shown_value, shown_attributes, title_attributes, titles_of),
+        *(formats, cell_of, facts_of, rounds_of, shown_attributes, title_attributes, titles_of),
         *(class_heading, differences, value_words, values_of, worded),
+        *(columns_of, crawl_command, lines_of),
         *(by_month, clock_words, current_round, moments_of, time_left, urgency),
     )
 }

@@ -125,6 +125,11 @@ def class_of(connection: sa.Connection, ids: Iterable[str]) -> dict[str, str]:
     return {row.id: row.page_class for row in select_among(connection, _HEADS, ids)}
 
 
+def home_pages(connection: sa.Connection, ids: Iterable[str]) -> dict[str, str | None]:
+    """Each entity's `url` or, until that is read, where others say that it is."""
+    return {row.id: row.url or row.link for row in select_among(connection, _BY_ID, ids)}
+
+
 def first_ids(connection: sa.Connection, ids: Iterable[str]) -> dict[str, str]:
     """The id under which each entity was first seen, which calendars keep."""
     return {row.id: row.first_id for row in select_among(connection, _HEADS, ids)}

@@ -19,6 +19,7 @@ from webclass.store.search.conditions import (
     all_of,
     any_of,
 )
+from webclass.store.search.ranking import scores, topics_in
 from webclass.store.tables.search import entries, full_text, spellings, steps, values
 
 Select = sa.Select[*tuple[Any, ...]]
@@ -58,7 +59,7 @@ class Matches:
         self.text, others = split_text(condition)
         self.others = all_of(*others)
         self.listing = Compiler(connection.dialect.name)
-        self.probing = Compiler(connection.dialect.name, probing=True)
+        self.probing = replace(self.listing, probing=True)
         self._extent = extent
 
     def extent(self) -> Extent:
@@ -94,7 +95,12 @@ class Matches:
             yield self._select(*UNSCORED).where(~has_key).order_by(*BY_NAME)
 
     def _by_rank(self) -> Iterator[Select]:
-        if not (wanted := wanted_words(self.condition)):
+        if topics := topics_in(self.condition):
+            scored = scores(self.listing, topics)
+            score = sa.func.coalesce(scored.c.score, 0.0)
+            statement = self._select(entries.c.id, entries.c.page_class, score)
+            yield statement.outerjoin(scored, scored.c.id == entries.c.id).order_by(score.desc(), *BY_NAME)
+        elif not (wanted := wanted_words(self.condition)):
             yield self._select(*UNSCORED).order_by(*BY_NAME)
         elif not self.text or self.total() <= MANY:
             cost, statement = self._ranked()
@@ -126,8 +132,8 @@ class Matches:
                 size = sa.select(sa.func.count()).select_from(part.order_by(None).subquery())
                 offset = 0 if given else offset - self.connection.execute(size).scalar_one()
 
-    def commonest(self, field: str, limit: int) -> list[tuple[str, int]]:
-        """A field's values, each with the number of matches that have it."""
+    def commonest(self, field: str, limit: int) -> list[tuple[str, str, int]]:
+        """A field's values, each as it is shown, with its key and the number of matches that have it."""
         count = sa.func.count().label("count")
         keys = sa.select(values.c.key, count).where(values.c.field == field)
         if self.condition not in (EVERYTHING, OfClass(field.partition(".")[0])):
@@ -135,10 +141,9 @@ class Matches:
             keys = keys.where(entry.in_(self._select(entries.c.entry)))
         top = keys.group_by(values.c.key).order_by(count.desc(), values.c.key).limit(limit).subquery()
         shown = sa.select(values.c.shown).where(values.c.field == field, values.c.key == top.c.key).limit(1)
-        statement = sa.select(sa.func.coalesce(shown.scalar_subquery(), top.c.key), top.c["count"])
-        return [
-            (value, n) for value, n in self.connection.execute(statement.order_by(top.c["count"].desc(), top.c.key))
-        ]
+        statement = sa.select(sa.func.coalesce(shown.scalar_subquery(), top.c.key), *top.c)
+        rows = self.connection.execute(statement.order_by(top.c["count"].desc(), top.c.key))
+        return [(value, key, number) for value, key, number in rows]
 
     def next_steps(self, wanted: Steps, limit: int) -> Sequence[str]:
         """For each of the first steps to close, the id of its entity."""

@@ -1,23 +1,28 @@
 """Conditions → SQL over the index."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import sqlalchemy as sa
 
 from webclass.store.search.conditions import (
+    LINK,
     AllOf,
     Among,
     AnyOf,
     Condition,
     Contains,
+    Evidence,
     InAddress,
+    NamedBy,
+    Naming,
     Not,
     OfClass,
     OnSite,
     Passed,
     Stamped,
     Steps,
+    Topic,
     Within,
     Words,
     all_of,
@@ -28,6 +33,7 @@ from webclass.store.tables.search import entries, full_text, steps, values
 
 Clause = sa.ColumnElement[bool]
 FTS_TABLE: sa.ColumnClause[Any] = sa.literal_column(full_text.name)
+HALF_WEIGHT_AGE = 5.0  # years, after which evidence counts half. What has no date counts as that old.
 WEIGHTS = (12.0, 4.0, 1.0)  # of the title, the other values, and the pages' text
 
 
@@ -36,6 +42,9 @@ class Compiler:
     dialect: str
     # With few candidates it is cheaper to look each one up than to list all that pass a filter.
     probing: bool = False
+    # Each set of related entities is listed once, at the top of a statement: SQLite cannot nest queries deeply.
+    lists: dict[Condition, sa.CTE] = field(default_factory=dict)
+    topics: dict[Topic, sa.CTE] = field(default_factory=dict)
 
     def clause(self, condition: Condition) -> Clause:
         """True of the rows of `entries` that meet the condition."""
@@ -58,11 +67,50 @@ class Compiler:
                 return entries.c.addresses.contains(text, autoescape=True)
             case Stamped(stamp, low, high):
                 return sa.and_(entries.c[stamp] >= low, entries.c[stamp] < high)
+            case Topic():
+                return entries.c.id.in_(sa.select(self.evidence(condition).c.id))
+            case NamedBy(relation, other):
+                link = values.alias()
+                is_from_other = link.c.entry.in_(sa.select(self._list(other).c.entry))
+                return entries.c.id.in_(
+                    sa.select(link.c.key).where(link.c.field == f"{relation}.{LINK}", is_from_other)
+                )
+            case Naming(relation, other):
+                link = values.alias()
+                is_to_other = link.c.key.in_(sa.select(self._list(other).c.id))
+                return entries.c.entry.in_(
+                    sa.select(link.c.entry).where(link.c.field == f"{relation}.{LINK}", is_to_other)
+                )
             case Steps():
                 return self._has_row(step := steps.alias(), is_ahead(condition, step))
             case Passed(fields, minute):
                 return self._has_row(step := steps.alias(), step.c.field.in_(fields) & (step.c.closes < minute))
         return self._has_value(condition)
+
+    def evidence(self, topic: Topic) -> sa.CTE:
+        """A row for each piece: the `id` that it counts for, its `label`, the `source` entity if any, and `weight`."""
+        if topic not in self.topics:
+            rows = sa.union_all(*(self._evidence(each, topic.year) for each in topic.evidence))
+            self.topics[topic] = rows.cte().prefix_with("MATERIALIZED")
+        return self.topics[topic]
+
+    def _evidence(self, evidence: Evidence, year: int) -> sa.Select[*tuple[Any, ...]]:
+        source, link = self._list(evidence.source), values.alias()
+        label, weight = sa.literal(evidence.label, sa.Text).label("label"), sa.literal(evidence.weight, sa.Float)
+        if not evidence.field:
+            return sa.select(source.c.id, label, sa.cast(sa.null(), sa.Text).label("source"), weight.label("weight"))
+        age = sa.func.coalesce(sa.case((source.c.year > year, 0), else_=year - source.c.year), HALF_WEIGHT_AGE)
+        aged = weight * HALF_WEIGHT_AGE / (HALF_WEIGHT_AGE + age) * (source.c.focus if evidence.is_one_of_many else 1)
+        rows = sa.select(link.c.key.label("id"), label, source.c.id.label("source"), aged.label("weight"))
+        return rows.where(link.c.entry == source.c.entry, link.c.field == f"{evidence.field}.{LINK}")
+
+    def _list(self, condition: Condition) -> sa.CTE:
+        """The entries that meet it. If it has words, the few that those find are tested one by one."""
+        if condition not in self.lists:
+            test = replace(self, probing=split_text(condition)[0] is not None).clause(condition)
+            rows = sa.select(entries.c.entry, entries.c.id, entries.c.year, entries.c.focus).where(test)
+            self.lists[condition] = rows.cte().prefix_with("MATERIALIZED")
+        return self.lists[condition]
 
     def _has_value(self, condition: Condition) -> Clause:
         assert isinstance(condition, Within | Among | Contains)
@@ -73,9 +121,8 @@ class Compiler:
             case Among(_, keys):
                 # The "" makes SQLite read a candidate's few values, not seek each of a region's many keys.
                 test = (value.c.key.concat("") if self.probing else value.c.key).in_(keys)
-            case Contains(_, Words(words, prefix)):
-                padded = " " + sa.func.coalesce(value.c.whole, value.c.key, type_=sa.Text) + " "
-                test = padded.contains(" " + " ".join(words) + ("" if prefix else " "), autoescape=True)
+            case Contains(_, words):
+                test = _holds(" " + sa.func.coalesce(value.c.whole, value.c.key, type_=sa.Text) + " ", words)
         return self._has_row(value, value.c.field.in_(condition.fields) & test)
 
     def _has_row(self, table: sa.FromClause, test: Clause) -> Clause:
@@ -96,6 +143,13 @@ class Compiler:
             return sa.func.bm25(FTS_TABLE, *WEIGHTS)
         # ts_rank judges a conjunction by the distance of its words, but sums a disjunction by their weights.
         return -sa.func.ts_rank(full_text.c.words, _to_tsquery(any_of(*wanted_words(text))), 1, type_=sa.Float)
+
+
+def _holds(padded: sa.ColumnElement[str], text: Condition) -> Clause:
+    if isinstance(text, Words):
+        return padded.contains(" " + " ".join(text.words) + ("" if text.prefix else " "), autoescape=True)
+    assert isinstance(text, AllOf | AnyOf)
+    return (sa.and_ if isinstance(text, AllOf) else sa.or_)(*(_holds(padded, part) for part in text.parts))
 
 
 def is_ahead(wanted: Steps, step: sa.FromClause = steps) -> Clause:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import struct
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -15,6 +16,8 @@ KEY_LENGTH = 200
 LAST = "\U0010ffff"  # sorts after every key that begins with the same characters
 UNSPACED = re.compile("([\u3040-\u30ff\u3400-\u9fff])")  # scripts in which each character is searched as a word
 ROUNDS = "rounds"  # "cfp.deadline.rounds" holds the other rounds and tracks of "cfp.deadline"
+LINK = "@id"  # "cfp.committee.@id" holds the ids of the entities in "cfp.committee"
+GRADE = re.compile(r"(?<=\w)[*+#]+$")  # tells the rank A* from A, and C++ from C
 STAMPS = ("first_seen", "changed_at")
 
 
@@ -44,8 +47,45 @@ class Among:
 
 @dataclass(frozen=True)
 class Contains:
+    """One value of the fields meets a condition that is made of Words, with no Not."""
+
     fields: tuple[str, ...]
-    words: Words
+    words: Condition
+
+
+@dataclass(frozen=True)
+class NamedBy:
+    """The entity is a value of the relation ("cfp.committee") in one that meets the condition."""
+
+    field: str
+    other: Condition
+
+
+@dataclass(frozen=True)
+class Naming:
+    """One of the values of the entity's relation meets the condition."""
+
+    field: str
+    other: Condition
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Counts for an entity that meets `source` or, with a field, once for each such entity that names it there."""
+
+    source: Condition
+    weight: float
+    label: str = ""
+    field: str = ""
+    is_one_of_many: bool = False  # whether it counts less in a source with many topics
+
+
+@dataclass(frozen=True)
+class Topic:
+    """There is evidence for the entity, which also ranks it. Evidence counts less the further it lies before `year`."""
+
+    evidence: tuple[Evidence, ...]
+    year: int
 
 
 @dataclass(frozen=True)
@@ -105,7 +145,22 @@ class AnyOf:
 
 
 Condition = (
-    Words | Within | Among | Contains | Steps | Passed | Stamped | OfClass | OnSite | InAddress | Not | AllOf | AnyOf
+    Words
+    | Within
+    | Among
+    | Contains
+    | NamedBy
+    | Naming
+    | Topic
+    | Steps
+    | Passed
+    | Stamped
+    | OfClass
+    | OnSite
+    | InAddress
+    | Not
+    | AllOf
+    | AnyOf
 )
 EVERYTHING, NOTHING = AllOf(()), AnyOf(())
 
@@ -122,6 +177,13 @@ def any_of(*parts: Condition) -> Condition:
 
 def conjuncts(condition: Condition) -> tuple[Condition, ...]:
     return condition.parts if isinstance(condition, AllOf) else (condition,)
+
+
+def map_words(text: Condition, change: Callable[[Words], Words]) -> Condition:
+    """The same condition, with each of its Words changed."""
+    if isinstance(text, AllOf | AnyOf):
+        return type(text)(tuple(map_words(part, change) for part in text.parts))
+    return change(text) if isinstance(text, Words) else text
 
 
 def searchable(text: str) -> str:
@@ -152,4 +214,4 @@ def key_of(value: Any, datatype: Datatype) -> str:
     if datatype in (Datatype.INTEGER, Datatype.NUMBER):
         bits = int.from_bytes(struct.pack(">d", float(value) + 0.0), "big")
         return f"{bits ^ (2**64 - 1 if bits >> 63 else 2**63):016x}"
-    return str(value) if datatype == Datatype.DATE else " ".join(words_of(str(value)))
+    return str(value) if datatype == Datatype.DATE else " ".join([*words_of(str(value)), *GRADE.findall(str(value))])

@@ -8,17 +8,17 @@ import orjson
 import sqlalchemy as sa
 
 from webclass.knowledge import Attribute, Datatype, Ontology, PageClass
-from webclass.resolve.display import title_attributes, titles_of, worded
+from webclass.resolve.display import listed, title_attributes, titles_of, topical_attributes, worded
 from webclass.resolve.moments import Moment, in_turn, last_round, moments_of, values_of
 from webclass.store.database.schema import storable
 from webclass.store.database.statements import among, chunks, execute_many, select_among, upsert
-from webclass.store.search.conditions import KEY_LENGTH, LAST, ROUNDS, STAMPS, key_of, minute_key, searchable
+from webclass.store.search.conditions import KEY_LENGTH, LAST, LINK, ROUNDS, STAMPS, key_of, minute_key, searchable
 from webclass.store.tables.entities import entities
 from webclass.store.tables.search import entries, full_text, page_texts, spellings, steps, values
 from webclass.urls import host_of
 
 Entity = Mapping[str, Any]
-VERSION = 1  # raised with the format when what is indexed changes, so that `refresh_index` redoes the rest
+VERSION = 3  # raised with the format when what is indexed changes, so that `refresh_index` redoes the rest
 MAX_WORDS_LENGTH = 30_000  # characters of each of an entity's three weights of text
 SPELLING_LENGTHS = range(4, 30)
 
@@ -125,9 +125,18 @@ def _entry(entry: int, page_class: PageClass, entity: Entity) -> dict[str, Any]:
         "title": title if entity["url"] else LAST + title,  # what is only mentioned is listed last
         "hosts": "".join(dict.fromkeys(f".{host_of(url).partition(':')[0]} " for url in urls)),
         "addresses": " ".join(urls).lower(),
+        "year": _year(page_class, entity),
+        "focus": max(sum(len(values_of(each, entity)) for each in topical_attributes(page_class)), 1) ** -0.5,
         "version": VERSION,
         **{stamp: entity.get(stamp) or "" for stamp in STAMPS},
     }
+
+
+def _year(page_class: PageClass, entity: Entity) -> int | None:
+    """Of the class's wc:datedBy, or else of the entity's first date."""
+    dates = [each for each in page_class.attributes.values() if each.datatype == Datatype.DATE]
+    stated = (value for each in (*listed(page_class, "wc:datedBy"), *dates) for value in values_of(each, entity))
+    return next((int(str(value)[:4]) for value in stated if str(value)[:4].isdecimal()), None)
 
 
 def _steps(entry: int, page_class: PageClass, moments: Sequence[Moment]) -> Iterator[dict[str, Any]]:
@@ -178,6 +187,8 @@ def _fields(page_class: PageClass, entity: Entity, moments: Sequence[Moment]) ->
                 )
             else:
                 yield name, worded(value) if attribute.related else value, attribute.datatype
+                if attribute.related:
+                    yield f"{name}.{LINK}", value["id"], Datatype.TEXT
     for moment in moments:
         if page_class.attributes[moment.attribute].datatype == Datatype.DATE and moment.date != entity.get(
             moment.attribute

@@ -1,7 +1,7 @@
 """The search index. Its rows are narrow and keyed by small numbers, so that conditions intersect quickly."""
 
 import sqlalchemy as sa
-from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, Table
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, Table
 
 from webclass.knowledge import Ontology
 from webclass.store.database.schema import Id, Text, metadata
@@ -21,6 +21,8 @@ entries = Table(
     Column("changed_at", Key, nullable=False),
     Column("hosts", Text, nullable=False),  # ".a.example .b.example "
     Column("addresses", Text, nullable=False),
+    Column("year", Integer),  # which says how lately it was evidence of a topic
+    Column("focus", Double),  # what one of its topics counts for: the more it has, the less
     Column("version", Integer),  # of the code that indexed it
     Index("wc_search_by_title", "page_class", "title", "id"),
     Index("wc_search_by_subclass", "page_class", "subclass"),

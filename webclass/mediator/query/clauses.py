@@ -1,0 +1,92 @@
+"""Spells out the clauses of a question that speak of relations: "not at MIT", "who served on the ECIR committee".
+
+They are read before the rest of the question, because their names may hold any word. As there, each phrase gets a
+one-letter role, and the grammar is regular expressions over those letters.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from webclass.knowledge import PageClass
+from webclass.mediator.query.glossary import Glossary
+from webclass.mediator.query.pieces import Piece, pieces_of
+from webclass.mediator.query.tokens import CLOSE, NOT, OPEN, OR, Token, filter_token
+from webclass.store.search.conditions import words_of
+
+# Besides these: R relation, K tie, E other attribute, C the class, Y year, and w for any other word.
+ROLES = {
+    "Filler": "f", "Who": "f", "Of": "g", "About": "a", "In": "i", "At": "@", "Since": "s", "And": "&", "Or": "&",
+    "Not": "z", "Outside": "x", "Except": "x",
+    **dict.fromkeys(("Before", "After", "Until", "Between", "Last", "This", "Within"), "t"),
+}  # fmt: skip
+NAME = "w(?:[g&@s]*w)*"
+TITLE = "w[wY]*"
+SMALL = "[fgC]*"
+GRAMMAR = re.compile(
+    rf"(?P<no>[zx]{SMALL})?(?:"
+    rf"(?P<tied>K(?:[&g]*K)*[fg]*{NAME}|w+K(?:&?K)*(?![fg]*w))"
+    rf"|(?P<related>(?:R[fga]*)?{TITLE}R|R(?:[fga]*R)?(?:[fgai@]*{TITLE})?)"
+    rf"|(?P<placed>[@s]g*{NAME})"
+    rf"|(?P<stated>(?<=[fgzx])E(?!w))"
+    rf")|(?P<excepted>x{SMALL}{NAME})"
+)
+
+
+class Clauses:
+    def __init__(self, glossary: Glossary, page_class: PageClass) -> None:
+        self.glossary = glossary
+        self.page_class = page_class
+        self.relation: str | None = None  # the last that a clause asked about
+
+    def split(self, words: list[Token]) -> Iterator[tuple[bool, list[Token]]]:
+        """The words in order, as clauses that are spelled out (True) and the words between them (False)."""
+        pieces = pieces_of(words, self._piece)
+        done = 0
+        for found in GRAMMAR.finditer("".join(piece.role for piece in pieces)):
+            kind = str(found.lastgroup)
+            yield False, [token for piece in pieces[done : found.start()] for token in piece.tokens]
+            filters = getattr(self, f"_{kind}")(pieces[found.start(kind) : found.end()])
+            either = [token for each in filters for token in (OR, each)][1:]
+            is_negated = bool(found["no"]) or kind == "excepted"
+            yield True, [NOT] * is_negated + ([OPEN, *either, CLOSE] if len(filters) > 1 else either)
+            done = found.end()
+        yield False, [token for piece in pieces[done:] for token in piece.tokens]
+
+    def _piece(self, tokens: Sequence[Token]) -> Piece | None:
+        text, glossary = Piece("", tokens).text, self.glossary
+        phrase = words_of(text)
+        is_capitalised = text.isupper() and len(text) > 1
+        if relation := glossary.relation_phrases.get((self.page_class, phrase)):
+            return Piece("R", tokens, relation)
+        if (tie := glossary.ties.get(phrase)) and tie.page_class is self.page_class:
+            return Piece("K", tokens, tie.name)
+        if phrase in glossary.roles and not is_capitalised:
+            return Piece(ROLES.get(glossary.roles[phrase][0], "w"), tokens)
+        if any(kind.condition.page_class == self.page_class.name for kind in glossary.classes.get(phrase, ())):
+            return Piece("C", tokens) if text.islower() else None
+        if names := [each.name for owner, each in glossary.attributes.get(phrase, ()) if owner is self.page_class]:
+            return Piece("E", tokens, names[0]) if text.islower() or is_capitalised else None
+        return Piece("Y", tokens) if re.fullmatch(r"(19|20)\d\d", text) else None
+
+    def _tied(self, part: list[Piece]) -> list[Token]:
+        names = re.sub(r"['’]s?$", "", _names(part))
+        return [filter_token(piece.meaning, ":", names) for piece in part if piece.role == "K"]
+
+    def _related(self, part: list[Piece]) -> list[Token]:
+        self.relation = next(piece.meaning for piece in part if piece.role == "R")
+        title = " ".join(piece.text for piece in part if piece.role in "wY")
+        return [filter_token(self.relation, ":", title) if title else filter_token("has", ":", self.relation)]
+
+    def _placed(self, part: list[Piece]) -> list[Token]:
+        return [filter_token("at", ":", _names(part))]
+
+    _excepted = _placed
+
+    def _stated(self, part: list[Piece]) -> list[Token]:
+        return [filter_token("has", ":", part[0].meaning)]
+
+
+def _names(part: list[Piece]) -> str:
+    """From the first word of a name to the last, with the commas and small words between them."""
+    places = [at for at, piece in enumerate(part) if piece.role == "w"]
+    return " ".join(token.text for piece in part[places[0] : places[-1] + 1] for token in piece.tokens).strip(",.?!;:")

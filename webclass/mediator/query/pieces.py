@@ -1,0 +1,30 @@
+"""A question's words, cut into the phrases that have a role in its grammar."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from webclass.mediator.query.tokens import Token
+
+LONGEST_PHRASE = 4
+
+
+@dataclass(frozen=True)
+class Piece:
+    role: str
+    tokens: Sequence[Token]
+    meaning: Any = None
+
+    @property
+    def text(self) -> str:
+        return " ".join(token.text for token in self.tokens).strip(",.?!;:")
+
+
+def pieces_of(words: Sequence[Token], read: Callable[[Sequence[Token]], Piece | None]) -> list[Piece]:
+    """The longest phrase that `read` knows comes first. A word that begins none has the role w."""
+    pieces: list[Piece] = []
+    while words:
+        found = (read(words[:size]) for size in range(min(LONGEST_PHRASE, len(words)), 0, -1))
+        pieces.append(next(filter(None, found), Piece("w", words[:1])))
+        words = words[len(pieces[-1].tokens) :]
+    return pieces

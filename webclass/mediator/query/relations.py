@@ -1,0 +1,95 @@
+"""Conditions that reach an entity through others: its topics, where it is placed, and whom it is tied to."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from webclass.knowledge import Attribute, PageClass
+from webclass.mediator.query.glossary import Glossary, Owned
+from webclass.resolve.display import topical_attributes
+from webclass.store.search.conditions import (
+    Condition,
+    Contains,
+    Evidence,
+    NamedBy,
+    Naming,
+    OfClass,
+    Topic,
+    all_of,
+    any_of,
+    map_words,
+)
+
+# What each piece of evidence adds to a score. An entity asked for by its name comes before all others.
+OWN_NAME, OWN_TOPIC, OWN_TEXT = 1000.0, 1.5, 0.5
+RELATED_NAME, RELATED_TOPIC = 1.0, 0.5
+
+
+def field_of(owner: PageClass, attribute: Attribute) -> str:
+    return f"{owner.name}.{attribute.name}"
+
+
+def in_name(words: Condition) -> Condition:
+    return map_words(words, lambda each: replace(each, in_title=True))
+
+
+class Relations:
+    def __init__(self, glossary: Glossary, year: int) -> None:
+        self.glossary = glossary
+        self.year = year
+
+    def about(self, page_class: PageClass, words: Condition) -> Condition:
+        """The words are in the entity's own text, or are the topic of one that its class's wc:topicFrom names."""
+        if not (routes := self.glossary.relations(page_class, "wc:topicFrom")):
+            return all_of(OfClass(page_class.name), words)
+        own = [Evidence(in_name(words), OWN_NAME), Evidence(words, OWN_TEXT, "own page")]
+        own += [
+            Evidence(all_of(words, Contains((field_of(page_class, each),), words)), OWN_TOPIC, each.label)
+            for each in topical_attributes(page_class)
+        ]
+        return all_of(OfClass(page_class.name), Topic((*own, *self.through(routes, words).evidence), self.year))
+
+    def through(self, routes: Sequence[Owned], words: Condition) -> Topic:
+        """The entity is named, by one of the relations, in an entity whose name or topics hold the words."""
+        evidence = []
+        for owner, attribute in routes:
+            field, label = field_of(owner, attribute), self.glossary.inverse_labels[attribute]
+            topics = Contains(tuple(field_of(owner, each) for each in topical_attributes(owner)), words)
+            evidence += [
+                Evidence(all_of(in_name(words), OfClass(owner.name)), RELATED_NAME, label, field),
+                Evidence(all_of(words, topics), RELATED_TOPIC, label, field, is_one_of_many=True),
+            ]
+        return Topic(tuple(evidence), self.year)
+
+    def at(self, page_class: PageClass, name: Condition) -> Condition:
+        """Placed at something of that name, under any of its spellings, or at one of its parts."""
+        places = []
+        for owner, attribute in self.glossary.relations(page_class, "wc:placedBy"):
+            place_class = self._other_end(page_class, owner, attribute)
+            places.append(all_of(in_name(name), OfClass(place_class.name)))
+            if owner is page_class:
+                field = field_of(owner, attribute)
+                places.append(NamedBy(field, all_of(name, Contains((field,), name))))
+        return self._sharing(page_class, self.glossary.relations(page_class, "wc:placedBy"), any_of(*places))
+
+    def tied(self, page_class: PageClass, shared: Sequence[Owned], those: Condition) -> Condition:
+        """Those entities, and all that share the other end of one of the relations with one of them."""
+        ends = any_of(*(_step(relation, those, forward=relation[0] is page_class) for relation in shared))
+        wholes = (_step(part_of, ends, forward=True) for part_of in self._parts(page_class, shared))
+        return any_of(those, self._sharing(page_class, shared, any_of(ends, *wholes)))
+
+    def _sharing(self, page_class: PageClass, shared: Sequence[Owned], ends: Condition) -> Condition:
+        ends = any_of(ends, *(_step(part_of, ends, forward=False) for part_of in self._parts(page_class, shared)))
+        return any_of(*(_step(relation, ends, forward=relation[0] is not page_class) for relation in shared))
+
+    def _parts(self, page_class: PageClass, shared: Sequence[Owned]) -> Iterator[Owned]:
+        """The relations by which the other ends are themselves placed, as a laboratory is in its university."""
+        for end in dict.fromkeys(self._other_end(page_class, *relation) for relation in shared):
+            yield from (relation for relation in self.glossary.relations(end, "wc:placedBy") if relation[0] is end)
+
+    def _other_end(self, page_class: PageClass, owner: PageClass, attribute: Attribute) -> PageClass:
+        return self.glossary.ontology.classes[str(attribute.related)] if owner is page_class else owner
+
+
+def _step(relation: Owned, start: Condition, forward: bool) -> Condition:
+    """The entities that the relation leads to from `start`, or else those from which it leads to `start`."""
+    return (NamedBy if forward else Naming)(field_of(*relation), start)

@@ -1,0 +1,77 @@
+"""A page of results as the shell and the web page show it: with related entities by their titles, and with reasons."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from webclass.knowledge import Attribute, Ontology, PageClass
+from webclass.mediator.query.glossary import glossary_of
+from webclass.mediator.results import BATCH, Results
+from webclass.resolve.display import shown_attributes, titles_of
+from webclass.store import Connection
+from webclass.store.database.statements import chunks
+from webclass.store.entities.entities import class_of, home_pages, load_entities
+from webclass.store.search.ranking import Reason, reasons, topics_in
+
+SOURCES_IN_A_REASON = 3
+
+
+@dataclass(frozen=True)
+class Line:
+    page_class: PageClass
+    entity: dict[str, Any]
+    reason: str  # why a topic reached it; empty if none was asked for
+
+
+def columns_of(ontology: Ontology, page_class: PageClass) -> list[Attribute]:
+    """Its shown attributes, then the relations of other classes that its wc:shows names, seen from its side."""
+    glossary = glossary_of(ontology)
+    shown = glossary.relations(page_class, "wc:shows")
+    inverses = [inverse for inverse, relation in glossary.inverses.items() if relation in shown]
+    return [*shown_attributes(page_class), *(each for each in inverses if each.related != page_class.name)]
+
+
+def lines_of(results: Results) -> list[Line]:
+    ontology, topics = results.database.ontology, topics_in(results.query.condition)
+    lines = []
+    for batch in chunks(results.with_classes(), BATCH):
+        related = [
+            entity[column.name]
+            for page_class, entity in batch
+            for column in columns_of(ontology, page_class)
+            if column.name not in page_class.attributes
+        ]
+        with results.database.read() as connection:
+            found = reasons(connection, topics, [entity["id"] for _, entity in batch]) if topics else []
+            ids = {each["id"] for some in related for each in some} | {each.source for each in found if each.source}
+            titles = _titles(connection, ontology, ids)
+            homes = home_pages(connection, [entity["id"] for _, entity in batch])
+        for _, entity in batch:
+            entity.setdefault("home_page", homes.get(entity["id"]))
+        for some in related:
+            some[:] = [each | {"name": titles.get(each["id"], each["name"])} for each in some]
+        by_entity = defaultdict(list)
+        for reason in found:
+            by_entity[reason.id].append(reason)
+        lines += [Line(page_class, entity, _worded(by_entity[entity["id"]], titles)) for page_class, entity in batch]
+    return lines
+
+
+def _titles(connection: Connection, ontology: Ontology, ids: Iterable[str]) -> dict[str, str]:
+    classes = class_of(connection, ids)
+    entities = load_entities(connection, ontology, list(classes))
+    return {each["id"]: titles_of(ontology.classes[classes[each["id"]]], each)[0] for each in entities}
+
+
+def _worded(found: Sequence[Reason], titles: dict[str, str]) -> str:
+    """As "interests; committees: ECIR 2027, SIGIR 2026"."""
+    sources: dict[str, list[str]] = defaultdict(list)
+    for reason in found:
+        sources[reason.label] += [titles[reason.source]] if reason.source in titles else []
+    parts = []
+    for label, names in sources.items():
+        more = len(names) - SOURCES_IN_A_REASON
+        listed = ", ".join(names[:SOURCES_IN_A_REASON]) + f" and {more} more" * (more > 0)
+        parts.append(f"{label}: {listed}" if listed else label)
+    return "; ".join(parts)
