@@ -4,7 +4,7 @@ import asyncio
 
 from scrapy.settings import Settings
 
-from support.web import Reply, Site
+from support.web import Reply, Site, redirect
 from webclass.fetch import politeness, visitor
 from webclass.fetch.direct import DirectClient
 from webclass.fetch.failures import Refused
@@ -39,3 +39,13 @@ def test_retry_after_is_heeded():
     with Site({"/a": Reply("", 429, {"Retry-After": "600"}), "/b": "here"}) as site:
         assert visit(site, "/a", "/b") == [429, "its host asked us to come back later"]
         assert site.paths == ["/a"]
+
+
+def test_a_long_crawl_delay_and_a_test_for_cookies_do_not_keep_out_the_first_page():
+    with Site({"/robots.txt": "User-agent: *\nCrawl-delay: 86400", "/": "here"}) as site:
+        assert visit(site, "/") == [200]
+    gives = {"Set-Cookie": "visit=1"}
+    refusals = {"/a": redirect("/give", 302), "/b": Reply("", 403, gives), "/c": Reply("Allow cookies", 200, gives)}
+    pages = {path: lambda hit: Reply("", 202) if "cookie" in hit.headers else refusals[hit.path] for path in refusals}
+    with Site(pages | {"/give": Reply("", 302, {"Location": "/a", **gives})}) as site:
+        assert visit(site, *refusals) == [202] * 3

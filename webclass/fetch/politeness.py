@@ -1,4 +1,4 @@
-"""What every request obeys: robots.txt, its host's pace, and the limits on redirects.
+"""What every request obeys: robots.txt, its host's pace, the limits on redirects, and the site's cookies.
 
 Nothing is kept here. A crawl keeps each site's rules and clock in the database, and a `Visitor` in memory.
 """
@@ -25,6 +25,7 @@ from webclass.fetch.traps import trap
 from webclass.store.frontier.visits import Clock, SiteRules
 from webclass.urls import MAX_REDIRECTS, host_name
 
+MAX_COOKIE_LENGTH = 8000  # of the whole header
 FORBIDDEN = Failure("robots.txt", kind=Kind.DISALLOWED)
 
 
@@ -33,6 +34,7 @@ class Politeness:
         self.agent = obeyed_agent(settings)
         self.max_redirects = min(settings.getint("REDIRECT_MAX_TIMES"), MAX_REDIRECTS)
         self._pacing = Pacing.from_settings(settings)
+        self._keeps_cookies = settings.getbool("COOKIES_ENABLED")
         self._max_url_length = settings.getint("URLLENGTH_LIMIT")
         self._retried_statuses = {str(each).strip() for each in settings.getlist("RETRY_HTTP_CODES")}
 
@@ -76,6 +78,21 @@ class Politeness:
         if not from_seed and (reason := trap(target, self._max_url_length)):
             return Failure(f"it redirects to {reason}", kind=Kind.DISALLOWED)
         return target
+
+    def cookies_after(self, response: Response, header: str) -> str:
+        """The site's Cookie header after a reply, given the one before.
+
+        >>> reply = Response("https://a.example/", headers={"Set-Cookie": ["b=3; Path=/; HttpOnly", "no value"]})
+        >>> Politeness(BaseSettings({"COOKIES_ENABLED": True})).cookies_after(reply, "a=1; b=2")
+        'a=1; b=3'
+        """
+        given = response.headers.getlist("Set-Cookie") if self._keeps_cookies else []
+        pairs = [*header.split("; "), *(each.partition(b";")[0].strip().decode("latin-1") for each in given)]
+        named = {
+            pair.partition("=")[0]: pair for pair in pairs if "=" in pair and pair.isascii() and pair.isprintable()
+        }
+        updated = "; ".join(named.values())
+        return updated if len(updated) <= MAX_COOKIE_LENGTH else header
 
     def asked_delay(self, rules: SiteRules | None) -> float:
         return parse_robots(rules.text, self.agent).delay if self.agent and rules and rules.text else 0.0

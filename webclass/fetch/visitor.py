@@ -7,7 +7,7 @@ from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, field
 
 from scrapy import Request
-from scrapy.http import Response
+from scrapy.http import HtmlResponse, Response
 from scrapy.settings import BaseSettings
 from scrapy.utils.datatypes import LocalCache
 
@@ -16,10 +16,13 @@ from webclass.fetch.client import TRUSTED, Client
 from webclass.fetch.failures import Failure, Refused, failure_of
 from webclass.fetch.politeness import FORBIDDEN, Politeness, is_redirect, keep_out
 from webclass.fetch.robots import robots_url
+from webclass.store.frontier.hosts import origin_of
 from webclass.store.frontier.visits import SiteRules
 from webclass.urls import host_of
 
 MAX_SCRIPTS = 50
+LONGEST_FIRST_WAIT = 60.0  # a longer Crawl-delay is kept between pages, and not after robots.txt
+SHORT_PAGE_BYTES = 2000
 
 
 @dataclass
@@ -57,14 +60,18 @@ class Visitor:
         refusal: Callable[[str], object] = lambda _url: None,
     ) -> Response:
         """The reply at the end of any redirects. The `headers` go to the first address alone."""
-        hops = 0
+        hops, cookies = 0, defaultdict[str, str](str)  # by origin, and for this page alone
         while True:
             if refusal(url):
                 raise Refused("out of bounds", Kind.DISALLOWED)
             if failure := self._politeness.refusal(url, await self._rules_for(url, trusted)):
                 raise Refused("forbidden by robots.txt" if failure is FORBIDDEN else failure.reason, failure.kind)
-            response = await self._fetch(url, trusted, headers)
+            sent = cookies[origin_of(url)]
+            response = await self._fetch(url, trusted, {**(headers or {}), **({"Cookie": sent} if sent else {})})
+            cookies[origin_of(url)] = self._politeness.cookies_after(response, sent)
             if not is_redirect(response):
+                if cookies[origin_of(url)] and not sent and _may_want_cookies(response):
+                    continue
                 return response
             target = self._politeness.redirect_target(response, hops)
             if isinstance(target, Failure):
@@ -89,7 +96,8 @@ class Visitor:
         async with self._reading_rules[address]:
             if self._politeness.needs_robots(self._rules.get(address)):
                 self._rules[address] = await self._read_rules(address, trusted)
-                self.note_visit(url)  # now with its Crawl-delay
+                if self._politeness.asked_delay(self._rules[address]) <= LONGEST_FIRST_WAIT:
+                    self.note_visit(url)  # now with its Crawl-delay
         return self._rules.get(address)
 
     async def _read_rules(self, address: str, trusted: Container[str], hops: int = 0) -> SiteRules:
@@ -102,3 +110,10 @@ class Visitor:
         if isinstance(answer, str):
             return await self._read_rules(answer, trusted, hops + 1)
         return keep_out(answer) if isinstance(answer, Failure) else answer
+
+
+def _may_want_cookies(response: Response) -> bool:
+    is_short_page = (
+        response.status == 200 and isinstance(response, HtmlResponse) and len(response.body) < SHORT_PAGE_BYTES
+    )
+    return response.status in (401, 403) or (is_short_page and b"cookie" in response.body.lower())

@@ -13,7 +13,6 @@ from webclass.crawling.components.defaults import SLOT
 from webclass.crawling.worker.bounds import Bounds
 from webclass.crawling.worker.visit import Visit
 from webclass.fetch.client import TRUSTED
-from webclass.fetch.cookies import updated_cookies
 from webclass.fetch.failures import Failure, failure_of
 from webclass.fetch.politeness import FORBIDDEN, Politeness, is_redirect, keep_out
 from webclass.fetch.robots import ROBOTS_LIFETIME, robots_url
@@ -40,7 +39,6 @@ class Fetcher:
         self._bounds, self._longest_wait = bounds, longest_wait
         self._retries = settings.getint("RETRY_TIMES") if settings.getbool("RETRY_ENABLED") else 0
         self._follows_redirects = settings.getbool("REDIRECT_ENABLED")
-        self._keeps_cookies = settings.getbool("COOKIES_ENABLED") and not bounds.archive
 
     def plan(self, lease: Lease) -> Request | Visit:
         """A request to send, or a visit that needs none."""
@@ -60,7 +58,7 @@ class Fetcher:
             return self._request(lease, robots_url(lease.url), {ROBOTS_HOPS: 0})
         if failure := self.politeness.refusal(lease.url, lease.rules):
             return _unsent(lease, failure)
-        cookies = {"Cookie": lease.cookies.header} if self._keeps_cookies and lease.sends_cookies else {}
+        cookies = {"Cookie": lease.cookies.header} if lease.sends_cookies else {}
         return self._request(lease, lease.url, {}, _validators(lease) | cookies)
 
     def replied(self, request: Request, response: Response) -> Request | Visit:
@@ -69,8 +67,8 @@ class Fetcher:
             return self._robots_replied(request, response)
         visit = self._page_replied(request, response)
         visit.outcome.status = response.status
-        if self._keeps_cookies and (given := response.headers.getlist("Set-Cookie")):
-            visit.outcome.cookies = updated_cookies(visit.outcome.lease.cookies.header, given)
+        if not self._bounds.archive:
+            visit.outcome.cookies = self.politeness.cookies_after(response, visit.outcome.lease.cookies.header)
         return visit
 
     def failed(self, request: Request, error: BaseException) -> Request | Visit:
@@ -139,7 +137,7 @@ class Fetcher:
             summary = Summary(Verdict(Kind.REDIRECT), digest=pointer(lease.url, target))
             return Visit(self.paced(request, Outcome(lease, summary, location=target)))
         # The site hands out a session, in the address or in a cookie, and may answer once it gets that back.
-        has_cookie = self._keeps_cookies and "Set-Cookie" in response.headers
+        has_cookie = not self._bounds.archive and self.politeness.cookies_after(response, "")
         if (target != lease.url or has_cookie) and lease.attempts < self.politeness.max_redirects:
             return Visit(self.paced(request, Outcome(lease, location=target, failed=True)))
         return self._failed(request, Failure("it redirects to itself"))

@@ -127,7 +127,7 @@ class Outcome:
     parked: bool = False
     failed: bool = False  # an attempt that gave no page
     failure: str | None = None  # why, if the host is to blame
-    cookies: str = ""  # the Cookie header from now on, if the reply set any
+    cookies: str = ""  # the Cookie header from now on, if the host replied
     clock: Clock | None = None  # set when the host was asked for something
     delay: float | None = None
     rules: SiteRules | None = None
