@@ -19,7 +19,13 @@ from webclass.values.weights import page_score
 
 TESTS = Path(__file__).resolve().parents[1] / "tests"
 # Each table of such a file is an entity: `html`, perhaps `url` and `pages`, and its values, with "" for none.
-INVENTED = {"cfp": ["extract/calls.toml"]}
+INVENTED = {
+    "paper": ["papers/papers.toml"],
+    "researcher": ["people/researchers.toml"],
+    "organization": ["people/organizations.toml"],
+    "project": ["people/projects.toml"],
+    "cfp": ["extract/calls.toml"],
+}
 
 
 @dataclass

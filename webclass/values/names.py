@@ -160,7 +160,7 @@ class Names:
 
     def split(self, text: str) -> list[str]:
         """The people of a run such as "A. Lima, Bo Chen and Eve Roy" or "Lima, A.; Chen, B."."""
-        text = BRACKETS.sub(" ", text)
+        text = BRACKETS.sub(" ", text).replace(", & ", ", ")
         for run in (text.split(";"), self.conjunction.split(text)):
             if len(run) > 1 and all(part.count(",") == 1 and self.person(part) for part in run if part.strip()):
                 return [name for part in run if (name := self.person(part))]

@@ -19,6 +19,7 @@ SEPARATORS = r",;，、·•|&*∗†‡§¶⋆★✉¹²³⁰-⁹"
 PIECE = re.compile(rf"[^\s\d{SEPARATORS}](?:[^\d{SEPARATORS}]*[^\s\d{SEPARATORS}])?")
 CAPITALISED = re.compile(r"(?:[^\W\d_a-z][^\W\d_]*[-'’.]*+ ?){1,5}")
 SURNAME_FIRST = re.compile(r"(\w{2,}) ((?:[^\W\d_]\. ?){1,3})")
+INITIALS_LAST = re.compile(r"((?:[^\W\d_][\w'’-]+ ){0,2}[^\W\d_][\w'’-]*[^\WA-Z\d]) ([A-Z]{1,3}\.?)")
 POSTCODE = re.compile(r"\d{4}|\d+ [A-Z]\w+ (?:St|Ave|Rd)\b")
 CODE = re.compile(r" [A-Z]\d")  # as in "Report D6"
 MAIL = re.compile(r"@|\Wat\W{1,2}[a-z-]+\W")
@@ -78,7 +79,7 @@ class Bylines:
 
     def _read(self, block: Block, end: int) -> list[Author]:
         label = opens_with(self._findings, "AuthorLabel", block) or label_of(self._findings, "CiteLabel", block)
-        if opens_with(self._findings, "NoTitle", block):
+        if not label and opens_with(self._findings, "NoTitle", block):
             return []
         start = label.end if label else block.start
         text = ASIDE.sub(lambda aside: ",".ljust(len(aside[0])), without_marks(self._document, start, end, "*"))
@@ -86,7 +87,7 @@ class Bylines:
         pieces = [part for piece in PIECE.finditer(text) for part in self._split(text, *piece.span(), start)][:150]
         if POSTCODE.search(text, 0, pieces[0][1] + 8 if pieces else 0):
             return []
-        if inverted := self._inverted(text, start, end):
+        if inverted := self._initials_last(text, pieces, start) or self._inverted(text, start, end):
             return inverted
         people: list[Author] = []
         doubtful: list[Author] = []
@@ -132,6 +133,18 @@ class Bylines:
     def _closes(self, author: Author, text: str, start: int) -> bool:
         """Whether a doubtful name is the last of a list, and no company followed by its country."""
         return not any(map(str.isalpha, text[author.end - start :]))
+
+    def _initials_last(self, text: str, pieces: list[Span], start: int) -> list[Author]:
+        """A line such as "Lima A, van Roy EB"."""
+        found = [
+            (INITIALS_LAST.fullmatch(text[first:last].removesuffix(" et al.")), first, last) for first, last in pieces
+        ]
+        authors = [
+            Author(f"{match[2].rstrip('.')} {match[1]}", start + first, start + last, (match[1], match[2].rstrip(".")))
+            for match, first, last in found
+            if match and not self.is_institution(match[1])
+        ]
+        return authors if len(authors) >= max(2, 0.7 * len(pieces)) else []
 
     def _inverted(self, text: str, start: int, end: int) -> list[Author]:
         """A line such as "Lima, A.; Chen, B."."""
@@ -199,9 +212,14 @@ class Bylines:
         return bool(
             opens_with(findings, "AbstractLabel", block)
             or opens_with(findings, "KeywordsLabel", block)
-            or (said(findings, "OtherRole", block.start, min(block.end, block.start + 25)) and not self.on_line(block))
+            or (self._heads_others(block) and not self.on_line(block))
             or (is_prose(block) and len(block.text) > (130 if block.element.box else 250))
         )
+
+    def _heads_others(self, block: Block) -> bool:
+        """Whether a line such as "Thesis advisor" heads people who are no authors, and is not an author's post."""
+        roles = said(self._findings, "OtherRole", block.start, min(block.end, block.start + 25))
+        return bool(roles) and (":" in block.text or self._document.text.count(" ", block.start, roles[0].start) < 2)
 
     def _alike(self, first: Block, block: Block) -> bool:
         if not first.element.box:

@@ -6,14 +6,15 @@ from functools import cached_property
 from rapidfuzz import fuzz
 
 from webclass.domains.papers.bylines import Author, Bylines
+from webclass.domains.papers.citations import Citation, own_citation
 from webclass.domains.papers.lines import is_prose, label_of, opens_with
 from webclass.domains.papers.records import Record, records_in
-from webclass.domains.papers.titles import Title, shown_title
+from webclass.domains.papers.titles import Title, shown_titles
 from webclass.reading import Block, Region, Span
 from webclass.values.findings import Candidate, Findings, Match
 from webclass.values.locating import NOWHERE, locate, squashed
 
-CONVINCING = 3.0  # the weight of a shown title that overrules a record which the text does not confirm
+CONVINCING = 0.6  # the chance of a shown title that overrules a record which the text does not confirm
 SPARSE_PAGE = 1_500  # characters: a title page, all of which is front matter
 
 
@@ -27,8 +28,13 @@ class Front:
             self._choose_records()
 
     @cached_property
-    def shown(self) -> Title | None:
-        return shown_title(self.findings, self.bylines)
+    def shown(self) -> list[Title]:
+        """The lines that look most like a title, the likeliest first."""
+        return shown_titles(self.findings, self.bylines) if self.document.blocks else []
+
+    @cached_property
+    def citation(self) -> Citation | None:
+        return own_citation(self.document, self.title) if self.title and self.document.format != "pdf" else None
 
     def stated(self, part: str) -> Iterator[tuple[list[str], float, str]]:
         """What each record gives for a part, with its score and source."""
@@ -66,7 +72,7 @@ class Front:
                 authors := self.bylines.among(blocks[block.index : block.index + 12])
             ):
                 return authors
-        if cited := self._as_cited(self.title):
+        if self.citation and (cited := self.bylines.on_line(self.citation.line, self.citation.authors_end)):
             return cited
         above = [block for block in blocks[max(first.index - 3, 0) : first.index] if block.region is Region.MAIN]
         return self.bylines.among(above) or self._elsewhere(first)
@@ -79,12 +85,17 @@ class Front:
         if not self.title:
             return []
         blocks, first, last = self.document.blocks, self.title.first.index, self.title.last.index
-        notes = [block for block in blocks[max(first - 6, 0) : first] if len(block.text) < 200]
+        banner = (
+            block for block in blocks[: min(max(first - 6, 0), 3)] if block.region is not Region.MAIN or block.level
+        )
+        notes = [block for block in (*banner, *blocks[max(first - 6, 0) : first]) if len(block.text) < 200]
         for block in blocks[last + 1 : last + 120]:
             if block.level and any(label_of(self.findings, each, block) for each in ("ReferencesLabel", "BodyLabel")):
                 break
             if len(block.text) < 400 and not is_prose(block):
                 notes.append(block)
+        if self.citation and self.citation.line not in notes:
+            notes.append(self.citation.line)
         return [block for block in notes if block.region in (Region.MAIN, Region.HEADER, Region.TITLE)]
 
     def is_near_title(self, block: Block) -> bool:
@@ -99,13 +110,13 @@ class Front:
         for record in records:
             if self.title is None and record.title and (span := self._confirm(record)):
                 first, last = self.document.block_at(span[0]), self.document.block_at(span[1] - 1)
-                self.title = Title(record.title, first, last, 2 * CONVINCING)
+                self.title = Title(record.title, first, last, (record.source, "shown"))
         if self.title is None:
-            self.title = self.shown
+            self.title = shown = next(iter(self.shown), None)
             trusted = next((record for record in records if record.title and record.start < 0), None)
-            if trusted and (not self.shown or self.shown.weight < CONVINCING):
-                place = self.shown or Title("", self.document.blocks[0], self.document.blocks[0], 0)
-                self.title = Title(trusted.title, place.first, place.last, CONVINCING / 2)
+            if trusted and (not shown or shown.score < CONVINCING):
+                first, last = (shown.first, shown.last) if shown else (self.document.blocks[0],) * 2
+                self.title = Title(trusted.title, first, last, (trusted.source, "not shown"))
         wanted = squashed(self.title.text) if self.title else ""
         for record in records:
             own = squashed(record.title)
@@ -127,30 +138,18 @@ class Front:
         if record.source != "citation tags":
             # Other formats also name a whole site, or a work that the page only lists.
             lines = [(span, block) for span, block in lines if block.level or block.index < 12]
-            shown = self.shown
-            if (
-                shown
-                and shown.weight > CONVINCING
-                and fuzz.partial_ratio(squashed(shown.text), squashed(record.title)) < 80
-            ):
-                return None
+            for shown in self.shown[:1]:
+                if shown.score > CONVINCING and fuzz.partial_ratio(squashed(shown.text), squashed(record.title)) < 80:
+                    return None
         ranked = sorted(lines, key=lambda line: (not line[1].level, line[1].region is Region.TITLE, line not in whole))
         return ranked[0][0] if ranked else None
-
-    def _as_cited(self, title: Title) -> list[Author]:
-        """The names before the title, where a line cites the work."""
-        for start in (title.first.start, title.last.end):
-            if (span := locate(self.document, title.text, start)) and span[0] > (
-                block := self.document.block_at(span[0])
-            ).start:
-                return self.bylines.on_line(block, span[0])
-        return []
 
     def _below(self, title: Block) -> list[Block]:
         after = self.document.blocks[title.index + 1 : title.index + 90]
         if box := title.element.box:
             return [block for block in after if (own := block.element.box) and own.page == box.page and own.upright]
-        return [block for block in after if block.region not in (Region.NAV, Region.FOOTER)]
+        cited = self.citation.line if self.citation else None
+        return [block for block in after if block.region not in (Region.NAV, Region.FOOTER) and block is not cited]
 
     def _elsewhere(self, title: Block) -> list[Author]:
         """A PDF may draw its authors after its text: look at what stands under the title, whatever the order."""

@@ -1,20 +1,29 @@
-"""The title that a page shows, told by its font, its place and the authors under it."""
+"""The lines that may be a page's title, with their font, their place and the authors beside them as features."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from webclass.domains.papers.bylines import Bylines
-from webclass.domains.papers.lines import label_of, opens_with, style, without_marks
+from webclass.domains.papers.lines import is_prose, label_of, opens_with, style, without_marks
 from webclass.reading import Block, Region
+from webclass.values.features import holding
 from webclass.values.findings import Findings
+from webclass.values.layout import is_bold, links_in
 from webclass.values.locating import squashed
 from webclass.values.nearby import said
+from webclass.values.weights import page_score
 
 OPENING_LINES = 150
 LONGEST_TITLE = 300
 MOST_LINES = 6
-MOST_ADDED = 2.0  # to a run's weight, for its length and the authors under it
-ORNAMENTS = " .*∗†‡⋆"
+MOST_TITLES = 4  # for which authors are sought, which costs more than the rest
+SURE = 0.93  # after such a title no other is looked at
+ORNAMENTS = " .,*∗†‡⋆"
+QUOTED = re.compile(r'["“](.*)["”]')
+NUMBERS = re.compile(r"\b(?:19|20)\d\d\b|['’]\d\d\b|\d\(\d|\d-\d")
+
+Run = tuple[Block, Block, tuple[str, ...]]  # its first and last line, and its features
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,23 +31,28 @@ class Title:
     text: str
     first: Block
     last: Block
-    weight: float
+    features: tuple[str, ...]
+
+    @property
+    def score(self) -> float:
+        return page_score("WorkTitle", self.features)
 
 
-def shown_title(findings: Findings, bylines: Bylines) -> Title | None:
-    document = findings.document
-    runs = _pdf_runs(findings) if document.format == "pdf" else _html_runs(findings)
-    best = None
-    for first, last, weight in sorted(runs, key=lambda run: -run[2]):
-        if weight + MOST_ADDED <= (best.weight if best else 0):
-            break
-        title = _weigh(findings, bylines, first, last, weight)
-        best = title if title.weight > (best.weight if best else 0) else best
-    return best
+def shown_titles(findings: Findings, bylines: Bylines) -> list[Title]:
+    """The likeliest first."""
+    runs = _pdf_runs(findings, bylines) if findings.document.format == "pdf" else _html_runs(findings)
+    likeliest = sorted(runs, key=lambda run: -page_score("WorkTitle", run[2]))
+    titles: list[Title] = []
+    for run in likeliest[:MOST_TITLES]:
+        if title := _title(findings, bylines, *run):
+            titles.append(title)
+            if title.score > SURE:
+                break
+    return sorted(titles, key=lambda title: -title.score)
 
 
-def _pdf_runs(findings: Findings) -> Iterator[tuple[Block, Block, float]]:
-    """Runs of lines in one font, weighed by its size. A cover sheet may come before the page with the title."""
+def _pdf_runs(findings: Findings, bylines: Bylines) -> Iterator[Run]:
+    """Runs of lines in one font. A cover sheet may come before the page with the title."""
     document = findings.document
     opening = document.blocks[0].element.box.page if document.blocks[0].element.box else 0
     lines = [
@@ -46,15 +60,30 @@ def _pdf_runs(findings: Findings) -> Iterator[tuple[Block, Block, float]]:
         for block in document.blocks[: 2 * OPENING_LINES]
         if (box := block.element.box) and box.page <= opening + 1 and box.upright and len(block.text) > 1
     ]
-    worded = [box.size for block, box in lines if box.page == opening and len(block.text) > 8]
+    worded = [
+        box.size
+        for block, box in lines[:40]
+        if box.page == opening
+        and " " in block.text
+        and not (len(block.text) < 50 and bylines.is_institution(block.text))
+    ]
     largest, at = max(worded, default=1.0) or 1.0, 0
     while at < len(lines):
         (first, box), end = lines[at], at + 1
         while end < len(lines) and _continues(lines[end - 1][0], lines[end][0]):
             end += 1
         if box.size > 1.05 * document.body_size or first.level or at == 0:
-            weight = 3 * min(box.size / largest, 1) ** 2 - 0.7 * box.top - 0.8 * (box.page - opening)
-            yield first, lines[min(end, at + MOST_LINES) - 1][0], weight
+            last = lines[min(end, at + MOST_LINES) - 1][0]
+            features = holding(
+                {
+                    "in the largest font": 0.97 < box.size / largest < 1.03,
+                    "in a large font": box.size > 0.8 * largest,
+                    "in the upper half": box.top < 0.45,
+                    "on the second page": box.page > opening,
+                }
+            )
+            if not _is_stock(findings, first, last):
+                yield first, last, ("in a file", *features, *_wording(findings, first, last))
         at = end
 
 
@@ -65,28 +94,74 @@ def _continues(above: Block, block: Block) -> bool:
     return abs(one.size - two.size) < 0.4 and -0.003 < two.top - one.top < 2.4 * one.size / 780
 
 
-def _html_runs(findings: Findings) -> Iterator[tuple[Block, Block, float]]:
+def _html_runs(findings: Findings) -> Iterator[Run]:
     document = findings.document
     named = squashed(" ".join([document.title, *document.meta.get("og:title", ())]))
     lines = [block for block in document.blocks[: 4 * OPENING_LINES] if block.region in (Region.MAIN, Region.HEADER)]
+    past_abstract = False
     for place, block in enumerate(lines[:OPENING_LINES]):
-        if len(block.text) > LONGEST_TITLE or (place and block.level and lines[place - 1].element is block.element):
+        above = lines[place - 1] if place else None
+        continued = above and block.level and above.element is block.element
+        if len(block.text) > LONGEST_TITLE or continued:
+            past_abstract = past_abstract or not continued
             continue
-        marked = block.level or "title" in block.element.names or place < 3
-        if not marked and len(block.text) < 15:
+        if not block.level and len(block.text) < 15 and place > 2:
             continue
         last = block
         for after in lines[place + 1 : place + 3] if block.level else ():
-            subtitle = last.text.endswith(":") or (after.level and squashed(last.text + after.text) in named)
+            both = squashed(last.text + after.text) if after.level else ""
+            subtitle = last.text.endswith(":") or (both and both in named and not NUMBERS.search(last.text))
             if after.index == last.index + 1 and (after.element is block.element or subtitle):
                 last = after
         key = squashed(document.text[block.start : last.end])
-        if marked or key in named:
-            rank = 1.5 - 0.2 * block.level if block.level else 0.4
-            yield block, last, rank + min(len(key) / 20, 1.3) * (key in named) - place / OPENING_LINES
+        signs = {
+            "a heading": block.level,
+            "a first-level heading": block.level == 1,
+            "styled as a title": "title" in block.element.names,
+            "in the page's title": len(key) > 3 and key in named,
+            "opens the page's title": len(key) > 3 and named.startswith(key),
+            "after the word title": place < 30
+            and (_label(findings, block) or (above and _label(findings, above, True))),
+            "in bold or quotes": not block.level and (is_bold(document, block) or QUOTED.match(block.text)),
+            "among the first lines": place < 4,
+        }
+        if any(signs.values()) and not _is_stock(findings, block, last):
+            against = {
+                "far down": place > 25,
+                "after a long paragraph": past_abstract,
+                "a link": links_in(findings, block.start, block.end),
+            }
+            yield block, last, (*holding(signs | against), *_wording(findings, block, last))
 
 
-def _weigh(findings: Findings, bylines: Bylines, first: Block, last: Block, weight: float) -> Title:
+def _label(findings: Findings, block: Block, alone: bool = False) -> int:
+    """Where the word "Title:" ends in a line that it opens, or 0."""
+    label = label_of(findings, "TitleLabel", block)
+    return label.end + 1 if label and alone == (label.end + 1 >= block.end) else 0
+
+
+def _is_stock(findings: Findings, first: Block, last: Block) -> bool:
+    """Whether the lines say little more than "Research Article"."""
+    stock = opens_with(findings, "NoTitle", first)
+    return bool(stock and len(squashed(findings.document.text[stock.end : last.end])) < 9)
+
+
+def _wording(findings: Findings, first: Block, last: Block) -> tuple[str, ...]:
+    text = findings.document.text[first.start : last.end]
+    length = len(text) if text.isascii() else len(text.encode())
+    return holding(
+        {
+            "very short": length < 12,
+            "short": length < 25,
+            "a sentence or more": length > 170 or text.endswith(":") or (text.endswith(".") and is_prose(first)),
+            "has a venue's word": said(findings, "VenueWord", first.start, last.end),
+            "opens with a venue's word": opens_with(findings, "VenueWord", first),
+            "has a year or pages": NUMBERS.search(text),
+        }
+    )
+
+
+def _title(findings: Findings, bylines: Bylines, first: Block, last: Block, features: tuple[str, ...]) -> Title | None:
     document, blocks = findings.document, findings.document.blocks
     # Authors in the title's own font end it.
     for block in blocks[first.index + 1 : last.index + 1]:
@@ -97,16 +172,18 @@ def _weigh(findings: Findings, bylines: Bylines, first: Block, last: Block, weig
     label = label_of(findings, "NoTitle", first)
     start = label.end + 1 if label and document.text[label.end : label.end + 1] == ":" else first.start
     text = " ".join(without_marks(document, start, last.end).split()).strip(ORNAMENTS)
-    length = len(text) if text.isascii() else len(text.encode())
-    stock = opens_with(findings, "NoTitle", first)
-    if not 3 < len(text) <= LONGEST_TITLE or (stock and len(squashed(document.text[stock.end : last.end])) < 9):
-        return Title(text, first, last, 0.0)
+    text = quoted[1].strip(ORNAMENTS) if (quoted := QUOTED.fullmatch(text)) and '"' not in quoted[1] else text
+    if not 3 < len(text) <= LONGEST_TITLE:
+        return None
     below = blocks[last.index + 1 : last.index + 5]
     distance = next((at for at, block in enumerate(below) if bylines.on_line(block)), None)
-    weight += 0 if distance is None else 1.5 - 0.3 * distance
-    weight += min(length, 40) / 40 - 0.5
-    weight -= 1.8 * bool(said(findings, "VenueWord", first.start, last.end))
-    weight -= bylines.is_institution(text) * (2.8 if text.count(" ") < 5 else 1.2 * (len(text) < 70))
     people = bylines.on_line(first, last.end)
-    weight -= 1.2 * min(len(people), 2) * (sum(each.end - each.start for each in people) > 0.6 * len(text))
-    return Title(text, first, last, weight)
+    signs = {
+        "authors under it": distance is not None,
+        "authors right under it": distance == 0,
+        "the abstract right under it": below and opens_with(findings, "AbstractLabel", below[0]),
+        "names an institution": len(text) < 70 and bylines.is_institution(text),
+        "names people": sum(each.end - each.start for each in people) > 0.6 * len(text),
+        "names several people": len(people) > 1,
+    }
+    return Title(text, first, last, (*features, *holding(signs)))

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from enum import IntEnum
 
-from webclass.reading.document import Block, Span
+from webclass.reading.document import Block, Document, Span
 from webclass.reading.folding import fold, words
 from webclass.values.findings import Findings, Match
 from webclass.values.layout import lines_saying, links_in, matches_in
@@ -26,6 +26,13 @@ class Standing(IntEnum):
     UNIVERSITY = 4
 
 
+STANDINGS = {  # as features
+    Standing.UNIT: "a department or laboratory",
+    Standing.UNKNOWN: "a name with no head word",
+    Standing.INSTITUTION: "an institution",
+    Standing.KNOWN: "a known employer",
+    Standing.UNIVERSITY: "a university",
+}
 HEADS = {
     "UniversityWord": Standing.UNIVERSITY,
     "KnownInstitution": Standing.KNOWN,
@@ -136,7 +143,10 @@ def _known_span(findings: Findings, head: Match, line: Block) -> Span:
     """Nothing for "Google Scholar" or "meta-learning"."""
     document, names = findings.document, names_of(findings.ontology)
     end = _right_end(findings, head.end, line, joined=False)
-    if not names.institutions.isdisjoint(document.words[head.end : end].split()[:2]):
+    after = document.words[head.end : end].split()
+    if not names.institutions.isdisjoint(after[:2]) or (
+        after[:1] and after[0] in names.units and _is_for(document, end)
+    ):
         end = _right_end(findings, head.end, line)
     elif not names.units.isdisjoint(document.words[head.end : end].split()) or document.text[head.end : end].isupper():
         end = head.end  # "MIT Media Lab" is a part of MIT
@@ -145,6 +155,11 @@ def _known_span(findings: Findings, head: Match, line: Block) -> Span:
     if wrong_case or product or document.text[head.end : head.end + 1] in ("-", "_"):
         return head.start, head.start
     return head.start, end
+
+
+def _is_for(document: Document, offset: int) -> bool:
+    """A "Helmholtz Center for …" is a body of its own."""
+    return document.folded.startswith((" for ", " fur "), offset)
 
 
 def _left_end(findings: Findings, start: int, line: Block) -> int:
@@ -159,7 +174,11 @@ def _left_end(findings: Findings, start: int, line: Block) -> int:
         start = compound.start()
     for _ in range(5):
         word = WORD_BEFORE.search(document.text, max(line.start, start - 30), start)
-        if not word or not (word[1][0].isupper() or word[1] == "&") or (word[1][-1] == "." and len(word[1]) > 3):
+        if (
+            not word
+            or not (word[1][0].isupper() or word[1] == "&")
+            or (word[1][-1] == "." and len(word[1]) > 3 and not word[1].isupper())
+        ):
             break
         folded = fold(word[1])
         if (

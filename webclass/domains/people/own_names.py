@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from webclass.domains.people.institutions import Standing, institutions
 from webclass.domains.people.owner import COPYRIGHT, NAME_RUN, opening_lines
@@ -9,9 +10,12 @@ from webclass.domains.people.titles import title_parts
 from webclass.knowledge import Phrases
 from webclass.reading.document import Block, Region
 from webclass.reading.folding import words
+from webclass.values.features import holding
 from webclass.values.findings import Candidate, Findings
 from webclass.values.layout import lines_saying, matches_in
+from webclass.values.locating import squashed
 from webclass.values.names import names_of
+from webclass.values.weights import page_score
 
 ARTICLE = re.compile(r"(?:[Tt]he|our) ")
 BRACKETED = re.compile(r"(.{4,}?) \(([^()]{2,})\)$")
@@ -22,37 +26,37 @@ def own_names(findings: Findings, heads: Phrases, without: Phrases = frozenset()
     """The likeliest first. `heads` are words that such a name tends to hold."""
     document, names = findings.document, names_of(findings.ontology)
     found: dict[str, Candidate] = {}
-    for start, end, score, reason in _signs(findings, heads, without):
+    for start, end, reason in _signs(findings, heads, without):
         key = " ".join(document.words[start:end].split())
-        known = found.setdefault(key, Candidate(document.text[start:end], start, end, 0))
-        if reason not in known.features:
-            _support(known, score, reason)
-    address = words(document.url.partition("://")[2]).replace(" ", "")
+        known = found.setdefault(key, Candidate(document.text[start:end], start, end))
+        known.features = tuple(dict.fromkeys((*known.features, reason)))
+    host, _, path = document.url.partition("://")[2].partition("/")
+    is_deep = path.strip("/").count("/") > 0
     sites = {" ".join(words(name).split()).removeprefix("the ") for name in document.meta.get("og:site_name", [])}
     for key, name in found.items():
-        if key in sites:
-            _support(name, 0.2, "the site's name")
-        if len(key) > 2 and key.replace(" ", "") in address:
-            _support(name, 0.3, "in the address")
-        if " " not in key and sum(map(str.isupper, name.value)) > 2:
-            _support(name, 0.15, "an acronym")
-        if document.words.count(key) > 2:
-            _support(name, 0.15, "repeated")
-        if headed := matches_in(findings, heads, name.start, name.end):
-            _support(name, 0.35, "has a head word")
+        parts, whole = key.split(), key.replace(" ", "")
+        headed = matches_in(findings, heads, name.start, name.end)
         groups = matches_in(findings, findings.ontology.concept("PeopleGroup"), name.start, name.end)
-        if any(group.phrase not in heads for group in groups):
-            name.score *= 0.5
-        if all(word in names.common for word in key.split()) and (not headed or " " not in key) and key.count(" ") < 3:
-            name.score *= 0.5 if " " in key else 0.2
-        elif _is_university(findings, name) or len(key.split()) > 12:
-            name.score *= 0.6
-    return sorted(found.values(), key=lambda name: -name.score)
-
-
-def _support(name: Candidate, certainty: float, reason: str) -> None:
-    name.score += certainty * (1 - name.score)
-    name.features += (reason,)
+        in_host = len(key) > 2 and whole in squashed(host)
+        name.features += holding(
+            {
+                "the site's name": key in sites and not is_deep,
+                "in the host's name": in_host and not is_deep,
+                "in the path": len(key) > 2 and whole in squashed(path),
+                "the site's name, on a page deep in it": is_deep and (in_host or key in sites),
+                "an acronym": len(parts) == 1 and sum(map(str.isupper, name.value)) > 2,
+                "repeated": document.words.count(key) > 2,
+                "has a head word": headed,
+                "lacks a head word": heads and not headed,
+                "names a laboratory instead": not heads and not names.units.isdisjoint(parts),
+                "names a group of people": any(group.phrase not in heads for group in groups),
+                "only ordinary words": len(parts) < 4 and all(word in names.common for word in parts),
+                "one ordinary word": len(parts) == 1 and (key in names.common or f" {key} " in document.text),
+                "a university": _is_university(findings, name),
+                "a sentence": len(parts) > 12 or name.value.endswith("."),
+            }
+        )
+    return sorted(found.values(), key=lambda name: -page_score("OwnName", name.features))
 
 
 def _is_university(findings: Findings, name: Candidate) -> bool:
@@ -65,25 +69,27 @@ def _is_university(findings: Findings, name: Candidate) -> bool:
     ) and not matches_in(findings, findings.ontology.concept("UnitWord"), name.start, name.end)
 
 
-def _signs(findings: Findings, heads: Phrases, without: Phrases) -> Iterator[tuple[int, int, float, str]]:
+def _signs(findings: Findings, heads: Phrases, without: Phrases) -> Iterator[tuple[int, int, str]]:
     document = findings.document
     if document.title:
         for order, span in enumerate(_parts(findings, document.blocks[0], without)):
-            yield *span, 0.4 if order else 0.5, "in the title"
+            yield *span, "later in the title" if order else "in the title"
     for link in document.links[:3]:
         if link.region in (Region.NAV, Region.HEADER) and matches_in(findings, heads, link.start, link.end):
-            yield link.start, link.end, 0.3, "heads the menu"
+            yield link.start, link.end, "heads the menu"
     mark = COPYRIGHT.match(document.text, max(document.text.rfind("©"), 0))
     if mark and (holder := NAME_RUN.match(document.text, mark.end())):
-        yield holder.start(), holder.end() - holder[0].endswith("."), 0.15, "holds the copyright"
+        yield holder.start(), holder.end() - holder[0].endswith("."), "holds the copyright"
     lines, first = opening_lines(findings)[:12], True
     for order, line in enumerate(lines):
-        if 0 < line.level < 4 or (order == 0 and len(line.text) < 60):
+        if 0 < line.level < 4:
             for span in _parts(findings, line, without):
-                yield *span, (0.45 if line.level < 3 else 0.3) if first else 0.15, "in a heading"
+                yield *span, "in the first heading" if first else "in a later heading"
                 first = False
+        elif order < 3 and len(line.text) < 60:
+            yield from ((*span, "on a short first line") for span in islice(_parts(findings, line, without), 1))
         elif len(line.text) > 60 and (subject := SUBJECT.match(line.text)):
-            yield line.start + subject.start(1), line.start + subject.end(1) - 1, 0.3, "opens a paragraph"
+            yield line.start + subject.start(1), line.start + subject.end(1) - 1, "opens a paragraph"
     for each in findings.once(institutions)[:6] if heads and lines else ():
         if (
             each.start < lines[-1].end
@@ -91,10 +97,8 @@ def _signs(findings: Findings, heads: Phrases, without: Phrases) -> Iterator[tup
             and matches_in(findings, heads, each.start, each.end)
         ):
             welcomed = each.line.index in lines_saying(findings, "SiteWord") and each.start < each.line.start + 25
-            if welcomed or each.start <= each.line.start + 4 < each.line.end - 60:
-                yield each.start, each.end, 0.4, "opens the welcome"
-            else:
-                yield each.start, each.end, 0.05, "in the text"
+            opens = welcomed or each.start <= each.line.start + 4 < each.line.end - 60
+            yield each.start, each.end, "opens the welcome" if opens else "in the text"
 
 
 def _parts(findings: Findings, line: Block, without: Phrases) -> Iterator[tuple[int, int]]:

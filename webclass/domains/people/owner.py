@@ -2,58 +2,74 @@
 
 import re
 from collections.abc import Iterator
-from enum import Enum
+from dataclasses import replace
+from enum import StrEnum
+from itertools import islice
+from urllib.parse import unquote
 
 from webclass.domains.people.entries import opens_with_a_word
 from webclass.domains.people.titles import title_parts
 from webclass.reading.document import Block, Region
 from webclass.reading.folding import words
+from webclass.values.features import holding
 from webclass.values.findings import Candidate, Findings
 from webclass.values.layout import embedded_named, is_bold, lines_saying, matches_in, sentence_at
 from webclass.values.names import UNSPACED, names_of
+from webclass.values.weights import page_score
 
 OPENING_LINES = 30
 CARD_LINES = 12
 CARD_LINE_LENGTH = 170
 NAME_RUN = re.compile(r"(?:[A-ZÀ-Þ(][\w.'’()-]*)(?: (?:[A-ZÀ-Þ(][\w.'’()-]*|[a-z]{2,3}(?= [A-ZÀ-Þ]))){1,5}")
 COPYRIGHT = re.compile(r"©[\d ,.–-]*(?:Copyright[\d ,.–-]*)?(?:by )?")
+INNER_CAPITALS = re.compile(r"[A-Z]{2}[a-z]|[a-z][A-Z]{2}")
+LEFT = re.compile(r"\bfrom (?:the )?$")
+NEXT_POST = re.compile(r"\band (?:an? |[a-z]+ at )")
+NEXT_PLACE = re.compile(r" (?:to|for|at|joined|joining|as) |, \w+ \w+ \w")
 YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 OPEN_PERIOD = re.compile(r"\b(?:19|20)\d\d(?:[./]\d\d?)? ?[-–—~]+ ?(?:$|[),:])")
 
 
-class Voice(Enum):
-    """How a page comes to mention a post or an institution, with the trust that this earns."""
+class Voice(StrEnum):
+    """How a page comes to mention a post or an institution."""
 
-    STATED = 0.8  # "I am a lecturer at …"
-    CARD = 0.75  # the short lines by the owner's name
-    ONGOING = 0.6  # "2021–present"
-    ASIDE = 0.5  # "I am also …"
-    UNCLEAR = 0.3
-    OTHER = 0.0  # in the past, or of someone else
+    STATED = "said to hold now"  # "I am a lecturer at …"
+    CARD = "in the short lines by the owner's name"
+    ONGOING = "with a period that still runs"  # "2021–present"
+    ASIDE = "as a side post"  # "I am also …"
+    UNCLEAR = "with no tense"
+    OTHER = "in the past, or of someone else"
+
+
+PRESENT = (Voice.STATED, Voice.CARD, Voice.ONGOING)
 
 
 def owner_names(findings: Findings) -> list[Candidate]:
-    """The likeliest first. Signs for one person add up as certainty factors do."""
+    """The likeliest first. Each person has, as features, all the signs for any spelling of their name."""
     names, document = names_of(findings.ontology), findings.document
     people: list[Candidate] = []
-    for sign in sorted(_signs(findings), key=lambda each: -each.score):
+    for sign in _signs(findings):
         known = next((each for each in people if names.same(each.value, sign.value)), None)
         if known is None:
             people.append(sign)
-        elif sign.features[0] not in known.features:
-            known.score += sign.score * (1 - known.score)
-            known.features += sign.features
-    address = words(document.url.partition("://")[2]).replace(" ", "")
+        else:
+            known.features = tuple(dict.fromkeys((*known.features, *sign.features)))
+    host, _, path = unquote(document.url).partition("://")[2].partition("/")
     for person in people:
-        if names.is_familiar(person.value):
-            person.score += 0.15 * (1 - person.score)
-            person.features += ("a frequent name",)
-        elif len(person.features) == 1 and person.value.isascii():
-            person.score *= 0.85
-        if any(len(part) > 2 and part in address for part in words(person.value).split()):
-            person.score += 0.35 * (1 - person.score)
-            person.features += ("in the address",)
-    return sorted(people, key=lambda person: -person.score)
+        parts = [part for part in words(person.value).split() if len(part) > 2 or not part.isascii()]
+        line = document.block_at(person.start)
+        below = {each.index for each in document.blocks[line.index + 1 : line.index + 3] if len(each.text) < 60}
+        person.features += holding(
+            {
+                "a frequent name": names.is_familiar(person.value),
+                "in the host's name": any(part in host for part in parts),
+                "in the path": any(part in words(path) for part in parts),
+                "above a post": person.start >= 0 and below & lines_saying(findings, "Role"),
+                "named again in the text": sum(document.words.count(part, person.end) for part in parts) > 1,
+                "has inner capitals": INNER_CAPITALS.search(person.value),
+            }
+        )
+    return sorted(people, key=lambda person: -page_score("OwnerName", person.features))
 
 
 def owner_name(findings: Findings) -> str:
@@ -66,40 +82,46 @@ def opening_lines(findings: Findings) -> list[Block]:
 
 
 def _signs(findings: Findings) -> Iterator[Candidate]:
+    """Each place that names a person as an owner would be named, those with the best spelling first."""
     document, names = findings.document, names_of(findings.ontology)
     if document.title:
-        yield from _named_in(findings, document.blocks[0], 0.55, "in the title")
-    menu = next((link for link in document.links[:3] if link.region is Region.NAV and link.text), None)
-    if menu and (name := names.person(menu.text)):
-        yield Candidate(name, menu.start, menu.end, 0.35, ("heads the menu",))
+        for order, sign in enumerate(_named_in(findings, document.blocks[0])):
+            yield replace(sign, features=("later in the title",) if order else ("in the title",))
     first = True
     for line in opening_lines(findings):
         if not line.level and opens_with_a_word(findings, line.start):
             continue
         if line.level or len(line.text) < 50:
-            score = 0.55 if line.level == 1 else 0.45 if line.level or is_bold(document, line) else 0.3
-            for sign in _named_in(findings, line, score + 0.1 if first else score - 0.2, "in a heading"):
+            looks = {
+                "in a first-level heading": line.level == 1,
+                "in the site's banner": line.region is Region.HEADER and document.title.find(line.text) > 0,
+                "in a heading or in bold": line.level or is_bold(document, line),
+                "in the first line with a name": first,
+            }
+            for sign in islice(_named_in(findings, line), 1):
                 first = False
-                yield sign
+                yield replace(sign, features=("on a short line", *holding(looks)))
         elif (run := NAME_RUN.match(line.text)) and (name := names.person(run[0])):
-            yield Candidate(name, line.start, line.start + run.end(), 0.3, ("opens a paragraph",))
+            yield Candidate(name, line.start, line.start + run.end(), features=("opens a paragraph",))
+    menu = next((link for link in document.links[:3] if link.region is Region.NAV and link.text), None)
+    if menu and (name := names.person(menu.text)):
+        yield Candidate(name, menu.start, menu.end, features=("heads the menu",))
     after = [
-        (match.end + 1, 0.55, "introduced")
-        for match in findings.matches(findings.ontology.concept("SelfIntroduction"))[:8]
+        (each.end + 1, "introduced") for each in findings.matches(findings.ontology.concept("SelfIntroduction"))[:8]
     ]
     if mark := COPYRIGHT.match(document.text, max(document.text.rfind("©"), 0)):
-        after.append((mark.end(), 0.3, "holds the copyright"))
-    for start, score, reason in after:
+        after.append((mark.end(), "holds the copyright"))
+    for start, reason in after:
         run = NAME_RUN.match(document.text, start, sentence_at(document, start)[1])
         if run and (name := names.person(run[0])):
-            yield Candidate(name, start, run.end(), score, (reason,))
+            yield Candidate(name, start, run.end(), features=(reason,))
     hidden = [item["name"] for item in embedded_named(document, "Person")[:1]] + document.meta.get("author", [])[:1]
     for text in hidden:
         if name := names.person(text):
-            yield Candidate(name, -1, -1, 0.25, ("in the metadata",))
+            yield Candidate(name, -1, -1, features=("in the metadata",))
 
 
-def _named_in(findings: Findings, line: Block, score: float, reason: str) -> Iterator[Candidate]:
+def _named_in(findings: Findings, line: Block) -> Iterator[Candidate]:
     names = names_of(findings.ontology)
     for start, end in title_parts(findings, line):
         text = findings.document.text[start:end]
@@ -111,8 +133,7 @@ def _named_in(findings: Findings, line: Block, score: float, reason: str) -> Ite
         if not name and text.islower() and (line.level or line.region is Region.TITLE):
             name = names.person(text.title())
         if name and not matches_in(findings, findings.ontology.concept("KnownInstitution"), start, start + 1):
-            yield Candidate(name, start, end, score, (reason,))
-            score -= 0.2
+            yield Candidate(name, start, end)
 
 
 def _card(findings: Findings) -> set[int]:
@@ -140,6 +161,12 @@ def voice_at(findings: Findings, offset: int, reach: int = 220) -> Voice:
     start, end = sentence_at(document, offset)
     present = matches_in(findings, concept("PresentTense"), start, offset + 1)
     absent = matches_in(findings, concept("NotPresent"), start, offset)
+    if _is_where_the_owner_is(findings, offset, end):
+        return Voice.STATED
+    if LEFT.search(document.text, max(offset - 10, start), offset) and matches_in(
+        findings, concept("Moved"), start, offset
+    ):
+        return Voice.OTHER
     if line.region is Region.NAV or (absent and not (present and present[-1].start > absent[-1].start)):
         return Voice.OTHER
     in_card = line.index in findings.once(_card)
@@ -148,7 +175,9 @@ def voice_at(findings: Findings, offset: int, reach: int = 220) -> Voice:
         return Voice.ONGOING if ongoing else Voice.OTHER
     if matches_in(findings, concept("Mentor"), present[-1].start if present else start, offset):
         return Voice.ASIDE if present else Voice.OTHER
-    if matches_in(findings, concept("SideJob"), start, offset):
+    # "Visiting" qualifies one post, and not the next one of the sentence.
+    side = matches_in(findings, concept("SideJob"), start, offset)
+    if side and not NEXT_POST.search(document.text, side[-1].end, offset):
         return Voice.ASIDE
     if present and offset - present[-1].end <= reach:
         return Voice.STATED
@@ -157,6 +186,12 @@ def voice_at(findings: Findings, offset: int, reach: int = 220) -> Voice:
     if in_card or _opens_with_a_post(findings, line, start):
         return Voice.OTHER if _is_degree(findings, line) else Voice.CARD
     return Voice.ONGOING if ongoing else Voice.UNCLEAR
+
+
+def _is_where_the_owner_is(findings: Findings, offset: int, end: int) -> bool:
+    """As in "… for Lund University, where I am a lecturer"."""
+    here = matches_in(findings, findings.ontology.concept("WhereNow"), offset, min(end, offset + 70))
+    return bool(here) and not NEXT_PLACE.search(findings.document.text, offset, here[0].start)
 
 
 def _opens_with_a_post(findings: Findings, line: Block, sentence: int) -> bool:

@@ -28,16 +28,18 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
         if doi := next(filter(None, map(_doi, values)), None):
             yield front.candidate(doi, doi, score, source)
             return
-    links = [(link.start, link.url) for link in document.links if IN_ADDRESS.search(link.url)]
+    links = [(link.start, link.end, link.url) for link in document.links if IN_ADDRESS.search(link.url)]
+    starts = [(link.start,) for link in document.links] if links else []
     for block in front.notes:
         for match in DOI.finditer(document.text, block.start, min(block.end + 90, len(document.text))):
             if match.start() < block.end and (doi := _doi(match[0])):
                 other = said(findings, "OtherDoi", max(block.start, match.start() - 60), match.start())
                 score = 0.3 if other else 0.6 if is_prose(block) else 0.85
                 yield Candidate(doi, match.start(), match.end(), score, ("in the front matter",))
-        for _, url in within(links, block.start, block.end):
-            if (doi := _doi(url)) and len(block.text) < 80:
-                other = said(findings, "OtherDoi", block.start, block.end)
+        for start, end, url in within(links, block.start, block.end):
+            if (doi := _doi(url)) and (len(block.text) < 80 or (front.citation and block is front.citation.line)):
+                is_button = len(within(starts, block.start, block.end)) > 1
+                other = said(findings, "OtherDoi", start if is_button else block.start, end if is_button else block.end)
                 yield Candidate(doi, block.start, block.end, 0.3 if other else 0.6, ("linked in the front matter",))
     if IN_ADDRESS.search(document.url) and (doi := _doi(document.url)):
         yield Candidate(doi, -1, -1, 0.7, ("in the address",))

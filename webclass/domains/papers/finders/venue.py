@@ -18,4 +18,4 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
             yield front.candidate(SHORT_FORM.sub("", values[0]), values[0], score, source)
             return
     for venue in findings.once(venue_lines):
-        yield Candidate(venue.name, venue.block.start, venue.block.end, venue.score, (venue.reason,))
+        yield Candidate(venue.name, venue.block.start, venue.block.end, features=venue.features)

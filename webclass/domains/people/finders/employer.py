@@ -1,11 +1,12 @@
 """The institution where a page's owner is now: the university, and not its department."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
 from webclass.domains.people.institutions import (
+    STANDINGS,
     Institution,
     Standing,
     as_mention,
@@ -13,64 +14,49 @@ from webclass.domains.people.institutions import (
     institutions,
     proper_name_at,
 )
-from webclass.domains.people.owner import Voice, owner_name, voice_at
+from webclass.domains.people.owner import PRESENT, Voice, owner_name, voice_at
 from webclass.knowledge import Attribute
-from webclass.reading.document import Span
+from webclass.reading.document import Block, Region, Span
 from webclass.urls import host_of
 from webclass.values.email_addresses import addresses
+from webclass.values.features import holding
 from webclass.values.findings import Candidate, Findings
-from webclass.values.layout import matches_in, sentence_at
+from webclass.values.layout import links_in, matches_in, sentence_at
 from webclass.values.names import names_of
+from webclass.values.nearby import said
+from webclass.values.places.gazetteer import gazetteer_of
 
-WORTH = {
-    Standing.UNIVERSITY: 0.06,
-    Standing.KNOWN: 0.04,
-    Standing.INSTITUTION: -0.05,
-    Standing.UNKNOWN: -0.12,
-    Standing.UNIT: -0.42,
-}
+MOST_CANDIDATES = 12
 
 
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
-    named = findings.once(institutions)
+    document, named = findings.document, findings.once(institutions)
     found = sorted([*named[:40], *named[40:][-5:], *_unmarked(findings, named)], key=lambda each: each.start)
-    domains = {host_of(findings.document.url), *(each.text.partition("@")[2] for each in findings.once(addresses)[:2])}
-    counts, order = Counter(each.key for each in named), 0
+    voiced = [(each, voice) for each in found if (voice := voice_at(findings, each.start)) is not Voice.OTHER]
+    domains = {host_of(document.url), *(each.text.partition("@")[2] for each in findings.once(addresses)[:2])}
+    counts, post = Counter(each.key for each in named), _first_post(findings)
     universities = {each.key for each in named if each.standing is Standing.UNIVERSITY}
-    post = _first_post(findings)
-    for institution in found:
-        voice = voice_at(findings, institution.start)
-        score, features = (
-            voice.value + WORTH[institution.standing],
-            [voice.name.lower(), institution.standing.name.lower()],
-        )
-        if voice.value > Voice.UNCLEAR.value:
-            score -= 0.1 * (institution.standing < Standing.KNOWN and order > 0)
-            score -= 0.04 * min(order, 4)
-            order += institution.standing >= Standing.KNOWN
-        if post[0] <= institution.start < post[1] and voice is not Voice.OTHER:
-            score += 0.12
-            features.append("with the first post")
-        elif voice is Voice.STATED and not _follows_a_post(findings, institution):
-            score -= 0.2
-        if voice is Voice.CARD and institution.line.text.startswith(institution.name):
-            score += 0.05
-            features.append("on a line of its own")
-        if any(fits_domain(findings, institution.name, domain) for domain in domains):
-            score += 0.1 if voice.value > Voice.ASIDE.value else 0.25
-            features.append("fits the address")
-        elif voice is Voice.UNCLEAR and universities == {institution.key}:
-            score += 0.16
-            features.append("the only university")
-        score += 0.01 * min(counts[institution.key], 3)
-        if score > 0.2:
-            yield Candidate(
-                as_mention(findings, institution),
-                institution.start,
-                institution.end,
-                score if score < 0.9 else 0.9 + (score - 0.9) / 4,
-                tuple(features),
-            )
+    present = [each for each, voice in voiced if voice in PRESENT and each.standing > Standing.UNIT]
+    known = [each for each in present if each.standing >= Standing.KNOWN]
+    moved = next((each for each in reversed(known) if _says(findings, "Moved", each)), None)
+    for each, voice in sorted(voiced, key=lambda pair: pair[1] not in PRESENT)[:MOST_CANDIDATES]:
+        signs = {
+            "the first present employer": present and each.key == present[0].key,
+            "the first present university or known employer": known and each.key == known[0].key,
+            "beside another present employer": present and each.key not in {other.key for other in present},
+            "with the first post": post[0] <= each.start < post[1],
+            "in a sentence with no post": voice is Voice.STATED and not _says(findings, "Role", each),
+            "on a line of its own": each.line.text.startswith(each.name),
+            "in the site's banner or footer": each.line.region in (Region.HEADER, Region.FOOTER, Region.TITLE),
+            "fits the address": any(fits_domain(findings, each.name, domain) for domain in domains),
+            "the only university": universities == {each.key},
+            "the only body named": len(voiced) == 1 and voice is Voice.STATED,
+            "named again": counts[each.key] > 1,
+        }
+        is_own_site = each.standing is Standing.UNIT and each.name in document.title
+        if not is_own_site and (moved is None or each.key == moved.key):
+            features = (voice.value, STANDINGS[each.standing], *holding(signs))
+            yield Candidate(as_mention(findings, each), each.start, each.end, features=features)
 
 
 def _first_post(findings: Findings) -> Span:
@@ -84,9 +70,10 @@ def _first_post(findings: Findings) -> Span:
     return 0, 0
 
 
-def _follows_a_post(findings: Findings, institution: Institution) -> bool:
+def _says(findings: Findings, concept: str, institution: Institution) -> bool:
+    """Whether the sentence that names the institution has one of a concept's words."""
     start, end = sentence_at(findings.document, institution.start)
-    return bool(matches_in(findings, findings.ontology.concept("Role"), start, end))
+    return bool(matches_in(findings, findings.ontology.concept(concept), start, end))
 
 
 def _unmarked(findings: Findings, named: list[Institution]) -> Iterator[Institution]:
@@ -97,11 +84,12 @@ def _unmarked(findings: Findings, named: list[Institution]) -> Iterator[Institut
         offsets = [joint.end for joint in matches_in(findings, concept("Employed"), role.end, min(end, role.end + 80))]
         if len(line.text) < 100:
             offsets += [at + 1 for mark in ",@" if (at := document.text.rfind(mark, role.end, line.end)) > 0]
-        for offset in offsets:
-            name = proper_name_at(findings, offset)
+        below = document.blocks[line.index + 1 : line.index + 2] if len(line.text) < 50 else ()
+        for name in [*(proper_name_at(findings, offset) for offset in offsets), *_alone_on(findings, below)]:
             if (
                 name
                 and _may_be_employer(findings, name)
+                and not _is_town_of_another(findings, name, named)
                 and not any(each.start < name.end and name.start < each.end for each in named)
             ):
                 lines = (each for each in document.blocks[:60] if each.text.startswith(f"{name.name} "))
@@ -113,11 +101,25 @@ def _unmarked(findings: Findings, named: list[Institution]) -> Iterator[Institut
                 )
 
 
+def _is_town_of_another(findings: Findings, name: Institution, named: list[Institution]) -> bool:
+    """As in "at the Tide Laboratory at Nantes"."""
+    follows = any(0 < name.start - each.end < 6 for each in named)
+    return follows and bool(gazetteer_of(findings.ontology).cities(name.key))
+
+
+def _alone_on(findings: Findings, lines: Sequence[Block]) -> Iterator[Institution]:
+    """A linked name that fills its line, as an employer's does under a post."""
+    for line in lines:
+        if any(link.text == line.text for link in links_in(findings, line.start, line.end)) and line.text.istitle():
+            yield Institution(line.text, line.start, line.end, Standing.UNKNOWN, line)
+
+
 def _may_be_employer(findings: Findings, name: Institution) -> bool:
     """A subject, as in "in Computer Science", is made of common words, and a town follows "in" too."""
     names = names_of(findings.ontology)
     common = [names.is_common(word) for word in findings.document.words[name.start : name.end].split()]
     before = findings.document.text[name.start - 4 : name.start]
     sure = before.endswith((" at ", "@ ")) or name.name.split()[0].isupper()
-    listed = before.endswith(", ") and not any(common)
-    return not all(common) and (sure or listed) and name.name not in owner_name(findings)
+    listed = (before.endswith(", ") and not any(common)) or (name.name == name.line.text and " " in name.name)
+    is_other = said(findings, "CompanyProduct", name.start, name.end) or (listed and names.is_familiar(name.name))
+    return not all(common) and (sure or listed) and not is_other and name.name not in owner_name(findings)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from html import escape
 
 from webclass.domains.people.institutions import (
+    STANDINGS,
     Institution,
     Standing,
     as_mention,
@@ -19,17 +20,12 @@ from webclass.reading import RawPage, read
 from webclass.reading.document import Region
 from webclass.urls import host_of
 from webclass.values.email_addresses import addresses
+from webclass.values.features import holding
 from webclass.values.findings import Candidate, Findings
 from webclass.values.layout import matches_in, sentence_at
+from webclass.values.weights import page_score
 
 HTML = "text/html; charset=utf-8"
-WORTH = {
-    Standing.UNIVERSITY: 0.35,
-    Standing.KNOWN: 0.28,
-    Standing.INSTITUTION: 0.25,
-    Standing.UNKNOWN: 0.15,
-    Standing.UNIT: 0.05,
-}
 
 
 @dataclass(frozen=True)
@@ -45,19 +41,21 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
     found = [each for each in [*named, *_acronyms(findings, cues, named)] if not any(_is(each, name) for name in own)]
     counts = Counter(each.key for each in found if each.standing > Standing.UNIT)
     domains = {host_of(findings.document.url), *(each.text.partition("@")[2] for each in findings.once(addresses)[:3])}
-    signs: dict[str, dict[str, float]] = {}
+    signs: dict[str, dict[str, object]] = {}
     for each in found:
-        signs.setdefault(each.key, {}).update(_signs(findings, each, cues))
-    for order, each in enumerate({each.key: each for each in reversed(found)}.values()):
-        own_signs = signs[each.key]
-        if any(fits_domain(findings, each.name, domain) for domain in domains) and each.standing > Standing.UNKNOWN:
-            own_signs["fits the address"] = 0.3
-        if each.standing > Standing.UNKNOWN and counts[each.key] > 0.5 * counts.total():
-            own_signs["named most"] = 0.25
-        doubt = 1 - WORTH[each.standing] - 0.001 * order
-        for weight in own_signs.values():
-            doubt *= 1 - weight * (0.9 if each.standing < Standing.INSTITUTION else 1)
-        yield Candidate(as_mention(findings, each), each.start, each.end, 1 - doubt, tuple(own_signs))
+        signs.setdefault(each.key, {}).update(dict.fromkeys(_signs(findings, each, cues), True))
+    first = next((each.key for each in found if each.standing > Standing.INSTITUTION), None)
+    for each in {each.key: each for each in reversed(found)}.values():
+        is_whole = each.standing > Standing.UNKNOWN
+        own_signs = signs[each.key] | {
+            "fits the address": is_whole and any(fits_domain(findings, each.name, domain) for domain in domains),
+            "named most": is_whole and counts[each.key] > 0.5 * counts.total(),
+            "the first university": each.key == first and signs[each.key],
+            "only named in passing": not signs[each.key],
+            "one of many": len(counts) > 4,
+        }
+        features = (STANDINGS[each.standing], *holding(own_signs))
+        yield Candidate(as_mention(findings, each), each.start, each.end, features=features)
     if not any(each.standing is Standing.UNIVERSITY and each.start < 1500 for each in found):
         yield from _out_of_sight(findings)
 
@@ -65,7 +63,7 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
 def _is(institution: Institution, own: Candidate) -> bool:
     one, other = institution.name.lower(), own.value.lower()
     if institution.standing is Standing.UNIVERSITY or institution.standing is Standing.KNOWN:
-        return one == other and own.score > 0.7
+        return one == other and page_score("OwnName", own.features) > 0.7
     return other in one or (institution.standing is Standing.UNIT and one in other)
 
 
@@ -81,23 +79,27 @@ def _out_of_sight(findings: Findings) -> Iterator[Candidate]:
         hidden = read(RawPage(document.url, "".join(f"<p>{escape(text[:300])}" for text in texts).encode(), HTML))
         for each in institutions(Findings(hidden, findings.ontology))[:3]:
             if each.standing is Standing.UNIVERSITY:
-                yield Candidate({"name": each.name}, -1, -1, 0.5, ("in the description or a logo",))
+                yield Candidate(
+                    {"name": each.name}, -1, -1, features=(STANDINGS[each.standing], "in the description or a logo")
+                )
 
 
-def _signs(findings: Findings, institution: Institution, cues: Phrases) -> Iterator[tuple[str, float]]:
+def _signs(findings: Findings, institution: Institution, cues: Phrases) -> Iterator[str]:
     line = institution.line
     if line.region is Region.TITLE:
-        yield "in the title", 0.45
+        yield "in the title"
     elif line.region in (Region.FOOTER, Region.HEADER) or len(findings.document.blocks) - 5 < line.index > 10:
-        yield "in the header or footer", 0.3
+        yield "in the header or footer"
     start, end = sentence_at(findings.document, institution.start)
     if len(matches_in(findings, findings.ontology.concept("UniversityWord"), start, end)) > 2:
         return  # the members of a consortium
     cued = matches_in(findings, cues, start, institution.start)
     if cued and not matches_in(findings, findings.ontology.concept("Mentor"), cued[-1].end, institution.start):
-        yield "after its cue", 0.55
+        yield "after its cue"
     elif line.start < 1500 and len(line.text) > 60 and not _is_of_others(findings, start, institution.start):
-        yield "in the opening", 0.24
+        yield "in the opening"
+    elif line.start < 600 and line.text.endswith(institution.name) and institution.start < line.start + 5:
+        yield "on a line of its own at the top"
 
 
 def _acronyms(findings: Findings, cues: Phrases, named: list[Institution]) -> Iterator[Institution]:
@@ -107,5 +109,5 @@ def _acronyms(findings: Findings, cues: Phrases, named: list[Institution]) -> It
     offsets += [at + 1 for at in [max(map(document.title.rfind, "@|"))] if at > 0]
     for offset in offsets:
         name = proper_name_at(findings, offset)
-        if name and name.name.isupper() and all(each.start != name.start for each in named):
+        if name and name.name.isupper() and name.name.isalpha() and all(each.start != name.start for each in named):
             yield name

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 
 from webclass.domains.people.owner import Voice, owner_name, owner_names, voice_at
 from webclass.knowledge import Attribute
+from webclass.reading import Region
 from webclass.reading.folding import words
 from webclass.values.email_addresses import Address, addresses
+from webclass.values.features import holding
 from webclass.values.findings import Candidate, Findings
 from webclass.values.layout import lines_saying, matches_in
 from webclass.values.names import word_list
@@ -16,18 +18,20 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
     owner = words(owner_name(findings)).split()
     found = findings.once(addresses)
     alone = len({address.text for address in found}) == 1
-    for order, address in enumerate(found[:30]):
+    for order, address in enumerate(found[:12]):
         text = _filled_in(findings, address.text, owner)
         mailbox, _, host = text.partition("@")
-        if _is_named_after(mailbox, owner) or (owner and owner[-1] in host and len(owner[-1]) > 3):
-            score, reason = 0.9, "named after the owner"
-        elif _is_anothers(findings, address, mailbox):
-            score, reason = 0.15, "someone else's"
-        elif alone or voice_at(findings, address.start) is Voice.CARD:
-            score, reason = 0.65, "the only address" if alone else "by the owner's name"
-        else:
-            score, reason = 0.35, "one of several addresses"
-        yield Candidate(text, address.start, address.end, score - 0.005 * order, (reason,))
+        is_owners = _is_named_after(mailbox, owner) or (owner and owner[-1] in host and len(owner[-1]) > 3)
+        is_sites = findings.document.block_at(address.start).region is Region.FOOTER and not is_owners
+        signs = {
+            "named after the owner": is_owners,
+            "someone else's": not is_owners and _is_anothers(findings, address, mailbox),
+            "the only address": alone and not is_sites,
+            "the first address": order == 0 and not is_sites,
+            "by the owner's name": voice_at(findings, address.start) is Voice.CARD,
+            "in the footer": is_sites,
+        }
+        yield Candidate(text, address.start, address.end, features=holding(signs | {"a later address": order > 0}))
 
 
 def _filled_in(findings: Findings, address: str, owner: list[str]) -> str:
@@ -54,7 +58,7 @@ def _is_named_after(mailbox: str, owner: list[str]) -> bool:
 def _is_anothers(findings: Findings, address: Address, mailbox: str) -> bool:
     ontology = findings.ontology
     parts = words(mailbox).split()
-    if not word_list(ontology, "OfficeMailbox").isdisjoint(parts):
+    if not word_list(ontology, "OfficeMailbox").isdisjoint(parts) or mailbox.endswith(("lab", "group")):
         return True
     if matches_in(findings, ontology.concept("Deputy"), address.start - 70, address.start):
         return True

@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from webclass.domains.people.owner import NAME_RUN, Voice, owner_name, voice_at
+from webclass.domains.people.owner import NAME_RUN, PRESENT, Voice, owner_name, voice_at
 from webclass.knowledge import Attribute, Phrases
+from webclass.values.features import holding
 from webclass.values.findings import Candidate, Findings, Match
-from webclass.values.layout import sentence_at
 from webclass.values.names import names_of
 
 MOST_TITLES = 25
 REACH = 100
+OPENING = 600  # characters, in which a page says what its owner is
 
 
 @dataclass(frozen=True)
@@ -29,24 +30,27 @@ class _Options:
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
     titles = [(match, post) for post in attribute.node.read(_Options).posts for match in findings.matches(post.says)]
     titles.sort(key=lambda title: (title[0].start, -title[0].end))
-    first, end, sentences = -1, -1, set()
+    held, end = [], -1
     for match, post in titles[:MOST_TITLES]:
         if "\n" in findings.document.text[match.start : match.end]:
             continue
         inside, end = match.start < end, max(end, match.end)
         if inside or _is_anothers_title(findings, match):
             continue
-        voice = voice_at(findings, match.start, REACH)
-        if voice is Voice.OTHER:
-            continue
-        score = min(voice.value, Voice.CARD.value) + (0 if post.general else 0.09)
-        if voice is not Voice.UNCLEAR:
-            sentences.add(sentence_at(findings.document, match.start))
-            first = match.start if first < 0 else first
-            score -= 0.04 * min(len(sentences) - 1, 4) + min((match.start - first) / 10_000, 0.08)
-        elif match.start < 600:
-            score += 0.21
-        yield Candidate(post.post, match.start, match.end, score, (voice.name.lower(),))
+        if (voice := voice_at(findings, match.start, REACH)) is not Voice.OTHER:
+            held.append((match, post, voice))
+    present = [(match, post) for match, post, voice in held if voice in PRESENT]
+    exact = [post for match, post in present if not post.general and match.start < present[0][0].start + OPENING]
+    for match, post, voice in held:
+        signs = {
+            "the first present post": present and post is present[0][1],
+            "the first exact post": exact and post is exact[0],
+            "a loose title beside an exact one": exact and post.general,
+            "beside another present post": present and all(post is not other for _, other in present),
+            "given again": sum(post is other for _, other, _ in held) > 1,
+            "near the top": match.start < OPENING,
+        }
+        yield Candidate(post.post, match.start, match.end, features=(voice.value, *holding(signs)))
 
 
 def _is_anothers_title(findings: Findings, title: Match) -> bool:
