@@ -45,7 +45,9 @@ def people(request, tmp_path_factory, ontology):
         store(
             mediator.database,
             event("FINDS", "Conference on Information Retrieval", 2026, boris, cleo),
-            event("SEEKS", "Workshop on Legal Information Retrieval", 2008, boris, named("Gus Weber"), city="Faro"),
+            event(
+                "SEEKS", "Workshop on Information Access and Retrieval", 2008, boris, named("Gus Weber"), city="Faro"
+            ),
             event("BASES", "Conference on Data", 2027, named("Hal Rossi", "Northfield University"), topics=topics),
             event("GEARS", "Conference on Robotics", 2026, named("Ivo Berg"), topics=["information", "retrieval arms"]),
             web.person(HOMES["Ana Lima"], "Ana Lima", "Quill Labs", interests=["IR"], email="ana@quill.example"),
@@ -97,9 +99,12 @@ def test_a_topic_reaches_people_ranked_by_how_much_and_how_lately(people, query)
         ("researchers on IR who have served on a committee", "Boris Cleo Gus Hal"),
         ("researchers on IR who have never served on a committee", "Ana Dara Eli Fay"),
         ("who is on the FINDS 2026 committee?", "Boris Cleo"),
+        ("members of the FINDS program committee", "Boris Cleo"),
+        ("list of authors of papers on sparse retrieval", "Dara Fay"),
+        ("researchers on IR except those at Quill Labs", "Boris Dara Eli Fay Gus Hal"),
         ("PC members of SEEKS", "Boris Gus"),
         ("who served on a committee before 2020", "Boris Gus"),
-        ('researchers on "information retrieval"', "Boris Cleo Dara Eli Fay Gus Hal"),
+        ('researchers on "information retrieval"', "Boris Cleo Dara Eli Fay Hal"),
         ("committees.city:Faro", "Boris Gus"),
         ("researchers with papers on retrieval", "Dara Fay"),
         ("professors working on IR", "Fay"),
@@ -119,6 +124,11 @@ def test_people_are_found_and_left_out_by_their_relations(people, query, expecte
     assert sorted(first_names(people, query).split()) == expected.split()
     reading = people.search(query).query.reading
     assert sorted(first_names(people, reading).split()) == expected.split()
+
+
+def test_the_name_of_a_relation_may_be_part_of_a_topic(people):
+    for topic in ("project management", "software projects", "committee voting"):
+        assert people.search(f"researchers on {topic}").query.reading == f'class:researcher about:"{topic}"'
 
 
 def test_leaving_out_somebody_unknown_does_not_pass_in_silence(people):

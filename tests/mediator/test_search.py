@@ -25,6 +25,8 @@ ANSWERS = {
     "open robots workshops": "ROBO",
     "workshops that are still open": "FAR LATE QUARRY ROBO ROUNDS",
     "which workshops on medical retrieval are still accepting papers?": "",
+    "conferences whose deadline has not passed": "BIG",
+    "when are QUARRY papers due": "QUARRY",
     "closed workshops": "PAST",
     "when is the QUARRY deadline": "QUARRY",
     "where does FAR take place?": "FAR",

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from textwrap import shorten
 from typing import Any
 
 from webclass.knowledge import Attribute, Ontology, PageClass
@@ -14,7 +15,7 @@ from webclass.store.database.statements import chunks
 from webclass.store.entities.entities import class_of, home_pages, load_entities
 from webclass.store.search.ranking import Reason, reasons, topics_in
 
-SOURCES_IN_A_REASON = 3
+SOURCES_IN_A_REASON, TITLE_LENGTH = 3, 60
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,7 @@ def _worded(found: Sequence[Reason], titles: dict[str, str]) -> str:
     parts = []
     for label, names in sources.items():
         more = len(names) - SOURCES_IN_A_REASON
-        listed = ", ".join(names[:SOURCES_IN_A_REASON]) + f" and {more} more" * (more > 0)
+        listed = ", ".join(shorten(name, TITLE_LENGTH, placeholder="…") for name in names[:SOURCES_IN_A_REASON])
+        listed += f" and {more} more" * (more > 0)
         parts.append(f"{label}: {listed}" if listed else label)
     return "; ".join(parts)

@@ -33,7 +33,7 @@ class Present:
         """Now, by default. A plain day means noon UTC, when the day before has ended everywhere."""
         when = when or current_time()
         if isinstance(when, datetime):
-            return cls(when.date(), this_minute(when), is_live=True)
+            return cls(when.date(), when.astimezone(UTC).replace(second=0, microsecond=0), is_live=True)
         return cls(when, datetime.combine(when, time(12), UTC), is_live=False)
 
 
@@ -56,11 +56,6 @@ def instant_of(day: str, hour: str | None, zone: tzinfo | None) -> datetime:
         return local.astimezone(UTC)
     except OverflowError:  # 9999-12-31, which some write for "never"
         return local.replace(tzinfo=UTC)
-
-
-def this_minute(now: datetime) -> datetime:
-    """`now` in UTC without its seconds. A deadline is open while its instant is not before this."""
-    return now.astimezone(UTC).replace(second=0, microsecond=0)
 
 
 @lru_cache(maxsize=1024)

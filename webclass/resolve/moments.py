@@ -6,9 +6,9 @@ from datetime import datetime, tzinfo
 from functools import cache
 from typing import Any
 
-from webclass.knowledge import Attribute, Datatype, Node, Ontology, PageClass
+from webclass.knowledge import Attribute, Datatype, Node, PageClass
 from webclass.resolve.clock import Present, instant_of, zone_label, zone_named
-from webclass.resolve.display import is_gone
+from webclass.resolve.display import is_gone, listed
 
 
 @dataclass(frozen=True)
@@ -75,11 +75,6 @@ class Moment:
     def is_ahead(self, now: Present, deadlines_only: bool = False) -> bool:
         return self.closes >= now.minute and self.stands and (self.due or not deadlines_only)
 
-    def instant(self, ontology: Ontology) -> datetime | None:
-        """In UTC, if the page states both an hour and a zone that has one meaning."""
-        zone = zone_named(self.timezone or "", ontology)
-        return instant_of(self.date, self.time, zone) if self.time and zone and self.date < "9999" else None
-
 
 def moments_of(page_class: PageClass, entity: Mapping[str, Any]) -> list[Moment]:
     """Each step once, by date, whether an attribute, a record or both state it."""
@@ -90,7 +85,9 @@ def moments_of(page_class: PageClass, entity: Mapping[str, Any]) -> list[Moment]
             steps = [*steps, own] if attribute.many else _with_own(steps, own)
     steps.sort(key=lambda step: (step.date, step.time or "", step.key))
     keys = [step.key for step in steps]
-    steps = [replace(step, gone=True) for step in steps] if is_gone(entity) else steps
+    cancelled = any(entity.get(flag.name) for flag in listed(page_class, "wc:cancelledIn"))
+    if cancelled or is_gone(entity):
+        steps = [replace(step, cancelled=cancelled, gone=is_gone(entity)) for step in steps]
     repeats = (keys[:at].count(key) for at, key in enumerate(keys))
     return [
         replace(step, repeat=count, zone=zone_named(step.timezone, page_class) if step.timezone else None)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import date
 
 from webclass.knowledge import Ontology
 from webclass.mediator.contexts.addresses import link_filter
@@ -28,5 +27,5 @@ def crawl_context(path: str | None, ontology: Ontology) -> CrawlContext:
     depth, query = max((int(step.options.get("hops", 1)) or 1 for step in starts), default=0), ""
     if search := next((step for step in kept if step.test == "search"), None):
         with blaming(search.file, search.line):
-            query = parse(search.arguments[0], ontology, date.today()).words
+            query = parse(search.arguments[0], ontology).words
     return CrawlContext(link_filter(steps, ontology), seeds, depth, query)

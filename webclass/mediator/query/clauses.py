@@ -13,7 +13,8 @@ from webclass.mediator.query.pieces import Piece, pieces_of
 from webclass.mediator.query.tokens import CLOSE, NOT, OPEN, OR, Token, filter_token
 from webclass.store.search.conditions import words_of
 
-# Besides these: R relation, K tie, E other attribute, C the class, Y year, and w for any other word.
+# Besides these: R words that ask for a relation, r its bare name (which may be part of a topic: "project management"),
+# K tie, E other attribute, C the class, Y year, and w for any other word.
 ROLES = {
     "Filler": "f", "Who": "f", "Of": "g", "About": "a", "In": "i", "At": "@", "Since": "s", "And": "&", "Or": "&",
     "Not": "z", "Outside": "x", "Except": "x",
@@ -25,7 +26,8 @@ SMALL = "[fgC]*"
 GRAMMAR = re.compile(
     rf"(?P<no>[zx]{SMALL})?(?:"
     rf"(?P<tied>K(?:[&g]*K)*[fg]*{NAME}|w+K(?:&?K)*(?![fg]*w))"
-    rf"|(?P<related>(?:R[fga]*)?{TITLE}R|R(?:[fga]*R)?(?:[fgai@]*{TITLE})?)"
+    rf"|(?P<related>R[fga]*{TITLE}[Rr]|{TITLE}R|R(?:[fga]*[Rr])?(?:[fgai@]*{TITLE})?"
+    rf"|(?<=g){TITLE}r(?!w)|(?<!w)r(?:[fgai@]+{TITLE}|(?!w)))"
     rf"|(?P<placed>[@s]g*{NAME})"
     rf"|(?P<stated>(?<=[fgzx])E(?!w))"
     rf")|(?P<excepted>x{SMALL}{NAME})"
@@ -57,7 +59,7 @@ class Clauses:
         phrase = words_of(text)
         is_capitalised = text.isupper() and len(text) > 1
         if relation := glossary.relation_phrases.get((self.page_class, phrase)):
-            return Piece("R", tokens, relation)
+            return Piece("R" if phrase in glossary.implying else "r", tokens, relation)
         if (tie := glossary.ties.get(phrase)) and tie.page_class is self.page_class:
             return Piece("K", tokens, tie.name)
         if phrase in glossary.roles and not is_capitalised:
@@ -73,7 +75,7 @@ class Clauses:
         return [filter_token(piece.meaning, ":", names) for piece in part if piece.role == "K"]
 
     def _related(self, part: list[Piece]) -> list[Token]:
-        self.relation = next(piece.meaning for piece in part if piece.role == "R")
+        self.relation = next(piece.meaning for piece in reversed(part) if piece.role in "Rr")
         title = " ".join(piece.text for piece in part if piece.role in "wY")
         return [filter_token(self.relation, ":", title) if title else filter_token("has", ":", self.relation)]
 

@@ -166,7 +166,7 @@ class Filters:
         if part := token.name.partition(".")[2]:
             theirs = Filters(self.words, self.now, [relation[0].name])
             return NamedBy(field_of(*relation), theirs.condition(replace(token, name=part)))
-        return self.relations.through([relation], self._text(token))
+        return self.relations.through([relation], self._text(token), is_phrase=token.operator == "=")
 
     def _is_relational(self, name: str) -> bool:
         """A class's own attribute keeps a name that is also one of these filters'."""
@@ -176,7 +176,8 @@ class Filters:
     def _relational(self, token: Token) -> Condition:
         classes = [self.glossary.ontology.classes[name] for name in self.classes]
         if token.name == "about":
-            return any_of(*(self.relations.about(each, self._text(token)) for each in classes))
+            words, is_phrase = self._text(token), token.operator == "="
+            return any_of(*(self.relations.about(each, words, is_phrase) for each in classes))
         if token.name == "at":
             placed = [each for each in classes if self.glossary.relations(each, "wc:placedBy")]
             found, unknown = self._by_names(

@@ -11,9 +11,9 @@ from itertools import groupby, pairwise, takewhile
 from webclass.knowledge import Datatype, PageClass
 from webclass.mediator.query.clauses import Clauses
 from webclass.mediator.query.glossary import OPEN_UNTIL, WHEN, Glossary, Kindred, Phrase, holds_country
-from webclass.mediator.query.periods import Period, containing, period_text, read_period, shifted
 from webclass.mediator.query.pieces import Piece, pieces_of
-from webclass.mediator.query.tokens import CLOSE, NOT, OPEN, OR, Kind, QueryError, Token, filter_token, tokenise
+from webclass.mediator.query.times import DAY, TIME, read_time
+from webclass.mediator.query.tokens import CLOSE, NOT, OPEN, OR, Kind, Token, filter_token, tokenise
 from webclass.store.search.conditions import words_of
 
 # Besides these: C class, A dated attribute, P place, M month, N number, Y year, D ISO date, and w for any other word.
@@ -23,13 +23,9 @@ ROLES = {
     "Last": "l", "This": "t", "Before": "b", "After": "r", "Since": "s", "Until": "u", "Between": "e",
     "Upcoming": "c", "Open": "p", "Today": "T", "Tomorrow": "T", "Days": "U", "Weeks": "U", "Months": "U", "Years": "U",
 }  # fmt: skip
-OPERATORS = {"b": "<", "r": ">", "s": ">=", "u": "<="}
-DAY = "(?:[DTY]|Nf?Mf?Y?|MNY?|Mf?Y|M|[tnl]U)"
-SPAN = "(?:[iv]?f*[nl]N?U|[iv]NU|vfU)"
-TIME = rf"(?:{SPAN}|[es]{DAY}[&uf]{DAY}|[brsuia]f*{DAY}|tU|T|D)"
 GRAMMAR = re.compile(
     rf"(?P<dated>Af*(?:{TIME}|{DAY})|{TIME})"
-    r"|(?P<unexpired>[cpq]A|Af*[pq](?!w)|[cpq])"
+    r"|(?P<unexpired>[cpqn]A|Af*[pq](?!w)|[cpq])"
     r"|(?P<kind>C(?:[&o]?C)*)"
     r"|(?P<place>[ix]f*P(?:[&o]?i?f*P)*|P)"
     r"|(?P<stated>A(?!w))"
@@ -86,8 +82,9 @@ class Question:
 
         words = list(takewhile(lambda token: token.kind == Kind.WORD, tokens))
         for piece in pieces_of(words, read)[:1]:
-            if piece.meaning and len(self.scope) > 1:
-                return [*tokenise(piece.meaning, bool), *tokens[len(piece.tokens) :]]
+            filters = tokenise(piece.meaning or "", bool)
+            if filters and all(each.text in self.scope for each in filters if each.name == "class"):
+                return [*filters, *tokens[len(piece.tokens) :]]
         return tokens
 
     def _operator(self, token: Token, is_negated: bool) -> Token:
@@ -234,44 +231,7 @@ class Question:
             name = f"{relation}.{WHEN}"
         elif not self._applies(name) or (name == WHEN and is_a_topic):
             return None
-        try:
-            if re.fullmatch(f"f*{SPAN}", roles):
-                periods = [self._span(pieces, roles)]
-            else:
-                periods = [self._day(pieces[each.start() : each.end()]) for each in re.finditer(DAY, roles)]
-        except (ValueError, OverflowError):
-            raise QueryError(f"there is no such date as {' '.join(piece.text for piece in pieces)}") from None
-        first, last = periods[0][0], periods[-1][1]
-        is_bygone = first > last or (len(periods) == 1 and "s" in roles and first > self.today)
-        if is_bygone and "M" in roles and "Y" not in roles:  # "since March" is not next March
-            first = shifted(first, -1, "y")
-        if len(periods) == 1 and (operator := OPERATORS.get(roles.lstrip("f")[0])):
-            return [filter_token(name, operator, self._named(first if operator in ("<", ">=") else last, roles))]
-        if self._named(first, roles) == "today":
-            return [filter_token(name, ":", "today" if last == first else f"today..{last}")]
-        return [filter_token(name, ":", period_text((first, last)))]
-
-    def _named(self, day: date, roles: str) -> str:
-        """Today stays a word where the question counts from it, so that deadlines are judged by the clock."""
-        return "today" if day == self.today and re.search(f"T|{SPAN}", roles) else str(day)
-
-    def _span(self, pieces: list[Piece], roles: str) -> Period:
-        sign, unit = -1 if "l" in roles else 1, pieces[-1].meaning
-        if re.fullmatch("f*[nl]U", roles) and not roles.startswith("f"):  # "next month", unlike "in the next month"
-            return self._day(pieces[-2:])
-        end = shifted(self.today, sign * (pieces[-2].meaning if "N" in roles else 1), unit)
-        return min(self.today, end), max(self.today, end)
-
-    def _day(self, pieces: list[Piece]) -> Period:
-        said = {piece.role: piece.meaning for piece in pieces}
-        if "U" in said:
-            return containing(shifted(self.today, ("n" in said) - ("l" in said), said["U"]), said["U"])
-        if "T" in said:
-            return containing(shifted(self.today, said["T"], "d"), "d")
-        if "M" not in said:
-            return read_period(str(said.get("D") or said["Y"]), self.today)
-        year = said.get("Y") or self.today.year + (said["M"] < self.today.month)
-        return containing(date(year, said["M"], said.get("N", 1)), "d" if "N" in said else "m")
+        return [filter_token(name, *read_time(pieces, self.today))]
 
     def _unexpired(self, part: list[Piece], before: str, after: str) -> list[Token] | None:
         """Before another word, "open" is part of a topic, unless it opens a question that goes on to name a class."""

@@ -14,6 +14,7 @@ from webclass.store.search.conditions import (
     Naming,
     OfClass,
     Topic,
+    Words,
     all_of,
     any_of,
     map_words,
@@ -32,12 +33,19 @@ def in_name(words: Condition) -> Condition:
     return map_words(words, lambda each: replace(each, in_title=True))
 
 
+def in_any_order(words: Condition) -> Condition:
+    """Takes phrases apart, so that "information retrieval" finds "Information Interaction and Retrieval"."""
+    return map_words(
+        words, lambda phrase: phrase if phrase.prefix else all_of(*(Words((each,)) for each in phrase.words))
+    )
+
+
 class Relations:
     def __init__(self, glossary: Glossary, year: int) -> None:
         self.glossary = glossary
         self.year = year
 
-    def about(self, page_class: PageClass, words: Condition) -> Condition:
+    def about(self, page_class: PageClass, words: Condition, is_phrase: bool) -> Condition:
         """The words are in the entity's own text, or are the topic of one that its class's wc:topicFrom names."""
         if not (routes := self.glossary.relations(page_class, "wc:topicFrom")):
             return all_of(OfClass(page_class.name), words)
@@ -46,16 +54,17 @@ class Relations:
             Evidence(all_of(words, Contains((field_of(page_class, each),), words)), OWN_TOPIC, each.label)
             for each in topical_attributes(page_class)
         ]
-        return all_of(OfClass(page_class.name), Topic((*own, *self.through(routes, words).evidence), self.year))
+        related = self.through(routes, words, is_phrase).evidence
+        return all_of(OfClass(page_class.name), Topic((*own, *related), self.year))
 
-    def through(self, routes: Sequence[Owned], words: Condition) -> Topic:
+    def through(self, routes: Sequence[Owned], words: Condition, is_phrase: bool) -> Topic:
         """The entity is named, by one of the relations, in an entity whose name or topics hold the words."""
-        evidence = []
+        evidence, name = [], in_name(words if is_phrase else in_any_order(words))
         for owner, attribute in routes:
             field, label = field_of(owner, attribute), self.glossary.inverse_labels[attribute]
             topics = Contains(tuple(field_of(owner, each) for each in topical_attributes(owner)), words)
             evidence += [
-                Evidence(all_of(in_name(words), OfClass(owner.name)), RELATED_NAME, label, field),
+                Evidence(all_of(name, OfClass(owner.name)), RELATED_NAME, label, field),
                 Evidence(all_of(words, topics), RELATED_TOPIC, label, field, is_one_of_many=True),
             ]
         return Topic(tuple(evidence), self.year)

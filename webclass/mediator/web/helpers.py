@@ -89,7 +89,7 @@ def subclass_label(page_class: PageClass, entity: dict[str, Any]) -> str:
     return heading_of(page_class.subclasses.get(entity["class"], page_class.root).label)
 
 
-FOR_TEMPLATES = {"shown_value": value_words} | {
+FOR_TEMPLATES = {
     function.__name__: function
     for function in (
         *(link, export_link, toggled, web_address, short_address, day_words, heading_of, subclass_label),

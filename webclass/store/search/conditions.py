@@ -179,7 +179,7 @@ def conjuncts(condition: Condition) -> tuple[Condition, ...]:
     return condition.parts if isinstance(condition, AllOf) else (condition,)
 
 
-def map_words(text: Condition, change: Callable[[Words], Words]) -> Condition:
+def map_words(text: Condition, change: Callable[[Words], Condition]) -> Condition:
     """The same condition, with each of its Words changed."""
     if isinstance(text, AllOf | AnyOf):
         return type(text)(tuple(map_words(part, change) for part in text.parts))
