@@ -24,6 +24,7 @@ fields:
   place: [city, country]
   city: city
   country: [country]
+adds: [deadline, date, city, country]
 columns:
   sub: field
   note: notes

@@ -1,4 +1,6 @@
+import json
 import subprocess
+from datetime import date
 from pathlib import Path
 
 import pytest
@@ -8,7 +10,8 @@ from hypothesis import strategies as st
 
 from support.catalogue import step
 from support.said import Web, store
-from support.web import Shell, Site, redirect
+from support.web import Site, redirect
+from support.zygote import QuickShell
 from webclass.mediator.lists.files import ListFile
 
 URL = "https://quarry.example/2027/"
@@ -242,6 +245,162 @@ def test_sync_crawls_the_links_afresh(tmp_path):
     with Site({"/cfp": redirect("/2027/"), "/2027/": lambda _hit: call(days[-1])}) as site:
         (tmp_path / "list.yml").write_text(CCF.replace(URL, site.url("/cfp")))
         arguments = "sync", "cfp", "list.yml", "--since", "2027", "-s", "DOWNLOAD_DELAY=0"
-        assert "+        - deadline: '2027-03-08 23:59:59'  # firm?" in Shell(tmp_path).run(*arguments).stdout
+        assert (
+            "+        - deadline: '2027-03-08 23:59:59'  # firm?"
+            in QuickShell(tmp_path, WEBCLASS_ENGINES="none").run(*arguments).stdout
+        )
         days.append("March 15")
-        assert "Paper submission deadline: March 15" in Shell(tmp_path).run(*arguments).stdout
+        assert (
+            "Paper submission deadline: March 15"
+            in QuickShell(tmp_path, WEBCLASS_ENGINES="none").run(*arguments).stdout
+        )
+
+
+ROUNDS = {
+    "deadline": "2027-03-08",
+    "abstract_deadline": "2027-03-01",
+    "milestones": [
+        step(kind, day, round=number, time="23:59", timezone="AoE")
+        for kind, day, number in [
+            ("submission", "2026-11-10", "1"), ("abstract", "2027-03-01", "2"), ("submission", "2027-03-08", "2")
+        ]
+    ],
+    **{"start_date": "2027-06-14", "end_date": "2027-06-16", "city": "Faro", "country": "PT"},
+}  # fmt: skip
+SEC = """\
+- name: QUARRY
+  description: Workshop on Archives
+  year: {year}
+  link: https://quarry.example/{year}/
+  deadline:{deadlines}
+  date: {date}
+  place: {place}
+  tags: [SEC, SHOP]
+"""
+
+
+def sec(*days, year=2027, date="June 14-16", place="Faro, Portugal"):
+    return SEC.format(year=year, date=date, place=place, deadlines="".join(f'\n    - "{day}"' for day in days))
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "counts"),
+    [
+        (["%Y-11-10 23:59", "%y-03-08 23:59"], None, "1 confirmed, 0 changed"),
+        (["%Y-11-10 23:59", "%y-03-01 23:59"], ["%Y-11-10 23:59", "2027-03-08 23:59"], "0 confirmed, 1 changed"),
+        (["2027-03-01 23:59"], None, "0 confirmed, 0 changed, 0 added, 1 not checked"),
+    ],
+)
+def test_a_deadline_that_lists_its_rounds(sync, before, after, counts):
+    assert sync(sec(*before), **ROUNDS) == sec(*(after or before))
+    assert f"Entries: {counts}" in sync.result.stderr
+
+
+def test_equal_rounds_are_confirmed_whatever_else_the_timeline_holds(sync):
+    timeline = """
+  - {deadline: '2026-11-10 23:59:59', comment: First cycle}
+  - {deadline: '2027-03-01 23:59:59', comment: Abstract submission}
+  - {deadline: '2027-03-09 11:59:59', comment: Second cycle, timezone: UTC}
+  - {deadline: '2027-04-20 23:59:59', comment: Posters}"""
+    before = entry(timeline=timeline, timezone="AoE")
+    assert sync(before, **ROUNDS) == before
+    assert sync.result.stderr == "Entries: 1 confirmed, 0 changed, 0 added, 0 not checked.\n"
+
+
+@pytest.mark.parametrize(("zone", "stated"), [("PST", "PDT"), ("UTC-8", "PT"), ("PT", "PST"), ("UTC-7", "PST")])
+def test_summer_time_moves_no_hour(sync, zone, stated):
+    before, clock = entry(deadline="'2026-09-10 23:59:59'", timezone=zone), {"deadline_time": "23:59"}
+    assert sync(before, deadline="2026-09-10", deadline_timezone=stated, **clock) == before
+    assert sync(before, deadline="2026-09-17", deadline_timezone=stated, **clock) == before.replace("09-10", "09-17")
+
+
+def test_another_wording_of_a_city_is_no_change(sync):
+    assert sync(before := entry(place="New York, USA"), city="New York City", country="US") == before
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (
+            "- title: QUARRY\n  rank: {ccf: B}\n  confs:\n    - year: 2026\n      id: quarry26\n"
+            "      link: https://quarry.example/2026/\n      timeline:\n        - deadline: '2026-03-01 23:59:59'\n"
+            "          comment: firm\n      timezone: UTC\n      date: May 4, 2026\n      place: Oslo  # at last\n",
+            f"    - year: 2027\n      id: quarry27\n      link: {URL}\n      timeline:\n"
+            "        - deadline: '2026-11-11 11:59:59'\n        - abstract_deadline: '2027-03-02 11:59:59'\n"
+            "          deadline: '2027-03-09 11:59:59'\n      timezone: UTC\n      date: June 14-16, 2027\n"
+            "      place: Faro, Portugal\n",
+        ),
+        (
+            "- title: QUARRY\n  year: 2026\n  id: quarry26\n  link: https://quarry.example/2026/\n  deadlines:\n"
+            "  - {type: paper, label: Papers, date: '2026-03-01 23:59:59', timezone: AoE}\n"
+            "  - {type: rebuttal_end, label: Rebuttal, date: '2026-04-01 23:59:59', timezone: AoE}\n"
+            "  date: May 4, 2026\n  city: Oslo\n  country: Norway\n  venue: Town hall\n  tags:\n  - archives\n",
+            f"- title: QUARRY\n  year: 2027\n  id: quarry27\n  link: {URL}\n  deadlines:\n"
+            "  - {type: paper, label: 'Submission (round 1)', date: '2026-11-10 23:59:59', timezone: AoE}\n"
+            "  - {type: 'abstract', label: 'Abstract', date: '2027-03-01 23:59:59', timezone: AoE}\n"
+            "  - {type: paper, label: 'Submission (round 2)', date: '2027-03-08 23:59:59', timezone: AoE}\n"
+            "  date: June 14-16, 2027\n  city: Faro\n  country: Portugal\n  tags:\n  - archives\n",
+        ),
+        (
+            sec("%y-03-01 23:59", year=2026, date="May 4", place="Oslo") + "  comment: Firm.\n",
+            sec("2026-11-10 23:59", "2027-03-08 23:59"),
+        ),
+        (
+            "acronym;url;deadline;contact;rank\nQUARRY 2026;https://quarry.example/2026/;1.3.2026;a@b.example;B\n",
+            f"QUARRY 2027;{URL};8.3.2027;;B\n",
+        ),
+    ],
+    ids=["ccf", "ai", "sec", "table"],
+)
+def test_the_next_edition_is_added_in_the_layout_of_the_last(sync, old, new):
+    file = "list.csv" if ";" in old else "list.yml"
+    assert sync(old, file=file, **ROUNDS) == old + new
+    assert f"new edition: 2027, at {URL}\n" in sync.result.stdout
+    assert "“deadline: 2027-03-08”" in sync.result.stdout
+    assert sync(old + new, file=file, **ROUNDS) == old + new
+    assert "1 confirmed, 0 changed, 0 added" in sync.result.stderr
+
+
+def test_a_namesake_of_another_series_is_not_added(sync):
+    before = sec("2026-03-01 23:59", year=2026).replace("quarry.example", "stones.example")
+    assert sync(before, name="Symposium on Granite Mining Machines", **ROUNDS) == before
+
+
+def test_an_imported_list_does_not_confirm_itself(sync, run):
+    Path("list.yml").write_text(before := entry(deadline="2027-03-01"))
+    run("import", "cfp", "list.yml")
+    assert sync(before, city="Faro") == before
+    assert f"not checked: {URL} states no deadline" in sync.result.stderr
+
+
+def edition(name, year, links=""):
+    return f"""<title>{name} {year}</title><h1>{name} {year}: Workshop on {name.title()} Archives</h1>
+    <h2>Call for Papers</h2><p>June 14-15, {year}, Lisbon, Portugal</p><h2>Important dates</h2><ul>
+    <li>Paper submission deadline: March 8, {year}<li>Notification of acceptance: April 20, {year}</ul>{links}"""
+
+
+def test_next_editions_are_found_by_address_by_link_by_the_series_page_and_by_search(tmp_path):
+    with Site() as site, Site() as other, Site() as engine:
+        paths = {"BASALT": "/basalt/2021/", "CHALK": "/chalk/", "FLINT": "/flint/2021/", "MARL": "/marl/"}
+        moved = {name: other.url(f"/{name.lower()}/") for name in ("CHALK", "FLINT", "MARL")}
+        site.pages = {path: edition(name, 2021) for name, path in paths.items()} | {
+            "/basalt/2022/": edition("BASALT", 2022),
+            "/chalk/": edition("CHALK", 2021, f"<a href={moved['CHALK']}>CHALK 2022</a>"),
+            "/flint/": f"<title>Editions</title><a href={moved['FLINT']}>2022</a>",
+        }
+        other.pages = {f"/{name.lower()}/": edition(name, 2022) for name in moved}
+        found = {"results": [{"url": moved["MARL"], "title": f"MARL {date.today().year}"}]}
+        engine.pages = {"/search": lambda hit: json.dumps(found if "MARL" in hit.path else {"results": []})}
+        rows = [
+            f"{name},Workshop on {name} Archives,2021,{site.url(path)},2021-03-08\n" for name, path in paths.items()
+        ]
+        rows.append(f"SLATE,,2021,{site.url('/slate/')},2021-03-08\n")
+        (tmp_path / "list.csv").write_text("acronym,name,year,url,deadline\n" + "".join(rows))
+        settings = {"WEBCLASS_ENGINES": f"searxng={engine.url()}", "WEBCLASS_ALLOW_PRIVATE": "127.0.0.1/32"}
+        shell = QuickShell(tmp_path, WEBCLASS_SEARXNG_DELAY=0, **settings)
+        done = shell.run("sync", "cfp", "list.csv", "--write", "-s", "DOWNLOAD_DELAY=0")
+    added = [line.split(",") for line in (tmp_path / "list.csv").read_text().splitlines() if ",2022," in line]
+    assert {row[0]: row[3] for row in added} == moved | {"BASALT": site.url("/basalt/2022/")}
+    assert {row[4] for row in added} == {"2022-03-08"}
+    assert f"list.csv:6 not checked: {site.url('/slate/')} was not reached: HTTP 404" in done.stderr
+    assert done.stderr.endswith("Entries: 4 confirmed, 0 changed, 4 added, 1 not checked.\n")

@@ -93,3 +93,35 @@ def test_embedded_items_are_records(tmp_path):
     assert rows_of(html, "dish", ontology) == [
         {"name": name, "cuisine": "Thai", "url": f"https://site.example/{name}"} for name in "ab"
     ]
+
+
+def test_an_entry_that_is_repeated_for_each_round_is_one_row(ontology):
+    card = "<div class=conf><h2><a href=https://{0}.example/>Euro {0} 2027</a></h2><p>{1}<p>Deadline: {2}</div>"
+    days = [("REEF", "2026-11-17"), ("REEF", "2026-06-11"), ("TIDE", "2026-09-01"), ("SAND", "2026-10-01")]
+    rows = rows_of("".join(card.format(name, "Symposium on Sea Floors", day) for name, day in days), "cfp", ontology)
+    assert [(row["acronym"], row["deadline"]) for row in rows[:2]] == [
+        ("Euro REEF", days[0][1]),
+        ("Euro TIDE", days[2][1]),
+    ]
+    assert [(step["round"], step["date"]) for step in rows[0]["milestones"]] == [
+        ("1", "2026-06-11"),
+        ("2", "2026-11-17"),
+    ]
+
+
+def test_deadlines_written_by_script_stay_empty_and_the_entries_lead_to_their_own_sites(ontology):
+    card = """<div class=conf><div><a href=/conference?id={0}>{0} 2027</a> <a href=https://{0}.example/><img>
+    </a></div><div>{2}. <a href="https://maps.example/?q={0}">{3}</a></div><div><b>Deadline:</b> <span></span></div>
+    <div>Note: Mandatory abstract deadline on {4}.</div></div>"""
+    rows = rows_of("".join(card.format(*call) for call in CALLS), "cfp", ontology)
+    assert [(row["url"], row.get("deadline"), row["abstract_deadline"]) for row in rows[:2]] == [
+        ("https://reef.example/", None, "2027-01-15"),
+        ("https://tide.example/", None, "2027-02-20"),
+    ]
+
+
+def test_a_column_headed_like_an_attribute_holds_it(ontology):
+    row = "<tr><td><a href=/cfp/{0}>{0} 2027</a><td>{1}<td>{4}<td>Jun 7, 2027"
+    head = "<table><tr><th>Acronym<th>Name<th>Submission<br>Deadline<th>Start Date"
+    rows = rows_of(head + "".join(row.format(*call) for call in CALLS), "cfp", ontology)
+    assert (rows[0]["deadline"], rows[0]["start_date"], len(rows[0]["milestones"])) == ("2027-01-15", "2027-06-07", 1)

@@ -153,6 +153,7 @@ def test_each_engine_is_asked_and_read(ontology, site, name):
             "bad",
             None,
         ),
+        ("arxiv", reply("", 406), "throttling", 0),
         ("ror", reply({"errors": ["page out of range"]}), "page out of range", None),
     ],
 )

@@ -86,21 +86,24 @@ def _cells(shelf: Shelf, page_class: PageClass, entry: Subject) -> Cells:
 
 
 def _filled(page_class: PageClass, values: Cells, listed: Cells) -> Cells:
-    """A value is not taken if it is out of order with the others, or belongs to one of the list's that is not."""
-    filled, rules, known = dict(values), rules_of(page_class), as_row(page_class, values)
-    theirs = as_row(page_class, listed)
-    taken = {name for name in theirs if name not in known and fits(theirs[name], rules[name], known)}
-    for name in theirs:
-        partner, whole = rules[name].goes_with, rules[name].taken_from if rules[name].detail else ()
-        if name in taken and taken.issuperset(whole) and known.get(partner or "") in (None, theirs.get(partner or "")):
-            filled[name] = listed[name]
-        elif name in page_class.list_columns and page_class.attributes[name].many:
+    """A value is not taken if it is out of order with the known ones, or goes with one on which the list differs."""
+    rules, known, theirs = rules_of(page_class), as_row(page_class, values), as_row(page_class, listed)
+    differing = {name for name in theirs if known.get(name, theirs[name]) != theirs[name]}
+    partners = {rules[name].goes_with for name in differing}
+    gaps = {name for name in theirs.keys() - known.keys() - partners if rules[name].goes_with not in differing}
+    taken = {name for name in gaps if fits(theirs[name], rules[name], known)}
+    # An hour is taken only with its date.
+    filled = {
+        name: listed[name] for name in taken if not rules[name].detail or taken.issuperset(rules[name].taken_from)
+    }
+    for name in (each for each in differing if page_class.attributes[each].many):
+        if name in page_class.list_columns:
             filled[name] = [*values[name], *(each for each in listed[name] if each.value not in known[name])]
-    for name in (name for name in theirs if name in known and page_class.attributes[name].node.all("wc:steps")):
-        kinds = {step["kind"] for step in known[name]}
-        steps = [*values[name], *(each for each in listed[name] if each.value["kind"] not in kinds)]
-        filled[name] = sorted(steps, key=lambda each: each.value["date"])
-    return filled
+        elif page_class.attributes[name].node.all("wc:steps"):
+            kinds = {step["kind"] for step in known[name]}
+            steps = [*values[name], *(each for each in listed[name] if each.value["kind"] not in kinds)]
+            filled[name] = sorted(steps, key=lambda each: each.value["date"])
+    return values | filled
 
 
 def _differences(page_class: PageClass, listed: Mapping[str, Any], own: Mapping[str, Any]) -> Iterator[Sequence[str]]:

@@ -7,8 +7,13 @@ from webclass.classify.verdict import Kind
 from webclass.crawling.run.options import Options
 from webclass.crawling.run.warnings import warnings_on
 from webclass.errors import UserError
+from webclass.mediator.api import Mediator
+from webclass.mediator.timeline import timeline_of
+from webclass.mediator.wording import printable, time_left, when_words
+from webclass.seeds.catalogues import catalogues
 from webclass.store import Connection, Database
 from webclass.store.entities import entities
+from webclass.store.entities.lists import last_read, list_sources
 from webclass.store.frontier import hosts, runs
 from webclass.store.frontier.queue import count_waiting
 from webclass.store.frontier.revisits import DAY
@@ -16,6 +21,7 @@ from webclass.store.frontier.runs import Run
 from webclass.store.pages.pages import count_stored, host_key, page_rows, request_id
 from webclass.urls import MAX_REDIRECTS
 
+NEXT_DEADLINES = 10
 LEAST_REVISITED, LEAST_SHARE = 3, 0.05  # of the pages of entities, to judge a run by them
 
 
@@ -67,7 +73,23 @@ class Report:
             lines.append(f"{counts['cut']:,} of the pages passed a limit and were read in part: see `webclass status`.")
         if waiting:
             lines.append(f"{waiting:,} links are waiting: run again to go on.")
-        return lines
+        return lines + self._catalogues() + self._next_deadlines()
+
+    def _catalogues(self) -> list[str]:
+        with self.database.read() as connection:
+            sources = [each for name in self.options.classes for each in list_sources(connection, name).values()]
+        read = {each.name for each in sources if each.is_catalogue and each.checked_at >= self.run.started_at}
+        return [f"Read {each.attribution}." for each in catalogues(self.database.ontology) if each.name in read]
+
+    def _next_deadlines(self) -> list[str]:
+        classes = self.options.classes
+        results = Mediator(self.database).search("", classes[0] if len(classes) == 1 else None)
+        steps, now = timeline_of(results, NEXT_DEADLINES, deadlines_only=True)[0], results.query.now
+        lines = (
+            f"  {each.title}, {each.moment.caption}: {when_words(each.moment)} ({time_left(each.moment, now)})"
+            for each in steps
+        )
+        return ["Next deadlines:", *map(printable, lines)] if steps else []
 
 
 def report_on(database: Database, options: Options, run_id: str, engine_failures: list[str]) -> Report:
@@ -85,10 +107,12 @@ def report_on(database: Database, options: Options, run_id: str, engine_failures
 
 def _nothing_reached(connection: Connection, run: Run, others: list[Run], failures: list[str]) -> UserError | None:
     alongside = [each for each in others if (each.finished_at or each.started_at + DAY) > run.started_at]
-    if any(each.counts["reached"] for each in (run, *alongside)):
+    if any(each.counts["reached"] for each in (run, *alongside)) or last_read(connection) >= run.started_at:
         return None
     if failures:
-        return NoSeedReached(f"no search engine or starting list could be reached: {'; '.join(failures[:3])}")
+        return NoSeedReached(
+            f"no search engine, catalogue or starting list could be reached: {'; '.join(failures[:3])}"
+        )
     if run.counts["failed"] and not count_stored(connection)[0]:
         return NoSeedReached("no page could be reached: the table wc_page has the reason for each")
     return None

@@ -37,9 +37,11 @@ class Addition:
                 is_name = key in (mapping.year, "id") or cell.text in self.previous.names
                 self._edits[key] = text if is_name else None  # else it is of the old edition
         self._edits[mapping.link_key(record) or ""] = self.site.url
-        for mapped in (each for each in mapping.fields if not each.holds_steps and each.key in record.cells):
-            if mapped.attributes[0] not in title_attributes(kept.page_class):
-                text = printable(spelled(kept, mapped, self.site, kept.text(record, mapped.key)))
+        for mapped in (each for each in mapping.fields if not each.holds_steps):
+            if mapped.attributes[0] not in title_attributes(kept.page_class) and record in kept.holders(
+                self.previous, mapped
+            ):
+                text = printable(spelled(kept, mapped, self.site, kept.example(self.previous, mapped.key)))
                 self._edits[mapped.key] = self._noted(mapped.key, text, mapped.attributes[0]) or mapping.blank or None
         record.insert(record.copy(self._edits | dated), before)
 
@@ -55,9 +57,9 @@ class Addition:
         for mapped in (each for each in kept.mapping.fields if each.holds_steps):
             own = [each for each in cells if each.field is mapped and each.attribute is mapped.attributes[0]]
             rounds, key = main_rounds(kept.page_class, mapped.attributes[0], self.site.row), mapped.within or mapped.key
-            if key in record.lists:
+            if record.lists.get(key):
                 items[key] += self._items(mapped, own, rounds)
-            elif key in record.cells:
+            elif record in kept.holders(self.previous, mapped):
                 edits[key] = self._date(mapped, record, rounds[-1], self._edits) if rounds else blank or None
         for key, found in items.items():
             first = record.lists[key][:1]
@@ -76,7 +78,8 @@ class Addition:
             edits, label = self._bare(key, model), kept.mapping.label
             if mapped.selector:
                 keeps_label = len(cells) == len(rounds) and not any(map(str.isdigit, kept.text(model, label)))
-                caption = f"{mapped.attributes[0].label.capitalize()}{f' (round {number + 1})' * (len(rounds) > 1)}"
+                step = kept.steps.get(mapped.attributes[0], mapped.attributes[0].label)
+                caption = f"{step.replace('_', ' ').capitalize()}{f' (round {number + 1})' * (len(rounds) > 1)}"
                 edits |= {} if cells else {mapped.selector[0]: mapped.selector[1]}
                 edits |= {} if keeps_label or label not in model.cells else {label: caption}
             earlier = rounds[number - 1].date if number else ""
@@ -91,8 +94,8 @@ class Addition:
     def _bare(self, key: str, item: Record) -> Edits:
         """Leaves out an item's dates and notes."""
         mapping = self.kept.mapping
-        dates = {each.key for each in mapping.fields if each.within == key}
-        return {name: None for name in item.cells if name in dates or f"{key}_{name}" in mapping.per_edition}
+        dates = [each.key for each in mapping.fields if each.within == key]
+        return dict.fromkeys([*dates, *(name for name in item.cells if f"{key}_{name}" in mapping.per_edition)])
 
     def _due(self, key: str) -> str:
         fields = (each for each in self.kept.mapping.fields if key == (each.within or each.key) and not each.adds)
@@ -102,7 +105,8 @@ class Addition:
         """An item with a zone of its own gets the page's, in `edits`. Else the date is put in the entry's zone."""
         kept, zone_key, column = self.kept, self.kept.mapping.zone, self.kept.column(mapped)
         zone, is_due = kept.zone(model), mapped.attributes[0] in deadlines_of(kept.page_class)
-        if moment.zone and zone_key in model.cells and (model is not self.previous.record or not zone):
+        has_own = zone_key in model.cells and model is not self.previous.record
+        if moment.zone and (has_own or (not zone and (zone_key in model.cells or mapped.adds))):
             zone = edits[zone_key] = zone if zone == moment.timezone else offset_name(moment)
         text = column.rewrite("", zone, moment)
         guessed = [part for part, known in (("hour", moment.time), ("zone", moment.zone or not zone)) if not known]

@@ -86,6 +86,18 @@ class KeptList:
     def zone(self, record: Record) -> str:
         return self.text(record, self.mapping.zone) or self.mapping.default_zone
 
+    def holders(self, entry: Entry, mapped: Field) -> list[Record]:
+        """As `Field.holders`, but an entry gains no field for an attribute that it keeps in another."""
+        record, attribute = entry.record, mapped.attributes[0]
+        others = (each.within or each.key for each in self.mapping.fields if attribute in each.attributes)
+        would_gain = mapped.adds and not mapped.within and mapped.key not in record.cells
+        is_kept = would_gain and any(key in record.cells or record.lists.get(key) for key in others)
+        return [] if is_kept else mapped.holders(record)
+
+    def example(self, entry: Entry, key: str) -> str:
+        """How the list spells a field: the entry's own text, or else another's."""
+        return next(filter(None, (self.text(each.record, key) for each in (entry, *self.entries))), "")
+
     def column(self, mapped: Field) -> DateColumn:
         if mapped not in self._columns:
             texts = [self.text(each, mapped.key) for entry in self.entries for each in mapped.holders(entry.record)]
@@ -98,7 +110,7 @@ class KeptList:
         """The entry's cells that hold one date each, blank ones too. A cell belongs to the first field that fits it."""
         cells: dict[tuple[Record, str], DateCell] = {}
         for mapped in (each for each in self.mapping.fields if each.holds_steps):
-            records = [each for each in mapped.holders(entry.record) if (each, mapped.key) not in cells]
+            records = [each for each in self.holders(entry, mapped) if (each, mapped.key) not in cells]
             own = [DateCell(mapped, each, mapped.attributes[0], "", self.zone(each)) for each in records]
             cells |= {(each.record, mapped.key): self._read(each, entry) for each in self._labelled(own)}
         return list(cells.values())

@@ -8,7 +8,7 @@ import shutil
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, takewhile
 from pathlib import Path, PurePath
 from tempfile import NamedTemporaryFile
 from typing import Any
@@ -31,6 +31,7 @@ COLON = re.compile(r"\s*:")
 YAML_WORDS = {"y", "n", "yes", "no", "on", "off", "true", "false", "null"}  # NO is Norway only in quotes
 
 # For a copy of a record, by key: the new text, the copies that are the new items of a list, or None to leave it out.
+# New keys that come first here come first in the copy, and the other new ones last.
 Changes = Mapping[str, str | list[str] | None]
 
 
@@ -51,7 +52,7 @@ class Record:
     lists: dict[str, list["Record"]] = field(default_factory=dict)
     sequence: int | None = None  # equal for the items of one list
     # Each of these is None where the file cannot be edited so.
-    add: Callable[[str, str], None] | None = None  # takes a new key and its text
+    add: Callable[[str, str, bool], None] | None = None  # takes a new key, its text, and whether it goes first
     copy: Callable[[Changes], str] | None = None
     insert: Callable[[str, bool], None] | None = None  # takes a copy, and whether it goes before this record
 
@@ -120,7 +121,7 @@ class ListFile:
             else:
                 record.lists[name] = self._records_in(value, name, record, found, seen)
         if node.value and not node.flow_style and node.start_mark.index not in self._anchors:
-            record.add = partial(self._add_scalar, node.value[0][0].start_mark)
+            record.add = partial(self._add_scalar, node)
         return record
 
     def _listed_value(self, sequence: Any, item: Any, key: str, parent: Record | None) -> Record:
@@ -144,17 +145,21 @@ class ListFile:
             colon = COLON.match(self.text, key.end_mark.index)
             self._edits[key.end_mark.index, colon.end() if colon else key.end_mark.index, ""] = f": {scalar}"
 
-    def _add_scalar(self, first: Any, key: str, text: str) -> None:
-        self._edits[first.index, first.index, key] = f"{key}: {_scalar(text)}\n{' ' * first.column}"
+    def _add_scalar(self, node: Any, key: str, text: str, first: bool) -> None:
+        at = node.value[0 if first else -1][0].start_mark
+        self._edits[at.index, at.index, key] = f"{key}: {_scalar(text)}\n{' ' * at.column}"
 
     def _copy_mapping(self, node: Any, changes: Changes) -> str:
         if any(node.start_mark.index <= each < node.end_mark.index for each in self._anchors):
             raise Unwritable("an entry with a YAML anchor is not copied")
         quote, own = "'" * bool(node.flow_style), {_key_name(key) for key, _ in node.value}
-        pairs = [f"{name}: {_scalar(str(new), quote)}" for name, new in changes.items() if new and name not in own]
+        added = {
+            name: f"{name}: {_scalar(str(new), quote)}" for name, new in changes.items() if new and name not in own
+        }
+        pairs = [added.pop(name) for name in takewhile(lambda each: each not in own, changes) if name in added]
         for key, value in node.value:
             start, name = key.start_mark.index, _key_name(key)
-            if name not in changes:
+            if name not in changes or changes[name] == value.value:
                 pairs.append(self.text[start : _end(value)].rstrip())
             elif isinstance(new := changes[name], str):
                 style, old = (value.style, value.value) if isinstance(value, ScalarNode) else (None, "")
@@ -163,6 +168,7 @@ class ListFile:
                 pairs.append(f"{self.text[start : value.start_mark.index]}[{', '.join(new)}]")
             elif new:
                 pairs.append(f"{self.text[start : key.end_mark.index]}:" + "".join(_dash(value) + each for each in new))
+        pairs += added.values()
         if node.flow_style:
             return "{" + ", ".join(pairs) + "}"
         return f"\n{' ' * node.start_mark.column}".join(pairs)

@@ -78,7 +78,7 @@ class Revision:
                 self._revise_date(cell, moment)
         for mapped in kept.mapping.fields:
             if not mapped.holds_steps and self.site.row.get(mapped.attributes[0].name) not in (None, []):
-                for record in mapped.holders(self.entry.record):
+                for record in (each for each in mapped.holders(self.entry.record) if mapped.key in each.cells):
                     self._try(record, mapped.key, lambda old: self._revised(mapped, old), mapped.attributes[0])  # noqa: B023
 
     @property
@@ -122,9 +122,9 @@ class Revision:
 
         change = self._try(cell.record, cell.field.key, rewritten, cell.attribute, moment, caveat)
         zone_cell = cell.record.inherited(zone_key)
-        if change and ":" in change.new and moment.zone and zone_cell and not cell.zone:
+        if change and ":" in change.new and moment.zone and (zone_cell or cell.field.adds) and not cell.zone:
             holder = cell.record if zone_key in cell.record.cells else self.entry.record
-            if not any((each.line, each.field) == (zone_cell.line, zone_key) for each in self.changes):
+            if not any((each.line, each.field) == ((zone_cell or holder).line, zone_key) for each in self.changes):
                 self._try(holder, zone_key, lambda _: offset_name(moment), cell.attribute, moment)
 
     def _revised(self, mapped: Field, old: str) -> str | None:
@@ -137,7 +137,7 @@ class Revision:
             return None
         if old and first.datatype is Datatype.DATE and not values[-1]:
             raise Unsure(f"the page gives only a first day, {values[0]}")
-        return spelled(self.kept, mapped, self.site, old)
+        return spelled(self.kept, mapped, self.site, old or self.kept.example(self.entry, mapped.key))
 
     def _says(self, attribute: Attribute, old: str, values: list[Any]) -> bool:
         """A keeper's longer or shorter wording is no change."""
@@ -172,7 +172,7 @@ class Revision:
             if cell and cell.put:
                 cell.put(new)
             elif not cell and record.add:
-                record.add(name, new)
+                record.add(name, new, record is not self.entry.record)
             else:
                 raise Unsure(f"an anchor or a block is not rewritten; the page gives {new}")
         except Unsure as reason:
