@@ -31,14 +31,19 @@ def shown_attributes(page_class: PageClass) -> tuple[Attribute, ...]:
 
 @cache
 def topical_attributes(page_class: PageClass) -> tuple[Attribute, ...]:
-    """Those that say what an entity is about, besides its name."""
-    return tuple(each for each in page_class.attributes.values() if each.node.one("wc:topical"))
+    """Those that say what an entity is about, besides its name. An imported list's fields and tags do."""
+    imported = {name for name, column in page_class.list_columns.items() if column.facet and column.of_series}
+    return tuple(
+        each for each in page_class.attributes.values() if each.node.one("wc:topical") or each.name in imported
+    )
 
 
 def titles_of(page_class: PageClass, entity: Mapping[str, Any]) -> list[str]:
     """Never empty, and shortest first: ["ECIR 2027", "European Conference on Information Retrieval"]."""
     titles = [worded(entity[each.name]) for each in title_attributes(page_class) if entity.get(each.name)]
     year = "".join(worded(entity.get(each.name))[:4] for each in listed(page_class, "wc:titleYear"))
+    if not year and listed(page_class, "wc:titleYear") and "year" in page_class.list_columns:
+        year = worded(entity.get("year"))  # a list knows it before the dates
     titles = list(dict.fromkeys(titles))
     if titles and year and not re.search(r"(19|20)\d\d", titles[0]):
         titles[0] += f" {year}"
