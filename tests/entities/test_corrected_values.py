@@ -1,15 +1,21 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from support.said import exported, member, store
 from webclass.errors import UserError
+from webclass.resolve.correcting.applying import apply_corrections
 from webclass.resolve.correcting.items import Edit
+from webclass.resolve.correcting.requests import item_edits, setting
 from webclass.resolve.correcting.typed import typed_step, typed_values
-from webclass.resolve.corrections import Action, anchors
+from webclass.resolve.corrections import Action, Correction, anchors
+from webclass.resolve.value import Value
 from webclass.store.curation.corrections import Outdated, correct, correction_state, edit_items, uncorrect
 from webclass.store.curation.session import correcting
 from webclass.store.entities.entities import evidence
 
 FOO = "https://foo.example/"
+KINDS = {"abstract": "abstract_deadline", "submission": "deadline", "notification": "notification_date"}
 AOE = {"time": "23:59", "timezone": "AoE"}
 
 
@@ -19,8 +25,7 @@ def step(kind, date, round=None, **more):
 
 def call(web, *steps, **values):
     """Its columns hold the last step of each kind."""
-    names = {"submission": "deadline", "notification": "notification_date", "abstract": "abstract_deadline"}
-    last = {names[each["kind"]]: each for each in steps}
+    last = {KINDS[each["kind"]]: each for each in steps}
     clock = {f"deadline_{name}": last["deadline"][name] for name in AOE if name in last.get("deadline", ())}
     return web.call(FOO, milestones=list(steps), **{name: each["date"] for name, each in last.items()} | clock | values)
 
@@ -32,6 +37,11 @@ def two_rounds(web):
 
 def row(database):
     return exported(database, "cfp")[0]
+
+
+def state(database):
+    with database.read() as connection:
+        return correction_state(connection, database.ontology, FOO)
 
 
 def dates(database, kind="submission"):
@@ -54,7 +64,7 @@ def test_a_corrected_day_keeps_its_hour_and_zone_and_each_is_undone_alone(web, d
     uncorrect(database, FOO, "deadline_time")
     assert deadline(database) == ("2027-02-03", "23:59", "CET")
     uncorrect(database, FOO, "milestones")
-    assert (deadline(database), correction_state(database, FOO)["corrected"]) == (("2027-02-01", "23:59", "AoE"), [])
+    assert (deadline(database), state(database)["corrected"]) == (("2027-02-01", "23:59", "AoE"), [])
 
 
 def test_a_date_corrects_its_own_round(web, database):
@@ -68,6 +78,12 @@ def test_a_date_corrects_its_own_round(web, database):
     assert dates(database, "notification") == ["2027-03-15", "2027-07-15"]
     correct(database, FOO, "deadline", [], "2")
     assert (row(database)["deadline"], row(database)["notification_date"]) == ("2027-02-08", "2027-03-15")
+
+
+def test_a_step_of_an_earlier_round_leaves_the_deadline_alone(web, database):
+    store(database, call(web, step("submission", "2027-02-01", "1"), step("submission", "2027-06-01", "2")))
+    correct(database, FOO, "notification_date", ["2027-03-15"], "1")
+    assert (row(database)["deadline"], dates(database, "notification")) == ("2027-06-01", ["2027-03-15"])
 
 
 def test_a_round_that_is_announced_later_stands_beside_the_corrected_one(web, database):
@@ -92,7 +108,7 @@ def test_a_date_that_a_correction_contradicts_leaves_its_column_and_the_schedule
     store(database, call(web, step("submission", "2027-02-01"), step("notification", "2027-03-15")))
     correct(database, FOO, attribute, [day])
     assert (row(database)["notification_date"], dates(database, "notification")) == (None, [])
-    assert correction_state(database, FOO)["corrected"].count("notification_date") == 0
+    assert state(database)["corrected"].count("notification_date") == 0
 
 
 def test_the_other_members_keep_their_sources_and_follow_the_pages(web, database):
@@ -116,7 +132,7 @@ def test_the_other_members_keep_their_sources_and_follow_the_pages(web, database
 
 def test_a_correction_of_what_has_changed_since_is_refused(web, database):
     store(database, two_rounds(web))
-    read = correction_state(database, FOO)["versions"]
+    read = state(database)["versions"]
     correct(database, FOO, "deadline", ["2027-02-08"], version=read["deadline"])
     correct(database, FOO, "city", ["Porto"], version=read["city"])
     with pytest.raises(Outdated):
@@ -148,6 +164,44 @@ def test_steps_as_format_1_stored_them_move_their_own_columns_only(web, database
     store(database, call(web, step("submission", "2027-02-01"), step("notification", "2027-03-15")))
     store_as_format_1(database, {"milestones": [{"kind": "submission", "date": "2027-02-08"}, {"label": "no date"}]})
     assert (row(database)["deadline"], row(database)["notification_date"]) == ("2027-02-08", "2027-03-15")
+
+
+DAYS = st.sampled_from([f"2027-{month:02}-10" for month in range(1, 10)])
+REQUESTS = st.tuples(st.booleans(), st.sampled_from(list(KINDS)), st.sampled_from(["", "1", "2"]), DAYS | st.none())
+
+
+@given(st.lists(REQUESTS, min_size=1, max_size=5))
+def test_after_any_corrections_each_date_column_is_a_step(ontology, requests):
+    cfp, made = ontology.classes["cfp"], []
+    steps = [
+        step("abstract", "2027-02-01"),
+        step("submission", "2027-03-01", **AOE),
+        step("notification", "2027-05-01"),
+    ]
+    stated = {"milestones": steps, "deadline_time": ["23:59"]} | {KINDS[each["kind"]]: [each["date"]] for each in steps}
+
+    def cells():
+        found = {name: [Value(each, FOO) for each in values] for name, values in stated.items()}
+        apply_corrections(cfp, found, made)
+        return found
+
+    for is_column, kind, round_, day in requests:
+        named = {"kind": kind, "round": round_}
+        edit = Edit(None, named | {"date": day}) if day else Edit(named, None)
+        try:
+            if is_column:
+                request = setting(ontology, cfp, cfp.attributes[KINDS[kind]], cells(), [day or ""], round_, ())
+            else:
+                request = item_edits(ontology, cfp, cfp.attributes["milestones"], cells(), [edit])
+        except UserError:
+            continue
+        made.append(Correction(0, len(made), Action.SET, [], **request._asdict()))
+        row = {name: [each.value for each in values] for name, values in cells().items()}
+        days = {kind: [each["date"] for each in row["milestones"] if each["kind"] == kind] for kind in KINDS}
+        assert not day or day in days[kind]
+        assert all(set(row[name]) <= set(days[kind]) for kind, name in KINDS.items())
+        assert row["deadline"] == days["submission"][-1:]
+        assert row["deadline"] or not row["deadline_time"]
 
 
 def read(ontology, column, text):

@@ -1,22 +1,92 @@
 """What most needs the user's eye: deadlines that may be wrong, and rows that may be duplicates."""
 
 from collections.abc import Sequence
-from typing import Any
+from datetime import timedelta
+from typing import Any, NamedTuple
 
 from rapidfuzz import fuzz
 
-from webclass.knowledge import PageClass
+from webclass.knowledge import Attribute, Ontology, PageClass
 from webclass.mediator.api import Mediator
+from webclass.mediator.wording import rounds_of
 from webclass.reading.folding import words
+from webclass.resolve.clock import Present
+from webclass.resolve.display import listed
 from webclass.resolve.identity import Options, identities, text_of
-from webclass.store import Database
+from webclass.resolve.moments import Moment, deadlines_of
+from webclass.store import Connection, Database
+from webclass.store.curation.corrections import correction_state
+from webclass.store.curation.doubts import SURE, doubtful_dates
 from webclass.store.curation.duplicates import namesakes, undecided
-from webclass.store.entities.entities import class_of, load_entities
+from webclass.store.entities.entities import class_of, disputes, evidence, load_entities
 
 Entity = dict[str, Any]
+DAYS_STILL_OPEN = 2  # a day that has passed here may last in a zone to the west
+ROWS_FOR_A_DOUBT = 3  # some turn out to be closed, cancelled or settled
 ROWS_COMPARED = 100
 WORDS_SEARCHED = 12
 LEAST_LIKENESS = 85  # of 100
+
+
+class Doubt(NamedTuple):
+    page_class: PageClass
+    entity: Entity
+    attribute: Attribute
+    candidates: list[dict[str, Any]]  # as evidence; the value in the table, if there is one, comes first
+    round: str | None  # that they are dates of
+    soonest: Moment  # of the candidates that are still ahead
+    version: str
+
+
+def doubtful_deadlines(database: Database, now: Present, limit: int) -> list[Doubt]:
+    """The open entities whose deadline is unsure or disputed, and not yet corrected, the soonest first."""
+    ontology, since, doubts = database.ontology, str(now.day - timedelta(DAYS_STILL_OPEN)), []
+    with database.read() as connection:
+        for page_class in ontology.classes.values():
+            deadlines = deadlines_of(page_class)
+            for attribute in (
+                each for each in listed(page_class, "wc:openUntil") or deadlines[:1] if each in deadlines
+            ):
+                ids = doubtful_dates(connection, page_class.name, attribute.name, since, limit * ROWS_FOR_A_DOUBT)
+                found = load_entities(connection, ontology, ids)
+                doubts += [_doubt(connection, ontology, page_class, each, attribute, now) for each in found]
+    return sorted(filter(None, doubts), key=lambda each: (each.soonest.closes, each.entity["id"]))[:limit]
+
+
+def _doubt(
+    connection: Connection,
+    ontology: Ontology,
+    page_class: PageClass,
+    entity: Entity,
+    attribute: Attribute,
+    now: Present,
+) -> Doubt | None:
+    name, state = attribute.name, correction_state(connection, ontology, entity["id"])
+    rounds = {each.date: each.round for each in rounds_of(page_class, attribute, entity) if not each.track}
+    stated = [*evidence(connection, ontology, entity["id"]), *disputed_values(connection, entity["id"])]
+    candidates: dict[str, dict[str, Any]] = {}
+    for each in stated:
+        # The date of another round is no rival.
+        if each["attribute"] == name and (each["value"] == entity[name] or each["value"] not in rounds):
+            candidates.setdefault(each["value"], each)
+    steps = (
+        step
+        for day in candidates
+        for step in rounds_of(page_class, attribute, entity | {name: day})
+        if step.date == day and step.is_ahead(now)
+    )
+    soonest = min(steps, key=lambda step: step.closes, default=None)
+    is_sure = entity[name] and len(candidates) == 1 and candidates[entity[name]]["confidence"] >= SURE
+    if not soonest or is_sure or name in state["corrected"]:
+        return None
+    round_, version = rounds.get(entity[name]), state["versions"][name]
+    return Doubt(page_class, entity, attribute, list(candidates.values()), round_, soonest, version)
+
+
+def disputed_values(connection: Connection, entity_id: str) -> list[dict[str, Any]]:
+    """The rival values of an entity's cells, with the fields that evidence has."""
+    rows = disputes(connection, [entity_id])
+    return [{str(name): value for name, value in row.items() if name != "entity_id"} for row in rows]
 
 
 def duplicate_pairs(database: Database, limit: int) -> list[tuple[PageClass, Entity, Entity]]:

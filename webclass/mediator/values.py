@@ -5,6 +5,7 @@ from typing import Any
 
 from webclass.knowledge import PageClass
 from webclass.mediator.query.filters import Field
+from webclass.mediator.value_words import value_words
 from webclass.mediator.wording import rounds_of
 from webclass.resolve.display import titles_of, worded
 from webclass.resolve.moments import values_of
@@ -52,4 +53,6 @@ def _labelled(field: Field, entity: Entity) -> list[tuple[Any, str]]:
     values, label = values_of(field.attribute, entity), field.attribute.label
     if field.part:
         return [(each[field.part], f"{label} {field.part}") for each in values if each.get(field.part) is not None]
+    if field.attribute.node.all("wc:steps"):
+        return [(value_words(field.attribute, each), label) for each in values]
     return [(worded(each) if isinstance(each, dict) else each, label) for each in values]

@@ -8,6 +8,7 @@ from typing import Any
 
 from webclass.knowledge import Attribute, Datatype, PageClass
 from webclass.resolve.clock import Present
+from webclass.resolve.correcting.typed import choices_of
 from webclass.resolve.display import is_gone, shown_attributes, title_attributes, worded
 from webclass.resolve.moments import Moment, current_round, moments_of
 
@@ -78,7 +79,7 @@ def cell_of(page_class: PageClass, attribute: Attribute, entity: Mapping[str, An
         return f"{words} and {len(steps) - len(shown)} more".removeprefix(" and ") if shown != steps else words
     if isinstance(value, list) and len(value) > NAMES_IN_A_CELL:
         return f"{worded(value[: NAMES_IN_A_CELL - 1])} and {len(value) - NAMES_IN_A_CELL + 1} more"
-    return worded(value)
+    return choices_of(attribute).get(worded(value)) or worded(value)
 
 
 def _step_words(step: Moment, now: Present | None) -> str:

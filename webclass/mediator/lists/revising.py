@@ -12,7 +12,7 @@ from webclass.mediator.lists.entries import DateCell, Entry, KeptList
 from webclass.mediator.lists.files import Record
 from webclass.mediator.lists.mappings import Field
 from webclass.mediator.query.glossary import holds_country
-from webclass.mediator.web.listings import shown_value
+from webclass.mediator.value_words import value_words
 from webclass.mediator.wording import printable, rounds_of
 from webclass.reading.folding import words
 from webclass.resolve.clock import zone_named
@@ -196,7 +196,7 @@ def spelled(kept: KeptList, mapped: Field, site: Site, example: str) -> str:
         return spell_period(values[0], values[-1] or values[0], has_year) if values[0] else ""
     parts = [(attribute, worded(value)) for attribute, value in zip(mapped.attributes, values, strict=True)]
     in_words = mapped.in_words or len(example) > 2
-    return ", ".join(shown_value(attribute, text) if in_words else text for attribute, text in parts if text)
+    return ", ".join(value_words(attribute, text) if in_words else text for attribute, text in parts if text)
 
 
 def offset_name(moment: Moment) -> str:

@@ -1,14 +1,15 @@
 """What a request asks for."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from flask import abort, current_app, request
 
 from webclass.knowledge import PageClass
 from webclass.mediator.api import Mediator
 from webclass.mediator.results import Results
+from webclass.store.curation.corrections import correction_state
 from webclass.store.database.schema import storable, to_json
-from webclass.store.entities.entities import class_of
+from webclass.store.entities.entities import class_of, current_id, load_entities
 
 MAX_LIMIT, MAX_OFFSET = 1000, 10**9
 SEARCH = ("q", "class", "sort")
@@ -35,13 +36,21 @@ def flag(name: str) -> bool:
     return text(name).lower() in ("true", "1")
 
 
-def named_entity(id: str) -> tuple[PageClass, dict[str, Any]]:
-    """The entity with this id or earlier id, and its class."""
-    if not (found := mediator().entity(id)):
-        abort(404, "There is no such entity.")
+class NamedEntity(NamedTuple):
+    page_class: PageClass
+    entity: dict[str, Any]
+    state: dict[str, Any]  # from `correction_state`
+
+
+def named_entity(id: str) -> NamedEntity:
+    """The entity with this id or earlier id. It is read from one snapshot, so the versions are those of its values."""
+    ontology = mediator().ontology
     with mediator().database.read() as connection:
-        name = class_of(connection, [found["id"]]).get(found["id"]) or abort(404, "There is no such entity.")
-    return mediator().ontology.classes[name], found
+        id = current_id(connection, storable(id)) or ""
+        if not (found := load_entities(connection, ontology, [id])):
+            abort(404, "There is no such entity.")
+        page_class = ontology.classes[class_of(connection, [id])[id]]
+        return NamedEntity(page_class, found[0], correction_state(connection, ontology, id))
 
 
 def searched(limit: int | None = None, offset: int = 0) -> Results:

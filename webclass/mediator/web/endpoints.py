@@ -8,7 +8,8 @@ from flask import Blueprint, Response, abort, current_app, send_file
 
 from webclass.learn.labelling import uncertain_pages
 from webclass.mediator.exports import formats
-from webclass.mediator.review import duplicate_pairs, duplicates_of
+from webclass.mediator.facets import facets_of
+from webclass.mediator.review import disputed_values, doubtful_deadlines, duplicate_pairs, duplicates_of
 from webclass.mediator.timeline import export_timeline, timeline_of
 from webclass.mediator.web.arguments import (
     MAX_LIMIT,
@@ -20,13 +21,13 @@ from webclass.mediator.web.arguments import (
     searched,
     text,
 )
-from webclass.mediator.web.listings import facets_of
 from webclass.mediator.web.openapi import described, specification
 from webclass.mediator.web.progress import progress_of
-from webclass.mediator.web.sources import quoted_evidence
-from webclass.store.curation.corrections import correction_state, removed_rows
+from webclass.mediator.web.sources import quoted
+from webclass.resolve.clock import Present
+from webclass.store.curation.corrections import removed_rows
 from webclass.store.curation.teaching import latest_labels
-from webclass.store.entities.entities import history
+from webclass.store.entities.entities import evidence, history
 
 Json = dict[str, Any]
 api = Blueprint("api", __name__, url_prefix="/api")
@@ -115,29 +116,35 @@ def _wants_deadlines() -> bool:
 @described("Details")
 def entity(id: str) -> Json:
     """An entity, the words that each of its values came from, and its changes. An earlier id works too."""
-    database, id = mediator().database, named_entity(id)[1]["id"]
-    # The versions are read first, so that they are never newer than the values.
-    state, (_, found) = correction_state(database, id), named_entity(id)
+    database, (_, found, state) = mediator().database, named_entity(id)
     with database.read() as connection:
-        changes = history(connection, found["id"])
-    return {"entity": found, "evidence": quoted_evidence(database, found["id"]), "history": changes, **state}
+        values, changes = evidence(connection, database.ontology, found["id"]), history(connection, found["id"])
+        rivals = disputed_values(connection, found["id"])
+    proofs = {"evidence": quoted(database, values), "disputed": quoted(database, rivals)}
+    return {"entity": found, **proofs, "history": changes, **state}
 
 
 @api.get("/entities/<id>/duplicates")
 @described("Duplicates", "limit")
 def duplicates(id: str) -> Json:
     """The rows whose names may be spellings of this one's."""
-    return {"entities": duplicates_of(mediator(), *named_entity(id), number("limit", 10, 1, MAX_LIMIT))}
+    page_class, found, _ = named_entity(id)
+    return {"entities": duplicates_of(mediator(), page_class, found, number("limit", 10, 1, MAX_LIMIT))}
 
 
 @api.get("/review")
 @described("Review", "limit")
 def review() -> Json:
-    """What the Review page shows besides the pages to label: pairs of possible duplicates, labels and removed rows."""
+    """What the Review page shows besides pages to label: unsure deadlines, duplicates, labels and removed rows."""
     database, limit = mediator().database, number("limit", 20, 1, MAX_LIMIT)
     with database.read() as connection:
         labels, _ = latest_labels(connection, limit)
     return {
+        "deadlines": [
+            {"entity": each.entity, "attribute": each.attribute.name, "round": each.round}
+            | {"candidates": quoted(database, each.candidates)}
+            for each in doubtful_deadlines(database, Present.at(), limit)
+        ],
         "duplicates": [[one, other] for _, one, other in duplicate_pairs(database, limit)],
         "labels": [{"url": each.url, "class": each.subclass or each.page_class, "kind": each.kind} for each in labels],
         "removed": removed_rows(database),

@@ -151,6 +151,7 @@ def _schemas(ontology: Ontology) -> Json:
             "Details": _object(
                 entity=entity,
                 evidence=_list(proof),
+                disputed=_list(proof),
                 history=_list(_object(attribute=TEXT, old={}, new={}, seen_at=TEXT)),
                 corrected=_list(TEXT),
                 versions=_map(TEXT),
@@ -158,6 +159,7 @@ def _schemas(ontology: Ontology) -> Json:
             ),
             "Duplicates": _object(entities=_list(entity)),
             "Review": _object(
+                deadlines=_list(_object(entity=entity, attribute=TEXT, round=maybe_text, candidates=_list(proof))),
                 duplicates=_list(_list(entity)),
                 labels=_list(_object(url=TEXT, class_=maybe_text, kind=TEXT)),
                 removed=_list(_object(title=TEXT, class_=TEXT, correction=TEXT)),

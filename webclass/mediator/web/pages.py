@@ -7,27 +7,27 @@ from werkzeug import Response
 
 from webclass.classify.teaching import LABELLED_KINDS
 from webclass.learn.labelling import uncertain_pages
+from webclass.mediator.facets import facets_of
 from webclass.mediator.query import QueryError
-from webclass.mediator.review import duplicate_pairs, duplicates_of
+from webclass.mediator.review import doubtful_deadlines, duplicate_pairs, duplicates_of
 from webclass.mediator.rows import TABULAR_FORMATS
 from webclass.mediator.timeline import timeline_of
 from webclass.mediator.web import endpoints, helpers
 from webclass.mediator.web.access import COOKIE, is_same, return_path
 from webclass.mediator.web.arguments import MAX_LIMIT, MAX_OFFSET, mediator, named_entity, number, searched, text
 from webclass.mediator.web.editors import editor_of
-from webclass.mediator.web.listings import facets_of
 from webclass.mediator.web.progress import progress_of
-from webclass.mediator.web.sources import marked_lines, stored_document
+from webclass.mediator.web.sources import marked_lines, quoted, stored_document
 from webclass.resolve.clock import Present
 from webclass.resolve.rows import inverses
-from webclass.store.curation.corrections import correction_state, removed_rows
+from webclass.store.curation.corrections import removed_rows
 from webclass.store.curation.teaching import label_of, latest_labels, page_titles
 from webclass.store.pages.placements import placed
 
 pages = Blueprint("pages", __name__)
 PAGE_SIZE = 50
 STEPS_AT_HOME = 8
-PAIRS_TO_REVIEW, PAGES_TO_REVIEW, LABELS_SHOWN = 5, 15, 100
+DEADLINES_TO_REVIEW, PAIRS_TO_REVIEW, PAGES_TO_REVIEW, LABELS_SHOWN = 10, 5, 15, 100
 ROWS_TO_MERGE = 10
 SOURCES_SHOWN = 40
 
@@ -86,7 +86,7 @@ def timeline() -> str:
 
 @pages.get("/entity/<id>")
 def entity(id: str) -> str:
-    details, (page_class, found) = endpoints.entity(id), named_entity(id)
+    details, (page_class, found, _) = endpoints.entity(id), named_entity(id)
     return render_template(
         "entity.html",
         **details,
@@ -99,17 +99,16 @@ def entity(id: str) -> str:
 @pages.get("/entity/<id>/correct/<attribute>")
 def editor(id: str, attribute: str) -> str:
     """A fragment, which the entity's page shows in a dialog."""
-    state = correction_state(mediator().database, named_entity(id)[1]["id"])  # before the values, as in the API
-    page_class, found = named_entity(id)
+    page_class, found, state = named_entity(id)
     known = page_class.attributes.get(attribute) or abort(404, "There is no such attribute.")
     form = editor_of(page_class, known, found)
-    return render_template("editor.html", entity=found, editor=form, asked=attribute, **state)
+    return render_template("editor.html", entity=found, **state, editor=form, asked=attribute)
 
 
 @pages.get("/entity/<id>/merge")
 def merge(id: str) -> str:
     """A fragment too: the suggested duplicates, or the rows that a search finds."""
-    (page_class, found), others, problem = named_entity(id), [], ""
+    (page_class, found, _), others, problem = named_entity(id), [], ""
     try:
         if text("q"):
             matches = mediator().search(text("q"), page_class.name, limit=ROWS_TO_MERGE).with_classes()
@@ -134,11 +133,13 @@ def source() -> str:
 @pages.get("/review")
 def review() -> str:
     database = mediator().database
+    doubts = doubtful_deadlines(database, Present.at(), DEADLINES_TO_REVIEW)
     with database.read() as connection:
         labels, label_count = latest_labels(connection, LABELS_SHOWN)
         titles = page_titles(connection, [each.url for each in labels])
     return render_template(
         "review.html",
+        doubts=[each._replace(candidates=quoted(database, each.candidates)) for each in doubts],
         duplicates=duplicate_pairs(database, PAIRS_TO_REVIEW),
         pages=uncertain_pages(database, PAGES_TO_REVIEW),
         labels=[{"url": each.url, "title": titles.get(each.url), "label": each} for each in labels],

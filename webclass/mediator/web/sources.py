@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
+from webclass.mediator.review import disputed_values
 from webclass.reading import Document, Unreadable, read
 from webclass.resolve.display import worded
 from webclass.store import Database
@@ -23,11 +24,6 @@ def stored_document(database: Database, url: str) -> Document | None:
     with contextlib.suppress(Unreadable):
         return read(page) if page else None
     return None
-
-
-def quoted_evidence(database: Database, entity_id: str) -> list[Plain]:
-    with database.read() as connection:
-        return quoted(database, evidence(connection, database.ontology, entity_id))
 
 
 def quoted(database: Database, values: list[Plain]) -> list[Plain]:
@@ -89,9 +85,10 @@ def _span(value: Plain, document: Document) -> tuple[int, int] | None:
 
 
 def marked_lines(database: Database, document: Document, entity_id: str | None) -> list[Plain]:
-    """The page line by line. A segment names the values that cover it, and anchors those that begin with it."""
+    """The page line by line. A segment names the values that cover it, and says whether one begins with it."""
     with database.read() as connection:
         values = evidence(connection, database.ontology, entity_id) if entity_id else []
+        values += disputed_values(connection, entity_id) if entity_id else []
     marks = defaultdict(list)
     for value in values:
         if value["source"] == document.url and (span := _span(value, document)):
@@ -106,7 +103,8 @@ def marked_lines(database: Database, document: Document, entity_id: str | None) 
                 "text": document.text[start:end],
                 "struck": any(low <= start < high for low, high in struck),
                 "attributes": sorted({value["attribute"] for low, high, value in own if low <= start < high}),
-                "anchors": [f"{value['attribute']}-{value['ordinal']}" for low, _, value in own if low == start],
+                "is_start": any(low == start for low, _, _ in own),
+                "start": start,
             }
             for start, end in _cut(block.start, block.end, [*own, *struck])
         ]

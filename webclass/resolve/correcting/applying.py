@@ -54,8 +54,8 @@ def _empty_contradicted(page_class: PageClass, cells: Cells, corrected: set[str]
     rules = rules_of(page_class)
     known = {name: cells[name][0].value for name in corrected if cells.get(name)}
     for name in cells.keys() - corrected:
-        if cells[name] and not page_class.attributes[name].many and not fits(cells[name][0].value, rules[name], known):
-            cells[name] = []
+        if not page_class.attributes[name].many:
+            cells[name] = [each for each in cells[name] if each.source is None or fits(each.value, rules[name], known)]
     for name in cells.keys() - corrected:
         if rules[name].detail and not any(map(cells.get, rules[name].taken_from)):
             cells[name] = []

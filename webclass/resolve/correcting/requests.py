@@ -1,10 +1,11 @@
 """What the user asks to change, read against an entity's present values → what is stored as a correction."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from webclass.errors import UserError
+from webclass.extract.claims import Claim
 from webclass.knowledge import Attribute, Ontology, PageClass
 from webclass.resolve.correcting.items import Edit, edited, filled, main_track, position
 from webclass.resolve.correcting.schedules import schedule_of
@@ -13,6 +14,7 @@ from webclass.resolve.corrections import Correction
 from webclass.resolve.display import worded
 from webclass.resolve.hashing import hashed, shown_id
 from webclass.resolve.value import Cells, Value
+from webclass.values.dates.clock import Clock
 
 
 class Request(NamedTuple):
@@ -24,9 +26,18 @@ class Request(NamedTuple):
 
 
 def setting(
-    ontology: Ontology, page_class: PageClass, attribute: Attribute, cells: Cells, given: Sequence[Any], round_: str
+    ontology: Ontology,
+    page_class: PageClass,
+    attribute: Attribute,
+    cells: Cells,
+    given: Sequence[Any],
+    round_: str,
+    claims: Iterable[Claim],
 ) -> Request:
-    """Replaces an attribute's values. For a column of a schedule it is an edit of that one step."""
+    """Replaces an attribute's values. For a column of a schedule it is an edit of that one step.
+
+    A date that is among the attribute's `claims` takes the hour and the zone that its page states.
+    """
     schedule, texts = schedule_of(page_class, attribute.name), [each for each in given if str(each).strip()]
     if not schedule or attribute is schedule.attribute:
         if round_:
@@ -38,6 +49,7 @@ def setting(
     changes: dict[str, Any]
     if field == "date" and len(texts) == 1:
         changes = typed_step(ontology, attribute, str(texts[0]))
+        changes = _stated_clock(claims, changes["date"]) | changes
     else:
         changes = {field: next(iter(typed_values(ontology, attribute, texts)), None)}
     is_emptied = changes == {"date": None}
@@ -97,6 +109,12 @@ def version_of(page_class: PageClass, name: str, cells: Cells) -> str:
     schedule = schedule_of(page_class, name)
     names = sorted(schedule.names) if schedule else [name]
     return shown_id(hashed(*([filled(each.value) for each in cells.get(one, ())] for one in names)))
+
+
+def _stated_clock(claims: Iterable[Claim], day: str) -> dict[str, Any]:
+    same = [each for each in claims if day.endswith(str(each.value).lstrip("-"))]  # a claim may lack its year
+    details = max(same, key=lambda each: each.confidence).details if same else {}
+    return {name: details[name] for name in Clock._fields if details.get(name)}
 
 
 def _listed(ontology: Ontology, attribute: Attribute, items: Sequence[Value], named: Any) -> Any:

@@ -53,7 +53,8 @@ class Schedule:
         Without `round_`, a date goes to the round that it is clearly nearest to, and is refused if there is none.
         """
         columns, steps = self.fields[name][0], self.steps(cells)
-        rounds, step = self._rounds(columns, steps), self._shown(columns, steps, cells)
+        rounds = self._rounds(columns, steps)
+        step = self._shown(columns, steps, cells) or self._last(columns, rounds, None)
         if round_:
             at = position(self.attribute, rounds, self._new_step(columns) | {"round": round_})
             step = None if at is None else rounds[at]
@@ -139,7 +140,7 @@ class Schedule:
             is_preferred = old in was[:-1] and old not in after
             if at is not None and (is_preferred or _days(rounds) == _days(was)) and partner not in corrected:
                 rounds = [after[at]]
-            step = shown[columns.date] = self._last(rounds, shown.get(partner))
+            step = shown[columns.date] = self._last(columns, rounds, shown.get(partner))
             for field, name in columns.names.items():
                 value = step.value.get(field) if step else None
                 is_stated = step and step is not old and step.source is None and field in stated
@@ -156,10 +157,13 @@ class Schedule:
         same = [each for each in steps if each.value.get("date") in days and each.value.get("kind") in kinds]
         return min(same, key=lambda each: (kinds.index(each.value["kind"]), not self._is_main(each)), default=None)
 
-    def _last(self, rounds: Sequence[Value], partner: Value | None) -> Value | None:
-        """The last step, or the one in the round of the step that it goes with."""
-        alike = [each for each in rounds if partner and self._round(each.value) == self._round(partner.value)]
-        return (alike or rounds)[-1] if rounds else None
+    def _last(self, columns: StepColumns, rounds: Sequence[Value], partner: Value | None) -> Value | None:
+        """The last step. With a step that it goes with, the one of that round, or else the last in order with it."""
+        if partner:
+            known = {columns.rules.goes_with or "": partner.value["date"]}
+            alike = [each for each in rounds if self._round(each.value) == self._round(partner.value)]
+            rounds = alike or [each for each in rounds if fits(each.value["date"], columns.rules, known)]
+        return rounds[-1] if rounds else None
 
     def _rounds(self, columns: StepColumns, steps: Sequence[Value]) -> list[Value]:
         """The main track's steps of one kind, by date."""

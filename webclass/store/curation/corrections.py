@@ -8,7 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from webclass.errors import UserError
-from webclass.knowledge import Attribute, PageClass
+from webclass.knowledge import Attribute, Ontology, PageClass
 from webclass.resolve.correcting.items import Edit
 from webclass.resolve.correcting.requests import Request, item_edits, setting, version_of, without
 from webclass.resolve.corrections import Action, anchors, bare_name, traces
@@ -17,7 +17,7 @@ from webclass.resolve.entities import Citation, Entity
 from webclass.resolve.hashing import hashed, page_id, shown_id
 from webclass.resolve.identity import MAIN_PAGE, identities
 from webclass.resolve.intake import Event, News
-from webclass.resolve.subjects import Subject, site_subject_id
+from webclass.resolve.subjects import Subject, site_subject_id, sources_of
 from webclass.sites.profiles import Profile, key
 from webclass.store.curation.session import Session, correcting
 from webclass.store.curation.traces import Traces
@@ -45,7 +45,10 @@ def correct(
     """
     with correcting(database) as session:
         found, page_class, known = _cell(session, entity, attribute, version)
-        return _store(session, found, setting(database.ontology, page_class, known, found.values, values, round_))
+        sources = (source for each in session.subjects(found) for source in sources_of(session.shelf, each))
+        claims = (claim for source in sources for claim in source.claims if claim.attribute == known.name)
+        request = setting(database.ontology, page_class, known, found.values, values, round_, claims)
+        return _store(session, found, request)
 
 
 def edit_items(database: Database, entity: str, attribute: str, edits: Sequence[Edit], version: str = "") -> str:
@@ -132,17 +135,18 @@ def removed_rows(database: Database) -> list[dict[str, str]]:
     ]
 
 
-def correction_state(database: Database, entity: str) -> dict[str, Any]:
+def correction_state(connection: sa.Connection, ontology: Ontology, entity: str) -> dict[str, Any]:
     """An entity's `corrected` attributes, the `versions` of all, and the ids of the user's `merges` that made it."""
-    with database.read() as connection:
-        session = Session(connection, database.ontology)
-        found = session.find(entity)
-        merges = session.corrections.on(Action.MERGE, session.subjects(found))
-    page_class = database.ontology.classes[found.page_class]
+    session = Session(connection, ontology)
+    found = session.find(entity)
+    page_class = ontology.classes[found.page_class]
+    merges = [each for one in session.subjects(found) for each in session.corrections.on(Action.MERGE, [one])]
+    # After a split, a merge may have only one of its sides left.
+    joining = {each.number: each.id for each in merges if each.rows and merges.count(each) > 1}
     return {
         "corrected": found.corrected,
         "versions": {name: version_of(page_class, name, found.values) for name in page_class.attributes},
-        "merges": [shown_id(each.id) for each in merges if each.rows],
+        "merges": [shown_id(joining[number]) for number in sorted(joining)],
     }
 
 
