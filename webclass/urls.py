@@ -11,8 +11,9 @@ if TYPE_CHECKING:
 MAX_REDIRECTS = 10
 # Stored ids are made from keys, so a change to this pattern needs a migration.
 NOISE_PARAMETER = re.compile(
-    r"(utm_\w+|fbclid|gclid|msclkid|mc_[ce]id|_ga|(php|j|asp)sess(ion)?id\w*|session_?id|cfid|cftoken)="
-    r"|(sid|sess|session|zenid|oscsid)=.{16}",  # a shorter value names a story or a conference's session
+    r"(utm_\w+|fbclid|gclid|msclkid|mc_[ce]id|_ga|(php|j|asp)sess(ion)?id\w*|cfid|cftoken)="
+    r"|(zenid|oscsid)=.{16}"
+    r"|(sid|sess|session|session_?id)=[a-z0-9]{16}",  # another value names a story or a conference's session
     re.IGNORECASE,
 )
 TRACKING_PARAMETER = re.compile(

@@ -88,3 +88,12 @@ def test_a_fresh_token_in_every_link_is_learned_and_a_parameter_that_matters_is_
         assert sorted(path.partition("?")[0] for path in site.paths) == ["/", "/committee.html", "/dates.html"]
         ((url, deadline),) = each_desk.sql("select url, deadline from cfp")
         assert (url, str(deadline)) == (site.url(), f"{YEAR}-02-{day:02}")
+
+
+def test_sessions_of_a_programme_are_pages_of_their_own_and_a_dead_seed_is_named_once(desk, serve):
+    names = ["session_id=1", "session_id=2", "session=machine-learning-1", "session=machine-learning-2"]
+    site = serve({f"/?{name}": call(number) for number, name in enumerate(names)} | {"/old": redirect("/typo")})
+    seeds = [part for path in site.pages for part in ("--seeds", site.url(path))]
+    assert desk.crawl("cfp", *seeds).stderr == f"The seed {site.url('/typo')} is unreachable: HTTP 404.\n"
+    assert desk.crawl("cfp", *seeds).stderr == ""
+    assert set(site.pages) <= set(site.paths)

@@ -1,7 +1,9 @@
 """What a bad night, or a bad month, does to pages that are stored."""
 
-from support.conferences import YEAR, call, page
+from support.conferences import YEAR, call, conference, listing, page
 from support.web import Reply, redirect
+from webclass.store import open_database
+from webclass.store.pages.format_1 import upgrade_addresses
 
 NOINDEX = "<meta name='robots' content='noindex'>"
 BACK_SOON = page("Back soon", "We are updating this site.", NOINDEX)
@@ -102,13 +104,24 @@ def test_tracking_parameters_are_neither_sent_nor_stored(desk, serve):
     assert {path for path in site.paths if "?" in path} == {"/a/?id=7", "/a/dates.html?id=7", "/b/?id=7"}
 
 
-def test_an_upgrade_drops_the_tracking_parameters_that_were_stored(each_desk, serve):
+def test_an_upgrade_drops_the_tracking_parameters_that_were_stored(each_desk, serve, ontology):
     desk, site = each_desk, serve({"/": call()})
     desk.crawl("cfp", "--seeds", site.url())
     for table in ("wc_request", "wc_page"):
         desk.sql(f"update {table} set url = url || ?", "?utm_source=mail&mc_eid=4f1c")
     desk.run("reanalyse")
     assert "mc_eid" in desk.sql("select url from cfp")[0][0]
-    desk.sql("update wc_meta set value = '1' where name = 'format'")
+    with open_database(desk.environment["WEBCLASS_DB"], ontology) as database, database.write() as connection:
+        upgrade_addresses(connection, ontology)
     desk.crawl("cfp", "--refresh")
     assert (desk.sql("select url from cfp"), site.paths) == ([(site.url(),)], ["/", "/"])
+
+
+def test_an_error_page_in_place_of_a_list_takes_none_of_its_rows(desk, serve):
+    row = "<li><a href='https://c{}.example/'>{}: {}</a> Deadline: 1 March {}"
+    items = "".join(row.format(each, *conference(each), YEAR) for each in range(8))
+    site = serve({"/": listing([]).replace("<ul>", f"<ul>{items}")})
+    for _ in range(2):
+        desk.crawl("cfp", "--seeds", site.url(), "--stay-on-seeds", "--refresh")
+        assert desk.sql("select count(deadline) from cfp") == [(8,)]
+        site.pages["/"] = page("Oops", "Something went wrong.")

@@ -106,7 +106,7 @@ def test_retry_after(value, seconds):
         f"/calendar/{YEAR + 2}/01",
         f"/calendar?year={YEAR - 5}&month=3",
         f"/events?date={YEAR + 11}-01-01",
-        "/view?s=" + "0f" * 16,
+        "/(S(" + "0f" * 12 + "))/view",
         "/wiki?title=X&action=edit",
         "/files/?C=M;O=A",
         "/list?" + "&".join(["page=1"] * 11),
@@ -128,6 +128,7 @@ def test_traps_are_seen(path):
         "/vol/1/1/1",
         "/cfp/cfp/",
         "/search?s=robots",
+        "/view?s=" + "0f" * 16,
         "/agenda.html",
     ],
 )

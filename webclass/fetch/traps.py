@@ -5,7 +5,6 @@ from collections import Counter
 from datetime import date
 
 from webclass.fetch.posts import MARK
-from webclass.urls import url_key
 
 MAX_BODY_BYTES = 32 * 1024 * 1024
 MAX_URL_LENGTH = 2083
@@ -18,7 +17,7 @@ MAX_YEARS_AHEAD = 10
 CALENDAR = re.compile(r"[ck]alend|agenda|(?:^|[/?&_=-])(?:i?cal|month|week|day)(?:[/=&.?]|$)")
 # A month or day that ends the path or is a parameter's whole value: a view of a calendar, where an event has a name.
 DATE_VIEW = re.compile(r"[/=](\d{4})(?:[-/]\d\d?){1,2}(?:\.html?|/)?(?:$|[?&])|[?&](?:year|yr?)=(\d{1,4})(?:&|$)")
-SESSION = re.compile(r"[?&;](?:sid|s|sess|zenid|oscsid)=[0-9a-f]{24,}|/\(s\([a-z0-9]{24}\)\)/")
+SESSION = re.compile(r"/\(s\([a-z0-9]{24}\)\)/")
 ACTION = re.compile(
     r"[?&](?:replytocom|add[-_]to[-_]cart|oldid|share|tribe-bar-date|(?:outlook-)?ical)="
     r"|[?&](?:action|do)=(?:edit|history|diff|login|logout|delete|revisions)\b"
@@ -51,7 +50,7 @@ def trap(url: str, max_length: int = MAX_URL_LENGTH) -> str | None:
             return "a path that repeats itself"
     if query.count("&") >= MAX_PARAMETERS or "%252525" in query:
         return "a query that keeps growing"
-    if SESSION.search(rest) and SESSION.search(url_key(url).lower()):  # one that the key ignores does no harm
+    if SESSION.search(rest):  # one in the query is learned, or left out of the key
         return "a session id"
     if ACTION.search(rest):
         return "an action or another view of a page"

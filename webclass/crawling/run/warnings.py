@@ -1,7 +1,8 @@
-"""What a crawl that did not fail must still say: why it gave no row, and which seeds it had to leave."""
+"""What a crawl that did not fail must still say: why it gave no row, and which seeds it could not read."""
 
 import time
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import Any
 
 from webclass.classify.verdict import Kind
@@ -11,9 +12,10 @@ from webclass.store.entities import entities
 from webclass.store.frontier import hosts
 from webclass.store.frontier.runs import Run
 from webclass.store.frontier.visits import NOINDEX
-from webclass.store.pages.pages import count_reasons, host_key, page_rows, request_id
+from webclass.store.pages.pages import count_reasons, final_url, host_key, page_rows, request_id
 
 MOST_CAUSES = 3
+UNREAD = (Kind.DISALLOWED, Kind.UNREACHABLE, Kind.INVALID, Kind.SHELL)
 YIELDING = (Kind.CONTENT, Kind.AUXILIARY, Kind.MESSAGE, Kind.LIST)
 
 
@@ -22,16 +24,27 @@ def warnings_on(connection: Connection, options: Options, run: Run) -> Iterator[
     stored = page_rows(connection, map(request_id, urls))
     unvisited = {host_key(url) for url in urls if request_id(url) not in stored}
     counts = entities.counts(connection)
-    has_new_seed = any(row.first_seen >= run.started_at for row in stored.values())
+    new_seeds = sorted((row for row in stored.values() if row.first_seen >= run.started_at), key=attrgetter("url"))
     fruitless = not any(sum(counts.get(name, ())) for name in options.classes) or (
-        has_new_seed and not any(run.counts[f"kind/{kind}"] for kind in YIELDING)
+        bool(new_seeds) and not any(run.counts[f"kind/{kind}"] for kind in YIELDING)
     )
     if fruitless:
         yield from _no_row(connection, options, run)
+    elif not options.archives:
+        yield from _unread_seeds(connection, new_seeds)
     resting = hosts.resting_hosts(connection, options.classes, time.time() + options.longest_wait)
     for host in [each for each in resting if fruitless or each.host in unvisited][:MOST_CAUSES]:
         cause = host.failure or f"it asks for {host.delay or 0:,.0f} s between requests"
         yield f"{host.host} is left to the next crawl: {cause}. Raise WEBCLASS_LONGEST_WAIT to wait for it."
+
+
+def _unread_seeds(connection: Connection, seeds: list[Any]) -> Iterator[str]:
+    moved = page_rows(connection, (request_id(final_url(connection, row.url)) for row in seeds if row.location))
+    unread = [row for row in (*seeds, *moved.values()) if row.kind in UNREAD]
+    for row in unread[:MOST_CAUSES]:
+        yield f"The seed {row.url} is {_explained(row)}."
+    if len(unread) > MOST_CAUSES:
+        yield f"{len(unread) - MOST_CAUSES:,} more of the new seeds were not read: `webclass status` says why."
 
 
 def _no_row(connection: Connection, options: Options, run: Run) -> Iterator[str]:
@@ -59,6 +72,6 @@ def _explained(cause: Any) -> str:
         return f"empty until a script runs: {advice()}"
     if cause.kind == Kind.DISALLOWED and cause.reason in ("robots.txt", NOINDEX):
         return f"closed to crawlers ({cause.reason}): ask the site's owner, or seed another page"
-    if cause.kind in (Kind.DISALLOWED, Kind.UNREACHABLE, Kind.INVALID):
+    if cause.kind in UNREAD:
         return f"{cause.kind}: {cause.reason}"
     return f"of kind {cause.kind}: `webclass explain URL` shows why, and `webclass label URL CLASS` corrects it"

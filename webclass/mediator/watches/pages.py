@@ -12,7 +12,7 @@ from webclass.mediator.watches.notices import Notice
 from webclass.reading import Document, Unreadable, read
 from webclass.store import Database
 from webclass.store.curation.watches import Memory
-from webclass.store.pages.outcomes import GONE_AFTER
+from webclass.store.pages.failures import GONE_AFTER
 from webclass.store.pages.pages import final_url, page_rows, request_id, stored_page
 
 MAX_DIFF_LINES, MAX_LINE = 300, 400

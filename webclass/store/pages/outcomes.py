@@ -7,14 +7,15 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from webclass.classify.barriers import CHALLENGE, PARKED
+from webclass.classify.barriers import PARKED
 from webclass.classify.verdict import Kind
 from webclass.resolve.digest import Digest, pointer
 from webclass.resolve.intake import Event
 from webclass.store.database.statements import among, execute_many, select_among, upsert
 from webclass.store.entities import digests
-from webclass.store.frontier.revisits import DAY, PROMPT_RETRIES, USUAL_INTERVAL, next_interval, retry_interval
+from webclass.store.frontier.revisits import DAY, PROMPT_RETRIES, USUAL_INTERVAL, next_interval
 from webclass.store.frontier.visits import NOINDEX, Entry, Outcome, Summary
+from webclass.store.pages.failures import NOT_FAILING, count_failure, has_lasted, is_gone, is_refusal
 from webclass.store.pages.pages import page_rows, request_id
 from webclass.store.pages.redirects import ABSENT, Meaning, judged_redirects
 from webclass.store.pages.versions import VersionBatch
@@ -23,13 +24,11 @@ from webclass.store.tables.observed import frames, pages, pending_redirects, req
 
 logger = logging.getLogger(__name__)
 
-GONE_AFTER = 3  # visits in a row that find a page missing
-LASTING = 21 * DAY  # failures that last so long make a page gone, and a noindex withdraws it
 MAX_JUNK_BYTES = 1024 * 1024  # compressed; larger junk is not kept
 MAX_TITLE_LENGTH = 500
 OF_AN_ENTITY = (Kind.CONTENT, Kind.AUXILIARY)
 # What an error page looks like when it comes with status 200.
-EMPTY = (Kind.JUNK, Kind.SHELL, Kind.INVALID)
+EMPTY = (Kind.JUNK, Kind.SHELL)
 
 _ONE_REQUEST = requests.update().where(requests.c.id == sa.bindparam("request"))
 _RETRY = _ONE_REQUEST.values(attempts=requests.c.attempts + 1, url=sa.bindparam("spelling"))
@@ -37,8 +36,9 @@ _FORGIVE = _ONE_REQUEST.values(attempts=0, strikes=0)
 _DROP_FRAMES = frames.delete().where(frames.c.frameset_id == sa.bindparam("page"))
 _DROP_PENDING = pending_redirects.delete().where(pending_redirects.c.page_id == sa.bindparam("page"))
 _FRAMESETS = sa.select(frames.c.frameset_id).where(among(frames.c.frame_id))
-_SOUND = {"failures": 0, "missing": 0, "failing_since": None, "noindex_since": None}
-_NEW_PAGE = dict.fromkeys(("digest", "text_hash", "etag", "last_modified", "cut")) | {"title": "", "facts": 0} | _SOUND
+_NEW_PAGE = (
+    dict.fromkeys(("digest", "text_hash", "etag", "last_modified", "cut")) | {"title": "", "facts": 0} | NOT_FAILING
+)
 
 
 class PageBatch:
@@ -92,27 +92,35 @@ class PageBatch:
         row = earlier._asdict() if earlier else self._new_row(outcome)
         if row.get("reason") == ERASED:
             return
-        if outcome.replayed and (row["failures"] or not summary.fingerprint or row["digest"] != lease.earlier.digest):
+        if outcome.replayed and (not summary.fingerprint or row["digest"] != lease.earlier.digest):
+            return
+        if (
+            outcome.replayed and row["failures"]
+        ):  # its last good body is read anew, and its row still tells of the failure
+            self._digests += [summary.digest] if summary.digest else []
+            self._mark_if_gone(row)
             return
         row.update(kind=verdict.kind.value, page_class=verdict.page_class, subclass=verdict.subclass)
         row.update(confidence=verdict.confidence, reason=verdict.reason)
         if not outcome.replayed:
             row.update(status=outcome.status, location=outcome.location, last_checked=self.now)
             self._count(outcome, summary, row)
-        if verdict.reason != NOINDEX:
-            row["noindex_since"] = None
-        if verdict.reason == NOINDEX and row["digest"]:
-            self._note_noindex(outcome, summary, row)
-        elif row["digest"] and _is_refusal(outcome, summary):
-            self._note_failure(row, refused=True)
+        says_noindex = verdict.reason == NOINDEX and row["digest"]
+        row["noindex_since"] = (row["noindex_since"] or self.now) if says_noindex else None
+        stated_facts = row["facts"] and not outcome.replayed and summary.fingerprint != row["digest"]
+        # Maintenance pages and bot walls say noindex too, so only one that lasts is the page's own wish.
+        if has_lasted(row, row["noindex_since"]):
+            self._withdraw(row)
+            self._note_page(outcome, summary, row)
+        elif row["digest"] and is_refusal(outcome, summary):
+            count_failure(row, refused=True)
         elif outcome.failed or verdict.kind is Kind.UNREACHABLE:
-            self._note_failure(row, missing=outcome.status in ABSENT or verdict.reason == PARKED)
-        elif row["facts"] and outcome.location:
-            self._note_failure(row)  # until `_judge_redirects` knows better
-        elif row["facts"] and verdict.kind in EMPTY and not outcome.replayed and summary.fingerprint != row["digest"]:
-            self._note_failure(row, missing=True)
+            count_failure(row, missing=outcome.status in ABSENT or verdict.reason == PARKED)
+        elif stated_facts and (verdict.kind in (*EMPTY, Kind.INVALID) or outcome.location):
+            count_failure(row, missing=verdict.kind in EMPTY)  # `_judge_redirects` may know better
         else:
             self._note_page(outcome, summary, row)
+        self._mark_if_gone(row)
         self._rows.append(row)
 
     def _new_row(self, outcome: Outcome) -> dict[str, Any]:
@@ -130,34 +138,18 @@ class PageBatch:
             counts[f"class/{summary.verdict.page_class}"] += 1
         if row["facts"] and row["failures"] < PROMPT_RETRIES and not (kind is Kind.DISALLOWED or outcome.location):
             counts.update({"revisited": 1, "facts before": row["facts"], "facts now": summary.facts})
-            counts["still yielding"] += kind in OF_AN_ENTITY
+            counts["still yielding"] += kind in OF_AN_ENTITY or bool(summary.facts)
 
-    def _note_failure(self, row: dict[str, Any], missing: bool = False, refused: bool = False) -> None:
-        """A site that has only `refused` a robot may still show the page to people, so it is never gone."""
-        row["failures"] += 1
-        row["missing"] += missing
-        row["failing_since"] = None if refused else row["failing_since"] or self.now
-        row["due_at"] = self.now + retry_interval(row["failures"], never_there=missing and not row["digest"])
-        if row["digest"] and (row["missing"] >= GONE_AFTER or self._has_lasted(row, row["failing_since"])):
+    def _mark_if_gone(self, row: dict[str, Any]) -> None:
+        if is_gone(row):
             self._gone.append(row["url"])
 
-    def _has_lasted(self, row: dict[str, Any], since: float | None) -> bool:
-        """If it has not yet, the page is made due for when it will have."""
-        if since and self.now < since + LASTING:
-            row["due_at"] = min(row["due_at"], since + LASTING)
-        return bool(since and self.now >= since + LASTING)
-
-    def _note_noindex(self, outcome: Outcome, summary: Summary, row: dict[str, Any]) -> None:
-        """Maintenance pages and bot walls say noindex too, so only one that lasts is the page's own wish."""
-        self._note_failure(row, refused=True)
-        row["noindex_since"] = row["noindex_since"] or self.now
-        if self._has_lasted(row, row["noindex_since"]):
-            if row["facts"]:
-                days = (self.now - row["noindex_since"]) // DAY
-                logger.warning("%s has said noindex for %d days: what it last showed is withdrawn", row["url"], days)
-            self._withdrawn.append(row["url"])
-            self._versions.withdraw(row["id"])
-            self._note_page(outcome, summary, row)
+    def _withdraw(self, row: dict[str, Any]) -> None:
+        if row["facts"]:
+            days = (self.now - row["noindex_since"]) // DAY
+            logger.warning("%s has said noindex for %d days: what it last showed is withdrawn", row["url"], days)
+        self._withdrawn.append(row["url"])
+        self._versions.withdraw(row["id"])
 
     def _judge_redirects(self) -> None:
         connection = self.connection
@@ -174,14 +166,13 @@ class PageBatch:
                 row["failing_since"] = None
             elif meaning is Meaning.MISSING:
                 row["missing"] += 1
-                if row["missing"] >= GONE_AFTER:
-                    self._gone.append(row["url"])
+                self._mark_if_gone(row)
         upsert(connection, pages, [row for row, _ in judged])
         execute_many(connection, _DROP_PENDING, [{"page": row["id"]} for row, _ in judged])
 
     def _note_page(self, outcome: Outcome, summary: Summary, row: dict[str, Any]) -> None:
         kind, raw, id = summary.verdict.kind, outcome.raw, row["id"]
-        row.update(_SOUND, facts=summary.facts, title=summary.title[:MAX_TITLE_LENGTH], cut=summary.cut or None)
+        row.update(NOT_FAILING, facts=summary.facts, title=summary.title[:MAX_TITLE_LENGTH], cut=summary.cut or None)
         row["text_hash"] = summary.text_hash
         if summary.digest:
             self._digests.append(summary.digest)
@@ -204,10 +195,3 @@ class PageBatch:
             self._versions.add(id, raw, outcome.body, summary, self.now)
         else:
             self._versions.replace_newest(id, raw, outcome.body, summary)
-
-
-def _is_refusal(outcome: Outcome, summary: Summary) -> bool:
-    """Whether the site keeps robots from the page: by robots.txt, a challenge, or a redirect to its log-in."""
-    verdict = summary.verdict
-    by_the_site = not outcome.failed or outcome.status is not None
-    return verdict.reason == CHALLENGE or (verdict.kind is Kind.DISALLOWED and by_the_site)

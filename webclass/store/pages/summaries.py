@@ -10,7 +10,7 @@ from webclass.classify.verdict import Kind, Verdict
 from webclass.reading import RawPage, join_frames
 from webclass.resolve.digest import digest
 from webclass.store.frontier.visits import Summary
-from webclass.store.pages.outcomes import OF_AN_ENTITY
+from webclass.store.pages.outcomes import EMPTY, OF_AN_ENTITY
 
 DIGITS = re.compile("[0-9]+")
 SURE_CLAIM = 0.5
@@ -34,7 +34,8 @@ def summarise(page: Analysis, analyser: Analyser, frames: Mapping[str, RawPage])
             whole.document.frames = own_frames
             page, verdict, hints = whole, whole.verdict, hints + whole.hints
     sure = [claim for claim in page.claims if claim.page_class == verdict.page_class and claim.confidence >= SURE_CLAIM]
-    facts = len({claim.attribute for claim in sure}) if verdict.kind in OF_AN_ENTITY else 0
+    stating = [claim for claim in sure if verdict.kind is not Kind.LIST or claim.record]
+    facts = 0 if verdict.kind in EMPTY else len({claim.attribute for claim in stating})
     summary.cut = "; ".join(sorted(document.cuts | (page.document or document).cuts))
     digested = digest(page, analyser.ontology)
     values = sorted({f"{claim.attribute} {claim.value}" for claim in sure if not claim.record})

@@ -93,7 +93,7 @@ pages = Table(
     Column("failing_since", Double),  # the first of those visits; null if the site only refuses robots
     Column("noindex_since", Double),  # the first of the visits in a row that found its stored page replaced by noindex
     _count("missing"),  # visits in a row that found its entity no longer there
-    _count("facts"),  # attributes that it stated when it last spoke of an entity
+    _count("facts"),  # attributes that it stated when it last spoke of an entity, or listed some
 )
 
 versions = Table(
