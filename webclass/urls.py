@@ -1,9 +1,11 @@
 """Addresses: the one key under which a page is known, its site, and its prefixes."""
 
 import re
-from collections.abc import Container
+from collections.abc import Iterable
 from functools import cache
 from typing import TYPE_CHECKING
+
+from w3lib.url import url_query_cleaner
 
 if TYPE_CHECKING:
     from tldextract import TLDExtract
@@ -55,14 +57,12 @@ def query_of(url: str) -> dict[str, str]:
     return dict(part.partition("=")[::2] for part in url.partition("?")[2].split("&") if part)
 
 
-def without_parameters(url: str, names: Container[str]) -> str:
+def without_parameters(url: str, names: Iterable[str]) -> str:
     """
     >>> without_parameters("https://a.example/x?t=81f&b=2", {"t"})
     'https://a.example/x?b=2'
     """
-    path, _, query = url.partition("?")
-    kept = "&".join(part for part in query.split("&") if part.partition("=")[0] not in names)
-    return f"{path}?{kept}" if kept else path
+    return url_query_cleaner(url, list(names), remove=True, unique=False)
 
 
 def address(url: str) -> str:

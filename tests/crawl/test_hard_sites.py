@@ -97,3 +97,24 @@ def test_sessions_of_a_programme_are_pages_of_their_own_and_a_dead_seed_is_named
     assert desk.crawl("cfp", *seeds).stderr == f"The seed {site.url('/typo')} is unreachable: HTTP 404.\n"
     assert desk.crawl("cfp", *seeds).stderr == ""
     assert set(site.pages) <= set(site.paths)
+
+
+def test_a_page_whose_token_has_expired_is_fetched_with_a_new_one(desk, serve):
+    pages, issued = conference_site(0, []), []
+
+    def issue(link):
+        issued.append(f"{len(site.log)}x{link.start()}")
+        return f"href='{link[1]}?t={issued[-1]}'"
+
+    def answer(hit):
+        path, _, token = hit.path.partition("?t=")
+        return re.sub("href='([^']*)'", issue, pages[path[1:]]) if token in issued or path == "/" else Reply("", 410)
+
+    site = serve({f"/{name}": answer for name in pages})
+    desk.crawl("cfp", "--seeds", site.url())
+    issued.clear()
+    pages["dates.html"] = pages["dates.html"].replace("1 February", "9 February")
+    for _ in range(2):
+        desk.crawl("cfp", "--refresh", code=None)
+    assert desk.sql("select deadline from cfp") == [(f"{YEAR}-02-09",)]
+    assert desk.sql("select count(digest) from wc_page where url like '%dates%'") == [(1,)]

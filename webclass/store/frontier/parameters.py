@@ -31,7 +31,7 @@ class TokenLearner:
 
     def __init__(self) -> None:
         self._queries: Counter[str] = Counter()  # pages with a query that were fetched, by host
-        self._next_look: dict[str, float] = defaultdict(lambda: 2)
+        self._next_look: dict[str, float] = defaultdict(float)
 
     def learn(self, queue: Queue, fetched: Iterable[str]) -> None:
         """Takes in the URLs of newly stored pages. Copies of a page leave the queue and the tables."""
@@ -43,8 +43,7 @@ class TokenLearner:
         for host in hosts:
             if self._queries[host] >= self._next_look[host]:
                 self._next_look[host] = 1.3 * self._queries[host]
-                known = _tokens(connection, [host])[host]
-                if (found := _find_tokens(connection, host, known)) != known:
+                if found := _find_tokens(connection, host, _tokens(connection, [host])[host]):
                     rows = [{"host": host, "name": name, "optional": optional} for name, optional in found.items()]
                     upsert(connection, token_parameters, rows)
                     with_copies.add(host)
@@ -128,6 +127,8 @@ def _drop_copies(queue: Queue, host: str) -> None:
     names, kept, copies = _tokens(connection, [host])[host], [], []
     for key, same in _by_page(rows, names).items():
         best = min(same, key=lambda row: (not row.digest, bool(row.failures), not row.is_seed, len(row.url), row.id))
+        if best.failures:  # the others may yet take its place
+            continue
         kept += [{"id": request_id(key), "url": best.url}] if url_key(best.url) != key or len(same) > 1 else []
         copies += [row for row in same if row is not best and not row.is_seed]
     upsert(connection, spellings, kept)
