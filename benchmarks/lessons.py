@@ -20,6 +20,7 @@ from webclass.urls import host_of, site_of
 FOLDS = 5
 MOST_ALIKE = 10  # pages of one site, kind and class that the models of single pages learn from
 MOST_DISGUISED = 2  # main pages of one site and class
+MOST_MOVED = 5  # auxiliary pages of one site and class
 # WebKB's "misc" pages lie outside the four universities that its benchmarks hold out.
 WEBKB = {"faculty": "researcher", "department": "organization", "course": None, "other": None}
 WEBKB_PAGES = 60  # of each label, from as many hosts
@@ -33,6 +34,7 @@ GUESTS = {
     "researcher": (("organization", "project"), ("", "people/", "members/", "team/", "author/")),
     "project": (("organization", "researcher"), ("", "projects/", "project/", "research/")),
 }
+OTHER_FOLDERS = ("", "", "about/", "research/", "news/", "events/")
 
 
 @dataclass
@@ -42,7 +44,7 @@ class Page:
     label: Label | None  # None if careful readers would differ on it
     site: str  # that its own text comes from
     taught: bool = True  # whether the models of single pages learn from it
-    within: str | None = None  # the site whose template it was put in
+    within: "Page | None" = None  # the main page of the site whose template it was put in
 
     @property
     def fold(self):
@@ -84,12 +86,12 @@ def _corpus_pages(folder):
         yield Page("corpus", stored[url], label, site_of(url), seen[alike] <= MOST_ALIKE)
 
 
-def _some_of_each_site(pages, kind):
+def _some_of_each_site(pages, kind, most=MOST_DISGUISED):
     seen = Counter()
     for page in pages:
         if page.label and page.label.kind is kind and not is_pdf(page.raw):
             seen[alike := (page.site, page.label.page_class)] += 1
-            if seen[alike] <= MOST_DISGUISED:
+            if seen[alike] <= most:
                 yield page
 
 
@@ -101,26 +103,29 @@ def _disguised(pages):
 
 
 def _transplanted(pages):
-    """A main page goes only to a site of its own fold, so that cross-validation stays clean."""
+    """Main pages, and auxiliary ones so that being transplanted tells nothing. None leaves its fold."""
     main_pages, others = defaultdict(list), defaultdict(list)
     for page in pages:
         if page.label and page.label.page_class and not is_pdf(page.raw):
             (main_pages if page.label.kind is Kind.CONTENT else others)[page.site].append(page)
     homes = {site: min(some, key=lambda page: len(page.raw.url)) for site, some in main_pages.items()}
     hosts = [home for site, home in sorted(homes.items()) if len(others[site]) >= 4 and home.raw.url.endswith("/")]
-    for guest in _some_of_each_site(pages, Kind.CONTENT):
-        classes, folders = GUESTS.get(guest.label.page_class, ((), ()))
+    for guest in (*_some_of_each_site(pages, Kind.CONTENT), *_some_of_each_site(pages, Kind.AUXILIARY, MOST_MOVED)):
+        name, is_main, chance = guest.label.page_class, guest.label.kind is Kind.CONTENT, random.Random(guest.raw.url)
+        classes, folders = GUESTS.get(name, ((), ())) if is_main else ((name,), OTHER_FOLDERS)
         fitting = [each for each in hosts if each.fold == guest.fold and each.label.page_class in classes]
-        chance = random.Random(guest.raw.url)
-        for home in chance.sample(fitting, min(len(fitting), 1 if guest.label.page_class == "cfp" else 2)):
-            under = [each for each in others[home.site] if each.raw.url.startswith(home.raw.url)]
-            if home.site == guest.site or not under:
+        fitting = [each for each in fitting if each.site != guest.site and guest.site in homes]
+        # Calls are plenty, and the pages of another edition would bring its name along.
+        for home in chance.sample(fitting, min(len(fitting), int(is_main) if name == "cfp" else 2)):
+            if not (under := [each for each in others[home.site] if each.raw.url.startswith(home.raw.url)]):
                 continue
-            step = f"{guest.site.split('.')[0]}{chance.choice(('/', '.html'))}"
-            url, host = urljoin(home.raw.url, chance.choice(folders) + step), chance.choice(under)
-            beside = next((each.raw for each in others[guest.site]), None)
-            if raw := transplant(guest.raw, beside, host.raw, home.raw, url):
-                yield Page("corpus, transplanted", raw, guest.label, guest.site, within=home.site)
+            step = guest.site.split(".")[0] if is_main else guest.raw.url.rstrip("/").rpartition("/")[2].split(".")[0]
+            url = urljoin(home.raw.url, f"{chance.choice(folders)}{step}{chance.choice(('/', '.html'))}")
+            beside = next((each.raw for each in others[guest.site]), None) if is_main else homes[guest.site].raw
+            if all(each.raw.url != url for each in under) and (
+                raw := transplant(guest.raw, beside, chance.choice(under).raw, home.raw, url)
+            ):
+                yield Page("corpus, transplanted", raw, guest.label, guest.site, within=home)
 
 
 def _negative_labels(public, name):

@@ -59,7 +59,9 @@ def examples(pages, pointers, labels, with_sites):
             continue
         label = {"kind": page.label.kind.value, "top": page.label.page_class}
         if page.within:
-            yield from judge.examples(page.site, "changed", sites[page.within], (profile, label))
+            label |= {} if page.label.kind is Kind.CONTENT else {"top": None, "of": page.within.raw.url}
+            others = [each for each in sites[page.within.site] if each.id != profile.id]
+            yield from judge.examples(page.site, "changed", others, (profile, label))
             continue
         if page.source != "corpus, moved":
             yield from judge.examples(page.site, "whole" if "," not in page.source else "changed", [], (profile, label))

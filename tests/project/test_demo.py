@@ -1,6 +1,7 @@
 """The demo, and the commands that look at its database."""
 
 import json
+import re
 import shutil
 from datetime import date, timedelta
 
@@ -39,6 +40,14 @@ def test_explain_shows_a_stored_page_with_its_row(demo, tmp_path):
     assert "Kind:  content" in output
     assert "city = Lisbon" in output
     assert "← http://tidal.example/next/dates.html" in output
+
+
+def test_explain_shows_the_sites_part(demo, tmp_path):
+    shutil.copy(demo.database, tmp_path / "webclass.db")
+    output = Shell(tmp_path).run("explain", "http://tidal.example/next/committee.html", "--all").stdout
+    assert re.search(r"It belongs to http://tidal.example/next/: (0\.[5-9]|1)", output)
+    assert re.search(r"\+\d\.\d\d  that page: ", output)
+    assert "compared with http://tidal.example/next/dates.html" in output
 
 
 def test_explain_reads_a_file_and_makes_no_database(tmp_path):

@@ -1,30 +1,40 @@
 """The shapes of a page's first lines, which tell a paper from a person or a call in any language."""
 
 import re
-from itertools import pairwise
+from itertools import groupby, pairwise, takewhile
 
 from webclass.reading import Block, Document, Region
 from webclass.values.names import Names
 
 FIRST_LINES = 12
 LONGEST_BYLINE = 600
+TITLES, BYLINES = {"long heading", "long line"}, {"people", "heading of a person"}
 BETWEEN_NAMES = re.compile(r"[\d*†‡]*\s*(?:[,;&·]| and | et | e | y | und )\s*")
 YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 DAYS = re.compile(r"\b\d\d?(?:st|nd|rd|th)?\s*[-–]\s*\d\d?(?!\d)")
 
 
-def line_shapes(document: Document, names: Names) -> set[str]:
-    """The shapes alone, in pairs and in threes, such as "long heading, people, paragraph"."""
+def line_shapes(document: Document, names: Names) -> list[str]:
+    """The shapes of the first lines that are no mere links, such as "long heading", with repeats left out."""
     links = {link.start: link.end for link in document.links[:250]}
     lines = [
         block
         for block in document.blocks[:200]
         if block.region in (Region.MAIN, Region.HEADER) and (block.level or links.get(block.start, -9) < block.end - 1)
     ]
-    shapes = [_shape(block, names) for block in lines[:FIRST_LINES]]
-    runs = [shape for before, shape in pairwise(["", *shapes]) if shape != before]
-    found = {", ".join(runs[start : start + length]) for length in (1, 2, 3) for start in range(len(runs))}
-    return found | {f"starts with {', '.join(runs[:length])}" for length in (1, 2)}
+    return [shape for shape, _ in groupby(_shape(block, names) for block in lines[:FIRST_LINES])]
+
+
+def runs_of(shapes: list[str]) -> set[str]:
+    """The shapes alone, in pairs and in threes."""
+    found = {", ".join(shapes[start : start + length]) for length in (1, 2, 3) for start in range(len(shapes))}
+    return found | {f"starts with {', '.join(shapes[:length])}" for length in (1, 2)}
+
+
+def has_byline(shapes: list[str]) -> bool:
+    """Whether a line of names stands beside one as long as a title, before any paragraph."""
+    opening = takewhile(lambda shape: "paragraph" not in shape, shapes)
+    return any(TITLES.intersection(pair) and BYLINES.intersection(pair) for pair in pairwise(opening))
 
 
 def _shape(block: Block, names: Names) -> str:

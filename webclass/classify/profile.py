@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from webclass.classify.evidence import Weighing
-from webclass.classify.layout import line_shapes
+from webclass.classify.layout import runs_of
 from webclass.classify.rules import certainty_of
 from webclass.classify.view import TITLE_PIECES, PageView
 from webclass.reading.folding import words
@@ -50,7 +50,7 @@ def profile_of(weighing: Weighing) -> Profile:
         found[part] = set(folded[start : start + len(text)].split())
         start += len(text)
     found["shape"] = _shape(view, found["headline"], found["file"])
-    found["layout"] = line_shapes(document, view.names)
+    found["layout"] = runs_of(view.line_shapes)
     found["rule"] = {rule.key for support in weighing.supports.values() for rule in support.rules}
     points_elsewhere = bool(document.refresh or (document.frames and len(document.links) <= FRAME_LINKS))
     return Profile(

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import unquote
 
+from webclass.classify.layout import has_byline, line_shapes
 from webclass.reading import Block, Region
 from webclass.reading.folding import words
 from webclass.urls import INDEX_FILE
@@ -32,6 +33,7 @@ MOST_PLACES = 10  # of one phrase
 WORD_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)|(?<=\d)(?=[A-Za-z])")
 TITLE_PIECES = re.compile(r" ?[|–—·•»›:@,] ?| - |['’]s\b.*")
 YEAR = re.compile(r"20[0-4]\d(?=/(?!\d)|\n|\.)")
+EVENT = re.compile(r"(\S*[A-Z]\S*[A-Z]\S*?) ?(?:20\d\d|'\d\d)$")
 EXTENSION = re.compile(r"\.(s?html?|php|aspx?|jsp|cgi|md|pdf|txt)$", re.IGNORECASE)
 
 
@@ -59,6 +61,9 @@ class PageView:
         }
         self.parts = self._parts_of_phrases(findings, wanted, self._mark())
         self.measures["LinkedYears"] = len(set(YEAR.findall(self.targets)))
+        self.line_shapes = line_shapes(document, self.names)
+        self.measures["Byline"] = has_byline(self.line_shapes)
+        self.measures["LinkedEvents"] = len({found[1] for each in self.menu if (found := EVENT.match(each))})
         self.measures["NamesPerson"] = self._names_a_person()
 
     def text_of(self, parts: int) -> str:

@@ -25,7 +25,8 @@ SHIPPED = {
     "kind": Recipe({"headline": 0.5, "file": 0.5, "shape": 1.0, "rule": 1.0}, least_sites=5),
     "subclass": Recipe({"headline": 0.5, "rule": 1.0}, strength=2, least_sites=3),
 }
-LEAST_SITES = 8  # of an outcome that a shipped model learns
+# The sites that must show an outcome for a shipped model to learn it. Lists and messages vary too much for a few to do.
+LEAST_SITES = {"class": 8, "main": 8, "kind": 30, "subclass": 8}
 TAUGHT = Recipe(ALL_WORDS | {"shape": 1.0, "rule": 0.7}, thoroughness=1, balance=0)
 
 
@@ -45,7 +46,10 @@ def train_shipped(lessons: Sequence[Lesson], rules: Classifier) -> Models:
     for lesson in lessons:
         for question, outcome in _questions(lesson, rules, with_main=True):
             examples[question.name].append(Example(lesson.site, question.prior, question.features, outcome))
-    fitted = {name: fit(_well_shown(found), SHIPPED[name.split()[0]]) for name, found in examples.items()}
+    fitted = {
+        name: fit(_well_shown(found, LEAST_SITES[name.split()[0]]), SHIPPED[name.split()[0]])
+        for name, found in examples.items()
+    }
     return {name: model for name, model in fitted.items() if model}
 
 
@@ -62,10 +66,10 @@ def train_taught(lessons: Sequence[Lesson], untaught: Classifier) -> Models:
     return {name: model for name, model in fitted.items() if model}
 
 
-def _well_shown(examples: list[Example]) -> list[Example]:
+def _well_shown(examples: list[Example], least: int) -> list[Example]:
     """An outcome that few sites show is left to the rules, which know more of it."""
     sites = Counter(outcome for outcome, _ in {(example.outcome, example.site) for example in examples})
-    return [example for example in examples if sites[example.outcome] >= LEAST_SITES]
+    return [example for example in examples if sites[example.outcome] >= least]
 
 
 def _questions(lesson: Lesson, classifier: Classifier, with_main: bool = False) -> Iterator[tuple[Question, str]]:

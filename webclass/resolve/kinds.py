@@ -9,6 +9,8 @@ from webclass.resolve.subjects import Subject, site_subject_id
 from webclass.sites.profiles import Profile, key
 from webclass.urls import host_of
 
+SURE_CLASS = 0.7
+
 
 def final_kinds(shelf: Shelf, pages: Collection[Profile]) -> dict[int, tuple[str, str | None]]:
     homes = shelf.get(Profile, {page.home for page in pages})
@@ -25,7 +27,7 @@ def final_kinds(shelf: Shelf, pages: Collection[Profile]) -> dict[int, tuple[str
             kinds[page.id] = Kind.DUPLICATE.value, None
         elif page_class:
             kinds[page.id] = Kind.AUXILIARY.value if belongs or page.id in seconds else Kind.CONTENT.value, page_class
-        elif page.kind == Kind.AUXILIARY and page.classes.get(page.page_class or "", 0) >= 0.5:
+        elif page.kind == Kind.AUXILIARY and page.classes.get(page.page_class or "", 0) >= SURE_CLASS:
             kinds[page.id] = page.kind, page.page_class  # its main page is yet to be found
         else:
             kinds[page.id] = Kind.JUNK.value if page.kind in (Kind.CONTENT, Kind.AUXILIARY) else page.kind, None

@@ -8,8 +8,12 @@ from webclass.analysis import Analyser, Analysis
 from webclass.cli.explaining.sources import Subject
 from webclass.extract.claims import extract
 from webclass.knowledge import Attribute, Ontology, PageClass
+from webclass.resolve.digest import digest
 from webclass.resolve.display import worded
+from webclass.resolve.engine import site_decisions
 from webclass.resolve.settling.settle import Authority, Source, settle
+from webclass.resolve.shelf import Shelf
+from webclass.sites.reasons import SiteReasons, site_reasons
 from webclass.values.findings import Findings
 
 FEW = 5  # of the rules, values and hints shown by default
@@ -34,9 +38,13 @@ class Explanation:
         if page.findings is None:
             return
         yield from (f"Cut:   {cut}" for cut in sorted(page.findings.document.cuts))
+        site = subject.site or site_reasons(
+            Shelf(), digest(page, self.ontology).profile, site_decisions(self.ontology, ())
+        )
         name = (subject.placement and subject.placement[1]) or page.verdict.page_class
         page_class = self.forced or self.ontology.classes.get(name or "")
         yield from self._grounds(page.findings, page_class.name if page_class else "")
+        yield from self._site(site)
         if page_class:
             yield from self._values(page.findings, page_class)
         yield from self._entity()
@@ -60,6 +68,18 @@ class Explanation:
                 yield f"  {conclusion}"
                 for ground in list(grounds)[: self.most if about == name or not self.most else 2]:
                     yield f"    {ground.certainty:+.2f}  {_short(ground.wording)}"
+
+    def _site(self, site: SiteReasons) -> Iterator[str]:
+        if not site.answers:
+            return
+        count = len(site.compared_with)
+        yield f"\nIts site (pages compared: {count}; what each feature adds is in log-odds)"
+        for answer in site.answers:
+            yield f"  {answer.statement}: {answer.chance:.2f}"
+            strongest = sorted(answer.effects.items(), key=lambda each: -abs(each[1]))[: self.most]
+            yield from (f"    {effect:+.2f}  {feature}" for feature, effect in strongest if abs(effect) >= 0.01)
+        if self.most is None:
+            yield from (f"  compared with {url}" for url in site.compared_with)
 
     def _values(self, findings: Findings, page_class: PageClass) -> Iterator[str]:
         self.analyser.classifier.rank(findings, page_class)

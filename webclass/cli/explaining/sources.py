@@ -17,11 +17,12 @@ from webclass.fetch.addresses import typed_url
 from webclass.fetch.settings import MAX_BODY_BYTES
 from webclass.knowledge import Ontology
 from webclass.reading import RawPage
+from webclass.sites.reasons import SiteReasons
 from webclass.store import Database, NoDatabase, open_database
 from webclass.store.curation.teaching import load_teaching
 from webclass.store.entities.entities import entities_at, evidence
 from webclass.store.pages.pages import final_url, page_rows, request_id, stored_page
-from webclass.store.pages.placements import placed
+from webclass.store.pages.placements import placed, reasons_for_place
 from webclass.urls import MAX_REDIRECTS
 
 
@@ -33,6 +34,7 @@ class Subject:
     unread: str = ""  # the kind and reason of a page that the last visit did not read
     teaching: Teaching = UNTAUGHT
     placement: tuple[str, str | None] | None = None  # its kind and class once its site is known
+    site: SiteReasons | None = None
     entity: str | None = None
     values: list[dict[str, Any]] = field(default_factory=list)  # of that entity, from all its pages
 
@@ -78,6 +80,7 @@ def _stored(database: Database, url: str) -> Subject | None:
             stored_page(connection, url),
             f"{row.kind}: {row.reason}" if unread else "",
             placement=placed(connection, [url]).get(url),
+            site=reasons_for_place(connection, database.ontology, url),
             entity=entity,
             values=evidence(connection, database.ontology, entity) if entity else [],
         )

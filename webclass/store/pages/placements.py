@@ -6,9 +6,12 @@ from typing import Any
 import sqlalchemy as sa
 
 from webclass.classify.verdict import Kind
+from webclass.knowledge import Ontology
+from webclass.resolve.engine import site_decisions
 from webclass.resolve.hashing import page_id
 from webclass.resolve.kinds import final_kinds
 from webclass.sites.profiles import Profile
+from webclass.sites.reasons import SiteReasons, site_reasons
 from webclass.store.database.database import Database
 from webclass.store.entities.shelf import StoredShelf
 from webclass.store.tables.observed import pages
@@ -22,6 +25,12 @@ def placed(connection: sa.Connection, urls: Collection[str]) -> dict[str, tuple[
     ids = {url: page_id(url) for url in urls}
     kinds = final_kinds(shelf, shelf.get(Profile, ids.values()).values())
     return {url: kinds[number] for url, number in ids.items() if number in kinds}
+
+
+def reasons_for_place(connection: sa.Connection, ontology: Ontology, url: str) -> SiteReasons | None:
+    shelf = StoredShelf(connection)
+    page = shelf.get(Profile, [page_id(url)]).get(page_id(url))
+    return page and site_reasons(shelf, page, site_decisions(ontology, ()))
 
 
 def iter_pages(database: Database) -> Iterator[dict[str, Any]]:
