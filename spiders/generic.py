@@ -46,7 +46,7 @@ class ClassSpider(Spider):
                 query=options.query,
                 names=[seed for seed in options.seeds if not seed.url],
                 seeded=bool(options.seeds) or not options.search,
-                admits=lambda url: ledger.bounds.admit(url, 0),
+                scope=ledger.bounds.scope,
             )
         for signal in (signals.item_dropped, signals.item_error, signals.spider_error):
             crawler.signals.connect(spider.lost, signal)

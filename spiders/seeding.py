@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
@@ -11,6 +11,7 @@ from scrapy.crawler import Crawler
 from webclass.errors import UserError
 from webclass.fetch.direct import DirectClient
 from webclass.fetch.handlers import scrapy_lookup
+from webclass.fetch.scope import Scope
 from webclass.fetch.setting_reader import SettingReader
 from webclass.forms.harvesting import Harvester
 from webclass.hints.hint import AS_GOOD_AS_A_RESULT, SEARCH_PRIORITY, Hint
@@ -40,11 +41,11 @@ class Seeding:
         query: str = "",
         names: Sequence[Seed] = (),
         seeded: bool = False,
-        admits: Callable[[str], bool] = lambda _url: True,
+        scope: Scope | None = None,
     ) -> None:
         """A crawl that is `seeded` asks engines only for its `query` and for the `names` among its seeds.
 
-        It reads no new catalogue, and only those of its earlier lists that it `admits`.
+        It reads no new catalogue, and only those of its earlier lists that are in its `scope`.
         """
         options = SettingReader(crawler.settings)
         self._page_class, self._database, self._topic = page_class, database, " ".join(query.split())
@@ -57,7 +58,7 @@ class Seeding:
         self._has_engines = bool(engines)
         self._client = DirectClient(crawler.settings, scrapy_lookup)
         topic = None if seeded else self._topic
-        self._kept_lists = ListReader(database, self._client, crawler.settings, page_class, topic, admits)
+        self._kept_lists = ListReader(database, self._client, crawler.settings, page_class, topic, scope or Scope())
         self.trusted_urls = [engine.endpoint for engine in engines] + sorted(self._kept_lists.given)
         self.trusted_urls += [hint.url for hint in self._lists if is_users_own(hint.url)]
         self._searcher = Searcher(database, self._client, page_class, engines, options)

@@ -1,5 +1,6 @@
 # paperswithcode/ai-deadlines and its forks, such as hci-deadlines, and huggingface/ai-deadlines with its `deadlines`.
 class: cfp
+subclass: Conference
 recognised_by: [title, year, id, link]
 link: link
 name: title

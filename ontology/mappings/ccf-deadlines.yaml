@@ -1,5 +1,6 @@
 # ccfddl/ccf-deadlines: a file for each series, its editions under `confs`, their rounds under `timeline`.
 class: cfp
+subclass: Conference
 recognised_by: [title, year, id, link, timeline]
 link: link
 name: title

@@ -199,6 +199,8 @@ def test_a_crawl_starts_from_a_catalogue_and_visits_open_calls_first(tmp_path):
         listed.clear()
         assert "HTTP 404" in shell.run(*crawl, "--refresh", code=3).stderr
         assert len(shell.export("cfp")) == 3
+        shell.run(*crawl, "--deny", site.host, code=None)
+        assert shell.export("cfp") == []
 
 
 @on_sqlite

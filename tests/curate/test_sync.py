@@ -404,3 +404,28 @@ def test_next_editions_are_found_by_address_by_link_by_the_series_page_and_by_se
     assert {row[4] for row in added} == {"2022-03-08"}
     assert f"list.csv:6 not checked: {site.url('/slate/')} was not reached: HTTP 404" in done.stderr
     assert done.stderr.endswith("Entries: 4 confirmed, 0 changed, 4 added, 1 not checked.\n")
+
+
+@pytest.mark.parametrize(
+    ("before", "page", "after"),
+    [
+        ({"deadline": "2026-11-03"}, ROUNDS, {"deadline": "2026-11-10"}),
+        (
+            {"timeline": "[deadline: 2026-11-10]"},
+            {"deadline": "2027-03-08", "milestones": ROUNDS["milestones"][2:]},
+            None,
+        ),
+        ({"abstract_deadline": "2027-03-01", "deadline": "2027-03-08"}, {"deadline": "2027-03-01"}, None),
+        ({"place": "Online"}, {"city": "Faro"}, None),
+        ({"place": "Munich, Germany"}, {"city": "München"}, None),
+    ],
+    ids=["its own round", "another round", "another step", "no city", "a translation"],
+)
+def test_a_value_is_replaced_only_by_its_like(sync, before, page, after):
+    assert sync(entry(**before), **page) == entry(**after or before)
+
+
+def test_a_value_that_another_page_of_the_site_gives_is_kept(sync, tables):
+    store(tables.database, Web(tables.ontology).part(URL + "dates", URL, acronym="QUARRY 2027", city="Oslo"))
+    assert sync(before := entry(city="Oslo"), city="Faro") == before
+    assert "not checked: " in sync.result.stderr

@@ -28,7 +28,7 @@ from webclass.values.repeats import repeated_records
 from webclass.values.schema_org import is_of, schema_types
 from webclass.values.typed import typed
 
-EDITION = "@edition"  # in place of an attribute: the year of the edition that a record is
+EDITION, SUBCLASS = "@edition", "@subclass"  # claimed in place of an attribute, of the entity that a record is
 STATED, HEADED = 0.5, 0.9
 WORDED = re.compile(r"[^\W\d]{4}|[A-Z]{2}|[\u2e80-\ud7ff]|^\D+$")  # "Vol-12" is a number, not a name
 NUMBERED = re.compile(

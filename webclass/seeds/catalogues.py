@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from scrapy.settings import BaseSettings
@@ -12,6 +11,7 @@ from webclass.errors import UserError
 from webclass.fetch.addresses import typed_url
 from webclass.fetch.client import Client
 from webclass.fetch.failures import failure_of, failure_of_status
+from webclass.fetch.scope import Scope
 from webclass.fetch.setting_reader import SettingReader
 from webclass.fetch.trust import TrustedOrigins
 from webclass.fetch.visitor import Visitor
@@ -21,7 +21,7 @@ from webclass.mediator.lists.files import ListFile
 from webclass.mediator.lists.importing import import_list
 from webclass.seeds.engines import LISTS, is_users_own
 from webclass.store import Database
-from webclass.store.entities.lists import ListSource, list_sources
+from webclass.store.entities.lists import ListSource, list_sources, save_list
 
 logger = logging.getLogger(__name__)
 
@@ -91,10 +91,10 @@ class ListReader:
         settings: BaseSettings,
         page_class: PageClass,
         topic: str | None,
-        admits: Callable[[str], bool],
+        scope: Scope,
     ) -> None:
         """With None for a `topic`, no new catalogue is read. The empty topic picks every entry."""
-        self._database, self._page_class, self._topic, self._admits = database, page_class, topic, admits
+        self._database, self._page_class, self._topic, self._scope = database, page_class, topic, scope
         self._visitor, self._refresh = Visitor(client, settings), settings.getbool("WEBCLASS_REFRESH")
         chosen = chosen_catalogues(database.ontology, page_class, SettingReader(settings))
         self._catalogues = {each.published_at: each for each in chosen}
@@ -112,9 +112,13 @@ class ListReader:
         return [hint for hints in await asyncio.gather(*(self._read(each, turn) for each in due)) for hint in hints]
 
     def _due(self) -> list[ListSource]:
+        """Withdraws what the denied lists claimed, too."""
         name = self._page_class.name
         with self._database.read() as connection:
             sources = list_sources(connection, name)
+        for each in sources.values():
+            if each.is_remote and each.checked_at and self._scope.denies(each.location):
+                save_list(self._database, replace(each, checked_at=0.0), [], [])  # until a crawl allows it again
         for url, each in self._catalogues.items():
             if self._topic or (self._topic == "" and not each.needs_topic):
                 known = sources.get(url) or ListSource(name, url, each.name, each.field_mapping, None, True, [])
@@ -122,7 +126,7 @@ class ListReader:
                     sources[url] = replace(known, topics=[*known.topics, self._topic], checked_at=0.0)
         wanted = (each for each in sources.values() if not each.is_catalogue or each.location in self._catalogues)
         due = (each for each in wanted if self._refresh or each.checked_at < time.time() - LIFETIME)
-        return [each for each in due if each.is_remote and self._admits(each.location)]
+        return [each for each in due if each.is_remote and not self._scope.refusal(each.location)]
 
     async def _read(self, source: ListSource, turn: asyncio.Lock) -> list[Hint]:
         try:

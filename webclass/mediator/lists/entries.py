@@ -65,6 +65,7 @@ class KeptList:
         self.ontology, self.page_class, self.file, self.mapping = ontology, page_class, file, mapping
         self.entries = list(map(self._entry, records))
         self._columns: dict[Field, DateColumn] = {}
+        self._examples: dict[str, str] = {}
 
     def _entry(self, record: Record) -> Entry:
         titles = title_attributes(self.page_class)
@@ -96,7 +97,9 @@ class KeptList:
 
     def example(self, entry: Entry, key: str) -> str:
         """How the list spells a field: the entry's own text, or else another's."""
-        return next(filter(None, (self.text(each.record, key) for each in (entry, *self.entries))), "")
+        if key not in self._examples:
+            self._examples[key] = next(filter(None, (self.text(each.record, key) for each in self.entries)), "")
+        return self.text(entry.record, key) or self._examples[key]
 
     def column(self, mapped: Field) -> DateColumn:
         if mapped not in self._columns:
@@ -207,6 +210,8 @@ def split_values(texts: Iterable[str], separators: str = ";") -> list[str]:
 
 def files_at(path: Path) -> Iterator[ListFile]:
     """The file, or the folder's YAML and CSV files that are not hidden."""
+    if not path.exists():
+        raise UserError(f"there is no file or folder {path}")
     inside = (each for each in path.rglob("*") if not any(part[0] == "." for part in each.relative_to(path).parts))
     lists = (each for each in inside if each.suffix.lower() in YAML_SUFFIXES + TABLE_SUFFIXES and each.is_file())
     return map(ListFile.at, sorted(lists) if path.is_dir() else [path])

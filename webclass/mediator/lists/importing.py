@@ -13,7 +13,7 @@ from zlib import crc32
 from webclass.domains.events.schedule.wording import Schedule
 from webclass.errors import UserError
 from webclass.extract.claims import Claim
-from webclass.extract.records import EDITION
+from webclass.extract.records import EDITION, SUBCLASS
 from webclass.hints.hint import Hint
 from webclass.knowledge import Datatype, Ontology, PageClass
 from webclass.knowledge.classes import RESERVED_COLUMNS, SQL_NAME
@@ -70,7 +70,8 @@ def import_list(database: Database, source: ListSource, files: Iterable[ListFile
     imported, claims = Imported(columns=list(columns)), []
     seen: Counter[int] = Counter()
     for kept, entry, own in entries:
-        if picks([*entry.names, *(text for each in own.values() for text in each.texts if each.of_series)]):
+        said = [kept.text(entry.record, each.key) for each in kept.mapping.fields if not each.holds_steps]
+        if picks([*entry.names, *said, *(text for each in own.values() for text in each.texts if each.of_series)]):
             # The number outlasts edits of the file, so that a correction stays with its entry.
             seen[identity := hashed(entry.names or entry.url, entry.year)] += 1
             reader = _EntryReader(kept, entry, source, hashed(identity, seen[identity]) >> 11 or 1)
@@ -211,10 +212,18 @@ class _EntryReader:
             texts = list(dict.fromkeys(found.texts))
             texts = texts if columns[name].many or not texts else ["; ".join(texts)]
             by_attribute[name] = [self._claim(name, each, f"{name}: {each}") for each in texts]
-        # Resolution reads these three to tell which entity it is.
-        marks = {LISTED_IN.name: self.source.name, "url": entry.url, EDITION: entry.year}
+        # Resolution reads these to tell which entity it is.
+        marks = {LISTED_IN.name: self.source.name, "url": entry.url, EDITION: entry.year, SUBCLASS: self._subclass()}
         claims = [self._claim(name, value, "") for name, value in marks.items() if value]
         return claims + [claim for some in by_attribute.values() for claim in some]
+
+    def _subclass(self) -> str:
+        """The first that the entry's full name mentions, or else the mapping's."""
+        page_class, classes = self.kept.page_class, glossary_of(self.kept.ontology).classes
+        said = words_of(" ".join(self.entry.names[-1:]))
+        phrases = (said[at : at + length] for at in range(len(said)) for length in (2, 1))
+        named = (each.name for phrase in phrases for each in classes.get(phrase, ()) if not each.plural)
+        return next((name for name in named if name in page_class.subclasses), self.kept.mapping.subclass)
 
     def _claim(self, attribute: str, value: Any, said: str, line: int = 0, **details: Any) -> Claim:
         snippet = f"{said[:200]} ({self._file}, line {line or self.entry.record.line})".strip()

@@ -17,7 +17,7 @@ from webclass.tabular import column_name, read_text
 BUILT_IN = {path.stem: path for path in sorted(Path(str(files("webclass.ontology")), "mappings").glob("*.yaml"))}
 FIELD_KEYS = ("name", "year", "zone", "label")
 FIELD_LIST_KEYS = ("link", "recognised_by", "per_edition", "several")
-TEXT_KEYS = ("hour", "date_format", "default_zone", "blank")
+TEXT_KEYS = ("hour", "date_format", "default_zone", "blank", "subclass")
 TABLE_KEYS = ("fields", "columns", "codes", "years")
 KEYS = ("class", "adds", *FIELD_KEYS, *FIELD_LIST_KEYS, *TEXT_KEYS, *TABLE_KEYS)
 PATH = re.compile(r"(?:([^.\[]+)(?:\[([^=]+)=([^\]]+)\])?\.(?=\w))?(.+)")
@@ -72,6 +72,7 @@ class FieldMapping:
     date_format: str
     default_zone: str
     blank: str
+    subclass: str
     known_by: tuple[str, ...] = ()  # the keys that make a record an entry, in place of a link
 
     def recognises(self, record: Record) -> bool:
@@ -125,6 +126,8 @@ def _load(name: str, text: str) -> dict[str, Any]:
 def _mapping(name: str, data: Mapping[str, Any], page_class: PageClass) -> FieldMapping:
     keys: dict[str, Any] = {key: tuple(map(column_name, _texts(data.get(key, [])))) for key in FIELD_LIST_KEYS}
     keys |= {key: column_name(data.get(key, "")) for key in FIELD_KEYS} | {key: data.get(key, "") for key in TEXT_KEYS}
+    if keys["subclass"] not in ("", *page_class.subclasses):
+        raise UserError(f"{name}: subclass must be one of {', '.join(page_class.subclasses)}")
     own = [each for each in page_class.attributes.values() if each.name not in page_class.list_columns]
     named = {column_name(each.label): each for each in own} | {each.name: each for each in own}
     plain = {key: each for key, each in named.items() if each.datatype != Datatype.RECORD}

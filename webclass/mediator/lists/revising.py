@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from webclass.knowledge import Attribute, Datatype
@@ -21,6 +21,8 @@ from webclass.resolve.listed import agrees, main_rounds
 from webclass.resolve.moments import Moment, deadlines_of
 from webclass.resolve.value import Cells
 from webclass.values.places.gazetteer import gazetteer_of, key
+
+SAME_ROUND = timedelta(days=60)  # the farthest that a round is taken to have moved
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,7 @@ class Site:
     gone: bool
     row: dict[str, Any]
     values: Cells
+    claimed: set[tuple[str, str]]  # every attribute and value that its pages give, whether or not it stands
 
     def source_of(self, attribute: Attribute, moment: Moment | None = None) -> tuple[str | None, str]:
         """The page and the words of a value, or of one of its rounds."""
@@ -104,9 +107,9 @@ class Revision:
         left = [each for each in rounds if not any(each in found for found in same.values())]
         odd = [each for each in cells if not same[each] and (each.text or each.field.key in each.record.cells)]
         odd = odd or [each for each in cells if not same[each] and len(cells) == len(rounds)]
-        if cells[0].record is self.entry.record:  # room for one date only, which is the last round's
-            yield from zip(odd, reversed(rounds), strict=False)
-        elif len(odd) == len(left):
+        if cells[0].record is self.entry.record:  # it has room for one date only
+            yield from ((each, _round_for(each, rounds)) for each in odd)
+        elif len(odd) == len(left) and all(_number(each) <= len(cells) for each in left):
             yield from zip(sorted(odd, key=lambda each: each.moment.date if each.moment else "~"), left, strict=True)
         elif left and (odd or not cells[0].field.adds):
             days = ", ".join(each.when for each in rounds)
@@ -118,6 +121,12 @@ class Revision:
         caveat = "the hour is the mapping's; the page states none" * is_guess
 
         def rewritten(_: str) -> str:
+            if cell.moment and moment.date < cell.moment.date:  # deadlines are put off, and seldom brought forward
+                self._doubt_if_claimed(cell.attribute, cell.moment.date, moment.when)
+                if any(
+                    _agrees(self.kept, each, moment) for each in self._cells if each.attribute is not cell.attribute
+                ):
+                    raise Unsure(f"the page gives {moment.when}, which the list has for another step")
             return column.rewrite(cell.text, cell.zone, moment)
 
         change = self._try(cell.record, cell.field.key, rewritten, cell.attribute, moment, caveat)
@@ -137,7 +146,19 @@ class Revision:
             return None
         if old and first.datatype is Datatype.DATE and not values[-1]:
             raise Unsure(f"the page gives only a first day, {values[0]}")
-        return spelled(self.kept, mapped, self.site, old or self.kept.example(self.entry, mapped.key))
+        new = spelled(self.kept, mapped, self.site, old or self.kept.example(self.entry, mapped.key))
+        if old and mapped.in_words:
+            listed = self.kept.values(self.entry, mapped).get(first)
+            if not listed and first.datatype is not Datatype.DATE:
+                return None  # such as "Online", or a venue
+            old = "" if not listed or listed[0] == values[0] else listed[0]
+        self._doubt_if_claimed(first, old, new)
+        return new
+
+    def _doubt_if_claimed(self, attribute: Attribute, old: str, new: str) -> None:
+        """Pages that give the list's value too do not show it to be wrong. The user's correction does."""
+        if (attribute.name, key(old)) in self.site.claimed and self.site.source_of(attribute)[0]:
+            raise Unsure(f"the pages give both {old} and {new}")
 
     def _says(self, attribute: Attribute, old: str, values: list[Any]) -> bool:
         """A keeper's longer or shorter wording is no change."""
@@ -152,6 +173,9 @@ class Revision:
             return zone == zone_named(old, ontology)
         if attribute.datatype not in (Datatype.TEXT, Datatype.ENTITY) or "@" in old:
             return words(old).split() == words(worded(value)).split()
+        cities = (gazetteer_of(ontology).cities(key(each)) for each in (worded(value), old.partition(",")[0]))
+        if attribute.value_type == "City" and set.intersection(*({city[:2] for city in each} for each in cities)):
+            return True  # one city in two languages
         stated, *parts = (f" {key(each)} " for each in (worded(value), old, *old.split(",")))
         return stated in parts[0] or any(part in stated for part in parts if part.strip())
 
@@ -180,6 +204,16 @@ class Revision:
             return None
         self.changes.append(Change(line, name, old, new, *self.site.source_of(attribute, moment), caveat))
         return self.changes[-1]
+
+
+def _round_for(cell: DateCell, rounds: list[Moment]) -> Moment:
+    """The round that a lone date has been following, or else the last."""
+    near = [each for each in rounds if cell.moment and abs(each.closes - cell.moment.closes) <= SAME_ROUND]
+    return (near or rounds)[-1]
+
+
+def _number(moment: Moment) -> int:
+    return int(moment.round) if moment.round and moment.round.isdecimal() else 0
 
 
 def _agrees(kept: KeptList, cell: DateCell, moment: Moment) -> bool:

@@ -29,10 +29,12 @@ from webclass.seeds.queries import Wanted
 from webclass.store import Connection, Database
 from webclass.store.curation.curation import heads
 from webclass.store.entities.entities import entities_at
-from webclass.store.entities.lists import own_values_of
+from webclass.store.entities.lists import own_reading
 from webclass.store.pages.pages import final_url, page_rows, request_id, stored_page
 from webclass.urls import address
+from webclass.values.places.gazetteer import key
 
+CLAIMED = 0.3  # the confidence from which a page is taken to give a value
 MOST_LINKS = 4  # to later editions, from one page
 UNREAD = (Kind.UNREACHABLE, Kind.DISALLOWED, Kind.INVALID)
 
@@ -203,10 +205,11 @@ class _Finder:
         self._sites: dict[str, Site] = {}
         self._by_name: dict[str, list[Site]] = defaultdict(list)
         for head in heads(connection, [page_class.name]):
-            if head.url and (found := own_values_of(connection, head.id)):
-                entity, values = found
+            if head.url and (found := own_reading(connection, head.id)):
+                entity, values, claims = found
+                claimed = {(each.attribute, key(str(each.value))) for each in claims if each.confidence >= CLAIMED}
                 row = as_row(page_class, values) | {"id": head.id, "url": head.url}
-                self._sites[head.id] = site = Site(head.url, head.edition, entity.gone, row, values)
+                self._sites[head.id] = site = Site(head.url, head.edition, entity.gone, row, values, claimed)
                 for stem in {_stem(each) for each in titles_of(page_class, site.row)}:
                     self._by_name[stem].append(site)
 

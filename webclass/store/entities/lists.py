@@ -1,5 +1,6 @@
 """Stores an imported list's claims, and the columns that it adds to its class."""
 
+import time
 import zlib
 from collections import defaultdict
 from collections.abc import Sequence
@@ -16,7 +17,7 @@ from webclass.resolve.entities import Entity
 from webclass.resolve.hashing import hashed
 from webclass.resolve.identity import knowledge_of
 from webclass.resolve.listed import own_values
-from webclass.resolve.subjects import Subject
+from webclass.resolve.subjects import Subject, sources_of
 from webclass.resolve.value import Cells
 from webclass.sites.profiles import Profile, Statement
 from webclass.store.database.database import Database
@@ -76,16 +77,18 @@ def save_list(database: Database, source: ListSource, columns: Sequence[ListColu
     with database.write() as connection:
         upsert(connection, lists, [asdict(source) | {"id": source.id, "columns": list(map(asdict, columns))}])
         database.set_list_columns(connection, _all_columns(connection))
-        digests.record(connection, [Digest(profile, statement)], source.checked_at)
+        digests.record(connection, [Digest(profile, statement)], time.time())
 
 
-def own_values_of(connection: sa.Connection, entity_id: str) -> tuple[Entity, Cells] | None:
-    """An entity that has a page of its own, with its values less those that only a list or a message gives."""
+def own_reading(connection: sa.Connection, entity_id: str) -> tuple[Entity, Cells, list[Claim]] | None:
+    """An entity that has pages of its own, the values that they or the user give, and all that they claim."""
     shelf = StoredShelf(connection)
     entity = shelf.get(Entity, [number := int(entity_id, 16)]).get(number)
     if not (entity and entity.url):
         return None
-    return entity, own_values(entity.values, shelf.get(Subject, entity.subjects).values())
+    subjects = [each for each in shelf.get(Subject, entity.subjects).values() if each.url]
+    claims = [claim for each in subjects for source in sources_of(shelf, each) for claim in source.claims]
+    return entity, own_values(entity.values, subjects), claims
 
 
 def _all_columns(connection: sa.Connection) -> str:
