@@ -148,6 +148,10 @@ def test_the_table_has_the_reason_the_committees_and_the_home_page(people):
     assert sorted(each.text() for each in boris.css("[data-label=Committees] a")) == ["FINDS 2026", "SEEKS 2008"]
     assert boris.css_first("a.outside").attributes["href"] == HOMES["Boris Keller"]
     assert reasons["Boris Keller"] in boris.text()
+    assert "export.hotcrp" in page.html and "export.hotcrp" not in client.get("/search?class=cfp").text
+    answer = client.get("/api/search?q=who served on SEEKS").json
+    assert answer["reasons"] == ["committees: SEEKS 2008"] * 2
+    assert {each["home_page"] for each in answer["entities"]} == {HOMES["Boris Keller"], None}
 
 
 def test_hotcrp_gets_those_with_an_address(people, caplog):

@@ -12,7 +12,7 @@ from webclass.mediator.results import BATCH, Results
 from webclass.resolve.display import shown_attributes, titles_of
 from webclass.store import Connection
 from webclass.store.database.statements import chunks
-from webclass.store.entities.entities import class_of, home_pages, load_entities
+from webclass.store.entities.entities import class_of, load_entities
 from webclass.store.search.ranking import Reason, reasons, topics_in
 
 SOURCES_IN_A_REASON, TITLE_LENGTH = 3, 60
@@ -34,29 +34,34 @@ def columns_of(ontology: Ontology, page_class: PageClass) -> list[Attribute]:
 
 
 def lines_of(results: Results) -> list[Line]:
-    ontology, topics = results.database.ontology, topics_in(results.query.condition)
+    ontology = results.database.ontology
     lines = []
     for batch in chunks(results.with_classes(), BATCH):
         related = [
-            entity[column.name]
+            each
             for page_class, entity in batch
             for column in columns_of(ontology, page_class)
             if column.name not in page_class.attributes
+            for each in entity[column.name]
         ]
         with results.database.read() as connection:
-            found = reasons(connection, topics, [entity["id"] for _, entity in batch]) if topics else []
-            ids = {each["id"] for some in related for each in some} | {each.source for each in found if each.source}
-            titles = _titles(connection, ontology, ids)
-            homes = home_pages(connection, [entity["id"] for _, entity in batch])
-        for _, entity in batch:
-            entity.setdefault("home_page", homes.get(entity["id"]))
-        for some in related:
-            some[:] = [each | {"name": titles.get(each["id"], each["name"])} for each in some]
-        by_entity = defaultdict(list)
-        for reason in found:
-            by_entity[reason.id].append(reason)
-        lines += [Line(page_class, entity, _worded(by_entity[entity["id"]], titles)) for page_class, entity in batch]
+            titles = _titles(connection, ontology, {each["id"] for each in related})
+        for each in related:
+            each["name"] = titles.get(each["id"], each["name"])
+        why = reasons_of(results, [entity["id"] for _, entity in batch])
+        lines += [Line(page_class, entity, reason) for (page_class, entity), reason in zip(batch, why, strict=True)]
     return lines
+
+
+def reasons_of(results: Results, ids: Sequence[str]) -> list[str]:
+    """For each of these matches, why the query's topics reach it. Empty if the query has none."""
+    by_entity = defaultdict(list)
+    with results.database.read() as connection:
+        found = reasons(connection, topics, ids) if (topics := topics_in(results.query.condition)) else []
+        titles = _titles(connection, results.database.ontology, {each.source for each in found if each.source})
+    for reason in found:
+        by_entity[reason.id].append(reason)
+    return [_worded(by_entity[each], titles) for each in ids]
 
 
 def _titles(connection: Connection, ontology: Ontology, ids: Iterable[str]) -> dict[str, str]:

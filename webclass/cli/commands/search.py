@@ -74,10 +74,9 @@ def command(
 
 def _crawl_home_pages(results: "Results") -> None:
     from webclass.crawling.home_pages import crawl_home_pages
-    from webclass.mediator.table import lines_of
 
     unread: dict[str, set[str]] = {}
-    for page_class, entity in ((line.page_class, line.entity) for line in lines_of(results)):
+    for page_class, entity in results.with_classes():
         if not entity["url"] and entity.get("home_page"):
             unread.setdefault(page_class.name, set()).add(entity["home_page"])
     click.echo(f"Home pages to read: {sum(map(len, unread.values())):,}", err=True)

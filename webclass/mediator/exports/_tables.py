@@ -11,6 +11,7 @@ from webclass.mediator.exports import Subject
 from webclass.resolve.identity import identities
 from webclass.resolve.rows import inverses
 from webclass.store.entities.class_tables import STAMPS
+from webclass.store.entities.entities import HOME_PAGE
 
 DATE_OR_STAMP = re.compile(r"\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\dZ)?")
 EXCEL_CELL = 32_000  # Excel holds 32,767 UTF-16 units, which leaves room for a note
@@ -32,7 +33,8 @@ def columns_of(classes: Iterable[PageClass], ontology: Ontology) -> list[str]:
 def _own_columns(page_class: PageClass, ontology: Ontology) -> list[str]:
     series = ["series_id"] if identities(ontology)[page_class.name].edition_from else []
     own = [column for attribute in page_class.attributes.values() for column in _spread(attribute)]
-    return [*own, *series, *inverses(ontology, page_class.name)]
+    related = inverses(ontology, page_class.name)
+    return [*own, *series, *related, *[HOME_PAGE] * bool(related)]
 
 
 def _spread(attribute: Attribute) -> list[str]:

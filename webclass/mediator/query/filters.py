@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from functools import cache
 
 from webclass.knowledge import Attribute, Datatype, PageClass
 from webclass.mediator.query.glossary import Owned, holds_country
@@ -40,7 +41,7 @@ from webclass.store.search.conditions import (
 
 NUMBERS = (Datatype.INTEGER, Datatype.NUMBER)
 # Each of these adds several subqueries, and the databases take only so many.
-MAX_NAMES, MAX_WORDS = 20, 12
+MAX_RELATIONAL, MAX_NAMES, MAX_WORDS = 12, 20, 12
 OWN_NAMES = ("class", "site", "url", "has", "sort", "today", "about", "at", *STAMPS)
 
 
@@ -72,6 +73,7 @@ class Filters:
         self.classes = classes
         self.relations = Relations(self.glossary, now.day.year)
         self.notes: list[str] = []
+        self.relational: set[Token] = set()  # the filters so far that follow relations
 
     def condition(self, token: Token) -> Condition:
         name, operator, value = token.name, token.operator, token.text.replace('"', "")
@@ -163,10 +165,18 @@ class Filters:
 
     def _through(self, relation: Owned, token: Token) -> Condition:
         """`committees:ECIR` looks in the related entities' names and topics; `committees.city:Faro` filters them."""
+        self._count(token)
         if part := token.name.partition(".")[2]:
+            if part.count(".") > 1:
+                raise QueryError(f"{token}: a filter's name has at most two dots")
             theirs = Filters(self.words, self.now, [relation[0].name])
             return NamedBy(field_of(*relation), theirs.condition(replace(token, name=part)))
         return self.relations.through([relation], self._text(token), is_phrase=token.operator == "=")
+
+    def _count(self, token: Token) -> None:
+        self.relational.add(token)
+        if len(self.relational) > MAX_RELATIONAL:
+            raise QueryError(f"a query follows relations for at most {MAX_RELATIONAL} topics and filters")
 
     def _is_relational(self, name: str) -> bool:
         """A class's own attribute keeps a name that is also one of these filters'."""
@@ -174,6 +184,7 @@ class Filters:
         return not is_own and (name in ("about", "at") or words_of(name) in self.glossary.ties)
 
     def _relational(self, token: Token) -> Condition:
+        self._count(token)
         classes = [self.glossary.ontology.classes[name] for name in self.classes]
         if token.name == "about":
             words, is_phrase = self._text(token), token.operator == "="
@@ -194,18 +205,19 @@ class Filters:
     def _by_names(self, token: Token, find: Callable[[Condition], Condition]) -> tuple[Condition, list[str]]:
         """What the names in a value find, and those that find nothing. "A and B" is two names unless it is one."""
 
-        def found_by(name: str) -> Condition:
-            return find(self._text(replace(token, text=name), mend=False))
+        def words(name: str) -> Condition:
+            return self._text(replace(token, text=name), mend=False)
 
+        @cache
         def is_known(name: str) -> bool:
-            return not self.words.stored or self.words.stored.has_any(found_by(name))
+            return not self.words.stored or self.words.stored.has_any(find(words(name)))
 
         names = []
         for name in _alternatives(token.text.replace('"', "")):
             names += [name] if len(words_of(name)) <= MAX_WORDS and is_known(name) else self.glossary.listed_in(name)
         if not 0 < len(names) <= MAX_NAMES:
             raise QueryError(f"{token.name}: give from 1 to {MAX_NAMES} names")
-        return any_of(*map(found_by, names)), [name for name in names if not is_known(name)]
+        return find(any_of(*map(words, names))), [name for name in names if not is_known(name)]
 
     def _text(self, token: Token, mend: bool = True) -> Condition:
         """A filter's value as words, or after = as a phrase."""

@@ -91,7 +91,6 @@ def parse(
     )
     whole = all_of(scope or EVERYTHING, condition, has_wanted if asked else EVERYTHING)
     named = [part.page_class for part in conjuncts(whole) if isinstance(part, OfClass)] or classes
-    sorting = Filters(words, now, named)
     return Query(
         whole,
         named,
@@ -100,7 +99,7 @@ def parse(
         " ".join(parser.typed),
         parser.given,
         wanted,
-        _order(sorts[-1].text, sorting) if sorts else _natural_order(condition, sorting),
+        _order(sorts[-1].text, filters, named) if sorts else _natural_order(condition, filters, named),
         words.spellings,
         filters.notes,
         [*parser.parts, *[Part(spelled(asked), has_wanted)] * bool(asked)],
@@ -113,14 +112,14 @@ def _take(tokens: list[Token], name: str) -> list[Token]:
     return taken
 
 
-def _order(text: str, filters: Filters) -> Order:
+def _order(text: str, filters: Filters, classes: Sequence[str]) -> Order:
     name, descending = text.lower().lstrip("+-"), text.startswith("-")
     if name in STAMPS:
         return Order((name,), descending)
     fields = [field for field in filters.fields(name) if not field.attribute.many and not field.part]
     if not fields:
         raise QueryError(f"sort:{text}: {name} has several values, so results cannot be sorted by it")
-    return _by(fields, descending, filters.now)
+    return _by([field for field in fields if field.page_class.name in classes] or fields, descending, filters.now)
 
 
 def _by(fields: Sequence[Field], descending: bool, now: Present) -> Order:
@@ -128,17 +127,13 @@ def _by(fields: Sequence[Field], descending: bool, now: Present) -> Order:
     return Order(tuple(field.name for field in fields), descending, minute_key(now.minute) if are_steps else None)
 
 
-def _natural_order(condition: Condition, filters: Filters) -> Order | None:
+def _natural_order(condition: Condition, filters: Filters, named: Sequence[str]) -> Order | None:
     """With no words to rank by, the date that was asked about."""
     for part in () if wanted_words(condition) else conjuncts(condition):
         dated = part.parts if isinstance(part, AnyOf) else [part]
         names = [each.fields[0].split(".") for each in dated if isinstance(each, Within | Steps | Passed)]
         classes = filters.glossary.ontology.classes
-        fields = [
-            Field(classes[name[0]], classes[name[0]].attributes[name[1]])
-            for name in names
-            if name[0] in filters.classes
-        ]
+        fields = [Field(classes[name[0]], classes[name[0]].attributes[name[1]]) for name in names if name[0] in named]
         if fields and all(field.attribute.datatype == Datatype.DATE and not field.attribute.many for field in fields):
             return _by(fields, False, filters.now)
     return None

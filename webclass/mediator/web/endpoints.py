@@ -10,6 +10,7 @@ from webclass.learn.labelling import uncertain_pages
 from webclass.mediator.exports import formats
 from webclass.mediator.facets import facets_of
 from webclass.mediator.review import disputed_values, doubtful_deadlines, duplicate_pairs, duplicates_of
+from webclass.mediator.table import reasons_of
 from webclass.mediator.timeline import export_timeline, timeline_of
 from webclass.mediator.web.arguments import (
     MAX_LIMIT,
@@ -37,6 +38,7 @@ MEDIA = {
     "csv": ("text/csv", "csv"),
     "deadlines": ("text/calendar", "ics"),
     "excel": ("text/csv", "csv"),
+    "hotcrp": ("text/csv", "csv"),
     "ics": ("text/calendar", "ics"),
     "jsonl": ("application/x-ndjson", "jsonl"),
     "jsonld": ("application/ld+json", "jsonld"),
@@ -66,10 +68,12 @@ def classes() -> Json:
 @api.get("/search")
 @described("Results", *SEARCH, "limit", "offset")
 def search() -> Json:
-    """A page of the entities that match, and for a query with #attribute their values."""
+    """A page of the entities that match, and for a query with #attribute their values. `reasons` go with `entities`."""
     results = searched(number("limit", 50, 1, MAX_LIMIT), number("offset", 0, 0, MAX_OFFSET))
     values = {"values": list(results.values())} if results.query.wanted else {}
-    return {"total": results.total, "reading": results.query.reading, "entities": list(results), **values}
+    entities = list(results)
+    answer = {"total": results.total, "reading": results.query.reading, "notes": results.notes, "entities": entities}
+    return answer | {"reasons": reasons_of(results, [entity["id"] for entity in entities])} | values
 
 
 @api.get("/facets")

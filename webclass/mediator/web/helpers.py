@@ -11,6 +11,7 @@ from flask import current_app, request, url_for
 from webclass.knowledge import PageClass
 from webclass.mediator.changes import differences
 from webclass.mediator.exports import formats
+from webclass.mediator.exports.hotcrp import hotcrp_attributes
 from webclass.mediator.query.glossary import glossary_of
 from webclass.mediator.table import Line, columns_of, lines_of
 from webclass.mediator.timeline import Step
@@ -95,7 +96,7 @@ FOR_TEMPLATES = {
         *(link, export_link, toggled, web_address, short_address, day_words, heading_of, subclass_label),
         *(formats, cell_of, facts_of, rounds_of, shown_attributes, title_attributes, titles_of),
         *(class_heading, differences, value_words, values_of, worded),
-        *(columns_of, crawl_command, lines_of),
+        *(columns_of, crawl_command, hotcrp_attributes, lines_of),
         *(by_month, clock_words, current_round, moments_of, time_left, urgency),
     )
 }

@@ -14,6 +14,7 @@ from webclass.mediator.web.arguments import MAX_LIMIT
 from webclass.resolve.identity import identities
 from webclass.resolve.rows import inverses
 from webclass.store.entities.class_tables import STAMPS
+from webclass.store.entities.entities import HOME_PAGE
 
 Json = dict[str, Any]
 View = TypeVar("View", bound=Callable[..., Any])
@@ -143,7 +144,14 @@ def _schemas(ontology: Ontology) -> Json:
             "Error": _object(error=TEXT),
             "Specification": _object(),
             "Classes": _object(classes=_list(_object(name=TEXT, subclasses=_list(TEXT), attributes=_list(TEXT)))),
-            "Results": _object(total=COUNT, reading=TEXT, entities=_list(entity), values=_list(value)),
+            "Results": _object(
+                total=COUNT,
+                reading=TEXT,
+                notes=_list(TEXT),
+                reasons=_list(TEXT),
+                entities=_list(entity),
+                values=_list(value),
+            ),
             "Facets": _object(
                 facets=_list(_object(name=TEXT, values=_list(_object(value=TEXT, count=COUNT, term=TEXT))))
             ),
@@ -198,6 +206,7 @@ def _entity(ontology: Ontology, page_class: PageClass) -> Json:
     own = {name: _attribute(each) for name, each in page_class.attributes.items()}
     own |= {"series_id": TEXT} if identities(ontology)[page_class.name].edition_from else {}
     own |= {name: _list(_item(each)) for name, (_, each) in inverses(ontology, page_class.name).items()}
+    own |= {HOME_PAGE: _maybe(TEXT)} if inverses(ontology, page_class.name) else {}
     own |= dict.fromkeys(STAMPS, TEXT | {"format": "date-time"})
     common = {
         "id": TEXT,

@@ -27,6 +27,7 @@ from webclass.urls import address
 
 Exported = dict[str, Any]
 PAGE = 500
+HOME_PAGE = "home_page"  # the `url` or, until that is read, where others say that it is
 
 _BY_ID = sa.select(entities).where(among(entities.c.id))
 _HEADS = sa.select(entities.c.id, entities.c.page_class, entities.c.first_id).where(among(entities.c.id))
@@ -83,6 +84,8 @@ def _exported(connection: sa.Connection, ontology: Ontology, rows: Sequence[Any]
         for name, attribute in ontology.classes[row.page_class].attributes.items():
             data.setdefault(name, [] if attribute.many else None)  # added to the ontology since
         data |= {inverse: related.get((row.id, inverse), []) for inverse in inverses(ontology, row.page_class)}
+        if inverses(ontology, row.page_class):  # an entity that names it may have linked it
+            data.setdefault(HOME_PAGE, row.url or row.link)
         exported.append(data | {name: getattr(row, name) for name in STAMPS})
     return exported
 
@@ -123,11 +126,6 @@ def entities_at(connection: sa.Connection, ontology: Ontology, url: str) -> list
 
 def class_of(connection: sa.Connection, ids: Iterable[str]) -> dict[str, str]:
     return {row.id: row.page_class for row in select_among(connection, _HEADS, ids)}
-
-
-def home_pages(connection: sa.Connection, ids: Iterable[str]) -> dict[str, str | None]:
-    """Each entity's `url` or, until that is read, where others say that it is."""
-    return {row.id: row.url or row.link for row in select_among(connection, _BY_ID, ids)}
 
 
 def first_ids(connection: sa.Connection, ids: Iterable[str]) -> dict[str, str]:
