@@ -110,12 +110,13 @@ def test_each_layout_gives_a_row_with_its_rounds(load, text, own):
 
 def test_own_fields_are_columns_and_importing_again_follows_the_file(load, database, run):
     head = "Acronym,URL,Deadline,Rank,Tags,Status,备注\n"
-    flint = "FLINT 2027,flint.example,2027-05-01,B,stone,,\n"
+    flint = "FLINT 2027,flint.example,46508,B,stone,,\n"
     rows = load(f'{head}{flint}QUARRY 2027,{URL},"March 1, 2027",A,"stone, <b>",mine,好\n', "list.csv")
     mediator = Mediator(database)  # which was open before the import
     assert [row["acronym"] for row in mediator.search("rank:B tags:stone")] == ["FLINT 2027"]
     found = mediator.sql("select rank, list_status from cfp where deadline < '2027-04-01'")
     assert list(found) == [{"rank": "A", "list_status": "mine"}]
+    assert rows["FLINT 2027"]["deadline"] == "2027-05-01"  # as a spreadsheet numbers it
     assert "好" in run("export", "cfp", "--format", "csv").stdout
     run("publish", "site", "cfp")
     assert "rank: A · tags: stone; &lt;b&gt;" in Path("site/index.html").read_text()

@@ -8,6 +8,7 @@ from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 
 from webclass.knowledge import Ontology
+from webclass.learn.spreadsheet_dates import SERIAL, SERIAL_ZERO
 from webclass.reading.folding import fold
 from webclass.reading.text import read_text
 from webclass.resolve.clock import zone_named
@@ -71,6 +72,8 @@ class DateColumn:
         """The day, the hour and the zone: the cell's own, or else the one given. Raises Unsure if it has no one day."""
         if found := WITH_OFFSET.fullmatch(text):
             text, zone = f"{found[1]} {found[2]}", f"UTC{found[3] or ''}"
+        if found := SERIAL.fullmatch(text):
+            return str(SERIAL_ZERO + timedelta(int(found[1]))), None, zone or None
         day, _, clock = _parts(text)
         days = {each.isoformat() for each in _readings(day, self.formats).values()}
         if len(days) > 1:

@@ -79,7 +79,7 @@ class KeptList:
     def text(self, record: Record, key: str, inherited: bool = True) -> str:
         """A cell of the record or of one that encloses it. A placeholder such as TBD counts as empty."""
         cell = record.inherited(key) if inherited else record.cells.get(key)
-        return cell.text if cell and not self.is_blank(cell.text) else ""
+        return " ".join(cell.text.split()) if cell and not self.is_blank(cell.text) else ""
 
     def is_blank(self, text: str) -> bool:
         return not words(text).strip() or text.lower() in word_list(self.ontology, "ListPlaceholder")

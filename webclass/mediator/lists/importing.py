@@ -131,7 +131,9 @@ def _own_fields(kept: KeptList, entry: Entry) -> dict[str, _OwnField]:
     read = {mapping.zone, mapping.link_key(entry.record), *(each.within or each.key for each in mapping.fields)}
     read |= {mapping.name} if len(entry.names) == 1 else set()
     for key, texts, is_list in _fields_of(entry.record, read, mapping.columns.keys()):
-        texts = [mapping.codes.get(f"{key}={each}", each) for each in texts if not kept.is_blank(each)]
+        texts = [
+            mapping.codes.get(f"{key}={each}", " ".join(each.split())) for each in texts if not kept.is_blank(each)
+        ]
         texts = split_values(texts, ",;") if key in mapping.several else texts
         name = _column_name(kept, mapping.columns.get(key, key))
         of_series = key not in (mapping.year, "id", *mapping.per_edition)
