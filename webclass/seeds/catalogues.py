@@ -116,9 +116,9 @@ class ListReader:
         name = self._page_class.name
         with self._database.read() as connection:
             sources = list_sources(connection, name)
-        for each in sources.values():
-            if each.is_remote and each.checked_at and self._scope.denies(each.location):
-                save_list(self._database, replace(each, checked_at=0.0), [], [])  # until a crawl allows it again
+        for source in sources.values():
+            if source.is_remote and source.checked_at and self._scope.denies(source.location):
+                save_list(self._database, replace(source, checked_at=0.0), [], [])  # until a crawl allows it again
         for url, each in self._catalogues.items():
             if self._topic or (self._topic == "" and not each.needs_topic):
                 known = sources.get(url) or ListSource(name, url, each.name, each.field_mapping, None, True, [])

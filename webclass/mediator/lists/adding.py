@@ -37,10 +37,9 @@ class Addition:
                 is_name = key in (mapping.year, "id") or cell.text in self.previous.names
                 self._edits[key] = text if is_name else None  # else it is of the old edition
         self._edits[mapping.link_key(record) or ""] = self.site.url
-        for mapped in (each for each in mapping.fields if not each.holds_steps):
-            if mapped.attributes[0] not in title_attributes(kept.page_class) and record in kept.holders(
-                self.previous, mapped
-            ):
+        titles = title_attributes(kept.page_class)
+        for mapped in (each for each in mapping.fields if not each.holds_steps and each.attributes[0] not in titles):
+            if record in kept.holders(self.previous, mapped):
                 text = printable(spelled(kept, mapped, self.site, kept.example(self.previous, mapped.key)))
                 self._edits[mapped.key] = self._noted(mapped.key, text, mapped.attributes[0]) or mapping.blank or None
         record.insert(record.copy(self._edits | dated), before)
@@ -51,7 +50,7 @@ class Addition:
     def _dates(self) -> Edits:
         """The date fields, with an item for each round where the previous entry lists its dates."""
         kept, record, blank = self.kept, self.previous.record, self.kept.mapping.blank
-        cells = [each for each in kept.dates(self.previous) if each.attribute is not kept.schedule and not each.track]
+        cells = kept.main_dates(self.previous)
         edits: Edits = {}
         items: dict[str, list[tuple[str, str]]] = defaultdict(list)  # by the key of the list, each with its date
         for mapped in (each for each in kept.mapping.fields if each.holds_steps):
@@ -62,11 +61,7 @@ class Addition:
             elif record in kept.holders(self.previous, mapped):
                 edits[key] = self._date(mapped, record, rounds[-1], self._edits) if rounds else blank or None
         for key, found in items.items():
-            first = record.lists[key][:1]
-            unknown = [
-                each.copy(self._bare(key, each) | {self._due(key): blank}) for each in first if each.copy and blank
-            ]
-            edits[key] = [text for _, text in sorted(found)] or unknown
+            edits[key] = [text for _, text in sorted(found)] or self._placeholder(key)
         return edits
 
     def _items(self, mapped: Field, cells: list[DateCell], rounds: list[Moment]) -> list[tuple[str, str]]:
@@ -75,13 +70,14 @@ class Addition:
         models = [each.record for each in cells] or self.previous.record.lists[key][:1]
         for number, moment in enumerate(rounds if models and not mapped.adds else ()):
             model = models[number] if len(models) == len(rounds) else models[-1]
-            edits, label = self._bare(key, model), kept.mapping.label
-            if mapped.selector:
-                keeps_label = len(cells) == len(rounds) and not any(map(str.isdigit, kept.text(model, label)))
-                step = kept.steps.get(mapped.attributes[0], mapped.attributes[0].label)
-                caption = f"{step.replace('_', ' ').capitalize()}{f' (round {number + 1})' * (len(rounds) > 1)}"
-                edits |= {} if cells else {mapped.selector[0]: mapped.selector[1]}
-                edits |= {} if keeps_label or label not in model.cells else {label: caption}
+            edits = self._bare(key, model)
+            if mapped.selector and not cells:
+                edits[mapped.selector[0]] = mapped.selector[1]
+            # A label stays only if it is of the same round, and holds no date or number of the old edition.
+            label = kept.text(model, kept.mapping.label, inherited=False)
+            if mapped.selector and label and (len(cells) != len(rounds) or any(map(str.isdigit, label))):
+                step = kept.steps.get(mapped.attributes[0], mapped.attributes[0].label).replace("_", " ").capitalize()
+                edits[kept.mapping.label] = f"{step} (round {number + 1})" if len(rounds) > 1 else step
             earlier = rounds[number - 1].date if number else ""
             for other in (each for each in kept.mapping.fields if each.adds and each.within == key):
                 steps = main_rounds(kept.page_class, other.attributes[0], self.site.row)
@@ -97,9 +93,13 @@ class Addition:
         dates = [each.key for each in mapping.fields if each.within == key]
         return dict.fromkeys([*dates, *(name for name in item.cells if f"{key}_{name}" in mapping.per_edition)])
 
-    def _due(self, key: str) -> str:
-        fields = (each for each in self.kept.mapping.fields if key == (each.within or each.key) and not each.adds)
-        return next(fields).key
+    def _placeholder(self, key: str) -> list[str]:
+        """The items of a list of dates when the site states none: one that says TBD, if the layout needs that."""
+        mapping, model = self.kept.mapping, self.previous.record.lists[key][0]
+        dates = [each.key for each in mapping.fields if key == (each.within or each.key) and not each.adds]
+        if not (dates and mapping.blank and model.copy):
+            return []
+        return [model.copy(self._bare(key, model) | {dates[0]: mapping.blank})]
 
     def _date(self, mapped: Field, model: Record, moment: Moment, edits: Edits) -> str:
         """An item with a zone of its own gets the page's, in `edits`. Else the date is put in the entry's zone."""

@@ -118,6 +118,10 @@ class KeptList:
             cells |= {(each.record, mapped.key): self._read(each, entry) for each in self._labelled(own)}
         return list(cells.values())
 
+    def main_dates(self, entry: Entry) -> list[DateCell]:
+        """Those that are rounds of a date attribute in the main track."""
+        return [each for each in self.dates(entry) if each.attribute is not self.schedule and not each.track]
+
     def _read(self, cell: DateCell, entry: Entry) -> DateCell:
         text = self.text(cell.record, cell.field.key, inherited=False)
         for mark, shift in self.mapping.years.items() if entry.year else ():

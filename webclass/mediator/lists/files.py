@@ -255,6 +255,7 @@ def parse_yaml(
     """The offsets of the anchors and aliases, and the documents as `yaml.compose_all` or `yaml.load_all` gives them."""
     anchors, depth = set(), 0
     try:
+        event: Any
         for event in yaml.parse(text, loader):
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
             if depth > MAX_DEPTH:

@@ -127,7 +127,8 @@ class _OwnField:
 
 def _own_fields(kept: KeptList, entry: Entry) -> dict[str, _OwnField]:
     """By column. A field of an enclosing record counts, and `rank: {core: A}` is the column rank_core."""
-    mapping, found = kept.mapping, {}
+    mapping = kept.mapping
+    found: dict[str, _OwnField] = {}
     read = {mapping.zone, mapping.link_key(entry.record), *(each.within or each.key for each in mapping.fields)}
     read |= {mapping.name} if len(entry.names) == 1 else set()
     for key, texts, is_list in _fields_of(entry.record, read, mapping.columns.keys()):
@@ -227,9 +228,9 @@ class _EntryReader:
         named = (each.name for phrase in phrases for each in classes.get(phrase, ()) if not each.plural)
         return next((name for name in named if name in page_class.subclasses), self.kept.mapping.subclass)
 
-    def _claim(self, attribute: str, value: Any, said: str, line: int = 0, **details: Any) -> Claim:
+    def _claim(self, attribute: str, value: Any, said: str, line: int = 0, details: Any = None) -> Claim:
         snippet = f"{said[:200]} ({self._file}, line {line or self.entry.record.line})".strip()
-        details = {name: each for name, each in details.items() if each}
+        details = {name: each for name, each in (details or {}).items() if each}
         return Claim(
             self.source.page_class, attribute, value, 1.0, self.source.url, -1, -1, snippet, details, self.number
         )
@@ -251,7 +252,7 @@ class _EntryReader:
                 claims[kept.schedule.name].append(self._claim(kept.schedule.name, step, *said))
             if cell.attribute is not kept.schedule and not cell.track:
                 earlier = claims[cell.attribute.name] if cell.attribute.many else []
-                claims[cell.attribute.name] = [*earlier, self._claim(cell.attribute.name, moment.date, *said, **clock)]
+                claims[cell.attribute.name] = [*earlier, self._claim(cell.attribute.name, moment.date, *said, clock)]
         for name, rules in rules_of(kept.page_class).items():
             # The abstracts of the first round do not go with the deadline of the second.
             own, partner = (claims.get(each or "", []) for each in (name, rules.goes_with))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import cached_property, partial
 from typing import Any
 
 from webclass.knowledge import Attribute, Datatype
@@ -67,13 +68,14 @@ class Revision:
     doubts: list[tuple[int, str]] = field(default_factory=list)  # each with its line
     confirmed: set[Attribute] = field(default_factory=set)
 
+    @cached_property
+    def _cells(self) -> list[DateCell]:
+        return self.kept.main_dates(self.entry)
+
     def run(self) -> None:
         """Edits the list's file in memory."""
         kept = self.kept
         groups: dict[tuple[Attribute, str], list[DateCell]] = {}
-        self._cells = [
-            each for each in kept.dates(self.entry) if each.attribute is not kept.schedule and not each.track
-        ]
         for cell in self._cells:
             groups.setdefault((cell.attribute, cell.field.within), []).append(cell)
         for (attribute, _), cells in groups.items():
@@ -82,17 +84,15 @@ class Revision:
         for mapped in kept.mapping.fields:
             if not mapped.holds_steps and self.site.row.get(mapped.attributes[0].name) not in (None, []):
                 for record in (each for each in mapped.holders(self.entry.record) if mapped.key in each.cells):
-                    self._try(record, mapped.key, lambda old: self._revised(mapped, old), mapped.attributes[0])  # noqa: B023
+                    self._try(record, mapped.key, partial(self._revised, mapped), mapped.attributes[0])
 
     @property
-    def unchecked(self) -> str:
-        """Why an entry with no change is not confirmed either, if it is not."""
-        if self.doubts:
-            return self.doubts[0][1]
+    def why_unconfirmed(self) -> list[tuple[int, str]]:
+        """For an entry with no change, each reason with its line. Empty if the site confirms it."""
         due = {each.attribute for each in self._cells if each.text} & {*deadlines_of(self.kept.page_class)}
-        if due and not due & self.confirmed:
-            return f"{self.site.url} states no deadline"
-        return "" if self.confirmed else f"{self.site.url} states none of its values"
+        if self.doubts or self.confirmed & (due or self.confirmed):
+            return self.doubts
+        return [(self.entry.record.line, f"{self.site.url} states {'no deadline' if due else 'none of its values'}")]
 
     def _paired(self, attribute: Attribute, cells: list[DateCell]) -> Iterator[tuple[DateCell, Moment]]:
         """Rounds that agree drop out. The others pair off in order, if there are as many on both sides."""

@@ -170,21 +170,18 @@ def _check(report: FileReport, entry: Entry, finder: "_Finder") -> None:
     try:
         revision = Revision(report.kept, entry, finder.site_of(entry))
     except Unsure as reason:
-        report.unchecked += 1
-        report.notes.append((entry.record.line, f"not checked: {reason}"))
-        return
-    revision.run()
-    report.changes += revision.changes
-    if revision.changes:
-        report.changed += 1
-        report.notes += revision.doubts
-    elif reason_ := revision.unchecked:
-        report.unchecked += 1
-        report.notes += [
-            (line, f"not checked: {text}") for line, text in revision.doubts or [(entry.record.line, reason_)]
-        ]
+        reasons = [(entry.record.line, str(reason))]
     else:
-        report.confirmed += 1
+        revision.run()
+        if revision.changes:
+            report.changed += 1
+            report.changes += revision.changes
+            report.notes += revision.doubts
+            return
+        reasons = revision.why_unconfirmed
+    report.notes += [(line, f"not checked: {text}") for line, text in reasons]
+    report.unchecked += bool(reasons)
+    report.confirmed += not reasons
 
 
 def _add(report: FileReport, series: Series, site: Site) -> None:
