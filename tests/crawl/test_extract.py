@@ -79,6 +79,12 @@ def test_robots_rules_hold_and_a_page_that_is_left_out_is_named(site, caplog):
     assert not {"/event/dates.html", "/~p0/"} & set(site.paths)
 
 
+def test_a_site_that_wants_its_cookie_back_gets_it(site):
+    again = Reply("", 302, {"Location": "/gate", "Set-Cookie": "seen=1; Path=/"})
+    site.pages["/gate"] = lambda hit: call() if hit.headers.get("cookie") == "seen=1" else again
+    assert webclass.extract(site.url("/gate"), settings=QUICK)[0]["city"] == "Lisbon"
+
+
 def test_a_redirect_to_another_private_port_is_not_followed(site):
     with Site({"/": call()}) as other:
         site.pages["/away"] = redirect(other.url())
