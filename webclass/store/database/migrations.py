@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 FORMAT_VERSION = 2
 # The steps from each format to the next. New tables, columns and indexes need none: `grow` adds them first.
 STEPS: dict[int, list[Callable[[sa.Connection, Ontology], None]]] = {
-    1: [upgrade_profiles, upgrade_profiles, upgrade_addresses],
+    1: [upgrade_profiles, upgrade_addresses],
 }
 
 meta = sa.Table("wc_meta", metadata, sa.Column("name", Text, primary_key=True), sa.Column("value", Text))
