@@ -354,7 +354,8 @@ def test_another_wording_of_a_city_is_no_change(sync):
 )
 def test_the_next_edition_is_added_in_the_layout_of_the_last(sync, old, new):
     file = "list.csv" if ";" in old else "list.yml"
-    assert sync(old, file=file, **ROUNDS) == old + new
+    assert sync(old.replace("\n", "\r\n"), file=file, **ROUNDS) == (old + new).replace("\n", "\r\n")
+    assert sync(old.rstrip(), file=file, **ROUNDS) == (old + new).rstrip()
     assert f"new edition: 2027, at {URL}\n" in sync.result.stdout
     assert "“deadline: 2027-03-08”" in sync.result.stdout
     assert sync(old + new, file=file, **ROUNDS) == old + new

@@ -36,6 +36,7 @@ from webclass.store.entities.resolution import resolve_pending
 from webclass.store.frontier.queue import Queue
 from webclass.store.frontier.visits import Offer
 from webclass.store.search.conditions import words_of
+from webclass.tabular import column_name
 from webclass.values.names import word_list
 
 MAX_COLUMNS = 100
@@ -133,7 +134,9 @@ def _own_fields(kept: KeptList, entry: Entry) -> dict[str, _OwnField]:
     read |= {mapping.name} if len(entry.names) == 1 else set()
     for key, texts, is_list in _fields_of(entry.record, read, mapping.columns.keys()):
         texts = [
-            mapping.codes.get(f"{key}={each}", " ".join(each.split())) for each in texts if not kept.is_blank(each)
+            mapping.codes.get(column_name(f"{key}={each}"), " ".join(each.split()))
+            for each in texts
+            if not kept.is_blank(each)
         ]
         texts = split_values(texts, ",;") if key in mapping.several else texts
         name = _column_name(kept, mapping.columns.get(key, key))

@@ -139,7 +139,7 @@ def _mapping(name: str, data: Mapping[str, Any], page_class: PageClass) -> Field
     return FieldMapping(
         fields,
         {column_name(key): column_name(str(value)) for key, value in data.get("columns", {}).items()},
-        {code: str(words) for code, words in data.get("codes", {}).items()},
+        {column_name(code): str(words) for code, words in data.get("codes", {}).items()},
         {mark: int(shift) for mark, shift in data.get("years", {}).items()},
         **keys,
     )
