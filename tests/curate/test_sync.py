@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from support.catalogue import step
 from support.said import Web, store
-from support.web import Site, redirect
+from support.web import Site, redirect, write_warc
 from support.zygote import QuickShell
 from webclass.mediator.lists.files import ListFile
 
@@ -430,3 +430,10 @@ def test_a_value_that_another_page_of_the_site_gives_is_kept(sync, tables):
     store(tables.database, Web(tables.ontology).part(URL + "dates", URL, acronym="QUARRY 2027", city="Oslo"))
     assert sync(before := entry(city="Oslo"), city="Faro") == before
     assert "not checked: " in sync.result.stderr
+
+
+def test_a_next_edition_is_found_by_the_year_in_its_host_name(tmp_path):
+    pages = {f"https://chalk{year % 100}.example/": edition("CHALK", year) for year in (2021, 2022)}
+    (tmp_path / "list.csv").write_text("acronym,url,deadline\nCHALK 2021,https://chalk21.example/,2021-03-08\n")
+    patch = QuickShell(tmp_path).run("sync", "cfp", "list.csv", "--archive", write_warc(tmp_path / "a.warc", pages))
+    assert "+CHALK 2022,https://chalk22.example/,2022-03-08\n" in patch.stdout
