@@ -1,6 +1,7 @@
 """Labelled entities with the candidates on their pages: those of the corpus, and the invented ones of the tests."""
 
 import pickle
+import runpy
 import sys
 import time
 import tomllib
@@ -18,14 +19,15 @@ from webclass.values.findings import Findings
 from webclass.values.weights import page_score
 
 TESTS = Path(__file__).resolve().parents[1] / "tests"
-# Each table of such a file is an entity: `html`, perhaps `url` and `pages`, and its values, with "" for none.
+# A module with CASES, or a TOML file. A case has `html`, perhaps `url` and `pages`, and its values, with "" for none.
 INVENTED = {
     "paper": ["papers/papers.toml"],
     "researcher": ["people/researchers.toml"],
     "organization": ["people/organizations.toml"],
     "project": ["people/projects.toml"],
-    "cfp": ["extract/calls.toml"],
+    "cfp": ["support/calls.py"],
 }
+INVENTED_SHARE = 0.6  # they are easier than real sites, so together they count for at most this share of those
 
 
 @dataclass
@@ -47,6 +49,7 @@ class Entity:
     label: dict
     pages: list
     invented: bool = False
+    weight: float = 1
     verdicts: dict = field(default_factory=dict)
 
     @property
@@ -57,13 +60,15 @@ class Entity:
     def values(self):
         return self.label.get("values", {})
 
-    def sources(self):
-        """Its pages' claims, as the present weights score them."""
+    def sources(self, many=True):
+        """Its pages' claims, as the present weights score them. Without `many`, only those of single values."""
         sources = []
         for page in self.pages:
             claims = []
             for name, candidates in page.candidates.items():
                 attribute = self.page_class.attributes[name]
+                if attribute.many and not many:
+                    continue
                 for each in candidates:
                     if each.learned:
                         each.score = page_score(attribute.value_type, each.features)
@@ -87,7 +92,9 @@ def entities_of(folder, ontology, name, cache=None):
         if file:
             cache.mkdir(exist_ok=True)
             file.write_bytes(pickle.dumps(found))
-    return [Entity(page_class, *each) for each in found]
+    count = sum(invented for *_, invented in found)
+    weight = min(1, INVENTED_SHARE * (len(found) - count) / max(count, 1))
+    return [Entity(page_class, label, pages, invented, weight if invented else 1) for label, pages, invented in found]
 
 
 def _found(ontology, page_class, labelled):
@@ -119,9 +126,11 @@ def _of_corpus(folder, name):
 
 def _invented(name):
     for file in INVENTED.get(name, ()):
-        for title, case in tomllib.loads((TESTS / file).read_text(encoding="utf-8")).items():
+        path = TESTS / file
+        cases = runpy.run_path(path)["CASES"] if path.suffix == ".py" else tomllib.loads(path.read_text("utf-8"))
+        for title, case in cases.items():
             url = case.pop("url", "https://site.example/")
-            pages = {url: case.pop("html")} | {url + path: html for path, html in case.pop("pages", {}).items()}
+            pages = {url: case.pop("html")} | {url + end: html for end, html in case.pop("pages", {}).items()}
             values = {key: None if value == "" else value for key, value in case.items()}
             raws = [RawPage(at, html.encode(), "text/html; charset=utf-8") for at, html in pages.items()]
             yield {"url": url, "source": title, "values": values}, raws, True

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
@@ -13,11 +14,13 @@ from webclass.resolve.settling.settle import settle
 from webclass.values.weights import BIAS, shipped_weights
 
 FILE = Path(__file__).resolve().parents[1] / "models" / "values.json"
-PAGE_STRENGTH, ENTITY_STRENGTH = 1.0, 1.0  # each regression's C
+PAGE_STRENGTH, ENTITY_STRENGTH = 1, 1  # each regression's C
 LEAST_SITES = 5  # that show a word of the pages, for it to be a feature
 OWN_FEATURE_SCALE = 0.3  # the page step has weighed a candidate's own features, so the entity step holds them back
+INVENTED_MARGIN, MOST_REFITS = 0.42, 10  # how far from the truth the chance of an invented case may stay
+ROUNDS = 2
 SUB_PAGE = "(on a sub-page)"
-NEGLIGIBLE = 0.02
+NEGLIGIBLE = 0.01
 
 
 class Example(NamedTuple):
@@ -25,6 +28,8 @@ class Example(NamedTuple):
     features: dict
     right: bool
     weight: float
+    must_hold: bool = False
+    own: tuple = ()  # those of its features that the page step has weighed
 
 
 def train(entities, score):
@@ -37,10 +42,11 @@ def train(entities, score):
     sources = {}
     for learn, held in folds([each.site for each in entities], 4):
         weights["page"] |= _fit_each((example for row in learn for example in by_entity[row]), PAGE_STRENGTH)
-        sources |= {row: entities[row].sources() for row in held}
+        sources |= {row: entities[row].sources(many=False) for row in held if not entities[row].invented}
     weights["page"] |= _fit_each((example for some in by_entity for example in some), PAGE_STRENGTH)
+    sources |= {row: each.sources(many=False) for row, each in enumerate(entities) if each.invented}
     # An attribute's features depend on those settled before it, so the second round sees them as they will be.
-    for _ in range(2):
+    for _ in range(ROUNDS):
         examples = [
             each for row, own in sorted(sources.items()) for each in _entity_examples(entities[row], own, score)
         ]
@@ -72,10 +78,10 @@ def _page_examples(entity, score):
             judged = [
                 (each, _is_right(entity, name, each.value, score)) for each in page.candidates[name] if each.learned
             ]
-            if page.is_main or attribute.many or any(right for _, right in judged):
+            if page.is_main or attribute.many or attribute.datatype == "date" or any(right for _, right in judged):
                 pages.append((page, judged))
         for page, judged in pages:
-            share = 1 if page.is_main else 1 / len(pages)  # a site's pages repeat each other
+            share = (1 if page.is_main else 1 / len(pages)) * entity.weight  # a site's pages repeat each other
             for each, right in judged:
                 features = dict.fromkeys((BIAS, *each.features, *[SUB_PAGE] * (not page.is_main)), 1.0)
                 yield attribute.value_type, Example(entity.site, features, right, share)
@@ -84,13 +90,11 @@ def _page_examples(entity, score):
 def _entity_examples(entity, sources, score):
     for name, rivals in settle(entity.page_class, sources).rivals.items():
         for rival in rivals if name in entity.values else ():
-            if rival.votes[0].claim.features:
-                own = dict.fromkeys(rival.votes[0].claim.features, OWN_FEATURE_SCALE)
-                right = _is_right(entity, name, rival.votes[0].value, score)
-                yield (
-                    entity.page_class.attributes[name].value_type,
-                    Example(entity.site, rival.features | own, right, 1),
-                )
+            if own := rival.claims[0].features:
+                right = _is_right(entity, name, rival.value, score)
+                must_hold = entity.invented and (right or (rival is rivals[0] and not rival.is_replaced))
+                example = Example(entity.site, rival.features, right, entity.weight, must_hold, own)
+                yield entity.page_class.attributes[name].value_type, example
 
 
 def _fit_each(examples, strength):
@@ -102,15 +106,31 @@ def _fit_each(examples, strength):
 
 def _fit(examples, strength):
     sites = Counter(name for _, name in {(each.site, name) for each in examples for name in each.features})
-    rare = {name for name, count in sites.items() if count < LEAST_SITES and "“" in name}
+    # A feature's scale sets how far the penalty lets its weight grow.
+    scales = {name: 1.0 for name, count in sites.items() if count >= LEAST_SITES or "“" not in name}
+    scales |= {name: OWN_FEATURE_SCALE for each in examples for name in each.own if name in scales}
     columns = DictVectorizer()
-    rows = [{name: float(amount) for name, amount in each.features.items() if name not in rare} for each in examples]
-    matrix = columns.fit_transform(rows)
-    fitted = LogisticRegression(C=strength, max_iter=500)
-    fitted.fit(matrix, [each.right for each in examples], sample_weight=[each.weight for each in examples])
-    weights = dict(zip(columns.feature_names_, fitted.coef_[0].tolist(), strict=True))
-    weights[BIAS] += float(fitted.intercept_[0])
-    for name in {name for row in rows for name, amount in row.items() if amount == OWN_FEATURE_SCALE}:
-        weights[name] *= OWN_FEATURE_SCALE
+    rows = [
+        {name: amount * scales[name] for name, amount in each.features.items() if name in scales} for each in examples
+    ]
+    fitted = _regression(columns.fit_transform(rows), examples, strength)
+    weights = {
+        name: weight * scales[name] for name, weight in zip(columns.feature_names_, fitted.coef_[0], strict=True)
+    }
+    weights[BIAS] += fitted.intercept_[0]
     weights.pop(SUB_PAGE, None)
-    return {name: round(weight, 2) for name, weight in weights.items() if abs(weight) >= NEGLIGIBLE}
+    return {name: round(float(weight), 2) for name, weight in weights.items() if abs(weight) >= NEGLIGIBLE}
+
+
+def _regression(matrix, examples, strength):
+    """Fitted again, with more weight on them, while examples that must hold are wrong or nearly so."""
+    _, _, right, shares, must_hold, _ = zip(*examples, strict=True)
+    right, shares, must_hold = map(np.array, (right, shares, must_hold))
+    fitted = LogisticRegression(C=strength, max_iter=500, warm_start=True)
+    for _ in range(MOST_REFITS):
+        fitted.fit(matrix, right, sample_weight=shares)
+        failing = must_hold & (abs(fitted.predict_proba(matrix)[:, 1] - right) > INVENTED_MARGIN)
+        if not failing.any():
+            break
+        shares = np.where(failing, 2 * shares, shares)
+    return fitted

@@ -42,6 +42,19 @@ def test_tables_are_pleasant_to_query_and_say_where_values_came_from(web, databa
         assert {each["source"] for each in evidence(connection, web.ontology, row["id"])} == {FOO}
 
 
+def test_pages_that_disagree_leave_the_cell_empty_and_keep_both_values(web, database):
+    days = {FOO + "venue": "2027-06-01", FOO + "travel": "2027-06-08"}
+    parts = [web.part(url, FOO, start_date=day) for url, day in days.items()]
+    store(database, web.call(FOO, links=days), *parts)
+    assert [row["start_date"] for row in exported(database, "cfp")] == [None]
+    assert sql(database, "select attribute, source, value, snippet from wc_disputes order by value") == [
+        ("start_date", url, day, f"start_date: {day}") for url, day in days.items()
+    ]
+    store(database, web.call(FOO, links=days, start_date="2027-06-08"))
+    assert [row["start_date"] for row in exported(database, "cfp")] == ["2027-06-08"]
+    assert ("2027-06-01",) not in sql(database, "select value from wc_disputes where ordinal = 0")
+
+
 def test_one_bad_page_does_not_hold_up_the_others(web, database, caplog):
     pages = [web.person(f"https://{name}.example/", f"Ana {name}") for name in "abcdefgh"]
     store(database, *pages[:5], web.call(FOO, committee=[member("Ana Lima", url=7)]), *pages[5:])

@@ -1,22 +1,30 @@
-import tomllib
-from pathlib import Path
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from support.extraction import values_of
+from support.calls import CASES
+from support.extraction import rows_of, values_of
 from support.pages import findings
 from webclass.extract.claims import extract
+from webclass.reading.folding import words
 
-CALLS = tomllib.loads(Path(__file__).with_name("calls.toml").read_text(encoding="utf-8"))
+HOME = "https://site.example/"
 
 
-@pytest.mark.parametrize("name", CALLS)
-def test_values_of_a_call(ontology, name):
-    expected = dict(CALLS[name])
-    values = values_of(ontology, expected.pop("html"), **expected.pop("pages", {}))
-    assert {key: "" if values[key] is None else values[key] for key in expected} == expected
+@pytest.mark.parametrize("name", CASES)
+def test_a_crawl_gives_the_values_of_a_call(ontology, name):
+    expected = dict(CASES[name])
+    pages = {HOME: expected.pop("html")} | {HOME + end: html for end, html in expected.pop("pages").items()}
+    (row,) = [each for each in rows_of(ontology, pages) if each["url"] == HOME]
+    row["steps"] = [f"{each['kind']} {each['date']}" for each in row["milestones"]]
+    assert {key: _plain(row[key]) for key in expected} == expected
+
+
+def _plain(value):
+    """As the cases give it: an empty cell as "", and a related entity without its id and empty fields."""
+    if isinstance(value, dict) and "id" in value:
+        return {field: each for field, each in value.items() if each and field != "id"}
+    return "" if value is None else value
 
 
 PIECES = """<p>|<h1>|</h1>|<table><tr><td>|<td>|<tr>|</table>|<li>|<br>|<s>|</s>|<dt>|<dd>|
@@ -29,7 +37,10 @@ Workshop |on |ABC 2027|(|)|: |at |,
 def test_every_claim_can_show_its_words(ontology, html):
     page = findings(html, ontology)
     for claim in extract(page, ontology.classes["cfp"]):
-        assert 0 <= claim.start <= claim.end <= len(page.document.text)
+        shown = page.document.text[claim.start : claim.end]
+        assert shown and shown.replace("\n", " | ") in claim.snippet
+        if claim.attribute in ("name", "acronym", "city"):
+            assert all(word in words(shown) for word in words(claim.value).split())
         assert 0 < claim.confidence <= 1
 
 

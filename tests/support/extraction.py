@@ -1,7 +1,10 @@
 """From small pages to the values of their entity."""
 
-from support.pages import findings
+from support.pages import findings, raw
+from webclass.analysis import Analyser
 from webclass.extract.claims import extract
+from webclass.resolve.digest import digest
+from webclass.resolve.memory import resolve_all
 from webclass.resolve.settling.settle import Authority, Source, settle
 
 
@@ -23,3 +26,10 @@ def values_of(ontology, html, name="cfp", **sub_pages):
     for path, each in sub_pages.items():
         sources.append(source(ontology, each, f"https://site.example/{path}", Authority.AUXILIARY, name))
     return settled(ontology, sources, name)
+
+
+def rows_of(ontology, pages, name="cfp"):
+    """The rows that a crawl makes of some pages, given by their addresses. Mere mentions are left out."""
+    analyser = Analyser(ontology)
+    digests = [digest(analyser.analyse(raw(html, url)), ontology) for url, html in pages.items()]
+    return [row for row in resolve_all(digests, ontology).entities(name) if row["url"]]

@@ -1,12 +1,12 @@
 """Candidates → claims."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from webclass.knowledge import Attribute, PageClass
 from webclass.reading import Document
-from webclass.values.findings import Candidate, Findings
+from webclass.values.findings import Candidate, Details, Findings
 
 DEFAULT_THRESHOLD = 0.5
 AGREEMENT_MARGIN = 0.15  # a starting score this far under its threshold may yet pass, if other pages agree
@@ -26,7 +26,7 @@ class Claim:
     start: int = -1
     end: int = -1
     snippet: str = ""
-    details: Mapping[str, Any] = field(default_factory=dict)
+    details: Details = field(default_factory=lambda: Details())
     record: int = 0  # 0 for the page's own subject; the entities that a list states facts of count from 1
     features: Sequence[str] = ()  # of a single value that the ranker scored, which weighs them again for the entity
 

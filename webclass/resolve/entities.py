@@ -16,10 +16,10 @@ from webclass.resolve.corrections import Action, Corrections
 from webclass.resolve.hashing import hashed
 from webclass.resolve.identity import LINKED, USER_MERGE, Identity, text_of
 from webclass.resolve.listed import with_entries
-from webclass.resolve.settling.settle import Authority, Source, settle
+from webclass.resolve.settling.settle import Authority, Settled, Source, settle
 from webclass.resolve.shelf import Posting, Record, Shelf
-from webclass.resolve.subjects import Settled, Subject, mention, sources_of
-from webclass.resolve.value import Value
+from webclass.resolve.subjects import Subject, mention, sources_of
+from webclass.resolve.value import Cells, Value
 
 MOST_CITATIONS = 20  # of each spelling are listed among the sources
 MOST_VOICES = 12  # subjects with pages whose claims are weighed
@@ -41,12 +41,14 @@ class Entity(Record):
     corrected: list[str]
     knowledge: str
     values: dict[str, list[Value]] = field(default_factory=dict)
+    disputed: dict[str, list[Value]] = field(default_factory=dict)  # the rival values of cells that are in doubt
 
     @classmethod
     def load(cls, number: int, data: bytes) -> Self:
         entity = cls(**orjson.loads(data))
-        stored: Mapping[str, Any] = entity.values
-        entity.values = {name: [Value(**each) for each in values] for name, values in stored.items()}
+        cells: list[dict[str, Any]] = [entity.values, entity.disputed]
+        for stored in cells:
+            stored |= {name: [Value(**each) for each in values] for name, values in stored.items()}
         return entity
 
     def citations(self) -> dict[int, "Citation"]:
@@ -95,7 +97,7 @@ class Builder:
         voices = [subject for subject in subjects if subject.pages and subject.authority >= least][:MOST_VOICES]
         mentions = [subject for subject in subjects if not subject.pages]
         corrections = self._corrections.on(Action.SET, subjects)
-        values = self._claimed(voices, fixed_values(page_class, corrections))
+        values, disputed = self._claimed(voices, fixed_values(page_class, corrections))
         values = self._mentioned(mentions, lead) | with_entries(self._shelf, page_class, subjects, values, entry)
         corrected = apply_corrections(page_class, values, corrections)
         values = {name: values[name] for name in page_class.attributes if values.get(name)}
@@ -122,18 +124,20 @@ class Builder:
             corrected=sorted(corrected),
             knowledge=lead.knowledge,
             values=values,
+            disputed={name: sides for name, sides in disputed.items() if name not in corrected},
         )
 
-    def _claimed(self, voices: list[Subject], corrected: Mapping[str, Any]) -> dict[str, list[Value]]:
+    def _claimed(self, voices: list[Subject], corrected: Mapping[str, Any]) -> tuple[Cells, Cells]:
+        """The values that stand, and those in dispute."""
         if not voices:
-            return {}
+            return {}, {}
         settled = self.settled.get(voices[0].id) if len(voices) == 1 and not corrected else None
         if settled is None:
             current = [each for each in voices if not each.gone] if voices[0].url and not voices[0].gone else voices
             sources = [source for subject in current for source in sources_of(self._shelf, subject)]
             page_class = self._identities[voices[0].page_class].page_class
             settled = settle(page_class, [*sources, _as_source(page_class, corrected)])
-        return {name: list(map(_value, claims)) for name, claims in settled.items()}
+        return _cells(settled), _cells(settled.disputed)
 
     def _mentioned(self, mentions: list[Subject], lead: Subject) -> dict[str, list[Value]]:
         """The fullest name, and of other values the commonest. An entity's own page leaves them only its name."""
@@ -156,5 +160,10 @@ def _as_source(page_class: PageClass, corrected: Mapping[str, Any]) -> Source:
     return Source("", Authority.CORRECTION, claims)
 
 
-def _value(claim: Claim) -> Value:
-    return Value(claim.value, claim.url or None, claim.snippet, claim.confidence, claim.start, claim.end)
+def _cells(claims: Mapping[str, list[Claim]]) -> Cells:
+    return {
+        name: [
+            Value(each.value, each.url or None, each.snippet, each.confidence, each.start, each.end) for each in some
+        ]
+        for name, some in claims.items()
+    }

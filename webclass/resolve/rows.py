@@ -22,7 +22,7 @@ class Row:
     edition: int | None
     data: dict[str, Any]  # as exported, less times and reverse relations
     values: dict[str, list[Value]]
-    disputed: dict[str, list[Value]] = field(default_factory=dict)  # of empty cells: what their pages say
+    disputed: dict[str, list[Value]] = field(default_factory=dict)  # the rival values of cells that are in doubt
 
 
 @cache
@@ -78,7 +78,9 @@ def rows_of(shelf: Shelf, identities: Mapping[str, Identity], entities: Collecti
         if identity.edition_from:
             data["series_id"] = shown_id(entity.series)
         names = identity.names(plain)
-        yield Row(entity.page_class, names[0] if names else None, entity.link, entity.edition, data, values)
+        yield Row(
+            entity.page_class, names[0] if names else None, entity.link, entity.edition, data, values, entity.disputed
+        )
 
 
 def _shown(value: Value, attribute: Attribute, targets: Mapping[int, int]) -> Value:

@@ -14,12 +14,11 @@ from webclass.resolve.hashing import hashed
 from webclass.resolve.identity import LINKED, MAIN_PAGE, NEARBY, OTHER_PAGE, SAME_TEXT, Identity, Values, text_of
 from webclass.resolve.intake import Event
 from webclass.resolve.settling.constraints import rules_of
-from webclass.resolve.settling.settle import Authority, Source, settle
+from webclass.resolve.settling.settle import Authority, Settled, Source, settle
 from webclass.resolve.shelf import Posting, Record, Shelf
 from webclass.sites.profiles import Profile, Statement, earlier_statement
 from webclass.urls import address
 
-Settled = dict[str, list[Claim]]
 NO_DIGITS = str.maketrans("", "", "0123456789")
 
 

@@ -1,9 +1,9 @@
 """What is found in one page. Each thing is looked for once, and only when someone asks."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypedDict, TypeVar
 
 from webclass.knowledge import Attribute, Ontology, Phrases
 from webclass.reading import Document
@@ -19,6 +19,23 @@ class Match(NamedTuple):
     phrase: str
 
 
+class Details(TypedDict, total=False):
+    """What a page says of a value that settling needs. It is stored as JSON."""
+
+    edition: int  # the year that the page is titled with
+    time: str
+    timezone: str
+    round: str
+    extended: bool  # the page says that the date was put off, or the place changed, to this one
+    replaces: list[str]  # the values that the page gives as former ones
+    stated_with: str  # the other half of a range or a place
+    stands_in: bool  # it is another step's or track's, and counts only for want of the real one
+    track: str  # the side track whose date stands in
+    about: list[str]  # what the page is about; on a sub-page the value counts only if that is the entity
+    heading: list[str]  # the words of its heading that no schedule explains
+    namesake: int  # how many people of the same name the page has listed before
+
+
 @dataclass(slots=True)
 class Candidate:
     """A possible value of an attribute. The value is plain JSON, shaped as the attribute's datatype says.
@@ -32,7 +49,7 @@ class Candidate:
     end: int
     score: float = UNSCORED  # the chance that it is right, judged by its page alone
     features: tuple[str, ...] = ()  # short readable reasons: `explain` shows them and the ranker learns from them
-    details: Mapping[str, Any] = field(default_factory=dict)  # JSON that settling needs, such as a missing year
+    details: Details = field(default_factory=lambda: Details())
     learned: bool = False  # whether the ranker scored it
 
 

@@ -1,12 +1,12 @@
 """What stands near an attribute's cues."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import TypeVar
 
 from webclass.knowledge import Attribute, Ontology, Phrases
-from webclass.reading import Block, Document, Region, Span
+from webclass.reading import Block, Document, Link, Region, Span
 from webclass.values.findings import Findings, Match
 
 Placed = TypeVar("Placed", bound=tuple)
@@ -59,12 +59,20 @@ def value_span(document: Document, cue: Match, reach: int = 120) -> Span:
 def banner(findings: Findings) -> dict[int, Block]:
     """By index, the title and the first lines that are no menu entries. Ask through `findings.once`."""
     document = findings.document
-    entries = {link.start for link in document.links[:300] if len(link.text) < 30}
+    links = {link.start: link for link in document.links[:300]}
     lines: dict[int, Block] = {}
     for block in document.blocks[:300]:
-        in_menu = block.region is Region.NAV or (block.start in entries and len(block.text) < 32)
-        if block.region is not Region.FOOTER and (not in_menu or 0 < block.level <= 2 or len(block.text) > 40):
+        if block.region is not Region.FOOTER and (0 < block.level <= 2 or not _is_menu_entry(block, links)):
             lines[block.index] = block
             if len(lines) == BANNER_LINES:
                 break
     return lines
+
+
+def _is_menu_entry(block: Block, links: Mapping[int, Link]) -> bool:
+    linked = len(links[block.start].text) if block.start in links else 0
+    if linked == len(block.text) and (block.region in (Region.NAV, Region.ASIDE) or block.element.tag == "li"):
+        return True
+    if block.region is Region.ASIDE and not block.level and block.text.replace(" ", "").isalpha():
+        return len(block.text) <= 40
+    return len(block.text) <= 40 if block.region is Region.NAV else bool(linked) and len(block.text) < 32

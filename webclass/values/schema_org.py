@@ -7,15 +7,20 @@ from typing import Any
 
 from webclass.knowledge import Attribute, Datatype, Ontology, Ref
 from webclass.reading import Document
+from webclass.reading.folding import words
+from webclass.reading.text import read_text
 from webclass.values.embedded import nodes_at, text_of, values_at
-from webclass.values.findings import Candidate, Findings
+from webclass.values.findings import Candidate, Details, Findings
 from webclass.values.locating import NOWHERE, locate, squashed
+from webclass.values.places import places_in
 from webclass.values.typed import typed, typed_fields
 
 Item = dict[str, Any]
 
 SHOWN, UNSHOWN, DOUBTFUL = 0.97, 0.9, 0.55
 MOST_LOCATED = 60
+MOST_ADDRESSES, LONGEST_ADDRESS = 3, 200
+PLAIN_PLACE = 0.85  # the certainty of a large city, or of any beside its country
 DOUBLED_BRACKETS = re.compile(r"\(\(([^()]*)\)\)")  # templates bracket a note that its author had bracketed
 # What schema.org's offers and monetary amounts call the fields of a sum of money.
 FIELD_SPELLINGS = {
@@ -42,9 +47,12 @@ def embedded_candidates(findings: Findings, attribute: Attribute) -> list[Candid
     item, confirmed = subject
     for path in mapping.paths or _paths_named(item, mapping):
         nodes = [_followed(document, node) for node in nodes_at(item, path)]
-        if values := _values(findings, attribute, nodes):
+        in_address = attribute.value_type in ("City", "Country") and path.endswith(("address", "location"))
+        if values := _in_addresses(findings, attribute, nodes) if in_address else _values(findings, attribute, nodes):
+            # On a sub-page, the item may be a part of the entity, such as one of an event's talks.
+            details: Details = {"about": words(text_of(item.get("name"))).split()} if _is_an_events(attribute) else {}
             return [
-                _candidate(document, value, text if place < MOST_LOCATED else "", confirmed, path)
+                _candidate(document, value, text if place < MOST_LOCATED else "", confirmed, path, details)
                 for place, (value, text) in enumerate(values if attribute.many else values[:1])
             ]
     return []
@@ -117,6 +125,18 @@ def _values(findings: Findings, attribute: Attribute, nodes: list[Any]) -> list[
     return values
 
 
+def _in_addresses(findings: Findings, attribute: Attribute, nodes: list[Any]) -> list[tuple[Any, str]]:
+    """The cities or countries in addresses that are given as one text: "Old Mill, Porto, Portugal"."""
+    texts = (read_text(findings.document.url, text_of(node)[:LONGEST_ADDRESS]) for node in nodes[:MOST_ADDRESSES])
+    places = (each for page in texts for each in places_in(Findings(page, findings.ontology), 0, len(page.text)))
+    values = (getattr(each, attribute.value_type.lower()) for each in places if each.certainty >= PLAIN_PLACE)
+    return [(value, value) for value in values if value]
+
+
+def _is_an_events(attribute: Attribute) -> bool:
+    return bool(attribute.node.one("wc:prominent")) or attribute.value_type == "Cancellation"
+
+
 def _entries(text: str) -> list[str]:
     """A list given as one text: in lines or, if the pieces are as short as keywords, between commas."""
     lines = re.split(r"\n|<br[^<>]{0,9}>|</li>|</p>", text)
@@ -133,7 +153,9 @@ def _fields(node: Item) -> dict[str, str]:
     return given
 
 
-def _candidate(document: Document, value: Any, text: str, confirmed: bool, path: str) -> Candidate:
+def _candidate(document: Document, value: Any, text: str, confirmed: bool, path: str, details: Details) -> Candidate:
     span = locate(document, text) if len(text) > 3 else None
     score = SHOWN if span and confirmed else UNSHOWN if confirmed else DOUBTFUL
-    return Candidate(value, *(span or NOWHERE), score, (f"schema.org {path}", "shown" if span else "not shown"))
+    return Candidate(
+        value, *(span or NOWHERE), score, (f"schema.org {path}", "shown" if span else "not shown"), details
+    )

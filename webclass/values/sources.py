@@ -18,7 +18,8 @@ def candidates_for(findings: Findings, attribute: Attribute) -> list[Candidate]:
     if wrapped := wrapped_candidates(findings, attribute):
         return wrapped
     embedded = embedded_candidates(findings, attribute)
-    if embedded and embedded[0].score >= UNSHOWN:
+    # When an event moves, its page is mended sooner than its metadata.
+    if embedded and embedded[0].score >= UNSHOWN and not attribute.node.one("wc:prominent"):
         return embedded
     found = list(_finder(attribute.value_type)(findings, attribute))
     for each in found:

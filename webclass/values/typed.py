@@ -98,9 +98,14 @@ def _country(findings: Findings, attribute: Attribute, text: str) -> str | None:
     return country_code(findings.ontology, text) or (text if re.fullmatch("[A-Z]{2}", text) else None)
 
 
+def _cancellation(findings: Findings, attribute: Attribute, text: str) -> bool | None:
+    """From schema.org's status of an event."""
+    return text.endswith("EventCancelled") or None
+
+
 Reader = Callable[[Findings, Attribute, str], Any]
 
-_BY_VALUE_TYPE: dict[str, Reader] = {"Duration": _minutes, "Country": _country}
+_BY_VALUE_TYPE: dict[str, Reader] = {"Duration": _minutes, "Country": _country, "Cancellation": _cancellation}
 _BY_DATATYPE: dict[Datatype, Reader] = {
     Datatype.DATE: _date,
     Datatype.INTEGER: _number,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from webclass.domains.events.names import name_grammar
 from webclass.reading import Span
@@ -53,6 +54,7 @@ def _stands_alone(text: str, start: int, floor: int) -> bool:
     return not before or len(before[-1]) <= 2 or not before[-1].isalpha()
 
 
+@lru_cache(maxsize=4096)
 def abbreviates(acronym: str, name: str) -> bool:
     """Whether the name's words open with the acronym's letters, in order. A long one may have a letter to spare.
 
@@ -66,3 +68,15 @@ def abbreviates(acronym: str, name: str) -> bool:
         for done in [each for each in reached if letters[each : each + 1] == word[0]]:
             reached.update(done + size for size in range(1, len(word) + 1) if letters.startswith(word[:size], done))
     return len(letters) > 1 and max(reached) >= len(letters) - spare
+
+
+def initials_used(acronym: str, name: str) -> float:
+    """How closely an acronym fits a name that it abbreviates: the share of the longer words whose initials it has.
+
+    >>> initials_used("WGP", "Workshop on Graph Processing"), initials_used("WG", "Workshop on Graphs and Many Trees")
+    (1.0, 0.5)
+    """
+    if not abbreviates(acronym, name):
+        return 0
+    letters, initials = words(acronym), [word[0] for word in words(name).split() if len(word) > 3]
+    return sum(each in letters for each in initials) / max(len(initials), 1)

@@ -1,7 +1,8 @@
 """Grows a name outwards from a word such as "Workshop"."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from webclass.knowledge import Ontology
@@ -17,6 +18,8 @@ NUMBERED = re.compile(r"\d{1,3}(?:[ºª°oae.]|[a-zè]{2,4}|[A-Z]{2})|[IVX]{1,7}
 YEAR = re.compile(r"(?:19|20)\d\d\.?|['’]\d\d")
 DATED_ACRONYM = re.compile(r"[A-Z][\w-]*[A-Z][a-z]*[-'’]?(?:20)?\d\d\.?")
 BEFORE_ACRONYM = re.compile(r"[\w -]+ \( \w*[A-Z]\w*[A-Z]")  # so the name runs up to the bracket, in any case
+CUT = re.compile(r"[:\n]")
+REST_OF_CLAUSE = re.compile(r"(?:,? [^\W\d_][^\W\d_]*(?:-\w+)*){1,8}(?=\.?$|\. | \()", re.MULTILINE)
 QUOTES = ('"', "“", "”")
 LONGEST_HEADLINE = 220
 REACH = 170
@@ -32,6 +35,7 @@ class Name:
     word: Match | None = None  # such as "Workshop"
     numbered: bool = False
     topical: bool = True  # it says more than "XYZ Workshop"
+    found_as: tuple[str, ...] = ("grown from a kind of event",)
     score: float = 0
     features: tuple[str, ...] = ()
 
@@ -80,8 +84,19 @@ class NameGrammar:
         if not proper or (fold(word.phrase) in self.loose and not (qualified or (headline and not right))):
             return None
         topical = len(proper) > 1 or len(right) > 1 or proper[0].istitle() or len(proper[0]) > 11
-        spelled = " ".join(each.strip("".join(QUOTES)) for each in text[start:end].split() if not YEAR.fullmatch(each))
-        return Name(spelled.rstrip("."), start, end, word, numbered, topical)
+        return Name(spelled(text[start:end]), start, end, word, numbered, topical)
+
+    def variants(self, findings: Findings, name: Name) -> Iterator[Name]:
+        """The name cut at a colon or the end of its line, and run on to the end of its clause."""
+        text, after = findings.document.text, name.word.end if name.word else name.start
+        cut = CUT.search(text, after + 12, name.end)
+        if cut and fold(text[: cut.start()].rpartition(" ")[2]) not in self.links:
+            yield replace(name, text=spelled(text[name.start : cut.start()]), end=cut.start(), found_as=("cut short",))
+        rest = REST_OF_CLAUSE.match(text, name.end)
+        tokens = TOKEN.findall(rest[0]) if rest else []
+        placed = any(_opens_with_place(findings, tokens[-count:]) for count in (1, 2) if tokens)
+        if rest and self.stops.isdisjoint(tokens) and not placed and not said(findings, "HeldWith", *rest.span()):
+            yield replace(name, text=spelled(text[name.start : rest.end()]), end=rest.end(), found_as=("run on",))
 
     def _bounds(self, findings: Findings, word: Match, headline: bool) -> Span:
         """The word's line, and the next or the one before where a headline is broken in the middle."""
@@ -228,6 +243,11 @@ class NameGrammar:
         return fold(end) in self.joints or (
             end == "(" and not _opens_with_place(findings, ahead[ahead.index(end) - 1 :])
         )
+
+
+def spelled(text: str) -> str:
+    """A name on one line, without quotes and years."""
+    return " ".join(each.strip("".join(QUOTES)) for each in text.split() if not YEAR.fullmatch(each)).rstrip(".,")
 
 
 def _opens_with_place(findings: Findings, tokens: list[str]) -> bool:

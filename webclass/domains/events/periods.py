@@ -1,136 +1,170 @@
-"""Which of a page's dates are the days of its event."""
+"""The dates that may be the days of a page's event, with their features."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from webclass.domains.events.names import name_grammar
-from webclass.domains.events.schedule.labels import Labelled, labelled_dates
+from webclass.domains.events.schedule.cued import is_extended
+from webclass.domains.events.schedule.labels import labelled_dates
 from webclass.domains.events.schedule.milestones import is_news
+from webclass.domains.events.schedule.slots import Labelled
 from webclass.domains.events.schedule.wording import names_a_step
-from webclass.domains.events.scoring import total
-from webclass.domains.events.subject import Subject, subject_of
+from webclass.domains.events.subject import LIKELY, Subject, subject_of
+from webclass.reading import Span
 from webclass.reading.folding import words
 from webclass.values.dates import DateMention
+from webclass.values.dates.clock import clock_in
+from webclass.values.features import band, holding, placement
 from webclass.values.findings import Findings
 from webclass.values.names import word_list
 from webclass.values.nearby import banner, said
 from webclass.values.places.reading import places_in
+from webclass.values.weights import page_score
 
 LONGEST_EVENT = 45  # days
 LONGEST_LABEL = 45
 MOST_DATES = 80
+MOST_PERIODS = 16
 IN_LINE = ("label before", "label after", "in a sentence")
+LABELLED = "labelled as the event"
 
 
 class Period(NamedTuple):
-    date: DateMention
-    score: float
+    source: Labelled
     features: tuple[str, ...]
+    score: float
 
 
 def periods_of(findings: Findings) -> list[Period]:
-    """Ask through `findings.once`."""
-    found: list[Period] = []
-    if findings.once(subject_of).publication:
-        return found
-    for labelled in findings.once(labelled_dates)[:MOST_DATES]:
-        date = labelled.date
-        if date.first.day and date.last.day and date.first.days_until(date.last) <= LONGEST_EVENT:
-            evidence = _evidence_for(findings, labelled)
-            if sum(evidence.values()) >= 0.3:
-                found.append(Period(date, *total(0, evidence | _evidence_against(findings, labelled))))
-    return [_within_reason(each, found) for each in found] if findings.once(subject_of).satellite else found
+    """In page order. Ask through `findings.once`."""
+    subject, dates = findings.once(subject_of), findings.once(labelled_dates)[:MOST_DATES]
+    if subject.publication:
+        return []
+    signed = [(each, signs) for each in dates if _may_be_held(findings, each) and (signs := _signs(findings, each))]
+    signed = signed[:MOST_PERIODS]
+    days = Counter(_days(each.date) for each, _ in signed)
+    steps = [
+        each.date.last for each in dates if not each.date.is_range and names_a_step(findings, each.label, outright=True)
+    ]
+    found = []
+    for place, (each, signs) in enumerate(signed):
+        date = each.date
+        shorter = [theirs for other, theirs in signed if _holds(date, other.date)]
+        among = {
+            "before most steps of the schedule": 2 * sum(date.last.days_until(day) > 0 for day in steps) > len(steps),
+            "after the schedule": steps and all(date.last.days_until(day) < 0 for day in steps),
+            "next to a step's label": names_a_step(findings, _short_label(each), outright=True),
+            "the first period": not place,
+            "the only period": len(days) == 1,
+            "said again": days[_days(date)] > 1,
+            "holds a shorter period": shorter,
+            "holds the workshop's day": subject.satellite and any(LABELLED in theirs for theirs in shorter),
+            "within a longer period": not subject.satellite and any(_holds(other.date, date) for other, _ in signed),
+            "within the host's period": subject.satellite and any(_holds(other.date, date) for other, _ in signed),
+        }
+        features = (*signs, *holding(among), *_features(findings, subject, each))
+        found.append(Period(each, features, page_score("PeriodStart", features)))
+    return found
 
 
-def _within_reason(period: Period, others: list[Period]) -> Period:
-    """A workshop's own day lies within its host's days, which its banner often shows."""
-    first, last = period.date.first, period.date.last
-    for other in others:
-        inside = first.days_until(other.date.first) >= 0 and other.date.last.days_until(last) >= 0
-        shorter = other.date.first.days_until(other.date.last) < first.days_until(last)
-        if (
-            inside
-            and shorter
-            and other.score >= 0.6
-            and "labelled as the event" in other.features
-            and ("labelled as the event" not in period.features)
-        ):
-            return Period(period.date, min(period.score, 0.4), (*period.features, "holds the workshop's day"))
-    return period
+def _days(date: DateMention) -> tuple[object, ...]:
+    return date.first[1:], date.last[1:]
 
 
-def _evidence_for(findings: Findings, labelled: Labelled) -> dict[str, float]:
-    document, date, block = findings.document, labelled.date, labelled.slot.block
-    subject, in_banner = findings.once(subject_of), block.index in findings.once(banner) and len(block.text) < 200
-    label = [span for span in labelled.label if span[1] - span[0] <= LONGEST_LABEL]
+def _holds(outer: DateMention, inner: DateMention) -> bool:
+    inside = outer.first.days_until(inner.first) >= 0 and inner.last.days_until(outer.last) >= 0
+    return inside and _days(outer) != _days(inner)
+
+
+def _short_label(labelled: Labelled) -> list[Span]:
+    return [span for span in labelled.label if span[1] - span[0] <= LONGEST_LABEL]
+
+
+def _may_be_held(findings: Findings, labelled: Labelled) -> bool:
+    """Not if it is a step of the schedule, the date of a notice, or said to be a former date."""
+    date, block = labelled.date, labelled.slot.block
+    if not (date.first.day and date.last.day and date.first.days_until(date.last) <= LONGEST_EVENT):
+        return False
     # A range on its own in the banner has neighbours, not a label.
-    if labelled.layout in IN_LINE or not (in_banner and date.is_range):
-        clause = (
-            [(max(start, end - 60), end) for start, end in labelled.label]
-            if labelled.layout == "in a sentence"
-            else labelled.label
-        )
-        if names_a_step(findings, clause, outright=not label) or is_news(findings, labelled):
-            return {}
+    if labelled.layout in IN_LINE or not (date.is_range and block.index in findings.once(banner)):
+        in_sentence = labelled.layout == "in a sentence"
+        clause = [(max(start, end - 60) if in_sentence else start, end) for start, end in labelled.label]
+        if names_a_step(findings, clause, outright=not _short_label(labelled)):
+            return False
+        if not date.is_range and is_news(findings, labelled):
+            return False
     stamped = said(findings, "Stamp", max(block.start, date.start - 30), date.start) and not date.is_range
-    if stamped or said(findings, "FormerDate", date.start - 12, date.start):
-        return {}
-    named = max((_naming(findings, subject, *span) for span in label), default=0)
-    announced = bool(said(findings, "TakesPlace", max(block.start, date.start - 160), date.start))
-    beside_name = any(-60 < date.start - each.end < 60 for each in subject.names[:3])
-    in_passing = not date.is_range and labelled.layout == "label after" and not label and not announced
-    evidence = {
-        "labelled as the event": named,
-        "said to take place": (0.1 if named else 0.56) * announced,
-        "in the banner": (0.1 if named or announced else 0.3 if in_passing else 0.48) * in_banner,
-        "a range": 0.16 * date.is_range,
-        "with its year": 0.03 * bool(date.last.year),
-        "beside the name": (0.05 if named or announced or in_banner else 0.35) * beside_name,
-    }
-    if date.is_range or sum(evidence.values()) > 0.3:
-        following = document.blocks[min(block.index + 1, len(document.blocks) - 1)]
-        end = following.end if len(following.text) < 80 else block.end
-        places = places_in(findings, max(block.start, date.start - 50), min(end, date.end + 70))
-        alone = sum(evidence.values()) < 0.3
-        evidence["beside a place"] = (0.4 if alone else 0.1) * any(each.certainty >= 0.8 for each in places)
-    return evidence
+    return not stamped and not said(findings, "FormerDate", date.start - 12, date.start)
 
 
-def _naming(findings: Findings, subject: Subject, start: int, end: int) -> float:
+def _signs(findings: Findings, labelled: Labelled) -> tuple[str, ...]:
+    """What speaks for a date. One with no sign is no candidate."""
+    date, block, subject = labelled.date, labelled.slot.block, findings.once(subject_of)
+    namings = {_naming(findings, subject, *span) for span in _short_label(labelled)}
+    return holding(
+        {
+            LABELLED: LABELLED in namings,
+            "labelled with a kind of event": namings - {None, LABELLED},
+            "said to take place": said(findings, "TakesPlace", max(block.start, date.start - 160), date.start),
+            "in the banner": block.index in findings.once(banner) and len(block.text) < 200,
+            "a range": date.is_range,
+            "beside the name": any(-60 < date.start - each.end < 60 for each in subject.names[:1]),
+            "beside the acronym": any(-40 < date.start - each.end < 40 for each in subject.acronyms[:1]),
+            "on a line of its own, with its year": date.last.year and labelled.layout == "alone",
+            "moved to this date": is_extended(findings, labelled),
+        }
+    )
+
+
+def _naming(findings: Findings, subject: Subject, start: int, end: int) -> str | None:
     """How plainly a label names the page's event: "Conference dates" does, "Julia workshop" less so."""
     label = [each.rstrip("0123456789") for each in findings.document.words[start:end].split()]
     own = {word for each in subject.acronyms[:1] for word in words(each.text).split()}
     named = said(findings, "EventWord", start, end) or not own.isdisjoint(label)
     if not named and not said(findings, "EventDateLabel", start, end):
-        return 0
+        return None
     own |= {word for each in subject.names[:1] for word in words(each.text).split()}
     plain = name_grammar(findings.ontology).no_acronyms, word_list(findings.ontology, "DatePadding")
     rest = [each for each in label if each and each not in own and not any(each in some for some in plain)]
-    return 0.66 if len(rest) <= len(said(findings, "EventDateLabel", start, end)) else 0.4 if named else 0
+    return LABELLED if len(rest) <= len(said(findings, "EventDateLabel", start, end)) else "vaguely" if named else None
 
 
-def _evidence_against(findings: Findings, labelled: Labelled) -> dict[str, float]:
-    date, block, subject = labelled.date, labelled.slot.block, findings.once(subject_of)
-    label = [span for span in labelled.label if span[1] - span[0] <= LONGEST_LABEL]
+def _features(findings: Findings, subject: Subject, labelled: Labelled) -> tuple[str, ...]:
+    document, date, block, label = findings.document, labelled.date, labelled.slot.block, _short_label(labelled)
     satellite, host = (any(said(findings, kind, *span) for span in label) for kind in ("SatelliteWord", "HostWord"))
     floor = max(block.start - 60 * (date.start - block.start < 30), date.start - 150)
     after_host = any(floor <= each.start < date.start for each in subject.hosts) or (host and not satellite)
     labelled_own = satellite and not any(label[0][0] <= each.start < date.start for each in subject.hosts)
     is_guest = subject.satellite or (subject.satellite is None and subject.hosts)
-    hosts = bool(is_guest) and after_host and not labelled_own
+    of_host = is_guest and after_host and not labelled_own
     length, years = date.first.days_until(date.last), {date.first.year, date.last.year} - {None}
-    others = [
-        each
-        for each in subject.acronyms[1:]
-        if each.year and each.score < 0.5 and subject.acronyms[0].text not in block.text
-    ]
+    others = [each for each in subject.acronyms[1:] if each.year and each.score < LIKELY]
     above = [(line.start, line.end) for line in labelled.context[:1]]
-    return {
-        "the host's days": -0.45 * (hosts and length >= 2),
-        "long for a workshop": -0.25 * bool(is_guest and subject.hosts and length >= 3 and not hosts and not satellite),
-        "a side event": -0.4 * (any(said(findings, "SideEvent", *span) for span in label) and not host),
-        "a workshop of the event": -0.3 * (satellite and not host and subject.satellite is False),
-        "another year": -0.35 * bool(subject.year and years and subject.year not in years),
-        "another edition": -0.3 * any(said(findings, "OtherEdition", *span) for span in above),
-        "another event": -0.35 * any(block.start <= each.start < date.start for each in others),
-        "struck out": -0.12 * date.struck,
+    following = document.blocks[min(block.index + 1, len(document.blocks) - 1)]
+    reach = min(following.end if len(following.text) < 80 else block.end, date.end + 70)
+    places = places_in(findings, max(block.start, date.start - 50), reach)
+    tests = {
+        "with its year": years,
+        "in the edition's year": subject.year in years,
+        "in another year": subject.year and years and subject.year not in years,
+        "beside a place": any(each.city and each.country and each.reason != "city within a name" for each in places),
+        "with an hour": clock_in(findings, date.end, min(date.end + 20, block.end)).time,
+        "after the host's name": of_host,
+        "the host's days": of_host and length >= 2,
+        "right after the host's name, and long": length >= 2
+        and is_guest
+        and any(block.start <= each.start < date.start for each in subject.hosts),
+        "long for a workshop": is_guest and subject.hosts and length >= 3 and not satellite,
+        "one day of a workshop": is_guest and not length,
+        "a workshop's own label": is_guest and labelled_own,
+        "a side event": any(said(findings, "SideEvent", *span) for span in label) and not host,
+        "a workshop of the event": satellite and not host and subject.satellite is False,
+        "under a dates heading": any(said(findings, "DatesHeading", *span) for span in above),
+        "under another edition": any(said(findings, "OtherEdition", *span) for span in above),
+        "after another event": any(block.start <= each.start < date.start for each in others)
+        and subject.acronyms[0].text not in block.text,
+        "in the news": is_news(findings, labelled),
+        "struck out": date.struck,
     }
+    days = band("days after the first", length, (0, 1, 6))
+    return (*holding(tests), labelled.layout, days, *placement(document, date.start, date.end))

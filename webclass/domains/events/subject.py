@@ -6,18 +6,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from webclass.domains.events.acronyms import Acronym, abbreviates, acronyms_in
+from webclass.domains.events.features import ranked_acronyms, ranked_names
+from webclass.domains.events.headlines import headline_names, is_title, spelled_out
 from webclass.domains.events.names import LONGEST_HEADLINE, Name, name_grammar
-from webclass.domains.events.scoring import is_title, scored_acronyms, scored_names
 from webclass.reading import Region, Span
 from webclass.reading.folding import fold
 from webclass.values.dates import dates_of
 from webclass.values.findings import Findings
 from webclass.values.layout import sentence_at
 from webclass.values.nearby import banner, said, within
-from webclass.values.places.gazetteer import gazetteer_of, key
 
 MOST_WORDS = 7  # such as "Workshop", that are tried as the core of a name
-SEGMENT = re.compile(r"(?:[^|:()·•–—@\n-]|(?<=\S)-(?=\S))+")
+LIKELY, POSSIBLE = 0.5, 0.1  # scores at which other finders rely on a name, and at which they allow for it
 YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 AT = re.compile(r"(?:@|\bat)\s?(?:the\s)?(?:(?:[A-Z/]{3,9}|\d+\w\w|20\d\d) )*$")
 CLAUSE_END = re.compile(r"[.,;(]")
@@ -45,21 +45,24 @@ def subject_of(findings: Findings) -> Subject:
         (hosts if hosting else acronyms).append(acronym)
     short = {each.text for each in hosts if isinstance(each, Acronym) and len(each.text) > 2}
     if any(each.word and said(findings, "SatelliteWord", *each.word[:2]) for each in names):
-        spelled_out = [
+        in_full = [
             each
             for each in names
             if each.word
             and not said(findings, "SatelliteWord", *each.word[:2])
             and any(abbreviates(text, each.text) for text in short)
         ]
-        names, hosts = [each for each in names if each not in spelled_out], [*hosts, *spelled_out]
-    subject = Subject(scored_names(findings, [*names, *_plain_titles(findings, [*names, *hosts])], acronyms))
-    subject.acronyms = scored_acronyms(findings, acronyms, subject.names, {fold(each.text) for each in hosts})
+        names, hosts = [each for each in names if each not in in_full], [*hosts, *in_full]
+    names = _with_other_readings(findings, names, hosts)
+    subject = Subject(acronyms=ranked_acronyms(findings, acronyms, names, {fold(each.text) for each in hosts}))
+    own = next((each.text for each in subject.acronyms if each.score >= POSSIBLE), None)
+    names = _distinct([*names, *spelled_out(findings, own)]) if own else names
+    subject.names = ranked_names(findings, names, acronyms, own)
     leading: list[Acronym | Name] = [*subject.names[:1], *subject.acronyms[:1]]
-    own = {fold(each.text) for each in leading if each.score >= 0.5}
-    subject.hosts = [each for each in hosts if fold(each.text) not in own]
+    sure = {fold(each.text) for each in leading if each.score >= LIKELY}
+    subject.hosts = [each for each in hosts if fold(each.text) not in sure]
     subject.year = _year(findings, subject)
-    if word := next((each.word for each in subject.names if each.word and each.score >= 0.4), None):
+    if word := next((each.word for each in subject.names[:3] if each.word and each.score >= POSSIBLE), None):
         subject.satellite = bool(said(findings, "SatelliteWord", word.start, word.end))
         on_top = findings.document.block_at(word.start).index in list(findings.once(banner))[:5]
         subject.publication = on_top and bool(said(findings, "PublicationWord", word.start, word.end))
@@ -83,7 +86,7 @@ def _names(findings: Findings) -> Iterator[Name]:
     taken = tried = 0
     for word in said(findings, "EventWord", 0, len(document.text)):
         block = document.block_at(word.start)
-        if word.start < taken or (len(block.text) < 20 and block.index not in lines):
+        if word.start < taken or (block.index not in lines and (len(block.text) < 20 or block.region is Region.NAV)):
             continue
         prominent = block.index in lines or block.level > 0
         headline = prominent and len(block.text) <= LONGEST_HEADLINE and not block.text.endswith(".")
@@ -139,43 +142,31 @@ def _is_known_host(findings: Findings, acronym: Acronym, names: list[Name]) -> b
     return len(line.text) < 120 and bool(said(findings, "SatelliteWord", line.start, line.end))
 
 
-def _plain_titles(findings: Findings, known: list[Acronym | Name]) -> Iterator[Name]:
-    """Titles with no word such as "Workshop" in them: "Dependable Machine Learning"."""
-    document, grammar = findings.document, name_grammar(findings.ontology)
-    for rank, line in enumerate(list(findings.once(banner).values())[:6]):
-        if len(line.text) > 130 or line.text.endswith(".") or not (is_title(line) or rank <= 3):
-            continue
-        for part in SEGMENT.finditer(document.text, line.start, line.end):
-            start, end = part.span()
-            tokens = [each for each in part[0].split() if not YEAR.fullmatch(each) and not grammar.is_ordinal(each)]
-            content = [each for each in tokens if fold(each) not in grammar.links]
-            if not _reads_as_title(content) or any(
-                fold(each) in grammar.page_words for each in [*content[:2], content[-1]]
-            ):
-                continue
-            if sum(fold(each) in grammar.page_words for each in content) > 1:
-                continue  # a menu
-            taken = any(each.start < end and start < each.end for each in known)
-            other = said(findings, "HeldWith", start, end) or said(findings, "UniversityWord", start, end)
-            dated = within(findings.once(dates_of), start, end)
-            if not (taken or other or dated or gazetteer_of(findings.ontology).knows(key(part[0]))):
-                yield Name(" ".join(tokens), start, end)
+def _with_other_readings(findings: Findings, names: list[Name], hosts: list[Acronym | Name]) -> list[Name]:
+    """Where a name begins and ends is often unclear, so the ranker is given each reading."""
+    grammar = name_grammar(findings.ontology)
+    headlines = [
+        name
+        for name in headline_names(findings)
+        if not _is_hosts(findings, name.start, hosts)
+        and not any(isinstance(each, Name) and each.start < name.end and name.start < each.end for each in hosts)
+    ]
+    return _distinct([*names, *headlines, *(each for name in names for each in grammar.variants(findings, name))])
 
 
-def _reads_as_title(content: list[str]) -> bool:
-    ordinary = [each for each in content if each[0].isalpha() and (len(each) > 6 or not each.isupper())]
-    place_like = len(content) < 5 and any(each.endswith(",") for each in content)
-    return (
-        len(ordinary) == len(set(ordinary)) >= 2
-        and not place_like
-        and sum(each[0].isupper() for each in content) * 2 >= len(content)
-    )
+def _distinct(names: list[Name]) -> list[Name]:
+    """One for each span, with all the ways in which it was found."""
+    by_span: dict[Span, Name] = {}
+    for name in names:
+        known = by_span.setdefault((name.start, name.end), name)
+        known.found_as = tuple(dict.fromkeys(known.found_as + name.found_as))
+    return list(by_span.values())
 
 
 def _year(findings: Findings, subject: Subject) -> int | None:
     """The year that the page's title lines, acronym and address most agree on."""
     document = findings.document
-    stated = [(each.year, 12) for each in subject.acronyms[:1] if each.score >= 0.4 and each.year_is_sure]
+    stated = [(each.year, 12) for each in subject.acronyms[:1] if each.score >= POSSIBLE and each.year_is_sure]
     stated += [(each.year, 6) for each in subject.hosts[:2] if isinstance(each, Acronym) and each.year_is_sure]
     stated += [(int(year), 9) for year in YEAR.findall(document.url)[-1:]]
     spans: list[Span] = [(max(each.start - 10, 0), each.end + 8) for each in subject.names[:1]]

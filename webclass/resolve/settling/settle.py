@@ -1,7 +1,7 @@
 """The claims of all of an entity's pages → its values."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import date
 from typing import Any
@@ -9,11 +9,12 @@ from typing import Any
 from webclass.domains.events.schedule.wording import Schedule
 from webclass.extract.claims import Claim, threshold_of
 from webclass.knowledge import Attribute, Datatype, PageClass
-from webclass.resolve.settling.choosing import choose_many, choose_one, identity
 from webclass.resolve.settling.constraints import Rules, fits, rules_of
-from webclass.resolve.settling.ranking import Pages, Rival, in_dispute, rank, winner
+from webclass.resolve.settling.features import Context, Pages
+from webclass.resolve.settling.lists import choose_many
+from webclass.resolve.settling.ranking import in_dispute, in_doubt, rank, winner
 from webclass.resolve.settling.schedules import settle_schedule
-from webclass.resolve.settling.sources import Authority, Source, Vote
+from webclass.resolve.settling.sources import Authority, Rival, Source, Vote, identity
 from webclass.resolve.settling.years import (
     LONGEST_LEAD,
     day_of,
@@ -28,8 +29,7 @@ from webclass.resolve.settling.years import (
 __all__ = ["Authority", "Settled", "Source", "settle"]
 
 LAST_MONTH_OF_OWN_YEAR = "--08"  # with only the edition's year known, a later date may be of the year before
-OVERRULING_MARGIN = 0.2
-SURE_DATE = 0.7
+OVERRULING_MARGIN = 0.4
 SURE_EVENT = 0.6  # under this confidence an event's date does not make other dates left over
 LONGEST_ROUND_LEAD = 2 * LONGEST_LEAD
 
@@ -38,7 +38,7 @@ class Settled(dict[str, list[Claim]]):
     """For each attribute that is known, the claims that stand, with their final values."""
 
     rivals: dict[str, list[Rival]]  # of each single value: all that were weighed, the likeliest first
-    disputed: dict[str, list[Claim]]  # of each cell that is empty because pages disagree: what they say
+    disputed: dict[str, list[Claim]]  # of each cell that is in doubt, as when its pages disagree: what they say
 
 
 def settle(page_class: PageClass, sources: Sequence[Source]) -> Settled:
@@ -48,7 +48,7 @@ def settle(page_class: PageClass, sources: Sequence[Source]) -> Settled:
 
 class _Settling:
     def __init__(self, page_class: PageClass, sources: Sequence[Source]) -> None:
-        self.attributes, self.rules = page_class.attributes, rules_of(page_class)
+        self.page_class, self.attributes, self.rules = page_class, page_class.attributes, rules_of(page_class)
         self.votes: dict[str, list[Vote]] = defaultdict(list)
         for source in sorted(sources, key=lambda source: (-source.authority, source.url)):
             for claim in source.claims:
@@ -59,7 +59,7 @@ class _Settling:
         self.corrected = {name: each.value for name, each in firsts.items() if each.authority is Authority.CORRECTION}
         self.chosen: dict[str, list[Vote]] = {}  # of single values: all the votes for the one that stands
         self.rivals: dict[str, list[Rival]] = {}
-        self.pages = Pages(self.votes)
+        self.pages = Pages(self.votes, self.chosen)
 
     def run(self) -> Settled:
         self._drop_stale_pages()
@@ -67,17 +67,15 @@ class _Settling:
             if not self.attributes[name].many:
                 self._single(name)
         settled = {name: [votes[0].claim] for name, votes in self.chosen.items() if votes}
+        disputed = [name for name, rivals in self.rivals.items() if name not in settled and in_dispute(rivals)]
         for name, attribute in self.attributes.items():
             if attribute.many and self.votes[name]:
-                settled[name] = self._many(attribute, settled)
+                settled[name] = self._many(attribute, settled, disputed)
         kept = {name: [each for each in settled.get(name, ()) if each.value is not None] for name in self.attributes}
         result = Settled({name: claims for name, claims in kept.items() if claims})
+        doubts = {name: in_doubt(rivals, name in settled) for name, rivals in self.rivals.items()}
         result.rivals = self.rivals
-        result.disputed = {
-            name: [each.claim for each in sides]
-            for name, rivals in self.rivals.items()
-            if name not in result and (sides := in_dispute(rivals))
-        }
+        result.disputed = {name: [each.claim for each in some] for name, some in doubts.items() if some}
         return result
 
     def _drop_stale_pages(self) -> None:
@@ -104,39 +102,15 @@ class _Settling:
         votes = [each for each in votes if _is_of_track(each, partner) and fits(each.value, rules, self._surer(each))]
         backed = {identity(each.value) for each in votes if not self._is_local(each)}
         votes = [each for each in votes if identity(each.value) in backed]
-        votes = self._without_other_calls(votes)
-        if any(each.claim.features for each in votes):
-            self.rivals[name] = rank(attribute, votes, partner, self.pages)
-            chosen = winner(self.rivals[name], threshold_of(attribute))
-        else:
-            chosen = choose_one(votes, threshold_of(attribute), partner, rules.latest_wins)
-        self.chosen[name] = chosen or self._derived(name)
+        context = Context(self.pages, partner, self._event(rules), rules.latest_wins)
+        self.rivals[name] = rank(attribute, votes, context) if votes else []
+        self.chosen[name] = winner(attribute, self.rivals[name]) or self._derived(name)
         self._overrule(name)
         return self.chosen[name]
 
     def _is_local(self, vote: Vote) -> bool:
-        """What tops a sub-page (its title, a track's name, a chair's city) may be about that page alone.
-
-        A track's word that the entity's own name has too names no track.
-        """
-        mark = vote.claim.details.get("main_page_only")
-        if not mark or vote.authority is not Authority.AUXILIARY:
-            return False
-        return not any(mark in identity(votes[0].value).split() for votes in self.chosen.values() if votes)
-
-    def _without_other_calls(self, votes: list[Vote]) -> list[Vote]:
-        """A sub-page under a heading of its own ("Special Session on Canopies") cannot put off a general date."""
-        if not any("headed" in each.claim.details for each in votes):
-            return votes
-        known = {word for chosen in self.chosen.values() if chosen for word in identity(chosen[0].value).split()}
-
-        def is_apart(vote: Vote) -> bool:
-            heading = vote.claim.details.get("headed", ())
-            return vote.authority is Authority.AUXILIARY and 2 * len(known.intersection(heading)) < len(heading)
-
-        sure = (each for each in votes if each.claim.confidence >= SURE_DATE and "stands_in" not in each.claim.details)
-        general = {each.value for each in sure if each.authority >= Authority.AUXILIARY and not is_apart(each)}
-        return [each for each in votes if not general or not is_apart(each) or _speaks_of(each, general)]
+        """Whether a vote is of a sub-page about something else, such as a side track."""
+        return vote.authority is Authority.AUXILIARY and not self.pages.says(vote.claim.details.get("about", ()))
 
     def _surer(self, vote: Vote) -> dict[str, Any]:
         """The values that a vote must be in order with: corrections, and settled ones not far less sure."""
@@ -198,15 +172,16 @@ class _Settling:
         if partner and (other := day_of(partner[0].value)):
             return nearest_to(value, [other])
         year = self.page_editions.get(vote.claim.url, self.edition)
-        if year and not rules.year_from:
-            return in_year(value, year)
         claims = [each.claim for votes in self.votes.values() for each in votes]
         whole = [day for each in claims if each.url == vote.claim.url and (day := day_of(each.value))]
+        if year and not rules.year_from and (day := in_year(value, year)):
+            # An event that was put off into the next year keeps its title.
+            return in_year(value, year + 1) if whole and all(each.year == year + 1 for each in whole) else day
         if not whole and year and value[:4] <= LAST_MONTH_OF_OWN_YEAR:
             return in_year(value, year)
         return nearest_to(value, whole)
 
-    def _many(self, attribute: Attribute, settled: dict[str, list[Claim]]) -> list[Claim]:
+    def _many(self, attribute: Attribute, settled: dict[str, list[Claim]], disputed: Collection[str]) -> list[Claim]:
         votes, rules = self.votes[attribute.name], self.rules[attribute.name]
         if attribute.node.all("wc:steps"):
             days = (
@@ -218,20 +193,15 @@ class _Settling:
             main = attribute.node.read(Schedule).main
             dated = [
                 each.valued(each.value | {"track": main and main.name})
-                if "main_page_only" in each.claim.details and not self._is_local(each)
+                if "about" in each.claim.details and not self._is_local(each)
                 else each
                 for each in dated
             ]
-            return settle_schedule(attribute, dated, self.attributes, self.rules, settled)
+            context = Context(self.pages, latest_wins=True)
+            return settle_schedule(self.page_class, attribute, dated, context, settled, disputed)
         if attribute.datatype is Datatype.DATE:
             votes = self._dated(votes, rules, [])
         return choose_many([each for each in votes if fits(each.value, rules, {})], threshold_of(attribute))
-
-
-def _speaks_of(vote: Vote, days: set[str]) -> bool:
-    """Whether a vote is for one of the days, or strikes one out."""
-    named = (vote.value, *vote.claim.details.get("replaces", ()))
-    return any(day.endswith(each.lstrip("-")) for day in days for each in named)
 
 
 def _round_of(vote: Vote) -> str | None:

@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 from webclass.knowledge import Ontology
 from webclass.reading.folding import fold
+from webclass.values.dates.zones import ZoneReader
 from webclass.values.findings import Findings
-from webclass.values.grammar import alias_table, either
+from webclass.values.grammar import either
 from webclass.values.names import word_list
-
-LONGEST_ABBREVIATION = 7
 
 
 class Clock(NamedTuple):
@@ -25,14 +24,7 @@ class Clock(NamedTuple):
 
 class ClockReader:
     def __init__(self, ontology: Ontology) -> None:
-        zones = alias_table(ontology, "TimeZones")
-        self.abbreviations = {name: code for name, code in zones.items() if len(name) <= LONGEST_ABBREVIATION}
-        self.names = {fold(name): code for name, code in zones.items() if name not in self.abbreviations}
-        self.zone = re.compile(
-            r"(?<![^\W\d])(?:(?:UTC|GMT) ?(?P<sign>[+−–-]) ?(?P<hours>[01]?\d)(?::?(?P<minutes>[0-5]\d))?h?"
-            rf"|{either(self.abbreviations)})(?!\w)"
-        )
-        self.zone_name = re.compile(either(self.names))
+        self.zones = ZoneReader(ontology)
         midnight, noon = (either(word_list(ontology, name)) for name in ("Midnight", "Noon"))
         self.time = re.compile(
             r"(?<![\d:+./])(?<!utc-)(?<!gmt-)(?<!utc -)(?P<hour>[0-2]?\d)"
@@ -41,11 +33,15 @@ class ClockReader:
         )
 
     def read(self, text: str, folded: str) -> Clock:
-        return Clock(self._time(folded), self._zone(text, folded))
+        zones = self.zones.zones_in(text, folded)
+        return Clock(self._time(folded), zones[0][2] if zones else None)
 
     def without(self, text: str) -> str:
         """The text folded, less its times and zones."""
-        return self.time.sub(" ", self.zone_name.sub(" ", fold(self.zone.sub(" ", text))))
+        folded = fold(text)
+        for start, end, _ in self.zones.zones_in(text, folded):
+            folded = folded[:start] + " " * (end - start) + folded[end:]
+        return self.time.sub(" ", folded)
 
     def _time(self, folded: str) -> str | None:
         found = self.time.search(folded)
@@ -59,18 +55,6 @@ class ClockReader:
         if found["half"] and hour <= 12:
             hour = hour % 12 + 12 * (found["half"] == "p")
         return f"{hour:02}:{minute:02}" if hour < 24 else None
-
-    def _zone(self, text: str, folded: str) -> str | None:
-        stated = [(each.start(), self._code(each)) for each in self.zone.finditer(text)]
-        stated += [(each.start(), self.names[each[0]]) for each in self.zone_name.finditer(folded)]
-        return min(stated)[1] if stated else None
-
-    def _code(self, found: re.Match[str]) -> str:
-        if not found["sign"]:
-            return self.abbreviations[found[0]]
-        minutes = f":{found['minutes']}" if found["minutes"] not in (None, "00") else ""
-        code = f"UTC{'+' if found['sign'] == '+' else '-'}{int(found['hours'])}{minutes}"
-        return {"UTC-12": "AoE", "UTC+0": "UTC", "UTC-0": "UTC"}.get(code, code)
 
 
 @lru_cache(maxsize=8)

@@ -1,77 +1,146 @@
-"""Which of a page's places is an attribute's: one beside a cue or, for an event, beside its dates or its name."""
+"""Which of a page's places may be an attribute's: one beside a cue or, for an event, beside its dates or its name."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 from webclass.domains.events.periods import periods_of
-from webclass.domains.events.subject import is_of_another_edition, subject_of
+from webclass.domains.events.subject import LIKELY, is_of_another_edition, subject_of
 from webclass.knowledge import Attribute
 from webclass.reading import Block, Region, Span
-from webclass.values.findings import Findings, Match
+from webclass.values.features import band, holding, placement
+from webclass.values.findings import UNSCORED, Candidate, Findings, Match
 from webclass.values.layout import sentence_at
+from webclass.values.locating import squashed
 from webclass.values.nearby import banner, cues, said, value_span
-from webclass.values.places.reading import OF_INSTITUTION, Place, places_in
+from webclass.values.places.gazetteer import gazetteer_of, key
+from webclass.values.places.reading import Place, places_in
 
 MOST_CUES = 4
-SETTLED = 0.89  # nothing later could outweigh such a place
 LONGEST_LINE = 200
-IN_BANNER = "in the banner"
-Weighted = tuple[Span, float, str]
+CUED, IN_FOOTER = 0.8, 0.6  # starting scores, for a place that is certainly one
+POSSIBLE_PERIOD = 0.15
+MOVED = "moved to this place"
+Described = tuple[Span, str]  # with the feature of a place found there
 
 
-class Located(NamedTuple):
-    place: Place
-    score: float
-    features: tuple[str, ...]
-    details: dict[str, bool]
+@dataclass(slots=True)
+class Located:
+    place: Place  # its plainest mention
+    score: float = UNSCORED
+    features: dict[str, None] = field(default_factory=dict)
+    replaces: list[Place] = field(default_factory=list)
 
 
-def locate(findings: Findings, attribute: Attribute) -> list[Located]:
-    spans = list(_after(findings, cues(findings, attribute), 0.8))
-    if attribute.node.one("wc:prominent"):
-        return findings.once(_of_the_event) + _best(findings, spans)
-    for line in [] if spans else findings.document.blocks[-12:]:
+def place_candidates(findings: Findings, attribute: Attribute, part: str) -> Iterator[Candidate]:
+    """`part` is "city" or "country"."""
+    located = list(_cued(findings, attribute))
+    located += findings.once(_of_the_event) if attribute.node.one("wc:prominent") else []
+    for each in located:
+        if value := getattr(each.place, part):
+            candidate = Candidate(value, each.place.start, each.place.end, each.score, tuple(each.features))
+            if part == "country" and each.place.city:
+                candidate.details["stated_with"] = each.place.city
+            if MOVED in each.features:
+                candidate.details["extended"] = True
+            if former := [name for place in each.replaces if (name := getattr(place, part)) not in (None, value)]:
+                candidate.details["replaces"] = former
+            yield candidate
+
+
+def _cued(findings: Findings, attribute: Attribute) -> Iterator[Located]:
+    spans = [(span, CUED, "after its cue") for span in _after(findings, cues(findings, attribute))]
+    for line in [] if spans or attribute.node.one("wc:prominent") else findings.document.blocks[-12:]:
         if line.region is Region.FOOTER or line.element.tag == "address":
-            spans.append(((line.start, min(line.end, line.start + LONGEST_LINE)), 0.6, "in the footer"))
-    return _best(findings, spans)
+            spans.append(((line.start, min(line.end, line.start + LONGEST_LINE)), IN_FOOTER, "in the footer"))
+    for span, score, where in spans:
+        places = _standing(findings, places_in(findings, *span))
+        if places and not _is_crowded(places):
+            place = max(places, key=lambda each: each.certainty)
+            yield Located(place, score * place.certainty, dict.fromkeys((where, place.reason)))
 
 
-def _best(findings: Findings, spans: Iterable[Weighted], of_event: bool = False) -> list[Located]:
-    """Each place with its best evidence, and a little for each further mention."""
-    best: dict[tuple[str | None, str | None], Located] = {}
-    seen: set[int] = set()
-    for span, weight, where in sorted(spans, key=lambda each: -each[1]):
-        if any(each.score >= SETTLED and each.place.city for each in best.values()):
-            break
-        places = [each for each in places_in(findings, *span) if each.start not in seen]
-        if places and of_event and is_of_another_edition(findings, *span):
-            continue
-        if of_event:
-            spelled = {each.text for each in findings.once(subject_of).acronyms[:1] if each.score >= 0.6}
-            places = [each for each in places if findings.document.text[each.start : each.end] not in spelled]
-        crowded = len({each.city for each in places if each.city and each.certainty > 0.8}) > 2
-        for rank, place in enumerate(sorted(places, key=lambda each: -each.certainty)):
-            seen.add(place.start)
-            if any(start <= place.start < end for start, end in findings.document.struck):
-                continue
-            score = weight * place.certainty * (0.5 if crowded else 0.85 if rank else 1)
-            if where == IN_BANNER and place.reason == OF_INSTITUTION:
-                score *= 0.8  # likelier someone's affiliation
-            features = (where, place.reason, *["among other places"] * crowded)
-            located = Located(place, score, features, {"main_page_only": True} if where == IN_BANNER else {})
-            if earlier := best.get((place.city, place.country)):
-                weaker, stronger = sorted((earlier, located), key=lambda each: each.score)
-                located = stronger._replace(score=min(stronger.score + weaker.score / 12, 0.97))
-            best[place.city, place.country] = located
-    return list(best.values())
+def _of_the_event(findings: Findings) -> list[Located]:
+    """Each place once, with the features of all its mentions."""
+    document, subject = findings.document, findings.once(subject_of)
+    if subject.publication:
+        return []
+    own = {each.text for each in subject.acronyms[:1] if each.score >= LIKELY}
+    found: dict[tuple[str | None, str | None], Located] = {}
+    read: dict[Span, list[Place]] = {}
+    former: list[Place] = []
+    for span, where in _spans(findings):
+        if span not in read:
+            places = [each for each in places_in(findings, *span) if document.text[each.start : each.end] not in own]
+            read[span] = [] if places and is_of_another_edition(findings, *span) else places
+        standing = _standing(findings, read[span])
+        left = [each for each in read[span] if each not in standing] if standing else []
+        former += left
+        for rank, place in enumerate(sorted(standing, key=lambda each: -each.certainty)):
+            located = found.setdefault((place.city, place.country), Located(place))
+            located.place = max(located.place, place, key=lambda each: each.certainty)
+            located.features["among other places" if _is_crowded(standing) else "second best" if rank else where] = None
+            located.replaces += left
+    for place in former:
+        found.pop((place.city, place.country), None)
+    for rank, located in enumerate(found.values()):
+        located.features |= dict.fromkeys(_features(findings, located.place, rank, len(found)))
+    return list(found.values())
 
 
-def _after(findings: Findings, found: Iterable[Match], weight: float) -> Iterator[Weighted]:
+def _features(findings: Findings, place: Place, rank: int, count: int) -> tuple[str, ...]:
+    document, name = findings.document, place.city or findings.document.text[place.start : place.end]
+    block, cities = document.block_at(place.start), gazetteer_of(findings.ontology).cities(key(name))
+    lines = findings.once(banner).values()
+    tests = {
+        "the first place": not rank,
+        "the only place": count == 1,
+        "in the title": name in document.title,
+        "in the address": squashed(name) in squashed(document.url),
+        "in a list": block.element.tag in ("li", "td"),
+        "beside an institution": said(findings, "UniversityWord", max(block.start, place.start - 50), place.end + 20),
+        "beside the word online": said(findings, "Online", block.start, block.end),
+        "the banner says online": any(
+            said(findings, "Online", each.start, each.end) for each in lines if len(each.text) < 100
+        ),
+        "opens a sentence": place.end - place.start == len(name)
+        and sentence_at(document, place.start)[0] == place.start < block.end - 60,
+        "also an ordinary word": f" {name.lower()} " in document.text,
+        "no country": not place.country,
+    }
+    return (
+        place.reason,
+        *holding(tests),
+        band("thousands of people", max((each.thousands for each in cities), default=0), (0, 90, 500)),
+        band("times said", document.text.count(name), (1, 2, 4)),
+        *placement(document, place.start, place.end),
+    )
+
+
+def _standing(findings: Findings, places: list[Place]) -> list[Place]:
+    """Those that are neither struck out nor left: "moved from Haifa", "instead of Haifa"."""
+    document = findings.document
+
+    def is_left(place: Place) -> bool:
+        earlier = (each.end for each in places if each.end <= place.start)
+        floor = max(sentence_at(document, place.start)[0], place.start - 60, *earlier)
+        before = [each for each in said(findings, "FormerPlace", floor, place.start) if place.start - each.end < 16]
+        needs_no_move = any(said(findings, "FormerDate", each.start, each.end) for each in before)
+        return needs_no_move or bool(before and said(findings, "Relocation", *sentence_at(document, place.start)))
+
+    struck = [each for each in places if any(start <= each.start < end for start, end in document.struck)]
+    return [each for each in places if each not in struck and not is_left(each)]
+
+
+def _is_crowded(places: list[Place]) -> bool:
+    return len({each.city for each in places if each.city and each.certainty > 0.8}) > 2
+
+
+def _after(findings: Findings, found: Iterable[Match]) -> Iterator[Span]:
     document = findings.document
     for cue in [each for each in found if document.block_at(each.start).region is not Region.NAV][:MOST_CUES]:
         start, end = value_span(document, cue, reach=LONGEST_LINE)
         last = sentence_at(document, cue.start)[1]
-        yield (start, min(end, last) if start < last else end), weight, "after its cue"
+        yield start, min(end, last) if start < last else end
 
 
 def _is_loose(line: Block, dates: Block) -> bool:
@@ -81,24 +150,40 @@ def _is_loose(line: Block, dates: Block) -> bool:
     )
 
 
-def _of_the_event(findings: Findings) -> list[Located]:
+def _spans(findings: Findings) -> Iterator[Described]:
     document, everywhere = findings.document, (0, len(findings.document.text))
-    spans: list[Weighted] = []
-    if findings.once(subject_of).publication:
-        return []
     for period in sorted(findings.once(periods_of), key=lambda each: -each.score)[:3]:
-        if period.score >= 0.35:
-            block = document.block_at(period.date.start)
-            spans.append((sentence_at(document, period.date.start), 0.9, "beside the dates"))
+        if period.score >= POSSIBLE_PERIOD:
+            block, which = period.source.slot.block, "the dates" if period.score >= LIKELY else "possible dates"
+            yield sentence_at(document, period.source.date.start), f"beside {which}"
             online = said(findings, "Online", block.start, block.end)
             for line in [] if online else document.blocks[max(block.index - 1, 0) : block.index + 3]:
                 if len(line.text) < 100 and len(block.text) < 100 and line is not block and _is_loose(line, block):
-                    spans.append(((line.start, line.end), 0.8, "near the dates"))
+                    yield (line.start, line.end), f"near {which}"
     for rank, line in enumerate(findings.once(banner).values()):
         if len(line.text) <= LONGEST_LINE and (line.element.tag != "li" or rank < 5):
-            spans.append(((line.start, line.end), 0.74 - 0.012 * rank, IN_BANNER))
-    for name in findings.once(subject_of).names[:2]:
-        spans.append(((name.end, sentence_at(document, name.end - 1)[1]), 0.68, "after the name"))
-    for concept, weight in (("TakesPlace", 0.8), ("PlaceLabel", 0.76), ("HeldWith", 0.7)):
-        spans += _after(findings, said(findings, concept, *everywhere), weight)
-    return _best(findings, spans, of_event=True)
+            yield (line.start, line.end), "at the top of the banner" if rank < 5 else "lower in the banner"
+    for name in findings.once(subject_of).names[:1]:
+        yield (name.end, sentence_at(document, name.end - 1)[1]), "after the name"
+    labels = said(findings, "PlaceLabel", *everywhere)
+    for line in [document.block_at(each.start) for each in labels[:MOST_CUES]]:
+        for below in document.blocks[line.index + 1 : line.index + 5] if line.level and len(line.text) < 30 else ():
+            if len(below.text) < 100:
+                yield (below.start, below.end), "under a heading for the venue"
+    for concept, where in (
+        ("TakesPlace", "said to take place"),
+        ("PlaceLabel", "labelled as the venue"),
+        ("HeldWith", "after the host's name"),
+    ):
+        for span in _after(findings, said(findings, concept, *everywhere)):
+            yield span, where
+    moves = [each for each in said(findings, "Relocation", *everywhere)[:MOST_CUES] if _is_the_events(findings, each)]
+    for span in _after(findings, moves):
+        yield span, MOVED
+
+
+def _is_the_events(findings: Findings, move: Match) -> bool:
+    """Whether the sentence that tells of a move names the event or its venue."""
+    start, end = sentence_at(findings.document, move.start)
+    named = any(each.text in findings.document.text[start:end] for each in findings.once(subject_of).acronyms[:1])
+    return named or any(said(findings, concept, start, end) for concept in ("EventWord", "PlaceLabel"))

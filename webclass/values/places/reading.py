@@ -12,7 +12,7 @@ from webclass.values.places.gazetteer import City, Gazetteer, gazetteer_of, key
 
 CAPITALISED = re.compile(r"(?<!\w)[A-ZÀ-ÞĀ-Ž][^\W\d_]*")
 NEXT_WORD = re.compile(r"(?:[ '’-]|\. ?)([^\W\d_]+)")
-SEPARATOR = re.compile(r"\.?\)? ?[,(/–—-] ?(?:the )?| (?:d[aeio] )?")
+SEPARATOR = re.compile(r"\.?\)? ?[,(/–—-] ?(?:the |\d{4,5},? )?| (?:d[aeio] |\d{4,5},? )?")
 UNKNOWN_TOWN = re.compile(r"(?:^|[,|·•:–—(] ?|\d |\b[a-zà]{1,2} )((?:[A-ZÀ-Þ][\w'’-]++ ?(?:d[aeio]l? )?){1,3})[,(] ?$")
 CLAUSE = re.compile(r"[,\n(|]| - | in ")
 OF_INSTITUTION = "city of an institution"
@@ -68,7 +68,11 @@ def _names(findings: Findings, gazetteer: Gazetteer, start: int, end: int) -> It
                 break
             name, last = f"{name} {folded[slice(*following.span(1))]}", following.end()
         if best:
-            taken = best[0]
+            suffix = NEXT_WORD.match(text, best[0], end)
+            is_part = (
+                suffix and suffix[1].istitle() and suffix[1].lower() in word_list(findings.ontology, "PlaceEndings")
+            )
+            taken = suffix.end() if suffix and is_part else best[0]
             followed = text[taken : taken + 1] in (" ", "-") and text[taken + 1 : taken + 2].isupper()
             yield _Name(first, taken, best[1], followed or preceded)
 

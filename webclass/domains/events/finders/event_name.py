@@ -3,31 +3,25 @@
 from collections.abc import Iterator
 from html import escape
 
+from webclass.domains.events.features import DESCRIBING_TAGS
 from webclass.domains.events.names import Name
-from webclass.domains.events.subject import subject_of
+from webclass.domains.events.subject import LIKELY, subject_of
 from webclass.knowledge import Attribute
 from webclass.reading import RawPage, read
-from webclass.values.findings import Candidate, Findings
-
-DESCRIBING_TAGS = ("og:site_name", "og:title", "description", "og:description")
-UNSEEN_SCORE = 0.55
+from webclass.values.findings import Candidate, Details, Findings
+from webclass.values.locating import NOWHERE
+from webclass.values.nearby import said
 
 
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
     subject = findings.once(subject_of)
-    edition = {"edition": subject.year} if subject.year else {}
+    details: Details = {"edition": subject.year} if subject.year else {}
     for name in subject.names:
-        details = edition if _reads_as_an_events(name) else edition | {"main_page_only": True}
-        yield Candidate(_spelled(name), name.start, name.end, name.score, name.features, details)
-    if not any(each.score >= 0.5 for each in subject.names):
+        yield Candidate(_spelled(name), name.start, name.end, features=name.features, details=details)
+    if not any(each.score >= LIKELY for each in subject.names):
         for name in _unseen_names(findings)[:1]:
-            yield Candidate(_spelled(name), -1, -1, UNSEEN_SCORE, ("in a description or a logo's text",), edition)
-
-
-def _reads_as_an_events(name: Name) -> bool:
-    """Other titles, on a sub-page, name that page."""
-    is_full = name.word is not None and name.text.count(" ") > 2
-    return name.topical and (is_full or name.numbered or "fits the acronym" in name.features)
+            features = ("in a description or a logo's text", *name.features)
+            yield Candidate(_spelled(name), *NOWHERE, features=features, details=details)
 
 
 def _spelled(name: Name) -> str:
@@ -42,7 +36,8 @@ def _unseen_names(findings: Findings) -> list[Name]:
     html = "".join(f"<p>{escape(text[:250])}" for text in dict.fromkeys(texts) if text.count(" ") > 2)
     if not html:
         return []
-    unseen = Findings(
-        read(RawPage(document.url, html.encode(errors="replace"), "text/html; charset=utf-8")), findings.ontology
-    )
-    return [each for each in unseen.once(subject_of).names if each.word and _reads_as_an_events(each)]
+    page = RawPage(document.url, html.encode(errors="replace"), "text/html; charset=utf-8")
+    unseen = Findings(read(page), findings.ontology)
+    if not said(unseen, "EventWord", 0, len(unseen.document.text)):
+        return []
+    return [each for each in unseen.once(subject_of).names if each.word and each.topical]

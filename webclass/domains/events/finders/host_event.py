@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from webclass.domains.events.acronyms import Acronym
-from webclass.domains.events.subject import subject_of
+from webclass.domains.events.subject import LIKELY, subject_of
 from webclass.knowledge import Attribute
 from webclass.values.findings import Candidate, Findings
 from webclass.values.layout import links_in
@@ -11,7 +11,7 @@ from webclass.values.layout import links_in
 
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
     subject = findings.once(subject_of)
-    own = {each.text for each in subject.acronyms[:1] if each.score >= 0.4}
+    own = {each.text for each in subject.acronyms[:1] if each.score >= LIKELY}
     for rank, host in enumerate(subject.hosts[:4]):
         year = host.year if isinstance(host, Acronym) and host.year_is_sure else None
         if (year and subject.year and year != subject.year) or host.text in own:

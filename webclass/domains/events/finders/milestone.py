@@ -3,24 +3,24 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from webclass.domains.events.schedule.cued import details_of
-from webclass.domains.events.schedule.milestones import milestones_of
-from webclass.domains.events.schedule.sequence import Milestone
-from webclass.domains.events.schedule.wording import Schedule, Term
+from webclass.domains.events.schedule.labels import labelled_dates
+from webclass.domains.events.schedule.milestones import milestone_details, milestones_of
+from webclass.domains.events.schedule.sequence import REPEATED_BELOW, Clarity, Milestone
+from webclass.domains.events.schedule.wording import Schedule, Term, Wording
 from webclass.domains.events.subject import subject_of
 from webclass.knowledge import Attribute
+from webclass.values.features import band, holding
 from webclass.values.findings import Candidate, Findings
 from webclass.values.nearby import said, vetoed
 
-EARLIER_ROUND_SCORE = 0.3
-SURE = 0.6
+MOST_LABEL_WORDS = 8
 
 
 @dataclass(frozen=True)
 class _Options:
     schedule: Schedule | None = None
     step: Term | None = None
-    otherwise: Term | None = None
+    otherwise: tuple[Term, ...] = ()
 
 
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
@@ -35,37 +35,58 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
     substitutes = not _is_awaited(findings, attribute, milestones, schedule)
     milestones = [each for each in milestones if _may_count(findings, each, schedule, substitutes)]
     deadlines = [each for each in milestones if each.step is schedule.steps[-1]]
-    for step in (options.step, options.otherwise if substitutes else None):
-        own = [each for each in milestones if each.step is step]
-        # A journal's later rounds are for revisions.
-        last_round = "1" if findings.once(subject_of).publication else _last_round(deadlines) or _last_round(own)
-        in_last_round = any(each.round == last_round for each in own)
-        ends_unnamed = not findings.once(subject_of).publication and _ends_unnamed(deadlines, schedule)
-        for each in own:
-            if step is options.step and step is schedule.closing[0] and _is_the_submission(findings, each, deadlines):
-                continue
-            earlier = bool(last_round and each.round != last_round and (each.round or in_last_round))
-            earlier = bool(each.round) if ends_unnamed else earlier
-            yield _candidate(findings, each, schedule, step is not options.step, earlier)
+    found = []
+    for step in (options.step, *options.otherwise * substitutes):
+        own = _of_last_round(findings, [each for each in milestones if each.step is step], deadlines, schedule)
+        if step is options.step is schedule.closing[0]:
+            own = [each for each in own if not _is_the_submission(findings, each, deadlines)]
+        found += own
+    real = any(each.step is options.step and each.clarity and not _is_side(each, schedule) for each in found)
+    for each in found:
+        yield _candidate(findings, each, schedule, options.step, real)
+
+
+def _of_last_round(
+    findings: Findings, own: list[Milestone], deadlines: list[Milestone], schedule: Schedule
+) -> list[Milestone]:
+    own = [each for each in own if REPEATED_BELOW not in each.features]
+    if findings.once(subject_of).publication:
+        last: str | None = "1"  # a journal's later rounds are for revisions
+    elif _ends_unnamed(deadlines, schedule):
+        return [each for each in own if not each.round]
+    else:
+        last = _last_round(deadlines) or _last_round(own)
+    in_last = [each for each in own if each.round == last]
+    return in_last or [each for each in own if not each.round] if last else own
 
 
 def _is_the_submission(findings: Findings, milestone: Milestone, deadlines: list[Milestone]) -> bool:
     """An extended abstract is the paper itself, unless a paper is due later."""
-    day = milestone.source.date.last
     extended = any(said(findings, "NoExtension", *span) for span in milestone.source.label)
-    return extended and not any(day.days_until(each.source.date.last) > 0 for each in deadlines)
+    return extended and not any(milestone.days_until(each) > 0 for each in deadlines)
 
 
 def _is_awaited(findings: Findings, attribute: Attribute, milestones: list[Milestone], schedule: Schedule) -> bool:
-    """Whether a line of the schedule names the attribute but has no date: "Full papers: to be announced"."""
+    """Whether a line of the schedule names the attribute but gives no milestone: "Full papers: to be announced".
+
+    So does a dated line that speaks of papers and a deadline, and was not understood.
+    """
     document = findings.document
     dated = {document.block_at(start).index for each in milestones for start, _ in each.source.label}
+    unread = (
+        {each.slot.block.index for each in findings.once(labelled_dates)} if attribute.node.all("wc:otherwise") else ()
+    )
+    wording = Wording(findings, schedule.steps[-1:])
     for each in milestones:
         for line in document.blocks[max(each.line - 2, 0) : each.line + 5] if each.step in schedule.closing else ():
             is_entry = (
                 len(line.text) < 100 and not line.level and line.index not in dated and line not in each.source.context
             )
             if is_entry and vetoed(findings, attribute, line.start, line.end):
+                return True
+            span = line.start, line.end
+            of_papers = is_entry and line.index in unread and said(findings, "SubmittedThing", *span)
+            if of_papers and any(named.outright for named in wording.named([span])):
                 return True
     return False
 
@@ -82,49 +103,52 @@ def _may_count(findings: Findings, milestone: Milestone, schedule: Schedule, sub
     return stands_in and (substitutes or bool(track.hinted_by))
 
 
-def _candidate(findings: Findings, each: Milestone, schedule: Schedule, other_step: bool, earlier: bool) -> Candidate:
-    date, side = each.source.date, each.track is not None and each.track is not schedule.main
-    stands_in = (side and not each.track_of_page) or "under another call" in each.features
-    track = each.track.name if each.track and stands_in and not each.track.hinted_by else None
-    qualified = "plain label" not in each.features
-    details = {
-        # How far it is from the real thing; settling takes the nearest.
-        "stands_in": 3
-        if track or each.score < SURE
-        else 2
-        if other_step
-        else int(stands_in or bool(each.track_of_page)),
-        "track": track,
-        "main_page_only": each.track_of_page or _is_bare_notice(findings, each),
-        "round": each.round,
-        "headed": list(each.headed),
-        "qualified": qualified,
+def _is_side(milestone: Milestone, schedule: Schedule) -> bool:
+    return milestone.track not in (None, schedule.main) and not milestone.track_of_page
+
+
+def _candidate(findings: Findings, each: Milestone, schedule: Schedule, step: Term, has_real: bool) -> Candidate:
+    """`has_real` says that the page has a date of the main track for the step."""
+    date, side = each.source.date, _is_side(each, schedule)
+    details = milestone_details(findings, each)
+    if stands_in := side or each.step is not step:
+        details["stands_in"] = True
+    if side and each.track and not each.track.hinted_by:
+        details["track"] = each.track.name
+    if each.round:
+        details["round"] = each.round
+    if each.heading:
+        details["about" if _is_bare_notice(each) and not each.track_of_page else "heading"] = list(each.heading)
+    tests = {
+        "names the main track": each.track is schedule.main,
+        "a side track stands in": side,
+        f"the {each.step.name} step stands in": each.step is not step,
+        "the page has the real one": stands_in and has_real,
+        "on a side track's page": each.track_of_page,
+        "with an hour or zone": any(each.clock),
     }
-    stated = details_of(findings, each.source, each.clock, each.extended) | {k: v for k, v in details.items() if v}
-    features = (*each.features, *["an earlier round"] * earlier, *["stands in"] * (stands_in or other_step))
-    score = (
-        each.score + 0.04 * (each.track is schedule.main) - 0.05 * other_step - 0.08 * (qualified and each.score > SURE)
+    label = each.wording.split()
+    role = "a deadline" if step is schedule.steps[-1] else "another step"
+    features = (
+        *each.features,
+        *holding(tests),
+        f"for {step.name}",
+        f"{role}, {each.clarity.name.lower()}",
+        band("words in its label", len(label), (1, 4, 8)),
+        *(f"labelled “{word}”" for word in dict.fromkeys(label[-MOST_LABEL_WORDS:]) if role == "a deadline"),
     )
-    return Candidate(
-        date.last.value, date.start, date.end, min(score, EARLIER_ROUND_SCORE) if earlier else score, features, stated
-    )
+    return Candidate(date.last.value, date.start, date.end, features=features, details=details)
 
 
-def _is_bare_notice(findings: Findings, milestone: Milestone) -> bool:
+def _is_bare_notice(milestone: Milestone) -> bool:
     """On a sub-page, "the deadline is extended" may be about whatever that page is."""
-    in_call = any(said(findings, "CallFor", line.start, line.end) for line in milestone.source.context)
-    signs = {"named step", "names papers", "under a dates heading", "among other steps"}
-    return (
-        milestone.extended
-        and len(milestone.source.slot.mentions) == 1
-        and not in_call
-        and signs.isdisjoint(milestone.features)
-    )
+    signs = {"named step", "names papers", "under a dates heading", "among other steps", "under a call"}
+    return milestone.extended and len(milestone.source.slot.mentions) == 1 and signs.isdisjoint(milestone.features)
 
 
 def _ends_unnamed(deadlines: list[Milestone], schedule: Schedule) -> bool:
     """Whether the only named round comes before a plain deadline, as "Early submission" does before "Submission"."""
-    sure = [each for each in deadlines if each.score >= SURE and each.track in (None, schedule.main)]
+    sure = [each for each in deadlines if each.clarity is Clarity.PLAIN and each.track in (None, schedule.main)]
     named = [each for each in sure if each.round]
     plain = [each for each in sure if not each.round and "plain label" in each.features]
     return len(named) == 1 and any(_follows(each, named[0]) for each in plain)
@@ -133,7 +157,7 @@ def _ends_unnamed(deadlines: list[Milestone], schedule: Schedule) -> bool:
 def _last_round(milestones: list[Milestone]) -> str | None:
     last = None
     for each in milestones:
-        if each.round and each.score >= 0.5 and (not last or _follows(each, last)):
+        if each.round and each.clarity and (not last or _follows(each, last)):
             last = each
     return last.round if last else None
 

@@ -2,28 +2,73 @@
 
 from collections.abc import Iterator
 
-from webclass.domains.events.schedule.cued import details_of
-from webclass.domains.events.schedule.milestones import milestones_of
+from webclass.domains.events.schedule.milestones import milestone_details, milestones_of
+from webclass.domains.events.schedule.sequence import (
+    ANOTHER_EDITION,
+    OF_ANOTHER_EVENT,
+    REPEATED_BELOW,
+    Clarity,
+    Milestone,
+)
 from webclass.domains.events.schedule.wording import Schedule
 from webclass.knowledge import Attribute
+from webclass.reading.folding import words
 from webclass.values.findings import Candidate, Findings
+from webclass.values.nearby import said
+from webclass.values.weights import page_score
 
-SECTION_SCORE = 0.6
+# Starting scores, since no labels cover a whole schedule.
+SCORES = {Clarity.PLAIN: 0.85, Clarity.VAGUE: 0.58}
+LONGEST_SECTION_NAME = 70
 
 
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
     schedule = attribute.node.read(Schedule)
     main = schedule.main.name if schedule.main else None
-    for each in milestones_of(findings, schedule):
+    for each, section in _with_sections(findings, schedule):
         date = each.source.date
         value = {
             "kind": each.step.name,
-            "track": each.section or (each.track.name if each.track else main),
+            "track": section or (each.track.name if each.track else main),
             "round": each.round,
             "date": date.last.value,
             **each.clock._asdict(),
         }
-        details = details_of(findings, each.source, each.clock, each.extended)
-        details |= {"main_page_only": each.track_of_page} if each.track_of_page else {}
-        score = SECTION_SCORE if each.section else each.score
-        yield Candidate(value, date.start, date.end, score, tuple(each.features), details)
+        details = milestone_details(findings, each)
+        yield Candidate(value, date.start, date.end, SCORES[each.clarity], tuple(each.features), details)
+
+
+def _with_sections(findings: Findings, schedule: Schedule) -> list[tuple[Milestone, str | None]]:
+    """A step that comes again with another date may extend the likeliest, or belong to what its heading names."""
+    found = [each for each in milestones_of(findings, schedule) if each.clarity and REPEATED_BELOW not in each.features]
+    likeliest: dict[tuple[object, ...], Milestone] = {}
+    kept: list[tuple[Milestone, str | None]] = []
+    for each in sorted(found, key=lambda each: -page_score("Milestone", each.features)):
+        first = likeliest.setdefault((each.step, each.track or schedule.main, each.round), each)
+        apart = each.clarity is Clarity.PLAIN and first.source.context[:1] != each.source.context[:1]
+        if OF_ANOTHER_EVENT in each.features:
+            kept.append((each, each.source.context[0].text[:LONGEST_SECTION_NAME]))
+        elif not 0 < abs(first.days_until(each)) <= ANOTHER_EDITION or _may_extend(first, each):
+            kept.append((each, None))
+        elif apart and (section := _section(findings, each)):
+            kept.append((each, section))
+    # The other steps under a repeated deadline's heading are not the main track's either.
+    foreign = {each.source.context[0].index: name for each, name in kept if name and each.step in schedule.closing}
+    for place, (each, section) in enumerate(kept):
+        if not each.track and each.source.context:
+            kept[place] = each, foreign.get(each.source.context[0].index, section)
+    return sorted(kept, key=lambda pair: pair[0].source.date.start)
+
+
+def _may_extend(one: Milestone, other: Milestone) -> bool:
+    earlier, later = (one, other) if one.days_until(other) > 0 else (other, one)
+    return later.former is earlier or (later.extended and len(later.source.slot.mentions) == 1)
+
+
+def _section(findings: Findings, milestone: Milestone) -> str | None:
+    for line in milestone.source.context[:2]:
+        if not said(findings, "DatesHeading", line.start, line.end):
+            is_general = line.level == 1 or line.index <= 2 or said(findings, "NewsHeading", line.start, line.end)
+            is_name = len(line.text) <= LONGEST_SECTION_NAME and any(map(str.isalpha, words(line.text).split()))
+            return line.text.strip(" :") if is_name and not is_general else None
+    return None

@@ -6,4 +6,4 @@ from webclass.values.findings import Candidate, Findings
 
 
 def find(findings: Findings, attribute: Attribute) -> list[Candidate]:
-    return ends_of_periods(findings, attribute, last=True)
+    return list(ends_of_periods(findings, attribute, last=True))

@@ -1,13 +1,12 @@
 """The dates that an attribute's cues label, and what settling needs to know of a date."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from webclass.domains.events.schedule.labels import Labelled, labelled_dates
-from webclass.domains.events.schedule.slots import is_extension
+from webclass.domains.events.schedule.labels import labelled_dates
+from webclass.domains.events.schedule.slots import Labelled, is_extension
 from webclass.knowledge import Attribute
 from webclass.values.dates.clock import Clock, clock_in
-from webclass.values.findings import Findings
+from webclass.values.findings import Details, Findings
 from webclass.values.nearby import phrases_of, vetoed, within
 
 
@@ -43,12 +42,15 @@ def is_extended(findings: Findings, labelled: Labelled) -> bool:
 
 def details_of(
     findings: Findings, labelled: Labelled, clock: Clock | None = None, extended: bool | None = None
-) -> dict[str, Any]:
-    details = {
-        **(clock or clock_of(findings, labelled))._asdict(),
-        "extended": is_extended(findings, labelled) if extended is None else extended,
-        "replaces": [
-            each.last.value for each in labelled.slot.mentions if each.last.day and each.last != labelled.date.last
-        ],
-    }
-    return {name: value for name, value in details.items() if value}
+) -> Details:
+    date, details = labelled.date, Details()
+    time, zone = clock or clock_of(findings, labelled)
+    if time:
+        details["time"] = time
+    if zone:
+        details["timezone"] = zone
+    if is_extended(findings, labelled) if extended is None else extended:
+        details["extended"] = True
+    if former := [value for each in labelled.slot.mentions if each.last != date.last and (value := each.last.value)]:
+        details["replaces"] = former
+    return details

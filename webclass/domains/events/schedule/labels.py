@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import groupby, pairwise
 
-from webclass.domains.events.schedule.slots import Slot, has_words, slots_of, standing
+from webclass.domains.events.schedule.pairs import paired
+from webclass.domains.events.schedule.slots import Labelled, Slot, has_words, slots_of, standing
 from webclass.domains.events.schedule.wording import step_phrases
 from webclass.knowledge import Datatype, Ontology, Phrases
 from webclass.reading import Block, Element, Span
-from webclass.values.dates import DateMention, dates_of
+from webclass.values.dates import dates_of
 from webclass.values.findings import Findings
 from webclass.values.layout import is_label, sentence_at
 from webclass.values.nearby import phrases_of, said, within
@@ -20,21 +20,6 @@ LONGEST_LABEL = 140
 LONGEST_SUBHEADING = 80
 WORD_NEXT = re.compile(" [a-z]{3}")
 BRACKET = re.compile(r" ?\([^()]{3,60}\)")
-
-
-@dataclass(slots=True)
-class Labelled:
-    slot: Slot
-    date: DateMention  # the one that stands
-    layout: str  # where the label is
-    label: list[Span]
-    remark: Span  # the rest of its sentence
-    context: list[Block] = field(default_factory=list)  # subheadings and headings above, nearest first
-
-    @property
-    def label_leads(self) -> bool:
-        """Whether the label comes before the date, in its line."""
-        return self.layout in ("label before", "in a sentence")
 
 
 def labelled_dates(findings: Findings) -> list[Labelled]:
@@ -80,7 +65,7 @@ class _Pairing:
             found += self._in_run(run)
         found.sort(key=lambda each: each.slot.start)
         self._add_context(found)
-        return found
+        return [part for each in found for part in paired(self.findings, each)]
 
     def _labelled(self, slot: Slot, layout: str, label: list[Span], remark: Span | None = None) -> Labelled:
         label = [(start, min(end, start + LONGEST_LABEL)) for start, end in label]
@@ -156,7 +141,7 @@ class _Pairing:
             for slot, cell in zip(run, column, strict=True):
                 yield self._labelled(slot, "in its row", [(cell.start, cell.end)])
             return
-        pairs = [(self._free(slot.block.index - 1), self._free(slot.last_block.index + 1)) for slot in run]
+        pairs = [(self._free(slot.block.index - 1), self._below(slot)) for slot in run]
         usual = self._labels_come_first(pairs)
         for slot, (before, after) in zip(run, pairs, strict=True):
             first = self._by_markup(slot, before, after)
@@ -178,6 +163,11 @@ class _Pairing:
 
     def _free(self, index: int) -> Block | None:
         return self.blocks[index] if 0 <= index < len(self.blocks) and index not in self.dated else None
+
+    def _below(self, slot: Slot) -> Block | None:
+        """The next line, unless it is a heading that closes the date's section."""
+        line, heading = self._free(slot.last_block.index + 1), slot.block.heading
+        return None if line and heading >= 0 and 0 < line.level < self.blocks[heading].level else line
 
     def _is_label(self, block: Block | None) -> bool:
         if block is None or len(block.text) > LONGEST_LABEL:

@@ -1,15 +1,17 @@
 """Labelled dates → the steps of a schedule, each with its track, round, time and zone."""
 
 from webclass.domains.events.schedule import sequence
-from webclass.domains.events.schedule.cued import clock_of, is_extended
-from webclass.domains.events.schedule.labels import Labelled, labelled_dates
-from webclass.domains.events.schedule.sequence import Milestone
+from webclass.domains.events.schedule.cued import clock_of, details_of, is_extended
+from webclass.domains.events.schedule.labels import labelled_dates
+from webclass.domains.events.schedule.sequence import Clarity, Milestone
+from webclass.domains.events.schedule.slots import Labelled
 from webclass.domains.events.schedule.steps import Steps
 from webclass.domains.events.schedule.tracks import LONGEST_HEADING, Tracks
 from webclass.domains.events.schedule.wording import Schedule, is_plain, round_in, unknown_words
-from webclass.domains.events.subject import subject_of
+from webclass.domains.events.subject import LIKELY, subject_of
 from webclass.reading import Span
-from webclass.values.findings import Findings
+from webclass.values.features import holding
+from webclass.values.findings import Details, Findings
 from webclass.values.nearby import said
 
 
@@ -21,6 +23,15 @@ def milestones_of(findings: Findings, schedule: Schedule) -> list[Milestone]:
     return known[schedule]
 
 
+def milestone_details(findings: Findings, milestone: Milestone) -> Details:
+    details = details_of(findings, milestone.source, milestone.clock, milestone.extended)
+    if milestone.former and (day := milestone.former.source.date.last.value):
+        details["replaces"] = [*details.get("replaces", ()), day]
+    if milestone.track_of_page:
+        details["about"] = [milestone.track_of_page]
+    return details
+
+
 def _scans(_: Findings) -> dict[Schedule, list[Milestone]]:
     return {}
 
@@ -30,6 +41,8 @@ def is_news(findings: Findings, labelled: Labelled) -> bool:
     slot = labelled.slot
     if labelled.label_leads:
         return bool(said(findings, "Stamp", max(slot.block.start, slot.start - 20), slot.start))
+    if labelled.layout == "label after" and said(findings, "NewsHeading", slot.block.start, slot.start):
+        return True  # "Update 2 May: …"
     for line in labelled.context[:3]:
         if said(findings, "DatesHeading", line.start, line.end):
             return False
@@ -54,12 +67,12 @@ class _Reader:
         if findings.once(subject_of).satellite:
             sequence.claim_own_track(found, schedule)
         sequence.carry_over(found, schedule)
-        sequence.mark_repeats(findings, found, schedule)
+        sequence.compare(findings, found, schedule)
         general = sequence.general_clock(findings, found)
         of_page = self.tracks.of_page([each.source for each in found])
         for each in found:
             each.clock = clock_of(findings, each.source).completed_by(general)
-            each.headed = self._heading_words(each.source)
+            each.heading = self._heading_words(each.source)
             if of_page and each.track in (None, of_page[0]):
                 each.track, each.track_of_page = of_page
         return found
@@ -74,10 +87,12 @@ class _Reader:
             return []
         track, how = self.tracks.read(labelled, context)
         features += how + self._features(labelled, context, steps[0].outright)
-        score, round_ = self._score(labelled, features), round_in(findings, label + context)
+        clarity, round_ = self._clarity(labelled, features), round_in(findings, label + context)
         wording = " ".join(word for start, end in label for word in self.document.words[start:end].split())
         extended = "extended" in features
-        return [Milestone(labelled, each.term, track, round_, score, [*features], extended, wording) for each in steps]
+        return [
+            Milestone(labelled, each.term, track, round_, clarity, [*features], extended, wording) for each in steps
+        ]
 
     def _features(self, labelled: Labelled, context: list[Span], outright: bool) -> list[str]:
         findings, wordings = self.findings, (self.steps.wording, self.tracks.wording)
@@ -95,8 +110,13 @@ class _Reader:
             "under an unknown heading": not known_title,
             "extended": is_extended(findings, labelled),
             "struck out": labelled.date.struck,
+            "under a news heading": any(said(findings, "NewsHeading", *span) for span in context[:2]),
+            "under a call": any(said(findings, "CallFor", *span) for span in context),
+            "under another edition": any(said(findings, "OtherEdition", *span) for span in context[:1]),
+            "a range": labelled.date.is_range,
+            "with its year": labelled.date.last.year,
         }
-        return [name for name, true in holds.items() if true]
+        return list(holding(holds))
 
     def _heading_words(self, labelled: Labelled) -> tuple[str, ...]:
         findings, wordings = self.findings, (self.steps.wording, self.tracks.wording)
@@ -106,26 +126,26 @@ class _Reader:
                 return () if said(findings, "NewsHeading", *span) else tuple(unknown_words(findings, [span], wordings))
         return ()
 
-    def _score(self, labelled: Labelled, features: list[str]) -> float:
+    def _clarity(self, labelled: Labelled, features: list[str]) -> Clarity:
         under_dates, extended = "under a dates heading" in features, "extended" in features
         in_passing = labelled.layout == "in a sentence" and not extended
         if "named step" in features:
-            return (0.62 if in_passing else 0.82) + 0.08 * under_dates
+            return Clarity.VAGUE if in_passing and not under_dates else Clarity.PLAIN
         if "plain label" in features:
             start, end = labelled.remark
             runs_on = (
                 labelled.label_leads and self.document.text[start:end].lstrip(", ")[:1].islower() and end - start > 25
             )
-            return 0.75 if under_dates or extended else 0.35 if runs_on else 0.58
+            return Clarity.PLAIN if under_dates or extended else Clarity.DOUBTFUL if runs_on else Clarity.VAGUE
         hints = {each.start for each in self.steps.wording.named(labelled.label)}
-        return 0.35 if len(hints) < 2 or in_passing else 0.54
+        return Clarity.DOUBTFUL if len(hints) < 2 or in_passing else Clarity.VAGUE
 
     def _is_of_host(self, labelled: Labelled) -> bool:
         """A workshop's page may give its host conference's dates too."""
         findings, subject = self.findings, self.findings.once(subject_of)
         if not subject.satellite or labelled.layout == "in a sentence":
             return False
-        own = [each.text for each in subject.acronyms[:1] if each.score >= 0.5]
+        own = [each.text for each in subject.acronyms[:1] if each.score >= LIKELY]
         above = [(each.start, each.end) for each in labelled.context[:1] if len(each.text) < 40]
         for start, end in labelled.label + above:
             text = self.document.text[start:end]

@@ -1,34 +1,30 @@
 """What a page's milestones say of each other."""
 
 from dataclasses import dataclass
+from enum import IntEnum
 from itertools import pairwise
 
-from webclass.domains.events.schedule.labels import Labelled, labelled_dates
-from webclass.domains.events.schedule.slots import has_words
+from webclass.domains.events.schedule.labels import labelled_dates
+from webclass.domains.events.schedule.slots import Labelled, has_words
 from webclass.domains.events.schedule.wording import Schedule, Term
-from webclass.reading.folding import words
 from webclass.values.dates.clock import Clock, clock_in
+from webclass.values.features import holding
 from webclass.values.findings import Findings
 from webclass.values.layout import sentence_at
 from webclass.values.nearby import banner, said
 
 NO_CLOCK = Clock()
 NEIGHBOURING = 4  # lines
-REPEAT_SCORE = 0.3
-LONGEST_EXTENSION = 100  # days
 ANOTHER_EDITION = 300  # days
-LONGEST_SECTION_NAME = 70
-MERITS = {
-    "plain label": 1.0,
-    "names papers": 0.7,
-    "named step": 0.4,
-    "under a dates heading": 0.5,
-    "under an unknown heading": -0.3,
-    "under another call": -2,
-    "listed with another step": -2,
-    "in a sentence": -1,
-    "after the steps of another deadline": -1.3,
-}
+OF_ANOTHER_EVENT, REPEATED_BELOW = "under another event's name", "the same words follow with a later date"
+
+
+class Clarity(IntEnum):
+    """How plainly a date's label and place make it a step of a schedule."""
+
+    DOUBTFUL = 0
+    VAGUE = 1
+    PLAIN = 2
 
 
 @dataclass(slots=True)
@@ -37,14 +33,14 @@ class Milestone:
     step: Term
     track: Term | None  # None where the page names none
     round: str | None
-    score: float
+    clarity: Clarity
     features: list[str]
     extended: bool
     wording: str  # of its label
+    former: "Milestone | None" = None  # the line before, if this one takes its place
     clock: Clock = NO_CLOCK
     track_of_page: str | None = None  # the word by which the page's title or address names the track
-    headed: tuple[str, ...] = ()  # the words of its heading that no schedule explains
-    section: str | None = None  # the heading of a repeated step that names no known track
+    heading: tuple[str, ...] = ()  # the words of its heading that no schedule explains
 
     @property
     def line(self) -> int:
@@ -53,19 +49,22 @@ class Milestone:
     def stands_with(self, other: "Milestone") -> bool:
         return abs(self.line - other.line) <= NEIGHBOURING and self.source.context[:1] == other.source.context[:1]
 
+    def days_until(self, other: "Milestone") -> int:
+        return self.source.date.last.days_until(other.source.date.last)
+
 
 def weigh_company(found: list[Milestone], schedule: Schedule) -> None:
     """A hinted step among named ones is part of a schedule. A step on a page with no deadline may be anything."""
     for pair in pairwise(found):
         for each, other in (pair, pair[::-1]):
-            vague = 0.55 < each.score < 0.6 and "named step" in other.features and each.step is not other.step
-            if vague and abs(each.line - other.line) <= NEIGHBOURING:
-                each.score += 0.15
-                each.features.append("among other steps")
+            vague = each.clarity is Clarity.VAGUE and {"hinted step", "plain label"} <= set(each.features)
+            named = "named step" in other.features and each.step is not other.step
+            if vague and named and abs(each.line - other.line) <= NEIGHBOURING:
+                each.clarity = Clarity.PLAIN
     if not any(each.step in schedule.closing for each in found):
         for each in found:
             if "under a dates heading" not in each.features and each.source.layout != "label before":
-                each.score -= 0.35
+                each.clarity = Clarity.DOUBTFUL
                 each.features.append("no deadline on the page")
 
 
@@ -74,134 +73,87 @@ def settle_hints(found: list[Milestone], schedule: Schedule) -> None:
     for each in found:
         if not each.step.follows:
             continue
-        day, hinted = each.source.date.last, "hinted step" in each.features
-        gaps = [day.days_until(other.source.date.last) for other in found if other.step is each.step.follows]
+        hinted = "hinted step" in each.features
+        gaps = [each.days_until(other) for other in found if other.step is each.step.follows]
         only_deadline = gaps and not any(other.step in schedule.closing for other in found)
         if (hinted or only_deadline) and all(gap > 0 for gap in gaps):
             each.step, each.extended = schedule.steps[-1], True
-        if hinted and each.score >= 0.5:
-            each.score = max(each.score, 0.72)
+        if hinted and each.clarity:
+            each.clarity = Clarity.PLAIN
 
 
 def claim_own_track(found: list[Milestone], schedule: Schedule) -> None:
     """On a workshop's page "Workshop papers due" is the main deadline, unless the page has another."""
-    of_main = {each.step for each in found if each.track in (None, schedule.main) and each.score >= 0.7}
+    of_main = {each.step for each in found if each.track in (None, schedule.main) and each.clarity is Clarity.PLAIN}
     for each in found:
         if each.track and each.track is not schedule.main and each.track.hinted_by and each.step not in of_main:
             each.track = None
 
 
 def carry_over(found: list[Milestone], schedule: Schedule) -> None:
-    """A bare "Notification" has the round and track of the deadline before it, unless the main track awaits one."""
+    """A bare "Notification" has the round and track of the deadline before it, unless the main track awaits one.
+
+    A date right after a struck-out one for its step, or that is called an extension, takes that one's place.
+    """
     of_main: set[Term] = set()
     for previous, each in zip([None, *found], found, strict=False):
         if previous and each.stands_with(previous) and each.step not in schedule.closing:
             awaited = each.step not in of_main and not of_main.isdisjoint(schedule.closing)
             each.track = each.track or (None if awaited else previous.track)
             each.round = each.round or previous.round
+        if previous and each.stands_with(previous) and each.step is previous.step and previous.days_until(each) > 0:
+            same = each.track in (None, previous.track) and each.round in (None, previous.round)
+            if same and (each.extended or previous.source.date.struck > each.source.date.struck):
+                each.round, each.clarity, each.former = previous.round, max(each.clarity, previous.clarity), previous
         if each.track is None or each.track.hinted_by:
             of_main.add(each.step)
 
 
-def mark_repeats(findings: Findings, found: list[Milestone], schedule: Schedule) -> None:
-    """A step that comes again with another date replaces the first, or belongs to something that is not named."""
-    firsts: dict[tuple[Term, Term | None, str | None], Milestone] = {}
-    deadlines = [each for each in found if each.step is schedule.steps[-1] and each.track in (None, schedule.main)]
-    for earlier, each in pairwise(deadlines):
-        if any(
-            earlier.line < other.line < each.line and other.stands_with(each)
-            for other in found
-            if other.step not in schedule.closing
-        ):
-            each.features.append("after the steps of another deadline")
-    deadline = max(deadlines, key=lambda each: _merit(each, schedule, None), default=None)
-    for each in sorted(found, key=lambda each: -_merit(each, schedule, deadline)):
-        key = each.step, each.track or schedule.main, each.round
-        first = firsts.setdefault(key, each)
-        days = first.source.date.last.days_until(each.source.date.last)
-        if abs(days) > ANOTHER_EDITION:
-            continue  # settling knows which year is wanted
-        if days > 0 and (_replaces(findings, each, first, days) or _is_next_round(each, first, found, schedule)):
-            firsts[key], each.extended = each, True
-            each.score, first.score = max(each.score, first.score), REPEAT_SCORE
-            first.features.append("replaced")
-        elif days:
-            if (
-                each.score >= 0.7
-                and not _is_former(each, first)
-                and first.source.context[:1] != each.source.context[:1]
-            ):
-                each.section = _section(findings, each)
-            each.score = min(each.score, REPEAT_SCORE)
-            each.features.append("repeats a step")
-    # The other steps under a repeated deadline's heading are not the main track's either.
-    foreign = {
-        each.source.context[0].index: each.section for each in found if each.section and each.step in schedule.closing
-    }
-    has_main = any(each.track is schedule.main for each in found)
+def compare(findings: Findings, found: list[Milestone], schedule: Schedule) -> None:
+    """Adds the features that a milestone has among the page's others."""
+    by_step: dict[tuple[Term, Term | None, str | None], list[Milestone]] = {}
     for each in found:
-        if not each.track and each.source.context:
-            above = each.source.context[0]
+        by_step.setdefault((each.step, each.track or schedule.main, each.round), []).append(each)
+    has_main = any(each.track is schedule.main for each in found)
+    for place, each in enumerate(found):
+        same = by_step[each.step, each.track or schedule.main, each.round][:40]
+        rivals = [other for other in same if other.clarity and 0 < abs(each.days_until(other)) <= ANOTHER_EDITION]
+        company = [other for other in found[max(place - 3, 0) : place + 4] if each.stands_with(other)]
+        steps = [other for other in company if other.step is not each.step]
+        repeats = any(other.line < each.line for other in rivals)
+        following, above = found[min(place + 1, len(found) - 1)], next(iter(each.source.context), None)
+        tests = {
+            "the only date for its step": not rivals,
+            "repeats a step": repeats and not each.extended and not each.former,
+            "takes the place of the line before": each.former,
+            "extends a step": each.extended and any(other.days_until(each) > 0 for other in rivals),
+            "its rival is plainer": any(_plainness(other) > _plainness(each) for other in rivals),
+            "plainer than its rivals": rivals and all(_plainness(other) < _plainness(each) for other in rivals),
+            "its rival names the main track": not each.track and any(other.track for other in rivals),
+            "it alone names the main track": each.track and rivals and not any(other.track for other in rivals),
+            "said again": any(other is not each and not each.days_until(other) for other in same),
+            "among other steps": steps,
+            "among several other steps": len({other.step for other in steps}) > 1,
+            "after the steps of another deadline": repeats
+            and each.step in schedule.closing
+            and any(other.line < each.line and other.step not in schedule.closing for other in steps),
+            REPEATED_BELOW: each.step is following.step is schedule.steps[-1]
+            and following in rivals
+            and following in company
+            and (each.wording == following.wording and each.days_until(following) > 0),
             # A conference that names its main track may list its workshops' dates too.
-            of_another = (
-                has_main
-                and above.level != 1
-                and said(findings, "EventNameLink", above.start, above.end)
-                and above.index not in findings.once(banner)
-            )
-            if section := foreign.get(above.index) or (of_another and above.text[:LONGEST_SECTION_NAME]):
-                each.section, each.score = section, min(each.score, REPEAT_SCORE)
+            OF_ANOTHER_EVENT: has_main
+            and not each.track
+            and above
+            and above.level != 1
+            and said(findings, "EventNameLink", above.start, above.end)
+            and above.index not in findings.once(banner),
+        }
+        each.features += [f"a {each.clarity.name.lower()} step", *holding(tests)]
 
 
-def _merit(milestone: Milestone, schedule: Schedule, deadline: Milestone | None) -> float:
-    """How likely a step is to be the real one. The others are those that stand with the deadline."""
-    merit = (milestone.score >= 0.7) * 3 + (milestone.track is not None) * 1.5
-    if milestone.step is schedule.steps[-1]:
-        return merit + sum(MERITS.get(each, 0) for each in milestone.features)
-    beside = deadline is not None and milestone.source.context[:1] == deadline.source.context[:1]
-    return merit + beside - ("under another call" in milestone.features)
-
-
-def _replaces(findings: Findings, new: Milestone, old: Milestone, days: int) -> bool:
-    if (
-        new.source.slot.block.element.row == old.source.slot.block.element.row >= 0
-        and new.source.layout == "in its row"
-    ):
-        return new.extended or "plain label" in new.features or old.source.date.struck
-    if old.source.date.struck > new.source.date.struck and new.stands_with(old):
-        return True
-    in_news = any(said(findings, "NewsHeading", line.start, line.end) for line in new.source.context[:2])
-    nearby = (
-        new.stands_with(old)
-        or new.source.layout == "in a sentence"
-        or ("plain label" in new.features and new.source.slot.block.heading == old.source.slot.block.heading)
-    )
-    announced = (len(new.source.slot.mentions) == 1 and nearby) or new.line < old.line or in_news
-    return new.extended and days < LONGEST_EXTENSION and announced
-
-
-def _is_next_round(new: Milestone, old: Milestone, found: list[Milestone], schedule: Schedule) -> bool:
-    """Two lines in a row that give the same deadline in the same words."""
-    return (
-        new.step is schedule.steps[-1]
-        and new.wording == old.wording
-        and new.stands_with(old)
-        and not any(old.line < each.line < new.line for each in found)
-    )
-
-
-def _is_former(milestone: Milestone, first: Milestone) -> bool:
-    days = milestone.source.date.last.days_until(first.source.date.last)
-    return first.extended and 0 < days < LONGEST_EXTENSION and len(first.source.slot.mentions) == 1
-
-
-def _section(findings: Findings, milestone: Milestone) -> str | None:
-    for line in milestone.source.context[:2]:
-        if not said(findings, "DatesHeading", line.start, line.end):
-            is_general = line.level == 1 or line.index <= 2 or said(findings, "NewsHeading", line.start, line.end)
-            is_name = len(line.text) <= LONGEST_SECTION_NAME and any(map(str.isalpha, words(line.text).split()))
-            return line.text.strip(" :") if is_name and not is_general else None
-    return None
+def _plainness(milestone: Milestone) -> tuple[int, bool, bool]:
+    return milestone.clarity, "plain label" in milestone.features, "names papers" in milestone.features
 
 
 def general_clock(findings: Findings, found: list[Milestone]) -> Clock:

@@ -1,6 +1,6 @@
 """Dates that stand together for one thing: an old date and those that replaced it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from webclass.domains.events.schedule.wording import names_a_step
@@ -32,6 +32,21 @@ class Slot:
     @property
     def end(self) -> int:
         return self.mentions[-1].end
+
+
+@dataclass(slots=True)
+class Labelled:
+    slot: Slot
+    date: DateMention  # the one that stands
+    layout: str  # where the label is
+    label: list[Span]
+    remark: Span  # the rest of its sentence
+    context: list[Block] = field(default_factory=list)  # subheadings and headings above, nearest first
+
+    @property
+    def label_leads(self) -> bool:
+        """Whether the label comes before the date, in its line."""
+        return self.layout in ("label before", "in a sentence")
 
 
 def slots_of(findings: Findings) -> list[Slot]:
@@ -104,6 +119,9 @@ def _continues(findings: Findings, slot: Slot, mention: DateMention, block: Bloc
             findings, (previous.end, mention.start)
         )
     gap = previous.end, mention.start
+    joints, words_ = word_list(findings.ontology, "Conjunction"), findings.document.words
+    if words_[slice(*gap)].strip() in joints and not joints.isdisjoint(words_[block.start : slot.start].split()[-8:]):
+        return True  # "Abstracts and papers are due on 2 May and 9 May"
     if slot.start - block.start <= 1 and block.element.column < 0 and not previous.struck and has_words(findings, gap):
         return False  # "2 May: deadline extended to 9 May" opens with the day of the news
     if gap[1] - gap[0] < 60 and is_extension(findings, *gap) and not names_a_step(findings, [gap], outright=False):

@@ -2,8 +2,8 @@
 
 import re
 
-from webclass.domains.events.schedule.labels import BRACKET, Labelled, labels_the_next
-from webclass.domains.events.schedule.slots import is_extension
+from webclass.domains.events.schedule.labels import BRACKET, labels_the_next
+from webclass.domains.events.schedule.slots import Labelled, is_extension
 from webclass.domains.events.schedule.wording import Named, Schedule, Wording, round_in
 from webclass.reading import Span
 from webclass.values.findings import Findings
@@ -90,7 +90,16 @@ class Steps:
         wanted = [each for each in named if not each.term.ignored]
         if not named[0].outright:
             return [] if max(named, key=lambda each: each.start).term.ignored else wanted
+        if self._opens_with_papers(wanted, named[0].start):
+            return [each for each in wanted if each.term is self.deadline]
         return wanted if any(self._are_listed(each.start, named[0].start) for each in wanted) else []
+
+    def _opens_with_papers(self, wanted: list[Named], ignored: int) -> bool:
+        """Whether the ignored word only says more of the papers: "Submission of papers for reviewing"."""
+        first = min((each.start for each in wanted if each.term is self.deadline), default=ignored)
+        things = said(self.findings, "SubmittedThing", first, ignored)
+        between = self.document.words[things[-1].end : ignored].split() if things else []
+        return bool(said(self.findings, "Accompanying", things[-1].end, ignored + 1)) if between else False
 
     def _also(self, named: list[Named]) -> list[Named]:
         """The second step of a label such as "Abstracts and papers due"."""

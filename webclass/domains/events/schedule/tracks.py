@@ -3,7 +3,8 @@
 import re
 from urllib.parse import unquote, urlsplit
 
-from webclass.domains.events.schedule.labels import Labelled, labels_the_next
+from webclass.domains.events.schedule.labels import labels_the_next
+from webclass.domains.events.schedule.slots import Labelled
 from webclass.domains.events.schedule.wording import Named, Schedule, Term, Wording
 from webclass.reading import Block, Region, Span
 from webclass.reading.folding import words
@@ -25,7 +26,7 @@ class Tracks:
         start, end = labelled.remark
         remarked = [each for each in self.wording.named([(start, min(end, start + 40))]) if each.outright]
         own = self.wording.named(labelled.label) or ([] if labels_the_next(self.findings, labelled) else remarked)
-        if side := self._side(own):
+        if side := self._side(own, labelled.label[0][0] if labelled.label else 0):
             return side.term, ["track in its label"]
         listed = any(each.outright for each in own)  # so the main track is among them
         for span in context:
@@ -56,13 +57,13 @@ class Tracks:
                 return None if track is self.main else (track, words(min(found)).split()[0])
         return None
 
-    def _side(self, named: list[Named]) -> Named | None:
+    def _side(self, named: list[Named], floor: int = 0) -> Named | None:
         """The side track among those named, unless it is listed with the main one: "Full papers and posters"."""
         sides = [each for each in named if each.outright and each.term is not self.main]
         if not sides:
             return None
         first, line = min(each.start for each in sides), self.document.block_at(sides[0].start)
-        before = said(self.findings, "MainTrackWord", max(line.start, first - 30), first)
+        before = said(self.findings, "MainTrackWord", max(line.start, first - 30, min(floor, first)), first)
         if before and self._is_list(before[-1].end, first):
             return None
         after = [each.start for each in named if each.term is self.main and each.start > first]

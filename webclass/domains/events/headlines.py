@@ -1,0 +1,127 @@
+"""Names that need no word such as "Workshop": the parts of titles and headings, and what an acronym stands for."""
+
+import re
+from collections.abc import Iterator
+
+from webclass.domains.events.acronyms import abbreviates
+from webclass.domains.events.names import DATED_ACRONYM, LONGEST_HEADLINE, TOKEN, YEAR, Name, name_grammar, spelled
+from webclass.domains.events.schedule.wording import names_a_step
+from webclass.reading import Block, Region, Span
+from webclass.reading.folding import fold
+from webclass.values.dates import dates_of
+from webclass.values.findings import Findings
+from webclass.values.nearby import banner, said, within
+from webclass.values.places.gazetteer import gazetteer_of, key
+
+PART = re.compile(r"(?:[^|()·•–—@-]|(?<=\S)-(?=\S))+")
+BETWEEN_COLONS = re.compile("[^:]+")
+MOST_HEADLINES = 8
+MOST_LINES = 4  # of one headline
+LONGEST_NAME = 20  # words
+
+
+def is_title(block: Block) -> bool:
+    return block.region is Region.TITLE or 0 < block.level <= 2 or block.index <= 2
+
+
+def headline_names(findings: Findings) -> Iterator[Name]:
+    """Each part of the page's top lines, with and without its subtitle, less the words that belong to the page."""
+    text = findings.document.text
+    for span in _headlines(findings):
+        for part in PART.finditer(text, *span):
+            pieces = [each.span() for each in BETWEEN_COLONS.finditer(text, *part.span())]
+            whole = [part.span()] if pieces and _opens_a_name(findings, *pieces[0]) else []
+            for start, end in dict.fromkeys(whole + pieces):
+                if name := _trimmed(findings, start, end):
+                    yield name
+
+
+def spelled_out(findings: Findings, acronym: str) -> Iterator[Name]:
+    """The words before "(ACRONYM" that it abbreviates."""
+    document = findings.document
+    end = document.text.find(f" ({acronym}")
+    floor = max(document.block_at(max(end, 0)).start, end - 160)
+    for token in reversed(list(TOKEN.finditer(document.text, floor, max(end, 0)))):
+        opens = token[0][0] == acronym[0].upper()
+        if opens and abbreviates(acronym, document.text[token.start() : end]):
+            word = next(iter(said(findings, "EventWord", token.start(), end)), None)
+            text = spelled(document.text[token.start() : end])
+            yield Name(text, token.start(), end, word, found_as=("spells out the acronym",))
+            return
+
+
+def _opens_a_name(findings: Findings, start: int, end: int) -> bool:
+    """Whether the words before a colon may have a subtitle. "ABC:", "ABC Workshop:" and "Call for Chapters:" do not."""
+    kinds = said(findings, "EventWord", start, end)
+    ends_with_kind = kinds and not findings.document.text[kinds[-1].end : end].strip()
+    several = len(spelled(findings.document.text[start:end]).split()) > 1
+    return several and not ends_with_kind and not said(findings, "CallFor", start, end)
+
+
+def _headlines(findings: Findings) -> Iterator[Span]:
+    """The title and top headings. Where a heading is broken into lines, each run of them is one too."""
+    document = findings.document
+    top = [each for rank, each in enumerate(findings.once(banner).values()) if rank <= 3 or is_title(each)]
+    first_heading = [each for each in document.blocks[:300] if each.level == 1][:1]
+    for line in {each.index: each for each in top[:MOST_HEADLINES] + first_heading}.values():
+        for last in document.blocks[line.index : line.index + MOST_LINES]:
+            together = last is line or (line.level and last.level == line.level)
+            if not together or last.end - line.start > LONGEST_HEADLINE or last.text.endswith("."):
+                break
+            if last is line or _goes_on(findings, line, last):
+                yield line.start, last.end
+
+
+def _goes_on(findings: Findings, first: Block, last: Block) -> bool:
+    """Whether several lines hold no part of their own, which the single lines would give again."""
+    text = findings.document.text
+    return any(
+        part.start() < first.end and part.end() > last.start for part in PART.finditer(text, first.start, last.end)
+    )
+
+
+def _trimmed(findings: Findings, start: int, end: int) -> Name | None:
+    text, grammar = findings.document.text, name_grammar(findings.ontology)
+    stops = [*within(findings.once(dates_of), start, end), *said(findings, "HeldWith", start, end)]
+    tokens = list(TOKEN.finditer(text, start, min((each.start for each in stops), default=end)))
+    numbered = any(grammar.is_ordinal(each[0]) for each in tokens[:4])
+
+    def is_padding(token: str) -> bool:
+        folded = fold(token)
+        return (
+            folded in grammar.before_name
+            or folded in grammar.links
+            or folded in grammar.stops
+            or not token[0].isalnum()
+        )
+
+    dated = [place for place, each in enumerate(tokens[:3]) if _is_dated(each[0])]
+    if dated and len(tokens) > dated[-1] + 3:
+        del tokens[: dated[-1]]  # "ABC 2027 Workshop on …"
+    while tokens and (is_padding(tokens[0][0]) or grammar.is_ordinal(tokens[0][0]) or _is_dated(tokens[0][0])):
+        tokens.pop(0)
+    while tokens and (is_padding(tokens[-1][0]) or _is_dated(tokens[-1][0]) or grammar.is_ordinal(tokens[-1][0])):
+        if YEAR.fullmatch(tokens.pop()[0]) and tokens and tokens[-1][0].istitle():
+            if not _is_place(findings, tokens[-1][0]):
+                break  # "Graph Day 2027"
+            tokens.pop()  # "… Oslo 2027"
+    content = [each[0] for each in tokens if not is_padding(each[0]) and not _is_dated(each[0])]
+    is_menu = sum(fold(each[0]) in grammar.page_words for each in tokens) > 1
+    if not 2 <= len(content) <= LONGEST_NAME or is_menu or not any(each[0].isupper() for each in content):
+        return None
+    start, end = tokens[0].start(), tokens[-1].end()
+    if names_a_step(findings, [(start, start + 1)], outright=True) and not is_title(findings.document.block_at(start)):
+        return None
+    if said(findings, "UniversityWord", start, end) or _is_place(findings, text[start:end]):
+        return None
+    word = next(iter(said(findings, "EventWord", start, end)), None)
+    topical = not word or len(content) > 2 or all(each.istitle() for each in content)
+    return Name(spelled(text[start:end]), start, end, word, numbered, topical, found_as=("a part of a headline",))
+
+
+def _is_dated(token: str) -> bool:
+    return bool(YEAR.fullmatch(token) or DATED_ACRONYM.fullmatch(token))
+
+
+def _is_place(findings: Findings, text: str) -> bool:
+    return gazetteer_of(findings.ontology).knows(key(text.rpartition(",")[2].strip()))

@@ -1,0 +1,38 @@
+"""Whether one value replaces another. This is the only place where an extension is judged."""
+
+from webclass.resolve.settling.sources import Rival
+from webclass.resolve.settling.years import day_of
+
+LONGEST_EXTENSION = 120  # days
+NAMED, ELSEWHERE = "named as former", "later on another page"
+
+
+def extension(new: Rival, old: Rival, latest_wins: bool, is_general: bool) -> str | None:
+    """Why `new` may have replaced `old`, if it may. Deadlines are put off, and hardly ever brought forward.
+
+    A value that is not `is_general`, as on a special session's page, replaces only what it names as former.
+    """
+    former = [value for each in new.claims for value in each.details.get("replaces", ())]
+    if any(str(old.value).endswith(each.lstrip("-")) for each in former):
+        return NAMED
+    if not is_general:
+        return None
+    later, earlier = day_of(new.value), day_of(old.value)
+    if not later or not earlier:
+        return "announced" if _is_announced(new) and not _is_announced(old) else None  # a change of place
+    if later <= earlier:
+        return None
+    rounds = [{each.details.get("round") for each in rival.claims} for rival in (new, old)]
+    if latest_wins and None not in rounds[0] and rounds[0].isdisjoint(rounds[1]):
+        return "a later round"
+    if (later - earlier).days > LONGEST_EXTENSION:
+        return None
+    apart = new.pages.keys().isdisjoint(old.pages)
+    # An extension that names other former dates, on the same page, is another line's.
+    if _is_announced(new) and (apart or not former):
+        return "announced"
+    return ELSEWHERE if latest_wins and apart else None
+
+
+def _is_announced(rival: Rival) -> bool:
+    return any(each.details.get("extended") for each in rival.claims)

@@ -1,0 +1,134 @@
+"""The features of a value among its rivals, over all of an entity's pages."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from urllib.parse import unquote, urlsplit
+
+from webclass.extract.claims import Claim
+from webclass.reading.folding import words
+from webclass.resolve.settling.extensions import ELSEWHERE
+from webclass.resolve.settling.sources import Authority, Rival, Vote, alike, identity
+from webclass.resolve.settling.years import day_of
+from webclass.values.features import band
+from webclass.values.weights import BIAS, Weights, log_odds_of
+
+STATED = 0.5  # a page states the values that it scores this high
+NEARBY = 500  # characters
+LEAD_BANDS = (-1, 14, 45, 100, 250)  # days
+
+
+class Pages:
+    """What an entity's pages state, and what is settled so far."""
+
+    def __init__(self, votes: Mapping[str, list[Vote]], chosen: Mapping[str, list[Vote]]) -> None:
+        self._votes, self._chosen = votes, chosen
+
+    @cached_property
+    def _stated(self) -> dict[str | None, dict[str, str]]:
+        """Each sub-page's surest value for each attribute that the ranker scores. None stands for the main page."""
+        stated: dict[str | None, dict[str, str]] = {None: {}}
+        sure = (each for some in self._votes.values() for each in some if each.claim.features)
+        for claim, authority in sorted(sure, key=lambda each: -each.claim.confidence):
+            if claim.confidence >= STATED and authority >= Authority.AUXILIARY:
+                page = stated.setdefault(claim.url if authority is Authority.AUXILIARY else None, {})
+                page.setdefault(claim.attribute, identity(claim.value))
+        return stated
+
+    def agreement(self, claim: Claim) -> list[str]:
+        """How the claim's page agrees with the entity on its other values. A workshop's page has a name of its own."""
+        own = self._stated.get(claim.url, {})
+        known = self._stated[None] | {name: identity(some[0].value) for name, some in self._chosen.items() if some}
+        return [
+            f"its page {'agrees' if alike(value, known[name]) else 'differs'} on {name}"
+            for name, value in own.items()
+            if name in known and name != claim.attribute
+        ]
+
+    def is_general(self, rival: Rival) -> bool:
+        """False for a value that stands only on sub-pages, under headings such as "Special Session on Canopies"."""
+        return bool(rival.main_score) or any(self.says(each.details.get("heading", ())) for each in rival.claims)
+
+    def says(self, some: Sequence[str]) -> bool:
+        """Whether half of the words are in the entity's settled values, such as its name."""
+        known = {word for votes in self._chosen.values() if votes for word in identity(votes[0].value).split()}
+        return 2 * len(known.intersection(some)) >= len(some)
+
+
+@dataclass(frozen=True)
+class Context:
+    """What is known when an attribute's turn comes."""
+
+    pages: Pages
+    partner: Sequence[Vote] = ()  # the votes for the settled value that it `wc:goesWith`
+    event: date | None = None  # the day that it leads up to
+    latest_wins: bool = False
+
+
+def features_of(rival: Rival, others: Sequence[Rival], context: Context) -> Weights:
+    """`others` are the rivals of its tier. The features of its best claim count again."""
+    claim, score, on_main = rival.claims[0], log_odds_of(rival.score), rival.main_score
+    standing = [each for each in others if rival.replaces.get(each.key, ELSEWHERE) == ELSEWHERE]
+    unlike = [each for each in standing if not alike(each.key, rival.key)]
+    contenders = [each for each in standing if each.key not in rival.replaces]
+    behind = log_odds_of(max((each.score for each in contenders), default=0)) - score
+    snippets = Counter(snippet for _, snippet in {(each.url, each.snippet) for each in rival.claims})
+    real = [each for each in others if each.score >= STATED and not each.stands_in]
+    features: Weights = {
+        BIAS: 1,
+        "score": score,
+        "score on the main page": on_main,
+        "only on sub-pages": not on_main,
+        "the main page says otherwise": not on_main and any(each.main_score >= STATED for each in unlike),
+        "pages that agree": math.log1p(sum(rival.pages.values()) - rival.score),
+        "in the site's template": max(snippets.values()) > 2,
+        "behind a rival": min(max(behind, 0), 3),
+        "support for its rivals": math.log1p(
+            sum(sum(each.pages.values()) for each in contenders if not alike(each.key, rival.key))
+        ),
+        "a part of a rival": sum(each.score for each in standing if rival.key in each.key),
+        "holds a rival": sum(each.score for each in standing if each.key in rival.key),
+        "stands in for a rival": rival.stands_in and bool(real),
+    }
+    named = [*claim.features, *_beside_settled(rival, context)]
+    for other in others:
+        for role, reason in (
+            ("replaces a rival", rival.replaces.get(other.key)),
+            ("replaced", other.replaces.get(rival.key)),
+        ):
+            if reason:
+                features[f"{role}: {reason}"] = max(features.get(f"{role}: {reason}", 0), other.score)
+    if not on_main and claim.features:
+        named += context.pages.agreement(claim)
+        named += [f"its address says “{word}”" for word in _file_words(claim.url)]
+        named += [] if context.pages.is_general(rival) else ["under a heading of its own"]
+    return dict.fromkeys(named, 1.0) | {name: amount for name, amount in features.items() if amount}
+
+
+def _beside_settled(rival: Rival, context: Context) -> list[str]:
+    found = []
+    if (day := day_of(rival.value)) and context.event:
+        found.append(band("days before the event", (context.event - day).days, LEAD_BANDS))
+    if context.partner:
+        gaps = [
+            abs(own.start - other.claim.start)
+            for own in rival.claims
+            for other in context.partner
+            if own.url == other.claim.url and own.start >= 0
+        ]
+        halves = {each.details.get("stated_with", "").lstrip("-") for each in rival.claims} - {""}
+        if 0 in gaps or str(context.partner[0].value).endswith(tuple(halves)):
+            found.append("with its partner")
+        elif gaps:
+            found.append("near its partner" if min(gaps) < NEARBY else "on its partner's page")
+        else:
+            found.append("apart from its partner")
+    return found
+
+
+def _file_words(url: str) -> list[str]:
+    name = unquote(urlsplit(url).path).removesuffix("index.html").rstrip("/").rpartition("/")[2].partition(".")[0]
+    return [word for word in words(name).split()[:4] if word.isalpha()]
