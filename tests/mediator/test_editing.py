@@ -264,6 +264,8 @@ def test_the_page_keeps_up_with_the_window_and_the_crawl(mediator, browse):
     tab.set_viewport_size({"width": 1200, "height": 700})
     tab.locator(".facets").get_by_text("PhD student").wait_for()
     assert "phd" not in tab.inner_text("main")
+    for query, words in {"Ana": "PhD student", "%23position": "PhD student", "%23milestones": "camera ready"}.items():
+        assert words in tab.request.get(f"/search?q={query}").text()
 
     start("first", 1000, is_alive=False)
     start("second", 2000)

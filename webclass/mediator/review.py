@@ -61,7 +61,7 @@ def _doubt(
     attribute: Attribute,
     now: Present,
 ) -> Doubt | None:
-    name, state = attribute.name, correction_state(connection, ontology, entity["id"])
+    name = attribute.name
     rounds = {each.date: each.round for each in rounds_of(page_class, attribute, entity) if not each.track}
     stated = [*evidence(connection, ontology, entity["id"]), *disputed_values(connection, entity["id"])]
     candidates: dict[str, dict[str, Any]] = {}
@@ -77,7 +77,10 @@ def _doubt(
     )
     soonest = min(steps, key=lambda step: step.closes, default=None)
     is_sure = entity[name] and len(candidates) == 1 and candidates[entity[name]]["confidence"] >= SURE
-    if not soonest or is_sure or name in state["corrected"]:
+    if not soonest or is_sure:
+        return None
+    state = correction_state(connection, ontology, entity["id"])
+    if name in state["corrected"]:
         return None
     round_, version = rounds.get(entity[name]), state["versions"][name]
     return Doubt(page_class, entity, attribute, list(candidates.values()), round_, soonest, version)
