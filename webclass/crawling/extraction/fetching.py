@@ -34,7 +34,7 @@ logger = logging.getLogger(__name__)
 MOST_PAGES = 12
 MOST_SECONDS = 120
 LEADING_RULES = ("frame", "main page")  # the hints that lead to a page whose own links count too
-OWN_RULES = (*LEADING_RULES, "auxiliary")
+OWN_RULES = (*LEADING_RULES, "auxiliary", "site")
 
 
 def fetch_pages(
