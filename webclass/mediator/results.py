@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Any
 
 from webclass.knowledge import PageClass
 from webclass.mediator import exports
+from webclass.mediator.data_frames import entity_frame
 from webclass.mediator.empty_answers import why_empty
 from webclass.mediator.query import Query
 from webclass.mediator.rows import TABULAR_FORMATS, Rows
@@ -16,6 +17,9 @@ from webclass.store import Connection, Database
 from webclass.store.database.statements import chunks
 from webclass.store.entities.entities import load_entities
 from webclass.store.search.asking import Extent, Match, Matches
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 BATCH = 200
 
@@ -82,9 +86,19 @@ class Results:
         """For a query with #attribute: each value of the matches, with the page that states it."""
         return Rows(self.database, COLUMNS, wanted_values(self.database, self.query.wanted, self.with_classes()))
 
-    def export(self, out: TextIO, format: str = "jsonl") -> None:
-        """Streams the entities, or for #attribute in a tabular format, the values."""
+    def export(self, out: exports.Target, format: str | None = None) -> None:
+        """Streams the entities, or for #attribute in a tabular format, the values.
+
+        `out` is an open file or a path. The format is by default what the path's suffix names, or else jsonl.
+        """
+        format = format or exports.format_for(out)
         if self.query.wanted and format in TABULAR_FORMATS:
             self.values().export(out, format)
         else:
             exports.write(format, self, out, exports.Subject(self.name, self.page_class, self.database))
+
+    def to_pandas(self) -> "DataFrame":
+        """The entities with the columns of a CSV export, where lists stay lists; or for #attribute, the values."""
+        if self.query.wanted:
+            return self.values().to_pandas()
+        return entity_frame(self, exports.Subject(self.name, self.page_class, self.database))

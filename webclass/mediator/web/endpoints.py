@@ -43,6 +43,7 @@ MEDIA = {
     "jsonl": ("application/x-ndjson", "jsonl"),
     "jsonld": ("application/ld+json", "jsonld"),
     "turtle": ("text/turtle", "ttl"),
+    "xlsx": ("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", "xlsx"),
 }
 
 
