@@ -19,14 +19,12 @@ from webclass.crawling.worker.fetcher import raw_page
 from webclass.errors import UserError
 from webclass.fetch.archive import open_archive
 from webclass.fetch.client import Client, response_to
-from webclass.fetch.cookies import updated_cookies
 from webclass.fetch.direct import DirectClient
 from webclass.fetch.failures import Refused, failure_of, failure_of_status
 from webclass.fetch.robots import obeyed_agent, parse_robots, robots_url
 from webclass.fetch.trust import TrustedOrigins
 from webclass.fetch.visitor import Visitor
 from webclass.reading import RawPage
-from webclass.store.frontier.hosts import origin_of
 from webclass.urls import address
 
 logger = logging.getLogger(__name__)
@@ -48,7 +46,7 @@ def fetch_pages(
     settings = Settings(project_settings())
     settings.setdict(dict(given), "cmdline")
     configure(settings)
-    client = _ArchiveClient(settings, archives) if archives else _WebClient(settings)
+    client = _ArchiveClient(settings, archives) if archives else DirectClient(settings)
     if archives:
         settings.setdict({"DOWNLOAD_DELAY": 0}, "cmdline")
     walk = _Walk(Visitor(client, settings), url, analyse).run(1 if one_page else MOST_PAGES)
@@ -108,23 +106,6 @@ class _Walk:
                 self._seen.add(address(hint.url))
                 self._waiting.append((hint.url, hint.rule in LEADING_RULES))
         self._waiting.sort(key=lambda each: not each[1])
-
-
-class _WebClient(DirectClient):
-    """Gives a site its own cookies back, since some answer only then."""
-
-    def __init__(self, settings: BaseSettings) -> None:
-        super().__init__(settings)
-        self._cookies: dict[str, str] = {}  # by origin
-
-    async def fetch(self, request: Request) -> Response:
-        origin = origin_of(request.url)
-        if header := self._cookies.get(origin, ""):
-            request.headers["Cookie"] = header
-        response = await super().fetch(request)
-        if self._settings.getbool("COOKIES_ENABLED"):
-            self._cookies[origin] = updated_cookies(header, response.headers.getlist("Set-Cookie"))
-        return response
 
 
 class _ArchiveClient(Client):
