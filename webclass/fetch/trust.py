@@ -20,8 +20,8 @@ class TrustedOrigins:
     def update(self, urls: Iterable[str]) -> None:
         self._origins.update((scheme, host_of(url)) for url in urls for scheme in (_scheme(url), "https"))
 
-    def __contains__(self, url: str) -> bool:
-        return (_scheme(url), host_of(url)) in self._origins
+    def __contains__(self, url: object) -> bool:
+        return isinstance(url, str) and (_scheme(url), host_of(url)) in self._origins
 
 
 def _scheme(url: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from operator import attrgetter
 from typing import Any
 
+from webclass.classify.barriers import CHALLENGE
 from webclass.classify.verdict import Kind
 from webclass.crawling.run.options import Options
 from webclass.store import Connection
@@ -48,7 +49,7 @@ def _unread_seeds(connection: Connection, seeds: list[Any]) -> Iterator[str]:
 
 
 def _no_row(connection: Connection, options: Options, run: Run) -> Iterator[str]:
-    yield f"The crawl gave no row of {' or '.join(options.classes) if len(options.classes) < 3 else 'any class'}."
+    yield f"The crawl gave no row of {' or '.join(options.classes)}."
     causes = count_reasons(connection, since=run.started_at if run.counts["pages"] else 0)
     for cause in [each for each in causes if each.kind != Kind.REDIRECT][:MOST_CAUSES]:
         pages = f"{cause.pages:,} pages, such as {cause.example}," if cause.pages > 1 else cause.example
@@ -72,6 +73,8 @@ def _explained(cause: Any) -> str:
         return f"empty until a script runs: {advice()}"
     if cause.kind == Kind.DISALLOWED and cause.reason in ("robots.txt", NOINDEX):
         return f"closed to crawlers ({cause.reason}): ask the site's owner, or seed another page"
+    if cause.reason == CHALLENGE:
+        return "behind a bot challenge: save such a page from your browser, and give it to `webclass extract`"
     if cause.kind in UNREAD:
         return f"{cause.kind}: {cause.reason}"
     return f"of kind {cause.kind}: `webclass explain URL` shows why, and `webclass label URL CLASS` corrects it"
