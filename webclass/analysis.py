@@ -8,12 +8,13 @@ from webclass.classify.teaching import UNTAUGHT, Teaching
 from webclass.classify.verdict import Kind, Verdict
 from webclass.extract.claims import Claim, extract
 from webclass.extract.records import record_claims
-from webclass.extract.wrapped import WrapperWatch, wrapped_verdict
+from webclass.extract.site_reading import SiteReading, WrapperWatch
 from webclass.hints.hint import Hint
 from webclass.hints.location import Location, locate
 from webclass.hints.rules import hint
 from webclass.knowledge import Ontology
 from webclass.reading import Document, RawPage, Unreadable, read
+from webclass.urls import site_of
 from webclass.values.findings import Findings
 
 
@@ -23,9 +24,11 @@ class Analysis:
 
     raw: RawPage
     wanted: dict[str, int] = field(default_factory=dict)  # the classes that asked for it, each with its least detour
+    seeded: bool = False  # it is a seed, or a further page of a seed's list
     document: Document | None = None
     location: Location | None = None
     findings: Findings | None = None
+    site: SiteReading | None = None
     verdict: Verdict = field(default_factory=lambda: Verdict(Kind.JUNK))
     claims: list[Claim] = field(default_factory=list)
     hints: list[Hint] = field(default_factory=list)
@@ -33,12 +36,12 @@ class Analysis:
 
 class Analyser:
     def __init__(self, ontology: Ontology, teaching: Teaching = UNTAUGHT) -> None:
-        self.ontology = ontology
+        self.ontology, self.teaching = ontology, teaching
         self.classifier = Classifier(ontology, teaching)
         self.wrappers = WrapperWatch(ontology)
 
-    def analyse(self, raw: RawPage, wanted: dict[str, int] | None = None) -> Analysis:
-        page = Analysis(raw, wanted or {})
+    def analyse(self, raw: RawPage, wanted: dict[str, int] | None = None, seeded: bool = False) -> Analysis:
+        page = Analysis(raw, wanted or {}, seeded)
         for stage in (self.read, self.locate, self.find, self.categorise, self.classify, self.extract, self.hint):
             stage(page)
         return page
@@ -55,14 +58,15 @@ class Analyser:
     def find(self, page: Analysis) -> None:
         if page.document:
             page.findings = Findings(page.document, self.ontology)
+            page.site = SiteReading(page.findings, self.teaching.groups.get(site_of(page.raw.url), ()))
 
     def categorise(self, page: Analysis) -> None:
-        if not page.findings:
+        if not page.findings or not page.site:
             return
         if reason := barrier(page.findings):
             page.verdict = Verdict(Kind.UNREACHABLE, reason=reason)
             return
-        page.verdict = wrapped_verdict(page.findings, self.classifier.categorise(page.findings))
+        page.verdict = page.site.judge(self.classifier.categorise(page.findings))
         if page.findings.document.shell and page.verdict.kind is Kind.JUNK:
             page.verdict = Verdict(Kind.SHELL, reason="empty until a script runs")
 
@@ -71,14 +75,23 @@ class Analyser:
             self.classifier.classify(page.findings, page.verdict)
 
     def extract(self, page: Analysis) -> None:
-        if page.findings:
+        if page.findings and page.site:
             for name in page.verdict.plausible_classes():
                 page_class = self.ontology.classes[name]
                 self.classifier.rank(page.findings, page_class)
                 page.claims += extract(page.findings, page_class)
-            page.claims += record_claims(page.findings, page.verdict)
-            self.wrappers.note(page.findings, page.verdict)
+            listed = page.site.record_claims(page.verdict)
+            page.claims += record_claims(page.findings, page.verdict) if listed is None else listed
+            self.wrappers.note(page.raw.url, page.site.outcomes(page.verdict))
 
     def hint(self, page: Analysis) -> None:
         if page.findings and page.location and page.verdict.kind is not Kind.UNREACHABLE:
-            page.hints = hint(page.findings, page.location, page.verdict, page.claims, page.wanted)
+            page.hints = hint(
+                page.findings,
+                page.location,
+                page.verdict,
+                page.claims,
+                page.wanted,
+                page.seeded,
+                self.teaching.patterns,
+            )

@@ -16,7 +16,6 @@ from webclass.reading.builder import TextBuilder
 from webclass.reading.folding import words
 from webclass.reading.limits import MAX_RECORDS
 from webclass.reading.text import read_text
-from webclass.sites.wrappers.applying import Wrapped
 from webclass.urls import site_of
 from webclass.values.embedded import nodes_at, values_at
 from webclass.values.findings import Findings
@@ -59,26 +58,15 @@ class _Options:
 
 
 def record_claims(findings: Findings, verdict: Verdict) -> list[Claim]:
-    """By the site's wrappers if it has some for lists, else by embedded items, else by what repeats on the page."""
-    wrapped = list(_wrapped_claims(findings))
-    if wrapped or verdict.kind is not Kind.LIST or not verdict.page_class:
-        return wrapped
+    """By embedded items, else by what repeats on the page."""
+    if verdict.kind is not Kind.LIST or not verdict.page_class:
+        return []
     page_class = findings.ontology.classes[verdict.page_class]
     if not page_class.node.read(_Options).reads_lists:
         return []
     return _claims(findings, page_class, _embedded_entries(findings, page_class)) or _claims(
         findings, page_class, _repeated_entries(findings, page_class)
     )
-
-
-def _wrapped_claims(findings: Findings) -> Iterator[Claim]:
-    document = findings.document
-    for name, entries in findings.once(Wrapped).entries.items():
-        for number, entry in enumerate(entries, 1):
-            for attribute, candidates in entry.items():
-                for each in candidates:
-                    place = each.start, each.end, document.snippet(each.start, each.end)
-                    yield Claim(name, attribute, each.value, each.score, document.url, *place, record=number)
 
 
 def _repeated_entries(findings: Findings, page_class: PageClass) -> Iterator[_Record]:

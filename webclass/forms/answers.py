@@ -1,6 +1,7 @@
 """Reads the page that a form answered with: its results, and the link to more."""
 
 import re
+import zlib
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
@@ -13,6 +14,8 @@ from webclass.forms.model import Form
 from webclass.knowledge import Ontology
 from webclass.reading import Document, Link, RawPage, Region, Unreadable, read
 from webclass.reading.folding import words
+from webclass.sites.listings import main_listing
+from webclass.sites.seed_lists import LEAST_SHARE
 from webclass.urls import address
 from webclass.values.findings import Findings
 
@@ -27,12 +30,21 @@ class ResultPage:
     next_url: str | None = None
     words: Counter[str] = field(default_factory=Counter)
     denies: bool = False  # it says that nothing was found
+    records: list[int] = field(default_factory=list)  # a hash of each, if they were asked for
 
 
 def read_answer(
-    raw: RawPage | None, form: Form, ontology: Ontology, furniture: Collection[str] = (), page: int = 0
+    raw: RawPage | None,
+    form: Form,
+    ontology: Ontology,
+    furniture: Collection[str] = (),
+    page: int = 0,
+    by_records: bool = False,
 ) -> ResultPage:
-    """`furniture` holds the addresses that the site links to whatever is asked. `page` counts from 0."""
+    """`furniture` holds the addresses that the site links to whatever is asked. `page` counts from 0.
+
+    With `by_records`, what the page repeats is counted too, since a result may have no page of its own.
+    """
     if not (document := readable(raw)):
         return ResultPage()
     findings = Findings(document, ontology)
@@ -48,7 +60,14 @@ def read_answer(
         onward.url if onward else None,
         main_words(document),
         bool(findings.matches(ontology.concept("FormNoResults"))),
+        _records(findings) if by_records else [],
     )
+
+
+def _records(findings: Findings) -> list[int]:
+    listing = findings.once(main_listing)
+    records = listing.records if listing and listing.share >= LEAST_SHARE else []
+    return [zlib.crc32("".join(each.texts("//body")).encode(errors="replace")) for each in records]
 
 
 def readable(raw: RawPage | None) -> Document | None:

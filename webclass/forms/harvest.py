@@ -54,6 +54,7 @@ class Brief:
     topic: str
     probes: int
     budget: int
+    is_seed: bool = False  # the user gave it as the way to the class's records, so whatever it lists is taken
 
 
 def submission_hint(url: str, page_class: str) -> Hint:
@@ -118,7 +119,7 @@ class Harvest:
         sample = forms.result_pages(self._connection, self._key, 2 * SAMPLE)
         kinds = (Kind.CONTENT, Kind.AUXILIARY)
         right = sum(bool(page) and page.kind in kinds and page.page_class == self._brief.page_class for page in sample)
-        if right >= 2:
+        if right >= 2 or (self._brief.is_seed and any(self._read(each).records for each in answered)):
             self.stage = Stage.HARVESTING
         elif not self._open and all(sample):
             brief = self._brief
@@ -139,7 +140,8 @@ class Harvest:
 
     def _sample(self, answer: Answered) -> None:
         """The rest of the page waits for the verdict."""
-        if results := self._read(answer).results:
+        page = self._read(answer)
+        if (results := page.results) or page.records:
             answer.submission.held = True
             forms.submit(self._connection, self._key, answer.submission)
             self._send({link.url: link.text for link in results[:: max(len(results) // SAMPLE, 1)][:SAMPLE]})
@@ -151,12 +153,18 @@ class Harvest:
         forms.revisit_by(self._connection, answer.submission.url, self._started_at + LIFETIME)
         asked, page = answer.submission, self._read(answer)
         fresh = self._send({link.url: link.text for link in page.results}) + asked.held
+        fresh = fresh or self._memory.count_new(page.records)
         if fresh:
             self._memory.learn_words(page.words + count_words(link.text for link in page.results * TITLE_WEIGHT))
         onward = Submission(
             page.next_url or "", asked.field, asked.page + 1, 0 if fresh else asked.dry + 1, asked.fresh + fresh
         )
-        if page.results and onward.url and onward.dry < MAX_DRY_PAGES and self._requests < self._brief.budget:
+        if (
+            (page.results or page.records)
+            and onward.url
+            and onward.dry < MAX_DRY_PAGES
+            and self._requests < self._brief.budget
+        ):
             self._submit(onward)
         else:
             self._memory.note_query(asked.field or BLANK, onward.fresh, onward.page)
@@ -175,8 +183,9 @@ class Harvest:
             forms.close_submissions(self._connection, self._key)
 
     def _read(self, answer: Answered) -> ResultPage:
-        memory = self._memory
-        page = read_answer(answer.raw, self._brief.form, self._ontology, set(memory.furniture), answer.submission.page)
+        memory, brief = self._memory, self._brief
+        furniture = set(memory.furniture)
+        page = read_answer(answer.raw, brief.form, self._ontology, furniture, answer.submission.page, brief.is_seed)
         return page if memory.believes(page) else ResultPage()
 
     def _ask(self, queries: Iterator[Query]) -> bool:

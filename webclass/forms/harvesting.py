@@ -16,9 +16,13 @@ from webclass.forms.sources import field_mapping, form_of, main_box, matcher_for
 from webclass.hints.hint import Hint
 from webclass.knowledge import PageClass
 from webclass.seeds.queries import class_queries
+from webclass.sites.groups import is_open
+from webclass.sites.seed_lists import links_to_lists, seed_listing
 from webclass.store import Database
+from webclass.store.curation.groups import seeds_of
 from webclass.store.frontier import forms
 from webclass.store.pages.pages import stored_page
+from webclass.values.findings import Findings
 from webclass.values.names import word_list
 
 FORM_BUDGET = 500  # requests a week, for one form and class
@@ -130,7 +134,22 @@ class Harvester:
             topic=self._topic,
             probes=min(PROBES_IF_PROMISING if candidate.promising else PROBES, self._budget - 1),
             budget=self._budget,
+            is_seed=self._is_seed(candidate.page_url),
         )
+
+    def _is_seed(self, url: str) -> bool:
+        """Whether a page is a seed of a class that takes lists, and offers it nothing but its forms."""
+        if not is_open(page_class := self._page_class):
+            return False
+        with self._database.read() as connection:
+            document = (
+                readable(stored_page(connection, url)) if url in seeds_of(connection, [page_class.name]) else None
+            )
+        if document is None:
+            return False
+        findings = Findings(document, self._ontology)
+        listing = seed_listing(findings, page_class)
+        return not (listing and listing.links) and not links_to_lists(findings, page_class)
 
 
 @lru_cache(maxsize=64)

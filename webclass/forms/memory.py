@@ -28,6 +28,13 @@ class Memory:
     tried: dict[str, list[str]] = field(default_factory=dict)
     dry: dict[str, int] = field(default_factory=dict)
     yields: dict[str, float] = field(default_factory=dict)  # new results a request, lately
+    records: list[int] = field(default_factory=list)  # a hash of each result that has no page of its own
+
+    def count_new(self, records: Sequence[int]) -> int:
+        """How many of the records had not been seen, and now are."""
+        new = set(records).difference(self.records)
+        self.records += sorted(new)
+        return len(new)
 
     def believes(self, page: ResultPage) -> bool:
         """Whether its links are results, and not what a site suggests when it has found nothing."""

@@ -5,7 +5,7 @@ to its entries. Any other page is a detour, which the crawl goes through only as
 """
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import compress
 
@@ -14,14 +14,18 @@ from webclass.extract.claims import Claim
 from webclass.hints.hint import Hint
 from webclass.hints.knowledge import link_knowledge
 from webclass.hints.links import PageLinks
+from webclass.hints.listed import listed_links
 from webclass.hints.location import Location
 from webclass.reading import Link, Region
+from webclass.sites.groups import is_open
 from webclass.urls import address, site_of
 from webclass.values.findings import Findings
 
 # How likely each rule is to be right, until it has a record of its own.
 PRIORS = {
     "frame": 0.95,
+    "listed": 0.92,
+    "further page": 0.9,
     "auxiliary": 0.85,
     "main page": 0.8,
     "schema": 0.75,
@@ -58,11 +62,26 @@ LONGEST_LABEL = 50  # characters; a longer link is a sentence or a title, and no
 
 
 def hint(
-    findings: Findings, location: Location, verdict: Verdict, claims: Sequence[Claim], wanted: Mapping[str, int]
+    findings: Findings,
+    location: Location,
+    verdict: Verdict,
+    claims: Sequence[Claim],
+    wanted: Mapping[str, int],
+    seeded: bool = False,
+    taught: Mapping[str, Collection[str]] | None = None,
 ) -> list[Hint]:
-    """`wanted` has the classes that asked for the page, each with the fruitless pages in a row that led to it."""
+    """`wanted` has the classes that asked for the page, each with the fruitless pages in a row that led to it.
+
+    A page is `seeded` if it is a seed or goes on with a seed's list. `taught` has each class's address patterns.
+    """
     rules = _Rules(findings, location, verdict)
-    own = verdict.page_class
+    served = {
+        name for name, detour in wanted.items() if rules.listed(name, detour, seeded, (taught or {}).get(name, ()))
+    }
+    wanted = {name: detour for name, detour in wanted.items() if name not in served}
+    own = None if verdict.page_class in served else verdict.page_class
+    if served and not wanted:
+        return list(rules.hints.values())
     rules.named_entities([claim for claim in claims if claim.page_class in ([own] if own else wanted)])
     if verdict.kind is Kind.FRAME:
         rules.frames(wanted)
@@ -86,6 +105,18 @@ class _Rules:
         self.knowledge = link_knowledge(findings.ontology)
         self.links = PageLinks(findings)
         self.hints: dict[tuple[str, str], Hint] = {}
+
+    def listed(self, name: str, detour: int, seeded: bool, taught: Collection[str]) -> bool:
+        """A seed's records and its further pages. Says whether the page has nothing else for the class."""
+        page_class = self.findings.ontology.classes[name]
+        if not is_open(page_class) or detour > self.knowledge[name].patience + 1:
+            return False
+        found = listed_links(self.findings, page_class, seeded, detour == 1, taught)
+        for links, rule, steps in ((found.further, "further page", min(detour, 1)), (found.records, "listed", 1)):
+            for link in links:
+                if sent := self._send(link.url, name, rule, steps, link):
+                    sent.features = ()  # nothing that the crawl learns of links holds these back
+        return found.is_all
 
     def frames(self, wanted: Mapping[str, int]) -> None:
         targets = [*filter(None, [self.document.refresh]), *self.document.frames]

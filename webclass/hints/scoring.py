@@ -18,7 +18,7 @@ READ_KINDS = {Kind.CONTENT, Kind.AUXILIARY, Kind.LIST, Kind.MESSAGE, Kind.JUNK}
 # Rules that look for something other than an entity's own page.
 GOALS = {
     **dict.fromkeys(("auxiliary", "site", "frame"), Kind.AUXILIARY),
-    **dict.fromkeys(("to list", "next", "parent"), Kind.LIST),
+    **dict.fromkeys(("to list", "next", "further page", "parent"), Kind.LIST),
 }
 # What a page of the right class is worth to the model when it is not what its rule looked for.
 CONSOLATION = {Kind.LIST: 0.7, Kind.MESSAGE: 0.5, Kind.AUXILIARY: 0.25}

@@ -51,16 +51,23 @@ def draft(ontology: Ontology, name: str, schema_type: str, phrases: Sequence[str
     plurals = (_quoted(_plural(phrase)) for phrase in said)
     lines = body.substitute(Class=own, phrases=", ".join(map(_quoted, said)), plurals=", ".join(plurals))
     declared = dict(_attribute(ontology, own, each) for each in attributes)
+    if schema_type not in STARTERS or schema_type == ANY_TYPE:
+        declared, lines = _with_title(name, declared, lines)
     for replaced in declared:
         lines = re.sub(rf"^:{replaced} .*\n(?: .*\n)*", "", lines, flags=re.MULTILINE)
     lines += "".join(declared.values())
-    columns = " ".join(re.findall(r"^:\w+", lines, flags=re.MULTILINE))
+    statements = re.findall(r"^(:\w+)(.*)", lines, flags=re.MULTILINE)
+    columns = " ".join(each for each, terms in sorted(statements, key=lambda each: "MainHeading" not in each[1]))
     if len(declared) > 1:
         labels = ", ".join(_quoted(each.replace("_", " ")) for each in declared)
         lines += (
             "# A page that names several of the attributes is more likely one of the class.\n"
             f":{own} wc:evidence [ wc:says {labels} ; wc:different {min(len(declared), 3)} ; wc:certainty 0.45 ] .\n"
         )
+    singles = [each for each, terms in statements if re.match(r" a owl:Functional(?!.*(MainHeading|Money))", terms)]
+    if declared and singles:
+        lines += "# Records of one name are different rows if they differ in any of these.\n"
+        lines += f":{own} wc:differsBy {', '.join(singles)} .\n"
     parent = f" rdfs:subClassOf schema:{schema_type} ;" if schema_type else ""
     return "".join(
         [
@@ -72,6 +79,16 @@ def draft(ontology: Ontology, name: str, schema_type: str, phrases: Sequence[str
             f":{own} wc:columns ( {columns} ) .\n",
         ]
     )
+
+
+def _with_title(name: str, declared: dict[str, str], starter: str) -> tuple[dict[str, str], str]:
+    """A text column called title or name, or the class's, takes the place of the starter's name."""
+    called = [f"{prefix}{each}" for each in ("name", "title") for prefix in ("", f"{name}_")] + [name]
+    title = next((each for each in called if TYPES["text"] in declared.get(each, "")), None)
+    if title is None:
+        return declared, starter
+    statement = declared[title].replace(TYPES["text"], "wc:valueType wc:MainHeading")
+    return declared | {title: statement}, re.sub(r"^:name .*\n", "", starter, flags=re.MULTILINE)
 
 
 def _plural(phrase: str) -> str:

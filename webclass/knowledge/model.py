@@ -71,7 +71,9 @@ class PageClass:
     def likely_name(self) -> list[Attribute]:
         """What names an entity where the ontology does not say: at most one attribute."""
         texts = [each for each in self.attributes.values() if each.datatype is Datatype.TEXT and not each.many]
-        return sorted(texts, key=lambda each: each.name not in ("name", "title"))[:1]
+        return sorted(texts, key=lambda each: (each.name not in ("name", "title"), each.value_type != "MainHeading"))[
+            :1
+        ]
 
 
 @dataclass(frozen=True, eq=False, repr=False)

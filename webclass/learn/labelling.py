@@ -1,6 +1,5 @@
 """Gives labels to pages, and finds the pages that most need one."""
 
-import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -10,6 +9,8 @@ from webclass.classify.verdict import Kind
 from webclass.errors import UserError
 from webclass.fetch.addresses import typed_url
 from webclass.knowledge import Attribute, Datatype, Ontology, PageClass
+from webclass.learn.sites import learn_sites
+from webclass.reading.text import read_text
 from webclass.resolve.correcting.typed import typed_value
 from webclass.store import Database
 from webclass.store.curation.teaching import JudgedPage, all_labels, judged_pages, label_of, remove_label, save_labels
@@ -17,6 +18,10 @@ from webclass.store.entities.ontology_changes import require_whole_ontology
 from webclass.store.pages.pages import final_url
 from webclass.store.pages.reanalysis import reanalyse
 from webclass.urls import address, host_of
+from webclass.values.amounts import FIRST_NUMBER
+from webclass.values.dates import dates_of
+from webclass.values.findings import Findings
+from webclass.values.typed import typed
 
 NO_CLASS = ("junk", "none", "other")
 Values = Mapping[str, Sequence[str]]
@@ -62,7 +67,7 @@ def label_page(database: Database, url: str, name: str, kind: str = "", values: 
 
 
 def keep_labels(database: Database, given: Sequence[Label]) -> list[Label]:
-    """Store labels, each under the address where its page's redirects end, and apply them to the stored pages."""
+    """Store labels, each under the address where its page's redirects end, and learn from them at once."""
     require_whole_ontology(database)
     with database.write() as connection:
         kept: dict[str, Label] = {}
@@ -74,6 +79,7 @@ def keep_labels(database: Database, given: Sequence[Label]) -> list[Label]:
             kept[address(label.url)] = label
         save_labels(connection, kept.values())
     reanalyse(database, [label.url for label in kept.values()])
+    learn_sites(database)
     return list(kept.values())
 
 
@@ -85,6 +91,7 @@ def unlabel_page(database: Database, url: str) -> str:
         if not (remove_label(connection, page_url) | remove_label(connection, _page_url(url))):
             raise UserError(f"{url} has no label")
     reanalyse(database, [page_url])
+    learn_sites(database)
     return page_url
 
 
@@ -117,14 +124,22 @@ def _checked(ontology: Ontology, page_class: PageClass, name: str, values: Seque
     return [_typed(ontology, attribute, value) for value in given]
 
 
-def _typed(ontology: Ontology, attribute: Attribute, value: str) -> str:
-    if attribute.datatype is Datatype.DATE:
-        return typed_value(ontology, attribute, value)
+def _typed(ontology: Ontology, attribute: Attribute, text: str) -> str:
+    """One spelling for a date, a number, a country or a sum, however it was typed or copied from the page."""
+    is_spelled = attribute.datatype in (Datatype.DATE, Datatype.INTEGER, Datatype.NUMBER)
+    if not is_spelled and attribute.value_type not in ("Money", "Country"):
+        return text
     try:
-        if attribute.datatype in (Datatype.INTEGER, Datatype.NUMBER):
-            if not math.isfinite(float(value)):
-                raise ValueError
-            return str(float(value)).removesuffix(".0")
-    except ValueError:
-        raise UserError(f"{attribute.name} takes a number such as 12 or 1.5, not {value!r}") from None
-    return value
+        value = typed_value(ontology, attribute, text)
+    except UserError:
+        # A copied value may have a weekday, an hour or a unit beside it.
+        alone = Findings(read_text("", text), ontology)
+        is_one = len(alone.once(dates_of) if attribute.datatype is Datatype.DATE else FIRST_NUMBER.findall(text)) <= 1
+        if (value := typed(alone, attribute, text) if is_one else None) is None:
+            if is_spelled:
+                raise
+            return text
+    if isinstance(value, dict):
+        amounts = (str(value[each]).removesuffix(".0") for each in ("amount", "maximum") if value.get(each) is not None)
+        return f"{'-'.join(amounts)} {value.get('currency') or ''}".strip()
+    return str(value).removesuffix(".0")

@@ -9,6 +9,7 @@ from functools import lru_cache
 from webclass.analysis import Analysis
 from webclass.classify.verdict import Kind
 from webclass.extract.claims import Claim
+from webclass.extract.site_reading import IN_GROUP
 from webclass.knowledge import Ontology
 from webclass.reading.document import Document, Region
 from webclass.reading.folding import words
@@ -63,7 +64,8 @@ def digest(analysis: Analysis, ontology: Ontology) -> Digest:
         chances[verdict.subclass] = max([0.5, *chances.values()]) + 0.05
     lines = [block.text for block in document.blocks if block.element.region is Region.MAIN]
     text = "\n".join(lines)
-    page.likeness = _likeness(document.title, text, lines, analysis.claims)
+    if verdict.reason != IN_GROUP:  # two of a list's records may differ only in what the list says of them
+        page.likeness = _likeness(document.title, text, lines, analysis.claims)
     page.frames = [address(url) for url in document.frames if host_of(url) == host_of(page.url)]
     page.knowledge = knowledge_of(ontology)
     page.is_file = document.format != "html"

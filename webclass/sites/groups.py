@@ -3,12 +3,46 @@
 import re
 import zlib
 from collections.abc import Collection
+from dataclasses import dataclass
 
+from webclass.knowledge import PageClass
 from webclass.reading import Document, Element, Region
+from webclass.sites.wrappers.wrapper import Wrapper
 from webclass.urls import address
 
 SHAPE_SIZE = 32
+ALIKE = 0.6  # the least likeness of pages that are made from one template
 NUMBERED = re.compile(r"\d")
+
+
+@dataclass(frozen=True)
+class Group:
+    """What was learned of one class's pages on one site. Pages are named by their `address`."""
+
+    page_class: str
+    site: str
+    patterns: frozenset[str] = frozenset()  # none if its records have no pages of their own
+    shapes: tuple[tuple[int, ...], ...] = ()
+    lists: frozenset[str] = frozenset()  # the pages that list its records
+    listed: frozenset[str] = frozenset()  # the pages that those have linked to
+    wrappers: tuple[Wrapper, ...] = ()  # an attribute's first that matches counts
+    example: str = ""  # the URL of a page that shows values
+    is_listed: bool = False  # whether a seed's list or form gave its members, and not just their likeness to an example
+
+    def has_pattern(self, url: str) -> bool:
+        return address_pattern(url) in self.patterns
+
+    def resembles(self, document: Document) -> bool:
+        if not self.has_pattern(document.url):
+            return False
+        own = shape(document)
+        return any(likeness(own, each) >= ALIKE for each in self.shapes)
+
+
+def is_open(page_class: PageClass) -> bool:
+    """Whether a seed's list shows what the class's pages are: it is the user's own, and an entity has one page."""
+    node = page_class.node
+    return not node.ref.startswith("urn:webclass:") and not node.one("wc:hasSite") and not node.all("wc:editionFrom")
 
 
 def shape(document: Document) -> list[int]:
@@ -45,12 +79,16 @@ def address_pattern(url: str) -> str:
     path, _, query = address(url).partition("?")
     host, *steps = path.split("/")
     steps = ["*" if NUMBERED.search(step) else step for step in steps[:-1]] + steps[-1:]
-    if query:
-        return "/".join([host, *steps]) + "?" + "&".join(f"{each.partition('=')[0]}=*" for each in query.split("&"))
-    if steps:
+    if steps and (not query or re.search(r"[\d-]", steps[-1])):  # before a query, a plain word names a script
         suffix = re.search(r"\.[a-z]{3,5}$", steps[-1])
         steps[-1] = "*" + (suffix[0] if suffix else "")
-    return "/".join([host, *steps])
+    keys = "&".join(f"{each.partition('=')[0]}=*" for each in query.split("&") if each)
+    return "/".join([host, *steps]) + f"?{keys}" * bool(keys)
+
+
+def address_family(pattern: str) -> tuple[str, int]:
+    """What patterns such as a.example/flats/porto/* and a.example/flats/braga/* share: a first folder and a depth."""
+    return "/".join(pattern.split("/")[:2]), pattern.count("/")
 
 
 def _class_name(element: Element) -> str:

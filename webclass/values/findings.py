@@ -59,6 +59,7 @@ class Findings:
         self.ontology = ontology
         self.phrases = lexicon_of(ontology).scan(document.words)
         self._said = frozenset(self.phrases)
+        self.given: dict[Attribute, list[Candidate]] = {}  # by the site's wrappers and slots
         self._known: dict[Any, Any] = {}
 
     def matches(self, phrases: Phrases) -> list[Match]:
@@ -73,6 +74,12 @@ class Findings:
         if scan not in self._known:
             self._known[scan] = scan(self)
         return self._known[scan]
+
+    def give(self, attribute: Attribute, candidates: list[Candidate]) -> None:
+        """Take these in place of what the attribute's finder would find, unless others were given first."""
+        if attribute not in self.given:
+            self.given[attribute] = candidates
+            self._known.pop(attribute, None)
 
     def candidates(self, attribute: Attribute) -> list[Candidate]:
         if attribute not in self._known:

@@ -62,6 +62,12 @@ def schema_types(parents: tuple[Ref, ...]) -> frozenset[str]:
     return frozenset(parent.name for parent in parents if parent.prefix == "schema" or "schema.org" in parent)
 
 
+def is_about(document: Document, types: frozenset[str]) -> bool:
+    """Whether a page embeds one item of the types, and its text bears that out."""
+    subject = _subject(document, types) if types else None
+    return bool(subject and subject[1]) and sum(is_of(item, types) for item in document.embedded[:200]) < 3
+
+
 def is_of(item: Item, types: frozenset[str]) -> bool:
     """Subtypes count where their names show it, as MusicEvent's does."""
     return any(each.endswith(tuple(types)) for each in values_at(item, "@type"))

@@ -1,4 +1,4 @@
-"""The order in which an attribute's values are sought: wrappers, embedded metadata, then its finder."""
+"""The order in which an attribute's values are sought: wrappers, embedded metadata, slots known by name, its finder."""
 
 import importlib.util
 import re
@@ -6,21 +6,23 @@ from collections.abc import Callable, Iterable
 from functools import cache
 
 from webclass.knowledge import Attribute
-from webclass.sites.wrappers.applying import wrapped_candidates
 from webclass.values.findings import UNSCORED, Candidate, Findings
-from webclass.values.schema_org import UNSHOWN, embedded_candidates
+from webclass.values.schema_org import SHOWN, UNSHOWN, embedded_candidates
 from webclass.values.weights import page_score
 
 FINDER_PACKAGES = ("values", "domains.events", "domains.papers", "domains.people")
 
 
 def candidates_for(findings: Findings, attribute: Attribute) -> list[Candidate]:
-    if wrapped := wrapped_candidates(findings, attribute):
-        return wrapped
+    given = findings.given.get(attribute)
+    if given and given[0].score > SHOWN:
+        return given
     embedded = embedded_candidates(findings, attribute)
     # When an event moves, its page is mended sooner than its metadata.
     if embedded and embedded[0].score >= UNSHOWN and not attribute.node.one("wc:prominent"):
         return embedded
+    if given is not None:
+        return given
     found = list(_finder(attribute.value_type)(findings, attribute))
     for each in found:
         if each.score == UNSCORED:

@@ -11,6 +11,7 @@ from webclass.reading.addresses import absolute
 from webclass.reading.text import read_text
 from webclass.values.amounts import NUMBER, minutes_in, money_of, number_in
 from webclass.values.dates import dates_of
+from webclass.values.dates.foreign import foreign_date
 from webclass.values.findings import Findings
 from webclass.values.names import word_list
 from webclass.values.places import country_code
@@ -54,7 +55,15 @@ def _date(findings: Findings, attribute: Attribute, text: str) -> str | None:
     alone = read_text(findings.document.url, text[:300])
     alone.language = findings.document.language
     dates = [each for each in Findings(alone, findings.ontology).once(dates_of) if each.last.iso]
-    return (dates[0].last if attribute.value_type == "PeriodEnd" else dates[0].first).iso if dates else None
+    return (
+        (dates[0].last if attribute.value_type == "PeriodEnd" else dates[0].first).iso
+        if dates
+        else _foreign(findings, text)
+    )
+
+
+def _foreign(findings: Findings, text: str) -> str | None:
+    return found[0] if (found := foreign_date(text[:300], findings.document.language)) else None
 
 
 def _url(findings: Findings, attribute: Attribute, text: str) -> str | None:

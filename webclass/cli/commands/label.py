@@ -45,7 +45,7 @@ def command(
     """Say what pages are, and which values they hold.
 
     CLASS is a class, a subclass or junk. With no arguments, the least certain pages are offered one by one.
-    A label settles its own page, and `webclass train` learns from all of them.
+    A label settles its own page. Its values teach the site's other pages, and `webclass train` learns from all labels.
 
     \b
     Examples:
@@ -100,7 +100,9 @@ def _by_attribute(values: tuple[str, ...]) -> dict[str, list[str]]:
 
 
 def _report(database: Database, labels: list[Label]) -> None:
+    from webclass.learn.gaps import gap_lines
     from webclass.store.curation.teaching import unstored
+    from webclass.urls import site_of
 
     counts = Counter(label.page_class or label.kind for label in labels)
     shown = ", ".join(f"{name} {count}" for name, count in sorted(counts.items()))
@@ -108,7 +110,12 @@ def _report(database: Database, labels: list[Label]) -> None:
     with database.read() as connection:
         missing = unstored(connection, [label.url for label in labels])
     if missing:
-        click.echo(f"Not stored yet: {len(missing)}, such as {missing[0]}. Crawl with them as --seeds.", err=True)
+        click.echo(f"Not stored yet: {len(missing)}, such as {missing[0]}. The next crawl fetches them.", err=True)
+    taught = [label for label in labels if label.page_class and label.values and label.url not in missing]
+    if taught:
+        classes, sites = {str(label.page_class) for label in taught}, {site_of(label.url) for label in taught}
+        for line in gap_lines(database, classes, sites):
+            click.echo(line, err=True)
 
 
 def _print_labels(database: Database) -> None:

@@ -13,7 +13,6 @@ from webclass.errors import UserError
 if TYPE_CHECKING:
     from webclass.classify.teaching import Label
     from webclass.knowledge import Ontology
-    from webclass.learn.wrapping import Learned
 
 VALUE = re.compile(r"(\w+)=(.*)", re.DOTALL)
 
@@ -29,10 +28,10 @@ VALUE = re.compile(r"(\w+)=(.*)", re.DOTALL)
 def command(
     name: str, examples: tuple[str, ...], file: str | None, archives: tuple[str, ...], output: Path | None
 ) -> None:
-    """Learn a site's wrappers from one or two example pages.
+    """Write a site's wrappers from one or two example pages, as a file to keep or edit.
 
     Give each value as the page shows it. The wrappers are printed as Turtle: keep them in a file that
-    WEBCLASS_ONTOLOGY covers, and run `webclass reanalyse` or crawl on.
+    WEBCLASS_ONTOLOGY covers, and run `webclass reanalyse` or crawl on. `webclass label` teaches the same with no file.
 
     \b
     Examples:
@@ -42,16 +41,15 @@ def command(
     from webclass.knowledge import load_ontology
     from webclass.learn.label_files import read_labels
     from webclass.learn.page_sources import open_pages
-    from webclass.learn.wrapping import as_shown, learn_wrappers
-    from webclass.sites.wrappers.writing import HEADER, as_turtle
+    from webclass.learn.wrapping import learn_wrappers
+    from webclass.sites.wrappers.writing import as_turtle
 
     ontology = load_ontology()
     page_class = ontology.page_class(name)
     if output and output.exists():
         raise UserError(f"{output} exists: remove it, or name another file")
-    textual = as_shown(ontology, page_class)
-    labels = _typed_examples(textual, page_class.name, examples)
-    labels += read_labels(file, textual, page_class.name).labels if file else []
+    labels = _typed_examples(ontology, page_class.name, examples)
+    labels += read_labels(file, ontology, page_class.name).labels if file else []
     labels = [label for label in labels if label.page_class == page_class.name and any(label.values.values())]
     if not labels:
         raise UserError(
@@ -59,11 +57,7 @@ def command(
         )
     with open_pages(ontology, archives) as source:
         pages = {label.url: source.page(label.url) for label in labels}
-        learned = list(learn_wrappers(page_class, labels, pages, source.of_site))
-    _report(learned)
-    turtle = HEADER + "".join(
-        as_turtle(each.attribute, each.site, each.induced.selection, each.urls[:2]) for each in learned if each.induced
-    )
+        turtle = as_turtle(ontology, learn_wrappers(ontology, page_class, labels, pages, source.of_site))
     if output:
         output.write_text(turtle, encoding="utf-8")
     else:
@@ -84,15 +78,3 @@ def _typed_examples(ontology: Ontology, name: str, arguments: tuple[str, ...]) -
     if bare := next((url for url, values in pages if not values), None):
         raise UserError(f"{bare!r} is followed by no ATTRIBUTE=TEXT; quote a value that has spaces")
     return [make_label(ontology, url, name, "", values) for url, values in pages]
-
-
-def _report(learned: list[Learned]) -> None:
-    for each in learned:
-        if not each.induced:
-            raise UserError(
-                f"the {each.attribute.name} given for {each.urls[0]} is not in its text: copy it from the page"
-            )
-    for each in learned:
-        if each.induced:
-            fits = f"fits {each.induced.right} of {each.induced.examples} examples"
-            click.echo(f"{each.site} {each.attribute.name}: {fits}", err=True)

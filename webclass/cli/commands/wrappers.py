@@ -1,5 +1,7 @@
 """webclass wrappers"""
 
+from contextlib import suppress
+
 import click
 
 from webclass.errors import UserError
@@ -7,35 +9,50 @@ from webclass.errors import UserError
 
 @click.command("wrappers")
 @click.option("--archive", "archives", multiple=True, metavar="WARC", help="Check on these pages, not the database's.")
-def command(archives: tuple[str, ...]) -> None:
-    """Check each wrapper on its site's latest pages.
+@click.option("--export", is_flag=True, help="Print the learned ones as Turtle, to keep or edit.")
+def command(archives: tuple[str, ...], export: bool) -> None:
+    """Show each written or learned wrapper, and check it on its site's latest pages.
 
     A wrapper is broken when it misses one of its example pages, or all of the ten latest pages of its class.
     The exit code is then 1.
 
     \b
-    Example:
+    Examples:
       webclass wrappers
+      webclass wrappers --export > ontology/sites.ttl
     """
     from webclass.analysis import Analyser
+    from webclass.classify.teaching import UNTAUGHT
     from webclass.knowledge import load_ontology
     from webclass.learn.page_sources import open_pages
-    from webclass.learn.wrapping import check_wrappers
-    from webclass.sites.wrappers.wrapper import wrappers_of
+    from webclass.learn.wrapping import all_wrappers, check_wrappers
+    from webclass.sites.wrappers.wrapper import WRITTEN
+    from webclass.sites.wrappers.writing import as_turtle
+    from webclass.store import NoDatabase, open_database
+    from webclass.store.curation.teaching import load_teaching
 
-    ontology = load_ontology()
-    if not wrappers_of(ontology):
-        click.echo("The ontology has no wrappers. `webclass wrap` learns some.")
+    ontology, teaching = load_ontology(), UNTAUGHT
+    with suppress(NoDatabase), open_database(None, ontology, create=False) as database:
+        teaching = load_teaching(database)
+    analyser = Analyser(ontology, teaching)
+    wrappers = [each for own in all_wrappers(analyser).values() for each in own]
+    if export:
+        click.echo(as_turtle(ontology, [each for each in wrappers if each.evidence != WRITTEN]), nl=False)
+        return
+    if not wrappers:
+        click.echo(
+            "There are no wrappers yet. A crawl from a list page learns some, and `webclass label` teaches them."
+        )
         return
     with open_pages(ontology, archives) as source:
-        report = check_wrappers(Analyser(ontology), source.of_site)
+        report = check_wrappers(analyser, source.of_site)
     for health in report:
         wrapper, tried = health.wrapper, health.matched + len(health.missed)
         state = "broken" if health.broken else "ok" if tried else "untried"
         missed = f"; missed {health.missed[0]}" if health.missed else ""
-        name = f"{wrapper.page_class}.{wrapper.attribute.name}"
+        name = f"{wrapper.page_class}.{wrapper.attribute}"
         click.echo(f"{state:<8}{wrapper.site} {name}: matches {health.matched} of {tried} pages{missed}")
+        if wrapper.evidence != WRITTEN:
+            click.echo(f"{'':<8}learned from its {wrapper.evidence}: {wrapper.shown}")
     if broken := sum(health.broken for health in report):
-        raise UserError(
-            f"broken wrappers: {broken}; general extraction stands in until `webclass wrap` learns them again"
-        )
+        raise UserError(f"broken wrappers: {broken}; general extraction stands in until they are taught again")

@@ -20,6 +20,7 @@ from webclass.crawling.worker.ledger import Ledger
 from webclass.crawling.worker.worker import Ending, Worker
 from webclass.errors import UserError
 from webclass.knowledge import load_ontology
+from webclass.learn.sites import learn_sites
 from webclass.store import open_database
 from webclass.store.curation.watches import all_watches
 from webclass.store.entities.ontology_changes import require_whole_ontology
@@ -79,12 +80,13 @@ class Job:
                 raise ending.error
         reason = next((ending.reason for ending in endings if ending.reason != "finished"), "finished")
         resolve_pending(self.database)
+        relearned = learn_sites(self.database)
         with self.database.write() as connection:
             runs.finish_run(connection, self.run_id, reason, time.time())
             cookies.forget(connection)
         self._deliver_watches()
         failures = list(dict.fromkeys(failure for ending in endings for failure in ending.failures))
-        report = report_on(self.database, self.options, self.run_id, failures)
+        report = report_on(self.database, self.options, self.run_id, failures, relearned)
         for warning in report.warnings:
             logger.warning(warning)
         return report

@@ -7,6 +7,7 @@ from webclass.crawling.run.options import Options
 from webclass.crawling.worker.bounds import Bounds
 from webclass.hints.hint import SEED_RULE, Hint
 from webclass.store import Database
+from webclass.store.curation.teaching import unfetched_labels
 from webclass.store.curation.watches import watched_pages
 from webclass.store.frontier import hosts, leads, revisits, searches
 from webclass.store.frontier.queue import FAR, Queue
@@ -37,6 +38,9 @@ class Opening:
         ]
         with database.read() as connection:
             self._watched = [] if bounds.archive else watched_pages(connection)
+            self._labelled = [
+                each for each in unfetched_labels(connection, options.classes) if bounds.available(each.url)
+            ]
         self._sooner += [(url, DAY) for url in self._watched]
         self._sooner += [(hint.url, 7 * DAY) for hint in self._next_editions]
 
@@ -46,6 +50,8 @@ class Opening:
             if seed.url:
                 for name in [seed.page_class.lower()] if seed.page_class else classes:
                     yield Hint(seed.url, name, SEED_RULE, 1.0, seed.said)
+        for label in self._labelled:  # one with values leads on to the pages that it teaches
+            yield Hint(label.url, str(label.page_class), SEED_RULE, 1.0, detour=0 if label.values else FAR)
         # A watched page is fetched like a seed, but its links are not followed for its sake.
         for url in self._watched:
             yield Hint(url, classes[0], SEED_RULE, 1.0, detour=FAR)

@@ -7,6 +7,7 @@ from webclass.classify.verdict import Kind
 from webclass.crawling.run.options import Options
 from webclass.crawling.run.warnings import warnings_on
 from webclass.errors import UserError
+from webclass.learn.gaps import gap_lines
 from webclass.mediator.api import Mediator
 from webclass.mediator.timeline import timeline_of
 from webclass.mediator.wording import printable, time_left, when_words
@@ -19,7 +20,7 @@ from webclass.store.frontier.queue import count_waiting
 from webclass.store.frontier.revisits import DAY
 from webclass.store.frontier.runs import Run
 from webclass.store.pages.pages import count_stored, host_key, page_rows, request_id
-from webclass.urls import MAX_REDIRECTS
+from webclass.urls import MAX_REDIRECTS, site_of
 
 NEXT_DEADLINES = 10
 LEAST_REVISITED, LEAST_SHARE = 3, 0.05  # of the pages of entities, to judge a run by them
@@ -73,6 +74,7 @@ class Report:
             lines.append(f"{counts['cut']:,} of the pages passed a limit and were read in part: see `webclass status`.")
         if waiting:
             lines.append(f"{waiting:,} links are waiting: run again to go on.")
+        lines += gap_lines(self.database, options.classes, {site_of(seed.url) for seed in options.seeds if seed.url})
         return lines + self._catalogues() + self._next_deadlines()
 
     def _catalogues(self) -> list[str]:
@@ -92,7 +94,8 @@ class Report:
         return ["Next deadlines:", *map(printable, lines)] if steps else []
 
 
-def report_on(database: Database, options: Options, run_id: str, engine_failures: list[str]) -> Report:
+def report_on(database: Database, options: Options, run_id: str, engine_failures: list[str], relearned: bool) -> Report:
+    """With `relearned`, what the pages lost to a redesign has been found again since they were counted."""
     with database.read() as connection:
         run = runs.find_run(connection, run_id)
         others = [each for each in runs.latest_runs(connection) if each.id != run_id]
@@ -100,7 +103,7 @@ def report_on(database: Database, options: Options, run_id: str, engine_failures
             problem = _seeds_unreached(connection, urls, run.counts)
         else:
             problem = None if options.archives else _nothing_reached(connection, run, others, engine_failures)
-        problem = problem or _collapse(connection, run.counts)
+        problem = problem or (None if relearned else _collapse(connection, run.counts))
         warnings = [] if problem else list(warnings_on(connection, options, run))
     return Report(run, options, database, problem, warnings)
 

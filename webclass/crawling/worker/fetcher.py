@@ -121,7 +121,7 @@ class Fetcher:
             return self._redirected(request, response)
         if 200 <= status < 300 or (status == 304 and lease.stored):
             raw = lease.stored if status == 304 else raw_page(lease.url, response)
-            return Visit(self.paced(request, Outcome(lease, raw=raw)), Analysis(raw, lease.detours))
+            return Visit(self.paced(request, Outcome(lease, raw=raw)), Analysis(raw, lease.detours, lease.is_seeded))
         visit = self._failed(request, self.politeness.failure_of(response))
         if status in CHALLENGE_STATUSES and visit.outcome.summary and 0 < len(response.body) <= MAX_CHALLENGE_BYTES:
             visit.page = Analysis(raw_page(lease.url, response))
@@ -161,7 +161,7 @@ def replay(lease: Lease) -> Visit:
     """A visit to the page as it is stored."""
     outcome = Outcome(lease, location=lease.earlier.location, replayed=True)
     if lease.stored and not outcome.location:
-        return Visit(outcome, Analysis(lease.stored, lease.detours))
+        return Visit(outcome, Analysis(lease.stored, lease.detours, lease.is_seeded))
     outcome.summary = unread(Kind(lease.earlier.kind), lease.earlier.reason)
     return Visit(outcome)
 

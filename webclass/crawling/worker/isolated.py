@@ -24,8 +24,8 @@ def serve() -> None:
     while True:
         given = pickle.load(pages)
         try:
-            page = analyser.analyse(given.raw, given.wanted)
-            page.findings = None  # it holds the whole ontology
+            page = analyser.analyse(given.raw, given.wanted, given.seeded)
+            page.findings = page.site = None  # they hold the whole ontology
             send(page, answers)
         except Exception as error:
             send(NotAnalysed(f"it cannot be understood ({type(error).__name__})"), answers)

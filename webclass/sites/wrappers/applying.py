@@ -1,87 +1,75 @@
-"""Runs the wrappers of a page's site."""
+"""Runs wrappers on a page."""
 
-from collections import Counter, defaultdict
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 from webclass.knowledge import Attribute, Datatype
-from webclass.reading import Document
 from webclass.reading.addresses import absolute
 from webclass.reading.html import base_of
 from webclass.reading.limits import MAX_RECORDS
-from webclass.sites.wrappers.wrapper import Wrapper, wrappers_for
+from webclass.sites.listings import records_of
+from webclass.sites.wrappers.selection import Scope, page_scope
+from webclass.sites.wrappers.wrapper import TAUGHT, WRITTEN, Wrapper
 from webclass.values.findings import Candidate, Findings
 from webclass.values.locating import NOWHERE, locate
-from webclass.values.typed import typed
 
-SCORE = 0.99
+SURE = 0.99  # of a wrapper that the user wrote or taught
+LIKELY = 0.85  # of one that was learned from names
 
-Entry = dict[str, list[Candidate]]  # one record's values, by attribute
+Values = dict[str, list[Candidate]]  # by attribute
 
 
 class Wrapped:
-    """What each wrapper of the page's site found. Get it with `findings.once(Wrapped)`."""
+    """What some wrappers find on one page. Of an attribute's wrappers, the first that matches counts."""
 
-    def __init__(self, findings: Findings) -> None:
-        self.found: dict[Wrapper, list[Candidate]] = {}
-        self.entries: dict[str, list[Entry]] = defaultdict(list)  # by class
-        document = findings.document
-        if document.tree and (wrappers := wrappers_for(findings.ontology, document.url)):
-            from webclass.sites.wrappers.selection import selector_of
-
-            self._run(findings, wrappers, selector_of(document))
-
-    def page_class(self) -> str | None:
-        """The class most of whose wrappers match, and at least two: a heading alone is on every page."""
-        tried = {(each.page_class, each.attribute) for each in self.found if not each.in_each}
-        matched = {
-            (each.page_class, each.attribute) for each, found in self.found.items() if found and not each.in_each
-        }
-        totals = Counter(name for name, _ in tried)
-        counts = Counter(name for name, _ in matched)
-        return next((name for name in sorted(counts) if counts[name] >= 2 and 2 * counts[name] > totals[name]), None)
-
-    def _run(self, findings: Findings, wrappers: list[Wrapper], page: Any) -> None:
-        lists = defaultdict(list)
-        for wrapper in wrappers:
-            if wrapper.in_each:
-                self.found[wrapper] = []
-                lists[wrapper.page_class, wrapper.in_each].append(wrapper)
+    def __init__(self, findings: Findings, wrappers: Sequence[Wrapper]) -> None:
+        self._findings = findings
+        self.matched = dict.fromkeys(wrappers if findings.document.tree else (), False)
+        self.values: dict[str, Values] = defaultdict(dict)  # of the page's own subject, by class
+        self.records: dict[str, list[Values]] = defaultdict(list)  # by class; a record's link is its "url"
+        together = defaultdict(list)
+        for wrapper in self.matched:
+            together[wrapper.page_class, wrapper.records].append(wrapper)
+        for (name, records), own in together.items():
+            if records:
+                self.records[name] += self._listed(own)
             else:
-                self.found[wrapper] = _candidates(findings, wrapper, page)
-        for (name, in_each), columns in lists.items():
-            for record in findings.document.up_to(MAX_RECORDS, "records", page.xpath(in_each)):
-                entry: Entry = {}
-                for wrapper in columns:
-                    if candidates := _candidates(findings, wrapper, record):
-                        entry.setdefault(wrapper.attribute.name, candidates)
-                        self.found[wrapper] += candidates
-                if entry and (link := _link(findings.document, record)):
-                    entry["url"] = [link]
-                self.entries[name] += [entry] if entry else []
+                self.values[name] = self._read(own, findings.once(page_scope), 0)
 
+    def _listed(self, wrappers: list[Wrapper]) -> Iterator[Values]:
+        reached = 0  # where the last record's values were shown: equal words further on are this one's
+        for record in self._records(wrappers[0]):
+            if values := self._read(wrappers, record, reached):
+                reached = max(reached, *(each[0].end for each in values.values()))
+                yield values | ({"url": [Candidate(record.link, *NOWHERE, SURE)]} if record.link else {})
 
-def _candidates(findings: Findings, wrapper: Wrapper, within: Any) -> list[Candidate]:
-    attribute, candidates = wrapper.attribute, []
-    try:
-        texts = wrapper.selection.texts(within)
-    except ValueError:  # XPath finds some mistakes, such as an unknown function, only on a page that reaches them
-        return []
-    for text in texts:
-        if (value := typed(findings, attribute, text)) is not None:
-            span = attribute.datatype is not Datatype.URL and locate(findings.document, text)
-            candidates.append(Candidate(value, *(span or NOWHERE), SCORE, (f"wrapper {wrapper.shown}",)))
-            if not attribute.many:
-                break
-    return candidates
+    def _records(self, wrapper: Wrapper) -> list[Scope]:
+        findings, document = self._findings, self._findings.document
+        if wrapper.each_record:
+            return records_of(findings, wrapper.each_record)
+        base, scopes = base_of(document.url, document.tree), []
+        for record in document.up_to(MAX_RECORDS, "records", findings.once(page_scope).tree.xpath(wrapper.in_each)):
+            url = absolute(base, record.css("a::attr(href)").get(""))
+            scopes.append(
+                Scope(findings, record, link=url if url and url.startswith("http") and url != document.url else None)
+            )
+        return scopes
 
+    def _read(self, wrappers: list[Wrapper], scope: Scope, start: int) -> Values:
+        values: Values = {}
+        for wrapper in wrappers:
+            attribute = self._findings.ontology.classes[wrapper.page_class].attributes[wrapper.attribute]
+            if found := list(self._candidates(wrapper, attribute, scope, start)):
+                self.matched[wrapper] = True
+                values.setdefault(attribute.name, found)
+        return values
 
-def _link(document: Document, record: Any) -> Candidate | None:
-    url = absolute(base_of(document.url, document.tree), record.css("a::attr(href)").get(""))
-    return Candidate(url, *NOWHERE, SCORE) if url and url.startswith("http") and url != document.url else None
-
-
-def wrapped_candidates(findings: Findings, attribute: Attribute) -> list[Candidate]:
-    if not attribute.node.all("wc:wrapper"):
-        return []
-    found = findings.once(Wrapped).found
-    return next((found[each] for each in found if each.attribute is attribute and not each.in_each and found[each]), [])
+    def _candidates(self, wrapper: Wrapper, attribute: Attribute, scope: Scope, start: int) -> Iterator[Candidate]:
+        document = self._findings.document
+        source = "wrapper" if wrapper.evidence == WRITTEN else f"slot learned from its {wrapper.evidence}:"
+        reasons = (f"{source} {wrapper.shown}",)
+        for value, text in wrapper.selection.select(scope, attribute):
+            span = attribute.datatype is not Datatype.URL and locate(document, text, start)
+            yield Candidate(
+                value, *(span or NOWHERE), SURE if wrapper.evidence in (WRITTEN, TAUGHT) else LIKELY, reasons
+            )

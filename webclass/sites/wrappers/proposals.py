@@ -1,56 +1,36 @@
-"""The selections that would find one example value. The lower its cost, the likelier one holds elsewhere."""
+"""The selections that would find one field. The lower its cost, the likelier one holds on other pages."""
 
 import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from parsel import Selector
-
-from webclass.sites.wrappers.selection import Selection, text_of
+from webclass.sites.fields import COUNTED, LONGEST_LABEL, LONGEST_LINE, SHOWN_TEXT, Field, icon_before
+from webclass.sites.listings import stable_classes
+from webclass.sites.wrappers.selection import COLUMN_HEADING, Selection, text_of
+from webclass.values.amounts import NUMBER
 
 Costed = tuple[str, float]
 
-SHOWN_TEXT = "text()[normalize-space()]"
-NO_CODE = "not(ancestor-or-self::script or ancestor-or-self::style)"
 HIDDEN = 'ancestor-or-self::*[@hidden or contains(translate(@style, " ", ""), "display:none")]'
-GENERATED = re.compile(r"\d{3}|[^\w-]|^$")  # a class or id that differs from page to page, or needs quoting
-DELIMITERS = ":/|,;·•–-("
-MAX_PLACES = 8
+GENERATED = re.compile(r'\d{3}|["\n]|^$')  # a name that differs from page to page, or needs quoting
+NAMING_COSTS = {COLUMN_HEADING: 0.0, "itemprop": 0.0, "property": 0.3, "data-testid": 0.3, "id": 0.6, "name": 0.8}
+DELIMITERS = ":/|,;·•–—-("
 MAX_ANCESTORS = 5
-LONGEST_LABEL = 40
-LONGEST_CONTEXT = 150
+EMBEDDED_COST = 0.5
 
 
-def proposals(page: Selector, value: str) -> Iterator[tuple[Selection, float]]:
-    for element, tail, text, cost in islice(_places(page, value), MAX_PLACES):
-        paths = [(path + tail, own + cost) for path, own in _paths(element)]
-        hidden = 2.0 * bool(element.xpath(HIDDEN))  # such copies come and go with a site's tracking code
-        for path, path_cost in [*paths, *_labelled(element, tail, text, value)]:
-            for keep, keep_cost in _keeps(text, value):
-                yield Selection(path, re.compile(keep) if keep else None), hidden + path_cost + keep_cost
-
-
-def _places(page: Selector, value: str) -> list[tuple[Any, str, str, float]]:
-    """The innermost elements that hold the value, each with the step to it, its text and a cost. Exact ones first."""
-    anchor = max(value.split(), key=len)
-    places = []
-    for each in page.xpath(f"//body//*[contains(., $word)][{NO_CODE}]", word=anchor)[:2_000]:
-        element = each.root
-        children = (child for child in element if isinstance(child.tag, str))
-        if value not in (whole := text_of(element)) or any(value in text_of(child) for child in children):
-            continue
-        places.append((element, "", whole, 0.0))
-        own = [text_of(text) for text in element.xpath(SHOWN_TEXT)]
-        for number, text in enumerate(own, 1):
-            if value in text and text != whole:
-                places.append((element, f"/{SHOWN_TEXT}[{number}]", text, 0.3 * number))
-    for held in page.root.xpath("//@href | //@src | //@content | //@datetime | //@value"):
-        text = text_of(held)
-        if text == value or (len(text) > 5 and value.startswith("http") and value.endswith(text.lstrip("./"))):
-            places.append((held.getparent(), f"/@{held.attrname}", value, 1.0))
-    near = (place for place in places if len(place[2]) - len(value) < LONGEST_CONTEXT)
-    return sorted(near, key=lambda place: len(place[2]))
+def proposals(field: Field) -> Iterator[tuple[Selection, float]]:
+    keeps = list(_keeps(field.text, field.value))
+    if field.element is None:
+        yield from ((Selection(embedded=field.step, keep=keep), EMBEDDED_COST + cost) for keep, cost in keeps)
+        return
+    # Hidden copies come and go with a site's tracking code.
+    own_cost = 2.0 * bool(field.element.xpath(HIDDEN)) + (1.0 if "@" in field.step else 0.3 if field.step else 0.0)
+    own_cost += 1.5 * (field.element.tag == "meta")  # a site's own words stand in where a page has none
+    paths = [(path + field.step, cost + own_cost) for path, cost in _paths(field.element)]
+    for path, path_cost in [*paths, *_labelled(field), *_after_icon(field)]:
+        yield from ((Selection(path, keep), path_cost + cost) for keep, cost in keeps)
 
 
 def _paths(element: Any) -> Iterator[Costed]:
@@ -61,6 +41,7 @@ def _paths(element: Any) -> Iterator[Costed]:
         tag = _tag(node)
         if distance <= MAX_ANCESTORS:
             for test, cost in _tests(node):
+                cost = min(cost, 1.3) if not distance and _is_alone(node) else cost
                 yield f"//{tag}{test}{plain}", cost + 0.3 * distance
                 if positions:
                     yield f"//{tag}{test}{numbered}", cost + 0.3 * distance + 0.8 * positions
@@ -73,73 +54,142 @@ def _paths(element: Any) -> Iterator[Costed]:
     yield numbered, 9.0
 
 
+def _is_alone(node: Any) -> bool:
+    return len(list(islice(node.getroottree().iter(node.tag), 2))) == 1
+
+
 def _tag(node: Any) -> str:
     return node.tag if re.fullmatch(r"[a-z][a-z0-9-]*", node.tag) else "*"
 
 
 def _tests(node: Any) -> Iterator[Costed]:
-    for name, cost in (("itemprop", 0.0), ("property", 0.3), ("data-testid", 0.3), ("id", 0.6), ("name", 0.8)):
-        if not GENERATED.search((given := node.get(name, "")).replace(":", "")):
+    for name, cost in NAMING_COSTS.items():
+        if not GENERATED.search(given := node.get(name, "")):
             yield f'[@{name}="{given}"]', cost
-    for name in node.get("class", "").split()[:4]:
-        if not GENERATED.search(name):
-            yield f'[has-class("{name}")]', 0.7
-    yield "", 0.5 if node.tag == "h1" else 3.0
+    for name in stable_classes(node)[:4]:
+        yield f'[has-class("{name}")]', 0.7
+    if folder := re.search(r"(/[a-z-]+/)[^/]+/?$", node.get("href", "")):
+        yield f'[contains(@href, "{folder[1]}")]', 1.0
+    if node.get("href", "").startswith("tel:"):
+        yield '[starts-with(@href, "tel:")]', 0.5
+    yield "", 0.5 if node.tag in ("h1", "title") else 3.0
 
 
-def _labelled(element: Any, tail: str, text: str, value: str) -> Iterator[Costed]:
+def _labelled(field: Field) -> Iterator[Costed]:
     """By the words before the value, which stay when rows are added above it."""
-    if tail.startswith("/@"):
+    element, step, tag = field.element, field.step, _tag(field.element)
+    if "@" in step:
+        if tag == "a" and _is_label(field.label):
+            yield f'//a[normalize-space()="{field.label}"]{step}', 0.5
         return
-    if _is_label(prefix := text.partition(value)[0].strip()):
-        test, tag = f'[starts-with(normalize-space(), "{prefix}")]', _tag(element)
-        yield f"//text(){test}" if tail else f"//{tag}{test}[not(.//{tag})]", 0.0 if prefix.endswith(":") else 2.5
-    (start,) = element.xpath(f".{tail}" if tail else f"descendant::{SHOWN_TEXT}[1]") or [None]
-    earlier = element.xpath(f".{tail}/preceding::{SHOWN_TEXT}[position() < 3]") if start is not None else []
+    prefix = field.text.partition(field.value)[0].strip()
+    if words := _last_label(prefix, field.label):
+        test = f'[{"starts-with" if words == prefix else "contains"}(normalize-space(), "{words}")]'
+        cost = 0.0 if words.endswith((":", "：")) or field.label else 2.5
+        yield f"//body//text(){test}" if step else f"//{tag}{test}[not(.//{tag})]", cost
+    (start,) = element.xpath(f".{step}" if step else f"descendant::{SHOWN_TEXT}[1]") or [None]
+    earlier = element.xpath(f".{step}/preceding::{SHOWN_TEXT}[position() < 3]") if start is not None else []
     for steps, before in enumerate(reversed(earlier), 1):
         label = " ".join(filter(None, re.split(r"[ \t\r\n]", before)))  # as normalize-space() has it
         if _is_label(label):
             holder = before.getparent().getparent() if before.is_tail else before.getparent()
             anchor = f'//{_tag(holder)}/text()[normalize-space()="{label}"]'
-            cost = 0.2 if label.endswith(":") or holder.tag in ("b", "strong", "dt", "th") else 1.5
-            if text_of(start) == text:
-                yield f"{anchor}/following::{SHOWN_TEXT}[{steps}]", cost
-            if not tail:
-                yield f"{anchor}/following::{_tag(element)}[1]", cost + 0.1
-                yield f"{anchor}/following-sibling::{_tag(element)}", cost + 0.3
-                yield f"{anchor}/../following-sibling::{_tag(element)}", cost + 0.4
-                yield f"{anchor}/following::{_tag(element.getparent())}[1]/{_tag(element)}", cost + 0.5
+            is_named = label.endswith(":") or holder.tag in ("b", "strong", "dt", "th") or label == field.label
+            cost = 0.2 if is_named else 1.5
+            if text_of(start) == field.text:
+                yield f"{anchor}/following::{SHOWN_TEXT}[{steps}]", cost + 0.2
+            if not step:
+                yield f"{anchor}/following::{tag}[1]", cost + 0.1
+                yield f"{anchor}/following-sibling::{tag}", cost + 0.3
+                yield f"{anchor}/../following-sibling::{tag}", cost + 0.4
+                yield f"{anchor}/following::{_tag(element.getparent())}[1]/{tag}", cost + 0.5
+                if (outer := element.getparent().getparent()) is not None:
+                    yield f"{anchor}/following::{_tag(outer)}[1]//{tag}", cost + 0.6
             return
+
+
+def _after_icon(field: Field) -> Iterator[Costed]:
+    if "@" in field.step:
+        return
+    (start,) = field.element.xpath(f".{field.step}" if field.step else f"descendant::{SHOWN_TEXT}[1]") or [None]
+    if start is not None and text_of(start) == field.text:
+        icon = icon_before(field.element, start.getparent() if start.is_tail else None)
+        for name in stable_classes(icon) if icon is not None else ():
+            yield f'//{_tag(icon)}[has-class("{name}")]/following::{SHOWN_TEXT}[1]', 0.6 if "-" in name else 1.5
 
 
 def _is_label(text: str) -> bool:
     return 1 < len(text) <= LONGEST_LABEL and '"' not in text and any(map(str.isalpha, text))
 
 
+def _last_label(prefix: str, label: str) -> str:
+    """The words that end the text before a value: its label, all of that text if it is short, or the last two."""
+    choices = (
+        prefix[prefix.rfind(label) :] if label and label in prefix else "",
+        prefix,
+        " ".join(prefix.split()[-2:]),
+    )
+    return next(filter(_is_label, choices), "")
+
+
 def _keeps(text: str, value: str) -> Iterator[Costed]:
     """Patterns that cut the value out of the text around it."""
+    counted = COUNTED.match(text, text.find(value))
+    if counted and value in (counted[0], counted[0].removesuffix(counted[1]).strip()):
+        number, unit = f"(?:{NUMBER})", f" ?{_escape(counted[1].removesuffix('s'))}s?"
+        yield f"({number}{unit})" if value == counted[0] else f"({number}){unit}", 0.3
     if text == value:
         yield "", 0.0
         return
     prefix, _, suffix = (part.strip() for part in text.partition(value))
-    starts = (
-        [("^", 0.0)]
-        if not prefix
-        else [(f"^{_escape(prefix)}", 0.1 if prefix.endswith(":") or len(prefix) < 4 else 2.0)]
-    )
-    if prefix and (mark := prefix[-1]) in DELIMITERS and len(prefix) > 1:
-        starts.append((f"^(?:[^{_escape(mark)}]*{_escape(mark)}){{{prefix.count(mark)}}}", 1.0))
-    if " " in prefix:
-        starts.append((_escape(prefix.rpartition(" ")[2]), 1.5))
-    ends = [("$", 0.0)] if not suffix else [(rf"{_escape(suffix)}$", 2.0), (_escape(suffix.split()[0]), 1.5)]
-    if suffix and not suffix[0].isalnum():
-        ends.append((f"(?:{_escape(suffix[0])}|$)", 0.8))
-    for start, start_cost in starts:
-        for end, end_cost in ends:
-            yield rf"{start}\s*(.+?)\s*{end}", start_cost + end_cost
-    for mark in {prefix[-1:], suffix[:1]} & set(",;|·•/"):
+    # The value is a part of a sentence, or else of a line of values.
+    in_prose = 2.0 * (len(text) > LONGEST_LINE)
+    for start, start_cost in _starts(prefix):
+        for end, end_cost in _ends(suffix, value):
+            yield rf"{start}\s*(.+?)\s*{end}", start_cost + end_cost + in_prose
+    for mark in sorted({prefix[-1:], suffix[:1]} & set(",;|·•/")):
         label = prefix.partition(":")[0] + ":" if ":" in prefix else ""
         yield rf"(?:^{_escape(label)}|{_escape(mark)})([^{_escape(mark)}]+)", 1.2
+
+
+def _starts(prefix: str) -> Iterator[Costed]:
+    if not prefix:
+        yield "^", 0.0
+        return
+    if len(prefix) <= 2 * LONGEST_LABEL:
+        is_label = prefix.endswith((":", "：")) and not re.search("[:.]", prefix[:-1])
+        yield f"^{_escape(prefix)}", 0.1 if is_label or len(prefix) < 4 else 1.4
+    if (mark := prefix[-1]) in DELIMITERS and len(prefix) > 1:
+        spaced = " " * (mark in "-/" and prefix[-2] == " ")  # a hyphen also joins words
+        yield f"^(?:.*?{spaced}{_escape(mark)}{spaced}){{{prefix.count(spaced + mark)}}}", 1.0
+        yield f"^.*{spaced}{_escape(mark)}{spaced}", 1.1
+    parts = prefix.split()
+    for count in range(1, min(len(parts), 4)):
+        last = " ".join(parts[-count:])
+        if any(map(str.isalpha, last)):
+            yield (
+                rf"(?i)(?<!\S){_escape(last)}" + r"\b" * last[-1].isalnum(),
+                (0.5 if last[-1] == ":" else 1.8) - count / 10,
+            )
+
+
+def _ends(suffix: str, value: str) -> Iterator[Costed]:
+    if not suffix:
+        yield "$", 0.0
+        return
+    if len(suffix) <= 2 * LONGEST_LABEL:
+        yield rf"{_escape(suffix)}$", 2.0
+    first = suffix.split()[0]
+    if label := re.match(r"[^\s:：]+[:：]", suffix):  # of the next value
+        yield rf"(?:{_escape(label[0])}|$)", 0.5
+    yield r"\s" * first[0].isalnum() + _escape(first) + r"\b" * first[-1].isalnum(), 1.5
+    if not suffix[0].isalnum():
+        mark = "['’]" if suffix[0] in "'’" else _escape(suffix[0])
+        if suffix[0] in "-/" and first == suffix[0]:
+            mark = rf"\s{mark}\s"
+        yield f"(?:{mark}|$)", 0.8
+        if suffix[0] in ".,;" and not re.search("[.,;]", value):
+            yield "(?:[.,;]|$)", 0.9
 
 
 def _escape(text: str) -> str:

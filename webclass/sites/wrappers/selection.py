@@ -1,32 +1,148 @@
-"""Selects text from a page with XPath."""
+"""Selects values from a page, or from one record of a list."""
 
 import re
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from parsel import Selector
+from webclass.knowledge import Attribute
+from webclass.reading.walk import BLOCKS
+from webclass.values.dates.numeric import YEAR_LAST
+from webclass.values.embedded import values_at
+from webclass.values.findings import Findings
+from webclass.values.kinds import could_be, value_in
+from webclass.values.typed import typed
 
-from webclass.reading import Document
+if TYPE_CHECKING:
+    from parsel import Selector
 
 MAX_MATCHES = 500
+COLUMN_HEADING = "data-label"
+LABEL = re.compile(rf'(?:normalize-space\(\)(?:=|, )|@{COLUMN_HEADING}=)"([^"]+)"')
+
+
+@dataclass(eq=False)
+class Scope:
+    """What is selected from: a whole page or one of its records."""
+
+    findings: Findings  # of the page
+    tree: "Selector"
+    embedded: list[dict[str, Any]] = field(default_factory=list)
+    link: str | None = None  # of a record: its own page
+    _texts: dict[str, list[str]] = field(default_factory=dict)
+
+    @property
+    def url(self) -> str:
+        return self.findings.document.url
+
+    @property
+    def is_record(self) -> bool:
+        return self.tree.root.find("head") is None
+
+    def texts(self, xpath: str) -> list[str]:
+        if xpath not in self._texts:
+            try:
+                self._texts[xpath] = [text_of(each.root) for each in self.tree.xpath(xpath)[:MAX_MATCHES]]
+            except ValueError:  # XPath finds some mistakes, such as an unknown function, only on reaching them
+                self._texts[xpath] = []
+        return self._texts[xpath]
+
+
+class Selected(NamedTuple):
+    value: Any
+    text: str
 
 
 @dataclass(frozen=True)
 class Selection:
-    xpath: str
-    keep: re.Pattern[str] | None = None
+    """Where a value is, by `xpath` or `embedded`, and how it is cut from the text there."""
 
-    def texts(self, within: Selector) -> list[str]:
-        texts = (text_of(each.root) for each in within.xpath(self.xpath)[:MAX_MATCHES])
-        if keep := self.keep:
-            texts = (match[min(keep.groups, 1)] or "" for text in texts for match in keep.finditer(text))
+    xpath: str = ""
+    keep: str = ""  # a regular expression
+    embedded: str = ""  # an item's type and a path in it, as "JobPosting.hiringOrganization.name"
+    finds: str = ""  # a kind of value
+    holds: str = ""  # a kind of value, which the whole text must be able to be
+    day_first: bool | None = None
+
+    @property
+    def label(self) -> str:
+        """The words of the page by which it finds its place, if it does."""
+        return found[1] if (found := LABEL.search(self.xpath)) else ""
+
+    def texts(self, scope: Scope) -> list[str]:
+        kind, _, path = self.embedded.partition(".")
+        items = [item for item in scope.embedded if kind in values_at(item, "@type")] if kind else []
+        texts = scope.texts(self.xpath) if self.xpath else [text for item in items for text in values_at(item, path)]
+        if self.keep:
+            keep = re.compile(self.keep)
+            texts = [match[min(keep.groups, 1)] or "" for text in texts for match in keep.finditer(text)]
         return [stripped for text in texts if (stripped := text.strip())]
 
+    def select(self, scope: Scope, attribute: Attribute) -> list[Selected]:
+        """The texts that are values of the attribute's type: all of them if it has many, else the first."""
+        selected, ontology = [], scope.findings.ontology
+        for whole in self.texts(scope):
+            text = value_in(ontology, self.finds, whole) if self.finds else whole
+            if (
+                text
+                and could_be(ontology, self.holds, text)
+                and (value := typed(scope.findings, attribute, ordered(text, self.day_first))) is not None
+            ):
+                selected.append(Selected(value, text))
+                if not attribute.many:
+                    break
+        return selected
 
-def selector_of(document: Document) -> Selector:
-    """The tree as a browser builds it, so that a path copied from its inspector works."""
-    return Selector(text=document.tree.html or "<html></html>", type="html")
+
+def ordered(text: str, day_first: bool | None) -> str:
+    """With its dates in figures written year first, if their order is known.
+
+    >>> ordered("on 03/04/2027", True), ordered("on 03/04/2027", False)
+    ('on 2027-04-03', 'on 2027-03-04')
+    """
+
+    def year_first(date: re.Match[str]) -> str:
+        day, month = (date[1], date[3]) if day_first else (date[3], date[1])
+        return f"{date[4] if len(date[4]) == 4 else '20' + date[4]}-{month:0>2}-{day:0>2}"
+
+    return text if day_first is None else YEAR_LAST.sub(year_first, text)
+
+
+def page_scope(findings: Findings) -> Scope:
+    """An HTML page with the tree that a browser builds, so that a path copied from its inspector works.
+
+    Ask through `findings.once`. A cell under a row of headings gets its own heading as `data-label`.
+    """
+    from parsel import Selector  # lxml is loaded only for those who have wrappers
+
+    tree = Selector(text=findings.document.tree.html or "<html></html>", type="html")
+    for table in tree.root.iter("table"):
+        header, *rows = table.xpath("*/tr") or [None]
+        if header is not None and len(header) > 1 and _is_header(header):
+            for row in rows:
+                for heading, cell in zip(header, row, strict=False) if len(row) == len(header) else ():
+                    if cell.tag in ("td", "th"):
+                        cell.set(COLUMN_HEADING, text_of(heading)[:100])
+    return Scope(findings, tree, findings.document.embedded)
+
+
+def _is_header(row: Any) -> bool:
+    return row.getparent().tag == "thead" or not row.xpath("td[normalize-space() != normalize-space(b | strong)]")
 
 
 def text_of(node: Any) -> str:
-    return " ".join((node.text_content() if hasattr(node, "text_content") else str(node)).split())
+    """The text of an element, a text node or an attribute, with a space between lines."""
+    if not hasattr(node, "tag"):
+        return " ".join(str(node).split())
+    return " ".join((node.text or "" if len(node) == 0 else "".join(_runs(node, []))).split())
+
+
+def _runs(element: Any, runs: list[str]) -> list[str]:
+    runs.append(element.text or "")
+    for child in element:
+        if isinstance(child.tag, str) and child.tag not in ("script", "style"):
+            gap = " " if child.tag in BLOCKS or child.tag == "br" else ""
+            runs.append(gap)
+            _runs(child, runs)
+            runs.append(gap)
+        runs.append(child.tail or "")
+    return runs

@@ -1,27 +1,40 @@
-"""The wrappers of an ontology."""
+"""A wrapper says where one site's template puts an attribute. It is written in the ontology, or learned."""
 
 import re
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
-from webclass.knowledge import Attribute, Node, Ontology
+from webclass.knowledge import Node, Ontology
+from webclass.sites.wrappers.selection import Selection
 from webclass.urls import address
+from webclass.values.kinds import FINDERS
 
-if TYPE_CHECKING:
-    from webclass.sites.wrappers.selection import Selection
+WRITTEN, TAUGHT = "written", "example"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Wrapper:
     page_class: str
-    attribute: Attribute
+    attribute: str
     site: str  # as `address` spells it
-    shown: str  # the selector as the user wrote it
-    selection: "Selection"
-    in_each: str | None  # the XPath of a record
-    examples: tuple[str, ...]
+    selection: Selection
+    in_each: str = ""  # the XPath of a record, within which it selects
+    each_record: str = ""  # or the CSS selector of a record that is cut out as a page
+    examples: tuple[str, ...] = ()
+    evidence: str = WRITTEN  # or what it was learned from, such as "example" or "label"
+    called: str = ""  # the site's label or markup name for the value
+    is_usual: bool = True  # whether the template gives most of its pages such a value
+
+    @property
+    def records(self) -> str:
+        return self.in_each or self.each_record
+
+    @property
+    def shown(self) -> str:
+        selection = self.selection
+        parts = {"": selection.xpath or selection.embedded, "keeping ": selection.keep, "finding a ": selection.finds}
+        return ", ".join(words + part for words, part in (parts | {"in each ": self.records}).items() if part)
 
 
 def wrappers_for(ontology: Ontology, url: str) -> list[Wrapper]:
@@ -39,28 +52,36 @@ def wrappers_of(ontology: Ontology) -> dict[str, list[Wrapper]]:
     for page_class in ontology.classes.values():
         for attribute in page_class.attributes.values():
             for value in attribute.node.all("wc:wrapper"):
-                wrapper = _wrapper(
-                    page_class.name, attribute, value if isinstance(value, Node) else ontology.nodes[value]
-                )
+                node = value if isinstance(value, Node) else ontology.nodes[value]
+                wrapper = _wrapper(page_class.name, attribute.name, node)
                 by_host[wrapper.site.partition("/")[0]].append(wrapper)
     return dict(by_host)
 
 
-def _wrapper(page_class: str, attribute: Attribute, node: Node) -> Wrapper:
-    from webclass.sites.wrappers.selection import Selection  # lxml is loaded only for those who have wrappers
-
-    terms = [term for term in ("wc:css", "wc:xpath") if node.all(term)]
+def _wrapper(page_class: str, attribute: str, node: Node) -> Wrapper:
+    terms = [term for term in ("wc:css", "wc:xpath", "wc:item") if node.all(term)]
     if len(terms) != 1:
-        raise node.error("wc:wrapper", "expected either wc:css or wc:xpath")
+        raise node.error("wc:wrapper", "expected one of wc:css, wc:xpath and wc:item")
+    kinds = {term: node.one(term, "") for term in ("wc:finds", "wc:holds")}
+    for term, kind in kinds.items():
+        if kind and kind not in FINDERS:
+            raise node.error(term, f"expected one of {', '.join(FINDERS)}, found {kind!r}")
     host, slash, path = node.one("wc:site").strip().rpartition("://")[2].partition("/")
-    keep = node.one("wc:keep")
+    xpath = "" if terms == ["wc:item"] else _xpath(node, terms[0])
     return Wrapper(
         page_class,
         attribute,
         host.lower().removeprefix("www.") + slash + path,
-        node.one(terms[0]),
-        Selection(_xpath(node, terms[0]), re.compile(keep) if keep else None),
-        _xpath(node, "wc:inEach") if node.all("wc:inEach") else None,
+        Selection(
+            xpath,
+            node.one("wc:keep", ""),
+            node.one("wc:item", ""),
+            kinds["wc:finds"],
+            kinds["wc:holds"],
+            node.one("wc:dayFirst"),
+        ),
+        _xpath(node, "wc:inEach") if node.all("wc:inEach") else "",
+        node.one("wc:eachRecord") if node.all("wc:eachRecord") and _xpath(node, "wc:eachRecord") else "",
         node.all("wc:example"),
     )
 

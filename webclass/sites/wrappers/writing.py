@@ -1,24 +1,37 @@
-"""Induced wrappers as Turtle."""
+"""Learned wrappers as Turtle."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable
 
-from webclass.knowledge import Attribute
+from webclass.knowledge import Ontology
 from webclass.knowledge.nodes import PREFIXES
-from webclass.sites.wrappers.selection import Selection
+from webclass.sites.wrappers.wrapper import Wrapper
 
-HEADER = f"# Wrappers learned by `webclass wrap`.\n@prefix wc: <{PREFIXES['wc']}> .\n"
+HEADER = f"# Wrappers learned by webclass.\n@prefix wc: <{PREFIXES['wc']}> .\n"
 
 
-def as_turtle(attribute: Attribute, site: str, selection: Selection, examples: Sequence[str]) -> str:
-    terms = [("site", site), ("xpath", selection.xpath)]
-    terms += [("keep", selection.keep.pattern)] if selection.keep else []
-    terms += [("example", url) for url in examples]
-    body = " ;\n".join(f"    wc:{term} {_literal(text)}" for term, text in terms)
+def as_turtle(ontology: Ontology, wrappers: Iterable[Wrapper]) -> str:
+    return HEADER + "".join(_statement(ontology, each) for each in wrappers)
+
+
+def _statement(ontology: Ontology, wrapper: Wrapper) -> str:
+    selection, attribute = wrapper.selection, ontology.classes[wrapper.page_class].attributes[wrapper.attribute]
+    terms: list[tuple[str, str | bool | None]] = [
+        ("site", wrapper.site),
+        ("eachRecord", wrapper.each_record),
+        ("xpath", selection.xpath),
+        ("item", selection.embedded),
+        ("keep", selection.keep),
+        ("finds", selection.finds),
+        ("holds", selection.holds),
+        ("dayFirst", selection.day_first),
+        *(("example", url) for url in wrapper.examples),
+    ]
+    body = " ;\n".join(f"    wc:{term} {_literal(value)}" for term, value in terms if value not in ("", None))
     return f"\n<{attribute.node.ref.iri}> wc:wrapper [\n{body} ] .\n"
 
 
-def _literal(text: str) -> str:
-    """JSON's escapes are Turtle's. Single quotes keep an XPath's own quotes readable."""
-    quoted = json.dumps(text, ensure_ascii=False)
-    return "'" + quoted[1:-1].replace('\\"', '"') + "'" if '"' in text and "'" not in text else quoted
+def _literal(value: str | bool | None) -> str:
+    """JSON's literals are Turtle's. Single quotes keep an XPath's own quotes readable."""
+    quoted = json.dumps(value, ensure_ascii=False)
+    return "'" + quoted[1:-1].replace('\\"', '"') + "'" if '\\"' in quoted and "'" not in quoted else quoted

@@ -1,7 +1,8 @@
 """The user's labels and trained models."""
 
 import time
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -9,6 +10,8 @@ import sqlalchemy as sa
 from webclass.classify.model import Models, dump_models, parse_models
 from webclass.classify.teaching import LABELLED_KINDS, Label, Teaching
 from webclass.classify.verdict import Kind
+from webclass.sites.groups import Group
+from webclass.store.curation.groups import learned_groups
 from webclass.store.database.database import Database
 from webclass.store.database.statements import upsert
 from webclass.store.pages.pages import page_rows, request_id
@@ -30,7 +33,10 @@ def load_teaching(database: Database) -> Teaching:
     with database.read() as connection:
         stored = connection.scalar(sa.select(trainings.c.models))
         given = {address(label.url): label for label in all_labels(connection)}
-    return Teaching(parse_models(stored) if stored else {}, given)
+        groups: dict[str, list[Group]] = defaultdict(list)
+        for (_, site), learned in learned_groups(connection, database.ontology).items():
+            groups[site] += learned.groups
+    return Teaching(parse_models(stored) if stored else {}, given, dict(groups))
 
 
 def all_labels(connection: sa.Connection) -> list[Label]:
@@ -89,6 +95,13 @@ def unstored(connection: sa.Connection, urls: list[str]) -> list[str]:
     """Those of the addresses that have no body to learn from."""
     rows = page_rows(connection, map(request_id, urls))
     return [url for url in urls if not getattr(rows.get(request_id(url)), "digest", None)]
+
+
+def unfetched_labels(connection: sa.Connection, classes: Collection[str]) -> list[Label]:
+    """Those of the classes whose pages no crawl has asked for."""
+    given = [label for label in all_labels(connection) if label.page_class in classes]
+    rows = page_rows(connection, (request_id(label.url) for label in given))
+    return [label for label in given if request_id(label.url) not in rows]
 
 
 def judged_pages(connection: sa.Connection, limit: int, surest: bool = False) -> list[JudgedPage]:

@@ -91,6 +91,11 @@ class Lease:
         return min((want.depth for want in self.wants.values()), default=0)
 
     @property
+    def is_seeded(self) -> bool:
+        """Whether it is a seed, or goes on with one: a list's further pages are linked, and yet no detour."""
+        return any(want.detour == 0 and (self.seed or want.depth > 0) for want in self.wants.values())
+
+    @property
     def detours(self) -> dict[str, int]:
         return {name: want.detour for name, want in self.wants.items()}
 

@@ -181,6 +181,7 @@ class PageBatch:
         if summary.frames or outcome.lease.frames:
             self._frames[id] = summary.frames
         if outcome.replayed:
+            self._versions.restate_newest(id, summary)
             return
         kept = bool(summary.fingerprint) and (kind is not Kind.JUNK or len(outcome.body) <= MAX_JUNK_BYTES)
         changed = (summary.fingerprint if kept else None) != row["digest"]

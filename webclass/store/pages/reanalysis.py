@@ -27,10 +27,10 @@ logger = logging.getLogger(__name__)
 BATCH = 100
 
 
-def reanalyse(database: Database, urls: Iterable[str] | None = None) -> int:
+def reanalyse(database: Database, urls: Iterable[str] | None = None, follow: bool = True) -> int:
     """Reads these pages again, or all, and brings the tables up to date. Returns how many were read.
 
-    The next crawl follows whatever new links the pages of entities and the lists now give.
+    With `follow`, the next crawl follows whatever new links the pages of entities and the lists now give.
     """
     require_whole_ontology(database)
     analyser = Analyser(database.ontology, load_teaching(database))
@@ -42,7 +42,7 @@ def reanalyse(database: Database, urls: Iterable[str] | None = None) -> int:
             leases = [Lease(Entry(row.id, "", row.host), row.url) for row in readable]
             add_stored(connection, leases)
         outcomes = [outcome for lease in leases if (outcome := _read(analyser, lease))]
-        done += _commit(database, outcomes)
+        done += _commit(database, outcomes, follow)
     resolve_pending(database)
     return done
 
@@ -66,7 +66,7 @@ def _read(analyser: Analyser, lease: Lease) -> Outcome | None:
         return None
 
 
-def _commit(database: Database, outcomes: list[Outcome]) -> int:
+def _commit(database: Database, outcomes: list[Outcome], follow: bool) -> int:
     with database.write() as connection:
         batch = PageBatch(connection, outcomes, time.time())
         batch.save()
@@ -75,6 +75,6 @@ def _commit(database: Database, outcomes: list[Outcome]) -> int:
         ids = [
             each.lease.entry.request_id for each in outcomes if each.summary and each.summary.verdict.kind in leading
         ]
-        read_again(queue, ids, database.ontology.classes)
+        read_again(queue, ids if follow else [], database.ontology.classes)
         queue.finish()
     return len(outcomes)

@@ -23,6 +23,7 @@ class VersionBatch:
     def __init__(self) -> None:
         self.added: list[dict[str, Any]] = []
         self._replaced: list[dict[str, Any]] = []
+        self._restated: list[dict[str, Any]] = []
         self._withdrawn: list[int] = []
 
     def add(self, page_id: int, raw: RawPage, body: bytes, summary: Summary, now: float) -> None:
@@ -34,6 +35,11 @@ class VersionBatch:
         """For a body with the same text and links."""
         self._replaced.append({"page": page_id, **_columns(raw, body, summary)})
 
+    def restate_newest(self, page_id: int, summary: Summary) -> None:
+        """For a stored body in which values are now found, so that it outlasts a version that has lost them."""
+        if summary.values_hash:
+            self._restated.append({"page": page_id, "values_hash": summary.values_hash})
+
     def withdraw(self, page_id: int) -> None:
         """Drops the page's bodies, except those of past editions."""
         self._withdrawn.append(page_id)
@@ -42,6 +48,7 @@ class VersionBatch:
         for page_id in self._withdrawn:
             _withdraw(connection, page_id)
         execute_many(connection, _REPLACE_NEWEST, self._replaced)
+        execute_many(connection, _REPLACE_NEWEST, self._restated)
         superseding = [{"page": each["page_id"], "same": each["values_hash"]} for each in self.added]
         execute_many(connection, _DROP_SUPERSEDED, superseding)
         execute_many(connection, versions.insert(), self.added)

@@ -1,4 +1,4 @@
-"""What the user has taught. It is kept: nothing here can be rebuilt from the pages."""
+"""What the user has taught, and what was learned from that."""
 
 from sqlalchemy import JSON, Column, Double, Integer, Table
 
@@ -14,6 +14,15 @@ labels = Table(
     Column("subclass", Text),
     Column("right_values", JSON, nullable=False),
     Column("labelled_at", Double, nullable=False),
+)
+
+groups = Table(
+    "wc_group",
+    metadata,
+    Column("page_class", Text, primary_key=True),
+    Column("site", Text, primary_key=True),
+    Column("fingerprint", Text, nullable=False),
+    Column("data", Text, nullable=False),  # JSON: the class's groups on the site, with their slots
 )
 
 trainings = Table(

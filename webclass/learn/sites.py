@@ -1,0 +1,159 @@
+"""Keeps what is learned of each site in step with its pages and with the user's seeds, labels and corrections."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import lru_cache, partial
+from typing import Any
+
+from webclass.classify.verdict import Kind
+from webclass.errors import UserError
+from webclass.forms.harvest import USEFUL
+from webclass.knowledge import Ontology, PageClass
+from webclass.sites.groups import Group, is_open
+from webclass.sites.learning.learner import Learner
+from webclass.sites.learning.pages import SitePages
+from webclass.sites.learning.redesigns import found_attributes, lost_attributes
+from webclass.sites.learning.sources import Lesson, Sources
+from webclass.sites.wrappers.wrapper import TAUGHT
+from webclass.store import Connection, Database
+from webclass.store.curation import groups as stored
+from webclass.store.curation.groups import Key, Learned, StoredPage
+from webclass.store.curation.teaching import all_labels
+from webclass.store.entities.conversion import corrections_of
+from webclass.store.pages.pages import final_url
+from webclass.store.pages.reanalysis import reanalyse
+from webclass.store.pages.summaries import fingerprint
+from webclass.urls import address, site_of
+
+logger = logging.getLogger(__name__)
+
+FEWEST_PAGES = 2  # of a site, for an example to teach anything
+FEWEST_ENTITIES = 4  # where an entity has several pages: on a site that is no directory, like pages are not its like
+
+
+def learn_sites(database: Database) -> bool:
+    """Learns the sites for which anything has changed, and reads their pages again.
+
+    Says whether a site was redesigned, and all its slots were found again.
+    Taught sites come first, since they lend the others the names under which they show each attribute.
+    """
+    with database.read() as connection:
+        sources, known = _sources(connection, database.ontology), stored.learned_groups(connection, database.ontology)
+    redesigned = False
+    for key in sorted(sources.keys() | known.keys(), key=lambda key: (not sources[key].lessons, key)):
+        before = known.get(key, Learned([], "new"))
+        lent = _lent({other: each for other, each in known.items() if other[0] == key[0] and sources[other].lessons})
+        own = replace(sources[key], lent={} if sources[key].lessons else lent)
+        try:
+            known[key], lost = _update(database, key, own, before)
+            redesigned |= lost
+        except UserError:
+            raise
+        except Exception as error:  # one odd site must not cost a crawl its end
+            logger.warning("%s cannot be learned, and stays as it was: %.200r", key[1], error)
+            logger.debug("The fault", exc_info=True)
+    return redesigned
+
+
+def _update(database: Database, key: Key, sources: Sources, before: Learned) -> tuple[Learned, bool]:
+    page_class, site = database.ontology.classes[key[0]], key[1]
+    with database.read() as connection:
+        rows = stored.pages_of(connection, site)
+        state = fingerprint([database.ontology.fingerprint, repr(sources), *(each.digest for each in rows)])
+        if state == before.fingerprint:
+            return before, False
+        versions = lru_cache(maxsize=64)(partial(stored.versions_of, connection))
+        pages = SitePages(database.ontology, site, _members(page_class, rows), versions)
+        answers = [url for url in pages.urls if url.startswith(tuple(sources.answers)) and url not in sources.seeds]
+        is_worth_it = sources.seeds or len(pages.urls) >= FEWEST_PAGES or is_open(page_class)
+        learner = Learner(page_class, pages, replace(sources, answers=answers, before=before.groups))
+        groups = learner.groups() if is_worth_it and pages.urls else []
+        lost = {name for group in before.groups for name in lost_attributes(group, pages)}
+        still_lost = lost - {name for each in groups for name in found_attributes(each, pages, lost)}
+    if lost:
+        _warn_of_redesign(key, lost, still_lost)
+    if outdated := _outdated(before, groups, rows):
+        with database.write() as connection:
+            stored.save_groups(connection, key, Learned(groups, ""))
+        reanalyse(database, outdated, follow=False)
+    with database.write() as connection:
+        stored.save_groups(connection, key, learned := Learned(groups, state))
+    return learned, bool(lost and not still_lost)
+
+
+def _members(page_class: PageClass, rows: list[StoredPage]) -> list[str]:
+    if not page_class.node.one("wc:hasSite"):
+        return [each.url for each in rows]
+    main = [each.url for each in rows if (each.kind, each.page_class) == (Kind.CONTENT, page_class.name)]
+    return main if len(main) >= FEWEST_ENTITIES else []
+
+
+def _outdated(before: Learned, groups: list[Group], rows: list[StoredPage]) -> list[str]:
+    """The pages that the new groups may read otherwise. Where only the lists grew, those are the new ones."""
+
+    def essence(own: list[Group]) -> list[Group]:
+        return [replace(each, lists=frozenset(), listed=frozenset(), example="") for each in own]
+
+    def members(own: list[Group]) -> set[str]:
+        return {url for each in own for url in each.lists | each.listed}
+
+    if not before.fingerprint or essence(before.groups) != essence(groups):
+        return [each.url for each in rows]
+    changed = members(before.groups) ^ members(groups)
+    return [each.url for each in rows if address(each.url) in changed]
+
+
+def _warn_of_redesign(key: Key, lost: set[str], still_lost: set[str]) -> None:
+    again = f" Found again: {', '.join(sorted(lost - still_lost))}." if lost - still_lost else ""
+    missing = f" Not found: {', '.join(sorted(still_lost))}; `webclass label` teaches the new design." * bool(
+        still_lost
+    )
+    logger.warning("%s has changed the design of its %s pages.%s%s", key[1], key[0], again, missing)
+
+
+def _lent(taught: Mapping[Key, Learned]) -> dict[str, list[str]]:
+    names = defaultdict(set)
+    for wrapper in (each for learned in taught.values() for group in learned.groups for each in group.wrappers):
+        if wrapper.evidence == TAUGHT and wrapper.called:
+            names[wrapper.attribute].add(wrapper.called)
+    return {attribute: sorted(own) for attribute, own in sorted(names.items())}
+
+
+def _sources(connection: Connection, ontology: Ontology) -> dict[Key, Sources]:
+    sources: dict[Key, Sources] = defaultdict(Sources)
+    taking_lists = [name for name, each in ontology.classes.items() if is_open(each)]
+    for seed, classes in sorted(stored.seeds_of(connection, taking_lists).items()) if taking_lists else ():
+        for name in classes.intersection(taking_lists):
+            own = sources[name, site_of(seed)]
+            own.seeds.append(seed)
+            own.shared |= len(classes) > 1
+            for action, results in sorted(stored.forms_serving(connection, name, seed, USEFUL).items()):
+                own.answers.append(action.partition("?")[0])
+                own.results += sorted(results)
+    for name, lesson in _lessons(connection, ontology):
+        sources[name, site_of(lesson.url)].lessons.append(lesson)
+    return sources
+
+
+def _lessons(connection: Connection, ontology: Ontology) -> Iterator[tuple[str, Lesson]]:
+    """One for each labelled page and corrected row. A correction outranks its page's label.
+
+    The pages of a class with editions are one edition's each, and their likeness teaches nothing.
+    """
+    classes = {name: each for name, each in ontology.classes.items() if not each.node.all("wc:editionFrom")}
+    values: dict[tuple[str, str, str], dict[str, list[Any]]] = defaultdict(dict)
+    for label in all_labels(connection):
+        if (page_class := classes.get(label.page_class or "")) and label.kind in (Kind.CONTENT, Kind.LIST):
+            for name in label.values.keys() & page_class.attributes.keys():
+                values[page_class.name, final_url(connection, label.url), ""][name] = label.values[name]
+    for page_class in classes.values():
+        for _, entity in corrections_of(connection, ontology, page_class.name, page_class.attributes):
+            cells = {name: [each.value for each in entity.values.get(name, ())] for name in page_class.attributes}
+            names = [str(each) for attribute in page_class.likely_name for each in cells[attribute.name]]
+            if url := entity.url or next((each for each in entity.sources if each.startswith("http")), None):
+                taught = {name: cells[name] for name in entity.corrected if name in cells}
+                values[page_class.name, url, "" if entity.url else "".join(names[:1])] |= taught
+    for (name, url, record), given in sorted(values.items()):
+        yield name, Lesson(url, dict(sorted(given.items())), record)

@@ -1,0 +1,156 @@
+"""The slots of a column whose value the user has given for a page or two."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from webclass.knowledge import Attribute, Datatype
+from webclass.reading.folding import words
+from webclass.sites.fields import LONGEST_LINE, Field
+from webclass.sites.learning.from_names import LEAST_COVERAGE, candidates, mention
+from webclass.sites.learning.template import Evidence, Template
+from webclass.sites.meanings import Column
+from webclass.sites.slots import USUAL, Example, Slot, induce, value_key
+from webclass.sites.wrappers.selection import Scope, ordered
+from webclass.values.kinds import FINDERS, found_in
+from webclass.values.lexicon import UNSPACED_FROM
+from webclass.values.typed import typed
+
+MOST_IN_A_TEXT = 10  # values of one kind
+POSITION = re.compile(r"\[\d+\]")
+
+
+def example_of(template: Template, column: Column, scope: Scope, values: Sequence[Any]) -> Example:
+    """With the fields that show the first values, the tightest first, and each text as the page spells it."""
+    fields: list[Field] = []
+    spelled: list[Any] = []
+    for given in values:
+        value = next(_readings(scope, column.attribute, given), given) if isinstance(given, str) else given
+        wanted = given if column.attribute.datatype is Datatype.BOOLEAN else value  # any words read as true
+        showing = filter(None, (_showing(template, column, scope, each, wanted) for each in template.fields(scope)))
+        found = sorted(showing, key=lambda each: (len(each.text) - len(each.value), not each.label))
+        shown = [each.value for each in found]
+        if _is_text(column.attribute) and shown and value not in shown:
+            value = {"name": shown[0]} if isinstance(value, dict) else shown[0]
+        if len(spelled) < 2:
+            fields += reversed({each[:2]: each for each in reversed(found)}.values())  # one of each place
+        spelled.append(value)
+    return Example(scope, spelled, fields)
+
+
+def taught_slots(template: Template, column: Column, examples: Sequence[Example]) -> list[Slot]:
+    """The slot that holds the examples, then those that fill the pages on which it holds nothing."""
+    slots = [each for each in induce(column, examples, template.sample) if _holds_up(each)]
+    named = [slot for evidence, slot in candidates(template, column) if evidence <= Evidence.MARKUP] if slots else []
+    if (
+        named
+        and named[0].coverage >= USUAL
+        and not slots[0].field.label
+        and (_is_in_prose(slots[0]) or slots[0].coverage < USUAL / 2)
+    ):
+        return []  # the words are only there by chance
+    if not slots or _is_in_prose(slots[0]) or slots[0].coverage < LEAST_COVERAGE:
+        # Where nothing is in a fixed place, the value itself may come again.
+        repeated = [each for text in _wordings(template, column, examples) if (each := mention(template, column, text))]
+        best = max([*repeated, *slots[:1]], key=lambda each: each.coverage, default=None)
+        if best in repeated and best and len(best.held) > len(examples) and best.coverage >= LEAST_COVERAGE:
+            return [best]
+    chosen = slots[:1]
+    for slot in [*slots[1:], *named]:
+        if _meets_another(slot, chosen, examples) or _fills_gaps(slot, chosen):
+            chosen.append(slot)
+    return chosen
+
+
+def _holds_up(slot: Slot) -> bool:
+    """Whether what it holds on other pages is of the right kind. In prose, the kind's finder has to say so."""
+    if len(slot.held) < 3:
+        return True
+    kind = slot.column.kind
+    return slot.believable >= USUAL and not (_is_in_prose(slot) and kind in FINDERS and slot.recognised(kind) < USUAL)
+
+
+def _is_in_prose(slot: Slot) -> bool:
+    return not slot.field.label and len(slot.field.text) > len(slot.field.value) + LONGEST_LINE / 2
+
+
+def _meets_another(slot: Slot, chosen: list[Slot], examples: Sequence[Example]) -> bool:
+    unmet = (each for each in examples if each.values and not any(each.scope in one.held for one in chosen))
+    return any(slot.keys.get(each.scope) == value_key(each.values[0]) for each in unmet)
+
+
+def _fills_gaps(slot: Slot, chosen: list[Slot]) -> bool:
+    """Whether it agrees with the first slot and holds more. One that goes by position would hold the next value."""
+    covered, selection = {scope for each in chosen for scope in each.held}, slot.selection
+    is_named = (selection.label or not POSITION.search(selection.xpath)) and not (
+        selection.keep and not selection.label
+    )
+    if not is_named or slot.held.keys() <= covered or slot.believable < 1:
+        return False
+    shared = slot.held.keys() & covered
+    return slot.agreement(chosen[0]) >= 0.95 and len(shared) > 2 if shared else bool(selection.label)
+
+
+def _wordings(template: Template, column: Column, examples: Sequence[Example]) -> list[str]:
+    """The example's text, and the name within it: "Porto (Portugal)" is also just "Porto"."""
+    texts = [each for example in examples[:1] for each in example.values[:1] if isinstance(each, str)]
+    kind = "city" if column.kind == "place" else column.kind
+    if column.attribute.datatype is not Datatype.TEXT or kind in ("title", "prose", "date", "money", "number"):
+        return []
+    return texts + [found for text in texts if kind in FINDERS and (found := found_in(template.ontology, kind, text))]
+
+
+def _readings(scope: Scope, attribute: Attribute, text: str) -> Iterator[Any]:
+    """The values that a text can be: a date in figures may be two."""
+    orders = (None, True, False) if attribute.datatype is Datatype.DATE else (None,)
+    texts = dict.fromkeys(ordered(text, order) for order in orders)
+    return (value for each in texts if (value := typed(scope.findings, attribute, each)) is not None)
+
+
+def _is_text(attribute: Attribute) -> bool:
+    return attribute.datatype in (Datatype.TEXT, Datatype.ENTITY) and attribute.value_type != "Country"
+
+
+def _showing(template: Template, column: Column, scope: Scope, field: Field, value: Any) -> Field | None:
+    """The field with the part of it that shows a value, if one does."""
+    attribute, text = column.attribute, field.value
+    if _is_text(attribute) or attribute.datatype is Datatype.BOOLEAN:
+        if field.is_address or (text.startswith("http") and not value_key(value).startswith("http")):
+            return None
+        if shown := _spelled(text, value["name"] if isinstance(value, dict) else str(value)):
+            return field._replace(value=shown, label=field.label if len(text) < len(shown) + LONGEST_LINE / 2 else "")
+        if column.kind != "date":
+            return None
+        attribute = replace(attribute, datatype=Datatype.DATE)  # a date matches in any spelling
+        value = next(_readings(scope, attribute, str(value)), None)
+    key = value_key(value)
+    parts = _parts(template, column, text) if value is not None else ()
+    shown = next((part for part in parts if key in map(value_key, _readings(scope, attribute, part))), None)
+    return field._replace(value=shown) if shown else None
+
+
+def _spelled(text: str, wanted: str) -> str | None:
+    """How a text spells some words, whatever their case, accents and punctuation."""
+    edge = f"[^ {UNSPACED_FROM}-\uffff]"
+    parts = value_key(wanted).split()
+    before, after = ("" if not parts or each >= UNSPACED_FROM else edge for each in (wanted[:1], wanted[-1:]))
+    pattern = f"(?<!{before})" * bool(before) + " *".join(map(re.escape, parts)) + f"(?!{after})" * bool(after)
+    if not parts or not (found := re.search(pattern, words(text))):
+        return None
+    if wanted in text:
+        return wanted
+    is_whole = not words(text[: found.start()] + text[found.end() :]).strip()
+    return text if is_whole else text[found.start() : found.end()]
+
+
+def _parts(template: Template, column: Column, text: str) -> Iterator[str]:
+    """Each value of the column's kind in a text, then the text itself if it is short."""
+    rest = text
+    for _ in range(MOST_IN_A_TEXT if column.kind in FINDERS else 0):
+        if not (found := found_in(template.ontology, column.kind, rest)) or found not in rest:
+            break
+        yield found
+        rest = rest.partition(found)[2]
+    if len(text) <= LONGEST_LINE:
+        yield text

@@ -1,0 +1,27 @@
+"""What the user has said of one class on one site."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from webclass.sites.groups import Group
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """The values of a label or a correction, for a page or for one record of a list. No values say that it has none."""
+
+    url: str
+    values: Mapping[str, Sequence[Any]]
+    name: str = ""  # of the record
+
+
+@dataclass
+class Sources:
+    seeds: list[str] = field(default_factory=list)
+    shared: bool = False  # whether the seeds were given to other classes too
+    answers: list[str] = field(default_factory=list)  # the pages with which the seeds' search forms answered
+    results: list[str] = field(default_factory=list)  # the pages that those led to
+    lessons: list[Lesson] = field(default_factory=list)
+    lent: Mapping[str, Sequence[str]] = field(default_factory=dict)  # what taught sites call each attribute
+    before: Sequence[Group] = ()  # what was learned from earlier visits

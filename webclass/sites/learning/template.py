@@ -1,0 +1,83 @@
+"""A sample of pages, or of records, that are made alike."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from copy import copy
+from enum import IntEnum
+from functools import cached_property
+from typing import NamedTuple, Self
+
+from webclass.knowledge import Ontology
+from webclass.sites.fields import LONGEST_LABEL, Field, fields_of
+from webclass.sites.meanings import Column, meanings_of, name_key
+from webclass.sites.slots import Slot
+from webclass.sites.wrappers.selection import Scope
+
+
+class Evidence(IntEnum):
+    """Why a slot is taken for a column, the best reason first."""
+
+    EXAMPLE = 0
+    LABEL = 1
+    MARKUP = 2
+    RELATED_LABEL = 3
+    PART_OF_LABEL = 4
+    RELATED_MARKUP = 5
+    KIND = 6
+    HEADING = 7
+    SENTENCE = 8
+    METADATA = 9
+    MENTION = 10
+
+    @property
+    def wording(self) -> str:
+        return self.name.lower().replace("_", " ")
+
+
+class Placed(NamedTuple):
+    evidence: Evidence
+    slot: Slot
+
+
+Placing = dict[Column, list[Placed]]  # of a column's slots, a later one fills the pages that the earlier ones miss
+
+
+class Template:
+    def __init__(
+        self,
+        ontology: Ontology,
+        columns: Sequence[Column],
+        sample: Sequence[Scope],
+        is_sibling: Callable[[Scope, str], bool] = lambda scope, href: False,
+    ) -> None:
+        """`is_sibling` tells whether a link on a page leads to another page of the group."""
+        self.ontology, self.columns, self.sample, self._is_sibling = ontology, columns, sample, is_sibling
+        self.meanings = meanings_of(ontology)
+        self.column_names = frozenset(name for column in columns for name in column.names)
+        self._fields: dict[Scope, list[Field]] = {}
+
+    def within(self, sample: Sequence[Scope]) -> Self:
+        part = copy(self)
+        part.sample = sample
+        return part
+
+    def fields(self, scope: Scope) -> list[Field]:
+        if scope not in self._fields:
+            self._fields[scope] = fields_of(
+                scope, self.is_name, self.has_name, lambda href: self._is_sibling(scope, href)
+            )
+        return self._fields[scope]
+
+    def is_name(self, text: str) -> bool:
+        """Whether a text is the name of a column, or of any meaning."""
+        key = name_key(text) if len(text) <= LONGEST_LABEL else ""
+        return key in self.column_names or self.meanings.knows(key)
+
+    def has_name(self, text: str) -> bool:
+        """Whether a text is a name, or has one and stands on so many pages that it is the template's."""
+        return self.is_name(text) or (text in self._own_words and bool(self.meanings.within(text, self.column_names)))
+
+    @cached_property
+    def _own_words(self) -> set[str]:
+        texts = Counter(text for scope in self.sample for text in set(scope.texts("//body//text()[normalize-space()]")))
+        return {text for text, count in texts.items() if len(text) <= LONGEST_LABEL and count >= len(self.sample) / 2}

@@ -1,0 +1,176 @@
+"""Slots: the places in a group's template whose text varies. `induce` finds the ones that hold example values."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from webclass.knowledge import Datatype, Ontology
+from webclass.reading.folding import words
+from webclass.sites.fields import Field
+from webclass.sites.meanings import Column
+from webclass.sites.wrappers.proposals import proposals
+from webclass.sites.wrappers.selection import Scope, Selected, Selection
+from webclass.values.dates.numeric import YEAR_LAST
+from webclass.values.kinds import FINDERS, could_be, found_in
+
+PROPOSING, JUDGING = 3, 10  # examples
+MOST_FIELDS = 8  # of one example
+MOST_PROPOSALS = 60  # for one field
+FINALISTS = 30
+USUAL = 0.6  # a share of a sample, or of a slot's values
+SAME = 0.8  # slots that agree so often hold the same thing
+
+
+@dataclass(frozen=True)
+class Example:
+    scope: Scope
+    values: Sequence[Any]  # all the right ones; none if it has none
+    fields: Sequence[Field]  # where they stand
+
+
+@dataclass(frozen=True, eq=False)
+class Slot:
+    """One place in a template, with what it holds on each page or record of a sample."""
+
+    column: Column
+    selection: Selection
+    field: Field  # that proposed it
+    sample: Sequence[Scope]
+    cost: float = 0.0
+    fit: float = 1.0  # the share of the examples that it reproduces
+
+    @cached_property
+    def held(self) -> dict[Scope, list[Selected]]:
+        """Only where it holds something."""
+        return {scope: found for scope in self.sample if (found := self.selection.select(scope, self.column.attribute))}
+
+    @cached_property
+    def keys(self) -> dict[Scope, str]:
+        return {scope: value_key(found[0].value) for scope, found in self.held.items()}
+
+    @property
+    def coverage(self) -> float:
+        return len(self.held) / max(len(self.sample), 1)
+
+    @property
+    def variety(self) -> float:
+        """0 if it always holds the same, and 1 if it never does or too few tell."""
+        return (len(set(self.keys.values())) - 1) / (len(self.held) - 1) if len(self.held) > 2 else 1.0
+
+    @property
+    def called(self) -> str:
+        """What the site calls it: its label, else its embedded property or its element's own name."""
+        names = (self.field.label, self.selection.label, *self.field.marks[:1])
+        return next(filter(None, names), "").strip(" :：")
+
+    @cached_property
+    def believable(self) -> float:
+        """The share of its values that could be of the column's kind."""
+        return self.share(lambda ontology, text: could_be(ontology, self.column.kind, text))
+
+    def recognised(self, kind: str) -> float:
+        """The share of its values in which the kind's finder finds one."""
+        return self.share(lambda ontology, text: found_in(ontology, kind, text))
+
+    def share(self, test: Callable[[Ontology, str], object]) -> float:
+        passed = sum(bool(test(scope.findings.ontology, found[0].text)) for scope, found in self.held.items())
+        return passed / max(len(self.held), 1)
+
+    def agreement(self, other: "Slot") -> float:
+        """The share of equal values, where both hold one."""
+        both = self.keys.keys() & other.keys.keys()
+        return sum(self.keys[each] == other.keys[each] for each in both) / max(len(both), 1)
+
+
+def induce(column: Column, examples: Sequence[Example], sample: Sequence[Scope]) -> list[Slot]:
+    """The slots that reproduce the examples best. Among equals, the likeliest to hold on the whole group is first."""
+    proposed: dict[Selection, Slot] = {}
+    for example in [each for each in examples if each.fields][:PROPOSING]:
+        for field in example.fields[:MOST_FIELDS]:
+            readings = sorted(_readings(column, example.scope, field), key=lambda each: each[1])
+            for selection, cost in readings[:MOST_PROPOSALS]:
+                if selection not in proposed and _fit(selection, column, [example]):
+                    is_ambiguous = not column.attribute.many and len(set(selection.texts(example.scope))) > 1
+                    fit = _fit(selection, column, examples)
+                    proposed[selection] = Slot(column, selection, field, sample, cost + 1.5 * is_ambiguous, fit)
+    ranked = sorted(proposed.values(), key=lambda each: (-each.fit, each.cost, len(each.selection.xpath)))
+    slots = [each for each in ranked[:FINALISTS] if not _guesses_order(each, examples)]
+    return sorted(slots, key=lambda each: (-each.fit, each.cost + _doubt(each, slots)))
+
+
+def value_key(value: Any) -> str:
+    """One spelling for a value, whatever its case, accents and punctuation."""
+    if isinstance(value, dict):
+        value = value.get("name") or value.get("amount") or " ".join(map(str, value.values()))
+    return " ".join(words(str(value).removesuffix(".0")).split())
+
+
+def _readings(column: Column, scope: Scope, field: Field) -> Iterator[tuple[Selection, float]]:
+    """Each proposal; also with the kind's finder in place of a pattern, and with either order of a date in figures."""
+    plain = list(proposals(field))
+    after_label = field.text.partition(field.label)[2].lstrip(":： ") if field.label else ""
+    uncut = [
+        each for text in dict.fromkeys([after_label, field.text]) if text for each in _uncut(column, scope, field, text)
+    ]
+    if column.kind == "city":  # a street is no city, on whichever page it stands
+        plain = [(replace(selection, finds="city"), cost) for selection, cost in plain]
+    for selection, cost in [*plain, *uncut]:
+        yield selection, cost
+        if column.attribute.datatype is Datatype.DATE and YEAR_LAST.search(field.value):
+            yield from ((replace(selection, day_first=order), cost + 0.01) for order in (True, False))
+
+
+def _uncut(column: Column, scope: Scope, field: Field, text: str) -> Iterator[tuple[Selection, float]]:
+    """The selections of a wider text in which the column's kind finds the value by itself."""
+    if column.kind in FINDERS and found_in(scope.findings.ontology, column.kind, text) == field.value:
+        is_typed = column.attribute.datatype is Datatype.DATE
+        # Other words of the text may pass for a name or a place, but hardly for a date or a sum.
+        extra = 0.0 if is_typed else 2.0 if column.kind in ("place", "number") else 0.6
+        for selection, cost in proposals(field._replace(value=text)):
+            yield selection if is_typed else replace(selection, finds=column.kind), cost + extra
+
+
+def _fit(selection: Selection, column: Column, examples: Sequence[Example]) -> float:
+    """The mean F1, except that one or two values of a list may stand for all of it."""
+    total = 0.0
+    for example in examples[:JUDGING]:
+        found = list(dict.fromkeys(_exact(each.value) for each in selection.select(example.scope, column.attribute)))
+        wanted = list(dict.fromkeys(map(_exact, example.values)))
+        if not wanted:
+            total += not found
+        elif len(found) > len(wanted) and found[: len(wanted)] == wanted:
+            total += 0.99
+        else:
+            total += 2 * len(set(found) & set(wanted)) / (len(found) + len(wanted))
+    return round(total / len(examples[:JUDGING]), 4)
+
+
+def _exact(value: Any) -> str:
+    return value if isinstance(value, str) else value_key(value)
+
+
+def _guesses_order(slot: Slot, examples: Sequence[Example]) -> bool:
+    """Whether it takes the day to come first, or last, when nothing shows that."""
+    if slot.selection.day_first is None:
+        return False
+    other = replace(slot, selection=replace(slot.selection, day_first=not slot.selection.day_first))
+    return _fit(other.selection, slot.column, examples) >= slot.fit and len(other.held) >= len(slot.held)
+
+
+def _longest(slot: Slot) -> int:
+    """Whether it ever holds a value, or several."""
+    return min(max(map(len, slot.held.values()), default=0), 2)
+
+
+def _doubt(slot: Slot, rivals: Sequence[Slot]) -> float:
+    """A good slot holds a value of the right kind on most pages, not always the same, and as other places do."""
+    label = slot.field.label if slot.selection.label or slot.selection.keep else ""
+    # A value is rightly missing where its label is.
+    expected = [scope for scope in slot.sample if any(label in text for text in scope.texts("//body|//@data-label"))]
+    expected = expected if len(expected) > len(slot.sample) / 10 + 1 else list(slot.sample)
+    is_one_of_many = slot.column.attribute.many and _longest(slot) < max(map(_longest, rivals))
+    missing = is_one_of_many / 4 + sum(scope not in slot.held for scope in expected) / max(len(slot.sample), 1)
+    places = {each.field[:2] for each in rivals if len(each.held) > 1 and slot.agreement(each) > 0.9}
+    unlike = 1 - slot.believable + (slot.column.kind in FINDERS and (1 - slot.recognised(slot.column.kind)) / 6)
+    return 6 * missing + (1 - slot.coverage) / 2 + 2 * (not slot.variety) + 6 * unlike - 0.5 * min(len(places), 3)
