@@ -75,11 +75,14 @@ def test_without_its_ontology_a_class_is_refused_until_it_is_dropped(monkeypatch
 
 def test_a_renamed_attribute_keeps_its_corrections(database_url):
     run("correct", URLS[0], "port", "Oslo")
-    define(port=("", ""), harbour=("port", "string"))
+    run("watch", "add", "class:ferry", "--feed", "news.atom")
+    define(port=("", ""), harbour=("port", "string"), sails=("sails", "string+"))  # so the rows are built anew
     assert "--rename ferry.port" in run("reanalyse", code=1)
     assert "no attribute 'dock'" in run("reanalyse", "--rename", "ferry.port", "dock", code=1)
     run("reanalyse", "--rename", "ferry.port", "harbour")
     assert column("harbour") == ["Oslo", "Bergen"]
+    run("watch", "run")
+    assert not Path("news.atom").exists()
     define(port=("", ""), harbour=("port", "string"), sails=("", ""))
     run("reanalyse")  # nothing is lost with an attribute that has no correction
     define(port=("", ""))

@@ -1,6 +1,5 @@
 """What is there now against what a watch remembers."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
@@ -91,12 +90,9 @@ def _changes(before: Facts, after: Facts) -> dict[str, Change]:
     changes = {}
     for key, (label, _) in (after | before | after).items():
         old, new = (facts[key][1] if key in facts else None for facts in (before, after))
-        if old != new and list in (type(old), type(new)):
-            changes[key] = Change(label, _lacking(old, new), _lacking(new, old))
-        elif old != new:
+        if list in (type(old), type(new)):  # the other is a single value if the attribute's type has changed
+            was, now = ({each} if isinstance(each, str) else set(each or ()) for each in (old, new))
+            old, new = sorted(was - now), sorted(now - was)
+        if old != new:
             changes[key] = Change(label, old, new)
     return changes
-
-
-def _lacking(values: Iterable[str] | None, others: Iterable[str] | None) -> list[str]:
-    return sorted(set(values or ()) - set(others or ()))

@@ -1,5 +1,6 @@
 """Queries on watches, their reports and deliveries."""
 
+import re
 import uuid
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
@@ -9,6 +10,7 @@ import sqlalchemy as sa
 
 from webclass.store.database.statements import chunks, execute_many, upsert
 from webclass.store.pages.pages import final_url
+from webclass.store.tables.entities import entities
 from webclass.store.tables.watches import deliveries, memories, profiles, reports, watches
 
 Memory = dict[str, Any]
@@ -93,6 +95,17 @@ def remember(connection: sa.Connection, watch: Watch, before: Memory, after: Mem
         connection.execute(memories.delete().where(memories.c.watch_id == watch.id, memories.c.key.in_(keys)))
     changed = (key for key in after if before.get(key) != after[key])
     upsert(connection, memories, [{"watch_id": watch.id, "key": key, "state": after[key]} for key in changed])
+
+
+def rename_remembered(connection: sa.Connection, class_name: str, old: str, new: str) -> None:
+    """So that an attribute's new name is no news. A date's key is its name, a slash and more."""
+    of_class = sa.select(entities.c.id).where(entities.c.page_class == class_name)
+    rows = [row._asdict() for row in connection.execute(sa.select(memories).where(memories.c.key.in_(of_class)))]
+    for row in rows:
+        for part in filter(row["state"].get, ("facts", "stated")):
+            facts = row["state"][part].items()
+            row["state"][part] = {re.sub(f"^{old}(?=/|$)", new, key): fact for key, fact in facts}
+    upsert(connection, memories, rows)
 
 
 def advance(connection: sa.Connection, profile: Profile) -> bool:

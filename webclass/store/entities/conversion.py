@@ -80,14 +80,13 @@ def corrections_of(
     corrections = Corrections(StoredShelf(connection), identities(ontology))
     if not any(each.attribute in names for each in corrections.all):
         return []
-    return [
-        (correction, entity)
-        for shelf, batch in _entity_batches(connection, class_name)
-        for entity in batch
-        if entity.corrected
-        for correction in corrections.on(Action.SET, shelf.get(Subject, entity.subjects).values())
-        if correction.attribute in names
-    ]
+    found = []
+    for shelf, batch in _entity_batches(connection, class_name):
+        subjects = shelf.get(Subject, [each for entity in batch for each in entity.subjects])
+        for entity in batch:
+            made = corrections.on(Action.SET, [subjects[each] for each in entity.subjects if each in subjects])
+            found += [(each, entity) for each in made if each.attribute in names]
+    return found
 
 
 def _entity_batches(connection: sa.Connection, class_name: str) -> Iterator[tuple[StoredShelf, Collection[Entity]]]:

@@ -17,6 +17,7 @@ from webclass.knowledge import Attribute, Ontology
 from webclass.knowledge.classes import RESERVED_COLUMNS
 from webclass.knowledge.loading import BUILT_IN
 from webclass.resolve.corrections import Correction
+from webclass.store.curation.watches import rename_remembered
 from webclass.store.database.database import Database
 from webclass.store.database.migrations import meta, read_meta
 from webclass.store.database.schema import to_json
@@ -97,6 +98,7 @@ def rename(database: Database, old: str, new: str) -> None:
             raise UserError(f"{name} has no attribute {new!r} to rename {old} to")
         convert(connection, ontology, name, {key: attribute})
         _rename_labelled(connection, name, key, new)
+        rename_remembered(connection, name, key, new)
         of_old = history.c.page_class == name, history.c.attribute == key
         connection.execute(history.update().where(*of_old).values(attribute=new))
         rebuild_rows(connection, ontology, name)
