@@ -20,7 +20,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 from support.services import Postgres, Redis
 from webclass.classify.verdict import Kind, Verdict
 from webclass.crawling.run.options import Options
-from webclass.crawling.worker.ledger import Batch, Ledger
+from webclass.crawling.worker.crawl_store import Batch, CrawlStore
 from webclass.hints.hint import Hint
 from webclass.knowledge import load_ontology
 from webclass.store import open_database
@@ -39,16 +39,16 @@ def cpu_seconds(pids):
     return total
 
 
-def crawl(ledger, pages):
+def crawl(store, pages):
     done = 0
     while done < pages:
         outcomes = []
-        for lease in ledger.lease(["cfp"], WINDOW):
+        for lease in store.lease(["cfp"], WINDOW):
             urls = [f"{lease.url}-{n}" for n in range(10)] + [f"https://{lease.entry.host}/menu{n}" for n in range(10)]
             hints = [Hint(url, "cfp", "list", 0.2, {"anchor": "A link"}, 1, ("a:link", "u:page")) for url in urls]
             outcomes.append(Outcome(lease, Summary(Verdict(Kind.JUNK), hints=hints), 200, clock=Clock(time.time())))
         done += len(outcomes)
-        ledger.commit(Batch(outcomes))
+        store.commit(Batch(outcomes))
     return done
 
 
@@ -61,12 +61,12 @@ def measure(size, shared):
             location, settings = postgres.new_database(), {"REDIS_URL": redis.url}
             servers = [redis.process.pid, int((postgres.folder / "data" / "postmaster.pid").read_text().split()[0])]
         database = stack.enter_context(open_database(location, load_ontology()))
-        ledger = Ledger(database, Settings(settings), Options(("cfp",), shared=shared), "benchmark")
-        ledger.open_run()
-        ledger.lease(["cfp"], 1)  # ends the refill with which a crawl starts
+        store = CrawlStore(database, Settings(settings), Options(("cfp",), shared=shared), "benchmark")
+        store.open_run()
+        store.lease(["cfp"], 1)  # ends the refill with which a crawl starts
         urls = (f"https://host{number // URLS_PER_HOST}.example/events/page{number}" for number in range(size))
         for chunk in chunks(urls):
-            ledger.commit(Batch(found=[Hint(url, "cfp", "search", 0.5 + hash(url) % 1000 / 2500) for url in chunk]))
+            store.commit(Batch(found=[Hint(url, "cfp", "search", 0.5 + hash(url) % 1000 / 2500) for url in chunk]))
         if shared:
             with database.read() as connection:
                 stored = connection.exec_driver_sql("select pg_database_size(current_database())").scalar()
@@ -79,9 +79,9 @@ def measure(size, shared):
                     "select page_count * page_size from pragma_page_count, pragma_page_size"
                 )
                 sizes = f"{stored.scalar() / size:.0f} B"
-        crawl(ledger, WARM_UP)
+        crawl(store, WARM_UP)
         started = cpu_seconds(servers)
-        pages = crawl(ledger, PAGES)
+        pages = crawl(store, PAGES)
         cost = (cpu_seconds(servers) - started) / pages
         memory = psutil.Process().memory_info().rss / 1e6
         print(f"{size:>9,} waiting: {cost * 1000:.2f} ms of CPU a page; {sizes} a URL; worker {memory:.0f} MB")

@@ -19,7 +19,7 @@ class Categorise(Stage):
 
     async def _render(self, visit: Visit, shell: Analysis) -> None:
         """Starts over with what a browser makes of the shell, if one is installed."""
-        bounds = self.worker.ledger.bounds
+        bounds = self.worker.store.bounds
         rendered = await self.spider.renderer.render(shell.raw, shell.raw.url in bounds.trusted, bounds.scope.denies)
         self.worker.fetcher.rest_from_now(visit.outcome)
         if rendered:

@@ -37,16 +37,16 @@ class ClassSpider(Spider):
             job = Job(crawler.settings, [cls.name])
             worker = job.worker(job.open(), job.options.page_budget)
         spider.worker = worker
-        options, ledger = worker.options, worker.ledger
+        options, store = worker.options, worker.store
         if not options.archives:
             spider.seeding = Seeding(
                 crawler,
-                ledger.database.ontology.classes[cls.name],
-                ledger.database,
+                store.database.ontology.classes[cls.name],
+                store.database,
                 query=options.query,
                 names=[seed for seed in options.seeds if not seed.url],
                 seeded=bool(options.seeds) or not options.search,
-                scope=ledger.bounds.scope,
+                scope=store.bounds.scope,
             )
         for signal in (signals.item_dropped, signals.item_error, signals.spider_error):
             crawler.signals.connect(spider.lost, signal)
@@ -67,7 +67,7 @@ class ClassSpider(Spider):
 
     def send(self, request: Request) -> None:
         request.errback = self.failed
-        request.headers.update(self.worker.ledger.bounds.login(request.url))
+        request.headers.update(self.worker.store.bounds.login(request.url))
         self.crawler.engine.crawl(request)
 
     async def parse(self, response: Response, **_: Any) -> Request | Visit:

@@ -23,13 +23,13 @@ from webclass.seeds.queries import Wanted, starting_lists
 from webclass.seeds.searching import Searcher
 from webclass.store import Database
 from webclass.store.entities.resolution import resolve_pending
-from webclass.store.frontier import leads, searches
+from webclass.store.frontier import follow_ups, searches
 from webclass.store.frontier.queue import best_waiting
 
 NEW_TOPIC_PRIORITY = 0.9
-LEADS_INTERVAL = 10.0
-LEADS_REST = 10  # times as long as the last look at the tables took, before the next
-LEADS_AT_ONCE = 1000
+FOLLOW_UPS_INTERVAL = 10.0
+FOLLOW_UPS_REST = 10  # times as long as the last look at the tables took, before the next
+FOLLOW_UPS_AT_ONCE = 1000
 
 
 class Seeding:
@@ -63,7 +63,7 @@ class Seeding:
         self.trusted_urls += [hint.url for hint in self._lists if is_users_own(hint.url)]
         self._searcher = Searcher(database, self._client, page_class, engines, options)
         self._harvester = Harvester(database, page_class, self._topic, options)
-        self._leads_at = 0.0
+        self._follow_ups_at = 0.0
         # The user's topic does not wait behind the links that earlier crawls have left.
         self._topic_is_unasked = bool(self._topic and engines)
         self._usual_rest = 2 * max(crawler.settings.getfloat("DOWNLOAD_DELAY"), 1.0)
@@ -97,11 +97,13 @@ class Seeding:
         found = await self._searcher.ask()
         if not (self._searching and self._has_engines and self._searcher.name_budget > 0):
             return found
-        if time.monotonic() < self._leads_at + (LEADS_INTERVAL if found is not None else 0):
+        if time.monotonic() < self._follow_ups_at + (FOLLOW_UPS_INTERVAL if found is not None else 0):
             return found or []
         started = time.monotonic()
-        await asyncio.to_thread(self._add_leads)
-        self._leads_at = time.monotonic() + min(LEADS_REST * (time.monotonic() - started), LEADS_INTERVAL)
+        await asyncio.to_thread(self._add_follow_ups)
+        self._follow_ups_at = time.monotonic() + min(
+            FOLLOW_UPS_REST * (time.monotonic() - started), FOLLOW_UPS_INTERVAL
+        )
         return await self._searcher.ask() if found is None else found
 
     async def close(self) -> None:
@@ -115,14 +117,18 @@ class Seeding:
             best = best_waiting(connection, self._page_class.name, time.time() + self._usual_rest)
         return best is not None and best >= AS_GOOD_AS_A_RESULT
 
-    def _add_leads(self) -> None:
+    def _add_follow_ups(self) -> None:
         """Next editions that no address led to, then entities that pages have named without a link."""
         database, name = self._database, self._page_class.name
         resolve_pending(database)
         editions = [
-            Wanted("", "", each.query, is_edition=True) for each in leads.next_editions(database, name, date.today())
+            Wanted("", "", each.query, is_edition=True)
+            for each in follow_ups.next_editions(database, name, date.today())
         ]
-        named = [Wanted(each.name, each.context, each.query) for each in leads.unlinked(database, name, LEADS_AT_ONCE)]
+        named = [
+            Wanted(each.name, each.context, each.query)
+            for each in follow_ups.unlinked(database, name, FOLLOW_UPS_AT_ONCE)
+        ]
         self._searcher.add_names(editions + named)
 
 

@@ -9,7 +9,7 @@ from webclass.resolve.editions import next_edition
 from webclass.store.entities import digests
 from webclass.store.entities.entities import current_id, first_ids, history, iter_entities
 from webclass.store.entities.rows import stamp
-from webclass.store.frontier import leads
+from webclass.store.frontier import follow_ups
 
 FOO, BAR, ANA = "https://foo.example/", "https://bar.example/", "https://uni.example/~ana/"
 LATER = time.time() + 86400
@@ -100,17 +100,17 @@ def test_since_gives_changes_removals_and_merges(web, database):
     }
 
 
-def test_leads(web, database):
+def test_follow_ups(web, database):
     committee = [member("Ana Lima", "Old College"), member("Eva Roy"), member("Rui Costa", "Old College", BAR)]
     store(
         database,
         web.call(FOO + "2026/", "FOO 2026", deadline="2026-02-01"),
         web.call(FOO + "2027/", deadline="2027-02-01", committee=committee),
     )
-    assert list(leads.near_dates(database, date(2027, 1, 20))) == [(FOO + "2027/", date(2027, 2, 1))]
-    assert list(leads.next_editions(database, "cfp", date(2026, 6, 1))) == []
-    assert [each.urls[0] for each in leads.next_editions(database, "cfp", date(2027, 6, 1))] == [FOO + "2028/"]
-    assert [each.query for each in leads.unlinked(database, "researcher", 10)] == ['"Ana Lima" Old College']
+    assert list(follow_ups.near_dates(database, date(2027, 1, 20))) == [(FOO + "2027/", date(2027, 2, 1))]
+    assert list(follow_ups.next_editions(database, "cfp", date(2026, 6, 1))) == []
+    assert [each.urls[0] for each in follow_ups.next_editions(database, "cfp", date(2027, 6, 1))] == [FOO + "2028/"]
+    assert [each.query for each in follow_ups.unlinked(database, "researcher", 10)] == ['"Ana Lima" Old College']
 
 
 @pytest.mark.parametrize(

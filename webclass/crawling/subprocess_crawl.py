@@ -41,7 +41,7 @@ def run_crawl(classes: Sequence[str], settings: Mapping[str, Any], workers: int)
 
 
 def _crawl(file: Path) -> CrawlResult | Exception:
-    from webclass.crawling.worker.collector import collect_seldom
+    from webclass.crawling.worker.garbage import collect_seldom
 
     collect_seldom()
     from webclass.crawling.launch import crawl

@@ -15,9 +15,9 @@ from scrapy.crawler import Crawler
 
 from webclass.fetch.direct import DirectClient
 from webclass.fetch.handlers import scrapy_lookup
+from webclass.fetch.polite_client import PoliteClient
 from webclass.fetch.relay import Relay
 from webclass.fetch.setting_reader import SettingReader
-from webclass.fetch.visitor import Visitor
 from webclass.reading import RawPage
 
 logger = logging.getLogger(__name__)
@@ -46,7 +46,7 @@ class Renderer:
         self._crawler = crawler
         wanted = SettingReader(crawler.settings).text("WEBCLASS_RENDER").lower() not in ("0", "false", "no", "off")
         self._working = wanted and find_spec("scrapy_playwright") is not None
-        self._visitor = Visitor(DirectClient(crawler.settings, scrapy_lookup), crawler.settings)
+        self._polite = PoliteClient(DirectClient(crawler.settings, scrapy_lookup), crawler.settings)
         self._handler: Any = None
         self._starting = asyncio.Lock()
         self._turns = asyncio.Semaphore(PAGES_AT_ONCE)
@@ -60,7 +60,7 @@ class Renderer:
             if not await self._start():
                 return None
             settings, context = self._crawler.settings, str(next(self._numbers))
-            relay = Relay(raw, self._visitor, trusted, refusal, settings.getint("DOWNLOAD_MAXSIZE"))
+            relay = Relay(raw, self._polite, trusted, refusal, settings.getint("DOWNLOAD_MAXSIZE"))
             try:
                 async with asyncio.timeout(settings.getfloat("DOWNLOAD_TIMEOUT") or None):
                     await self._handler.download_request(self._request(raw.url, context, relay))
@@ -77,7 +77,7 @@ class Renderer:
     async def close(self) -> None:
         if self._handler:
             await self._handler.close()
-        await self._visitor.client.close()
+        await self._polite.client.close()
 
     def _request(self, url: str, context: str, relay: Relay) -> Request:
         from scrapy_playwright.page import PageMethod

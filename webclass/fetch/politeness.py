@@ -1,6 +1,6 @@
 """What every request obeys: robots.txt, its host's pace, the limits on redirects, and the site's cookies.
 
-Nothing is kept here. A crawl keeps each site's rules and clock in the database, and a `Visitor` in memory.
+Nothing is kept here. A crawl keeps each site's rules and clock in the database, and a `PoliteClient` in memory.
 """
 
 import time

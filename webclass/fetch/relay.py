@@ -9,9 +9,9 @@ from typing import Any
 from scrapy import Request
 
 from webclass.fetch.addresses import web_url
+from webclass.fetch.polite_client import PoliteClient
 from webclass.fetch.posts import split_post
 from webclass.fetch.trust import TrustedOrigins
-from webclass.fetch.visitor import Visitor
 from webclass.reading import RawPage
 from webclass.urls import host_of
 
@@ -28,15 +28,15 @@ RETURNED_HEADERS = ("content-type", "access-control-allow-origin", "access-contr
 
 class Relay:
     def __init__(
-        self, raw: RawPage, visitor: Visitor, trusted: bool, refusal: Callable[[str], object], max_bytes: int
+        self, raw: RawPage, polite: PoliteClient, trusted: bool, refusal: Callable[[str], object], max_bytes: int
     ) -> None:
         self.html = b""
-        self._raw, self._visitor, self._refusal, self._max_bytes = raw, visitor, refusal, max_bytes or float("inf")
+        self._raw, self._polite, self._refusal, self._max_bytes = raw, polite, refusal, max_bytes or float("inf")
         self._trusted = TrustedOrigins([raw.url] if trusted else [])
         self._served = False
         self._requests = self._bytes = self._open = 0
         self._active_at = time.monotonic()
-        visitor.note_visit(raw.url)
+        polite.note_visit(raw.url)
 
     async def attach(self, page: Any, _request: Request) -> None:
         await page.route("**/*", self._answer)
@@ -80,9 +80,9 @@ class Relay:
         if self._requests > MAX_REQUESTS or self._bytes > self._max_bytes:
             return None
         headers = {name: request.headers[name] for name in PASSED_HEADERS if name in request.headers}
-        scripts, key = self._visitor.scripts, f"{host_of(self._raw.url)} {url}"
+        scripts, key = self._polite.scripts, f"{host_of(self._raw.url)} {url}"
         try:
-            response = scripts.get(key) or await self._visitor.get(url, self._trusted, headers, self._refusal)
+            response = scripts.get(key) or await self._polite.get(url, self._trusted, headers, self._refusal)
         finally:
             self._active_at = time.monotonic()
         if request.resource_type == "script" and response.status == 200 and len(response.body) <= MAX_KEPT_SCRIPT_BYTES:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from webclass.errors import UserError
 from webclass.store import Connection
-from webclass.store.frontier.visits import Clock, Entry
+from webclass.store.frontier.visits import Clock, QueueEntry
 
 
 class FrontierUnavailable(UserError):
@@ -17,9 +17,9 @@ class FrontierUnavailable(UserError):
 class Changes:
     """What one commit did to the queue."""
 
-    opened: list[Entry] = field(default_factory=list)
-    closed: list[Entry] = field(default_factory=list)
-    released: list[tuple[str, Entry]] = field(default_factory=list)  # with the worker that held each
+    opened: list[QueueEntry] = field(default_factory=list)
+    closed: list[QueueEntry] = field(default_factory=list)
+    released: list[tuple[str, QueueEntry]] = field(default_factory=list)  # with the worker that held each
     clocks: dict[str, Clock] = field(default_factory=dict)
 
 
@@ -30,15 +30,15 @@ class Frontier(ABC):
     """
 
     @abstractmethod
-    def lease(self, worker: str, classes: Collection[str], room: int, now: float, slots: int = 0) -> list[Entry]:
+    def lease(self, worker: str, classes: Collection[str], room: int, now: float, slots: int = 0) -> list[QueueEntry]:
         """The best requests on hosts that are ready. `slots`, if given, replaces each host's own."""
 
     @abstractmethod
-    def holders(self, connection: Connection) -> list[tuple[str, Entry]]:
+    def holders(self, connection: Connection) -> list[tuple[str, QueueEntry]]:
         """Every lease, with its worker."""
 
     @abstractmethod
-    def hold(self, connection: Connection, worker: str, entries: Iterable[Entry]) -> None:
+    def hold(self, connection: Connection, worker: str, entries: Iterable[QueueEntry]) -> None:
         """Restores leases that were lost while their worker lived."""
 
     @abstractmethod

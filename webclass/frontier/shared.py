@@ -13,7 +13,7 @@ from webclass.store import Connection, Database
 from webclass.store.database.migrations import read_meta
 from webclass.store.database.statements import chunks
 from webclass.store.frontier.queue import waiting_after
-from webclass.store.frontier.visits import Entry
+from webclass.store.frontier.visits import QueueEntry
 
 STRETCH = 5000  # entries sent in one step, so that a refill holds up neither Redis nor the crawl
 RESTORE_SECONDS = 3.0  # for the living workers to restore their leases in a Redis that has lost them
@@ -29,7 +29,7 @@ class RedisFrontier(Frontier):
         )
         self._refilled_to: int | None = None  # the request id that a refill has reached
 
-    def lease(self, worker: str, classes: Collection[str], room: int, now: float, slots: int = 0) -> list[Entry]:
+    def lease(self, worker: str, classes: Collection[str], room: int, now: float, slots: int = 0) -> list[QueueEntry]:
         self._refill_a_stretch()
         leased = self._run(self._lease, worker=worker, classes=list(classes), room=room, now=now, slots=slots)
         if leased is None:
@@ -37,14 +37,16 @@ class RedisFrontier(Frontier):
                 if self._client.set(self._prefix + "opens", time.time() + RESTORE_SECONDS + self._delay, nx=True):
                     self._refilled_to = -1
             return []
-        return [Entry(int(id), name.decode(), host.decode(), float(priority)) for id, name, host, priority in leased]
+        return [
+            QueueEntry(int(id), name.decode(), host.decode(), float(priority)) for id, name, host, priority in leased
+        ]
 
-    def holders(self, connection: Connection) -> list[tuple[str, Entry]]:
+    def holders(self, connection: Connection) -> list[tuple[str, QueueEntry]]:
         with explained(self._client):
             held = {int(id): orjson.loads(lease) for id, lease in self._client.hgetall(self._prefix + "leases").items()}
-        return [(worker, Entry(id, name, host)) for id, (worker, name, host) in held.items()]
+        return [(worker, QueueEntry(id, name, host)) for id, (worker, name, host) in held.items()]
 
-    def hold(self, connection: Connection, worker: str, entries: Iterable[Entry]) -> None:
+    def hold(self, connection: Connection, worker: str, entries: Iterable[QueueEntry]) -> None:
         if spelled := _spelled(entries):
             self._run(self._hold, worker=worker, entries=spelled)
 
@@ -83,5 +85,5 @@ class RedisFrontier(Frontier):
             return script(args=[orjson.dumps({"prefix": self._prefix, **given})])
 
 
-def _spelled(entries: Iterable[Entry]) -> list[tuple[str, str, str, str]]:
+def _spelled(entries: Iterable[QueueEntry]) -> list[tuple[str, str, str, str]]:
     return [(str(id), name, host, repr(priority)) for id, name, host, priority in entries]

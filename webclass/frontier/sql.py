@@ -6,23 +6,23 @@ from collections.abc import Collection, Iterable
 from webclass.frontier.base import Changes, Frontier
 from webclass.store import Connection, Database
 from webclass.store.frontier import leases
-from webclass.store.frontier.visits import Entry
+from webclass.store.frontier.visits import QueueEntry
 
 
 class SqlFrontier(Frontier):
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def lease(self, worker: str, classes: Collection[str], room: int, now: float, slots: int = 0) -> list[Entry]:
+    def lease(self, worker: str, classes: Collection[str], room: int, now: float, slots: int = 0) -> list[QueueEntry]:
         with self._database.write() as connection:
             entries = leases.best_ready(connection, classes, room, now, slots)
             leases.take(connection, worker, entries)
         return entries
 
-    def holders(self, connection: Connection) -> list[tuple[str, Entry]]:
+    def holders(self, connection: Connection) -> list[tuple[str, QueueEntry]]:
         return leases.holders(connection)
 
-    def hold(self, connection: Connection, worker: str, entries: Iterable[Entry]) -> None:
+    def hold(self, connection: Connection, worker: str, entries: Iterable[QueueEntry]) -> None:
         leases.take(connection, worker, entries)
 
     def before_commit(self, connection: Connection, changes: Changes) -> None:

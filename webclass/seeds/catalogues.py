@@ -11,10 +11,10 @@ from webclass.errors import UserError
 from webclass.fetch.addresses import typed_url
 from webclass.fetch.client import Client
 from webclass.fetch.failures import failure_of, failure_of_status
+from webclass.fetch.polite_client import PoliteClient
 from webclass.fetch.scope import Scope
 from webclass.fetch.setting_reader import SettingReader
 from webclass.fetch.trust import TrustedOrigins
-from webclass.fetch.visitor import Visitor
 from webclass.hints.hint import Hint
 from webclass.knowledge import Node, Ontology, PageClass, Ref
 from webclass.mediator.lists.files import ListFile
@@ -69,11 +69,11 @@ def chosen_catalogues(ontology: Ontology, page_class: PageClass, options: Settin
     return chosen
 
 
-async def fetch_list(visitor: Visitor, url: str, trusted: bool) -> ListFile:
+async def fetch_list(polite: PoliteClient, url: str, trusted: bool) -> ListFile:
     """Raises UserError with the reason if the list cannot be had. A `trusted` host may be on a private network."""
     try:
         async with asyncio.timeout(TIMEOUT):
-            response = await visitor.get(url, TrustedOrigins([url] * trusted))
+            response = await polite.get(url, TrustedOrigins([url] * trusted))
     except Exception as error:
         raise UserError(f"{url}: {failure_of(error).reason}") from None
     if response.status != 200:
@@ -95,7 +95,7 @@ class ListReader:
     ) -> None:
         """With None for a `topic`, no new catalogue is read. The empty topic picks every entry."""
         self._database, self._page_class, self._topic, self._scope = database, page_class, topic, scope
-        self._visitor, self._refresh = Visitor(client, settings), settings.getbool("WEBCLASS_REFRESH")
+        self._polite, self._refresh = PoliteClient(client, settings), settings.getbool("WEBCLASS_REFRESH")
         chosen = chosen_catalogues(database.ontology, page_class, SettingReader(settings))
         self._catalogues = {each.published_at: each for each in chosen}
         built_in = {each.published_at for each in catalogues(database.ontology) if not is_users_own(each.published_at)}
@@ -131,7 +131,7 @@ class ListReader:
     async def _read(self, source: ListSource, turn: asyncio.Lock) -> list[Hint]:
         try:
             trusted = not source.is_catalogue or source.location in self.given
-            file = await fetch_list(self._visitor, source.location, trusted)
+            file = await fetch_list(self._polite, source.location, trusted)
             async with turn:  # each must see the columns that the others have made
                 return (await asyncio.to_thread(import_list, self._database, source, [file])).hints
         except UserError as error:

@@ -10,10 +10,10 @@ from scrapy.settings import Settings
 
 from webclass.fetch.direct import DirectClient
 from webclass.fetch.failures import Refused, failure_of, failure_of_status
+from webclass.fetch.polite_client import PoliteClient
 from webclass.fetch.setting_reader import SettingReader
 from webclass.fetch.settings import downloader_settings
 from webclass.fetch.trust import TrustedOrigins
-from webclass.fetch.visitor import Visitor
 from webclass.forms.answers import read_answer
 from webclass.forms.listing import Source, list_sources
 from webclass.forms.memory import Memory
@@ -73,7 +73,7 @@ class _LiveSearch:
         self._options = SettingReader({})
         settings = direct_settings()
         self._client = DirectClient(settings)
-        self._visitor = Visitor(self._client, settings)
+        self._polite = PoliteClient(self._client, settings)
 
     async def run(self, class_name: str | None) -> LiveAnswer:
         ontology = self._database.ontology
@@ -110,7 +110,7 @@ class _LiveSearch:
             memory = Memory(**forms.harvest_row(connection, (form.id, source.page_class or "")).memory)
             given = TrustedOrigins(row.origin for row in hosts.seed_hosts_after(connection, 0) if row.given)
         async with asyncio.timeout(TIMEOUT):
-            response = await self._visitor.get(form.submission(self._filled(source)), given)
+            response = await self._polite.get(form.submission(self._filled(source)), given)
         if response.status not in (200, 404):  # some sites say "nothing found" with a 404
             raise Refused(failure_of_status(response.status).reason)
         raw = RawPage(response.url, response.body, (response.headers.get("Content-Type") or b"").decode("latin-1"))

@@ -6,7 +6,7 @@ import click
 
 from webclass.cli.contact import use_contact
 from webclass.cli.options import settings_option
-from webclass.crawling.worker.collector import collect_seldom
+from webclass.crawling.worker.garbage import collect_seldom
 
 if TYPE_CHECKING:
     from rich.live import Live

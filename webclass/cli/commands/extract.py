@@ -3,7 +3,7 @@
 import click
 
 from webclass.cli.options import settings_option
-from webclass.crawling.worker.collector import collect_seldom
+from webclass.crawling.worker.garbage import collect_seldom
 
 
 @click.command()

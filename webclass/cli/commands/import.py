@@ -68,14 +68,14 @@ def _download(url: str) -> "ListFile":
     import asyncio
 
     from webclass.fetch.direct import DirectClient
-    from webclass.fetch.visitor import Visitor
+    from webclass.fetch.polite_client import PoliteClient
     from webclass.seeds.catalogues import fetch_list
     from webclass.seeds.live import direct_settings
 
     async def download() -> "ListFile":
         client = DirectClient(settings := direct_settings())
         try:
-            return await fetch_list(Visitor(client, settings), url, trusted=True)
+            return await fetch_list(PoliteClient(client, settings), url, trusted=True)
         finally:
             await client.close()
 

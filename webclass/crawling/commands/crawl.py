@@ -7,7 +7,7 @@ import sys
 from scrapy.commands import crawl
 from scrapy.crawler import AsyncCrawlerProcess
 
-from webclass.crawling.worker.collector import collect_seldom
+from webclass.crawling.worker.garbage import collect_seldom
 from webclass.errors import UserError
 
 logger = logging.getLogger("webclass")

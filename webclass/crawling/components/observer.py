@@ -25,7 +25,7 @@ from webclass.store import DatabaseUnavailable, open_database
 from webclass.store.curation.teaching import load_teaching
 from webclass.store.database.writer import Writer
 from webclass.store.entities.resolution import resolve_pending
-from webclass.store.frontier.visits import Entry, Lease, Outcome, Summary
+from webclass.store.frontier.visits import Lease, Outcome, QueueEntry, Summary
 from webclass.store.pages.outcomes import PageBatch
 from webclass.store.pages.pages import host_key, request_id
 from webclass.store.pages.summaries import unread
@@ -107,4 +107,4 @@ class Observer:
 
 
 def _lease(url: str) -> Lease:
-    return Lease(Entry(request_id(url), "", host_key(url)), url)
+    return Lease(QueueEntry(request_id(url), "", host_key(url)), url)

@@ -55,7 +55,7 @@ class FrontierScheduler(BaseScheduler):
                 worker.settle(Outcome(request.meta[LEASE]))
         await worker.detach(spider)
         if self._crawler.settings.getdict("FEEDS") and not worker.ending.error:
-            for entity in iter_entities(worker.ledger.database, spider.name):
+            for entity in iter_entities(worker.store.database, spider.name):
                 await self._crawler.signals.send_catch_log_async(
                     signals.item_scraped, item=entity, response=None, spider=spider
                 )

@@ -21,9 +21,9 @@ from webclass.fetch.archive import open_archive
 from webclass.fetch.client import Client, response_to
 from webclass.fetch.direct import DirectClient
 from webclass.fetch.failures import Refused, failure_of, failure_of_status
+from webclass.fetch.polite_client import PoliteClient
 from webclass.fetch.robots import obeyed_agent, parse_robots, robots_url
 from webclass.fetch.trust import TrustedOrigins
-from webclass.fetch.visitor import Visitor
 from webclass.reading import RawPage
 from webclass.urls import address
 
@@ -49,7 +49,7 @@ def fetch_pages(
     client = _ArchiveClient(settings, archives) if archives else DirectClient(settings)
     if archives:
         settings.setdict({"DOWNLOAD_DELAY": 0}, "cmdline")
-    walk = _Walk(Visitor(client, settings), url, analyse).run(1 if one_page else MOST_PAGES)
+    walk = _Walk(PoliteClient(client, settings), url, analyse).run(1 if one_page else MOST_PAGES)
     try:
         asyncio.get_running_loop()
     except RuntimeError:
@@ -59,8 +59,8 @@ def fetch_pages(
 
 
 class _Walk:
-    def __init__(self, visitor: Visitor, url: str, analyse: Callable[[RawPage], Analysis]) -> None:
-        self._visitor, self._analyse = visitor, analyse
+    def __init__(self, polite: PoliteClient, url: str, analyse: Callable[[RawPage], Analysis]) -> None:
+        self._polite, self._analyse = polite, analyse
         self._trusted = TrustedOrigins([url])
         self._waiting = [(url, True)]  # each with whether its links are followed
         self._seen = {address(url)}
@@ -73,13 +73,13 @@ class _Walk:
                 if self._waiting:
                     await self._visit(*self._waiting.pop(0), deadline)
         finally:
-            await self._visitor.client.close()
+            await self._polite.client.close()
         return self._pages
 
     async def _visit(self, url: str, leads: bool, deadline: float) -> None:
         try:
             async with asyncio.timeout_at(deadline) as limit:
-                response = await self._visitor.get(url, self._trusted)
+                response = await self._polite.get(url, self._trusted)
         except Exception as error:
             too_slow = f"no answer in {MOST_SECONDS} s; if robots.txt asks for long pauses, `webclass crawl` waits"
             return self._fail(url, too_slow if limit.expired() else failure_of(error).reason, leads)
@@ -109,7 +109,7 @@ class _Walk:
 
 
 class _ArchiveClient(Client):
-    """Applies the archived robots.txt itself, so that the visitor does not keep its pauses."""
+    """Applies the archived robots.txt itself, so that the polite client does not keep its pauses."""
 
     def __init__(self, settings: BaseSettings, archives: Sequence[str | Path]) -> None:
         super().__init__(settings)

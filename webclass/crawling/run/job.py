@@ -15,8 +15,8 @@ from webclass.config import DEFAULT_DATABASE
 from webclass.crawling.components.defaults import configure, share_settings
 from webclass.crawling.run.options import Options
 from webclass.crawling.run.report import Report, report_on
-from webclass.crawling.worker.collector import collect_pages
-from webclass.crawling.worker.ledger import Ledger
+from webclass.crawling.worker.crawl_store import CrawlStore
+from webclass.crawling.worker.garbage import collect_pages
 from webclass.crawling.worker.worker import Ending, Worker
 from webclass.errors import UserError
 from webclass.knowledge import load_ontology
@@ -43,20 +43,20 @@ class Job:
         require_whole_ontology(self.database)
         self.run_id, self.started_at = uuid.uuid4().hex, time.time()
 
-    def ledger(self, seat: int = 0) -> Ledger:
-        return Ledger(self.database, self.settings, self.options, self.run_id, seat)
+    def store(self, index: int = 0) -> CrawlStore:
+        return CrawlStore(self.database, self.settings, self.options, self.run_id, index)
 
-    def open(self) -> Ledger:
-        ledger = self.ledger()
-        ledger.open_run()
-        if ledger.was_fed:  # with seeds, then
-            self.options = ledger.options = replace(self.options, search=False)
-        return ledger
+    def open(self) -> CrawlStore:
+        store = self.store()
+        store.open_run()
+        if store.was_fed:  # with seeds, then
+            self.options = store.options = replace(self.options, search=False)
+        return store
 
-    def worker(self, ledger: Ledger, budget: int, **hooks: Callable[[], Any]) -> Worker:
+    def worker(self, store: CrawlStore, budget: int, **hooks: Callable[[], Any]) -> Worker:
         """A budget of 0 is none."""
         deadline = self.started_at + self.options.time_budget if self.options.time_budget else None
-        return Worker(ledger, self.settings, budget or None, deadline, **hooks)
+        return Worker(store, self.settings, budget or None, deadline, **hooks)
 
     def run(self, process: AsyncCrawlerProcess, worker: Worker) -> Ending:
         """Runs a spider for each class, until the crawl ends."""

@@ -27,11 +27,11 @@ STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 class Supervisor:
     """Workers are forked, so they start with the libraries, the ontology and an archive's index already loaded."""
 
-    def __init__(self, job: Job, seats: int, tick: Callable[[], None]) -> None:
+    def __init__(self, job: Job, count: int, tick: Callable[[], None]) -> None:
         if "fork" not in multiprocessing.get_all_start_methods():
             raise UserError("--workers needs Linux or macOS: here, start the same crawl several times instead")
         self._job, self._tick = job, tick
-        self._seats = min(seats, job.options.page_budget or seats)
+        self._count = min(count, job.options.page_budget or count)
         self._context = multiprocessing.get_context("fork")
         self._stop = self._context.RawValue("b", 0)
         self._working: dict[Connection, tuple[int, BaseProcess]] = {}
@@ -48,7 +48,7 @@ class Supervisor:
 
     def _supervise(self) -> list[Ending]:
         endings: list[Ending] = []
-        vacant, deaths = list(range(self._seats)), 0
+        vacant, deaths = list(range(self._count)), 0
         while self._working or (vacant and not self._stop.value):
             try:
                 while vacant and not self._stop.value:
@@ -59,13 +59,13 @@ class Supervisor:
                 pass  # the workers say so
             ready = wait(list(self._working), 0.5) if self._working or vacant else []
             for pipe in [pipe for pipe in self._working if pipe in ready]:
-                seat, process = self._working.pop(pipe)
+                index, process = self._working.pop(pipe)
                 try:
                     endings.append(pipe.recv())
                     self._stop.value |= endings[-1].error is not None
                 except EOFError:
                     deaths += 1
-                    vacant.append(seat)
+                    vacant.append(index)
                     logger.warning("A worker died; another takes over its pages")
                 process.join()
                 if deaths > MOST_DEATHS and not self._stop.value:
@@ -73,29 +73,29 @@ class Supervisor:
                     self._stop.value = 1
         return endings or [Ending()]
 
-    def _start(self, seat: int) -> list[Ending]:
-        """Each seat has its share of the page budget. If that is spent, returns the ending that says so."""
+    def _start(self, index: int) -> list[Ending]:
+        """Each worker has its share of the page budget. If that is spent, returns the ending that says so."""
         job, budget = self._job, 0
         if whole := job.options.page_budget:
             with job.database.read() as connection:
-                spent = runs.run_counts(connection, job.run_id)[f"seat/{seat}"]
-            if (budget := len(range(seat, whole, self._seats)) - spent) <= 0:
+                spent = runs.run_counts(connection, job.run_id)[f"worker/{index}"]
+            if (budget := len(range(index, whole, self._count)) - spent) <= 0:
                 return [Ending("page budget")]
         job.database.close()  # no connection may cross a fork
         ours, theirs = self._context.Pipe(duplex=False)
-        process = self._context.Process(target=self._work, args=(seat, budget, theirs))
+        process = self._context.Process(target=self._work, args=(index, budget, theirs))
         process.start()
         theirs.close()
-        self._working[ours] = seat, process
+        self._working[ours] = index, process
         return []
 
-    def _work(self, seat: int, budget: int, pipe: Connection) -> None:
+    def _work(self, index: int, budget: int, pipe: Connection) -> None:
         for number in STOP_SIGNALS:
             signal.signal(number, signal.SIG_DFL)
         sys.stderr = sys.__stderr__
         job = self._job
         try:
-            worker = self._take_seat(seat, budget)
+            worker = self._make_worker(index, budget)
             ending = job.run(AsyncCrawlerProcess(job.settings), worker)
         except Exception as error:
             ending = Ending(error=error)
@@ -106,14 +106,14 @@ class Supervisor:
         if not self._is_orphan():
             pipe.send(ending)
 
-    def _take_seat(self, seat: int, budget: int) -> Worker:
+    def _make_worker(self, index: int, budget: int) -> Worker:
         """A worker that replaces another during an outage waits like the rest."""
         while True:
             try:
-                ledger = self._job.ledger(seat)
-                if seat == 0:
-                    ledger.frontier.refill()
-                return self._job.worker(ledger, budget, told_to_stop=self._told_to_stop)
+                store = self._job.store(index)
+                if index == 0:
+                    store.frontier.refill()
+                return self._job.worker(store, budget, told_to_stop=self._told_to_stop)
             except OUTAGES:
                 if self._told_to_stop():
                     raise

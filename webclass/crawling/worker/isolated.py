@@ -7,7 +7,7 @@ from contextlib import suppress
 import psutil
 
 from webclass.analysis import Analyser
-from webclass.crawling.worker.collector import collect_seldom
+from webclass.crawling.worker.garbage import collect_seldom
 from webclass.crawling.worker.isolation import NotAnalysed, send
 from webclass.knowledge import load_ontology
 

@@ -13,10 +13,10 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
-from webclass.crawling.worker.asker import Asker
+from webclass.crawling.worker.crawl_store import Batch, CrawlStore
+from webclass.crawling.worker.cycle import CommitCycle, CycleResult
 from webclass.crawling.worker.fetcher import Fetcher
-from webclass.crawling.worker.ledger import Batch, Ledger
-from webclass.crawling.worker.shift import News, Shift
+from webclass.crawling.worker.search_scheduler import SearchScheduler
 from webclass.crawling.worker.stage_runner import StageRunner
 from webclass.crawling.worker.visit import Visit
 from webclass.frontier.base import FrontierUnavailable
@@ -48,33 +48,33 @@ class Ending:
 class Worker:
     def __init__(
         self,
-        ledger: Ledger,
+        store: CrawlStore,
         settings: BaseSettings,
         budget: int | None,
         deadline: float | None = None,
         tick: Callable[[], None] = lambda: None,
         told_to_stop: Callable[[], bool] = lambda: False,
     ) -> None:
-        self.ledger, self.options, self.ending = ledger, ledger.options, Ending()
-        self.fetcher = Fetcher(settings, ledger.bounds, self.options.longest_wait)
+        self.store, self.options, self.ending = store, store.options, Ending()
+        self.fetcher = Fetcher(settings, store.bounds, self.options.longest_wait)
         self.stages = StageRunner(
-            ledger.database.ontology,
-            load_teaching(ledger.database),
+            store.database.ontology,
+            load_teaching(store.database),
             self.fetcher.politeness.agent,
             self.options.page_seconds,
         )
-        self.writer = Writer(ledger.database, OUTAGES, self._is_stopping)
-        self._shift = Shift(ledger, settings.getint("CONCURRENT_REQUESTS") or 256, budget, tick)
+        self.writer = Writer(store.database, OUTAGES, self._is_stopping)
+        self._cycle = CommitCycle(store, settings.getint("CONCURRENT_REQUESTS") or 256, budget, tick)
         self._deadline, self._told_to_stop = deadline, told_to_stop
         self._spiders: dict[str, ClassSpider] = {}
         self._crawlers: list[Crawler] = []
-        self._askers: dict[str, Asker] = {}
-        self._in_hand: set[Lease] = set()
+        self._searches: dict[str, SearchScheduler] = {}
+        self._in_flight: set[Lease] = set()
         self._batch, self._commits = Batch(), 0
         self._alarms: list[float] = []  # when hosts that we have asked are ready again
         self._idle_since: float | None = None
         self._woken = asyncio.Event()
-        self._pump: asyncio.Task[None] | None = None
+        self._main_task: asyncio.Task[None] | None = None
         self._tasks: set[asyncio.Task[Any]] = set()
         self._closing = False
 
@@ -82,8 +82,8 @@ class Worker:
         """The work begins when every spider has come."""
         self._crawlers.append(spider.crawler)
         if seeding := spider.seeding:
-            self._askers[spider.name] = Asker(seeding, self._take_found)
-            self.ledger.bounds.trusted.update(seeding.trusted_urls)
+            self._searches[spider.name] = SearchScheduler(seeding, self._take_found)
+            self.store.bounds.trusted.update(seeding.trusted_urls)
             try:
                 self._take_found(await self.writer.run(seeding.starting_hints))
             except Exception as error:
@@ -92,33 +92,33 @@ class Worker:
         if self._closing:
             spider.stop(self.ending.reason)
         elif len(self._spiders) == len(self.options.classes):
-            self._pump = asyncio.create_task(self._work())
+            self._main_task = asyncio.create_task(self._work())
 
     async def detach(self, spider: "ClassSpider") -> None:
         """Returns when the tables hold all that the spider fetched."""
         self._spiders.pop(spider.name, None)
         last = not self._spiders
         try:
-            if last and self._pump:
+            if last and self._main_task:
                 self._woken.set()
-                await self._pump
-            if asker := self._askers.pop(spider.name, None):
-                await asker.close()
-                self.ending.failures += asker.seeding.failures
+                await self._main_task
+            if search := self._searches.pop(spider.name, None):
+                await search.close()
+                self.ending.failures += search.seeding.failures
             if last:
                 self.stages.close()
-                await self.writer.run(self.ledger.leave)
+                await self.writer.run(self.store.leave)
             if not self.ending.error:
-                await self.writer.run(partial(resolve_pending, self.ledger.database))
+                await self.writer.run(partial(resolve_pending, self.store.database))
         except Exception as error:
             self.fail(error)
 
     def settle(self, outcome: Outcome) -> "asyncio.Future[None]":
         """Ends a lease, unless it has ended. The future is done once that is committed."""
         committed = asyncio.get_running_loop().create_future()
-        if self.ending.error or outcome.lease not in self._in_hand:
+        if self.ending.error or outcome.lease not in self._in_flight:
             return _done(committed)
-        self._in_hand.remove(outcome.lease)
+        self._in_flight.remove(outcome.lease)
         self._batch.outcomes.append(outcome)
         self._batch.waiting.append(committed)
         if outcome.clock and outcome.clock.ready_at > time.time():
@@ -137,12 +137,12 @@ class Worker:
                 batch, self._batch = self._batch, Batch()
                 self._commits += bool(batch.outcomes)
                 classes = [] if self._closing or self._is_stopping() else list(self._spiders)
-                news = await self.writer.run(partial(self._shift.turn, batch, classes, self._is_asking()))
+                result = await self.writer.run(partial(self._cycle.run, batch, classes, self._is_asking()))
                 for committed in batch.waiting:
                     _done(committed)
-                for lease in news.leases:
+                for lease in result.leases:
                     self._dispatch(lease)
-                self._consider(news)
+                self._consider(result)
                 await self._rest()
         except Exception as error:
             self.fail(error)
@@ -163,13 +163,13 @@ class Worker:
     async def _let_batch_grow(self) -> None:
         """A commit costs much the same for one page as for many, so it waits for those that are about to be ready."""
         started = time.monotonic()
-        while self._in_hand and 0 < len(self._batch.outcomes) < FULL_BATCH:
+        while self._in_flight and 0 < len(self._batch.outcomes) < FULL_BATCH:
             if time.monotonic() - started > (LONGEST_LINGER if self.writer.queuing else LINGER):
                 return
             await asyncio.sleep(LINGER / 4)
 
     def _dispatch(self, lease: Lease) -> None:
-        self._in_hand.add(lease)
+        self._in_flight.add(lease)
         spider = self._spiders.get(lease.entry.page_class)
         if spider is None:
             self.settle(Outcome(lease, clock=Clock(time.time() + POLL_SECONDS), delay=lease.delay))
@@ -191,7 +191,7 @@ class Worker:
             self.fail(error)
         self.settle(visit.outcome)
 
-    def _consider(self, news: News) -> None:
+    def _consider(self, result: CycleResult) -> None:
         """Asks the engines if it is time to, and ends the crawl if it is over."""
         if self._closing or not self._spiders:
             return
@@ -199,15 +199,15 @@ class Worker:
             self._close("stopped")
         elif self._deadline and time.time() > self._deadline:
             self._close("time budget")
-        elif news.backlog is not None:
-            drained = all(best is None for best in news.backlog.values())
-            if self._shift.budget_spent:
+        elif result.backlog is not None:
+            drained = all(best is None for best in result.backlog.values())
+            if self._cycle.budget_spent:
                 self._close("finished" if drained else "page budget")
                 return
-            for name, asker in self._askers.items():
-                asker.poke(news.backlog.get(name), self._commits)
-            expecting = self._is_asking() or any(other.asking for other in self.ledger.roll.others)
-            if expecting or self.ledger.held or not drained:
+            for name, search in self._searches.items():
+                search.ask_if_due(result.backlog.get(name), self._commits)
+            expecting = self._is_asking() or any(other.asking for other in self.store.registry.others)
+            if expecting or self.store.held or not drained:
                 self._idle_since = None
             else:
                 self._idle_since = self._idle_since or time.monotonic()
@@ -215,7 +215,9 @@ class Worker:
                     self._close("finished")
 
     def _is_asking(self) -> bool:
-        return bool(self._batch.found) or not all(asker.is_dry(self._commits) for asker in self._askers.values())
+        return bool(self._batch.found) or not all(
+            search.is_exhausted(self._commits) for search in self._searches.values()
+        )
 
     def _is_stopping(self) -> bool:
         late = bool(self._deadline and time.time() > self._deadline)
@@ -223,7 +225,7 @@ class Worker:
 
     def _take_found(self, hints: list[Hint]) -> None:
         self._batch.found += hints
-        if hints or not self._in_hand:
+        if hints or not self._in_flight:
             self._woken.set()
 
     def _close(self, reason: str) -> None:

@@ -10,7 +10,7 @@ from webclass.store.database.statements import among, chunks, execute_many, sele
 from webclass.store.frontier import cookies
 from webclass.store.frontier.hosts import host_rows, origin_of, site_rules
 from webclass.store.frontier.queue import BEST_OF_QUEUE, READY_QUEUES
-from webclass.store.frontier.visits import Clock, Entry, Lease, Want
+from webclass.store.frontier.visits import Clock, Lease, QueueEntry, Want
 from webclass.store.pages.pages import newest_versions, page_rows
 from webclass.store.tables.frontier import leases
 from webclass.store.tables.observed import frames, requests, wants
@@ -26,7 +26,9 @@ _FRAMES = sa.select(frames).where(among(frames.c.frameset_id))
 _STRIKE = requests.update().where(requests.c.id == sa.bindparam("held")).values(strikes=requests.c.strikes + 1)
 
 
-def best_ready(connection: sa.Connection, classes: Iterable[str], room: int, now: float, slots: int = 0) -> list[Entry]:
+def best_ready(
+    connection: sa.Connection, classes: Iterable[str], room: int, now: float, slots: int = 0
+) -> list[QueueEntry]:
     """The best requests that nobody holds, on hosts that are ready. `slots`, if given, replaces each host's own."""
     held = connection.execute(_LEASES).all()
     taken, busy = {row.request_id for row in held}, Counter(row.host for row in held)
@@ -35,39 +37,39 @@ def best_ready(connection: sa.Connection, classes: Iterable[str], room: int, now
         for name in classes
         for row in connection.execute(READY_QUEUES, {"name": name, "by": now, "most": room + len(busy)}).all()
     ]
-    chosen: list[Entry] = []
+    chosen: list[QueueEntry] = []
     for priority, name, host, host_slots in sorted(ready, key=lambda queue: (-queue[0], queue[2])):
         if len(chosen) == room and chosen[-1].priority >= priority:
             break
         if (free := min(host_slots - busy[host], room)) > 0:
             rows = connection.execute(BEST_OF_QUEUE, {"name": name, "at": host, "most": free + busy[host]}).all()
-            found = [Entry(*row) for row in rows if row[0] not in taken][:free]
+            found = [QueueEntry(*row) for row in rows if row[0] not in taken][:free]
             taken.update(entry.request_id for entry in found)
             busy[host] += len(found)
             chosen = sorted(chosen + found, key=attrgetter("priority"), reverse=True)[:room]
     return chosen
 
 
-def take(connection: sa.Connection, worker: str, entries: Iterable[Entry]) -> None:
+def take(connection: sa.Connection, worker: str, entries: Iterable[QueueEntry]) -> None:
     rows = [{"request_id": id, "page_class": name, "host": host, "worker": worker} for id, name, host, _ in entries]
     upsert(connection, leases, rows, update=())
 
 
-def release(connection: sa.Connection, worker: str, entries: Iterable[Entry]) -> None:
+def release(connection: sa.Connection, worker: str, entries: Iterable[QueueEntry]) -> None:
     for ids in chunks(entry.request_id for entry in entries):
         connection.execute(_RELEASE, {"among": ids, "holder": worker})
 
 
-def holders(connection: sa.Connection) -> list[tuple[str, Entry]]:
-    return [(row.worker, Entry(*row[:3])) for row in connection.execute(sa.select(leases))]
+def holders(connection: sa.Connection) -> list[tuple[str, QueueEntry]]:
+    return [(row.worker, QueueEntry(*row[:3])) for row in connection.execute(sa.select(leases))]
 
 
-def strike(connection: sa.Connection, entries: Iterable[Entry]) -> None:
+def strike(connection: sa.Connection, entries: Iterable[QueueEntry]) -> None:
     execute_many(connection, _STRIKE, [{"held": entry.request_id} for entry in entries])
 
 
 def load(
-    connection: sa.Connection, entries: Sequence[Entry], classes: Collection[str]
+    connection: sa.Connection, entries: Sequence[QueueEntry], classes: Collection[str]
 ) -> tuple[list[Lease], dict[str, Clock]]:
     """The leases of those entries that still wait, and their hosts' clocks."""
     by_id = {entry.request_id: entry for entry in entries}

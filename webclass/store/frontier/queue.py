@@ -11,7 +11,7 @@ import sqlalchemy as sa
 
 from webclass.hints.hint import SEED_RULE, Hint
 from webclass.store.database.statements import among, execute_many, select_among, upsert
-from webclass.store.frontier.visits import ARCHIVE_RULE, Entry, Lease, Offer
+from webclass.store.frontier.visits import ARCHIVE_RULE, Lease, Offer, QueueEntry
 from webclass.store.pages.pages import host_key, request_id
 from webclass.store.tables.frontier import queues
 from webclass.store.tables.observed import WAITING, hints, hosts, pages, requests, wants
@@ -66,8 +66,8 @@ class Queue:
     def __init__(self, connection: sa.Connection, depth_matters: bool = False) -> None:
         self.connection = connection
         self.depth_matters = depth_matters
-        self.opened: dict[tuple[int, str], Entry] = {}  # newly waiting, or waiting at a new priority
-        self.closed: list[Entry] = []
+        self.opened: dict[tuple[int, str], QueueEntry] = {}  # newly waiting, or waiting at a new priority
+        self.closed: list[QueueEntry] = []
 
     def offer(self, offers: Sequence[Offer]) -> None:
         """A page that is already stored waits again if a class can now go further from it than before."""
@@ -119,7 +119,7 @@ class Queue:
             raised = want["best"] * (1 + REPEAT_GAIN * want["repeats"] / (want["repeats"] + 2))
             want["priority"] = (SEED_PRIORITY if want["seed"] else raised) - DEPTH_COST * want["depth"]
             if want["waiting"]:
-                entry = Entry(want["request_id"], want["page_class"], want["host"], want["priority"])
+                entry = QueueEntry(want["request_id"], want["page_class"], want["host"], want["priority"])
                 self.opened[entry[:2]] = entry
         upsert(self.connection, wants, list(changed))
 
@@ -131,19 +131,19 @@ class Queue:
             for name, want in lease.wants.items():
                 depth = want.depth if self.depth_matters else 0
                 rows.append({"id": id, "name": name, "least": want.detour, "shallowest": depth, "park": park})
-                self.closed.append(Entry(id, name, host))
+                self.closed.append(QueueEntry(id, name, host))
         execute_many(self.connection, _CLOSE, rows)
 
     def drop(self, ids: Iterable[int]) -> None:
         """No class wants these requests any more."""
-        self.closed += [Entry(*row) for row in select_among(self.connection, _DROP, ids)]
+        self.closed += [QueueEntry(*row) for row in select_among(self.connection, _DROP, ids)]
 
-    def adopt(self, entries: Iterable[Entry]) -> None:
+    def adopt(self, entries: Iterable[QueueEntry]) -> None:
         """Lets a class revisit its own pages, though another found them."""
         idle = {"priority": 0.5, "best": 0.5, "detour": FAR, "seed": False, "waiting": False, "parked": False}
         upsert(self.connection, wants, [entry._asdict() | idle for entry in entries], update=())
 
-    def reopen(self, entries: Sequence[Entry]) -> None:
+    def reopen(self, entries: Sequence[QueueEntry]) -> None:
         execute_many(self.connection, _REOPEN, [{"id": each.request_id, "name": each.page_class} for each in entries])
         self.opened.update((entry[:2], entry) for entry in entries)
 
@@ -232,12 +232,12 @@ def best_waiting(connection: sa.Connection, page_class: str, ready_by: float) ->
     return row.priority if row else None
 
 
-def waiting_after(connection: sa.Connection, after: int, most: int) -> list[Entry]:
+def waiting_after(connection: sa.Connection, after: int, most: int) -> list[QueueEntry]:
     """A stretch of all that waits, by request id. It ends with a whole request, so the next can start after it."""
     ids = sa.select(wants.c.request_id).where(WAITING, wants.c.request_id > after).order_by(wants.c.request_id)
     last = sa.select(sa.func.max(ids.limit(most).subquery().c.request_id)).scalar_subquery()
     stretch = sa.select(*ENTRY).where(WAITING, wants.c.request_id > after, wants.c.request_id <= last)
-    return [Entry(*row) for row in connection.execute(stretch.order_by(wants.c.request_id))]
+    return [QueueEntry(*row) for row in connection.execute(stretch.order_by(wants.c.request_id))]
 
 
 def count_waiting(connection: sa.Connection) -> dict[str, int]:

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from webclass.classify.verdict import Kind
 from webclass.store.database.statements import among, chunks, execute_many, select_among
 from webclass.store.frontier.queue import ENTRY, Queue
-from webclass.store.frontier.visits import Entry
+from webclass.store.frontier.visits import QueueEntry
 from webclass.store.pages.pages import request_id
 from webclass.store.tables.frontier import queues
 from webclass.store.tables.observed import PARKED, hosts, pages, requests, wants
@@ -81,7 +81,7 @@ def queue_due(
 
 def read_again(queue: Queue, ids: Iterable[int], classes: Collection[str]) -> None:
     """A page that is not due is read from the database."""
-    queue.reopen([Entry(*row) for row in select_among(queue.connection, _WANTS, ids) if row.page_class in classes])
+    queue.reopen([QueueEntry(*row) for row in select_among(queue.connection, _WANTS, ids) if row.page_class in classes])
 
 
 def unpark(queue: Queue, classes: Collection[str], within_bounds: Callable[[str, int, bool], bool]) -> None:
@@ -91,4 +91,4 @@ def unpark(queue: Queue, classes: Collection[str], within_bounds: Callable[[str,
         .join_from(wants, requests, wants.c.request_id == requests.c.id)
         .where(PARKED, wants.c.page_class.in_(classes))
     )
-    queue.reopen([Entry(*row[:4]) for row in queue.connection.execute(parked) if within_bounds(*row[4:])])
+    queue.reopen([QueueEntry(*row[:4]) for row in queue.connection.execute(parked) if within_bounds(*row[4:])])

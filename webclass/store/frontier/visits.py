@@ -13,7 +13,7 @@ NOINDEX = "the page says noindex"  # the reason of such a page
 SUSPECT_STRIKES = 2  # workers that died holding a page
 
 
-class Entry(NamedTuple):
+class QueueEntry(NamedTuple):
     """A request in one class's queue."""
 
     request_id: int
@@ -64,7 +64,7 @@ class Want(NamedTuple):
 
 @dataclass(slots=True, eq=False)
 class Lease:
-    entry: Entry
+    entry: QueueEntry
     url: str
     wants: dict[str, Want] = field(default_factory=dict)  # of the classes that this worker runs
     seed: bool = False

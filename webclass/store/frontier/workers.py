@@ -58,6 +58,6 @@ def registered(connection: sa.Connection) -> list[Registration]:
     return [Registration(**row._asdict()) for row in connection.execute(sa.select(workers))]
 
 
-def strike_off(connection: sa.Connection, ids: list[str]) -> None:
+def unregister(connection: sa.Connection, ids: list[str]) -> None:
     if ids:
         connection.execute(workers.delete().where(workers.c.id.in_(ids)))

@@ -14,7 +14,7 @@ from webclass.resolve.intake import Event
 from webclass.store.database.statements import among, execute_many, select_among, upsert
 from webclass.store.entities import digests
 from webclass.store.frontier.revisits import DAY, PROMPT_RETRIES, USUAL_INTERVAL, next_interval
-from webclass.store.frontier.visits import NOINDEX, Entry, Outcome, Summary
+from webclass.store.frontier.visits import NOINDEX, Outcome, QueueEntry, Summary
 from webclass.store.pages.failures import NOT_FAILING, count_failure, has_lasted, is_gone, is_refusal
 from webclass.store.pages.pages import page_rows, request_id
 from webclass.store.pages.redirects import ABSENT, Meaning, judged_redirects
@@ -48,7 +48,7 @@ class PageBatch:
         self.connection, self.outcomes, self.now = connection, outcomes, now
         self.earlier = page_rows(connection, [each.lease.entry.request_id for each in outcomes if each.summary])
         self.counts: Counter[str] = Counter()
-        self.owned: list[Entry] = []  # the pages of entities, each under its own class
+        self.owned: list[QueueEntry] = []  # the pages of entities, each under its own class
         self._rows: list[dict[str, Any]] = []
         self._versions = VersionBatch()
         self._frames: dict[int, list[str]] = {}

@@ -16,7 +16,7 @@ from webclass.store.entities.resolution import resolve_pending
 from webclass.store.frontier.leases import add_stored
 from webclass.store.frontier.queue import Queue
 from webclass.store.frontier.revisits import read_again
-from webclass.store.frontier.visits import Entry, Lease, Outcome
+from webclass.store.frontier.visits import Lease, Outcome, QueueEntry
 from webclass.store.pages.outcomes import OF_AN_ENTITY, PageBatch
 from webclass.store.pages.pages import page_rows, request_id
 from webclass.store.pages.summaries import FEED, summarise
@@ -39,7 +39,7 @@ def reanalyse(database: Database, urls: Iterable[str] | None = None, follow: boo
         with database.read() as connection:
             rows = page_rows(connection, ids).values()
             readable = (row for row in rows if row.reason != FEED and not row.failures)
-            leases = [Lease(Entry(row.id, "", row.host), row.url) for row in readable]
+            leases = [Lease(QueueEntry(row.id, "", row.host), row.url) for row in readable]
             add_stored(connection, leases)
         outcomes = [outcome for lease in leases if (outcome := _read(analyser, lease))]
         done += _commit(database, outcomes, follow)

@@ -33,7 +33,7 @@ class _Host:
     closed_until: float = 0.0  # by Retry-After
 
 
-class Visitor:
+class PoliteClient:
     """Obeys robots.txt, asks each host for one thing at a time with a pause between, and follows redirects."""
 
     def __init__(self, client: Client, settings: BaseSettings) -> None:

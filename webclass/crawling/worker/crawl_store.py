@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING
 from scrapy.settings import BaseSettings
 
 from webclass.classify.verdict import Kind, Verdict
-from webclass.crawling.run.opening import Opening, offer_found, offer_seeds
 from webclass.crawling.run.options import Options
+from webclass.crawling.run.startup import Startup, offer_found, offer_seeds
 from webclass.crawling.worker.bounds import Bounds
 from webclass.crawling.worker.recorder import Recorder
-from webclass.crawling.worker.roll import Roll
+from webclass.crawling.worker.registry import WorkerRegistry
 from webclass.errors import UserError
 from webclass.frontier.base import Changes, Frontier
 from webclass.frontier.sql import SqlFrontier
@@ -27,7 +27,7 @@ from webclass.store.database.statements import chunks
 from webclass.store.frontier import hosts, leases, runs
 from webclass.store.frontier.queue import Queue, best_waiting
 from webclass.store.frontier.revisits import SLACK
-from webclass.store.frontier.visits import Entry, Lease, Outcome, Summary
+from webclass.store.frontier.visits import Lease, Outcome, QueueEntry, Summary
 
 if TYPE_CHECKING:
     from webclass.frontier.fed import Feeder
@@ -46,11 +46,11 @@ class Batch:
     waiting: list[asyncio.Future[None]] = field(default_factory=list)  # to be told of the commit
 
 
-class Ledger:
+class CrawlStore:
     def __init__(
-        self, database: Database, settings: BaseSettings, options: Options, run_id: str, seat: int = 0
+        self, database: Database, settings: BaseSettings, options: Options, run_id: str, index: int = 0
     ) -> None:
-        self.database, self.options, self.run_id, self.seat = database, options, run_id, seat
+        self.database, self.options, self.run_id, self.index = database, options, run_id, index
         self.bounds = Bounds(options)
         self.delay = 0.0 if options.archives else settings.getfloat("DOWNLOAD_DELAY")
         self.frontier: Frontier = SqlFrontier(database)
@@ -63,11 +63,11 @@ class Ledger:
                 shared.RedisFrontier(database, client, self.delay),
                 fed.Feeder(client, settings),
             )
-        self.roll = Roll(self.frontier, options, database.ontology.fingerprint, self.delay, run_id)
+        self.registry = WorkerRegistry(self.frontier, options, database.ontology.fingerprint, self.delay, run_id)
         self.recorder = Recorder(self.bounds, options.classes, settings.getint("URLLENGTH_LIMIT"))
         self.counts: Counter[str] = Counter()
         self.was_fed = False
-        self.held: dict[int, Entry] = {}
+        self.held: dict[int, QueueEntry] = {}
         self._suspect: int | None = None  # the last that was leased
         self._unpublished: deque[Changes] = deque()
 
@@ -91,39 +91,39 @@ class Ledger:
 
     def open_run(self) -> None:
         """Done once for a run, however many workers it has."""
-        opening, now = Opening(self.database, self.options, self.bounds), time.time()
+        startup, now = Startup(self.database, self.options, self.bounds), time.time()
         with self._transaction() as (queue, changes):
-            alone = not self.roll.call(queue.connection, changes, {})
+            alone = not self.registry.heartbeat(queue.connection, changes, {})
             if alone:
                 hosts.start_afresh(queue.connection, now)
             self.bounds.catch_up(queue.connection)
             runs.start_run(queue.connection, self.run_id, self.options.classes, now)
-        for seeds in chunks(opening.seeds()):
+        for seeds in chunks(startup.seeds()):
             with self._transaction() as (queue, _):
                 offer_seeds(queue, self.bounds, seeds)
                 self.bounds.catch_up(queue.connection)
             self.publish()
         with self._transaction() as (queue, _):
-            opening.apply_options(queue)
-            opening.queue_revisits(queue, math.inf if self.options.refresh else now + SLACK * alone)
+            startup.apply_options(queue)
+            startup.queue_revisits(queue, math.inf if self.options.refresh else now + SLACK * alone)
         self.frontier.refill(afresh=alone)
-        for urls in chunks(opening.archived_seeds):
+        for urls in chunks(startup.archived_seeds):
             with self._transaction() as (queue, _):
-                opening.queue_archived(queue, urls)
+                startup.queue_archived(queue, urls)
             self.publish()
-        self.keep_house()
+        self.maintain()
 
     def queue_revisits(self) -> None:
-        opening = Opening(self.database, self.options, self.bounds)
+        startup = Startup(self.database, self.options, self.bounds)
         with self._transaction() as (queue, _):
-            opening.queue_revisits(queue, time.time())
+            startup.queue_revisits(queue, time.time())
 
-    def keep_house(self) -> None:
+    def maintain(self) -> None:
         """Reports that the worker lives, takes back the leases of the dead, and takes in what was fed."""
         self.publish()
         fed = self.feeder.look(self.options.classes) if self.feeder else []
         with self._transaction() as (queue, changes):
-            self.roll.call(queue.connection, changes, self.held)
+            self.registry.heartbeat(queue.connection, changes, self.held)
             if seeds := [Hint(each.url, each.page_class, SEED_RULE, 1.0) for each in fed if each.url]:
                 offer_seeds(queue, self.bounds, seeds)
                 self.was_fed = True
@@ -164,8 +164,8 @@ class Ledger:
         with self._transaction() as (queue, changes):
             counts = self.recorder.record(queue, outcomes, time.time())
             changes.clocks = hosts.note_visits(queue.connection, outcomes, self.options.host_budget)
-            changes.released = [(self.roll.id, outcome.lease.entry) for outcome in outcomes]
-            runs.tally(queue.connection, self.run_id, {**counts, f"seat/{self.seat}": counts["pages"]})
+            changes.released = [(self.registry.id, outcome.lease.entry) for outcome in outcomes]
+            runs.tally(queue.connection, self.run_id, {**counts, f"worker/{self.index}": counts["pages"]})
             if self.recorder.ranking.stale():
                 queue.rescore(self.options.classes, self.recorder.ranking.priority)
         self.counts += counts
@@ -174,7 +174,7 @@ class Ledger:
 
     def lease(self, classes: Collection[str], room: int) -> list[Lease]:
         now, slots = (hosts.NEXT_CRAWL, UNLIMITED_SLOTS) if self.options.archives else (time.time(), 0)
-        entries = self.frontier.lease(self.roll.id, classes, room, now, slots)
+        entries = self.frontier.lease(self.registry.id, classes, room, now, slots)
         if not (entries := [entry for entry in entries if entry.request_id not in self.held]):
             return []
         with self.database.read() as connection:
@@ -185,7 +185,7 @@ class Ledger:
         if spare := set(entries) - {lease.entry for lease in ready}:
             done = spare - {lease.entry for lease in waiting}
             with self._transaction() as (_, changes):
-                changes.released, changes.clocks = [(self.roll.id, entry) for entry in spare], resting
+                changes.released, changes.clocks = [(self.registry.id, entry) for entry in spare], resting
             changes.closed += done
             self.publish()
         self.held.update((lease.entry.request_id, lease.entry) for lease in ready)
@@ -202,9 +202,9 @@ class Ledger:
         now = time.time()
         by = hosts.NEXT_CRAWL if self.options.archives else now + self.options.longest_wait
         with self.database.read() as connection:
-            self.roll.look(connection)
-            best = {name: best_waiting(connection, name, by) for name in self.roll.running_classes}
-            own = [name for name in self.roll.me.classes if best[name] is not None]
+            self.registry.refresh(connection)
+            best = {name: best_waiting(connection, name, by) for name in self.registry.running_classes}
+            own = [name for name in self.registry.me.classes if best[name] is not None]
             overdue = by if self.options.archives else now - 1
             unattended = self.options.shared and not self.held and not self.frontier.holders(connection)
             if unattended and any(best_waiting(connection, name, overdue) is not None for name in own):
@@ -213,10 +213,10 @@ class Ledger:
 
     def leave(self) -> None:
         with self._transaction() as (queue, changes):
-            changes.released = [(self.roll.id, entry) for entry in self.held.values()]
+            changes.released = [(self.registry.id, entry) for entry in self.held.values()]
             changes.clocks = hosts.rest(
                 queue.connection, {entry.host for entry in self.held.values()}, time.time(), self.delay
             )
-            self.roll.leave(queue.connection)
+            self.registry.leave(queue.connection)
         self.held.clear()
         self.publish()

@@ -9,7 +9,7 @@ from webclass.hints.hint import SEED_RULE, Hint
 from webclass.store import Database
 from webclass.store.curation.teaching import unfetched_labels
 from webclass.store.curation.watches import watched_pages
-from webclass.store.frontier import hosts, leads, revisits, searches
+from webclass.store.frontier import follow_ups, hosts, revisits, searches
 from webclass.store.frontier.queue import FAR, Queue
 from webclass.store.frontier.revisits import DAY
 from webclass.store.frontier.visits import ARCHIVE_RULE, Offer
@@ -19,7 +19,7 @@ NEXT_EDITION_PRIORITY = 0.7
 NEAR_DAYS, IMMINENT_DAYS = 30, 10
 
 
-class Opening:
+class Startup:
     """Reads what it needs from the entities first, so that its transaction stays short."""
 
     def __init__(self, database: Database, options: Options, bounds: Bounds) -> None:
@@ -27,12 +27,12 @@ class Opening:
         today = date.today()
         self._sooner = [
             (url, DAY if (day - today).days <= IMMINENT_DAYS else 3 * DAY)
-            for url, day in leads.near_dates(database, today, NEAR_DAYS)
+            for url, day in follow_ups.near_dates(database, today, NEAR_DAYS)
         ]
         self._next_editions = [
             Hint(url, name, "next edition", NEXT_EDITION_PRIORITY - place / 100, detour=1)
             for name in options.classes
-            for edition in leads.next_editions(database, name, today)
+            for edition in follow_ups.next_editions(database, name, today)
             for place, url in enumerate(edition.urls)
             if bounds.available(url)
         ]

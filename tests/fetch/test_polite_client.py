@@ -5,7 +5,7 @@ import asyncio
 from scrapy.settings import Settings
 
 from support.web import Reply, Site, redirect
-from webclass.fetch import politeness, visitor
+from webclass.fetch import polite_client, politeness
 from webclass.fetch.direct import DirectClient
 from webclass.fetch.failures import Refused
 from webclass.fetch.trust import TrustedOrigins
@@ -16,7 +16,7 @@ def visit(site, *paths):
 
     async def run():
         settings = Settings({"ROBOTSTXT_OBEY": True})
-        guest, answers = visitor.Visitor(DirectClient(settings), settings), []
+        guest, answers = polite_client.PoliteClient(DirectClient(settings), settings), []
         for path in paths:
             try:
                 answers.append((await guest.get(site.url(path), TrustedOrigins([site.url()]))).status)

@@ -14,23 +14,23 @@ if TYPE_CHECKING:
 USUAL_PAUSE, IDLE_PAUSE = 1.0, 0.05
 
 
-class Asker:
+class SearchScheduler:
     def __init__(self, seeding: "Seeding", deliver: Callable[[list[Hint]], None]) -> None:
         self.seeding, self._deliver = seeding, deliver
         self._task: asyncio.Task[None] | None = None
         self._answered_at = 0.0
-        self._dry_at: int | None = None  # how many commits there had been when it last had nothing to ask
+        self._exhausted_at: int | None = None  # how many commits there had been when it last had nothing to ask
 
-    def is_dry(self, commits: int) -> bool:
+    def is_exhausted(self, commits: int) -> bool:
         """A commit may bring a name to search for or a form to fill in."""
-        return self._dry_at == commits
+        return self._exhausted_at == commits
 
-    def poke(self, best_waiting: float | None, commits: int) -> None:
+    def ask_if_due(self, best_waiting: float | None, commits: int) -> None:
         if self._task:
             if not self._task.done():
                 return
             self._task.result()
-        pause = IDLE_PAUSE if best_waiting is None and not self.is_dry(commits) else USUAL_PAUSE
+        pause = IDLE_PAUSE if best_waiting is None and not self.is_exhausted(commits) else USUAL_PAUSE
         if time.monotonic() - self._answered_at >= pause:
             better = best_waiting is not None and best_waiting >= AS_GOOD_AS_A_RESULT
             self._task = asyncio.create_task(self._ask(better, commits))
@@ -41,7 +41,7 @@ class Asker:
         except DatabaseUnavailable:  # the writer says so, and waits for it
             hints = []
         self._answered_at = time.monotonic()
-        self._dry_at = commits if hints is None and not better_waits else None
+        self._exhausted_at = commits if hints is None and not better_waits else None
         self._deliver(hints or [])
 
     async def close(self) -> None:

@@ -1,4 +1,4 @@
-"""The roll of workers: who is alive, and what the dead were holding."""
+"""Which workers are alive, and what the dead ones were holding."""
 
 import time
 from collections.abc import Mapping
@@ -8,13 +8,13 @@ from webclass.errors import UserError
 from webclass.frontier.base import Changes, Frontier
 from webclass.store import Connection
 from webclass.store.frontier import hosts, leases, workers
-from webclass.store.frontier.visits import Entry
+from webclass.store.frontier.visits import QueueEntry
 from webclass.store.frontier.workers import Registration
 
-DEAF_AFTER = 20.0  # seconds between two calls, past which the others may not have been able to report either
+LONGEST_GAP = 20.0  # seconds between two heartbeats, past which the others may not have been able to report either
 
 
-class Roll:
+class WorkerRegistry:
     def __init__(self, frontier: Frontier, options: Options, ontology: str, delay: float, run_id: str) -> None:
         source = "an archive" if options.archives else "the web"
         self.me = Registration(
@@ -29,21 +29,21 @@ class Roll:
     def running_classes(self) -> set[str]:
         return {name for worker in (self.me, *self.others) for name in worker.classes}
 
-    def look(self, connection: Connection) -> list[Registration]:
+    def refresh(self, connection: Connection) -> list[Registration]:
         """Notes the living, and returns the dead."""
         now = time.time()
-        if self.me.seen_at and now - self.me.seen_at > DEAF_AFTER:
+        if self.me.seen_at and now - self.me.seen_at > LONGEST_GAP:
             self._listening_since = now
         listed = [worker for worker in workers.registered(connection) if worker.id != self.id]
         self.others = [worker for worker in listed if worker.is_alive(now, self._listening_since)]
         return [worker for worker in listed if worker not in self.others]
 
-    def call(self, connection: Connection, changes: Changes, held: Mapping[int, Entry]) -> list[Registration]:
-        """Signs on, and sets the frontier's leases right. Returns the other workers."""
-        dead, now = self.look(connection), time.time()
+    def heartbeat(self, connection: Connection, changes: Changes, held: Mapping[int, QueueEntry]) -> list[Registration]:
+        """Reports that this worker lives, and releases the leases of dead ones. Returns the other workers."""
+        dead, now = self.refresh(connection), time.time()
         if not self.me.seen_at:
-            self._refuse_strangers()
-        workers.strike_off(connection, [worker.id for worker in dead])
+            self._refuse_incompatible()
+        workers.unregister(connection, [worker.id for worker in dead])
         workers.report(connection, self.me, now)
         living = {worker.id for worker in self.others}
         leased = [(worker, entry) for worker, entry in self._frontier.holders(connection) if worker not in living]
@@ -58,9 +58,9 @@ class Roll:
         return self.others
 
     def leave(self, connection: Connection) -> None:
-        workers.strike_off(connection, [self.id])
+        workers.unregister(connection, [self.id])
 
-    def _refuse_strangers(self) -> None:
+    def _refuse_incompatible(self) -> None:
         for other in self.others:
             who = f"process {other.pid} on {other.machine.split()[0]}"
             if other.ontology != self.me.ontology:
