@@ -9,6 +9,8 @@ from support.pages import findings
 from support.understanding import own_ontology, settled
 from webclass.classify.verdict import Kind, Verdict
 from webclass.extract.records import record_claims
+from webclass.hints.location import locate
+from webclass.hints.rules import hint
 
 CALLS = [
     ("REEF", "Conference on Reef Studies", "Jun 7, 2027 - Jun 9, 2027", "Lisbon, Portugal", "Jan 15, 2027"),
@@ -125,3 +127,12 @@ def test_a_column_headed_like_an_attribute_holds_it(ontology):
     head = "<table><tr><th>Acronym<th>Name<th>Submission<br>Deadline<th>Start Date"
     rows = rows_of(head + "".join(row.format(*call) for call in CALLS), "cfp", ontology)
     assert (rows[0]["deadline"], rows[0]["start_date"], len(rows[0]["milestones"])) == ("2027-01-15", "2027-06-07", 1)
+
+
+def test_only_the_entries_own_links_are_followed(ontology):
+    row = "<li>" + LINK + ": {1}, {2}, <a href='https://maps.example/{0}'>{3}</a>. Deadline: {4}"
+    page = findings("".join(row.format(*call) for call in CALLS) + "</li><p><a href=/older>Older</a>", ontology)
+    verdict = Verdict(Kind.LIST, "cfp")
+    hints = hint(page, locate(page.document.url, ontology), verdict, record_claims(page, verdict), {"cfp": 0})
+    hosts = ("reef.example/", "tide.example/", "sand.example/", "site.example/older")
+    assert {each.url for each in hints} == {f"https://{each}" for each in hosts}

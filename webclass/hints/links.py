@@ -1,12 +1,13 @@
 """A page's links as the hint rules see them."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property
 
 from webclass.knowledge import Phrases
-from webclass.reading import Link, Region
+from webclass.reading import Link, Region, Span
 from webclass.urls import host_of
 from webclass.values.findings import Findings
 from webclass.values.names import names_of
@@ -36,6 +37,14 @@ class PageLinks:
         self._features: dict[tuple[str, int], tuple[str, ...]] = {}  # a link often goes to several classes
         self._heading_features: dict[int, list[str]] = {}
         self._shunned.update(link.url for link in self.saying(findings.ontology.concept("DeadEnd")))
+
+    def shun_within(self, spans: Iterable[Span]) -> None:
+        """Allows no more of the links that stand only inside these spans."""
+        inside = {
+            at for start, end in spans for at in range(bisect_left(self._starts, start), bisect_left(self._starts, end))
+        }
+        elsewhere = {link.url for at, link in enumerate(self._links) if at not in inside}
+        self._shunned |= {self._links[at].url for at in inside} - elsewhere
 
     def allows(self, url: str) -> bool:
         return url not in self._shunned and is_followable(url)

@@ -91,6 +91,7 @@ def hint(
             rules.cued(name, 1)
         rules.tunnel({name: detour for name, detour in wanted.items() if name != own})
     elif verdict.kind in (Kind.LIST, Kind.MESSAGE):
+        rules.shun_inside_records(claims)
         rules.entries({own: wanted.get(own, min(wanted.values(), default=0))} if own else wanted)
         rules.detour(wanted)
     else:
@@ -138,6 +139,11 @@ class _Rules:
             if (url := value.get("url")) and (sent := self._send(url, receiver, "schema", 1, self._by_url.get(url))):
                 sent.rule = f"{claim.page_class}.{claim.attribute}"
                 sent.said = {key: said for key, said in value.items() if key != "url" and isinstance(said, str)}
+
+    def shun_inside_records(self, claims: Sequence[Claim]) -> None:
+        """A record that links to its entity's page leads nowhere else: its other links are maps, tags and the like."""
+        spans = sorted((each.start, each.end) for each in claims if each.record and each.attribute == "url")
+        self.links.shun_within(spans)
 
     def own_site(self, name: str) -> None:
         known, location = self.knowledge[name], self.location
