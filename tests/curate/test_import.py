@@ -151,6 +151,11 @@ def test_the_site_outranks_the_list_and_the_series_keeps_its_columns(load, datab
 
 
 @on_sqlite
+def test_a_place_is_in_its_citys_country(load):
+    assert load(SEC.replace("Lisbon, Portugal", "Linköping, SE"))["QUARRY"]["country"] == "SE"
+
+
+@on_sqlite
 def test_two_entries_stay_two_rows_and_one_needs_no_link(load):
     rows = load("acronym,deadline\nQUARRY 2027,2027-03-01\nQUARRY (2027),2027-04-01\n", "list.csv")
     assert sorted(row["deadline"] for row in rows.values()) == ["2027-03-01", "2027-04-01"]

@@ -98,13 +98,14 @@ def test_embedded_items_are_records(tmp_path):
 
 
 def test_an_entry_that_is_repeated_for_each_round_is_one_row(ontology):
-    card = "<div class=conf><h2><a href=https://{0}.example/>Euro {0} 2027</a></h2><p>{1}<p>Deadline: {2}</div>"
+    card = "<div class=conf><h2><a href=https://{0}.example/>Euro {0} (Oakland) 2027</a></h2><p>{1}<p>Oslo, Norway<p>Deadline: {2}</div>"
     days = [("REEF", "2026-11-17"), ("REEF", "2026-06-11"), ("TIDE", "2026-09-01"), ("SAND", "2026-10-01")]
     rows = rows_of("".join(card.format(name, "Symposium on Sea Floors", day) for name, day in days), "cfp", ontology)
     assert [(row["acronym"], row["deadline"]) for row in rows[:2]] == [
         ("Euro REEF", days[0][1]),
         ("Euro TIDE", days[2][1]),
     ]
+    assert (rows[0]["city"], rows[0]["country"]) == ("Oslo", "NO")
     assert [(step["round"], step["date"]) for step in rows[0]["milestones"]] == [
         ("1", "2026-06-11"),
         ("2", "2026-11-17"),

@@ -33,6 +33,7 @@ WORDED = re.compile(r"[^\W\d]{4}|[A-Z]{2}|[\u2e80-\ud7ff]|^\D+$")  # "Vol-12" is
 NUMBERED = re.compile(
     r"^\d+\w\w |(?:(?<!\d)20|['’ -]|(?<=[^\W\d]{2}))\d\d$|(?<!\d)20\d\d(?!\d)"
 )  # an ordinal or a year
+PLACES = ("City", "Country")  # value types
 HOPELESS = 12  # records in a row that state nothing: the list only links
 QUOTED = re.compile(r'[“"]([^“”"]{12,250})[”"]')
 SENTENCE = re.compile(r"[^\s.].*?(?:(?<![A-Z])(?=\. )|$)")  # the stop after an initial ends none
@@ -135,6 +136,7 @@ def _read(findings: Findings, page_class: PageClass, record: _Record, names: Seq
     """What the finders read in a record, less what a whole page would allow but so few words do not."""
     claims, dates = extract(findings, page_class), _date_attributes(page_class)
     sure = [each for each in claims if each.attribute in dates and each.confidence >= STATED and each.start >= 0]
+    head_end = record.page.blocks[:2][-1].end  # a place in the head, as in "S&P (Oakland)", yields to one below
 
     def is_misread(claim: Claim) -> bool:
         sharing = {each.attribute for each in sure if each.start < claim.end and claim.start < each.end}
@@ -143,6 +145,8 @@ def _read(findings: Findings, page_class: PageClass, record: _Record, names: Seq
                 sharing or str(claim.value).count(" ") < 2
             )
             return is_note or not WORDED.search(str(claim.value))
+        if page_class.attributes[claim.attribute].value_type in PLACES and claim.start < head_end:
+            return any(each.attribute == claim.attribute and each.start > head_end for each in claims)
         # A note on the abstracts does not stand in for a deadline, which the list may write by script.
         steps = (page_class.attributes[each].node.one("wc:step") for each in sharing)
         stand_in = page_class.attributes[claim.attribute].node.one("wc:otherwise")

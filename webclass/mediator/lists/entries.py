@@ -204,8 +204,7 @@ class KeptList:
         places = places_in(findings_in(self.ontology, text), 0, len(text))
         if not (best := next((each for each in reversed(places) if each.city), None) or next(iter(places), None)):
             return {}
-        country = places[-1].country or best.country
-        return {"city": best.city, "country": country}
+        return {"city": best.city, "country": best.country}
 
 
 def split_values(texts: Iterable[str], separators: str = ";") -> list[str]:
