@@ -151,8 +151,18 @@ def test_the_site_outranks_the_list_and_the_series_keeps_its_columns(load, datab
 
 
 @on_sqlite
-def test_a_place_is_in_its_citys_country(load):
-    assert load(SEC.replace("Lisbon, Portugal", "Linköping, SE"))["QUARRY"]["country"] == "SE"
+@pytest.mark.parametrize(
+    ("text", "place"),
+    [
+        ("Linköping, SE", ["Linköping", "SE"]),
+        ("Merida, Yucatan, Mexico", ["Merida", "MX"]),
+        ("Porto de Galinhas, Brazil", ["Porto de Galinhas", "BR"]),
+        ("Online", [None, None]),
+    ],
+)
+def test_a_place_in_words(load, text, place):
+    row = load(SEC.replace("Lisbon, Portugal", text))["QUARRY"]
+    assert [row["city"], row["country"]] == place
 
 
 @on_sqlite

@@ -98,7 +98,8 @@ def test_embedded_items_are_records(tmp_path):
 
 
 def test_an_entry_that_is_repeated_for_each_round_is_one_row(ontology):
-    card = "<div class=conf><h2><a href=https://{0}.example/>Euro {0} (Oakland) 2027</a></h2><p>{1}<p>Oslo, Norway<p>Deadline: {2}</div>"
+    card = "<div class=conf><h2><a href=https://{0}.example/>Euro {0} (Oakland) 2027</a></h2>"
+    card += "<p>{1}<p>Oslo, Norway<p>Deadline: {2}</div>"
     days = [("REEF", "2026-11-17"), ("REEF", "2026-06-11"), ("TIDE", "2026-09-01"), ("SAND", "2026-10-01")]
     rows = rows_of("".join(card.format(name, "Symposium on Sea Floors", day) for name, day in days), "cfp", ontology)
     assert [(row["acronym"], row["deadline"]) for row in rows[:2]] == [

@@ -24,6 +24,8 @@ from webclass.values.dates.calendar import calendar_of
 from webclass.values.dates.clock import clock_reader
 from webclass.values.names import word_list
 from webclass.values.places import places_in
+from webclass.values.places.gazetteer import gazetteer_of
+from webclass.values.places.gazetteer import key as place_key
 
 LONGEST_LABEL = 60  # a longer comment is a note, and does not name its step
 PLACE_PARTS = {"City": "city", "Country": "country"}  # by value type
@@ -200,10 +202,15 @@ class KeptList:
         return {each: [value] for each, value in zip(mapped.attributes, found, strict=False) if value}
 
     def _place(self, text: str) -> dict[str, str | None]:
-        """Of several places, as in "Hotel Berlin, Lyon, France", the last that has a city."""
-        places = places_in(findings_in(self.ontology, text), 0, len(text))
-        if not (best := next((each for each in reversed(places) if each.city), None) or next(iter(places), None)):
+        """The text ends with the country. Of several places, the surest known city there counts, or else the last."""
+        if not (places := places_in(findings_in(self.ontology, text), 0, len(text))):
             return {}
+        cities, last = gazetteer_of(self.ontology).cities, places[-1]
+        known = (
+            each for each in places if any(city.country == each.country for city in cities(place_key(each.city or "")))
+        )
+        there = [each for each in known if each.country == last.country or not last.city]
+        best = max(reversed(there), key=lambda each: each.certainty, default=last)
         return {"city": best.city, "country": best.country}
 
 

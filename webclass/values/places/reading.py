@@ -82,8 +82,9 @@ def _place(findings: Findings, gazetteer: Gazetteer, chain: list[_Name], floor: 
     stated = [gazetteer.countries[last.key]] if last.key in gazetteer.countries else []
     stated += gazetteer.regions.get(last.key, [])
     for name in chain[:-1]:
-        for city in gazetteer.cities(name.key):
-            if city.country in stated or gazetteer.countries.get(name.key) == city.country:
+        # A state's code may be a country's too: "Linköping, SE" is not in Sergipe.
+        for city in sorted(gazetteer.cities(name.key), key=lambda each: each.country not in stated):
+            if city.country in (*stated, last.key.upper()) or gazetteer.countries.get(name.key) == city.country:
                 certainty, reason = (
                     (0.8, OF_INSTITUTION) if _of_institution(findings, name) else (1, "city and country")
                 )
