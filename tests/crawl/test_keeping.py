@@ -81,6 +81,8 @@ def test_a_refusal_never_makes_a_page_gone_and_a_lasting_failure_does(each_desk,
     night(desk, 200)
     assert gone() == {*moves, *absences, *failures}
     assert site.paths.count("/robots/") == 1
+    assert desk.run("reanalyse").stdout.startswith(f"Read {desk.sql('select count(digest) from wc_page')[0][0]} ")
+    assert gone() == {*moves, *absences, *failures}
     assert desk.sql("select count(deadline) from cfp") == [(len(later),)]
 
 

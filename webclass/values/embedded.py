@@ -4,8 +4,6 @@ from typing import Any
 
 from webclass.values.locating import plain
 
-MAX_VALUES = 500
-
 
 def nodes_at(item: dict[str, Any], path: str) -> list[Any]:
     """What a dotted path leads to. Text where an item was expected stands for that item's name."""
@@ -34,7 +32,7 @@ def _flat(values: list[Any]) -> list[Any]:
     """Lists within lists, and schema.org's own lists, as one."""
     flat: list[Any] = []
     pending = values[::-1]
-    while pending and len(flat) < MAX_VALUES:
+    while pending:
         value = pending.pop()
         if isinstance(value, dict) and "itemListElement" in value:
             pending.append(value["itemListElement"])

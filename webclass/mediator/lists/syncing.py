@@ -31,7 +31,7 @@ from webclass.store.curation.curation import heads
 from webclass.store.entities.entities import entities_at
 from webclass.store.entities.lists import own_reading
 from webclass.store.pages.pages import final_url, page_rows, request_id, stored_page
-from webclass.urls import address
+from webclass.urls import site_of
 from webclass.values.places.gazetteer import key
 
 CLAIMED = 0.3  # the confidence from which a page is taken to give a value
@@ -215,7 +215,11 @@ class _Finder:
         if not entry.url:
             raise Unsure("it has no address to look at")
         there = self._at(entry.url)
-        namesakes = [each for each in self._by_name.get(_stem(entry.name), ()) if _site(each.url) == _site(entry.url)]
+        namesakes = [
+            each
+            for each in self._by_name.get(_stem(entry.name), ())
+            if _series_site(each.url) == _series_site(entry.url)
+        ]
         for found in (there, [each for each in namesakes if entry.year and each.edition]):
             fitting = [each for each in found if not entry.year or each.edition in (None, entry.year)]
             if len(fitting) == 1:
@@ -253,7 +257,7 @@ class _Finder:
         named = [each for each in self._by_name.get(_stem(entry.name), ()) if (each.edition or 0) > series.year]
         linked = [each for url in self.links_to_later(series) for each in self._at(url)] if named else []
         for site in named:
-            is_near = site in linked or _site(site.url) == _site(entry.url or "")
+            is_near = site in linked or _series_site(site.url) == _series_site(entry.url or "")
             is_dated = moments_of(self._page_class, site.row) and self._has_dates_of(site, site.edition or 0)
             if is_dated and not site.gone and self._is_named_alike(entry, site, is_near):
                 found[site.edition].append(site)
@@ -292,6 +296,6 @@ def _stem(name: str) -> str:
     return "".join(NUMBERING.sub("", words(re.sub(r"\(.*\)|['’]\d\d\b", "", name))).split())
 
 
-def _site(url: str) -> str:
+def _series_site(url: str) -> str:
     """The same for 2026.foo.example and 2027.foo.example, and for foo26.example and foo27.example."""
-    return re.sub(r"(?<![\d:])20\d\d(?!\d)|(?<=[a-z])\d\d(?!\d)", "", address(url).partition("/")[0])
+    return re.sub(r"(?<![\d:])20\d\d(?!\d)|(?<=[a-z])\d\d(?!\d)", "", site_of(url))

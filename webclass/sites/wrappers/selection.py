@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from webclass.knowledge import Attribute
+from webclass.reading.limits import MAX_RECORDS
 from webclass.reading.walk import BLOCKS
 from webclass.values.dates.numeric import YEAR_LAST
 from webclass.values.embedded import values_at
@@ -15,7 +16,7 @@ from webclass.values.typed import typed
 if TYPE_CHECKING:
     from parsel import Selector
 
-MAX_MATCHES = 500
+SAMPLE_MATCHES = 500  # enough to learn from
 COLUMN_HEADING = "data-label"
 LABEL = re.compile(rf'(?:normalize-space\(\)(?:=|, )|@{COLUMN_HEADING}=)"([^"]+)"')
 
@@ -28,7 +29,7 @@ class Scope:
     tree: "Selector"
     embedded: list[dict[str, Any]] = field(default_factory=list)
     link: str | None = None  # of a record: its own page
-    _texts: dict[str, list[str]] = field(default_factory=dict)
+    _texts: dict[tuple[str, int], list[str]] = field(default_factory=dict)
 
     @property
     def url(self) -> str:
@@ -38,13 +39,13 @@ class Scope:
     def is_record(self) -> bool:
         return self.tree.root.find("head") is None
 
-    def texts(self, xpath: str) -> list[str]:
-        if xpath not in self._texts:
+    def texts(self, xpath: str, most: int = SAMPLE_MATCHES) -> list[str]:
+        if (xpath, most) not in self._texts:
             try:
-                self._texts[xpath] = [text_of(each.root) for each in self.tree.xpath(xpath)[:MAX_MATCHES]]
+                self._texts[xpath, most] = [text_of(each.root) for each in self.tree.xpath(xpath)[:most]]
             except ValueError:  # XPath finds some mistakes, such as an unknown function, only on reaching them
-                self._texts[xpath] = []
-        return self._texts[xpath]
+                self._texts[xpath, most] = []
+        return self._texts[xpath, most]
 
 
 class Selected(NamedTuple):
@@ -71,7 +72,12 @@ class Selection:
     def texts(self, scope: Scope) -> list[str]:
         kind, _, path = self.embedded.partition(".")
         items = [item for item in scope.embedded if kind in values_at(item, "@type")] if kind else []
-        texts = scope.texts(self.xpath) if self.xpath else [text for item in items for text in values_at(item, path)]
+        if self.xpath:
+            texts = list(
+                scope.findings.document.up_to(MAX_RECORDS, "matches", scope.texts(self.xpath, MAX_RECORDS + 1))
+            )
+        else:
+            texts = [text for item in items for text in values_at(item, path)]
         if self.keep:
             keep = re.compile(self.keep)
             texts = [match[min(keep.groups, 1)] or "" for text in texts for match in keep.finditer(text)]

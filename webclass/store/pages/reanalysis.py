@@ -38,7 +38,7 @@ def reanalyse(database: Database, urls: Iterable[str] | None = None, follow: boo
     for ids in _all_ids(database) if urls is None else chunks(map(request_id, urls), BATCH):
         with database.read() as connection:
             rows = page_rows(connection, ids).values()
-            readable = (row for row in rows if row.reason != FEED and not row.failures)
+            readable = (row for row in rows if row.reason != FEED)
             leases = [Lease(QueueEntry(row.id, "", row.host), row.url) for row in readable]
             add_stored(connection, leases)
         outcomes = [outcome for lease in leases if (outcome := _read(analyser, lease))]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from webclass.knowledge import Attribute
 from webclass.reading import Block, Document, Region
@@ -13,7 +14,7 @@ BULLET = re.compile(r"(?:[-–—*•●○■➢►·▪▢□☐◦‣✓✔>]
 ENTRY = re.compile(r"(?:[^,;•·|(]|\([^)]*\))+")
 NEXT_SENTENCE = re.compile(r"\w\w\. [A-Z]")
 LONGEST_ENTRY = 240
-LONGEST_LIST = 150
+LONGEST_LIST = 2_000
 LONGEST_LEAD = 5  # lines between a heading and its list
 MOST_LISTS = 6
 
@@ -68,7 +69,7 @@ def _is_item(line: Block) -> bool:
 def _entries(document: Document, lead: Block) -> tuple[list[Block], bool]:
     """The list after a line, and whether it is marked up as one. Subheadings within it are passed over."""
     section = []
-    for line in document.blocks[lead.index + 1 : lead.index + 1 + LONGEST_LIST]:
+    for line in document.up_to(LONGEST_LIST, "lines of a section", islice(document.blocks, lead.index + 1, None)):
         if 0 < line.level <= (lead.level or 6) or (line.region is not lead.region and line.region is not Region.MAIN):
             break
         section.append(line)

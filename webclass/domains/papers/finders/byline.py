@@ -16,7 +16,7 @@ from webclass.values.locating import NOWHERE, locate
 from webclass.values.names import names_of
 
 NO_HOME_PAGE = re.compile(r"[?&](?:\w*(?:search|query|author|term)\w*|q)=|/search|/authors?/|orcid\.org|^mailto:", re.I)
-MAX_AUTHORS = 200
+MAX_AUTHORS = 1_000
 
 
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
@@ -25,8 +25,9 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
     institutions = dict(zip(shown, affiliations(front), strict=True))
     by_key = {names.keys(author.name)[0]: author for author in shown}
     for record in front.records:
-        stated = _as_shown(document, creators(findings.ontology, record.parts.get("authors", [])[:MAX_AUTHORS]), shown)
-        matched = [by_key.get(names.keys(each.name)[0]) for each in stated[:MAX_AUTHORS]]
+        listed = list(document.up_to(MAX_AUTHORS, "authors", record.parts.get("authors", [])))
+        stated = _as_shown(document, creators(findings.ontology, listed), shown)
+        matched = [by_key.get(names.keys(each.name)[0]) for each in document.up_to(MAX_AUTHORS, "authors", stated)]
         known = sum(map(bool, matched))
         # A record may name only the first author or the site's owner, or be cut short with "and others".
         if not stated or (len(shown) > len(stated) == known and (len(stated) == 1 or record.start >= 0)):
