@@ -14,13 +14,15 @@ TREES = {"entity": 250, "home": 80}
 LINEAR_SHARE = 0.4
 LEAST_SITES = 5  # that show a feature
 # So few sites cannot show every case, so the trees are told which way these features point, though not how far.
-FOR_A_ROW = """alone, is a main page; alone, is of the class; alone, is content; has a name; its own heading has its name;
-its own title has its name; stands out from its group; its group have other names; is at the root; values that are its own;
-has no page beside or above it; pages below it are of the class; pages below it carry its name; pages below it link to it;
-stands for its folder; is of another edition; has another short name; lies outside this page's edition folder;
-lies outside this page's user folder; is less likely one than this page; values that differ;
-its address starts a user's folder"""
-AGAINST_A_ROW = """alone, is another class's main page; alone, is of another class; alone, is message; alone, is list;
+FOR_A_ROW = """
+alone, is a main page; alone, is of the class; alone, is content; has a name; its own heading has its name;
+its own title has its name; stands out from its group; its group have other names; is at the root;
+values that are its own; has no page beside or above it; pages below it are of the class;
+pages below it carry its name; pages below it link to it; stands for its folder; is of another edition;
+has another short name; lies outside this page's edition folder; lies outside this page's user folder;
+is less likely one than this page; values that differ; its address starts a user's folder"""
+AGAINST_A_ROW = """
+alone, is another class's main page; alone, is of another class; alone, is message; alone, is list;
 alone, is junk; alone, is auxiliary; has the same name; has the same short name; values that agree; comes first;
 its group have the same name; is a translation; its name is in the template's title;
 its name is in the template's heading"""

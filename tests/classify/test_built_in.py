@@ -9,6 +9,8 @@ from support.pdfs import Text, pdf_bytes
 from webclass.analysis import Analyser
 from webclass.classify.classifier import Classifier
 from webclass.reading import RawPage
+from webclass.resolve.digest import digest
+from webclass.resolve.memory import resolve_all
 
 
 def page(title, *paragraphs, menu="", head=""):
@@ -144,5 +146,6 @@ FILES = {
 )  # fmt: skip
 def test_a_pdf_is_recognised(ontology, name, expected):
     body = pdf_bytes(*FILES[name], size=(842, 595) if name == "slides" else (595, 842))
-    verdict = Analyser(ontology).analyse(RawPage("https://site.example/files/31.pdf", body, "application/pdf")).verdict
-    assert (verdict.kind, verdict.subclass) == ("content" if expected else "junk", expected)
+    analysis = Analyser(ontology).analyse(RawPage("https://site.example/files/31.pdf", body, "application/pdf"))
+    rows = resolve_all([digest(analysis, ontology)], ontology).rows.values()
+    assert [row.data["class"] for row in rows if row.data["url"]] == [expected] * bool(expected)

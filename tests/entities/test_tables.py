@@ -98,7 +98,7 @@ def test_a_small_change_reads_little_of_a_large_host(web, ontology, tmp_path, mo
             member(f"Ana {name}", "Old College")
             for name in (f"Lim{'abcdefghij'[each % 10]}{'klmnopqrstuvwxyz'[each // 10]}" for each in (at, at + 1))
         ]
-        return web.call(f"{FOO}{at}/", f"W{at:x}Z 2027", committee=committee, **values)
+        return web.call(f"{FOO}{at}/", f"W{at:x}Z 2027", committee=committee, text=f"Workshop {at}", **values)
 
     loaded, load = [], StoredShelf._load
     with open_database(tmp_path / "large.db", ontology) as database:

@@ -108,8 +108,8 @@ def rows_with_pages(resolution, ontology):
 def test_a_conference_is_one_row_and_its_workshop_another(digests, ontology):
     rows = rows_with_pages(resolve_all([digests[url] for url in CONFERENCE], ontology), ontology)
     assert {url: (row["acronym"], row["start_date"], row["deadline"]) for url, (_, row) in rows.items()} == {
-        KELP: ("KELP 2031", "2031-09-08", "2031-03-03"),
-        KELP + "workshops/spore/": ("SPORE 2031", "2031-09-07", "2031-06-02"),
+        KELP: ("KELP", "2031-09-08", "2031-03-03"),
+        KELP + "workshops/spore/": ("SPORE", "2031-09-07", "2031-06-02"),
     }
     assert len(rows[KELP][1]["committee"]) == 3
 

@@ -1,5 +1,6 @@
 """Judges a page. Rules answer first, the shipped models refine that, then the user's models, and a label settles it."""
 
+import re
 from dataclasses import dataclass
 
 from webclass.classify.evidence import RuleBook, refines
@@ -15,6 +16,7 @@ from webclass.values.findings import Findings
 
 SURELY_JUNK = 0.8  # an error page wears its site's menus, which would mislead a model
 LEAST_MAIN = 0.02  # the chance from which a page's site is asked whether it is a main page
+FRONT_PAGE = re.compile(r"[^/?]+|.*/[^/.?]*\d\d")  # of a host, or of an edition's folder
 MOST_MAIN = 2  # classes of which it is asked
 
 
@@ -145,7 +147,14 @@ class Classifier:
                 for name, each in chances.items()
             }
         likeliest = sorted(chances, key=lambda name: (-chances[name], name))[:MOST_MAIN]
-        return _rounded({name: chances[name] for name in likeliest if chances[name] >= LEAST_MAIN})
+        # A front page may say next to nothing, and the pages below it all the more.
+        is_front = FRONT_PAGE.fullmatch(address(profile.url))
+        asked = (
+            name
+            for name in likeliest
+            if chances[name] >= LEAST_MAIN or (is_front and verdict.classes[name] >= LEAST_MAIN)
+        )
+        return _rounded({name: chances[name] for name in asked if name not in which_class.ruled_out})
 
     def _classify(self, profile: Profile, verdict: Verdict) -> None:
         label = self._label(profile.url)

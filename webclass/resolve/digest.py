@@ -8,22 +8,23 @@ from functools import lru_cache
 
 from webclass.analysis import Analysis
 from webclass.classify.verdict import Kind
-from webclass.extract.claims import Claim
+from webclass.extract.claims import Claim, threshold_of
 from webclass.extract.site_reading import IN_GROUP
-from webclass.knowledge import Ontology
+from webclass.knowledge import Ontology, PageClass
 from webclass.reading.document import Document, Region
 from webclass.reading.folding import words
 from webclass.resolve.hashing import hashed, page_id
 from webclass.resolve.identity import Identity, identities, knowledge_of, text_of
 from webclass.resolve.spellings import spellings_of, year_in
 from webclass.sites.addresses import DATED, is_edition
+from webclass.sites.decisions import LIKELY
 from webclass.sites.groups import shape
 from webclass.sites.profiles import Profile, Statement, key
 from webclass.sites.templates import MENU_REGIONS, checksum, menu, outer_lines, title_parts, wording
 from webclass.urls import address, host_of
 
 LEAST_CLASS = 0.15
-SURE_CLAIM = 0.5
+SURE_CLAIM = 0.3
 MOST_LINKS = 80
 MOST_HEADINGS = 3
 MOST_ABOUT = 3
@@ -75,7 +76,7 @@ def digest(analysis: Analysis, ontology: Ontology) -> Digest:
     _describe_template(page, document)
     statement = Statement.of(page.id, analysis.claims) if analysis.claims else None
     page.said = zlib.crc32(statement.packed) if statement else 0
-    return Digest(page, statement, text[:SEARCHED_TEXT] if page.site_class or page.kind == Kind.CONTENT else "")
+    return Digest(page, statement, text[:SEARCHED_TEXT] if page.site_class or page.main else "")
 
 
 def _describe_subject(page: Profile, document: Document, analysis: Analysis, ontology: Ontology) -> None:
@@ -90,15 +91,16 @@ def _describe_subject(page: Profile, document: Document, analysis: Analysis, ont
         each.text for each in document.blocks[:200] if each.level and each.region in (Region.MAIN, Region.HEADER)
     ]
     page.title, *page.headings = (sorted(telling(each[:200])) for each in (document.title, *headings[:MOST_HEADINGS]))
-    values = {name: _best_values(claims, name) for name in verdict.plausible_classes()}
+    best = {name: _best_claims(claims, ontology.classes[name]) for name in verdict.plausible_classes()}
+    values = {name: {each: [claim.value] for each, claim in found.items()} for name, found in best.items()}
     for name, found in values.items():
         page.names[name] = sorted(telling(" ".join(known[name].names(found))))
-        page.found[name] = sorted(found)
+        page.found[name] = {each: round(claim.confidence, 1) for each, claim in best[name].items()}
         telling_apart = (
             each.name for each in (*known[name].naming, *known[name].edition_from, *known[name].corroborating)
         )
         page.values[name] = {each: checksum(text_of(found[each][0])) for each in telling_apart if each in found}
-    subject = max(page.main, key=page.main.__getitem__) if page.best_main >= SURE_CLAIM else None
+    subject = max(page.main, key=page.main.__getitem__) if page.best_main >= LIKELY else None
     if identity := known.get(name := subject or page.page_class or page.site_class or ""):
         found = values.get(name, {})
         names = identity.names(found)
@@ -152,13 +154,15 @@ def _rounded(chances: dict[str, float]) -> dict[str, float]:
     return {str(name): round(float(chance) * 20) / 20 for name, chance in chances.items() if chance >= 0.025}
 
 
-def _best_values(claims: Sequence[Claim], name: str) -> dict[str, list[object]]:
-    """The page's sure values as one of a class, by attribute and the surest first."""
-    sure = [each for each in claims if each.page_class == name and not each.record and each.confidence >= SURE_CLAIM]
-    values: dict[str, list[object]] = {}
-    for claim in sorted(sure, key=lambda claim: -claim.confidence):
-        values.setdefault(claim.attribute, []).append(claim.value)
-    return values
+def _best_claims(claims: Sequence[Claim], page_class: PageClass) -> dict[str, Claim]:
+    """The page's surest claim for each attribute of a class, if it is sure enough."""
+    best: dict[str, Claim] = {}
+    for claim in sorted(claims, key=lambda claim: -claim.confidence):
+        is_own = claim.page_class == page_class.name and not claim.record and claim.attribute not in best
+        attribute = page_class.attributes.get(claim.attribute) if is_own else None
+        if attribute and claim.confidence >= min(threshold_of(attribute), SURE_CLAIM):
+            best[claim.attribute] = claim
+    return best
 
 
 def _about(document: Document, names: list[str], edition: int | None, identity: Identity) -> list[str]:

@@ -90,7 +90,7 @@ def _alone(page: Profile, name: str) -> Features:
         "values found": min(len(page.found.get(name, ())), 8) / 4,
         "length": page.length / 10,
     }
-    features |= {f"has {name} {attribute}": 1 for attribute in page.found.get(name, ())}
+    features |= {f"has {name} {attribute}": sureness for attribute, sureness in page.found.get(name, {}).items()}
     kinds = (Kind.CONTENT, Kind.AUXILIARY, Kind.LIST, Kind.MESSAGE, Kind.JUNK)
     return features | {f"alone, is {kind}": page.kinds.get(kind, 0) for kind in kinds}
 

@@ -35,7 +35,7 @@ class Profile(Record):
     site_class: str | None = None  # the likeliest of the classes whose entities have sites, unless none is likely
     joins: bool = False  # whether it can be an auxiliary page
     names: dict[str, list[str]] = field(default_factory=dict)  # by class, the telling words of the name that it claims
-    found: dict[str, list[str]] = field(default_factory=dict)  # by class, the attributes that it has a value for
+    found: dict[str, dict[str, float]] = field(default_factory=dict)  # by class and attribute, how sure its value is
     values: dict[str, dict[str, int]] = field(default_factory=dict)  # checksums of those that tell entities apart
     short: str = ""  # the short name that it claims, if its title has it too
     title: list[str] = field(default_factory=list)  # the telling words of its title
