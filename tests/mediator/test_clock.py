@@ -11,9 +11,10 @@ import pytest
 import vobject
 from selectolax.lexbor import LexborHTMLParser
 
-from support.catalogue import step
+from support.catalogue import quarry, step
 from support.said import Web, store
 from webclass.mediator.api import Mediator
+from webclass.mediator.timeline import timeline_of
 from webclass.mediator.watches.comparing import compare_entity, remind
 from webclass.mediator.web.access import Access
 from webclass.mediator.web.app import create_app
@@ -133,6 +134,16 @@ def test_reminders_are_of_open_deadlines(calls, server_time):
     assert told.keys() == {"EARTH", "PARIS", "VAGUE"}
     assert told["EARTH"] == ["deadline: 2026-12-30 AoE, in 8 h 59 min"]
     assert "zone not stated, today" in told["VAGUE"][0]
+
+
+def test_a_cancelled_call_is_not_open(own, server_time):
+    store(own.database, quarry(Web(own.ontology), cancelled=True), now=1_800_000_000)
+    assert own.search("QUARRY class:cfp").total == 1 and own.search("open QUARRY calls").total == 0
+    assert timeline_of(own.search("QUARRY"), 9, deadlines_only=False) == ([], False)
+    [entity] = own.search("QUARRY class:cfp")
+    assert remind(own.ontology.classes["cfp"], entity, {"reminded": []}, 365, server_time)[1] == []
+    own.search("QUARRY").export(out := io.StringIO(), "ics")
+    assert {event.status.value for event in vobject.readOne(out.getvalue()).vevent_list} == {"CANCELLED"}
 
 
 def test_a_zones_summer_name_is_no_change_to_a_watch(calls):

@@ -11,6 +11,8 @@ from webclass.errors import UserError
 from webclass.knowledge import load_ontology
 from webclass.mediator.api import Mediator
 from webclass.mediator.facets import facets_of
+from webclass.mediator.web.access import Access
+from webclass.mediator.web.app import create_app
 from webclass.store import open_database
 from webclass.store.curation import corrections
 from webclass.store.search import asking
@@ -128,8 +130,10 @@ def test_an_empty_answer_says_why(tables, query, note):
     assert results.total == 0 and note in results.notes[-1]
 
 
-def test_the_shell_counts_values_and_publish_reads_a_query_as_search_does(own, run):
+def test_values_are_counted_and_publish_reads_a_query_as_search_does(own, run):
     assert "2 values from 1 matching" in run("search", "evaluation #deadline").stderr
+    page = create_app(own, Access()).test_client().get("/search?q=evaluation %23deadline")
+    assert "2 values from 1 result" in page.text
     published = run("publish", "site", "medicol")
     assert "1 listed" in published.stdout and "also read as medical" in published.stderr
 

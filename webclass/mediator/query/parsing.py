@@ -129,13 +129,16 @@ def _by(fields: Sequence[Field], descending: bool, now: Present) -> Order:
 
 def _natural_order(condition: Condition, filters: Filters, named: Sequence[str]) -> Order | None:
     """With no words to rank by, the date that was asked about."""
+    classes = filters.glossary.ontology.classes
     for part in () if wanted_words(condition) else conjuncts(condition):
-        dated = part.parts if isinstance(part, AnyOf) else [part]
-        names = [each.fields[0].split(".") for each in dated if isinstance(each, Within | Steps | Passed)]
-        classes = filters.glossary.ontology.classes
-        fields = [Field(classes[name[0]], classes[name[0]].attributes[name[1]]) for name in names if name[0] in named]
+        tests: dict[Condition, Field] = {}
+        for test in part.parts if isinstance(part, AnyOf) else [part]:
+            if isinstance(test, Within | Steps | Passed):
+                owner, name, *_ = test.fields[0].split(".")
+                tests |= {test: Field(classes[owner], classes[owner].attributes[name])} if owner in named else {}
+        fields = list(tests.values())
         if fields and all(field.attribute.datatype == Datatype.DATE and not field.attribute.many for field in fields):
-            return _by(fields, False, filters.now)
+            return replace(_by(fields, False, filters.now), all_open=all(isinstance(test, Steps) for test in tests))
     return None
 
 

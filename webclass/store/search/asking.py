@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from webclass.store.search.compiling import Compiler, is_ahead, split_text, wanted_words
+from webclass.store.search.compiling import Compiler, split_text, step_test, unindexed, wanted_words
 from webclass.store.search.conditions import (
     EVERYTHING,
     LAST,
@@ -37,6 +37,7 @@ class Order:
     fields: tuple[str, ...]
     descending: bool = False
     minute: str | None = None  # for dates with steps: by the instant of the round that is current at this minute
+    all_open: bool = False  # every match has an open round, so the passed ones need not be read
 
 
 class Match(NamedTuple):
@@ -147,7 +148,7 @@ class Matches:
 
     def next_steps(self, wanted: Steps, limit: int) -> Sequence[str]:
         """For each of the first steps to close, the id of its entity."""
-        statement = self._beside(steps, entries.c.id).where(is_ahead(wanted))
+        statement = self._beside(steps, entries.c.id).where(step_test(wanted, steps))
         return self.connection.scalars(statement.order_by(steps.c.closes, entries.c.id).limit(limit)).all()
 
     def _select(self, *columns: Any) -> Select:
@@ -180,7 +181,8 @@ def _sorted_rows(order: Order) -> tuple[sa.Table, sa.ColumnElement[Any], sa.Colu
     if not order.minute:
         return values, values.c.key, values.c.field.in_(order.fields)
     is_next = (steps.c.next_after < order.minute) & (steps.c.closes >= order.minute)
-    return steps, steps.c.closes, steps.c.field.in_(order.fields) & (is_next | (steps.c.last_after < order.minute))
+    is_current = is_next if order.all_open else is_next | (steps.c.last_after < order.minute)
+    return steps, steps.c.closes, steps.c.field.in_(order.fields) & is_current
 
 
 def _sort_key(order: Order) -> sa.ColumnElement[Any]:
@@ -189,7 +191,7 @@ def _sort_key(order: Order) -> sa.ColumnElement[Any]:
         key = entries.c[order.fields[0]]
     else:
         table, column, test = _sorted_rows(order)
-        key = sa.select(column).where(table.c.entry == entries.c.entry, test).limit(1).scalar_subquery()
+        key = sa.select(column).where(table.c.entry == entries.c.entry, unindexed(test)).limit(1).scalar_subquery()
     return (key.desc() if order.descending else key.asc()).nulls_last()
 
 

@@ -81,10 +81,10 @@ class Compiler:
                 return entries.c.entry.in_(
                     sa.select(link.c.entry).where(link.c.field == f"{relation}.{LINK}", is_to_other)
                 )
-            case Steps():
-                return self._has_row(step := steps.alias(), is_ahead(condition, step))
-            case Passed(fields, minute):
-                return self._has_row(step := steps.alias(), step.c.field.in_(fields) & (step.c.closes < minute))
+            case Steps() | Passed():
+                step = steps.alias()
+                test = step_test(condition, step)
+                return self._has_row(step, unindexed(test) if self.probing else test)
         return self._has_value(condition)
 
     def evidence(self, topic: Topic) -> sa.CTE:
@@ -152,11 +152,18 @@ def _holds(padded: sa.ColumnElement[str], text: Condition) -> Clause:
     return (sa.and_ if isinstance(text, AllOf) else sa.or_)(*(_holds(padded, part) for part in text.parts))
 
 
-def is_ahead(wanted: Steps, step: sa.FromClause = steps) -> Clause:
+def step_test(wanted: Steps | Passed, step: sa.FromClause) -> Clause:
     """True of the rows of `steps` that meet the condition."""
-    tests = [step.c.closes >= wanted.since, step.c.day <= wanted.last_day, ~step.c.cancelled]
-    tests += [step.c.field.in_(wanted.fields)] if wanted.fields else []
-    return sa.and_(*tests, step.c.due if wanted.due_only else sa.true())
+    is_of_field = step.c.field.in_(wanted.fields) if wanted.fields else sa.true()
+    if isinstance(wanted, Passed):
+        return sa.and_(is_of_field, step.c.closes < wanted.minute)
+    is_due = step.c.due if wanted.due_only else sa.true()
+    return sa.and_(is_of_field, step.c.closes >= wanted.since, step.c.day <= wanted.last_day, ~step.c.cancelled, is_due)
+
+
+def unindexed(test: Clause) -> Clause:
+    """Makes SQLite read one entry's few rows, not search all that pass the test for those of the entry."""
+    return test.self_group().is_(sa.true())
 
 
 def is_text(condition: Condition) -> bool:
