@@ -86,6 +86,14 @@ def test_a_step_of_an_earlier_round_leaves_the_deadline_alone(web, database):
     assert (row(database)["deadline"], dates(database, "notification")) == ("2027-06-01", ["2027-03-15"])
 
 
+def test_confirming_a_deadline_that_is_an_abstracts_changes_no_step(ontology):
+    cfp, steps = ontology.classes["cfp"], [step("abstract", "2027-02-01"), step("submission", "2027-08-15")]
+    cells = {"deadline": [Value("2027-02-01", FOO)], "milestones": [Value(each, FOO) for each in steps]}
+    request = setting(ontology, cfp, cfp.attributes["deadline"], cells, ["2027-02-01"], "", ())
+    apply_corrections(cfp, cells, [Correction(0, 1, Action.SET, [], **request._asdict())])
+    assert (cells["deadline"], [each.value for each in cells["milestones"]]) == ([Value("2027-02-01")], steps)
+
+
 def test_a_round_that_is_announced_later_stands_beside_the_corrected_one(web, database):
     store(database, call(web, step("submission", "2027-02-01")))
     correct(database, FOO, "deadline", ["2027-02-08"])

@@ -65,9 +65,9 @@ def _doubt(
     rounds = {each.date: each.round for each in rounds_of(page_class, attribute, entity) if not each.track}
     stated = [*evidence(connection, ontology, entity["id"]), *disputed_values(connection, entity["id"])]
     candidates: dict[str, dict[str, Any]] = {}
-    for each in stated:
-        # The date of another round is no rival.
-        if each["attribute"] == name and (each["value"] == entity[name] or each["value"] not in rounds):
+    for each in (each for each in stated if each["attribute"] == name):
+        is_other_round = each["value"] in rounds and entity[name] not in (None, each["value"])
+        if not is_other_round:
             candidates.setdefault(each["value"], each)
     steps = (
         step

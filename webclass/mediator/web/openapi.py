@@ -133,7 +133,7 @@ def _schemas(ontology: Ontology) -> Json:
     clock = dict.fromkeys(("last_day", "time", "timezone", "instant"), maybe_text)
     step = _object(id=TEXT, title=TEXT, name=TEXT, place=TEXT, step=TEXT, due=FLAG, date=TEXT, **clock)
     place = {"source": maybe_text, "snippet": TEXT, "start": COUNT, "end": COUNT}
-    quoted = {"quote": _list(TEXT), "segments": _list(_object(text=TEXT, own=FLAG, struck=FLAG))}
+    quoted = {"stored": FLAG, "quote": _list(TEXT), "segments": _list(_object(text=TEXT, own=FLAG, struck=FLAG))}
     proof = _object(attribute=TEXT, ordinal=COUNT, value={}, confidence=NUMBER, **place, **quoted)
     measures = {"seconds": _maybe(NUMBER), "pages": COUNT, "harvest_rate": _maybe(NUMBER), "kinds": _map(COUNT)}
     run = _object(started_at=TEXT, ending=TEXT, **measures)

@@ -10,6 +10,7 @@ from webclass.mediator.review import disputed_values
 from webclass.reading import Document, Unreadable, read
 from webclass.resolve.display import worded
 from webclass.store import Database
+from webclass.store.curation.teaching import unstored
 from webclass.store.entities.entities import evidence
 from webclass.store.pages.pages import stored_page
 
@@ -29,11 +30,14 @@ def stored_document(database: Database, url: str) -> Document | None:
 def quoted(database: Database, values: list[Plain]) -> list[Plain]:
     """Adds to each value its `quote`: the text before it, its own, and the text after it.
 
-    `segments` has the same text, cut where the value or a struck-out passage begins and ends.
+    `segments` has the same text, cut where the value or a struck-out passage begins and ends. `stored` says
+    whether there is a copy of its source, which an imported list has not.
     """
     sources = list(dict.fromkeys(value["source"] for value in values if value["source"]))
     documents = {url: stored_document(database, url) for url in sources[:MOST_PAGES]}
-    return [value | _quote(value, documents.get(value["source"])) for value in values]
+    with database.read() as connection:
+        stored = set(sources).difference(unstored(connection, sources))
+    return [each | _quote(each, documents.get(each["source"])) | {"stored": each["source"] in stored} for each in values]
 
 
 def _quote(value: Plain, document: Document | None) -> Plain:

@@ -36,7 +36,7 @@ def setting(
 ) -> Request:
     """Replaces an attribute's values. For a column of a schedule it is an edit of that one step.
 
-    A date that is among the attribute's `claims` takes the hour and the zone that its page states.
+    A new date that is among the attribute's `claims` takes the hour and the zone that its page states.
     """
     schedule, texts = schedule_of(page_class, attribute.name), [each for each in given if str(each).strip()]
     if not schedule or attribute is schedule.attribute:
@@ -49,7 +49,8 @@ def setting(
     changes: dict[str, Any]
     if field == "date" and len(texts) == 1:
         changes = typed_step(ontology, attribute, str(texts[0]))
-        changes = _stated_clock(claims, changes["date"]) | changes
+        if changes["date"] not in (each.value for each in cells.get(attribute.name, ())):
+            changes = _stated_clock(claims, changes["date"]) | changes
     else:
         changes = {field: next(iter(typed_values(ontology, attribute, texts)), None)}
     is_emptied = changes == {"date": None}

@@ -48,7 +48,7 @@ class Schedule:
         return steps
 
     def edit_for(self, cells: Cells, name: str, changes: Mapping[str, Any] | None, round_: str | None) -> Edit | None:
-        """The edit that changes a column's step, or removes it. None if the column has no step to change.
+        """The edit that changes a column's step, or removes it. None if no step of its kind is to change.
 
         Without `round_`, a date goes to the round that it is clearly nearest to, and is refused if there is none.
         """
@@ -62,7 +62,7 @@ class Schedule:
             step = _nearest(rounds, changes["date"])
         if step and step.value["kind"] == columns.kind:
             return Edit(step.value, changes and dict(changes))
-        if not changes or "date" not in changes:
+        if not changes or "date" not in changes or (step and changes == {"date": step.value["date"]}):
             return None
         clock = {field: cells[name][0].value for field, name in columns.names.items() if cells.get(name)}
         return Edit(None, self._new_step(columns) | {"round": round_} | clock | dict(changes))
@@ -98,14 +98,15 @@ class Schedule:
             return corrected - unsaid.keys()
         columns, field = self.fields[name]
         value, shown = next(iter(given), None), self._shown(columns, before, cells)
-        if shown and shown.value["kind"] != columns.kind:
-            shown = None
+        is_stand_in = shown and shown.value["kind"] != columns.kind
+        is_new = field == "date" and not (shown and shown.value["date"] == value)
+        shown = None if is_stand_in else shown
         if field == "date" and value is None:
             edits = [Edit(each.value, None) for each in (*self._rounds(columns, before), shown) if each]
         elif shown:
             edits = [Edit(shown.value, {field: value})]
         else:
-            edits = [Edit(None, self._new_step(columns) | {"date": value})] if field == "date" else []
+            edits = [Edit(None, self._new_step(columns) | {"date": value})] if is_new else []
         corrected = self.edit(cells, edits) if edits else set()
         cells[name] = [Value(each) for each in given]
         return corrected | {name}
