@@ -77,7 +77,9 @@ def command(
     elif url and not remove:
         labels = [labelling.make_label(ontology, url, name or "", kind, _by_attribute(values))]
     with open_database(None, ontology, create=bool(labels)) as database:
-        if labels:
+        if labels and url:
+            _report(database, _label_one(database, labels[0]))
+        elif labels:
             _report(database, labelling.keep_labels(database, labels))
         elif url:
             click.echo(f"Removed the label of {labelling.unlabel_page(database, url)}")
@@ -97,6 +99,18 @@ def _by_attribute(values: tuple[str, ...]) -> dict[str, list[str]]:
             raise UserError(f"--value takes ATTRIBUTE=TEXT, not {value!r}")
         found[attribute.strip().lower()].append(text)
     return found
+
+
+def _label_one(database: Database, label: Label) -> list[Label]:
+    """Says on standard error which rows that changed, since one page may be all that states many."""
+    from webclass.learn.labelling import keep_labels
+    from webclass.mediator.changes import report
+    from webclass.store.curation.effects import observe
+
+    effect = observe(database, lambda inner: keep_labels(inner, [label]))
+    if effect.events:
+        click.echo(report(database.ontology, effect)["summary"], err=True)
+    return list(effect.result)
 
 
 def _report(database: Database, labels: list[Label]) -> None:

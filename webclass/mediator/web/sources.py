@@ -37,7 +37,9 @@ def quoted(database: Database, values: list[Plain]) -> list[Plain]:
     documents = {url: stored_document(database, url) for url in sources[:MOST_PAGES]}
     with database.read() as connection:
         stored = set(sources).difference(unstored(connection, sources))
-    return [each | _quote(each, documents.get(each["source"])) | {"stored": each["source"] in stored} for each in values]
+    return [
+        each | _quote(each, documents.get(each["source"])) | {"stored": each["source"] in stored} for each in values
+    ]
 
 
 def _quote(value: Plain, document: Document | None) -> Plain:
