@@ -226,7 +226,7 @@ def read(ontology, column, text):
         ("cfp.deadline_time", ["17:00", "5 PM", "5:00 p.m.", "17h", "17:00:00"], "17:00"),
         ("cfp.deadline_timezone", ["aoe", "Anywhere on Earth", "UTC-12", "-12:00"], "AoE"),
         ("cfp.deadline_timezone", ["cest", "CET", "Central European Time"], "CET"),
-        ("cfp.deadline_timezone", ["america/new york"], "America/New_York"),
+        ("cfp.deadline_timezone", ["europe/london", "London time"], "Europe/London"),
         ("cfp.page_limit", ["12", "+12"], 12),
         ("cfp.contact", ["Chairs@Foo.example", "mailto:chairs@foo.example"], "chairs@foo.example"),
         ("cfp.fees", ["student: €90", "label=student; amount=90; currency=eur"], ["student", 90, "EUR"]),

@@ -175,9 +175,8 @@ def dispute(mediator, name, *days):
     web, home = Web(mediator.ontology), f"https://{name}.example/"
     parts = [web.part(f"{home}{number}.html", home, deadline=day) for number, day in enumerate(days)]
     (claim,) = parts[0].statement.claims("cfp", 0)
-    parts[0].statement = Statement.of(
-        parts[0].statement.id, [replace(claim, details={"time": "17:00", "timezone": "JST"})]
-    )
+    timed = replace(claim, details={"time": "17:00", "timezone": "JST"})
+    parts[0] = replace(parts[0], statement=Statement.of(parts[0].statement.id, [timed]))
     store(mediator.database, web.call(home, name.upper(), links=[each.profile.url for each in parts]), *parts)
 
 

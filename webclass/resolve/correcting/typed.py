@@ -179,15 +179,14 @@ def _time(ontology: Ontology, text: str) -> str | None:
 
 
 def _zone(ontology: Ontology, text: str) -> str | None:
-    reader = clock_reader(ontology)
+    """The code that a page would give for the same zone."""
     text = f"UTC{text}" if text[:1] in "+-" else text
-    if reader.zone.fullmatch(text.upper()):
-        zone = reader.read(text.upper(), "").timezone
-        return None if zone and re.fullmatch(r"UTC(\+1[5-9]|-1[3-9]).*", zone) else zone
-    if zone := reader.names.get(fold(text).removesuffix(" time")) or reader.names.get(fold(text)):
-        return zone
-    named = {name.lower(): name for name in available_timezones() if "/" in name}
-    return named.get(text.lower().replace(" ", "_")) or (text.upper() if zone_named(text, ontology) else None)
+    place = next((each for each in available_timezones() if each.lower() == text.lower().replace(" ", "_")), None)
+    for spelling in (place or text, text.upper()):
+        for start, end, code in clock_reader(ontology).zones.zones_in(spelling, fold(spelling)):
+            if start == 0 and fold(spelling)[end:].strip() in ("", "time"):
+                return None if re.fullmatch(r"UTC(\+1[5-9]|-1[3-9]).*", code) else code
+    return place if place and zone_named(place, ontology) else None
 
 
 def _round(ontology: Ontology, text: str) -> str | None:
