@@ -170,28 +170,30 @@ def test_duplicates_are_suggested_until_the_user_tells_them_apart(mediator, api)
     assert (api("GET", "/review")["duplicates"], suggested("site:twin.example")) == ([], [])
 
 
-def dispute(mediator, name, *days):
+def dispute(mediator, name, *days, confidence=0.9):
     """Stores a call whose sub-pages each state another deadline, the first with its hour."""
     web, home = Web(mediator.ontology), f"https://{name}.example/"
     parts = [web.part(f"{home}{number}.html", home, deadline=day) for number, day in enumerate(days)]
     (claim,) = parts[0].statement.claims("cfp", 0)
-    timed = replace(claim, details={"time": "17:00", "timezone": "JST"})
+    timed = replace(claim, confidence=confidence, details={"time": "17:00", "timezone": "JST"})
     parts[0] = replace(parts[0], statement=Statement.of(parts[0].statement.id, [timed]))
     store(mediator.database, web.call(home, name.upper(), links=[each.profile.url for each in parts]), *parts)
 
 
-def test_review_lists_the_open_disputes_soonest_first_until_they_are_settled(mediator, api, monkeypatch):
+def test_review_lists_the_open_doubts_soonest_first_until_they_are_settled(mediator, api, monkeypatch):
     monkeypatch.setattr(clock, "current_time", lambda: datetime(YEAR, 1, 11, 3, tzinfo=UTC).astimezone())
-    dispute(mediator, "later", f"{YEAR}-03-01", f"{YEAR}-03-08")
-    dispute(mediator, "closed", f"{YEAR}-01-02", f"{YEAR}-01-09")
-    dispute(mediator, "sooner", f"{YEAR}-01-03", f"{YEAR}-01-10")  # that day lasts in the far west
-    sooner, later = api("GET", "/review")["deadlines"]
-    assert (sooner["entity"]["acronym"], later["entity"]["acronym"]) == ("SOONER", "LATER")
-    assert sorted(each["quote"][1] for each in later["candidates"]) == [f"{YEAR}-03-01", f"{YEAR}-03-08"]
+    dispute(mediator, "later", f"{YEAR}-03-01", f"{YEAR}-09-08")
+    dispute(mediator, "closed", f"{YEAR - 1}-06-02", f"{YEAR}-01-09")
+    dispute(mediator, "sooner", f"{YEAR - 1}-06-03", f"{YEAR}-01-10")  # that day lasts in the far west
+    dispute(mediator, "unsure", f"{YEAR}-02-01", confidence=0.65)
+    dispute(mediator, "sure", f"{YEAR}-02-01")
+    *_, later = listed = api("GET", "/review")["deadlines"]
+    assert [each["entity"]["acronym"] for each in listed] == ["SOONER", "UNSURE", "LATER"]
+    assert sorted(each["quote"][1] for each in later["candidates"]) == [f"{YEAR}-03-01", f"{YEAR}-09-08"]
     api("PUT", f"/entities/{later['entity']['id']}/corrections/deadline", {"values": [f"{YEAR}-03-01"]})
     settled = api("GET", f"/entities/{later['entity']['id']}")
     assert (settled["entity"]["deadline_time"], settled["entity"]["deadline_timezone"]) == ("17:00", "JST")
-    assert (settled["disputed"], len(api("GET", "/review")["deadlines"])) == ([], 1)
+    assert (settled["disputed"], len(api("GET", "/review")["deadlines"])) == ([], 2)
 
 
 @pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
@@ -266,11 +268,11 @@ def test_rows_are_merged_removed_and_labelled_in_a_browser(mediator, browse, api
     tab.wait_for_url("**/search?class=cfp")
     assert f"CAAB {YEAR}: removed" in tab.locator("#notice:visible").inner_text()
 
-    dispute(mediator, "baz", f"{YEAR}-03-01", f"{YEAR}-03-08")
+    dispute(mediator, "baz", f"{YEAR}-03-01", f"{YEAR}-09-08")
     tab.goto("/review")
-    tab.locator("#deadlines form", has_text=f"8 Mar {YEAR}").get_by_role("button").click()
+    tab.locator("#deadlines form", has_text=f"8 Sep {YEAR}").get_by_role("button").click()
     tab.get_by_text("No open deadline is doubtful").wait_for()
-    assert [each["deadline"] for each in mediator.search("site:baz.example")] == [f"{YEAR}-03-08"]
+    assert [each["deadline"] for each in mediator.search("site:baz.example")] == [f"{YEAR}-09-08"]
     lines = tab.locator("[data-steady] li")
     lines.first.get_by_role("button", name="Junk").dblclick(delay=150)
     lines.first.get_by_text("Labelled junk").wait_for()
