@@ -8,7 +8,17 @@ from typing import Any
 
 from webclass.resolve.corrections import Corrections
 from webclass.resolve.hashing import hashed
-from webclass.resolve.identity import LINKED, NAME_ALONE, NEARBY, OTHER_PAGE, SAME_TEXT, SERIES, USER_MERGE, Identity
+from webclass.resolve.identity import (
+    LINKED,
+    NAME_ALONE,
+    NAMESAKE,
+    NEARBY,
+    OTHER_PAGE,
+    SAME_TEXT,
+    SERIES,
+    USER_MERGE,
+    Identity,
+)
 from webclass.resolve.subjects import Subject
 
 
@@ -92,10 +102,6 @@ def _join(of: dict[int, Cluster], holdings: list[tuple[int, int, float]], fit: F
 def _groups(strengths: dict[Cluster, float], fit: Fit) -> list[list[Cluster]]:
     """Those that fit exactly the same others become one, so what might be either of two entities joins neither."""
     clusters = list(strengths)
-    if max(strengths.values()) == NEARBY:
-        pages = [each for each in clusters if each.has_page]
-        bare = [each for each in clusters if not each.speaks]
-        return [pages + [each for each in bare if fit(pages[0], each, NEARBY)]] if len(pages) == 1 else []
     fits = {one: {one} for one in clusters}
     for at, one in enumerate(clusters):
         for other in clusters[:at]:
@@ -119,9 +125,10 @@ def _fit(one: Cluster, other: Cluster, strength: float, identity: Identity) -> b
         return False
     if strength <= NAME_ALONE and one.has_page and other.has_page:
         return False
-    if strength < LINKED and any(
-        set(marks).isdisjoint(other.marks.get(name, marks)) for name, marks in one.marks.items()
-    ):
+    if strength == NEARBY and one.speaks and other.speaks:
+        return False
+    differing = {name for name, marks in one.marks.items() if set(marks).isdisjoint(other.marks.get(name, marks))}
+    if strength < LINKED and differing - (set() if strength == NEARBY else {NAMESAKE}):
         return False
     if strength == SAME_TEXT or not one.names or not other.names:
         return True

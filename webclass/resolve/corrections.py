@@ -48,7 +48,7 @@ class Correction(Record):
 def anchors(subject: Subject, edition: int | None, least: float = OTHER_PAGE) -> list[int]:
     """Hashes for the subject itself, and for each page that it is at."""
     pages = [key for key, strength in subject.keys if subject.url and least <= strength < USER_MERGE]
-    return [subject.id, *(hashed(key, edition) for key in pages)]
+    return [*filter(None, (subject.id, subject.same_as)), *(hashed(key, edition) for key in pages)]
 
 
 def traces(subject: Subject, identity: Identity) -> Iterator[int]:

@@ -9,7 +9,7 @@ from zlib import crc32
 import orjson
 
 from webclass.extract.claims import Claim
-from webclass.knowledge import PageClass
+from webclass.knowledge import Attribute, PageClass
 from webclass.resolve.clustering import Cluster
 from webclass.resolve.correcting.applying import apply_corrections, fixed_values
 from webclass.resolve.corrections import Action, Corrections
@@ -99,12 +99,15 @@ class Builder:
         corrections = self._corrections.on(Action.SET, subjects)
         values, disputed = self._claimed(voices, fixed_values(page_class, corrections))
         values = self._mentioned(mentions, lead) | with_entries(self._shelf, page_class, subjects, values, entry)
+        values = {name: self._named(page_class.attributes.get(name), found) for name, found in values.items()}
         corrected = apply_corrections(page_class, values, corrections)
         values = {name: values[name] for name in page_class.attributes if values.get(name)}
         for name, found in values.items():
             if related := page_class.attributes[name].related:
+                counts = Counter(text_of(each.value) for each in found)
                 for each in found:
-                    subject = mention(self._identities[related], page_class.attributes[name], each.value, lead)
+                    twice = counts[text_of(each.value)] > 1
+                    subject = mention(self._identities[related], page_class.attributes[name], each.value, lead, twice)
                     each.mention = self.mentions.setdefault(subject.id, subject).id
         cited_at = (each.source for subject in mentions for each in self._citations[subject.id])
         subclasses = [subject.subclass for subject in subjects if subject.subclass in page_class.subclasses]
@@ -127,6 +130,11 @@ class Builder:
             disputed={name: sides for name, sides in disputed.items() if name not in corrected},
         )
 
+    def _named(self, attribute: Attribute | None, values: list[Value]) -> list[Value]:
+        """Without the mentions whose words cannot name an entity of the related class."""
+        identity = self._identities.get(attribute.related or "") if attribute else None
+        return [each for each in values if identity.is_name(text_of(each.value))] if identity else values
+
     def _claimed(self, voices: list[Subject], corrected: Mapping[str, Any]) -> tuple[Cells, Cells]:
         """The values that stand, and those in dispute."""
         if not voices:
@@ -140,8 +148,9 @@ class Builder:
         return _cells(settled), _cells(settled.disputed)
 
     def _mentioned(self, mentions: list[Subject], lead: Subject) -> dict[str, list[Value]]:
-        """The fullest name, and of other values the commonest. An entity's own page leaves them only its name."""
-        naming = [each.name for each in self._identities[lead.page_class].naming[:1]]
+        """A person's fullest name, else the commonest value. An entity's own page leaves them only its name."""
+        identity = self._identities[lead.page_class]
+        naming = [each.name for each in identity.naming[:1]]
         values = {}
         for name in naming if lead.url else {name for subject in mentions for name in subject.said}:
             if saying := [subject for subject in mentions if name in subject.said]:
@@ -149,6 +158,8 @@ class Builder:
                 if name not in naming and len(saying) > 1:
                     votes = Counter(text_of(subject.said[name]) for subject in saying)
                     best = max(saying, key=lambda subject: votes[text_of(subject.said[name])])
+                elif identity.comparison == "AsOrganization":  # the longest spelling may well be a slip
+                    best = max(saying, key=lambda each: (" " in each.names[0], len(self._citations[each.id])))
                 first = self._citations[best.id][0]
                 values[name] = [Value(best.said[name], first.source, first.snippet, first.confidence)]
         return values

@@ -11,7 +11,7 @@ from webclass.knowledge import Attribute, Datatype, Ontology, PageClass
 from webclass.knowledge.nodes import Ref
 from webclass.resolve.hashing import hashed
 from webclass.resolve.spellings import spellings_of, year_in
-from webclass.urls import address, host_of
+from webclass.urls import address, site_of
 
 # How surely a shared key makes two subjects one. The ontology's keys have strengths on the same scale, up to 1.
 USER_MERGE = 2.0
@@ -20,10 +20,11 @@ SAME_TEXT = 0.87
 OTHER_PAGE = 0.85
 LINKED = 0.8
 NAME_ALONE = 0.2
-NEARBY = 0.05  # a bare name, on the host of a page of that name
+NEARBY = 0.05  # a name, on a site that has it elsewhere too
 SERIES = 0.0
 
 VALUES_IN_A_KEY = 3
+NAMESAKE = "(namesake)"  # marks that count only against a NEARBY key
 
 Values = Mapping[str, Sequence[Any]]
 
@@ -122,8 +123,27 @@ class Identity:
     def page_key(self, at: str) -> int:
         return hashed(self.page_class.name, "page", at)
 
-    def nearby_key(self, name: str, url: str) -> int:
-        return hashed(self.page_class.name, "nearby", self.spellings.forms["AsWords"](name), host_of(url))
+    def is_name(self, text: str) -> bool:
+        return self.spellings.is_name(self.comparison, text)
+
+    def value_said(self, name: str, text: str) -> Any:
+        """What a mention's words give as an attribute's value: of "Physics Dept., A and B", the institution A."""
+        if self._compared[name] == "AsInstitution":
+            text = next(iter(self.spellings.institutions.named_in(text)), "")
+        return {"name": text} if text and self.page_class.attributes[name].related else text
+
+    def nearby_keys(self, name: str, url: str) -> list[int]:
+        """Keys that the spellings of a name share on one site."""
+        forms = self.spellings.forms["AsPerson" if self.comparison == "AsPerson" else "AsWords"](name)
+        return [hashed(self.page_class.name, "nearby", form, site_of(url)) for form in forms]
+
+    def namesake_marks(self, values: Values, name: str, twice: bool = False) -> dict[str, list[int]]:
+        """On one site a name is one person, unless it is frequent or listed twice: then the institutions must agree."""
+        if self.comparison != "AsPerson" or not (twice or self.spellings.is_frequent(name)):
+            return {}
+        places = (each for each in self.corroborating if self._compared[each.name] == "AsInstitution")
+        forms = [hashed(form) for each in places for form in self._spelled(each, values, short=True)]
+        return {NAMESAKE: forms} if forms else {}
 
     def is_yearly(self, subclass: str | None) -> bool:
         node = self.page_class.subclasses.get(subclass or "", self.page_class.root).node

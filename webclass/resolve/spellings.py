@@ -1,14 +1,14 @@
 """When two spellings may name one thing."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import lru_cache
-from itertools import chain
 
 from rapidfuzz import fuzz
 
 from webclass.knowledge import Ontology
 from webclass.reading.folding import words
+from webclass.values.institution_names import UNIVERSITY, institution_names
 from webclass.values.names import names_of, word_list
 from webclass.values.places import country_code
 
@@ -36,8 +36,9 @@ class Spellings:
         self._names = names_of(ontology)
         self._filler = word_list(ontology, "FillerWord")
         self._generic = word_list(ontology, "GenericNameWord") | self._filler
-        self._university = word_list(ontology, "UniversityStem")
+        self.institutions = institution_names(ontology)
         cached = lru_cache(maxsize=8192)
+        self.is_frequent = self._names.is_frequent
         self.telling = cached(self._telling)
         self.agree = cached(self._agree)
         self.is_unit = cached(self._names_a_unit)
@@ -48,9 +49,17 @@ class Spellings:
             "AsTitle": cached(
                 lambda text: ("".join(self._unnumbered(text, ORDINAL_OR_YEAR)),) if self.telling(text) else ()
             ),
-            "AsOrganization": cached(lambda text: (self._whole_name(text),)),
+            "AsOrganization": lambda text: (" ".join(self.institutions.spelling(text)),),
             "AsInstitution": cached(self._institutions),
         }
+
+    def is_name(self, comparison: str, text: str) -> bool:
+        """False for a placeholder, a paper's title as an organization's name, or an institution's as an event's."""
+        if comparison == "AsOrganization":
+            return bool(self.telling(text) or self.is_unit(text) or len(text) < 4) and not self.institutions.is_title(
+                text
+            )
+        return comparison != "AsTitle" or (bool(self.telling(text)) and not self.institutions.is_known(text))
 
     def _agree(self, comparison: str, one: str, other: str, loosely: bool) -> bool:
         """Whether the names can be one thing's. Loosely is enough where something better than a name says so."""
@@ -81,37 +90,19 @@ class Spellings:
 
     def _institutions(self, text: str) -> tuple[str, ...]:
         """The institutions that an affiliation names. A unit does not count: many institutions have one so called."""
-        parts = self._parts(text)
-        named = [part for part in parts if any(map(self._is_institution, part))]
-        others = [part for part in parts if not self._is_unit(part)]
-        named = named or others[:1] + [part for part in others[1:] if len(part) == 1 and part[0].upper() in text]
-        # Beside a person's name, "Ohio State" is Ohio State University and "Porto Univ." the University of Porto.
-        stems = (self._stems(word for word in part if not self._is_university(word)) for part in named[:2])
-        return tuple(" ".join(sorted(set(each))) for each in stems)
-
-    def _whole_name(self, text: str) -> str:
-        """In any order, unless the order is all there is: York University is not the University of York."""
-        name = [word for word in chain(*self._parts(text)) if word not in self._filler]
-        stems = self._stems(name)
-        return " ".join(stems if len(name) == 2 and any(map(self._is_institution, name)) else sorted(set(stems)))
-
-    def _stems(self, name: Iterable[str]) -> list[str]:
-        return [word[:3] if self._is_institution(word) else word for word in name if word not in self._filler]
+        named = [name for name in self.institutions.named_in(text) if not self.is_unit(name)]
+        # Beside a person's name, "Ohio State" is Ohio State University, and "Samsung AI Centre" is Samsung.
+        forms = [" ".join(word for word in self.institutions.spelling(name) if word != UNIVERSITY) for name in named]
+        return tuple(dict.fromkeys(filter(None, [*forms, *map(self.institutions.company, named)])))
 
     def _names_a_unit(self, text: str) -> bool:
         """Whether the name is one that many institutions give a part of theirs, such as "Department of Physics"."""
         return not self._names.units.isdisjoint(words(text).split()) and all(map(self._is_unit, self._parts(text)))
 
     def _is_unit(self, name: list[str]) -> bool:
-        if self._names.units.isdisjoint(name) or any(map(self._is_institution, name)):
+        if self._names.units.isdisjoint(name) or not self._names.institutions.isdisjoint(name):
             return False
         return name[0] in self._names.units or all(word in self._filler or self._names.is_common(word) for word in name)
-
-    def _is_university(self, word: str) -> bool:
-        return self._is_institution(word) and word[:3] in self._university
-
-    def _is_institution(self, word: str) -> bool:
-        return word in self._names.institutions or word in self._university
 
     def _initials(self, text: str) -> str:
         """What "Massachusetts Institute of Technology" is called for short."""

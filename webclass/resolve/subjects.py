@@ -17,7 +17,7 @@ from webclass.resolve.settling.constraints import rules_of
 from webclass.resolve.settling.settle import Authority, Settled, Source, settle
 from webclass.resolve.shelf import Posting, Record, Shelf
 from webclass.sites.profiles import Profile, Statement, earlier_statement
-from webclass.urls import address
+from webclass.urls import address, site_of
 
 NO_DIGITS = str.maketrans("", "", "0123456789")
 
@@ -40,6 +40,7 @@ class Subject(Record):
     said: dict[str, Any] = field(default_factory=dict)  # by a mention, which has no pages
     knowledge: str = ""
     entity: int = 0
+    same_as: int = 0  # shared by equal mentions on other sites, so that a correction holds for them all
     kept_in: str = ""  # the name of the imported list or catalogue whose entry it is
 
     @property
@@ -87,7 +88,8 @@ def site_subjects(
         values = settle(identity.page_class, sources_of(shelf, subject))
         _identify(subject, identity, _plain(values), keys, edition, home.address)
         if subject.names and identity.has_site and not identity.edition_from:
-            subject.keys.append([identity.nearby_key(subject.names[0], home.url), NEARBY])
+            subject.keys += [[each, NEARBY] for each in identity.nearby_keys(subject.names[0], home.url)]
+            subject.marks |= identity.namesake_marks(_plain(values), subject.names[0])
         # A page that points to a site named after its subject, and is no such site itself, is an aggregator's.
         named = any(word in home.address.lower() for word in home.name[:8] if len(word) > 2)
         second_hand = bool(home.about) and not named and not pages
@@ -159,18 +161,26 @@ def entry_claims(page_class: PageClass, claims: Sequence[Claim]) -> dict[str, li
     return found
 
 
-def mention(identity: Identity, attribute: Attribute, value: Any, referrer: Subject) -> Subject:
-    """The subject of a class-valued value. Equal mentions are one subject, if they say more than a name."""
+def mention(identity: Identity, attribute: Attribute, value: Any, referrer: Subject, twice: bool = False) -> Subject:
+    """The subject of a class-valued value. `twice` says that the referrer lists another of the same name.
+
+    Equal mentions are one subject if they say more than a name, and for people if they are on one site too.
+    """
     name, given = text_of(value), value if isinstance(value, dict) else {}
     facts = tuple((each, text_of(given[each])) for each in identity.mentionable if given.get(each))
     edition = referrer.edition if attribute.related == referrer.page_class else None
     subject = _mention(identity, name, given.get("url") or None, facts, edition)
-    if subject.keys:
+    at = referrer.url or (referrer.pages[0][0] if referrer.pages else None)
+    nearby = [[key, NEARBY] for key in identity.nearby_keys(name, at)] if at and identity.has_site else []
+    if not subject.keys:
+        # The records of a list speak with one voice: an author of three of its papers is one person.
+        voice = referrer.pages[0][2] if referrer.record else referrer.id
+        return replace(subject, id=hashed(subject.id, voice), keys=nearby)
+    if not at or identity.comparison != "AsPerson":
         return subject
-    nearby = [[identity.nearby_key(name, referrer.url), NEARBY]] if referrer.url and identity.has_site else []
-    # The records of a list speak with one voice: an author of three of its papers is one person.
-    voice = referrer.pages[0][2] if referrer.record else referrer.id
-    return replace(subject, id=hashed(subject.id, voice), keys=nearby)
+    marks = identity.namesake_marks({each: [text] for each, text in facts}, name, twice)
+    number = hashed(subject.id, site_of(at), bool(marks))
+    return replace(subject, id=number, keys=subject.keys + nearby, marks=subject.marks | marks, same_as=subject.id)
 
 
 @lru_cache(maxsize=4096)
@@ -179,8 +189,8 @@ def _mention(
 ) -> Subject:
     page_class = identity.page_class
     said: dict[str, Any] = {each.name: name for each in identity.naming[:1]}
-    said |= {each: {"name": text} if page_class.attributes[each].related else text for each, text in facts}
-    values = {each: [value] for each, value in said.items()}
+    values = {each: [text] for each, text in (*said.items(), *facts)}
+    said |= {each: value for each, text in facts if (value := identity.value_said(each, text))}
     edition = identity.edition(values) or edition
     number = hashed("mention", page_class.name, name, link, facts, edition)
     # It speaks after the records of lists, and the fullest name first.

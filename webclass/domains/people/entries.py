@@ -8,13 +8,14 @@ from webclass.reading.folding import fold
 from webclass.values.findings import Findings
 from webclass.values.layout import bold_end, lines_saying, links_in, matches_in
 from webclass.values.names import EDGES, UNSPACED, Names, names_of
+from webclass.values.places.gazetteer import gazetteer_of, key
 
 LONGEST_LINE = 100_000
 BULLET = re.compile(r"[\W\d_]*")
 WORD_REST = re.compile(r"\w*")
 RUN_MARK = re.compile("[,;、，·•|]")
 PREFIX = re.compile(r"([^:：,()]{2,50})[:：] ?")
-NAME_END = re.compile(r"[,;:(\[（|/@<，、·•]| [-–—]|[-–—] |[–—]")
+NAME_END = re.compile(r"[,;:(\[（|/@<，、·•]| [-–—]|[-–—] |[–—]|(?<=[a-zà-ÿ]{5})\. ")
 PIECE = re.compile(r"(?:[^,;()、，·•|]|\([^()]*\))+")
 GROUP = re.compile(r"(?:[^;()]|\([^()]*\))+")
 NEXT_WORD = re.compile(r", ?([\w.]+)(?= ?(?:$|[,;(\[/|–—-]))")
@@ -129,12 +130,24 @@ def _entry(findings: Findings, names: Names, line: Block, start: int, end: int) 
     text = findings.document.text
     head = text[start : min(end, start + 120)]
     for length in _name_lengths(findings, names, head, start):
-        if name := names.person(head[:length]):
+        if (name := names.person(head[:length])) and not _is_campus(findings, head[:length]):
             if (after := NEXT_WORD.match(head, length)) and names.is_generation(after[1]):
                 name, length = names.clean(f"{name}, {after[1]}"), after.end()
             stop = start + len(head[:length].rstrip())
             return Entry(name, start, stop, line, end)
     return None
+
+
+def _is_campus(findings: Findings, text: str) -> bool:
+    """Whether it is like "RWTH Aachen", and so no surname in capitals with a given name."""
+    acronym, _, town = text.partition(" ")
+    is_short = acronym.isupper() and acronym.isalpha() and 1 < len(acronym) < 6
+    is_known = is_short and names_of(findings.ontology).is_familiar(f"{town} {acronym}")
+    return (
+        is_short
+        and not is_known
+        and any(each.thousands > 100 for each in gazetteer_of(findings.ontology).cities(key(town)))
+    )
 
 
 def _name_lengths(findings: Findings, names: Names, head: str, start: int) -> list[int]:
@@ -146,7 +159,9 @@ def _name_lengths(findings: Findings, names: Names, head: str, start: int) -> li
     marked = [link.end - start for link in links_in(findings, start, start + first)[:1]]
     marked.append(bold_end(findings.document, start) - start)
     lengths = [length for length in marked if 3 < length < first and head[length:].lstrip()[:1].isupper()]
-    lengths = [length for length in lengths if head[length] != " " or " " in head[length + 1 : first].strip()] + [first]
+    lengths = [length for length in lengths if head[length] != " " or " " in head[length + 1 : first].strip()]
+    employers = matches_in(findings, findings.ontology.concept("KnownInstitution"), start + 6, start + first)
+    lengths += [each.start - start for each in employers[:1]] + [first]  # "Ana Lima Netflix"
     if len(stops) > 1 and head[first] == "," and not names.is_common(fold(head[:first])):
         lengths.append(stops[1])  # "Lima, Ana"
     elif len(stops) > 1 and head[first] == "(":

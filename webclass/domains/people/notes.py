@@ -6,6 +6,7 @@ from webclass.domains.people.entries import NEXT_WORD, Entry
 from webclass.knowledge import Phrases
 from webclass.reading.folding import words
 from webclass.values.findings import Findings
+from webclass.values.institution_names import institution_names
 from webclass.values.layout import matches_in
 from webclass.values.locating import squashed
 from webclass.values.names import EDGES, names_of, word_list
@@ -52,12 +53,14 @@ def _after_degrees(findings: Findings, entry: Entry) -> int:
 
 
 def _affiliation(findings: Findings, entry: Entry, start: int, end: int) -> str | None:
-    """The words of a span, unless they are an address, a field's label, a degree or a remark."""
+    """The words of a span, unless they are an address, a field's label, a degree, a title or a remark."""
     text, names = findings.document.text[start:end], names_of(findings.ontology)
     note = text.strip(EDGES + ".")
     if len(note) < 2 or not note[0].isalpha() or note.islower() or "@" in note or "://" in note or YEAR.search(note):
         return None
     if any(said(findings, kind, start, end) for kind in ("OwnPageLabel", "CompanyProduct")):
+        return None
+    if "," not in note and institution_names(findings.ontology).is_title(note):
         return None
     if any(said(findings, kind, start, end) for kind in ("UniversityWord", "InstitutionWord", "KnownInstitution")):
         return note

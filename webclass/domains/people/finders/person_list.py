@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 from webclass.domains.people.entries import Entry, entries_in
 from webclass.domains.people.notes import LONGEST_NOTE, TITLE_END, describe
 from webclass.domains.people.owner import OPEN_PERIOD, opening_lines
+from webclass.domains.people.programmes import heads_a_body, is_in_programme
 from webclass.domains.people.roster import roster
 from webclass.domains.people.titles import PART
 from webclass.knowledge import Attribute, Phrases
@@ -21,6 +22,7 @@ from webclass.values.names import names_of
 
 CLOSED_PERIOD = re.compile(r"\b(?:19|20)\d\d ?[-–—] ?(?:[A-Za-z.]+ )?((?:19|20)\d\d)\b")
 MOST_NAMESAKES = 4
+LONGEST_LABEL = 100
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,15 @@ def _listed(findings: Findings, options: _Options) -> Iterator[tuple[Entry, floa
         if other_role or _has_left(findings, entry):
             continue
         labels = list(takewhile(lambda label: label.index not in of_other_list, entry.labels))
-        wanted = next((verdict for label in labels if (verdict := _judge(findings, label, options))), 0)
+        wanted, label = next(
+            ((verdict, each) for each in labels if (verdict := _judge(findings, each, options))), (0, None)
+        )
+        if (
+            wanted >= 0
+            and not (label and heads_a_body(findings, label.start, label.end))
+            and is_in_programme(findings, entry)
+        ):
+            continue
         if wanted > 0:
             yield entry, 0.85, "under its heading"
         elif wanted == 0 and _says(findings, entry, options.role):
@@ -114,6 +124,8 @@ def _judge(findings: Findings, label: Block, options: _Options) -> int:
     against = matches_in(findings, options.not_under, label.start, label.end)
     if label.index not in lines_with(findings, options.under):
         return -bool(against)
+    if len(label.text) > LONGEST_LABEL and not label.text.endswith(":") and not TITLE_END.search(label.text):
+        return 0  # a sentence that happens to have the word
     title = TITLE_END.split(label.text)[0]
     both = names_of(findings.ontology).conjunction.search(title) or "&" in title
     return 1 if both or not against else -1
@@ -155,7 +167,9 @@ def _in_prose(findings: Findings, options: _Options) -> Iterator[tuple[Entry, fl
             if matches_in(findings, options.apart_from.role, line.start, colon):
                 continue
             for entry in entries_in(findings, line, colon):
-                if not _says(findings, entry, options.apart_from.role):
+                if not _says(findings, entry, options.apart_from.role) and (
+                    heads_a_body(findings, line.start, colon) or not is_in_programme(findings, entry)
+                ):
                     yield _linked(findings, entry), 0.75, "after its label"
     for match in findings.matches(options.cue):
         end = sentence_at(document, match.start)[1]

@@ -1,0 +1,58 @@
+"""Tells the people of an event's programme, its authors and those who chair a slot, from the event's own."""
+
+import re
+from urllib.parse import urlsplit
+
+from webclass.domains.people.entries import Entry
+from webclass.domains.people.owner import opening_lines
+from webclass.domains.people.titles import PART
+from webclass.reading.folding import words
+from webclass.values.findings import Findings
+from webclass.values.layout import matches_in
+
+HOUR = r"(?<![\d.:/])[012]?\d[:.h][0-5]\d(?![\d.]\d)"
+SLOT = re.compile(rf"^\W?{HOUR}|{HOUR} ?(?:[ap]\.?m\.?)? ?[-–—~] ?{HOUR}", re.IGNORECASE)
+COMMITTEE = re.compile(r"comm?i[ts]|chair")  # as in "Comité de programme"
+REACH = 3  # lines between a slot's hour and its people
+LONGEST_NAME = 45  # of a programme's heading
+
+
+def is_in_programme(findings: Findings, entry: Entry) -> bool:
+    """Whether the page, a heading above or an hour nearby shows that the person is named in a programme."""
+    if findings.once(_page_is_a_programme):
+        return True
+    if any(_names_a_programme(findings, label.start, label.end) or SLOT.search(label.text) for label in entry.labels):
+        return True
+    lines = findings.document.blocks[max(entry.line.index - REACH, 0) : entry.line.index + 1]
+    return any(SLOT.search(line.text, 0, 80) for line in lines)
+
+
+def heads_a_body(findings: Findings, start: int, end: int) -> bool:
+    """Whether a label is like "General Chairs" or "Program Committee", and not like "Chair" or "Chairs' welcome"."""
+    document, concept = findings.document, findings.ontology.concept
+    parts = [part for part in document.words[start:end].split() if part != "co"]
+    is_group = matches_in(findings, concept("PeopleGroup"), start, end) and not document.text.count(":", start, end - 1)
+    is_of_a_slot = matches_in(findings, concept("Slot"), start, end) or SLOT.search(document.text[start:end])
+    return 1 < len(parts) < 5 and bool(is_group) and not is_of_a_slot
+
+
+def _page_is_a_programme(findings: Findings) -> bool:
+    document = findings.document
+    headings = [line for line in opening_lines(findings)[:4] if line.level == 1]
+    for line in [*document.blocks[: bool(document.title)], *headings]:
+        if any(
+            _names_a_programme(findings, *part.span()) for part in PART.finditer(document.text, line.start, line.end)
+        ):
+            return True
+    path = re.sub(r"(/index)?(\.\w+)*/?$", "", urlsplit(document.url).path)
+    ending = words(" ".join(path.split("/")[-2:])).split()
+    phrases = {words(each) for each in findings.ontology.concept("Programme")}
+    return not phrases.isdisjoint(ending) and not COMMITTEE.search(" ".join(ending))
+
+
+def _names_a_programme(findings: Findings, start: int, end: int) -> bool:
+    """Whether a few words end in one such as "Schedule", or in that and a number."""
+    found = matches_in(findings, findings.ontology.concept("Programme"), start, end)
+    rests = (findings.document.text[match.end : end] for match in found)
+    is_short = end - start <= LONGEST_NAME and not COMMITTEE.search(findings.document.words, start, end)
+    return is_short and any(not any(map(str.isalpha, rest)) for rest in rests)
