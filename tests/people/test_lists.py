@@ -162,3 +162,50 @@ def test_the_pages_own_logo_and_its_buttons_are_no_sponsors(ontology):
 def test_an_affiliation_is_given_without_its_countrys_code(ontology):
     (ana,) = value_of(ontology, "cfp", "committee", f"{HEADING}<li>Ana Lima (Acme, DE)")
     assert ana["affiliation"] == "Acme"
+
+
+CHAIRS = "<h2>General Chairs</h2><p>Max Ott, Lund University"
+PROGRAMMES = {
+    "a slot's chair": "<h3>9:00–10:30 Tides</h3><p>Chair: Li Na<p>Ana Lima, Bo Chen and Eve van Roy<p>On Sand",
+    "a chair in brackets": "<h2>Schedule</h2><h3>Tides (Chair: Li Na)</h3><p>Ana Lima, Bo Chen and Eve van Roy",
+    "a welcome": "<p><b>9.00 Welcome by the Workshop Chairs</b><p>Ana Lima, Bo Chen and Eve van Roy",
+    "a row of a timetable": "<table><tr><td>14:00<td>Waves<br>Li Na (chair)</table>",
+    "a panel's organizers": "<h2>Accepted Workshops</h2><h3>Waves</h3><p>Organizers: Ana Lima, Bo Chen",
+}
+
+
+@pytest.mark.parametrize("programme", PROGRAMMES.values(), ids=PROGRAMMES)
+def test_the_people_of_a_programme_are_not_the_events_chairs(ontology, programme):
+    assert name_of(ontology, "cfp", "chairs", programme + CHAIRS) == ["Max Ott"]
+
+
+@pytest.mark.parametrize(
+    ("title", "url"),
+    [("Program at a Glance | FOO", "https://site.example/a"), ("FOO", "https://site.example/agenda.php")],
+)
+def test_a_programme_page_has_chairs_only_under_a_heading_of_their_own(ontology, title, url):
+    html = f"<title>{title}</title><p><b>Chair</b><p>Li Na<p>Ana Lima, Bo Chen and Eve van Roy{CHAIRS}"
+    assert name_of(ontology, "cfp", "chairs", html, url) == ["Max Ott"]
+
+
+@pytest.mark.parametrize(
+    ("line", "name"),
+    [
+        ("Max Ott, Jr., Lund University", "Max Ott Jr."),
+        ("Max Ott, III (Lund University)", "Max Ott III"),
+        ("Max Ott, M.Sc., Ph.D., Lund University", "Max Ott"),
+        ("Max Ott, MA, Lund University", "Max Ott"),
+        ("Max ‘Mac’ Ott, Lund University", "Max Ott"),
+        ("Max in 't Ott, Lund University", "Max in 't Ott"),
+    ],
+)
+def test_what_goes_with_a_name_stays_out_of_the_affiliation(ontology, line, name):
+    (found,) = value_of(ontology, "cfp", "committee", f"{HEADING}<li>{line}")
+    assert (found["name"], found["affiliation"]) == (name, "Lund University")
+
+
+def test_a_long_committee_in_one_paragraph(ontology):
+    people = [f"Ana {first}{second}ko" for first in "BDFGHKLMNPRSTVZ" for second in "aeiou"]
+    people += [name.replace("Ana", given) for given in ("Eve", "Rui", "Ida") for name in people]
+    html = f"{HEADING}<p>" + ", ".join(f"{name} (Lund University)" for name in people)
+    assert name_of(ontology, "cfp", "committee", html) == people

@@ -5,7 +5,7 @@ from webclass.mediator.query.glossary import Glossary, glossary_of
 from webclass.mediator.query.parsing import Part
 from webclass.store import Database
 from webclass.store.search.asking import Matches
-from webclass.store.search.conditions import EVERYTHING, Condition, OfClass, all_of, any_of
+from webclass.store.search.conditions import EVERYTHING, Condition, NotBare, OfClass, all_of, any_of, conjuncts
 
 MOST_PARTS = 12  # that are tried one by one
 EMPTY_DATABASE = 'The database is empty. Fill it with `webclass crawl CLASS --query "TOPIC"`, or try `webclass demo`.'
@@ -25,6 +25,8 @@ def why_empty(database: Database, query: Query) -> str:
         if not count(classes):
             name, plural = query.classes[0], glossary.plural(database.ontology.classes[query.classes[0]].root)
             return f"No {plural} are stored yet. Run `webclass crawl {name}` to find some."
+        if bare := count(*(each for each in conjuncts(query.condition) if not isinstance(each, NotBare))):
+            return f"Nothing matches but {bare:,} known only by name. Add include:mentions to list such rows."
         parts = query.parts[:MOST_PARTS]
         for part in parts:
             if not count(classes, part.condition):

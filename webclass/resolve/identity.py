@@ -133,12 +133,13 @@ class Identity:
         return {"name": text} if text and self.page_class.attributes[name].related else text
 
     def nearby_keys(self, name: str, url: str) -> list[int]:
-        """Keys that the spellings of a name share on one site."""
-        forms = self.spellings.forms["AsPerson" if self.comparison == "AsPerson" else "AsWords"](name)
+        """Keys that a name has on one site. Only a person's rare name is known again in another spelling."""
+        is_rare = self.comparison == "AsPerson" and not self.spellings.is_frequent(name)
+        forms = self.spellings.forms["AsPerson" if is_rare else "AsWords"](name)
         return [hashed(self.page_class.name, "nearby", form, site_of(url)) for form in forms]
 
     def namesake_marks(self, values: Values, name: str, twice: bool = False) -> dict[str, list[int]]:
-        """On one site a name is one person, unless it is frequent or listed twice: then the institutions must agree."""
+        """On one site a name is one person, unless it is frequent or listed twice at two institutions."""
         if self.comparison != "AsPerson" or not (twice or self.spellings.is_frequent(name)):
             return {}
         places = (each for each in self.corroborating if self._compared[each.name] == "AsInstitution")

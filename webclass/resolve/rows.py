@@ -53,7 +53,7 @@ def rows_of(shelf: Shelf, identities: Mapping[str, Identity], entities: Collecti
         values = {
             name: [
                 _shown(each, attributes[name], targets)
-                for each in found
+                for each in _once_each(found, targets)
                 if not each.mention or targets.get(each.mention, 0) not in (0, entity.id)
             ]
             for name, found in entity.values.items()
@@ -81,6 +81,16 @@ def rows_of(shelf: Shelf, identities: Mapping[str, Identity], entities: Collecti
         yield Row(
             entity.page_class, names[0] if names else None, entity.link, entity.edition, data, values, entity.disputed
         )
+
+
+def _once_each(values: list[Value], targets: Mapping[int, int]) -> list[Value]:
+    """Without the values in which another page spells an entity that is already there."""
+    sources: dict[int, str | None] = {}
+    return [
+        each
+        for each in values
+        if each.mention not in targets or sources.setdefault(targets[each.mention], each.source) == each.source
+    ]
 
 
 def _shown(value: Value, attribute: Attribute, targets: Mapping[int, int]) -> Value:

@@ -55,11 +55,13 @@ class Spellings:
 
     def is_name(self, comparison: str, text: str) -> bool:
         """False for a placeholder, a paper's title as an organization's name, or an institution's as an event's."""
+        if comparison not in ("AsOrganization", "AsTitle"):
+            return True
+        if self._generic.issuperset(self._unnumbered(text)) and not (text.isupper() and len(text.split()) == 1):
+            return False
         if comparison == "AsOrganization":
-            return bool(self.telling(text) or self.is_unit(text) or len(text) < 4) and not self.institutions.is_title(
-                text
-            )
-        return comparison != "AsTitle" or (bool(self.telling(text)) and not self.institutions.is_known(text))
+            return not self.institutions.is_title(text)
+        return not self.institutions.is_known_university(text)
 
     def _agree(self, comparison: str, one: str, other: str, loosely: bool) -> bool:
         """Whether the names can be one thing's. Loosely is enough where something better than a name says so."""

@@ -144,7 +144,7 @@ def notice_subjects(
             _identify(
                 subject, identity, _plain(values), keys, said.get(EDITION), subject.link and address(subject.link)
             )
-            if subject.names or (subject.kept_in and subject.link):
+            if (subject.names or subject.link) if subject.kept_in else any(map(identity.is_name, subject.names)):
                 yield subject, values
 
 
@@ -176,7 +176,7 @@ def mention(identity: Identity, attribute: Attribute, value: Any, referrer: Subj
         # The records of a list speak with one voice: an author of three of its papers is one person.
         voice = referrer.pages[0][2] if referrer.record else referrer.id
         return replace(subject, id=hashed(subject.id, voice), keys=nearby)
-    if not at or identity.comparison != "AsPerson":
+    if not at or identity.comparison != "AsPerson" or name[1:2] == ".":  # an initial needs its institution to agree
         return subject
     marks = identity.namesake_marks({each: [text] for each, text in facts}, name, twice)
     number = hashed(subject.id, site_of(at), bool(marks))

@@ -18,7 +18,6 @@ ARTICLE = re.compile(r"^[Tt]he ")
 UNIVERSITY = "university"
 LEAST_TITLE = 5  # words, without any that heads the name of a body
 MOST_NAMED = 3
-LARGE_TOWN = 150  # thousands of people
 
 
 class _Part(IntEnum):
@@ -74,16 +73,15 @@ class InstitutionNames:
                 del tokens[-1]  # "IBM Research Zurich"
         elif len(tokens) == 2 and not word_list(self._ontology, "TwoUniversities").isdisjoint(tokens):
             return tuple(tokens)  # York University is not the University of York
-        return tuple(sorted({self._town(token) for token in tokens}))
+        return tuple(sorted(set(tokens)))
 
     def company(self, name: str) -> str:
         """The well-known body that a name begins with, as "Samsung AI Centre" does, or nothing."""
         first, *rest = self._tokens(name) or [""]
         return first if first in self._known and UNIVERSITY not in rest else ""
 
-    def is_known(self, name: str) -> bool:
-        """Whether the name is no more than that of a well-known institution."""
-        return key(name) in self._known or " ".join(self._tokens(name)) in self._full
+    def is_known_university(self, name: str) -> bool:
+        return self._is_known(name) and self._kind(name) is _Part.UNIVERSITY
 
     def is_title(self, text: str) -> bool:
         """Whether it is too long for a body's name, having no word such as "Institute" or "Programme"."""
@@ -91,6 +89,10 @@ class InstitutionNames:
         ends = {*tokens[:1], *tokens[-1:]}
         is_body = self._is_headed(tokens) or not word_list(self._ontology, "BodyWord").isdisjoint(ends)
         return text.count(" ") >= LEAST_TITLE - 1 and len(tokens) > 3 and (not is_body or "?" in text)
+
+    def _is_known(self, name: str) -> bool:
+        """Whether the name is no more than that of a well-known institution."""
+        return key(name) in self._known or " ".join(self._tokens(name)) in self._full
 
     def _is_headed(self, tokens: list[str]) -> bool:
         heads = (self._names.institutions, self._names.units, self._known)
@@ -106,16 +108,6 @@ class InstitutionNames:
             elif word not in self._dropped:
                 tokens += self._words.get(word, word).split()
         return tokens
-
-    def _town(self, token: str) -> str:
-        """One code for the names of a large town in several languages."""
-        towns = (
-            gazetteer_of(self._ontology).cities(token) if len(token) > 3 and not self._names.is_common(token) else []
-        )
-        town = max(
-            (each for each in towns if each.thousands > LARGE_TOWN), key=lambda each: each.own_name, default=None
-        )
-        return f"{town.country}{town.thousands}" if town else token
 
     def _is_country(self, text: str) -> bool:
         return bool(country_code(self._ontology, text.strip(" .")))
@@ -149,8 +141,8 @@ class InstitutionNames:
             return _Part.NOTHING
         spelling = set(self.spelling(part))
         if UNIVERSITY in spelling or "polytechnic" in spelling or {"institute", "technology"} < spelling:
-            return _Part.UNIVERSITY if len(tokens) > 1 or self.is_known(part) else _Part.NOTHING
-        if self.is_known(part) or tokens[0] in self._known or not names.institutions.isdisjoint(tokens):
+            return _Part.UNIVERSITY if len(tokens) > 1 or self._is_known(part) else _Part.NOTHING
+        if self._is_known(part) or tokens[0] in self._known or not names.institutions.isdisjoint(tokens):
             return _Part.INSTITUTION
         if not names.units.isdisjoint(tokens):
             return _Part.OTHER if "national" in tokens else _Part.UNIT
@@ -166,7 +158,7 @@ class InstitutionNames:
         tokens = part.split()
         for count in range(1, len(tokens)):
             name, rest = " ".join(tokens[:count]), self._tokens(" ".join(tokens[count:]))
-            is_whole = self.is_known(name) or self._tokens(name)[-1:] == [UNIVERSITY]
+            is_whole = self._is_known(name) or self._tokens(name)[-1:] == [UNIVERSITY]
             if (
                 is_whole
                 and self._kind(name) is _Part.UNIVERSITY

@@ -205,9 +205,9 @@ class Names:
         return middles_agree and (a[-1].is_surname(b[-1]) or has_two_surnames)
 
     def is_frequent(self, name: str) -> bool:
-        """Whether many people are likely to bear the name: it is little more than a frequent surname."""
+        """Whether many people are likely to bear the name: it has a frequent surname, or only one word."""
         parts = [part.whole for part in self._parts(name)]
-        return len(parts) < 2 or len(parts[0]) == 1 or not self._surnames.isdisjoint((parts[0], parts[-1]))
+        return len(parts) < 2 or not self._surnames.isdisjoint((parts[0], parts[-1]))
 
     def is_common(self, word: str) -> bool:
         """Whether a folded word is an ordinary one, and so no part of a name."""

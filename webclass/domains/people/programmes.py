@@ -21,7 +21,8 @@ def is_in_programme(findings: Findings, entry: Entry) -> bool:
     """Whether the page, a heading above or an hour nearby shows that the person is named in a programme."""
     if findings.once(_page_is_a_programme):
         return True
-    if any(_names_a_programme(findings, label.start, label.end) or SLOT.search(label.text) for label in entry.labels):
+    labels = entry.labels or findings.document.headings_above(entry.line)
+    if any(_names_a_programme(findings, label.start, label.end) or SLOT.search(label.text) for label in labels):
         return True
     lines = findings.document.blocks[max(entry.line.index - REACH, 0) : entry.line.index + 1]
     return any(SLOT.search(line.text, 0, 80) for line in lines)

@@ -42,7 +42,7 @@ from webclass.store.search.conditions import (
 NUMBERS = (Datatype.INTEGER, Datatype.NUMBER)
 # Each of these adds several subqueries, and the databases take only so many.
 MAX_RELATIONAL, MAX_NAMES, MAX_WORDS = 12, 20, 12
-OWN_NAMES = ("class", "site", "url", "has", "sort", "today", "about", "at", *STAMPS)
+OWN_NAMES = ("class", "site", "url", "has", "sort", "include", "today", "about", "at", *STAMPS)
 
 
 @dataclass(frozen=True)

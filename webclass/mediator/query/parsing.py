@@ -10,6 +10,7 @@ from webclass.mediator.query.filters import OWN_NAMES, Field, Filters
 from webclass.mediator.query.glossary import glossary_of
 from webclass.mediator.query.periods import read_period
 from webclass.mediator.query.question import Question
+from webclass.mediator.query.relations import field_of
 from webclass.mediator.query.tokens import AND, CLOSE, NOT, OPEN, OR, Kind, QueryError, Token, spelled, tokenise
 from webclass.mediator.query.words import Stored, WordReader
 from webclass.resolve.clock import Present
@@ -20,12 +21,16 @@ from webclass.store.search.conditions import (
     EVERYTHING,
     NOTHING,
     STAMPS,
+    AllOf,
     AnyOf,
     Condition,
+    NamedBy,
     Not,
+    NotBare,
     OfClass,
     Passed,
     Steps,
+    Topic,
     Within,
     all_of,
     any_of,
@@ -72,7 +77,9 @@ def parse(
 ) -> Query:
     glossary = glossary_of(ontology)
     tokens = tokenise(text, lambda name: name in OWN_NAMES or bool(glossary.named(name)))
-    days, sorts = _take(tokens, "today"), _take(tokens, "sort")
+    days, sorts, includes = _take(tokens, "today"), _take(tokens, "sort"), _take(tokens, "include")
+    if unknown := [each for each in includes if each.text.lower() not in ("mention", "mentions")]:
+        raise QueryError(f"{unknown[0]}: write include:mentions")
     now = Present.at(today)
     now = Present.at(read_period(days[-1].text, now.day)[0]) if days else now
     if now.day.year not in YEARS:
@@ -90,12 +97,14 @@ def parse(
         *(filters.condition(Token(Kind.FILTER, token.text.partition(".")[0], "has", ":")) for token in asked)
     )
     whole = all_of(scope or EVERYTHING, condition, has_wanted if asked else EVERYTHING)
+    if not includes and not _follows_a_relation(condition):
+        whole = all_of(whole, NotBare(_establishing(ontology)))
     named = [part.page_class for part in conjuncts(whole) if isinstance(part, OfClass)] or classes
     return Query(
         whole,
         named,
         now,
-        spelled([*tokens, *asked, *sorts[-1:], *days[-1:]]),
+        spelled([*tokens, *asked, *includes[-1:], *sorts[-1:], *days[-1:]]),
         " ".join(parser.typed),
         parser.given,
         wanted,
@@ -110,6 +119,18 @@ def _take(tokens: list[Token], name: str) -> list[Token]:
     taken = [token for token in tokens if token.name == name]
     tokens[:] = [token for token in tokens if token.name != name]
     return taken
+
+
+def _follows_a_relation(condition: Condition) -> bool:
+    """Whether it asks for what others name, such as the authors on a topic. Those count even as bare mentions."""
+    if isinstance(condition, AllOf | AnyOf):
+        return any(map(_follows_a_relation, condition.parts))
+    return isinstance(condition, NamedBy | Topic)
+
+
+def _establishing(ontology: Ontology) -> tuple[str, ...]:
+    attributes = ((owner, each) for owner in ontology.classes.values() for each in owner.attributes.values())
+    return tuple(field_of(owner, each) for owner, each in attributes if each.node.one("wc:establishes", False))
 
 
 def _order(text: str, filters: Filters, classes: Sequence[str]) -> Order:

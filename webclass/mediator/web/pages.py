@@ -111,7 +111,9 @@ def merge(id: str) -> str:
     (page_class, found, _), others, problem = named_entity(id), [], ""
     try:
         if text("q"):
-            matches = mediator().search(text("q"), page_class.name, limit=ROWS_TO_MERGE).with_classes()
+            matches = (
+                mediator().search(f"{text('q')} include:mentions", page_class.name, limit=ROWS_TO_MERGE).with_classes()
+            )
             others = [each for of, each in matches if of is page_class and each["id"] != found["id"]]
         else:
             others = duplicates_of(mediator(), page_class, found, ROWS_TO_MERGE)

@@ -17,7 +17,7 @@ from webclass.resolve.value import Value
 from webclass.store.database.schema import to_json
 from webclass.store.database.statements import among, chunks, execute_many, select_among, upsert
 from webclass.store.entities.class_tables import STAMPS, cell, class_tables, field_column, has_column
-from webclass.store.search.index import reindex
+from webclass.store.search.index import OWN_LINK, reindex
 from webclass.store.tables.entities import aliases, disputes, entities, evidence, history
 from webclass.store.tables.observed import runs
 
@@ -65,7 +65,10 @@ class _Writer:
         execute_many(connection, history.insert(), list(self._events(rows, heads)))
         self._remove()
         self._touch(self._outcome.checked - {head["id"] for head in heads})
-        exported = [(row.page_class, row.data | _stamps(head)) for row, head in zip(rows, heads, strict=True)]
+        exported = [
+            (row.page_class, row.data | _stamps(head) | {OWN_LINK: row.link})
+            for row, head in zip(rows, heads, strict=True)
+        ]
         reindex(connection, self._ontology, exported, list(self._outcome.removed))
 
     def _head(self, row: Row) -> dict[str, Any]:

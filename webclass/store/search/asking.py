@@ -8,16 +8,17 @@ import sqlalchemy as sa
 
 from webclass.store.search.compiling import Compiler, split_text, step_test, unindexed, wanted_words
 from webclass.store.search.conditions import (
-    EVERYTHING,
     LAST,
     STAMPS,
     Condition,
     Not,
+    NotBare,
     OfClass,
     Steps,
     Words,
     all_of,
     any_of,
+    conjuncts,
 )
 from webclass.store.search.ranking import scores, topics_in
 from webclass.store.tables.search import entries, full_text, spellings, steps, values
@@ -137,7 +138,10 @@ class Matches:
         """A field's values, each as it is shown, with its key and the number of matches that have it."""
         count = sa.func.count().label("count")
         keys = sa.select(values.c.key, count).where(values.c.field == field)
-        if self.condition not in (EVERYTHING, OfClass(field.partition(".")[0])):
+        narrowing = [
+            each for each in conjuncts(self.condition) if not isinstance(each, NotBare)
+        ]  # those have no values
+        if narrowing not in ([], [OfClass(field.partition(".")[0])]):
             entry = values.c.entry if self.total() <= FEW else values.c.entry + 0  # "+ 0" keeps SQLite on the field
             keys = keys.where(entry.in_(self._select(entries.c.entry)))
         top = keys.group_by(values.c.key).order_by(count.desc(), values.c.key).limit(limit).subquery()

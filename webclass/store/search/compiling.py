@@ -17,6 +17,7 @@ from webclass.store.search.conditions import (
     NamedBy,
     Naming,
     Not,
+    NotBare,
     OfClass,
     OnSite,
     Passed,
@@ -67,6 +68,10 @@ class Compiler:
                 return entries.c.addresses.contains(text, autoescape=True)
             case Stamped(stamp, low, high):
                 return sa.and_(entries.c[stamp] >= low, entries.c[stamp] < high)
+            case NotBare(relations):
+                link = values.alias()
+                tests = link.c.field.in_([f"{each}.{LINK}" for each in relations]), link.c.key == entries.c.id
+                return entries.c.bare.is_not(True) | sa.select(link.c.entry).where(*tests).correlate(entries).exists()
             case Topic():
                 return entries.c.id.in_(sa.select(self.evidence(condition).c.id))
             case NamedBy(relation, other):

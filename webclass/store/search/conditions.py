@@ -130,6 +130,13 @@ class InAddress:
 
 
 @dataclass(frozen=True)
+class NotBare:
+    """The entity has a page, a link or a value beside its name, or one of the relations ("cfp.committee") names it."""
+
+    fields: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Not:
     part: Condition
 
@@ -158,6 +165,7 @@ Condition = (
     | OfClass
     | OnSite
     | InAddress
+    | NotBare
     | Not
     | AllOf
     | AnyOf

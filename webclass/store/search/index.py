@@ -18,7 +18,8 @@ from webclass.store.tables.search import entries, full_text, page_texts, spellin
 from webclass.urls import host_of
 
 Entity = Mapping[str, Any]
-VERSION = 3  # raised with the format when what is indexed changes, so that `refresh_index` redoes the rest
+VERSION = 4  # raised with the format when what is indexed changes, so that `refresh_index` redoes the rest
+OWN_LINK = "@link"  # beside an entity's values: where others say that its own page is
 MAX_WORDS_LENGTH = 30_000  # characters of each of an entity's three weights of text
 SPELLING_LENGTHS = range(4, 30)
 
@@ -67,7 +68,10 @@ def refresh_index(connection: sa.Connection, ontology: Ontology) -> None:
     is_stale = entries.c.version.is_distinct_from(VERSION) & entries.c.page_class.in_(ontology.classes)
     for ids in chunks(connection.scalars(sa.select(entries.c.id).where(is_stale)).all()):
         stored = [
-            (row.page_class, orjson.loads(row.data) | {stamp: getattr(row, stamp) for stamp in STAMPS})
+            (
+                row.page_class,
+                orjson.loads(row.data) | {stamp: getattr(row, stamp) for stamp in STAMPS} | {OWN_LINK: row.link},
+            )
             for row in select_among(connection, _STORED, ids)
         ]
         reindex(connection, ontology, stored, ())
@@ -127,9 +131,15 @@ def _entry(entry: int, page_class: PageClass, entity: Entity) -> dict[str, Any]:
         "addresses": " ".join(urls).lower(),
         "year": _year(page_class, entity),
         "focus": max(sum(len(values_of(each, entity)) for each in topical_attributes(page_class)), 1) ** -0.5,
+        "bare": _is_bare(page_class, entity),
         "version": VERSION,
         **{stamp: entity.get(stamp) or "" for stamp in STAMPS},
     }
+
+
+def _is_bare(page_class: PageClass, entity: Entity) -> bool:
+    others = (name for name, each in page_class.attributes.items() if each not in title_attributes(page_class))
+    return not (entity["url"] or entity.get(OWN_LINK)) and all(entity.get(name) in (None, []) for name in others)
 
 
 def _year(page_class: PageClass, entity: Entity) -> int | None:

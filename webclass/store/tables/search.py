@@ -23,6 +23,7 @@ entries = Table(
     Column("addresses", Text, nullable=False),
     Column("year", Integer),  # which says how lately it was evidence of a topic
     Column("focus", Double),  # what one of its topics counts for: the more it has, the less
+    Column("bare", Boolean),  # it has no page, no link and no value but a name
     Column("version", Integer),  # of the code that indexed it
     Index("wc_search_by_title", "page_class", "title", "id"),
     Index("wc_search_by_subclass", "page_class", "subclass"),
