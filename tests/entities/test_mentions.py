@@ -24,6 +24,8 @@ def names(found, page_class):
         ["Technical University of Munich", "TU München", "Technische Universität München (TUM)", "TUM"],
         ["University of California, San Diego", "UC San Diego", "UCSD", "University of California at San Diego"],
         ["Massachusetts Institute of Technology", "MIT", "MIT Media Lab", "CSAIL, MIT, Cambridge, USA"],
+        ["University College London", "University College, London", "UCL"],
+        ["University of Bristol", "Bristol"],
         ["University of Milan", "Università degli Studi di Milano"],
         ["Lumora", "Lumora, Inc.", "Lumora GmbH, Berlin"],
         ["Chinese Academy of Sciences", "Institute of Tides, Chinese Academy of Sciences"],

@@ -18,6 +18,7 @@ ARTICLE = re.compile(r"^[Tt]he ")
 UNIVERSITY = "university"
 LEAST_TITLE = 5  # words, without any that heads the name of a body
 MOST_NAMED = 3
+LONGEST_AFFILIATION = 400  # characters that are read
 
 
 class _Part(IntEnum):
@@ -53,7 +54,7 @@ class InstitutionNames:
 
         "Dept. of Physics, Univ. of Porto and CERN, Switzerland" names "Univ. of Porto" and "CERN".
         """
-        parts = [(part, self._kind(part)) for part in self._parts(affiliation)]
+        parts = [(part, self._kind(part)) for part in self._parts(affiliation[:LONGEST_AFFILIATION])]
         best = max((kind for _, kind in parts), default=_Part.NOTHING)
         if best is _Part.NOTHING:
             return ()
@@ -68,6 +69,8 @@ class InstitutionNames:
         first, *others = SEPARATOR.split(name)
         tokens = self._tokens(" ".join([first, *(each for each in others if not self._is_country(each))]))
         tokens = self._tokens(self._full[whole]) if (whole := " ".join(tokens)) in self._full else tokens
+        if len(tokens) == 1 and tokens[0] not in self._known and self._is_town(tokens[0]):
+            tokens.insert(0, UNIVERSITY)  # as an affiliation, "Bristol" is the University of Bristol
         if UNIVERSITY not in tokens:
             while len(tokens) > 1 and tokens[0] in self._known and gazetteer_of(self._ontology).knows(tokens[-1]):
                 del tokens[-1]  # "IBM Research Zurich"
@@ -109,6 +112,9 @@ class InstitutionNames:
                 tokens += self._words.get(word, word).split()
         return tokens
 
+    def _is_town(self, text: str) -> bool:
+        return any(each.own_name and each.thousands > 50 for each in gazetteer_of(self._ontology).cities(key(text)))
+
     def _is_country(self, text: str) -> bool:
         return bool(country_code(self._ontology, text.strip(" .")))
 
@@ -116,7 +122,10 @@ class InstitutionNames:
         parts: list[str] = []
         for text in filter(None, (each.strip(EDGES) for each in SEPARATOR.split(affiliation))):
             before = self._tokens(parts[-1]) if parts else []
-            if key(text) in self._campuses and UNIVERSITY in before and before[-1] in self._campused:
+            has_campuses = UNIVERSITY in before and before[-1] in self._campused and key(text) in self._campuses
+            # "University College, London" has no name without its town.
+            is_unnamed = before[-1:] in (["college"], ["technology"]) and all(map(self._names.is_common, before))
+            if has_campuses or (is_unnamed and self._names.units.isdisjoint(before) and self._is_town(text)):
                 parts[-1] += f", {text}"
             else:
                 parts += self._conjoined(text)
@@ -139,7 +148,7 @@ class InstitutionNames:
         tokens, names = self._tokens(part), self._names
         if not tokens or self.is_title(part) or self._is_country(part):
             return _Part.NOTHING
-        spelling = set(self.spelling(part))
+        spelling = set(self.spelling(part) if self._is_known(part) else tokens)
         if UNIVERSITY in spelling or "polytechnic" in spelling or {"institute", "technology"} < spelling:
             return _Part.UNIVERSITY if len(tokens) > 1 or self._is_known(part) else _Part.NOTHING
         if self._is_known(part) or tokens[0] in self._known or not names.institutions.isdisjoint(tokens):

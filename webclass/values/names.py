@@ -205,9 +205,12 @@ class Names:
         return middles_agree and (a[-1].is_surname(b[-1]) or has_two_surnames)
 
     def is_frequent(self, name: str) -> bool:
-        """Whether many people are likely to bear the name: it has a frequent surname, or only one word."""
+        """Whether many people are likely to bear the name: a frequent surname with a short or frequent given name."""
         parts = [part.whole for part in self._parts(name)]
-        return len(parts) < 2 or not self._surnames.isdisjoint((parts[0], parts[-1]))
+        is_plain = len(parts) < 3 and all(
+            len(part) < 6 or part in self._given or part in self._surnames for part in parts
+        )
+        return len(parts) < 2 or (is_plain and not self._surnames.isdisjoint(parts))
 
     def is_common(self, word: str) -> bool:
         """Whether a folded word is an ordinary one, and so no part of a name."""

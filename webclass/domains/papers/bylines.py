@@ -23,7 +23,7 @@ INITIALS_LAST = re.compile(r"((?:[^\W\d_][\w'’-]+ ){0,2}[^\W\d_][\w'’-]*[^\W
 POSTCODE = re.compile(r"\d{4}|\d+ [A-Z]\w+ (?:St|Ave|Rd)\b")
 CODE = re.compile(r" [A-Z]\d")  # as in "Report D6"
 MAIL = re.compile(r"@|\Wat\W{1,2}[a-z-]+\W")
-LONGEST_LINE = 1_500
+LONGEST_LINE, LONGEST_LIST = 1_500, 25_000
 PATIENCE = 14  # lines without an author after which the byline is over
 
 
@@ -71,7 +71,8 @@ class Bylines:
         """The people that a line opens with."""
         span = block.start, end or block.end
         if span not in self._known:
-            self._known[span] = self._read(block, span[1]) if len(block.text) < LONGEST_LINE else []
+            is_list = len(block.text) < LONGEST_LIST and len(block.text) < 40 * block.text.count(",")
+            self._known[span] = self._read(block, span[1]) if is_list or len(block.text) < LONGEST_LINE else []
         return self._known[span]
 
     def is_institution(self, text: str) -> bool:
@@ -84,7 +85,7 @@ class Bylines:
         start = label.end if label else block.start
         text = ASIDE.sub(lambda aside: ",".ljust(len(aside[0])), without_marks(self._document, start, end, "*"))
         text, joined = self._conjunction.subn(lambda word: ",".ljust(len(word[0])), text.replace(":", " ", bool(label)))
-        pieces = [part for piece in PIECE.finditer(text) for part in self._split(text, *piece.span(), start)][:150]
+        pieces = [part for piece in PIECE.finditer(text) for part in self._split(text, *piece.span(), start)]
         if POSTCODE.search(text, 0, pieces[0][1] + 8 if pieces else 0):
             return []
         if inverted := self._initials_last(text, pieces, start) or self._inverted(text, start, end):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from webclass.knowledge import Ontology
 from webclass.reading.folding import words
-from webclass.values.names import BRACKETS, INITIALS, names_of, word_list
+from webclass.values.names import BRACKETS, names_of, word_list
 
 LISTED = re.compile(r"\{[^{}]+\}|[^;|{}]+")
 LIFE_DATES = re.compile(r",? \(?(?:(?:b|d|ca|fl)\. ?)?\d{4}\??(?: ?[-–] ?(?:\d{4})?)?\)?\.?$")
@@ -24,11 +24,11 @@ class Creator(NamedTuple):
     given: str = ""
 
 
-def creators(ontology: Ontology, values: Sequence[str]) -> list[Creator]:
+def creators(ontology: Ontology, values: Sequence[str]) -> Iterator[Creator]:
     """Each value may hold a name, "Family, Given", a body or a whole list of those."""
     texts = [ET_AL.sub("", part.strip()) for value in values for part in LISTED.findall(value)]
     found = (each for text in texts if text for each in _creators(ontology, text, alone=len(texts) == 1))
-    return [each for each in found if each.name and not each.name.islower()]
+    return (each for each in found if each.name and not each.name.islower())
 
 
 def is_body(ontology: Ontology, text: str) -> bool:
@@ -48,9 +48,9 @@ def _creators(ontology: Ontology, text: str, alone: bool) -> Iterator[Creator]:
         name = ON_BEHALF.sub("", text.strip("{} "))
         yield Creator(name, name)
     elif " and " in text:
-        head, _, rest = text.partition(" and ")
-        yield from _creators(ontology, head.rstrip(","), alone=not INITIALS.search(rest) or "," not in rest)
-        yield from _creators(ontology, rest, alone=False)
+        head, *rest = text.split(" and ")
+        yield from _creators(ontology, head.rstrip(","), alone="," not in rest[-1])
+        yield from (each for name in rest for each in _creators(ontology, name, alone=False))
     elif not alone or len(listed := names.split(text)) < 2 or _is_inverted(ontology, text):
         yield from _person(ontology, LIFE_DATES.sub("", text))
     else:

@@ -34,7 +34,9 @@ def heads_a_body(findings: Findings, start: int, end: int) -> bool:
     parts = [part for part in document.words[start:end].split() if part != "co"]
     is_group = matches_in(findings, concept("PeopleGroup"), start, end) and not document.text.count(":", start, end - 1)
     is_of_a_slot = matches_in(findings, concept("Slot"), start, end) or SLOT.search(document.text[start:end])
-    return 1 < len(parts) < 5 and bool(is_group) and not is_of_a_slot
+    if not is_group or is_of_a_slot or not 1 < len(parts) < 5:
+        return False
+    return document.text.count(f"\n{document.text[start:end]}") < 3  # one that comes again and again heads each slot
 
 
 def _page_is_a_programme(findings: Findings) -> bool:

@@ -12,10 +12,11 @@ from webclass.reading import Document, Span
 from webclass.reading.folding import fold
 from webclass.urls import host_of
 from webclass.values.findings import Candidate, Findings
+from webclass.values.layout import links_in
 from webclass.values.locating import NOWHERE, locate
 from webclass.values.names import names_of
 
-NO_HOME_PAGE = re.compile(r"[?&](?:\w*(?:search|query|author|term)\w*|q)=|/search|/authors?/|orcid\.org|^mailto:", re.I)
+NO_HOME_PAGE = re.compile(r"[?&](?:\w*(?:search|query|author|term)\w*|q)=|/search|/authors?/|orcid\.org", re.I)
 MAX_AUTHORS = 1_000
 
 
@@ -25,9 +26,11 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
     institutions = dict(zip(shown, affiliations(front), strict=True))
     by_key = {names.keys(author.name)[0]: author for author in shown}
     for record in front.records:
-        listed = list(document.up_to(MAX_AUTHORS, "authors", record.parts.get("authors", [])))
-        stated = _as_shown(document, creators(findings.ontology, listed), shown)
-        matched = [by_key.get(names.keys(each.name)[0]) for each in document.up_to(MAX_AUTHORS, "authors", stated)]
+        stated = list(
+            document.up_to(MAX_AUTHORS, "authors", creators(findings.ontology, record.parts.get("authors", [])))
+        )
+        stated = _as_shown(document, stated, shown)
+        matched = [by_key.get(names.keys(each.name)[0]) for each in stated]
         known = sum(map(bool, matched))
         # A record may name only the first author or the site's owner, or be cut short with "and others".
         if not stated or (len(shown) > len(stated) == known and (len(stated) == 1 or record.start >= 0)):
@@ -40,11 +43,11 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
             affiliation = given[place] if len(given) == len(stated) else institutions.get(author) if author else None
             if author and len(author.name) >= len(creator.name) and names.same(creator.name, author.name):
                 creator = _respelled(creator, author.name)
-            yield Candidate(_value(document, creator, span, affiliation), *span, 0.95, (record.source,))
+            yield Candidate(_value(findings, creator, span, affiliation), *span, 0.95, (record.source,))
         return
     for author in shown:
         span = author.start, author.end
-        value = _value(document, Creator(author.name, *author.parts), span, institutions[author])
+        value = _value(findings, Creator(author.name, *author.parts), span, institutions[author])
         yield Candidate(value, *span, 0.75, ("under the title",))
 
 
@@ -65,13 +68,12 @@ def _respelled(creator: Creator, name: str) -> Creator:
     return Creator(name, name[at + 1 : at + 1 + len(creator.family)], name[:at])
 
 
-def _value(document: Document, creator: Creator, span: Span, affiliation: str | None) -> dict[str, str]:
+def _value(findings: Findings, creator: Creator, span: Span, affiliation: str | None) -> dict[str, str]:
     value = {part: text for part, text in creator._asdict().items() if text}
-    for link in document.links:
-        if link.start < span[1] and span[0] < link.end and len(link.text) < len(creator.name) + 15:
-            if not NO_HOME_PAGE.search(link.url) and (host_of(link.url) != host_of(document.url) or "/~" in link.url):
-                value["url"] = link.url
-            break
+    for link in links_in(findings, *span)[:1]:
+        is_elsewhere = host_of(link.url) != host_of(findings.document.url) or "/~" in link.url
+        if is_elsewhere and len(link.text) < len(creator.name) + 15 and not NO_HOME_PAGE.search(link.url):
+            value["url"] = link.url
     if affiliation:
         value["affiliation"] = affiliation.lstrip("*†‡§ ")
     return value
