@@ -138,7 +138,8 @@ class Front:
         if record.source != "citation tags":
             # Other formats also name a whole site, or a work that the page only lists.
             lines = [(span, block) for span, block in lines if block.level or block.index < 12]
-            for shown in self.shown[:1]:
+            is_heading = any(block.level == 1 and (span, block) in whole for span, block in lines)
+            for shown in self.shown[:1] if lines and not is_heading else ():
                 if shown.score > CONVINCING and fuzz.partial_ratio(squashed(shown.text), squashed(record.title)) < 80:
                     return None
         ranked = sorted(lines, key=lambda line: (not line[1].level, line[1].region is Region.TITLE, line not in whole))

@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Hashable
+from functools import lru_cache
 
+from webclass.knowledge import Ontology
 from webclass.reading import Block, Document
+from webclass.reading.folding import words
 from webclass.values.findings import Findings, Match
 from webclass.values.nearby import said, within
 
@@ -27,10 +30,17 @@ def is_prose(block: Block) -> bool:
 
 def opens_with(findings: Findings, concept: str, block: Block) -> Match | None:
     """The concept's longest phrase at the start of the line, after any number or ornament."""
-    for match in said(findings, concept, block.start, min(block.start + 10, block.end))[:1]:
-        if NUMBERING.fullmatch(findings.document.text, block.start, match.start):
-            return match
-    return None
+    # Asked of many lines for words as frequent as "by", so the line's first word is tried before the page's matches.
+    numbering = NUMBERING.match(findings.document.text, block.start, block.end)
+    start = numbering.end() if numbering else block.start
+    if not findings.document.words.startswith(_first_words(findings.ontology, concept), start):
+        return None
+    return next(iter(said(findings, concept, start, min(start + 1, block.start + 10))), None)
+
+
+@lru_cache(maxsize=64)
+def _first_words(ontology: Ontology, concept: str) -> tuple[str, ...]:
+    return tuple({first for phrase in ontology.concept(concept) for first in words(phrase).split()[:1]})
 
 
 def label_of(findings: Findings, concept: str, block: Block) -> Match | None:

@@ -14,7 +14,7 @@ from webclass.values.locating import squashed
 from webclass.values.nearby import said
 from webclass.values.weights import page_score
 
-OPENING_LINES = 150
+OPENING_LINES, FIRST_LINES = 150, 25
 LONGEST_TITLE = 300
 MOST_LINES = 6
 MOST_TITLES = 4  # for which authors are sought, which costs more than the rest
@@ -120,14 +120,17 @@ def _html_runs(findings: Findings) -> Iterator[Run]:
             "styled as a title": "title" in block.element.names,
             "in the page's title": len(key) > 3 and key in named,
             "opens the page's title": len(key) > 3 and named.startswith(key),
-            "after the word title": place < 30
+            "after the word title": place < FIRST_LINES
             and (_label(findings, block) or (above and _label(findings, above, True))),
             "in bold or quotes": not block.level and (is_bold(document, block) or QUOTED.match(block.text)),
             "among the first lines": place < 4,
         }
-        if any(signs.values()) and not _is_stock(findings, block, last):
+        is_likely = (
+            place < FIRST_LINES or signs["in the page's title"] or signs["styled as a title"] or block.level == 1
+        )
+        if is_likely and any(signs.values()) and not _is_stock(findings, block, last):
             against = {
-                "far down": place > 25,
+                "far down": place >= FIRST_LINES,
                 "after a long paragraph": past_abstract,
                 "a link": links_in(findings, block.start, block.end),
             }

@@ -37,6 +37,7 @@ BREAK = re.compile(
 )
 LEAD = re.compile(r"^(?:[\W\d]+\s|\W+|[Ii]n:? |[Tt]he (?=\d)|the |[A-Z]{3,8}: )+")
 TRAILING_NUMBERS = re.compile(r"(?<!the)(?<!The) \d++(?!\s?(?:st|nd|rd|th)\b).*")
+DIGIT = re.compile(r"\d")
 ET_AL = re.compile(r"\bet al\. ")
 NO_VENUE = re.compile(r"arxiv|corr\b|preprint", re.IGNORECASE)
 
@@ -127,7 +128,7 @@ def _names(front: Front, block: Block, authors: set[int]) -> Iterator[tuple[str,
             proper = document.text[word.start].isupper() or not name.isascii()
             if proper and not is_prose(Block(0, 0, 0, name, block.element, -1)):
                 yield name, "round a venue's word", None
-    if near and block.index not in authors and not is_prose(block):
+    if near and block.index not in authors and DIGIT.search(block.text) and not is_prose(block):
         name, mark = _name(block.text, 0, volume), volume.search(block.text)
         if name[:1].isupper() and not any(map(str.isdigit, name)):
             if mark and mark[1].lower().startswith("vol"):

@@ -1,6 +1,7 @@
 """The people that one line of a list names."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from webclass.reading.document import Block
@@ -150,28 +151,32 @@ def _is_campus(findings: Findings, text: str) -> bool:
     )
 
 
-def _name_lengths(findings: Findings, names: Names, head: str, start: int) -> list[int]:
+def _name_lengths(findings: Findings, names: Names, head: str, start: int) -> Iterator[int]:
     """Where the name may end, the likeliest first."""
     stops = [match.start() for match in NAME_END.finditer(head)] + [len(head)]
-    first = stops[0]
+    first, concept = stops[0], findings.ontology.concept
     if re.match(UNSPACED, head):
-        return [first, *(space.start() for space in list(re.finditer(" ", head[:first]))[1::-1])]
+        yield from [first, *(space.start() for space in list(re.finditer(" ", head[:first]))[1::-1])]
+        return
     marked = [link.end - start for link in links_in(findings, start, start + first)[:1]]
-    marked.append(bold_end(findings.document, start) - start)
-    lengths = [length for length in marked if 3 < length < first and head[length:].lstrip()[:1].isupper()]
-    lengths = [length for length in lengths if head[length] != " " or " " in head[length + 1 : first].strip()]
-    employers = matches_in(findings, findings.ontology.concept("KnownInstitution"), start + 6, start + first)
-    lengths += [each.start - start for each in employers[:1]] + [first]  # "Ana Lima Netflix"
-    if len(stops) > 1 and head[first] == "," and not names.is_common(fold(head[:first])):
-        lengths.append(stops[1])  # "Lima, Ana"
-    elif len(stops) > 1 and head[first] == "(":
-        lengths.append(stops[1])  # "Ana (Aninha) Lima"
-    lengths += [length for length in marked if 3 < length < first]
-    if " " in head[:first]:
-        lengths += _unmarked_end(
-            names, head[:first], bool(matches_in(findings, findings.ontology.concept("Role"), start + 6, start + first))
+    marked = [length for length in (*marked, bold_end(findings.document, start) - start) if 3 < length < first]
+    for length in marked:
+        if head[length:].lstrip()[:1].isupper() and (head[length] != " " or " " in head[length + 1 : first].strip()):
+            yield length
+    if head.count(" ", 0, first) > 1:  # "Ana Lima Netflix"
+        yield from (
+            each.start - start
+            for each in matches_in(findings, concept("KnownInstitution"), start + 6, start + first)[:1]
         )
-    return lengths
+    yield first
+    if len(stops) > 1 and head[first] == "," and not names.is_common(fold(head[:first])):
+        yield stops[1]  # "Lima, Ana"
+    elif len(stops) > 1 and head[first] == "(":
+        yield stops[1]  # "Ana (Aninha) Lima"
+    yield from marked
+    if " " in head[:first]:
+        has_role = bool(matches_in(findings, concept("Role"), start + 6, start + first))
+        yield from _unmarked_end(names, head[:first], has_role)
 
 
 def _unmarked_end(names: Names, head: str, has_role: bool) -> list[int]:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import lru_cache
 
 from webclass.reading.document import Block, Document, Span
 from webclass.reading.folding import fold, words
@@ -51,7 +52,12 @@ class Institution:
 
     @property
     def key(self) -> str:
-        return " ".join(words(self.name).split())
+        return _key(self.name)
+
+
+@lru_cache(maxsize=4096)
+def _key(name: str) -> str:
+    return " ".join(words(name).split())
 
 
 def institutions(findings: Findings) -> list[Institution]:

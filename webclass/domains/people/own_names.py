@@ -1,7 +1,8 @@
 """The names by which a site calls its subject: a laboratory, a society, a project."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from itertools import islice
 
 from webclass.domains.people.institutions import Standing, institutions
@@ -24,6 +25,16 @@ SUBJECT = re.compile(r"(?:The )?((?:[A-Z0-9][\w+&-]* ){1,8})(?:\([^()]{2,90}\) )
 
 def own_names(findings: Findings, heads: Phrases, without: Phrases = frozenset()) -> list[Candidate]:
     """The likeliest first. `heads` are words that such a name tends to hold."""
+    return findings.once(_scan(heads, without))
+
+
+@cache
+def _scan(heads: Phrases, without: Phrases) -> Callable[[Findings], list[Candidate]]:
+    """One function for the attributes that have the same options, so that they share its result."""
+    return partial(_own_names, heads=heads, without=without)
+
+
+def _own_names(findings: Findings, heads: Phrases, without: Phrases) -> list[Candidate]:
     document, names = findings.document, names_of(findings.ontology)
     found: dict[str, Candidate] = {}
     for start, end, reason in _signs(findings, heads, without):
@@ -32,17 +43,18 @@ def own_names(findings: Findings, heads: Phrases, without: Phrases = frozenset()
         known.features = tuple(dict.fromkeys((*known.features, reason)))
     host, _, path = document.url.partition("://")[2].partition("/")
     is_deep = path.strip("/").count("/") > 0
+    host, path = squashed(host), squashed(path)
     sites = {" ".join(words(name).split()).removeprefix("the ") for name in document.meta.get("og:site_name", [])}
     for key, name in found.items():
         parts, whole = key.split(), key.replace(" ", "")
         headed = matches_in(findings, heads, name.start, name.end)
         groups = matches_in(findings, findings.ontology.concept("PeopleGroup"), name.start, name.end)
-        in_host = len(key) > 2 and whole in squashed(host)
+        in_host = len(key) > 2 and whole in host
         name.features += holding(
             {
                 "the site's name": key in sites and not is_deep,
                 "in the host's name": in_host and not is_deep,
-                "in the path": len(key) > 2 and whole in squashed(path),
+                "in the path": len(key) > 2 and whole in path,
                 "the site's name, on a page deep in it": is_deep and (in_host or key in sites),
                 "an acronym": len(parts) == 1 and sum(map(str.isupper, name.value)) > 2,
                 "repeated": document.words.count(key) > 2,

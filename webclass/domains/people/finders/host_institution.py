@@ -18,11 +18,13 @@ from webclass.domains.people.own_names import own_names
 from webclass.knowledge import Attribute, Phrases
 from webclass.reading import RawPage, read
 from webclass.reading.document import Region
+from webclass.reading.folding import words
 from webclass.urls import host_of
 from webclass.values.email_addresses import addresses
 from webclass.values.features import holding
 from webclass.values.findings import Candidate, Findings
 from webclass.values.layout import matches_in, sentence_at
+from webclass.values.names import names_of
 from webclass.values.weights import page_score
 
 HTML = "text/html; charset=utf-8"
@@ -75,7 +77,10 @@ def _out_of_sight(findings: Findings) -> Iterator[Candidate]:
     """A university that only the page's description, or the logo at its top, names."""
     document = findings.document
     texts = [*document.meta.get("description", [])[:1], *(alt for at, alt in document.images[:3] if at < 400)]
-    if texts:
+    if (
+        not names_of(findings.ontology).institutions.isdisjoint(words(" ".join(texts)).split())
+        or not "".join(texts).isascii()
+    ):
         hidden = read(RawPage(document.url, "".join(f"<p>{escape(text[:300])}" for text in texts).encode(), HTML))
         for each in institutions(Findings(hidden, findings.ontology))[:3]:
             if each.standing is Standing.UNIVERSITY:
