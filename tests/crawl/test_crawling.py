@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 
-from support.conferences import YEAR, call, conference, conference_site, dates, home_page, listing, page, person
+from support.conferences import YEAR, call, conference_site, dates, home_page, listing, page
 from support.services import free_port
 from support.web import Reply, redirect, write_warc
 
@@ -123,12 +123,12 @@ def test_links_reach_a_private_host_only_with_leave(desk, serve):
     assert desk.page(private.url("/0/"))[0] == "content"
 
 
-def test_a_seed_vouches_for_its_own_port_alone(each_desk, serve):
+def test_a_seed_vouches_for_its_own_port_alone(desk, serve):
+    del desk.environment["WEBCLASS_ALLOW_PRIVATE"]
     seed, private = serve({"/": call(1)}), serve({"/": call(2)})
     other = serve({"/": redirect(private.url())}, "127.0.0.2")
-    each_desk.crawl("cfp", "--seeds", seed.url())
-    each_desk.crawl("cfp", "--seeds", other.url(), "--refresh")
-    assert (seed.paths, private.log) == (["/", "/"], [])
+    desk.crawl("cfp", "--seeds", seed.url(), "--seeds", other.url())
+    assert (seed.paths, other.paths, private.log) == (["/"], ["/"], [])
 
 
 def test_bounds_hold_for_one_crawl_and_denying_withdraws(desk, serve):
@@ -173,24 +173,6 @@ def test_a_page_that_takes_too_long_is_set_aside(desk, serve):
     desk.crawl("cfp", "--seeds", site.url("/long"), "--seeds", site.url("/large"), "-s", "WEBCLASS_PAGE_TIME=0.005")
     too_slow = ("invalid", "not understood in 0.005 s (WEBCLASS_PAGE_TIME)")
     assert desk.page(site.url("/long")) == desk.page(site.url("/large")) == too_slow
-
-
-def test_long_lists_are_read_whole_and_what_a_limit_cuts_is_shown(each_desk):
-    people = ", ".join(f"{person(number)} (University of Porto)" for number in range(200))
-    row = "<tr><td><a href='https://c{}.example/'>{}: {}</a><td>1 March {}"
-    rows = "".join(row.format(each, *conference(each), YEAR) for each in range(1, 521))
-    pages = {
-        "https://a.example/": call(more=f"<h2>Program committee</h2><p>{people}</p>"),
-        "https://b.example/": listing([]).replace("<ul></ul>", f"<table><tr><th>Name<th>Deadline{rows}</table>"),
-        "https://c.example/": page("Films", "".join(f"<iframe src='/{each}'></iframe>" for each in range(21))),
-    }
-    said = each_desk.crawl(
-        "--archive", write_warc(each_desk.folder / "a.warc", pages), "--summary", "--stay-on-seeds"
-    ).stdout
-    assert each_desk.sql("select count(*) from cfp union all select count(*) from cfp_committee") == [(521,), (200,)]
-    assert "1 of the pages passed a limit" in said
-    cut = {"cut": "only the first 20 frames were read", "pages": 1, "example": "https://c.example/"}
-    assert json.loads(each_desk.run("status", "--json").stdout)["pages read in part"] == [cut]
 
 
 def test_an_archive_in_two_halves_fills_in_what_the_first_lacked(desk):

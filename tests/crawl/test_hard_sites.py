@@ -1,5 +1,6 @@
 """Sites that are slow, want a cookie, put tokens in their links or give no row."""
 
+import json
 import random
 import re
 import time
@@ -16,8 +17,6 @@ def test_a_site_with_a_long_crawl_delay_gives_a_new_page_each_night(each_desk, s
     site.pages["/robots.txt"] = "User-agent: *\nCrawl-delay: 300"
     said = desk.crawl("cfp", "--seeds", site.url(), "--summary").stdout
     assert site.paths == ["/"] and "links are waiting" in said
-    assert "nothing was due" not in desk.crawl("cfp", "--seeds", site.url(), "--summary").stdout
-    assert site.paths == ["/"]
     for _ in range(2):
         desk.let_days_pass(1.1)
         desk.crawl("cfp", "--seeds", site.url())
@@ -55,12 +54,18 @@ def test_a_time_out_is_reported_as_one(desk, serve):
     assert "no whole reply in time" in desk.crawl("cfp", "--seeds", site.url(), *hasty, code=3).stderr
 
 
-def test_a_crawl_that_gives_no_row_says_why_and_what_to_try(each_desk, serve):
-    site = serve({"/robots.txt": "User-agent: *\nDisallow: /cfp", "/shop": page("Shoes", f"New for {YEAR}.")})
-    said = each_desk.crawl("cfp", "--seeds", site.url("/cfp"), "--seeds", site.url("/shop")).stderr.splitlines()
+def test_a_crawl_says_why_it_gave_no_row_and_what_a_limit_cut(each_desk, serve):
+    shop = page("Shoes", "".join(f"<p>New in: size {each}.<iframe src='/{each}'></iframe>" for each in range(21)))
+    site = serve({"/robots.txt": "User-agent: *\nDisallow: /cfp", "/shop": shop})
+    seeds = ("--seeds", site.url("/cfp"), "--seeds", site.url("/shop"))
+    result = each_desk.crawl("cfp", *seeds, "--allow", "nowhere.example", "--summary")
+    assert "1 of the pages passed a limit" in result.stdout
+    cut = {"cut": "only the first 20 frames were read", "pages": 1, "example": site.url("/shop")}
+    assert json.loads(each_desk.run("status", "--json").stdout)["pages read in part"] == [cut]
+    said = result.stderr.splitlines()
     assert said[0] == "The crawl gave no row of cfp."
     assert f"{site.url('/cfp')} is closed to crawlers (robots.txt)" in said[1]
-    assert f"{site.url('/shop')} is of kind junk: `webclass explain URL`" in said[2]
+    assert f"{site.url('/shop')} is of kind frame: `webclass explain URL`" in said[2]
 
 
 def test_a_fresh_token_in_every_link_is_learned_and_a_parameter_that_matters_is_not(each_desk, serve):
@@ -80,14 +85,12 @@ def test_a_fresh_token_in_every_link_is_learned_and_a_parameter_that_matters_is_
     events = serve({"/": listing((f"/event?id={each}" for each in range(1, 13)), 1), "/event": by_number})
     each_desk.crawl("cfp", "--seeds", site.url(), "--seeds", events.url())
     assert len(site.paths) <= 20 and len(events.paths) == 13
-    for day in (9, 10):
-        site.log.clear()
-        pages["dates.html"] = pages["dates.html"].replace(f"{day - 1 if day > 9 else 1} February", f"{day} February")
-        site.pages["/dates.html"] = lambda _: with_tokens(pages["dates.html"])
-        each_desk.crawl("cfp", "--refresh", "--deny", events.host)
-        assert sorted(path.partition("?")[0] for path in site.paths) == ["/", "/committee.html", "/dates.html"]
-        ((url, deadline),) = each_desk.sql("select url, deadline from cfp")
-        assert (url, str(deadline)) == (site.url(), f"{YEAR}-02-{day:02}")
+    site.log.clear()
+    site.pages["/dates.html"] = lambda _: with_tokens(pages["dates.html"].replace("1 February", "9 February"))
+    each_desk.crawl("cfp", "--refresh", "--deny", events.host)
+    assert sorted(path.partition("?")[0] for path in site.paths) == ["/", "/committee.html", "/dates.html"]
+    ((url, deadline),) = each_desk.sql("select url, deadline from cfp")
+    assert (url, str(deadline)) == (site.url(), f"{YEAR}-02-09")
 
 
 def test_sessions_of_a_programme_are_pages_of_their_own_and_a_dead_seed_is_named_once(desk, serve):

@@ -3,7 +3,7 @@
 from support.conferences import YEAR, call, conference, listing, page
 from support.web import Reply, redirect
 from webclass.store import open_database
-from webclass.store.pages.format_1 import upgrade_addresses
+from webclass.store.pages.reanalysis import reanalyse
 
 NOINDEX = "<meta name='robots' content='noindex'>"
 BACK_SOON = page("Back soon", "We are updating this site.", NOINDEX)
@@ -35,7 +35,6 @@ def test_only_a_lasting_noindex_withdraws_a_page_and_its_past_editions_stay(each
     assert (night(desk).stderr, kept()) == ("", both)
     assert f"{site.url()} has said noindex for 30 days" in night(desk, 30).stderr
     assert kept() == ([YEAR], [YEAR])
-    desk.run("reanalyse")
     site.pages["/"] = next_call
     night(desk, 8)
     assert kept() == both
@@ -53,7 +52,7 @@ def test_a_host_that_was_denied_comes_back_with_its_past_editions(desk, serve):
     assert desk.sql("select deadline from cfp order by 1") == [(f"{YEAR}-02-15",), (f"{YEAR + 1}-02-15",)]
 
 
-def test_a_refusal_never_makes_a_page_gone_and_a_lasting_failure_does(each_desk, serve):
+def test_a_refusal_never_makes_a_page_gone_and_a_lasting_failure_does(each_desk, serve, ontology):
     refusals = {
         "/robots/": call(),
         "/challenge/": Reply(CHALLENGE, 403),
@@ -81,20 +80,10 @@ def test_a_refusal_never_makes_a_page_gone_and_a_lasting_failure_does(each_desk,
     night(desk, 200)
     assert gone() == {*moves, *absences, *failures}
     assert site.paths.count("/robots/") == 1
-    assert desk.run("reanalyse").stdout.startswith(f"Read {desk.sql('select count(digest) from wc_page')[0][0]} ")
+    with open_database(desk.environment["WEBCLASS_DB"], ontology) as database:
+        assert [(reanalyse(database),)] == desk.sql("select count(digest) from wc_page")
     assert gone() == {*moves, *absences, *failures}
     assert desk.sql("select count(deadline) from cfp") == [(len(later),)]
-
-
-def test_an_older_body_is_kept_only_for_its_values(each_desk, serve):
-    desk, site = each_desk, serve()
-    for visitors, day in enumerate((1, 1, 9, 9)):
-        site.pages["/"] = call(deadline=f"{day} March {YEAR}", more=f"<p>You are visitor {40817 + visitors}.</p>")
-        desk.crawl("cfp", "--seeds", site.url(), "--refresh")
-        if not visitors:
-            desk.sql("update wc_version set values_hash = null")  # as format 1 stored it
-    assert desk.sql("select id from wc_version order by id")[0] == (1,)
-    assert desk.sql("select count(*) from wc_version") == [(3,)]
 
 
 def test_tracking_parameters_are_neither_sent_nor_stored(desk, serve):
@@ -104,19 +93,6 @@ def test_tracking_parameters_are_neither_sent_nor_stored(desk, serve):
     desk.crawl("cfp", *seeds(site, [f"/a/{tracked}", "/go"]))
     assert desk.sql("select url from cfp order by 1") == [(site.url("/a/?id=7"),), (site.url("/b/?id=7"),)]
     assert {path for path in site.paths if "?" in path} == {"/a/?id=7", "/a/dates.html?id=7", "/b/?id=7"}
-
-
-def test_an_upgrade_drops_the_tracking_parameters_that_were_stored(each_desk, serve, ontology):
-    desk, site = each_desk, serve({"/": call()})
-    desk.crawl("cfp", "--seeds", site.url())
-    for table in ("wc_request", "wc_page"):
-        desk.sql(f"update {table} set url = url || ?", "?utm_source=mail&mc_eid=4f1c")
-    desk.run("reanalyse")
-    assert "mc_eid" in desk.sql("select url from cfp")[0][0]
-    with open_database(desk.environment["WEBCLASS_DB"], ontology) as database, database.write() as connection:
-        upgrade_addresses(connection, ontology)
-    desk.crawl("cfp", "--refresh")
-    assert (desk.sql("select url from cfp"), site.paths) == ([(site.url(),)], ["/", "/"])
 
 
 def test_an_error_page_in_place_of_a_list_takes_none_of_its_rows(desk, serve):

@@ -18,6 +18,12 @@ def test_a_long_list_of_topics(ontology):
     assert (len(claims), cuts) == (302, set())
 
 
+def test_a_committee_in_one_long_paragraph(ontology):
+    people = ", ".join(f"{person(number)} (University of Porto)" for number in range(200))
+    claims, cuts = analysed(ontology, call(more=f"<h2>Program committee</h2><p>{people}</p>"), "committee")
+    assert (len(claims), cuts) == (200, set())
+
+
 def test_a_long_embedded_list(ontology):
     events = [
         {"@type": "Event", "name": " ".join(conference(each)), "startDate": f"{YEAR}-07-01"} for each in range(510)

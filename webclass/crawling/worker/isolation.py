@@ -9,16 +9,20 @@ import sys
 from contextlib import suppress
 from typing import IO, Any
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
 from webclass.analysis import Analysis
-from webclass.reading.html import parse
 
 # With one thread, NumPy reserves little memory.
 ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
+
+def _parse_again(html: str) -> LexborHTMLParser:
+    return LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
+
+
 # A parsed page crosses between processes as its markup.
-copyreg.pickle(LexborHTMLParser, lambda tree: (parse, (tree.html or "",)))
+copyreg.pickle(LexborHTMLParser, lambda tree: (_parse_again, (tree.html or "",)))
 
 
 class NotAnalysed(Exception):

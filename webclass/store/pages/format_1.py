@@ -1,4 +1,4 @@
-"""Brings the stored addresses of format 1 to today's spelling."""
+"""Brings the stored pages of format 1 up to date."""
 
 import sqlalchemy as sa
 
@@ -18,6 +18,11 @@ def upgrade_addresses(connection: sa.Connection, _: Ontology) -> None:
         changes = [{"row": id, "plain": plain} for id, url in rows if (plain := _upgraded(id, url)) != url]
         update = table.update().where(table.c.id == sa.bindparam("row")).values(url=sa.bindparam("plain"))
         execute_many(connection, update, changes)
+
+
+def date_failures(connection: sa.Connection, _: Ontology) -> None:
+    """A page that was failing has done so at least since its last visit."""
+    connection.execute(pages.update().where(pages.c.failures > 0).values(failing_since=pages.c.last_checked))
 
 
 def _upgraded(id: int, url: str) -> str:
