@@ -10,6 +10,8 @@ from zoneinfo import ZoneInfo
 import pytest
 import vobject
 from selectolax.lexbor import LexborHTMLParser
+from sqlalchemy import Engine
+from sqlalchemy.event import listen, remove
 
 from support.catalogue import quarry, step
 from support.said import Web, store
@@ -134,6 +136,28 @@ def test_reminders_are_of_open_deadlines(calls, server_time):
     assert told.keys() == {"EARTH", "PARIS", "VAGUE"}
     assert told["EARTH"] == ["deadline: 2026-12-30 AoE, in 8 h 59 min"]
     assert "zone not stated, today" in told["VAGUE"][0]
+
+
+@pytest.mark.parametrize("server_time", ["Pacific/Auckland"], indirect=True)
+@pytest.mark.parametrize("calls", ["sqlite"], indirect=True)
+@pytest.mark.parametrize("few", [0, 1000])
+def test_sqlite_does_not_search_all_open_steps_for_each_match(calls, monkeypatch, few):
+    monkeypatch.setattr(asking, "FEW", few)
+    plans = []
+
+    def explain(_connection, cursor, statement, parameters, *_):
+        if statement.startswith("SELECT") and "wc_search_step" in statement:
+            rows = cursor.connection.execute(f"EXPLAIN QUERY PLAN {statement}", parameters).fetchall()
+            correlated = {row[0] for row in rows if row[3].startswith("CORRELATED")}
+            plans.extend(row[3] for row in rows if row[1] in correlated)
+
+    listen(Engine, "before_cursor_execute", explain)
+    try:
+        for query in ("open calls", "EARTH deadline>=today", "EARTH deadline<today sort:deadline"):
+            names(calls, query)
+    finally:
+        remove(Engine, "before_cursor_execute", explain)
+    assert plans and all("(entry=?" in plan for plan in plans), plans
 
 
 def test_a_cancelled_call_is_not_open(own, server_time):

@@ -131,7 +131,7 @@ def test_an_empty_answer_says_why(tables, query, note):
 
 
 def test_values_are_counted_and_publish_reads_a_query_as_search_does(own, run):
-    assert "2 values from 1 matching" in run("search", "evaluation #deadline").stderr
+    assert "2 values from 1 match for" in run("search", "evaluation #deadline").stderr
     page = create_app(own, Access()).test_client().get("/search?q=evaluation %23deadline")
     assert "2 values from 1 result" in page.text
     published = run("publish", "site", "medicol")

@@ -93,7 +93,8 @@ def _print(results: "Results") -> None:
         values = results.values()
         rows = [list(row.values()) for row in values]
         print_table(values.columns, rows)
-        count = f"{len(rows):,} value{'s' * (len(rows) != 1)} from {count.replace('found', 'matching')}"
+        matches = count if cut else f"{results.total:,} match{'es' * (results.total != 1)}"
+        count = f"{len(rows):,} value{'s' * (len(rows) != 1)} from {matches}"
     elif results.total:
         _print_entities(results)
     click.echo(printable(f"{count} for: {results.query.reading or 'everything'}"), err=True)

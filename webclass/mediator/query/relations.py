@@ -49,7 +49,7 @@ class Relations:
         """The words are in the entity's own text, or are the topic of one that its class's wc:topicFrom names."""
         if not (routes := self.glossary.relations(page_class, "wc:topicFrom")):
             return all_of(OfClass(page_class.name), words)
-        own = [Evidence(in_name(words), OWN_NAME), Evidence(words, OWN_TEXT, "own page")]
+        own = [Evidence(in_name(words), OWN_NAME), Evidence(words, OWN_TEXT, "own page or values")]
         own += [
             Evidence(all_of(words, Contains((field_of(page_class, each),), words)), OWN_TOPIC, each.label)
             for each in topical_attributes(page_class)
