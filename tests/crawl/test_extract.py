@@ -15,7 +15,6 @@ from click.testing import CliRunner
 
 import webclass
 from support.conferences import YEAR, call, conference_site, home_page, page, person
-from support.pages import PREFIXES
 from support.web import Reply, Site, redirect, write_warc
 from webclass.cli import main
 
@@ -102,13 +101,18 @@ def test_evidence_gives_the_words_and_confidence_of_each_value():
         assert (deadline["value"], deadline["source"]) == (f"{YEAR}-02-15", "https://a.example/")
 
 
-def test_a_class_of_ones_own_is_read_when_it_is_named():
-    Path("ferry.ttl").write_text(
-        f"""{PREFIXES} :Ferry a rdfs:Class ; wc:spider "ferry" .
-        :seats a owl:FunctionalProperty ; rdfs:domain :Ferry ; rdfs:range xsd:integer ; wc:cue "seats" ."""
+def test_a_class_of_ones_own_is_read_from_its_names_on_a_page_and_in_a_list():
+    CliRunner().invoke(main, ["new", "job", "--attribute", "employer", "--attribute", "posts:integer"])
+    jobs = {"Baker": "Crumb Ltd", "Night porter": "Hotel Fjord", "Gardener": "City Parks", "Welder": "Yard Nine"}
+    body = "<h1>Baker</h1><dl><dt>Company</dt><dd>Crumb Ltd</dd><dt>Posts</dt><dd>2</dd></dl><p>You start early.</p>"
+    (job,) = webclass.extract(page("Baker", body).encode(), "job", ontology=Path("job.ttl"))
+    assert (job["name"], job["employer"], job["posts"]) == ("Baker", "Crumb Ltd", 2)
+    items = (
+        f'<li><h2><a href="/jobs/{at}">{name}</a></h2><p class="company">{employer}</p></li>'
+        for at, (name, employer) in enumerate(jobs.items())
     )
-    content = page("Northern Star", "<h1>Northern Star</h1><p>Seats: 120</p>").encode()
-    assert [each["seats"] for each in webclass.extract(content, "ferry", ontology=Path("ferry.ttl"))] == [120]
+    listed = webclass.extract(page("Jobs", f"<h1>Jobs</h1><ul>{''.join(items)}</ul>"), "job", ontology="job.ttl")
+    assert {each["name"]: each["employer"] for each in listed} == jobs
 
 
 @pytest.mark.parametrize(

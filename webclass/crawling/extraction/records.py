@@ -1,37 +1,24 @@
 """Runs the crawl's own stages on one entity's pages, in a scratch database, so that its records are an export's."""
 
-import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
-from operator import attrgetter
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TextIO
 
-from webclass.analysis import Analyser, Analysis
-from webclass.classify.teaching import UNTAUGHT, Label, Teaching
+from webclass.analysis import Analysis
 from webclass.classify.verdict import Kind
+from webclass.crawling.extraction.reading import Reader
 from webclass.crawling.extraction.sources import NOWHERE, Source, source_of
 from webclass.errors import NothingFound, UserError
 from webclass.knowledge import Ontology, PageClass, load_ontology
 from webclass.mediator import exports
 from webclass.mediator.rows import TABULAR_FORMATS, Rows
-from webclass.reading import RawPage
 from webclass.resolve.display import worded
-from webclass.resolve.entities import Entity
-from webclass.resolve.hashing import shown_id
 from webclass.resolve.personal import map_texts
-from webclass.resolve.subjects import Subject
-from webclass.store import Connection, Database, NoDatabase, open_database
-from webclass.store.curation.curation import heads
-from webclass.store.curation.teaching import load_teaching
-from webclass.store.entities import digests
+from webclass.store import Database, open_database
 from webclass.store.entities.entities import class_of, evidence, load_entities
-from webclass.store.entities.resolution import resolve_pending
-from webclass.store.entities.shelf import StoredShelf
-from webclass.store.pages.summaries import summarise
-from webclass.urls import address
 
 Record = dict[str, Any]
 EVIDENCE = ("attribute", "value", "confidence", "snippet", "source")
@@ -76,7 +63,7 @@ def extraction(
     knowledge = load_ontology(ontology)
     wanted = knowledge.page_class(page_class).name if page_class else None
     source = source_of(given, url)
-    reader = _Reader(knowledge, wanted)
+    reader = Reader(knowledge, wanted)
     if source.raw and archives:
         raise UserError(f"{source.name} is a saved page: an archive needs the address of one of its pages")
     if source.raw:
@@ -96,64 +83,6 @@ def extraction(
                 record["evidence"] = [{part: each[part] for part in EVIDENCE} for each in stated]
         only = knowledge.classes[classes.pop()] if len(classes) == 1 else None
         yield Extraction(source.name, [_relocated(each, source) for each in records], database, only)
-
-
-class _Reader:
-    """Judges pages as a crawl would, with what the user has taught. The first page is the one that was asked for."""
-
-    def __init__(self, ontology: Ontology, wanted: str | None) -> None:
-        self._ontology, self._wanted, self._teaching = ontology, wanted, _teaching(ontology)
-        self._analyser = Analyser(ontology, self._teaching)
-        self._is_first = True
-
-    def analyse(self, raw: RawPage) -> Analysis:
-        page = self._analyser.analyse(raw, dict.fromkeys([self._wanted] if self._wanted else self._ontology.classes, 0))
-        is_first, self._is_first = self._is_first, False
-        is_other = page.verdict.page_class != self._wanted and page.verdict.kind is not Kind.FRAME
-        has_records = any(claim.record and claim.page_class == self._wanted for claim in page.claims)
-        if is_first and self._wanted and is_other and not has_records:
-            return self._as_main_page(page, self._wanted)
-        return page
-
-    def resolve(self, database: Database, pages: list[Analysis]) -> list[str]:
-        """The ids of the rows. A sub-page whose main page is not among the pages stands for its entity."""
-        first = pages[0]
-        ids = self._stored(database, pages)
-        if not ids and first.verdict.kind in (Kind.CONTENT, Kind.AUXILIARY) and (name := first.verdict.page_class):
-            ids = self._stored(database, [self._as_main_page(first, self._wanted or name)])
-        return ids
-
-    def _as_main_page(self, page: Analysis, name: str) -> Analysis:
-        label = Label(page.raw.url, Kind.CONTENT, name)
-        teaching = replace(self._teaching, labels={**self._teaching.labels, address(label.url): label})
-        return Analyser(self._ontology, teaching).analyse(page.raw, {name: 0})
-
-    def _stored(self, database: Database, pages: list[Analysis]) -> list[str]:
-        raws = {page.raw.url: page.raw for page in pages}
-        summaries = [summarise(page, self._analyser, raws) for page in pages]
-        with database.write() as connection:
-            digests.record(connection, [each.digest for each in summaries if each.digest], time.time())
-        resolve_pending(database)
-        # A page that only frames another, or forwards to it, stands for the pages that it leads to.
-        urls = list(raws) if pages[0].verdict.kind is Kind.FRAME else [pages[0].raw.url]
-        classes = [self._wanted] if self._wanted else list(self._ontology.classes)
-        with database.read() as connection:
-            return next(filter(None, (_described_at(connection, url, classes) for url in urls)), [])
-
-
-def _described_at(connection: Connection, url: str, classes: list[str]) -> list[str]:
-    """The entity that has the page as one of its own, or else those that it announces or lists. Never mere mentions."""
-    shelf = StoredShelf(connection)
-    entities = shelf.get(Entity, [int(head.id, 16) for head in heads(connection, classes)]).values()
-    subjects = shelf.get(Subject, [each for entity in entities if entity.values for each in entity.subjects]).values()
-    speaking = sorted((each for each in subjects if url in [page[0] for page in each.pages]), key=attrgetter("record"))
-    return list(dict.fromkeys(shown_id(each.entity) for each in [each for each in speaking if each.url] or speaking))
-
-
-def _teaching(ontology: Ontology) -> Teaching:
-    with suppress(NoDatabase), open_database(None, ontology, create=False) as database:
-        return load_teaching(database)
-    return UNTAUGHT
 
 
 def _why(page: Analysis, ontology: Ontology) -> str:
