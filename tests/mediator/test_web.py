@@ -174,6 +174,13 @@ def test_signing_out_ends_the_session_and_leaves_no_page_in_a_cache(tables):
     assert browser.get("/").status_code == 401
 
 
+def test_behind_a_tls_proxy_the_cookie_is_never_sent_in_the_clear(tables):
+    browser = client_of(tables, Access.of("127.0.0.1", [], TOKEN))
+    for origin in ("https://localhost", "http://localhost"):
+        answer = browser.post("/sign-in", data={"token": TOKEN}, headers={"Origin": origin})
+        assert ("Secure" in answer.headers["Set-Cookie"]) == origin.startswith("https")
+
+
 def test_signing_in_returns_to_the_link_that_was_asked_for(tables):
     browser = client_of(tables, Access.of("127.0.0.1", [], TOKEN))
     answer = browser.get("/search?q=caf%C3%A9+%23email&class=cfp")

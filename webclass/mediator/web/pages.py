@@ -162,7 +162,8 @@ def sign_in() -> Response:
     if not is_same(request.form.get("token", "").strip(), access.token):
         abort(401, "That is not the token.")
     response = redirect(return_path(request), 303)
-    response.set_cookie(COOKIE, access.open_session(), httponly=True, samesite="Lax", secure=request.is_secure)
+    is_https = (request.origin or request.url).startswith("https:")  # behind a proxy, only the browser knows
+    response.set_cookie(COOKIE, access.open_session(), httponly=True, samesite="Lax", secure=is_https)
     return response
 
 
