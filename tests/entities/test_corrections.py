@@ -2,7 +2,7 @@ import pytest
 
 from support.said import exported, member, store
 from webclass.errors import UserError
-from webclass.store.curation.corrections import correct, delete, merge, split, uncorrect
+from webclass.store.curation.corrections import correct, delete, merge, remove, removed_rows, split, uncorrect, undo
 from webclass.store.entities.entities import current_id
 
 FOO, BAR, ANA = "https://foo.example/", "https://bar.example/", "https://uni.example/~ana/"
@@ -19,6 +19,21 @@ def test_a_correction_outlasts_new_claims_and_a_new_main_page(web, database):
     assert {each["id"] for each in row["chairs"]} == {each["id"] for each in exported(database, "researcher")}
     uncorrect(database, first, "city")
     assert exported(database, "cfp")[0]["city"] == "Faro"
+
+
+def test_corrections_stay_with_their_records_when_a_list_shifts(web, database):
+    def listing(*names):
+        records = [{"acronym": f"{name} 2027", "city": "Braga"} for name in names]
+        store(database, web.page("https://list.example/", "cfp", "list", records=records))
+        return {row["acronym"][:3]: row for row in exported(database, "cfp")}
+
+    rows = listing("FOO", "BAR", "BAZ")
+    correct(database, rows["FOO"]["id"], "city", ["Porto"])
+    remove(database, rows["BAR"]["id"])
+    cities = {name: row["city"] for name, row in listing("NEW", "BAZ", "FOO", "BAR").items()}
+    assert cities == {"NEW": "Braga", "BAZ": "Braga", "FOO": "Porto"}
+    undo(database, removed_rows(database)[0]["correction"])
+    assert len(exported(database, "cfp")) == 4
 
 
 def test_a_correction_stays_with_its_edition(web, database):

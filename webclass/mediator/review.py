@@ -13,7 +13,7 @@ from webclass.reading.folding import words
 from webclass.resolve.clock import Present
 from webclass.resolve.display import listed
 from webclass.resolve.identity import Options, identities, text_of
-from webclass.resolve.moments import Moment, deadlines_of
+from webclass.resolve.moments import Moment, dating_attributes, deadlines_of
 from webclass.store import Connection, Database
 from webclass.store.curation.corrections import correction_state
 from webclass.store.curation.doubts import SURE, doubtful_dates
@@ -69,10 +69,11 @@ def _doubt(
         is_other_round = each["value"] in rounds and entity[name] not in (None, each["value"])
         if not is_other_round:
             candidates.setdefault(each["value"], each)
+    undated = entity | dict.fromkeys(dating_attributes(page_class))  # a rival has not the table's hour
     steps = (
         step
         for day in candidates
-        for step in rounds_of(page_class, attribute, entity | {name: day})
+        for step in rounds_of(page_class, attribute, entity if day == entity[name] else undated | {name: day})
         if step.date == day and step.is_ahead(now)
     )
     soonest = min(steps, key=lambda step: step.closes, default=None)

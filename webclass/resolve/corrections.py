@@ -10,6 +10,7 @@ from webclass.resolve.hashing import hashed
 from webclass.resolve.identity import LINKED, NEARBY, OTHER_PAGE, USER_MERGE, Identity
 from webclass.resolve.shelf import Posting, Record, Shelf
 from webclass.resolve.subjects import Subject
+from webclass.urls import site_of
 
 ALL_CORRECTIONS = hashed("rulings")  # stored, so it keeps its spelling
 
@@ -34,6 +35,7 @@ class Correction(Record):
     attribute: str = ""
     values: list[Any] = field(default_factory=list)
     edits: list[list[Any]] = field(default_factory=list)  # of single items: each the old one and the new
+    subjects: list[int] = field(default_factory=list)  # that it was made for, and that undoing it builds anew
     rows: list[dict[str, Any]] = field(default_factory=list)  # what undoing a merge or a removal needs of each row
 
     @property
@@ -47,6 +49,9 @@ class Correction(Record):
 
 def anchors(subject: Subject, edition: int | None, least: float = OTHER_PAGE) -> list[int]:
     """Hashes for the subject itself, and for each page that it is at."""
+    if subject.record:  # its id tells only its place in a list, which another record may take
+        site = site_of(subject.pages[0][0])
+        return [hashed("record", subject.page_class, site, *subject.names[:1], subject.link, edition)]
     pages = [key for key, strength in subject.keys if subject.url and least <= strength < USER_MERGE]
     return [*filter(None, (subject.id, subject.same_as)), *(hashed(key, edition) for key in pages)]
 
@@ -106,4 +111,4 @@ class Corrections:
 
 def _held_by(subject: Subject) -> set[int]:
     """A correction made before the edition was known holds for it too."""
-    return {*anchors(subject, subject.edition), *anchors(subject, None)}
+    return {subject.id, *anchors(subject, subject.edition), *anchors(subject, None)}

@@ -8,7 +8,7 @@ from typing import Any
 
 from flask import current_app, request, url_for
 
-from webclass.knowledge import PageClass
+from webclass.knowledge import Attribute, PageClass
 from webclass.mediator.changes import differences
 from webclass.mediator.exports import formats
 from webclass.mediator.exports.hotcrp import hotcrp_attributes
@@ -18,7 +18,7 @@ from webclass.mediator.timeline import Step
 from webclass.mediator.value_words import value_words
 from webclass.mediator.web.arguments import SEARCH, export_purpose, mediator, text
 from webclass.mediator.wording import cell_of, clock_words, facts_of, rounds_of, time_left
-from webclass.resolve.clock import Present
+from webclass.resolve.clock import Present, zone_label, zone_named
 from webclass.resolve.display import shown_attributes, title_attributes, titles_of, worded
 from webclass.resolve.moments import Moment, current_round, moments_of, values_of
 
@@ -78,6 +78,13 @@ def by_month(steps: Sequence[Step]) -> list[tuple[str, list[Step]]]:
     return [(f"{date.fromisoformat(month + '-01'):%B %Y}", some) for month, some in months.items()]
 
 
+def step_words(page_class: PageClass, schedule: Attribute, step: dict[str, Any]) -> str:
+    """With the date in words, and the zone by its name on that date."""
+    zone = step.get("timezone")
+    label = zone and zone_label(zone, zone_named(zone, page_class), step["date"])
+    return heading_of(value_words(schedule, step | {"date": day_words(step["date"]), "timezone": label}))
+
+
 def heading_of(label: str) -> str:
     return label[:1].upper() + label[1:].replace("_", " ")
 
@@ -95,7 +102,7 @@ FOR_TEMPLATES = {
     for function in (
         *(link, export_link, toggled, web_address, short_address, day_words, heading_of, subclass_label),
         *(formats, cell_of, facts_of, rounds_of, shown_attributes, title_attributes, titles_of),
-        *(class_heading, differences, value_words, values_of, worded),
+        *(class_heading, differences, step_words, value_words, values_of, worded),
         *(columns_of, crawl_command, hotcrp_attributes, lines_of),
         *(by_month, clock_words, current_round, moments_of, time_left, urgency),
     )

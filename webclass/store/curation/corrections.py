@@ -80,7 +80,9 @@ def merge(database: Database, entities: Sequence[str]) -> str:
         found = _distinct(session, entities)
         leads = [session.subjects(each)[0] for each in found]
         held = [anchor for lead in leads for anchor in anchors(lead, lead.edition)]
-        session.add(Action.MERGE, held, rows=[_row(session, each) for each in found])
+        session.add(
+            Action.MERGE, held, subjects=[lead.id for lead in leads], rows=[_row(session, each) for each in found]
+        )
         return session.finish([lead.id for lead in leads])
 
 
@@ -89,7 +91,9 @@ def keep_apart(database: Database, entity: str, other: str) -> str:
     with correcting(database) as session:
         leads = [session.subjects(each)[0] for each in _distinct(session, [entity, other])]
         one, two = (anchors(lead, lead.edition, MAIN_PAGE) for lead in leads)
-        session.add(Action.SPLIT, one, others=[each for each in two if each not in one])
+        session.add(
+            Action.SPLIT, one, others=[each for each in two if each not in one], subjects=[lead.id for lead in leads]
+        )
         return session.finish([lead.id for lead in leads])
 
 
@@ -100,7 +104,8 @@ def remove(database: Database, entity: str) -> None:
         (exported,) = load_entities(session.connection, database.ontology, [shown_id(found.id)])
         title = titles_of(database.ontology.classes[found.page_class], exported)[0]
         held = [anchor for each in session.subjects(found) for anchor in anchors(each, each.edition, MAIN_PAGE)]
-        session.add(Action.REMOVE, held, rows=[_row(session, found) | {"title": title, "class": found.page_class}])
+        row = _row(session, found) | {"title": title, "class": found.page_class}
+        session.add(Action.REMOVE, held, subjects=found.subjects, rows=[row])
         session.apply(found.subjects)
 
 
@@ -108,11 +113,11 @@ def undo(database: Database, correction: str) -> str | None:
     """Drops the correction with this id. Returns the id of a row that it was of, if there still is one."""
     with correcting(database) as session:
         made = next((each for each in session.corrections.all if shown_id(each.id) == correction), None)
-        if not made or made.action == Action.DELETE or made.pages:
+        if not made or not made.subjects:
             raise UserError(f"there is no correction {correction} that can be undone")
         session.drop([made])
         holders = session.shelf.find_all(Subject, [made.id, *(key for row in made.rows for key in row["keys"])])
-        subjects = [*session.shelf.get(Subject, [*made.anchors, *made.others]), *(each.id for each in holders)]
+        subjects = [*session.shelf.get(Subject, made.subjects), *(each.id for each in holders)]
         outcome = session.apply(subjects)
         # A row that comes back is no new one to a calendar or a feed.
         for row in made.rows:
@@ -203,7 +208,7 @@ def _cell(session: Session, entity: str, name: str, version: str) -> tuple[Entit
 
 def _store(session: Session, entity: Entity, request: Request) -> str:
     lead = session.subjects(entity)[0]
-    session.add(Action.SET, anchors(lead, lead.edition), **request._asdict())
+    session.add(Action.SET, anchors(lead, lead.edition), subjects=[lead.id], **request._asdict())
     return session.finish(entity.subjects)
 
 
