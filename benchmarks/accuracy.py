@@ -7,6 +7,7 @@ python benchmarks/accuracy.py false-alarms       general web pages that a crawl 
 """
 
 import argparse
+import copy
 import json
 import tempfile
 from collections import defaultdict
@@ -15,7 +16,9 @@ from pathlib import Path
 import corpus
 import lessons
 import train_models
+import value_rankers
 from commands import Workspace
+from labelled_entities import entities_of
 from site_models import fit_site_models
 
 from webclass.classify.classifier import Classifier
@@ -23,6 +26,7 @@ from webclass.knowledge import load_ontology
 from webclass.resolve.memory import resolve_all
 from webclass.sites.decisions import shipped_site_models
 from webclass.urls import site_of
+from webclass.values.weights import shipped_weights
 
 
 def report(args, part, exports):
@@ -44,25 +48,31 @@ def crawl_part(args, part, folder):
 
 
 def cross_validation(args, _, folder):
-    rules = Classifier(load_ontology([]), shipped={})
-    found = train_models.material(args.corpus, args.public, rules)
-    held_out_report(args, folder, found.digests, found.examples, rules.ontology)
+    """The models of pages, sites and values are all fitted anew without each fold's sites."""
+    ontology, score, value_weights = load_ontology([]), corpus.scorer(args.corpus), {}
+    entities = [each for name in ontology.classes for each in entities_of(args.corpus, ontology, name)]
 
+    def train_values(fold):
+        value_rankers.train([each for each in entities if each.invented or lessons.fold_of(each.site) != fold], score)
+        value_weights[fold] = copy.deepcopy(shipped_weights())
 
-def held_out_report(args, folder, digests, examples, ontology):
-    """Each fold's sites are resolved with models of sites that were fitted on the other folds."""
+    found = train_models.material(args.corpus, args.public, Classifier(ontology, shipped={}), train_values)
     exports = defaultdict(list)
     for fold in range(lessons.FOLDS):
-        shipped_site_models().update(fit_site_models([each for each in examples if lessons.fold_of(each.site) != fold]))
-        resolution = resolve_all(
-            [each for each in digests if lessons.fold_of(site_of(each.profile.url)) == fold], ontology
-        )
+        shipped_weights().update(value_weights[fold])
+        examples = [each for each in found.examples if lessons.fold_of(each.site) != fold]
+        shipped_site_models().update(fit_site_models(examples))
+        held = [each for each in found.digests if lessons.fold_of(site_of(each.profile.url)) == fold]
+        resolution = resolve_all(held, ontology)
         exports["pages"] += resolution.pages()
         for name in ontology.classes:
             exports[name] += resolution.entities(name)
     for name, rows in exports.items():
         (folder / f"{name}.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
     report(args, "learn", folder)
+    print("\nOnly the hosts kept aside, whose pages and misses nobody has read:")
+    aside = [row for row in corpus.labels(args.corpus / "learn.labels.jsonl") if corpus.is_kept_aside(row["url"])]
+    print(*score.table(score.score(aside, folder)), sep="\n")
 
 
 def false_alarms(args, _, folder):

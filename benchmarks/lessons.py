@@ -32,6 +32,7 @@ GUESTS = {
     "cfp": (("cfp", "organization", "project"), ("", "workshops/", "events/", "event/")),
     "paper": (("cfp", "organization", "project", "researcher"), ("", "papers/", "publication/", "pubs/", "research/")),
     "researcher": (("organization", "project"), ("", "people/", "members/", "team/", "author/")),
+    "organization": (("organization",), ("", "groups/", "labs/", "research/")),
     "project": (("organization", "researcher"), ("", "projects/", "project/", "research/")),
 }
 OTHER_FOLDERS = ("", "", "about/", "research/", "news/", "events/")
@@ -116,7 +117,8 @@ def _transplanted(pages):
         fitting = [each for each in hosts if each.fold == guest.fold and each.label.page_class in classes]
         fitting = [each for each in fitting if each.site != guest.site and guest.site in homes]
         # Calls are plenty, and the pages of another edition would bring its name along.
-        for home in chance.sample(fitting, min(len(fitting), int(is_main) if name == "cfp" else 2)):
+        copies = {"cfp": int(is_main), "organization": 2 - is_main}.get(name, 2)
+        for home in chance.sample(fitting, min(len(fitting), copies)):
             if not (under := [each for each in others[home.site] if each.raw.url.startswith(home.raw.url)]):
                 continue
             step = guest.site.split(".")[0] if is_main else guest.raw.url.rstrip("/").rpartition("/")[2].split(".")[0]

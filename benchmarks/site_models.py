@@ -20,7 +20,8 @@ its own title has its name; stands out from its group; its group have other name
 values that are its own; has no page beside or above it; pages below it are of the class;
 pages below it carry its name; pages below it link to it; stands for its folder; is of another edition;
 has another short name; lies outside this page's edition folder; lies outside this page's user folder;
-is less likely one than this page; values that differ; its address starts a user's folder"""
+is less likely one than this page; values that differ; its address starts a user's folder;
+editions beside it are main pages"""
 AGAINST_A_ROW = """
 alone, is another class's main page; alone, is of another class; alone, is message; alone, is list;
 alone, is junk; alone, is auxiliary; has the same name; has the same short name; values that agree; comes first;

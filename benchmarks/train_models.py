@@ -35,7 +35,7 @@ class Material:
     examples: list  # for the models of sites
 
 
-def material(folder, public, rules):
+def material(folder, public, rules, before_fold=lambda fold: None):
     """The models of sites learn from what the page models say of sites that they have not seen, as in a crawl."""
     ontology, pages, taught = rules.ontology, [], []
     for page in lessons.all_pages(folder, public):
@@ -49,6 +49,7 @@ def material(folder, public, rules):
         print(f"{source}: {count} pages of {len({page.site for page, _ in pages if page.source == source})} hosts")
     digests = []
     for fold in range(lessons.FOLDS):
+        before_fold(fold)
         analyser = Analyser(ontology)
         analyser.classifier = Classifier(
             ontology, shipped=train_shipped([each for at, each in taught if at != fold], rules)

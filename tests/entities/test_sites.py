@@ -75,23 +75,6 @@ def test_the_front_page_of_a_series_is_a_list(web, resolved):
     assert kinds(found) == {HOME: "list", HOME + "2027/": "content"}
 
 
-def test_a_root_that_looks_like_junk_is_what_its_pages_say(web, resolved):
-    menu = [HOME, HOME + "partners.html"]
-    root = web.page(HOME, links=menu, classes={"project": 0.1})
-    root.profile.main = {"project": 0.1}
-    found = resolved(root, web.page(menu[1], "project", "auxiliary", links=menu, name="Tomato"))
-    assert [(row["url"], row["name"]) for row in found.entities("project")] == [(HOME, "Tomato")]
-
-
-@pytest.mark.parametrize("acronyms", [("BAR 2027", "BAZ 2027"), ("TOM12 2027", "TOM13 2027")])
-def test_a_page_whose_title_names_another_event_is_never_auxiliary(web, resolved, acronyms):
-    urls = [f"{HOME}{at}/" for at in range(2)]
-    events = [web.part(url, HOME, acronym=acronym) for url, acronym in zip(urls, acronyms, strict=True)]
-    for each in events:
-        each.profile.kinds, each.profile.main = {"auxiliary": 0.7, "content": 0.3}, {"cfp": 0.3}
-    assert set(kinds(resolved(web.call(HOME, links=urls), *events)).values()) == {"content"}
-
-
 def test_a_redirect_loop_is_harmless(web, resolved):
     found = resolved(pointer(HOME + "a", HOME + "b"), pointer(HOME + "b", HOME + "a"), web.call(HOME))
     assert len(found.entities("cfp")) == 1

@@ -94,11 +94,29 @@ LABORATORY = site(
     },
 )  # fmt: skip
 
+TOMATO = "https://tomato.example/"
+PROJECT = site(
+    TOMATO,
+    "TOMATO",
+    {"Home": "", "Objectives": "objectives.html", "Consortium": "consortium.html", "Deliverables": "results.html"},
+    "© TOMATO",
+    {
+        "": ("", "<h1>TOMATO</h1><p>Better crops under glass.</p>"),
+        "objectives.html": ("Objectives", """<h1>Objectives</h1><p>The TOMATO project aims to halve the water that
+            greenhouses use. This research project has received funding from Horizon Europe.</p>"""),
+        "consortium.html": ("Consortium", """<h1>Consortium</h1><p>The partners of the project are the University
+            of Porto, which is its coordinator, and the University of Bonn.</p>"""),
+        "results.html": ("Deliverables", """<h1>Deliverables</h1><p>Each work package of the project reports on
+            its research.</p><ul><li>D1.1 Requirements</li><li>D2.1 First prototype</li></ul>"""),
+    },
+)  # fmt: skip
+
 
 @pytest.fixture(scope="module")
 def digests(ontology):
     analyser = Analyser(ontology)
-    return {url: digest(analyser.analyse(raw(html, url)), ontology) for url, html in (CONFERENCE | LABORATORY).items()}
+    pages = CONFERENCE | LABORATORY | PROJECT
+    return {url: digest(analyser.analyse(raw(html, url)), ontology) for url, html in pages.items()}
 
 
 def rows_with_pages(resolution, ontology):
@@ -121,6 +139,27 @@ def test_a_laboratory_gives_its_people_and_papers_and_no_other_row(digests, onto
         *(("paper", title) for title in sorted(PAPERS)),
         *(("researcher", name) for name in sorted(MEMBERS)),
     ]
+
+
+def test_a_front_page_that_says_little_is_what_its_pages_say(digests, ontology):
+    rows = rows_with_pages(resolve_all([digests[url] for url in PROJECT], ontology), ontology)
+    assert {url: name for url, (name, _) in rows.items()} == {TOMATO: "project"}
+
+
+@pytest.mark.parametrize("acronyms", [("BAR", "BAZ"), ("TOM12", "TOM13")])
+def test_short_pages_of_other_events_lend_the_conference_nothing(digests, ontology, acronyms):
+    workshops = {
+        f"{KELP}{at}/": f"<title>{each} 2031</title><h1>{each} 2031: Workshop on Reefs and {topic}</h1>"
+        + dates(f"2{at} June 2031", "1 July 2031")
+        for at, (each, topic) in enumerate(zip(acronyms, ("Tides", "Storms"), strict=True))
+    }
+    pages = [digest(Analyser(ontology).analyse(raw(html, url)), ontology) for url, html in workshops.items()]
+    rows = rows_with_pages(resolve_all([digests[KELP], *pages], ontology), ontology)
+    assert {url: row["deadline"] for url, (_, row) in rows.items()} == {
+        KELP: None,
+        KELP + "0/": "2031-06-20",
+        KELP + "1/": "2031-06-21",
+    }
 
 
 @pytest.mark.parametrize("url", [KELP, KELP + "workshops/spore/", LAB, LAB + "people/ana/", LAB + "publication/p0/"])

@@ -75,7 +75,7 @@ def _alone(page: Profile, name: str) -> Features:
         "is a file, not a folder": bool(FILE.search(step)),
         "is no web page": page.is_file,
         "is a translation": bool(TRANSLATION.search(page.address)),
-        "its address ends in an edition": bool(EDITION.search(FILE.sub("", step))),
+        "its address ends in an edition": _ends_in_edition(page),
         "its address is dated": bool(DATED.search(path)),
         "its address starts a user's folder": step.startswith("~"),
         "has a name": bool(own_name),
@@ -171,6 +171,8 @@ def _template(page: Profile, name: str, around: Surroundings) -> Features:
 def _group(page: Profile, name: str, beside: Sequence[Profile]) -> Features:
     group = [each for each in beside if likeness(page.shape, each.shape) >= SAME_TEMPLATE]
     features: Features = {"pages beside it": len(beside) / 4, "pages in its group": len(group) / 4}
+    if editions := [each for each in beside if _ends_in_edition(page) and _ends_in_edition(each)]:
+        features["editions beside it are main pages"] = fmean(each.main.get(name, 0) for each in editions)
     if group:
         chances = [each.main.get(name, 0) for each in group]
         named = [each for each in group if each.names.get(name)]
@@ -209,6 +211,10 @@ def _links_in(page: Profile, around: Surroundings) -> Features:
         "menus link to it": fmean(each.has_in_menu(page) for each in others) if others else 0,
         "a text links to it": any(each.links_in_text(page) for each in others),
     }
+
+
+def _ends_in_edition(page: Profile) -> bool:
+    return bool(EDITION.search(FILE.sub("", page.address.partition("/")[2].rpartition("/")[2])))
 
 
 def _first_heading(page: Profile) -> list[str]:
