@@ -26,7 +26,8 @@ AGAINST_A_ROW = """
 alone, is another class's main page; alone, is of another class; alone, is message; alone, is list;
 alone, is junk; alone, is auxiliary; has the same name; has the same short name; values that agree; comes first;
 its group have the same name; is a translation; its name is in the template's title;
-its name is in the template's heading"""
+its name is in the template's heading;
+links here from its menu; menus link to it; has the same menu"""
 DIRECTIONS = {name.strip(): sign for sign, names in ((1, FOR_A_ROW), (-1, AGAINST_A_ROW)) for name in names.split(";")}
 
 

@@ -108,7 +108,7 @@ def test_a_small_change_reads_little_of_a_large_host(web, ontology, tmp_path, mo
             StoredShelf, "_load", lambda self, kind, ids: loaded.extend([kind] * len(ids)) or load(self, kind, ids)
         )
         # Neither new page is among the eight that the others are compared with.
-        store(database, call(70, city="Porto"), web.call(FOO, text="Welcome", city="Faro"), call(151), call(152))
+        store(database, call(70, city="Porto"), web.call(FOO, text="Welcome", city="Faro"), call(151), call(154))
     assert 0 < loaded.count(Profile) < 60 and len(loaded) < 200
 
 
