@@ -1,5 +1,7 @@
 """`webclass extract`"""
 
+import gc
+
 import click
 
 from webclass.cli.options import settings_option
@@ -48,3 +50,4 @@ def command(
         standard_output() as out,
     ):
         found.export(out, format_)
+    gc.freeze()  # or the last collection, at exit, would take a seventh of the time
