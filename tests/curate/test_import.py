@@ -100,6 +100,7 @@ def test_each_layout_gives_a_row_with_its_rounds(load, text, own):
     [row] = load(text).values()
     expected = {
         **{"name": "Workshop on Archives of Stone", "url": URL, "status": "listed", "listed_in": ["list.yml"]},
+        "class": "Workshop",
         **{"deadline": "2027-03-01", "deadline_time": "17:00", "deadline_timezone": "AoE"},
         **{"start_date": "2027-06-30", "end_date": "2027-07-02", "city": "Lisbon", "country": "PT", **own},
     }
@@ -163,6 +164,16 @@ def test_the_site_outranks_the_list_and_the_series_keeps_its_columns(load, datab
 def test_a_place_in_words(load, text, place):
     row = load(SEC.replace("Lisbon, Portugal", text))["QUARRY"]
     assert [row["city"], row["country"]] == place
+
+
+@on_sqlite
+def test_two_lists_give_one_row_though_they_differ_on_its_link_and_days(load, database):
+    load(CCF)
+    load(SEC.replace(URL, "https://other.example/").replace("June 30", "July 1"), "other.yml")
+    [row] = exported(database, "cfp")
+    assert (sorted(row["listed_in"]), row["rank_ccf"]) == (["list.yml", "other.yml"], "B")
+    load(SEC.replace(URL, "https://mines.example/").replace("Archives of Stone", "Deep Mines"), "namesake.yml")
+    assert len(exported(database, "cfp")) == 2
 
 
 @on_sqlite

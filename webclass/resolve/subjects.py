@@ -7,7 +7,7 @@ from typing import Any
 
 from webclass.classify.verdict import Kind
 from webclass.extract.claims import Claim
-from webclass.extract.records import EDITION
+from webclass.extract.records import EDITION, SUBCLASS
 from webclass.knowledge import Attribute, PageClass
 from webclass.knowledge.list_columns import LISTED_IN
 from webclass.resolve.hashing import hashed
@@ -129,9 +129,9 @@ def notice_subjects(
         if identity := identities.get(name):
             subject = Subject(hashed("notice", page.id, name, record), name, authority, record=record)
             subject.pages = [[page.url, authority, page.id]]
-            subject.subclass = None if record else _subclass(identity, [page])
             sources = sources_of(shelf, subject)
             said = {claim.attribute: claim.value for claim in sources[0].claims} if record else {}
+            subject.subclass = said.get(SUBCLASS) if record else _subclass(identity, [page])
             links = [said["url"]] if "url" in said else [] if record else page.about
             subject.link, subject.kept_in = next(iter(links), None), said.get(LISTED_IN.name, "")
             subject.standing = -bool(subject.kept_in)
@@ -144,6 +144,10 @@ def notice_subjects(
             _identify(
                 subject, identity, _plain(values), keys, said.get(EDITION), subject.link and address(subject.link)
             )
+            if subject.kept_in and subject.names[1:]:  # both names tell it apart, and its dates may be out of date
+                subject.marks = identity.marks(
+                    {each.name: _plain(values).get(each.name, []) for each in identity.naming}
+                )
             if (subject.names or subject.link) if subject.kept_in else any(map(identity.is_name, subject.names)):
                 yield subject, values
 

@@ -52,10 +52,19 @@ class Report:
             f"{own + mentioned:,} {name}" + (f" ({mentioned:,} only mentioned)" if mentioned else "")
             for name, (own, mentioned) in rows.items()
         )
+        read = self._catalogues()
         seconds = (run.finished_at or run.started_at) - run.started_at
         lines = [
             f"Fetched {counts['pages']:,} page{'s' * (counts['pages'] != 1)} in {seconds:.0f} s"
-            + (f": {kinds}." if kinds else "." if waiting else ": nothing was due (--refresh revisits every page)."),
+            + (
+                f": {kinds}."
+                if kinds
+                else "."
+                if waiting
+                else "."
+                if read
+                else ": nothing was due (--refresh revisits every page)."
+            ),
             f"{self.database.name} holds {tables or 'no entities yet'}.",
         ]
         if options.page_budget and (options.default_budget or run.ending == "page budget"):
@@ -75,7 +84,7 @@ class Report:
         if waiting:
             lines.append(f"{waiting:,} links are waiting: run again to go on.")
         lines += gap_lines(self.database, options.classes, {site_of(seed.url) for seed in options.seeds if seed.url})
-        return lines + self._catalogues() + self._next_deadlines()
+        return lines + read + self._next_deadlines()
 
     def _catalogues(self) -> list[str]:
         with self.database.read() as connection:

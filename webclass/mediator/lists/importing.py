@@ -224,12 +224,13 @@ class _EntryReader:
         return claims + [claim for some in by_attribute.values() for claim in some]
 
     def _subclass(self) -> str:
-        """The first that the entry's full name mentions, or else the mapping's."""
-        page_class, classes = self.kept.page_class, glossary_of(self.kept.ontology).classes
+        """The first that the entry's full name has the name of, else the mapping's, else one that it has a word for."""
+        subclasses, classes = self.kept.page_class.subclasses, glossary_of(self.kept.ontology).classes
         said = words_of(" ".join(self.entry.names[-1:]))
         phrases = (said[at : at + length] for at in range(len(said)) for length in (2, 1))
-        named = (each.name for phrase in phrases for each in classes.get(phrase, ()) if not each.plural)
-        return next((name for name in named if name in page_class.subclasses), self.kept.mapping.subclass)
+        meant = [each.name for phrase in phrases for each in classes.get(phrase, ()) if each.name in subclasses]
+        named = [name for name in meant if name.lower() in said]
+        return next(filter(None, [*named, self.kept.mapping.subclass, *meant]), "")
 
     def _claim(self, attribute: str, value: Any, said: str, line: int = 0, details: Any = None) -> Claim:
         snippet = f"{said[:200]} ({self._file}, line {line or self.entry.record.line})".strip()
