@@ -53,18 +53,11 @@ class Report:
             for name, (own, mentioned) in rows.items()
         )
         read = self._catalogues()
+        idle = "." if waiting or read else ": nothing was due (--refresh revisits every page)."
         seconds = (run.finished_at or run.started_at) - run.started_at
         lines = [
             f"Fetched {counts['pages']:,} page{'s' * (counts['pages'] != 1)} in {seconds:.0f} s"
-            + (
-                f": {kinds}."
-                if kinds
-                else "."
-                if waiting
-                else "."
-                if read
-                else ": nothing was due (--refresh revisits every page)."
-            ),
+            + (f": {kinds}." if kinds else idle),
             f"{self.database.name} holds {tables or 'no entities yet'}.",
         ]
         if options.page_budget and (options.default_budget or run.ending == "page budget"):
