@@ -25,7 +25,7 @@ INVENTED = {
     "researcher": ["people/researchers.toml"],
     "organization": ["people/organizations.toml"],
     "project": ["people/projects.toml"],
-    "cfp": ["support/calls.py"],
+    "cfp": ["support/calls.py", "extract/messages.toml"],
 }
 INVENTED_SHARE = 0.6  # they are easier than real sites, so together they count for at most this share of those
 
@@ -77,7 +77,7 @@ class Entity:
         return sources
 
     def row(self):
-        row = {"url": self.label["url"], "class": self.label["class"][0]}
+        row = {"url": self.label["url"], "sources": [self.label["url"]]}
         for name, claims in settle(self.page_class, self.sources()).items():
             row[name] = [claim.value for claim in claims] if self.page_class.attributes[name].many else claims[0].value
         return row
@@ -122,6 +122,8 @@ def _of_corpus(folder, name):
     for main in (label for label in labels if label.get("top") == name and label["kind"] == "content"):
         urls = [main["url"], *(label["url"] for label in labels if label.get("of") == main["url"])]
         yield main, [pages[url] for url in urls], False
+    for message in (label for label in labels if "about" in label and name == "cfp"):  # all announce calls
+        yield message | {"values": message["about"]}, [pages[message["url"]]], False
 
 
 def _invented(name):

@@ -1,6 +1,7 @@
 """Fits the weights of the value ranker, for every value type whose finder leaves its candidates to it."""
 
 import json
+import math
 from collections import Counter, defaultdict
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +10,7 @@ import numpy as np
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
+from webclass.extract.claims import threshold_of
 from webclass.learn.fitting import folds
 from webclass.resolve.settling.settle import settle
 from webclass.values.weights import BIAS, shipped_weights
@@ -16,8 +18,8 @@ from webclass.values.weights import BIAS, shipped_weights
 FILE = Path(__file__).resolve().parents[1] / "models" / "values.json"
 PAGE_STRENGTH, ENTITY_STRENGTH = 1, 1  # each regression's C
 LEAST_SITES = 5  # that show a word of the pages, for it to be a feature
-OWN_FEATURE_SCALE = 0.3  # the page step has weighed a candidate's own features, so the entity step holds them back
-INVENTED_MARGIN, MOST_REFITS = 0.42, 10  # how far from the truth the chance of an invented case may stay
+OWN_FEATURE_SCALE = 0.5  # the page step has weighed a candidate's own features, so the entity step holds them back
+MARGIN, MOST_REFITS = 0.08, 10  # by which an invented case must pass or miss its threshold
 ROUNDS = 2
 SUB_PAGE = "(on a sub-page)"
 NEGLIGIBLE = 0.01
@@ -28,7 +30,7 @@ class Example(NamedTuple):
     features: dict
     right: bool
     weight: float
-    must_hold: bool = False
+    threshold: float = math.nan  # if given, its chance must fall on the right side of this
     own: tuple = ()  # those of its features that the page step has weighed
 
 
@@ -93,7 +95,8 @@ def _entity_examples(entity, sources, score):
             if own := rival.claims[0].features:
                 right = _is_right(entity, name, rival.value, score)
                 must_hold = entity.invented and (right or (rival is rivals[0] and not rival.is_replaced))
-                example = Example(entity.site, rival.features, right, entity.weight, must_hold, own)
+                threshold = threshold_of(entity.page_class.attributes[name]) if must_hold else math.nan
+                example = Example(entity.site, rival.features, right, entity.weight, threshold, own)
                 yield entity.page_class.attributes[name].value_type, example
 
 
@@ -124,12 +127,12 @@ def _fit(examples, strength):
 
 def _regression(matrix, examples, strength):
     """Fitted again, with more weight on them, while examples that must hold are wrong or nearly so."""
-    _, _, right, shares, must_hold, _ = zip(*examples, strict=True)
-    right, shares, must_hold = map(np.array, (right, shares, must_hold))
+    _, _, right, shares, thresholds, _ = zip(*examples, strict=True)
+    right, shares, thresholds = map(np.array, (right, shares, thresholds))
     fitted = LogisticRegression(C=strength, max_iter=500, warm_start=True)
     for _ in range(MOST_REFITS):
         fitted.fit(matrix, right, sample_weight=shares)
-        failing = must_hold & (abs(fitted.predict_proba(matrix)[:, 1] - right) > INVENTED_MARGIN)
+        failing = np.where(right, 1, -1) * (fitted.predict_proba(matrix)[:, 1] - thresholds) < MARGIN
         if not failing.any():
             break
         shares = np.where(failing, 2 * shares, shares)

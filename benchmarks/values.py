@@ -21,10 +21,11 @@ FOLDS = 5
 
 def report(name, entities, rows, score, args):
     def miss(_, key, url, *parts):
-        if args.misses and not corpus.is_kept_aside(url) and (not args.only or key in args.only):
+        if args.misses and key != "subclass" and not corpus.is_kept_aside(url) and (not args.only or key in args.only):
             print(key, url, *(str(part)[:150] for part in parts), sep=" | ")
 
-    labels = [each.label for each in entities]
+    labels = [each.label for each in entities if each.label["kind"] == "content"]
+    messages = [each.label for each in entities if each.label["kind"] == "message"]
     aside = [each for each in labels if corpus.is_kept_aside(each["url"])]
     parts = score.score_class(name, labels, rows, miss), score.score_class(name, aside, rows, lambda *_: None)
     print(f"{name:<20}{'all sites: P':>14}{'R':>7}{'F1':>7}{'n':>6}{'kept aside: P':>16}{'R':>7}{'F1':>7}{'n':>6}")
@@ -33,6 +34,12 @@ def report(name, entities, rows, score, args):
         cells = (f"{each['precision']:>14.3f}{each['recall']:>7.3f}{each['f1']:>7.3f}{each['n']:>6}" for each in rates)
         print(f"{key:<20}" + "  ".join(cells))
     print(f"{'clean rows':<20}{parts[0]['clean']:>14.3f}{parts[1]['clean']:>36.3f}")
+    if messages:
+        print(
+            "deadlines in messages: P {precision:.3f}, R {recall:.3f}, F1 {f1:.3f}".format(
+                **score.score_messages(messages, rows, miss)
+            )
+        )
 
 
 def cross_validate(entities, score):

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from support.calls import CASES
+from support.calls import CASES, MESSAGES
 from support.extraction import rows_of, values_of
 from support.pages import findings
 from webclass.extract.claims import extract
@@ -17,6 +17,15 @@ def test_a_crawl_gives_the_values_of_a_call(ontology, name):
     pages = {HOME: expected.pop("html")} | {HOME + end: html for end, html in expected.pop("pages").items()}
     (row,) = [each for each in rows_of(ontology, pages) if each["url"] == HOME]
     row["steps"] = [f"{each['kind']} {each['date']}" for each in row["milestones"]]
+    assert {key: _plain(row[key]) for key in expected} == expected
+
+
+@pytest.mark.parametrize("name", MESSAGES)
+def test_a_message_gives_a_row_for_its_call(ontology, name):
+    expected = dict(MESSAGES[name])
+    url = expected.pop("url")
+    (row,) = rows_of(ontology, {url: expected.pop("html")})
+    assert (row["url"], row["sources"]) == (None, [url])
     assert {key: _plain(row[key]) for key in expected} == expected
 
 

@@ -87,3 +87,4 @@ _CASES = {
     **{name: _in_template(site) for name, site in _read("sites").items()},
 }
 CASES = {name: _whole(case) for name, case in _CASES.items()}
+MESSAGES = _read("messages")

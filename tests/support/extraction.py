@@ -29,7 +29,7 @@ def values_of(ontology, html, name="cfp", **sub_pages):
 
 
 def rows_of(ontology, pages, name="cfp"):
-    """The rows that a crawl makes of some pages, given by their addresses. Mere mentions are left out."""
+    """The rows that a crawl makes of some pages, given by their addresses."""
     analyser = Analyser(ontology)
     digests = [digest(analyser.analyse(raw(html, url)), ontology) for url, html in pages.items()]
-    return [row for row in resolve_all(digests, ontology).entities(name) if row["url"]]
+    return resolve_all(digests, ontology).entities(name)

@@ -32,7 +32,7 @@ class Details(TypedDict, total=False):
     stands_in: bool  # it is another step's or track's, and counts only for want of the real one
     track: str  # the side track whose date stands in
     about: list[str]  # what the page is about; on a sub-page the value counts only if that is the entity
-    heading: list[str]  # the words of its heading that no schedule explains
+    heading: list[str]  # the words of its heading and label that no schedule explains
     namesake: int  # how many people of the same name the page has listed before
 
 

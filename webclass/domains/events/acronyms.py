@@ -10,6 +10,7 @@ from webclass.reading import Span
 from webclass.reading.folding import fold, words
 from webclass.values.dates.calendar import calendar_of
 from webclass.values.findings import Findings
+from webclass.values.grammar import alias_table
 from webclass.values.names import word_list
 
 TOKEN = re.compile(
@@ -42,6 +43,8 @@ def acronyms_in(findings: Findings, span: Span, title: bool = False) -> Iterator
             continue
         folded = fold(short)
         if not 2 <= len(short) <= LONGEST or folded in grammar.no_acronyms or folded in calendar_of(ontology).months:
+            continue
+        if not year and short in alias_table(ontology, "TimeZones"):
             continue
         common = word_list(ontology, "NoAcronyms").issuperset(folded.split("/")) or grammar.is_ordinal(short)
         if not common or (year and folded in word_list(ontology, "EventsToo")):

@@ -13,7 +13,9 @@ from webclass.values.findings import Findings
 from webclass.values.nearby import banner, said, within
 from webclass.values.places.gazetteer import gazetteer_of, key
 
-PART = re.compile(r"(?:[^|()·•–—@-]|(?<=\S)-(?=\S))+")
+PART = re.compile(r"(?:[^|()\[\]*=·•–—@-]|(?<=\S)-(?=\S))+")
+LIST_TAG = re.compile(r"\[[^]]{2,40}\]")  # which a mailing list puts before a subject
+NO_NAME = re.compile(r"\d:\d\d|\w\.\w{2,3}\b(?<![A-Z])")  # an hour or an address
 BETWEEN_COLONS = re.compile("[^:]+")
 MOST_HEADLINES = 8
 MOST_LINES = 4  # of one headline
@@ -21,14 +23,17 @@ LONGEST_NAME = 20  # words
 
 
 def is_title(block: Block) -> bool:
-    return block.region is Region.TITLE or 0 < block.level <= 2 or block.index <= 2
+    return block.region is Region.TITLE or 0 < block.level <= 2 or (block.index <= 2 and not NO_NAME.search(block.text))
 
 
 def headline_names(findings: Findings) -> Iterator[Name]:
     """Each part of the page's top lines, with and without its subtitle, less the words that belong to the page."""
     text = findings.document.text
     for span in _headlines(findings):
-        for part in PART.finditer(text, *span):
+        if NO_NAME.search(text, *span) and not is_title(findings.document.block_at(span[0])):
+            continue
+        tag = LIST_TAG.match(text, *span)
+        for part in PART.finditer(text, tag.end() if tag else span[0], span[1]):
             pieces = [each.span() for each in BETWEEN_COLONS.finditer(text, *part.span())]
             whole = [part.span()] if pieces and _opens_a_name(findings, *pieces[0]) else []
             for start, end in dict.fromkeys(whole + pieces):
@@ -65,7 +70,7 @@ def _headlines(findings: Findings) -> Iterator[Span]:
     first_heading = [each for each in document.blocks[:300] if each.level == 1][:1]
     for line in {each.index: each for each in top[:MOST_HEADLINES] + first_heading}.values():
         for last in document.blocks[line.index : line.index + MOST_LINES]:
-            together = last is line or (line.level and last.level == line.level)
+            together = last is line or (last.level == line.level and (line.level or last.element is line.element))
             if not together or last.end - line.start > LONGEST_HEADLINE or last.text.endswith("."):
                 break
             if last is line or _goes_on(findings, line, last):

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 
 from webclass.knowledge import Ontology
-from webclass.reading import Block, Region, Span, folding
+from webclass.reading import Block, Document, Region, Span, folding
 from webclass.values.dates import DateMention, dates_of
 from webclass.values.findings import Findings, Match
 from webclass.values.names import word_list
@@ -23,6 +24,7 @@ REST_OF_CLAUSE = re.compile(r"(?:,? [^\W\d_][^\W\d_]*(?:-\w+)*){1,8}(?=\.?$|\. |
 QUOTES = ('"', "“", "”")
 LONGEST_HEADLINE = 220
 REACH = 170
+SHORTEST_WRAPPED = 55
 Token = re.Match[str]
 fold = lru_cache(maxsize=8192)(folding.fold)  # the same few words come again and again
 
@@ -102,7 +104,7 @@ class NameGrammar:
         """The word's line, and the next or the one before where a headline is broken in the middle."""
         document = findings.document
         first = last = document.block_at(word.start)
-        if headline and first.region is not Region.TITLE:
+        if headline and first.region is not Region.TITLE and not _is_prose(document, first):
             for line in document.blocks[last.index + 1 : last.index + 4]:
                 if not self._runs_on(findings, last, line):
                     break
@@ -111,6 +113,10 @@ class NameGrammar:
                 if line.region is Region.TITLE or not self._runs_on(findings, line, first):
                     break
                 first = line
+        elif _is_prose(document, first):
+            near = document.blocks[max(first.index - 1, 0) : last.index + 2]
+            wrapped = [line for one, other in pairwise(near) if _is_wrapped(one, other) for line in (one, other)]
+            first, last = (wrapped[0], wrapped[-1]) if wrapped else (first, last)
         ceiling = min(last.end, word.end + REACH)
         stops: list[DateMention | Match] = [
             *within(findings.once(dates_of), word.end, ceiling),
@@ -243,6 +249,17 @@ class NameGrammar:
         return fold(end) in self.joints or (
             end == "(" and not _opens_with_place(findings, ahead[ahead.index(end) - 1 :])
         )
+
+
+def _is_prose(document: Document, line: Block) -> bool:
+    """Whether a line is part of a wrapped paragraph of plain text."""
+    near = document.blocks[max(line.index - 1, 0) : line.index + 2]
+    return (document.format == "text" or line.element.tag == "pre") and any(map(_is_wrapped, near, near[1:]))
+
+
+def _is_wrapped(line: Block, following: Block) -> bool:
+    """Whether a paragraph of plain text goes on in the next line."""
+    return line.element is following.element and len(line.text) >= SHORTEST_WRAPPED
 
 
 def spelled(text: str) -> str:

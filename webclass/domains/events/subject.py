@@ -44,7 +44,7 @@ def subject_of(findings: Findings) -> Subject:
         hosting = _is_hosts(findings, acronym.start, hosts) or _is_known_host(findings, acronym, names)
         (hosts if hosting else acronyms).append(acronym)
     short = {each.text for each in hosts if isinstance(each, Acronym) and len(each.text) > 2}
-    if any(each.word and said(findings, "SatelliteWord", *each.word[:2]) for each in names):
+    if any(each.word and said(findings, "SatelliteWord", *each.word[:2]) for each in names[:2]):
         in_full = [
             each
             for each in names

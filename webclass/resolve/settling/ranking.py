@@ -34,11 +34,7 @@ def rank(attribute: Attribute, votes: Sequence[Vote], context: Context) -> list[
         weights = learned if learned and rival.claims[0].features else STARTING_WEIGHTS
         rival.chance = chance_of(sum(weights.get(name, 0) * amount for name, amount in rival.features.items()))
     for rival, others in zip(rivals, peers, strict=True):
-        rival.is_replaced = any(
-            each.replaces[rival.key] == NAMED or each.chance >= rival.chance - EXTENSION_MARGIN
-            for each in others
-            if rival.key in each.replaces and each.chance >= threshold_of(attribute)
-        )
+        rival.is_replaced = any(_replaces(each, rival) for each in others if each.chance >= threshold_of(attribute))
     return sorted(rivals, key=lambda each: (-each.tier, each.is_replaced, -each.chance, each.claims[0].start, each.key))
 
 
@@ -49,7 +45,9 @@ def winner(attribute: Attribute, rivals: Sequence[Rival]) -> list[Vote]:
         return []
     best = passing[0]
     for other in passing[1:2] if attribute.datatype in EXACT else ():
-        if other.tier == best.tier and best.chance - other.chance < TIE and other.pages.keys().isdisjoint(best.pages):
+        # Of two equal starting scores on one page, the first is the general one.
+        comparable = best.claims[0].features or other.pages.keys().isdisjoint(best.pages)
+        if other.tier == best.tier and best.chance - other.chance < TIE and comparable:
             return []
     return [Vote(best.claim, best.votes[0].authority), *best.votes[1:]]
 
@@ -70,6 +68,11 @@ def in_doubt(rivals: Sequence[Rival], is_filled: bool) -> list[Rival]:
     if is_filled:
         return sides if all(each.chance >= DOUBTFUL for each in sides) else []
     return sides or [each for each in rivals if each.chance >= DOUBTFUL and not each.is_replaced][:2]
+
+
+def _replaces(new: Rival, old: Rival) -> bool:
+    reason = new.replaces.get(old.key)
+    return reason == NAMED or (reason is not None and new.chance >= old.chance - EXTENSION_MARGIN)
 
 
 def _distinct(votes: Sequence[Vote]) -> list[Rival]:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import groupby, pairwise
 
 from webclass.domains.events.schedule.pairs import paired
-from webclass.domains.events.schedule.slots import Labelled, Slot, has_words, slots_of, standing
+from webclass.domains.events.schedule.slots import Labelled, Slot, has_words, is_extension, slots_of, standing
 from webclass.domains.events.schedule.wording import step_phrases
 from webclass.knowledge import Datatype, Ontology, Phrases
 from webclass.reading import Block, Element, Span
@@ -75,7 +75,8 @@ class _Pairing:
         findings, document = self.findings, self.findings.document
         block, line_end = slots[0].block, slots[-1].last_block.end
         date_first = not has_words(findings, (block.start, slots[0].start))
-        if date_first and len(slots) > 1 and not has_words(findings, (slots[-1].end, line_end), trailing=True):
+        announces = len(slots) == 2 and is_extension(findings, max(slots[0].end, slots[1].start - 20), slots[1].start)
+        if date_first and len(slots) > 1 and (announces or not has_words(findings, (slots[-1].end, line_end), True)):
             # "2 May: deadline now 9 May" opens with the day of the news; "9 May: deadline (was 2 May)" does not.
             first_day, last_day = (standing(findings, each).last for each in (slots[0], slots[-1]))
             date_first = first_day.days_until(last_day) < 0

@@ -72,7 +72,7 @@ class _Reader:
         of_page = self.tracks.of_page([each.source for each in found])
         for each in found:
             each.clock = clock_of(findings, each.source).completed_by(general)
-            each.heading = self._heading_words(each.source)
+            each.heading = self._heading_words(each.source) + self._label_words(each)
             if of_page and each.track in (None, of_page[0]):
                 each.track, each.track_of_page = of_page
         return found
@@ -125,6 +125,12 @@ class _Reader:
             if not said(findings, "DatesHeading", *span):
                 return () if said(findings, "NewsHeading", *span) else tuple(unknown_words(findings, [span], wordings))
         return ()
+
+    def _label_words(self, milestone: Milestone) -> tuple[str, ...]:
+        """Those that qualify the step, as in "Experience reports due"."""
+        if milestone.extended or milestone.source.layout == "in a sentence":
+            return ()
+        return tuple(unknown_words(self.findings, milestone.source.label, (self.steps.wording, self.tracks.wording)))
 
     def _clarity(self, labelled: Labelled, features: list[str]) -> Clarity:
         under_dates, extended = "under a dates heading" in features, "extended" in features

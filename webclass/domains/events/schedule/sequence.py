@@ -40,7 +40,7 @@ class Milestone:
     former: "Milestone | None" = None  # the line before, if this one takes its place
     clock: Clock = NO_CLOCK
     track_of_page: str | None = None  # the word by which the page's title or address names the track
-    heading: tuple[str, ...] = ()  # the words of its heading that no schedule explains
+    heading: tuple[str, ...] = ()  # the words of its heading and label that no schedule explains
 
     @property
     def line(self) -> int:
@@ -103,7 +103,11 @@ def carry_over(found: list[Milestone], schedule: Schedule) -> None:
             each.round = each.round or previous.round
         if previous and each.stands_with(previous) and each.step is previous.step and previous.days_until(each) > 0:
             same = each.track in (None, previous.track) and each.round in (None, previous.round)
-            if same and (each.extended or previous.source.date.struck > each.source.date.struck):
+            if (
+                same
+                and len(each.source.slot.mentions) == 1
+                and (each.extended or previous.source.date.struck > each.source.date.struck)
+            ):
                 each.round, each.clarity, each.former = previous.round, max(each.clarity, previous.clarity), previous
         if each.track is None or each.track.hinted_by:
             of_main.add(each.step)

@@ -89,7 +89,9 @@ class Steps:
         """Labels such as "Call for papers: deadline" and "Paper and video due" still count."""
         wanted = [each for each in named if not each.term.ignored]
         if not named[0].outright:
-            return [] if max(named, key=lambda each: each.start).term.ignored else wanted
+            last = max(named, key=lambda each: each.start)
+            only_a_thing = not last.outright and said(self.findings, "SubmittedThing", last.start, last.start + 1)
+            return [] if last.term.ignored or (only_a_thing and not any(each.outright for each in wanted)) else wanted
         if self._opens_with_papers(wanted, named[0].start):
             return [each for each in wanted if each.term is self.deadline]
         return wanted if any(self._are_listed(each.start, named[0].start) for each in wanted) else []
