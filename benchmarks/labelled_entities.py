@@ -2,10 +2,8 @@
 
 import pickle
 import runpy
-import sys
-import time
 import tomllib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import corpus
@@ -34,10 +32,14 @@ INVENTED_SHARE = 0.6  # they are easier than real sites, so together they count 
 class Page:
     """Stands in for a Document, of which claims need only the address and the words around each candidate."""
 
-    url: str
+    raw: RawPage
     is_main: bool
     candidates: dict  # by attribute
     snippets: dict  # by span
+
+    @property
+    def url(self):
+        return self.raw.url
 
     def snippet(self, *span):
         return self.snippets[span]
@@ -76,6 +78,10 @@ class Entity:
             sources.append(Source(page.url, Authority.CONTENT if page.is_main else Authority.AUXILIARY, claims))
         return sources
 
+    def found_again(self, ontology):
+        """With the candidates that the finders give under the present weights."""
+        return replace(self, pages=_pages(ontology, self.page_class, [each.raw for each in self.pages]))
+
     def row(self):
         row = {"url": self.label["url"], "sources": [self.label["url"]]}
         for name, claims in settle(self.page_class, self.sources()).items():
@@ -88,7 +94,8 @@ def entities_of(folder, ontology, name, cache=None):
     if file and file.exists():
         found = pickle.loads(file.read_bytes())
     else:
-        found = _found(ontology, page_class, [*_of_corpus(folder, name), *_invented(name)])
+        labelled = [*_of_corpus(folder, name), *_invented(name)]
+        found = [(label, _pages(ontology, page_class, raws), invented) for label, raws, invented in labelled]
         if file:
             cache.mkdir(exist_ok=True)
             file.write_bytes(pickle.dumps(found))
@@ -97,24 +104,17 @@ def entities_of(folder, ontology, name, cache=None):
     return [Entity(page_class, label, pages, invented, weight if invented else 1) for label, pages, invented in found]
 
 
-def _found(ontology, page_class, labelled):
-    found, spent, count = [], 0.0, 0
-    for label, raws, invented in labelled:
-        pages = []
-        for raw in raws:
-            try:
-                findings = Findings(read(raw), ontology)
-            except Unreadable:
-                continue
-            started = time.process_time()
-            candidates = {name: findings.candidates(each) for name, each in page_class.attributes.items()}
-            spent, count = spent + (time.process_time() - started) * (not invented), count + (not invented)
-            spans = {(each.start, each.end) for some in candidates.values() for each in some}
-            snippets = {span: findings.document.snippet(*span) for span in spans}
-            pages.append(Page(raw.url, raw is raws[0], candidates, snippets))
-        found.append((label, pages, invented))
-    print(f"{page_class.name}: finders take {1000 * spent / count:.2f} ms of CPU a page", file=sys.stderr)
-    return found
+def _pages(ontology, page_class, raws):
+    pages = []
+    for raw in raws:
+        try:
+            findings = Findings(read(raw), ontology)
+        except Unreadable:
+            continue
+        candidates = {name: findings.candidates(each) for name, each in page_class.attributes.items()}
+        spans = {(each.start, each.end) for some in candidates.values() for each in some}
+        pages.append(Page(raw, raw is raws[0], candidates, {span: findings.document.snippet(*span) for span in spans}))
+    return pages
 
 
 def _of_corpus(folder, name):

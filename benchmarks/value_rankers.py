@@ -11,6 +11,7 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from webclass.extract.claims import threshold_of
+from webclass.knowledge import Datatype
 from webclass.learn.fitting import folds
 from webclass.resolve.settling.settle import settle
 from webclass.values.weights import BIAS, shipped_weights
@@ -35,8 +36,11 @@ class Example(NamedTuple):
 
 
 def train(entities, score):
-    """Replaces the weights of the entities' value types in this process. `score` is the corpus's scorer."""
-    weights = shipped_weights()
+    """Replaces the weights of the entities' value types in this process. `score` is the corpus's scorer.
+
+    Messages are only scored: learning from the few that are labelled made the acronyms of sites worse.
+    """
+    weights, entities = shipped_weights(), [each for each in entities if each.label.get("kind") != "message"]
     by_entity = [list(_page_examples(each, score)) for each in entities]
     for value_type in {value_type for some in by_entity for value_type, _ in some}:
         weights["entity"].pop(value_type, None)
@@ -72,7 +76,7 @@ def _is_right(entity, name, value, score):
 
 
 def _page_examples(entity, score):
-    """A sub-page may be right about something else, so it teaches only where it has the entity's value too."""
+    """A sub-page may rightly give a name of its own, so but for dates it teaches only where it has the entity's too."""
     for name in sorted(entity.values.keys() & entity.page_class.attributes.keys()):
         attribute = entity.page_class.attributes[name]
         pages = []
@@ -80,7 +84,12 @@ def _page_examples(entity, score):
             judged = [
                 (each, _is_right(entity, name, each.value, score)) for each in page.candidates[name] if each.learned
             ]
-            if page.is_main or attribute.many or attribute.datatype == "date" or any(right for _, right in judged):
+            if (
+                page.is_main
+                or attribute.many
+                or attribute.datatype is Datatype.DATE
+                or any(right for _, right in judged)
+            ):
                 pages.append((page, judged))
         for page, judged in pages:
             share = (1 if page.is_main else 1 / len(pages)) * entity.weight  # a site's pages repeat each other

@@ -3,7 +3,8 @@
 python benchmarks/values.py score cfp [--misses] [--only deadline]   cross-validation over sites
 python benchmarks/values.py train [CLASS…]                           writes models/values.json
 
-With --cache FOLDER the candidates are found once and kept; delete the folder's file after a change to a finder.
+With --cache FOLDER the candidates are found once, under the shipped weights, and kept. That is quicker and flatters a
+little. Delete the folder's files after a change to a finder.
 """
 
 import argparse
@@ -42,13 +43,16 @@ def report(name, entities, rows, score, args):
         )
 
 
-def cross_validate(entities, score):
-    """A row for each entity of the corpus, by weights that have not seen its site."""
+def cross_validate(entities, score, ontology=None):
+    """A row for each entity of the corpus, by weights that have not seen its site.
+
+    Finders build on each other's scores, so with an ontology they are run again under those weights.
+    """
     rows, real = [], [each for each in entities if not each.invented]
     for _, held in folds([each.site for each in real], FOLDS):
         unseen = {real[row].site for row in held}
         value_rankers.train([each for each in entities if each.site not in unseen], score)
-        rows += [real[row].row() for row in held]
+        rows += [(real[row].found_again(ontology) if ontology else real[row]).row() for row in held]
     return rows
 
 
@@ -68,7 +72,7 @@ def main():
         value_rankers.train(entities, score)
         value_rankers.save()
         return
-    rows = cross_validate(entities, score)
+    rows = cross_validate(entities, score, None if args.cache else ontology)
     for name, some in by_class.items():
         report(name, [each for each in some if not each.invented], rows, score, args)
 

@@ -1,7 +1,9 @@
 """Helps a finder to name the features of its candidates."""
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from functools import lru_cache
+from itertools import compress
 
 from webclass.reading import Document
 
@@ -15,10 +17,11 @@ def holding(tests: Mapping[str, object]) -> tuple[str, ...]:
     >>> holding({"in the title": True, "numbered": 0})
     ('in the title',)
     """
-    return tuple(name for name, holds in tests.items() if holds)
+    return tuple(compress(tests, tests.values()))
 
 
-def band(name: str, number: float, limits: Sequence[float]) -> str:
+@lru_cache(maxsize=4096)
+def band(name: str, number: float, limits: tuple[float, ...]) -> str:
     """A number as a feature: the first of the rising limits that it does not exceed.
 
     >>> band("words", 3, (1, 4, 8)), band("words", 9, (1, 4, 8))

@@ -69,6 +69,12 @@ class Findings:
             self._known[phrases] = [Match(start, -end, each) for start, end, each in sorted(found)]
         return self._known[phrases]
 
+    def concept_matches(self, name: str) -> list[Match]:
+        """The `matches` of a built-in concept."""
+        if (found := self._known.get(name)) is None:
+            found = self._known[name] = self.matches(self.ontology.concept(name))
+        return found
+
     def once(self, scan: Callable[["Findings"], Result]) -> Result:
         """The result of a scan that several finders share, such as all the page's dates."""
         if scan not in self._known:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import TypeVar
 
-from webclass.knowledge import Attribute, Ontology, Phrases
+from webclass.knowledge import Attribute, Phrases
 from webclass.reading import Block, Document, Link, Region, Span
 from webclass.values.findings import Findings, Match
 
@@ -20,10 +20,8 @@ def within(placed: Sequence[Placed], start: int, end: int) -> Sequence[Placed]:
 
 def said(findings: Findings, concept: str, start: int, end: int) -> Sequence[Match]:
     """Where a built-in concept's phrases begin in a span."""
-    return within(findings.matches(_concept(findings.ontology, concept)), start, end)
-
-
-_concept = lru_cache(maxsize=256)(Ontology.concept)
+    found = findings.concept_matches(concept)
+    return found and within(found, start, end)
 
 
 @lru_cache(maxsize=1024)

@@ -14,7 +14,8 @@ from webclass.resolve.engine import site_decisions
 from webclass.resolve.settling.settle import Authority, Source, settle
 from webclass.resolve.shelf import Shelf
 from webclass.sites.reasons import SiteReasons, site_reasons
-from webclass.values.findings import Findings
+from webclass.values.findings import Candidate, Findings
+from webclass.values.weights import telling_features
 
 FEW = 5  # of the rules, values and hints shown by default
 WIDTH = 110
@@ -101,9 +102,9 @@ class Explanation:
         if not chosen:
             yield f"  {attribute.name} is empty: {'no candidate is sure enough' if candidates else 'nothing found'}"
         elif winner := next((each for each in candidates if each.value in chosen and each.features), None):
-            yield f"      because: {_short(', '.join(winner.features))}"
+            yield f"      because: {_short(_reasons(attribute, winner))}"
         for each in [each for each in candidates if each.value not in chosen][: self.most and 2]:
-            yield f"      not {_short(f'{worded(each.value)}  ({each.score:.2f}) ' + ', '.join(each.features))}"
+            yield f"      not {_short(f'{worded(each.value)}  ({each.score:.2f}) ' + _reasons(attribute, each))}"
 
     def _entity(self) -> Iterator[str]:
         if self.subject.values:
@@ -112,6 +113,9 @@ class Explanation:
                 values = list(group)
                 sources = ", ".join(dict.fromkeys(each["source"] or "a correction" for each in values))
                 yield f"  {name} = {_short(worded([each['value'] for each in values]))}  ← {sources}"
+            for each in self.subject.disputes:
+                value = f"{_short(each['value'])}  ({each['confidence']:.2f})"
+                yield f"  {each['attribute']} may be {value}  ← {each['source']}"
 
     def _hints(self, page: Analysis) -> Iterator[str]:
         if not page.hints:
@@ -131,6 +135,11 @@ def _chances(chances: Mapping[str, float]) -> str:
     ranked = sorted(chances.items(), key=lambda each: -each[1])
     shown = ", ".join(f"{name} {chance:.2f}" for name, chance in ranked if chance >= 0.02)
     return f"  [{shown}]" if shown else ""
+
+
+def _reasons(attribute: Attribute, candidate: Candidate) -> str:
+    learned = telling_features(attribute.value_type, candidate.features) if candidate.learned else ()
+    return ", ".join(learned or candidate.features)
 
 
 def _short(text: str) -> str:

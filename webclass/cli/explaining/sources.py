@@ -20,7 +20,7 @@ from webclass.reading import RawPage
 from webclass.sites.reasons import SiteReasons
 from webclass.store import Database, NoDatabase, open_database
 from webclass.store.curation.teaching import load_teaching
-from webclass.store.entities.entities import entities_at, evidence
+from webclass.store.entities.entities import disputes, entities_at, evidence
 from webclass.store.pages.pages import final_url, page_rows, request_id, stored_page
 from webclass.store.pages.placements import placed, reasons_for_place
 from webclass.urls import MAX_REDIRECTS
@@ -37,6 +37,7 @@ class Subject:
     site: SiteReasons | None = None
     entity: str | None = None
     values: list[dict[str, Any]] = field(default_factory=list)  # of that entity, from all its pages
+    disputes: list[dict[str, Any]] = field(default_factory=list)  # the rival values of its cells that are in doubt
 
 
 def obtain(page: str, ontology: Ontology, archives: Sequence[str], fetch: bool) -> Subject:
@@ -83,6 +84,7 @@ def _stored(database: Database, url: str) -> Subject | None:
             site=reasons_for_place(connection, database.ontology, url),
             entity=entity,
             values=evidence(connection, database.ontology, entity) if entity else [],
+            disputes=disputes(connection, [entity]) if entity else [],
         )
 
 

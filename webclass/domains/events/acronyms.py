@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from webclass.domains.events.names import name_grammar
+from webclass.knowledge import Ontology
 from webclass.reading import Span
 from webclass.reading.folding import fold, words
 from webclass.values.dates.calendar import calendar_of
@@ -34,12 +35,22 @@ class Acronym:
 
 def acronyms_in(findings: Findings, span: Span, title: bool = False) -> Iterator[Acronym]:
     """Words with two capitals. In a `title` a capitalised word with a year counts too ("Interspeech 2027")."""
-    ontology, text = findings.ontology, findings.document.text
+    text, start = findings.document.text, span[0]
+    lead = text[max(start - 1, 0) : start]  # a token cannot begin inside a word
+    for short, first, last, year, is_plain in _acronyms(findings.ontology, lead + text[slice(*span)], len(lead), title):
+        shift = start - len(lead)
+        yield Acronym(short, first + shift, last + shift, year, is_plain or str(year) in text)
+
+
+@lru_cache(maxsize=2048)  # a site's pages repeat their banner
+def _acronyms(ontology: Ontology, text: str, start: int, title: bool) -> list[tuple[str, int, int, int | None, bool]]:
+    """Each with its span, its year, and whether that is plainly one."""
+    found = []
     grammar = name_grammar(ontology)
-    for token in TOKEN.finditer(text, *span):
+    for token in TOKEN.finditer(text, start):
         short, yy = token["short"], token["yy"]
         year = int(token["year"]) if token["year"] else int(yy) + (2000 if int(yy) < 70 else 1900) if yy else None
-        if ORDINARY.fullmatch(short) and not (title and year and _stands_alone(text, token.start(), span[0])):
+        if ORDINARY.fullmatch(short) and not (title and year and _stands_alone(text, token.start(), start)):
             continue
         folded = fold(short)
         if not 2 <= len(short) <= LONGEST or folded in grammar.no_acronyms or folded in calendar_of(ontology).months:
@@ -48,8 +59,8 @@ def acronyms_in(findings: Findings, span: Span, title: bool = False) -> Iterator
             continue
         common = word_list(ontology, "NoAcronyms").issuperset(folded.split("/")) or grammar.is_ordinal(short)
         if not common or (year and folded in word_list(ontology, "EventsToo")):
-            sure = not yy or not token[0][-3].isalnum() or str(year) in text
-            yield Acronym(short, token.start(), token.end(), year, sure)
+            found.append((short, *token.span(), year, not yy or not token[0][-3].isalnum()))
+    return found
 
 
 def _stands_alone(text: str, start: int, floor: int) -> bool:

@@ -35,16 +35,11 @@ def ranked_acronyms(findings: Findings, found: list[Acronym], names: list[Name],
     for each in found:
         groups.setdefault(fold(each.text), []).append(each)
     of_workshops = [each for each in names if each.word and said(findings, "SatelliteWord", *each.word[:2])]
-    groups = dict(islice(groups.items(), MOST_ACRONYMS))
-    fits = {
-        spelling: [name for name in names if abbreviates(spelling, name.text.replace(group[0].text, ""))]
-        for spelling, group in groups.items()
-    }
     ranked = []
-    for place, (spelling, group) in enumerate(groups.items()):
+    for place, (spelling, group) in enumerate(islice(groups.items(), MOST_ACRONYMS)):
         blocks = [document.block_at(each.start) for each in group]
         best, letters = next((each for each in group if each.year), group[0]), squashed(spelling)
-        fitting = fits[spelling]
+        fitting = [name for name in names if abbreviates(spelling, name.text.replace(best.text, ""))]
         beside = [name for name in names if any(_adjoins(document.text, each, name) for each in group)]
         leading = [name for name in fitting + beside if document.block_at(name.start).index in lines]
         in_name = all(any(name.topical and name.start <= each.start < name.end for name in names) for each in group)
@@ -58,8 +53,6 @@ def ranked_acronyms(findings: Findings, found: list[Acronym], names: list[Name],
             "fills its line": any(e.end - e.start == len(b.text) for e, b in zip(group, blocks, strict=True)),
             "in brackets": any(document.text[each.start - 1 : each.start] == "(" for each in group),
             "before its host": any(BEFORE_HOST.match(document.text, each.end) for each in group),
-            "names a workshop's line": any(said(findings, "SatelliteWord", e.end, e.end + 2) for e in group)
-            and not fitting,
             "in the host name": letters in host,
             "in the path": letters in path,
             "fits a name": fitting,
@@ -77,8 +70,6 @@ def ranked_acronyms(findings: Findings, found: list[Acronym], names: list[Name],
             "an ordinary word": best.text.istitle(),
             "mixed case": not best.text.isupper() and not best.text.istitle(),
             "a place": best.text.istitle() and gazetteer_of(findings.ontology).knows(key(spelling)),
-            "another fits a name": not fitting and any(fits.values()),
-            "neither dated nor fitting": not fitting and not best.year,
             "the only acronym": len(groups) == 1,
         }
         best.features = (

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from webclass.domains.events.acronyms import abbreviates
 from webclass.domains.events.names import DATED_ACRONYM, LONGEST_HEADLINE, TOKEN, YEAR, Name, name_grammar, spelled
 from webclass.domains.events.schedule.wording import names_a_step
+from webclass.knowledge import Ontology
 from webclass.reading import Block, Region, Span
 from webclass.reading.folding import fold
 from webclass.values.dates import dates_of
@@ -37,7 +39,7 @@ def headline_names(findings: Findings) -> Iterator[Name]:
             pieces = [each.span() for each in BETWEEN_COLONS.finditer(text, *part.span())]
             whole = [part.span()] if pieces and _opens_a_name(findings, *pieces[0]) else []
             for start, end in dict.fromkeys(whole + pieces):
-                if name := _trimmed(findings, start, end):
+                if name := _name_in(findings, start, end):
                     yield name
 
 
@@ -85,48 +87,56 @@ def _goes_on(findings: Findings, first: Block, last: Block) -> bool:
     )
 
 
-def _trimmed(findings: Findings, start: int, end: int) -> Name | None:
-    text, grammar = findings.document.text, name_grammar(findings.ontology)
+def _name_in(findings: Findings, start: int, end: int) -> Name | None:
+    document = findings.document
     stops = [*within(findings.once(dates_of), start, end), *said(findings, "HeldWith", start, end)]
-    tokens = list(TOKEN.finditer(text, start, min((each.start for each in stops), default=end)))
+    trimmed = _trimmed(findings.ontology, document.text[start : min((each.start for each in stops), default=end)])
+    if not trimmed:
+        return None
+    start, end = start + trimmed.start, start + trimmed.end
+    is_step = not is_title(document.block_at(start)) and names_a_step(findings, [(start, start + 1)], outright=True)
+    if is_step or said(findings, "UniversityWord", start, end):
+        return None
+    word = next(iter(said(findings, "EventWord", start, end)), None)
+    topical = trimmed.topical or not word
+    return Name(trimmed.text, start, end, word, trimmed.numbered, topical, ("a part of a headline",))
+
+
+@lru_cache(maxsize=2048)  # a site's pages repeat their headlines
+def _trimmed(ontology: Ontology, text: str) -> Name | None:
+    """What is left of a text without the numbers, years and page's words at its ends, if that can be a name."""
+    grammar, tokens = name_grammar(ontology), list(TOKEN.finditer(text))
     numbered = any(grammar.is_ordinal(each[0]) for each in tokens[:4])
 
     def is_padding(token: str) -> bool:
-        folded = fold(token)
-        return (
-            folded in grammar.before_name
-            or folded in grammar.links
-            or folded in grammar.stops
-            or not token[0].isalnum()
-        )
+        return fold(token) in grammar.padding or not token[0].isalnum() or _is_dated(token)
 
     dated = [place for place, each in enumerate(tokens[:3]) if _is_dated(each[0])]
     if dated and len(tokens) > dated[-1] + 3:
         del tokens[: dated[-1]]  # "ABC 2027 Workshop on …"
-    while tokens and (is_padding(tokens[0][0]) or grammar.is_ordinal(tokens[0][0]) or _is_dated(tokens[0][0])):
+    while tokens and (is_padding(tokens[0][0]) or grammar.is_ordinal(tokens[0][0])):
         tokens.pop(0)
-    while tokens and (is_padding(tokens[-1][0]) or _is_dated(tokens[-1][0]) or grammar.is_ordinal(tokens[-1][0])):
+    while tokens and (is_padding(tokens[-1][0]) or grammar.is_ordinal(tokens[-1][0])):
         if YEAR.fullmatch(tokens.pop()[0]) and tokens and tokens[-1][0].istitle():
-            if not _is_place(findings, tokens[-1][0]):
+            if not _is_place(ontology, tokens[-1][0]):
                 break  # "Graph Day 2027"
             tokens.pop()  # "… Oslo 2027"
-    content = [each[0] for each in tokens if not is_padding(each[0]) and not _is_dated(each[0])]
+    content = [each[0] for each in tokens if not is_padding(each[0])]
     is_menu = sum(fold(each[0]) in grammar.page_words for each in tokens) > 1
     if not 2 <= len(content) <= LONGEST_NAME or is_menu or not any(each[0].isupper() for each in content):
         return None
     start, end = tokens[0].start(), tokens[-1].end()
-    if names_a_step(findings, [(start, start + 1)], outright=True) and not is_title(findings.document.block_at(start)):
-        return None
-    if said(findings, "UniversityWord", start, end) or _is_place(findings, text[start:end]):
-        return None
-    word = next(iter(said(findings, "EventWord", start, end)), None)
-    topical = not word or len(content) > 2 or all(each.istitle() for each in content)
-    return Name(spelled(text[start:end]), start, end, word, numbered, topical, found_as=("a part of a headline",))
+    topical = len(content) > 2 or all(each.istitle() for each in content)
+    return (
+        None
+        if _is_place(ontology, text[start:end])
+        else Name(spelled(text[start:end]), start, end, None, numbered, topical)
+    )
 
 
 def _is_dated(token: str) -> bool:
     return bool(YEAR.fullmatch(token) or DATED_ACRONYM.fullmatch(token))
 
 
-def _is_place(findings: Findings, text: str) -> bool:
-    return gazetteer_of(findings.ontology).knows(key(text.rpartition(",")[2].strip()))
+def _is_place(ontology: Ontology, text: str) -> bool:
+    return gazetteer_of(ontology).knows(key(text.rpartition(",")[2].strip()))

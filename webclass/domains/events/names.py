@@ -56,6 +56,7 @@ class NameGrammar:
         self.stops = word_list(ontology, "AfterEventName")
         self.loose = word_list(ontology, "LooseEventWords")
         self.before_name = self.page_words | self.articles
+        self.padding = self.before_name | self.links | self.stops
         self.large = word_list(ontology, "LargeEvents")
         self.empty = self.modifiers | self.links
         self.no_acronyms = self.empty | self.page_words | set(map(fold, ontology.concept("EventWord")))
@@ -268,7 +269,12 @@ def spelled(text: str) -> str:
 
 
 def _opens_with_place(findings: Findings, tokens: list[str]) -> bool:
-    gazetteer = gazetteer_of(findings.ontology)
+    return _is_place_first(findings.ontology, tuple(tokens[:4]))
+
+
+@lru_cache(maxsize=4096)
+def _is_place_first(ontology: Ontology, tokens: tuple[str, ...]) -> bool:
+    gazetteer = gazetteer_of(ontology)
     for count in (3, 2, 1):
         ends = len(tokens) <= count or not tokens[count][0].isupper()
         name = key(" ".join(tokens[:count]))

@@ -1,6 +1,7 @@
 """The dates that may be the days of a page's event, with their features."""
 
 from collections import Counter
+from itertools import islice
 from typing import NamedTuple
 
 from webclass.domains.events.names import name_grammar
@@ -24,7 +25,7 @@ from webclass.values.weights import page_score
 LONGEST_EVENT = 45  # days
 LONGEST_LABEL = 45
 MOST_DATES = 80
-MOST_PERIODS = 16
+MOST_PERIODS = 10
 IN_LINE = ("label before", "label after", "in a sentence")
 LABELLED = "labelled as the event"
 
@@ -40,8 +41,10 @@ def periods_of(findings: Findings) -> list[Period]:
     subject, dates = findings.once(subject_of), findings.once(labelled_dates)[:MOST_DATES]
     if subject.publication:
         return []
-    signed = [(each, signs) for each in dates if _may_be_held(findings, each) and (signs := _signs(findings, each))]
-    signed = signed[:MOST_PERIODS]
+    possible = (each for each in dates if _may_be_held(findings, each))
+    signed = list(islice(((each, signs) for each in possible if (signs := _signs(findings, each))), MOST_PERIODS))
+    if not signed:
+        return []
     days = Counter(_days(each.date) for each, _ in signed)
     steps = [
         each.date.last for each in dates if not each.date.is_range and names_a_step(findings, each.label, outright=True)
@@ -52,8 +55,6 @@ def periods_of(findings: Findings) -> list[Period]:
         shorter = [theirs for other, theirs in signed if _holds(date, other.date)]
         among = {
             "before most steps of the schedule": 2 * sum(date.last.days_until(day) > 0 for day in steps) > len(steps),
-            "after the schedule": steps and all(date.last.days_until(day) < 0 for day in steps),
-            "next to a step's label": names_a_step(findings, _short_label(each), outright=True),
             "the first period": not place,
             "the only period": len(days) == 1,
             "said again": days[_days(date)] > 1,

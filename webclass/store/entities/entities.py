@@ -165,7 +165,7 @@ def overruled_values(
 
 
 def disputes(connection: sa.Connection, ids: Iterable[str] | None = None) -> list[dict[str, Any]]:
-    """The rival values of the cells that are empty because pages disagree, of some entities or of all."""
+    """The rival values of the cells that are in doubt, as when pages disagree, of some entities or of all."""
     table = tables.disputes
     query = sa.select(table).order_by(*table.primary_key)
     if ids is None:

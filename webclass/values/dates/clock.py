@@ -63,7 +63,11 @@ def clock_reader(ontology: Ontology) -> ClockReader:
 
 
 def clock_in(findings: Findings, start: int, end: int) -> Clock:
-    document = findings.document
     if end - start < 3:
         return Clock()
-    return clock_reader(findings.ontology).read(document.text[start:end], document.folded[start:end])
+    return _clock(findings.ontology, findings.document.text[start:end])
+
+
+@lru_cache(maxsize=2048)  # every date under a heading asks of it
+def _clock(ontology: Ontology, text: str) -> Clock:
+    return clock_reader(ontology).read(text, fold(text))

@@ -82,7 +82,11 @@ def _of_the_event(findings: Findings) -> list[Located]:
             located.replaces += left
     for place in former:
         found.pop((place.city, place.country), None)
+    notices = said(findings, "Online", 0, len(document.text))[:MOST_CUES] if found else ()
+    lines = [document.block_at(each.start) for each in notices]
+    online = any(line.index in findings.once(banner) and len(line.text) < 100 for line in lines)
     for rank, located in enumerate(found.values()):
+        located.features |= dict.fromkeys(["the banner says online"] * online)
         located.features |= dict.fromkeys(_features(findings, located.place, rank, len(found)))
     return list(found.values())
 
@@ -90,7 +94,6 @@ def _of_the_event(findings: Findings) -> list[Located]:
 def _features(findings: Findings, place: Place, rank: int, count: int) -> tuple[str, ...]:
     document, name = findings.document, place.city or findings.document.text[place.start : place.end]
     block, cities = document.block_at(place.start), gazetteer_of(findings.ontology).cities(key(name))
-    lines = findings.once(banner).values()
     tests = {
         "the first place": not rank,
         "the only place": count == 1,
@@ -99,9 +102,6 @@ def _features(findings: Findings, place: Place, rank: int, count: int) -> tuple[
         "in a list": block.element.tag in ("li", "td"),
         "beside an institution": said(findings, "UniversityWord", max(block.start, place.start - 50), place.end + 20),
         "beside the word online": said(findings, "Online", block.start, block.end),
-        "the banner says online": any(
-            said(findings, "Online", each.start, each.end) for each in lines if len(each.text) < 100
-        ),
         "opens a sentence": place.end - place.start == len(name)
         and sentence_at(document, place.start)[0] == place.start < block.end - 60,
         "also an ordinary word": f" {name.lower()} " in document.text,

@@ -1,9 +1,11 @@
 """The places named in a short span of text."""
 
 import re
-from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
+from webclass.knowledge import Ontology
+from webclass.reading.folding import words
 from webclass.urls import host_of
 from webclass.values.dates.calendar import calendar_of
 from webclass.values.findings import Findings
@@ -39,7 +41,9 @@ class _Name(NamedTuple):
 def places_in(findings: Findings, start: int, end: int) -> list[Place]:
     gazetteer, text = gazetteer_of(findings.ontology), findings.document.text
     chains: list[list[_Name]] = []
-    for name in _names(findings, gazetteer, start, end):
+    shift = max(start - 1, 0)  # the characters beside the span tell whether a name at its edge is whole
+    for found in _names(findings.ontology, text[shift : end + 2], start - shift, end - shift):
+        name = found._replace(start=found.start + shift, end=found.end + shift)
         if chains and SEPARATOR.fullmatch(text, chains[-1][-1].end, name.start) and not _ends(gazetteer, chains[-1]):
             chains[-1].append(name)
         else:
@@ -51,9 +55,10 @@ def _ends(gazetteer: Gazetteer, chain: list[_Name]) -> bool:
     return len(chain) > 1 and chain[-1].key in gazetteer.countries and chain[-1].key not in gazetteer.regions
 
 
-def _names(findings: Findings, gazetteer: Gazetteer, start: int, end: int) -> Iterator[_Name]:
-    """The longest known names, from left to right."""
-    text, folded = findings.document.text, findings.document.words
+@lru_cache(maxsize=2048)  # a site's pages repeat their banner
+def _names(ontology: Ontology, text: str, start: int, end: int) -> list[_Name]:
+    """The longest known names in a span, from left to right."""
+    gazetteer, folded, found = gazetteer_of(ontology), words(text), []
     taken = previous = -2
     for word in CAPITALISED.finditer(text, start, end):
         first, last = word.span()
@@ -69,12 +74,11 @@ def _names(findings: Findings, gazetteer: Gazetteer, start: int, end: int) -> It
             name, last = f"{name} {folded[slice(*following.span(1))]}", following.end()
         if best:
             suffix = NEXT_WORD.match(text, best[0], end)
-            is_part = (
-                suffix and suffix[1].istitle() and suffix[1].lower() in word_list(findings.ontology, "PlaceEndings")
-            )
+            is_part = suffix and suffix[1].istitle() and suffix[1].lower() in word_list(ontology, "PlaceEndings")
             taken = suffix.end() if suffix and is_part else best[0]
             followed = text[taken : taken + 1] in (" ", "-") and text[taken + 1 : taken + 2].isupper()
-            yield _Name(first, taken, best[1], followed or preceded)
+            found.append(_Name(first, taken, best[1], followed or preceded))
+    return found
 
 
 def _place(findings: Findings, gazetteer: Gazetteer, chain: list[_Name], floor: int) -> Place | None:
