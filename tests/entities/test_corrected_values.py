@@ -267,8 +267,8 @@ def test_what_is_no_such_value_is_refused(ontology, column, texts, message):
 
 def test_a_deadline_may_be_typed_with_its_hour_and_zone(ontology):
     attribute = ontology.classes["cfp"].attributes["deadline"]
-    for text in ("1 March 2027, 23:59 AoE", "2027-03-01T23:59 UTC-12", "March 1, 2027 at 11:59 pm (AoE)"):
+    for text in ("1 March 2027, 23:59 AoE", "2027-03-01T23:59:00-12:00", "Monday, March 1, 2027 at 11:59 pm (AoE)"):
         assert typed_step(ontology, attribute, text) == {"date": "2027-03-01", **AOE}
-    for text in ("2027-03-01 25:99", "2027-03-01 25:00", "2027-03-01 12:00 banana"):
+    for text in ("2027-03-01 25:99", "2027-03-01 25:00", "Friday 1 March 2027", "2027-03-01 12:00 banana"):
         with pytest.raises(UserError, match="an hour and a zone"):
             typed_step(ontology, attribute, text)

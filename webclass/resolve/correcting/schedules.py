@@ -98,9 +98,8 @@ class Schedule:
             return corrected - unsaid.keys()
         columns, field = self.fields[name]
         value, shown = next(iter(given), None), self._shown(columns, before, cells)
-        is_stand_in = shown and shown.value["kind"] != columns.kind
         is_new = field == "date" and not (shown and shown.value["date"] == value)
-        shown = None if is_stand_in else shown
+        shown = shown if shown and shown.value["kind"] == columns.kind else None  # a stand-in keeps its date
         if field == "date" and value is None:
             edits = [Edit(each.value, None) for each in (*self._rounds(columns, before), shown) if each]
         elif shown:

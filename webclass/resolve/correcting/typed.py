@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from zoneinfo import available_timezones
 
 import orjson
+from babel.dates import format_date
 from babel.numbers import is_currency
 
 from webclass.errors import UserError
@@ -20,12 +21,14 @@ from webclass.values.amounts import NUMBER, duration_in, money_of, number_in
 from webclass.values.dates import dates_of
 from webclass.values.dates.clock import clock_reader
 from webclass.values.findings import Findings
-from webclass.values.grammar import alias_table
+from webclass.values.grammar import alias_table, either
+from webclass.values.names import word_list
 from webclass.values.places.gazetteer import country_code, gazetteer_of
 
 EARLIEST_YEAR = 1000
 LONGEST_DATE = 200
 FLAGS = {"yes": True, "true": True, "no": False, "false": False}
+ISO_HOUR = re.compile(r"(?<=\d\d)T(\d\d:\d\d)(?::\d\d)?(Z|([+-]\d\d:\d\d))?")
 EMAIL = re.compile(r"(?:mailto:)?([^@\s<>]+@(?:[\w-]+\.)+\w{2,})", re.IGNORECASE)
 DOI = re.compile(r"(?:https?://(?:dx\.)?doi\.org/|doi: ?)?(10\.\d{4,9}/\S+)", re.IGNORECASE)
 ORCID = re.compile(r"(?:(?:https?://)?orcid\.org/)?((?:\d{4}-){3}\d{3}[\dX])", re.IGNORECASE)
@@ -157,12 +160,16 @@ def _one_of(choices: Mapping[str, str]) -> Reader | None:
 
 
 def _dated(ontology: Ontology, text: str) -> tuple[str, str] | None:
-    """The one whole date that a text states, and the rest of the text."""
-    document = read_text("", re.sub(r"(?<=\d\d)T(?=\d\d:)", " ", text[:LONGEST_DATE]))
+    """The one whole date that a text states, and the rest of the text less that date's weekday."""
+    spaced = ISO_HOUR.sub(lambda found: f" {found[1]} {'UTC' * bool(found[2])}{found[3] or ''}", text[:LONGEST_DATE])
+    document = read_text("", spaced)
     dates = Findings(document, ontology).once(dates_of)
     if len(dates) != 1 or dates[0].is_range or not (day := dates[0].first.iso) or len(text) > LONGEST_DATE:
         return None
-    return day, f"{document.text[: dates[0].start]} {document.text[dates[0].end :]}"
+    languages, known = word_list(ontology, "Languages"), date.fromisoformat(day)
+    weekdays = {format_date(known, form, each).rstrip(".") for each in languages for form in ("EEEE", "EEE")}
+    rest = f"{document.text[: dates[0].start]} {document.text[dates[0].end :]}"
+    return day, re.sub(rf"\b{either(weekdays)}\b", "", rest, flags=re.IGNORECASE)
 
 
 def _date(ontology: Ontology, text: str) -> str | None:
