@@ -18,6 +18,12 @@ from support.services import Redis, program, wait_until
 from support.web import write_warc
 
 SLOWLY = ("-s", "DOWNLOAD_DELAY=0.2")
+BRIEF_OUTAGE = """
+from unittest.mock import Mock
+from webclass.frontier import base, sql
+
+sql.SqlFrontier.refill = Mock(side_effect=[base.FrontierUnavailable("away"), None])
+"""
 
 
 @pytest.fixture
@@ -82,6 +88,14 @@ def test_a_waiting_worker_is_fed_through_redis_and_outlasts_its_outage(desk, ser
                 crawl.terminate()
             assert (crawl.stderr.read(), crawl.wait()) == ("", 0)
     assert desk.sql("select count(*) from cfp") == [(2,)]
+
+
+def test_an_outage_while_the_seeds_are_queued_is_waited_out(desk):
+    desk.run("init", ".")
+    with (desk.folder / "webclass_settings.py").open("a") as settings:
+        settings.write(BRIEF_OUTAGE)
+    said = desk.crawl("--archive", write_warc(desk.folder / "calls.warc", {"https://a.example/": call()})).stderr
+    assert (said, desk.sql("select url from cfp")) == ("Paused until it is back: away\n", [("https://a.example/",)])
 
 
 def test_a_password_fed_through_redis_is_neither_stored_nor_shown(desk, serve):

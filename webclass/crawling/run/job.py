@@ -6,6 +6,7 @@ import time
 import uuid
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from itertools import count
 from typing import Any
 
 from scrapy.crawler import AsyncCrawlerProcess
@@ -17,7 +18,7 @@ from webclass.crawling.run.options import Options
 from webclass.crawling.run.report import Report, report_on
 from webclass.crawling.worker.crawl_store import CrawlStore
 from webclass.crawling.worker.garbage import collect_pages
-from webclass.crawling.worker.worker import Ending, Worker
+from webclass.crawling.worker.worker import OUTAGES, Ending, Worker
 from webclass.errors import UserError
 from webclass.knowledge import load_ontology
 from webclass.learn.sites import learn_sites
@@ -47,8 +48,18 @@ class Job:
         return CrawlStore(self.database, self.settings, self.options, self.run_id, index)
 
     def open(self) -> CrawlStore:
+        """Queues the seeds and what is due. A server that answered at first and then goes away is waited for."""
         store = self.store()
-        store.open_run()
+        for attempt in count():
+            try:
+                store.open_run()
+                break
+            except OUTAGES as error:
+                if 0 < self.options.time_budget < time.time() - self.started_at:
+                    raise
+                if not attempt:
+                    logger.warning("Paused until it is back: %s", error)
+                time.sleep(1)
         if store.was_fed:  # with seeds, then
             self.options = store.options = replace(self.options, search=False)
         return store
@@ -104,6 +115,6 @@ class Job:
         with self.database.read() as connection:
             counts = runs.run_counts(connection, self.run_id)
         pages, budget, seconds = counts["pages"], self.options.page_budget, time.time() - self.started_at
-        found = [f"{count:,} {name}" for name in self.database.ontology.classes if (count := counts[f"class/{name}"])]
+        found = [f"{n:,} {name}" for name in self.database.ontology.classes if (n := counts[f"class/{name}"])]
         fetched = f"{pages:,} of at most {budget:,} pages" if budget else f"{pages:,} pages"
         return f"{fetched} in {seconds:.0f} s; found {', '.join(found) or 'nothing yet'}"
