@@ -21,7 +21,7 @@ from webclass.sites.decisions import LIKELY
 from webclass.sites.groups import shape
 from webclass.sites.profiles import Profile, Statement, key
 from webclass.sites.templates import MENU_REGIONS, checksum, menu, outer_lines, title_parts, wording
-from webclass.urls import address, host_of
+from webclass.urls import address, host_of, site_of
 
 LEAST_CLASS = 0.15
 SURE_CLAIM = 0.3
@@ -118,7 +118,7 @@ def _describe_subject(page: Profile, document: Document, analysis: Analysis, ont
 
 
 def _describe_template(page: Profile, document: Document) -> None:
-    host = host_of(page.url).removeprefix("www.")
+    host = site_of(page.url)
     inside = [link for link in document.links if host in link.url[: len(host) + 12]]
     in_menus = [link for link in inside if link.region in MENU_REGIONS][:MOST_LINKS]
     in_text = [link for link in inside if link.region not in MENU_REGIONS][:MOST_LINKS]
