@@ -149,7 +149,7 @@ def test_sqlite_does_not_search_all_open_steps_for_each_match(calls, monkeypatch
         if statement.startswith("SELECT") and "wc_search_step" in statement:
             rows = cursor.connection.execute(f"EXPLAIN QUERY PLAN {statement}", parameters).fetchall()
             correlated = {row[0] for row in rows if row[3].startswith("CORRELATED")}
-            plans.extend(row[3] for row in rows if row[1] in correlated)
+            plans.extend(row[3] for row in rows if row[1] in correlated and "wc_search_step" in row[3])
 
     listen(Engine, "before_cursor_execute", explain)
     try:

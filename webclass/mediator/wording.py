@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 from datetime import date, timedelta
-from itertools import compress
 from typing import Any
 
 from webclass.knowledge import Attribute, Datatype, PageClass
@@ -70,11 +69,11 @@ def cell_of(page_class: PageClass, attribute: Attribute, entity: Mapping[str, An
     """With `now`, a date begins with its current round, and leaves out the others that have passed."""
     value = entity.get(attribute.name)
     if steps := rounds_of(page_class, attribute, entity):
-        if now:
-            current = current_round(steps, now)
+        current = current_round(steps, now) if now else None
+        if now and current:
             steps = [current, *(each for each in steps if each != current and each.is_ahead(now))]
-        is_main = [not each.track or each.date == value or (now and each is steps[0]) for each in steps]
-        shown = steps if len(steps) <= STEPS_IN_A_CELL else list(compress(steps, is_main))
+        main = [each for each in steps if not each.track or each.date == value or each == current]
+        shown = steps if len(steps) <= STEPS_IN_A_CELL else main
         words = "; ".join(_step_words(step, now) for step in shown)
         return f"{words} and {len(steps) - len(shown)} more".removeprefix(" and ") if shown != steps else words
     if isinstance(value, list) and len(value) > NAMES_IN_A_CELL:
@@ -83,8 +82,8 @@ def cell_of(page_class: PageClass, attribute: Attribute, entity: Mapping[str, An
 
 
 def _step_words(step: Moment, now: Present | None) -> str:
-    lacks_zone = now and step.is_ahead(now, deadlines_only=True) and not step.timezone
-    notes = ", ".join(filter(None, [step.track, lacks_zone and "zone not stated", step.cancelled and "cancelled"]))
+    lacks_zone = bool(now and step.is_ahead(now, deadlines_only=True) and not step.timezone)
+    notes = ", ".join(filter(None, [step.track, "zone not stated" * lacks_zone, "cancelled" * step.cancelled]))
     return f"{step.when} ({notes})" if notes else step.when
 
 
