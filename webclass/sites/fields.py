@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
+from webclass.reading.limits import MAX_DEPTH
 from webclass.reading.walk import BLOCKS, HEADINGS
 from webclass.sites.listings import SECTION_HEADING, is_chrome, stable_classes
 from webclass.sites.wrappers.selection import COLUMN_HEADING, Scope, text_of
@@ -13,11 +15,15 @@ from webclass.values.embedded import values_at
 
 SHOWN_TEXT = "text()[normalize-space()]"
 MOST_TEXTS = 1_500
+MOST_ENTRIES = 100  # in one element
+MOST_HOLDERS = 3  # around a text, that say something of it
+LINE_ENDS = {*BLOCKS, "br"}
 LONGEST_LABEL = 40
 LONGEST_LINE = 300
 LONGEST_TEXT = 20_000
 SEPARATOR = re.compile(r"\s*[·•|｜]\s*| [-–—/] |(?<=[\u2e80-\ud7ff])[-_](?=[\u2e80-\ud7ff])")
 COLON = re.compile(r" ?(?:(?<!\d):(?!//)|:(?= )|：)\s*")
+BETWEEN_ENTRIES = r"(?: ?[,;|·•、] ?(?:and |& )?| (?:and|&|und|et|y|e|/) )"
 COUNTED = re.compile(rf"(?<![\w.,])(?:{NUMBER}) ?([^\W\d]\w{{0,15}}(?: ft)?)")
 NAMING_ATTRIBUTES = ("class", "id", "itemprop", "property", "data-testid", "data-field", "title", "aria-label", "rel")
 ITEMS_OF_ANY_PAGE = re.compile(r"Article|BlogPosting|Page$")
@@ -37,7 +43,7 @@ class Field(NamedTuple):
 
     @property
     def is_address(self) -> bool:
-        return self.step in ("/@href", "/@src")
+        return self.step in ("/@href", "/@src") and not self.text.startswith("mailto:")
 
     @property
     def is_shown(self) -> bool:
@@ -64,8 +70,8 @@ def fields_of(scope: Scope, is_name: Test, has_name: Test, is_sibling: Test) -> 
     """
     root = scope.tree.root
     body = root.find("body")
-    teasers = {_teaser(each) for each in root.iter("a") if is_sibling(each.get("href", ""))}
-    texts = [] if body is None else list(_texts(body, teasers))[:MOST_TEXTS]
+    teasers = {_teaser(each) for each in islice(root.iter("a"), MOST_TEXTS) if is_sibling(each.get("href", ""))}
+    texts = [] if body is None else list(islice(_texts(body, teasers), MOST_TEXTS))
     fields: list[Field] = []
     for before, own in zip([None, *texts], texts, strict=False):
         fields += _under_label(before, own, is_name, has_name) if before else ()
@@ -74,14 +80,14 @@ def fields_of(scope: Scope, is_name: Test, has_name: Test, is_sibling: Test) -> 
     return [*fields, *_attributes(root, teasers), *_embedded(scope)]
 
 
-def _texts(element: Any, skipped: set[Any]) -> Iterator[Field]:
+def _texts(element: Any, skipped: set[Any], depth: int = 0) -> Iterator[Field]:
     """Each shown text node."""
     own = [part for part in (element.text, *(child.tail for child in element)) if part and part.strip(" \t\r\n")]
     alone = len(own) == 1 and (len(element) == 0 or text_of(own[0]) == text_of(element))
     number = 0
     for child in (None, *element):
         if child is not None and child not in skipped and child.tag not in STRUCK and not is_chrome(child):
-            yield from _texts(child, skipped)
+            yield from _texts(child, skipped, depth + 1) if depth < MAX_DEPTH else ()
         if (part := element.text if child is None else child.tail) and part.strip(" \t\r\n"):
             number += 1
             if text := text_of(part)[:LONGEST_TEXT]:
@@ -92,16 +98,20 @@ def _texts(element: Any, skipped: set[Any]) -> Iterator[Field]:
 
 def _line_opened_by(first: Field) -> Iterator[Field]:
     """The elements that start with a text and have more on the same line."""
-    element = first.element
-    while element.tag != "body" and not any(
-        each.tag in BLOCKS or each.tag == "br" for each in element.iterdescendants()
-    ):
+    if first.step and not first.step.endswith("[1]"):
+        return
+    for element in (first.element, *islice(first.element.iterancestors(), MOST_HOLDERS)):
+        if (
+            element.tag == "body"
+            or len(element) > MOST_ENTRIES
+            or any(each.tag in LINE_ENDS for each in element.iterdescendants())
+        ):
+            return
         text = text_of(element)
         if not text.startswith(first.text) or len(text) > LONGEST_TEXT:
             return
         if text != first.text:
             yield Field(element, "", text, text, marks=_marks(element, text))
-        element = element.getparent()
 
 
 def _pieces(whole: Field, is_name: Test) -> Iterator[Field]:
@@ -171,7 +181,7 @@ def _holders_outside(element: Any, around: set[Any]) -> Iterator[Any]:
 def _marks(element: Any, text: str) -> tuple[str, ...]:
     """The names of an element and of those around it that hold little more, and the folder that it links to."""
     marks: list[str] = []
-    for holder in (element, *element.iterancestors())[:3]:
+    for holder in (element, *islice(element.iterancestors(), MOST_HOLDERS - 1)):
         if holder.tag == "body" or (holder is not element and not _holds_little_more(holder, element, text)):
             break
         marks += " ".join(holder.get(name, "") for name in NAMING_ATTRIBUTES).split()
@@ -183,7 +193,11 @@ def _marks(element: Any, text: str) -> tuple[str, ...]:
 
 def _holds_little_more(holder: Any, element: Any, text: str) -> bool:
     """Only the text, or a list of such texts."""
-    return text_of(holder) == text or (len({child.tag for child in holder}) == 1 and element.tag in ("a", "li"))
+    if len(holder) > MOST_ENTRIES:
+        return False
+    return (element.tag in ("a", "li") and len({child.tag for child in holder}) == 1) or (
+        len(holder) < 4 and text_of(holder) == text
+    )
 
 
 def _icon_names(element: Any, after: Any) -> list[str]:
@@ -201,15 +215,16 @@ def icon_before(element: Any, after: Any) -> Any:
 
 def _teaser(link: Any) -> Any:
     """The little that stands with a link to another record: it says nothing of this one."""
-    for holder in list(link.iterancestors())[:4]:
-        if holder.tag == "body" or holder.find(".//h1") is not None or len(text_of(holder)) > LONGEST_LINE:
+    for holder in islice(link.iterancestors(), MOST_HOLDERS + 1):
+        is_large = holder.tag == "body" or len(holder) > MOST_ENTRIES
+        if is_large or holder.find(".//h1") is not None or len(text_of(holder)) > LONGEST_LINE:
             break
         link = holder
     return link
 
 
 def _attributes(root: Any, teasers: set[Any]) -> Iterator[Field]:
-    for element in root.iter("title", "meta", "time", "body", "a", "img"):
+    for element in islice(root.iter("title", "meta", "time", "body", "a", "img"), MOST_TEXTS):
         name = {"meta": "content", "time": "datetime", "body": SECTION_HEADING, "a": "href", "img": "src"}
         step = f"/@{name[element.tag]}" if element.tag in name else ""
         text = text_of(element.get(step[2:], "") if step else element)
@@ -221,6 +236,8 @@ def _attributes(root: Any, teasers: set[Any]) -> Iterator[Field]:
             yield from [Field(element, step, text, text, marks=(called,))] if called else []
         elif element.tag == "title":
             yield from (Field(element, "", text, part) for part in dict.fromkeys([*SEPARATOR.split(text), text]))
+        elif text.startswith("mailto:"):
+            yield Field(element, step, text, text.removeprefix("mailto:").partition("?")[0])
         else:
             shown = text_of(element) if element.tag != "body" else ""
             label = shown if element.tag == "a" else ""

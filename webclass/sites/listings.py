@@ -13,14 +13,16 @@ from webclass.reading import Link, Region
 from webclass.reading.addresses import absolute
 from webclass.reading.folding import words
 from webclass.reading.html import base_of
-from webclass.reading.limits import MAX_RECORDS
+from webclass.reading.limits import MAX_DEPTH, MAX_RECORDS
 from webclass.reading.walk import HEADINGS, REGION_NAMES, UNSEEN
 from webclass.sites.groups import address_family, address_pattern
 from webclass.sites.wrappers.selection import Scope, page_scope, text_of
 from webclass.urls import address, site_of
 from webclass.values.findings import Findings
 
-SHORTEST, ENOUGH_TEXT = 8, 200  # characters of a record: a longer one is no better
+ENOUGH_TEXT = 200  # characters of a record: a longer one is no better
+LINK_WORTH = 40  # in characters
+MOST_WEIGHED = 100  # records, which stand for the others
 FEWEST_UNLINKED = 3
 OPENERS = {*HEADINGS, "dt"}  # a record that opens with one goes on with the siblings after it
 NO_RECORDS = {"td", "th", "dd", "tbody", "thead", "body", "br", "option", "label"}
@@ -39,10 +41,15 @@ class Listing:
 
     @property
     def links(self) -> list[str]:
-        """The records' own pages on this site; none unless most records have one."""
+        """The records' own pages on this site; none if only the odd one has a link."""
         site = site_of(self.records[0].findings.document.url)
         links = [each.link for each in self.records if each.link and site_of(each.link) == site]
-        return links if 2 * len(links) > len(self.records) else []
+        return links if are_linked(len(links), len(self.records)) else []
+
+
+def are_linked(links: int, records: int) -> bool:
+    """Whether so many links mean that a list's records have pages of their own."""
+    return 2 * links > records or (links > 4 and 4 * links > records)
 
 
 def main_listing(findings: Findings) -> Listing | None:
@@ -51,12 +58,16 @@ def main_listing(findings: Findings) -> Listing | None:
         return None
     body = findings.once(page_scope).tree.root.find("body")
     page = _Page(findings)
-    weighed = [(page.weight(runs), css, runs) for css, runs in _repetitions(body)] if body is not None else []
-    weight, css, runs = max(weighed, key=lambda each: (each[0], -len(each[1])), default=(0, "", []))
+    repeated = _repetitions(body) if body is not None else ()
+    weighed = (
+        (page.weight(_runs(heads[:MOST_WEIGHED])) * max(len(heads) / MOST_WEIGHED, 1), css, heads)
+        for css, heads in repeated
+    )
+    weight, css, heads = max(weighed, key=lambda each: (each[0], -len(each[1])), default=(0, "", []))
     if not weight:
         return None
     own = sum(len(block.text) for block in findings.document.blocks if block.region in (Region.MAIN, Region.HEADER))
-    listed = sum(len(page.text(element)) for run in runs for element in run)
+    listed = sum(len(page.text(element)) for run in _runs(heads) for element in run)
     return Listing(css, records_of(findings, css), min(listed / max(own, 1), 1.0))
 
 
@@ -120,20 +131,20 @@ def stable_classes(element: Any) -> list[str]:
     return [name for name in element.get("class", "").split()[:6] if STABLE_NAME.fullmatch(name)]
 
 
-def _repetitions(body: Any) -> Iterator[tuple[str, list[list[Any]]]]:
-    """Each selector that matches several elements outside the page's chrome, with their records."""
+def _repetitions(body: Any) -> Iterator[tuple[str, list[Any]]]:
+    """Each selector that matches several elements outside the page's chrome, with those."""
     found: dict[str, list[Any]] = defaultdict(list)
-    pending = [(body, "html", "body")]
+    pending = [(body, "html", "body", 0)]
     while pending:
-        parent, grandparent, name = pending.pop()
-        for child in parent:
+        parent, grandparent, name, depth = pending.pop()
+        for child in parent if depth < MAX_DEPTH else ():
             if not is_chrome(child) and child.tag.isalnum():
                 classes = stable_classes(child)
-                pending.append((child, name, ".".join([child.tag, *classes[:1]])))
+                pending.append((child, name, ".".join([child.tag, *classes[:1]]), depth + 1))
                 for step in [child.tag, *(f"{child.tag}.{each}" for each in classes)]:
                     if child.tag not in NO_RECORDS:
                         found[f"{grandparent} > {name} > {step}"].append(child)
-    return ((css, _runs(heads[:MAX_RECORDS])) for css, heads in found.items() if len(heads) > 1)
+    return ((css, heads) for css, heads in found.items() if len(heads) > 1)
 
 
 def _runs(heads: list[Any]) -> list[list[Any]]:
@@ -184,21 +195,21 @@ class _Page:
             return 0.0
         links = self.own_links(runs)
         site = site_of(self._url)
-        if 2 * sum(bool(link) and site_of(link or "") == site for link in links) > len(runs):
+        if are_linked(sum(site_of(link) == site for link in links if link), len(runs)):
             # The pages behind a list are worth more than its text.
             families = Counter(address_family(address_pattern(link)) for link in links if link)
             return (
                 max(families.values())
                 / families.total()
                 * sum(
-                    (SHORTEST + 2 * size) / self._like_links(run, link) if link else -size / 2
+                    (LINK_WORTH + 2 * size) / self._like_links(run, link) if link else 0
                     for run, link, size in zip(runs, links, sizes, strict=True)
                 )
             )
         alike = [count > 1 for count in _usual_parts(runs)]
         if sum(alike) < max(FEWEST_UNLINKED, 0.6 * len(runs)):
             return 0.0
-        return sum(size if fits else -size for size, fits in zip(sizes, alike, strict=True))
+        return sum(size if fits else -size for size, fits in zip(sizes, alike, strict=True)) / 2
 
     def own_links(self, runs: list[list[Any]]) -> list[str | None]:
         """Of each record's links, the one to its own page. A link that several records have is a tag or a category."""
@@ -258,11 +269,15 @@ def _usual_parts(runs: list[list[Any]]) -> list[int]:
     return [sum(2 * holders[part] > len(runs) for part in each) for each in structures]
 
 
+def _own_text(element: Any) -> str:
+    return "".join(filter(None, (element.text, *(child.tail for child in element)))).strip()
+
+
 def _structure(run: list[Any]) -> set[tuple[str, str, int]]:
     """The parts of a record that hold text. A line that separators divide has a part for each piece."""
     parts: Counter[tuple[str, str]] = Counter()
     for element in (each for part in run if isinstance(part.tag, str) for each in part.iter()):
-        if isinstance(element.tag, str) and (own := "".join(element.xpath("text()")).strip()):
+        if isinstance(element.tag, str) and (own := _own_text(element)):
             pieces = len(re.split(r" [-–—|·•] ", own)) if len(own) < ENOUGH_TEXT else 1
             parts[element.tag, "".join(stable_classes(element)[:1])] += pieces
     return {(*part, number) for part, count in parts.items() for number in range(min(count, 4))}

@@ -72,9 +72,11 @@ class Meanings:
     def __init__(self, ontology: Ontology) -> None:
         self._fillers = word_list(ontology, "NameFiller")
         self._by_name: dict[str, list[Meaning]] = defaultdict(list)
+        self._marks: set[str] = set()
         for meaning in ontology.every("wc:Meaning", Meaning):
             for name in _keys(meaning.called):
                 self._by_name[name].append(meaning)
+            self._marks |= _keys(meaning.marked_as)
         self._unspaced = sorted((name for name in self._by_name if name >= UNSPACED_FROM), key=len, reverse=True)
         self._long_words = sorted(name for name in self._by_name if len(name) > 4 and " " not in name)
         self.within = lru_cache(maxsize=4096)(self._within)
@@ -95,6 +97,8 @@ class Meanings:
             head = self.of_column("", attribute.name.rpartition("_")[2], kind)  # a contact_email is an email
             kind = kind or (head.holds if head and head.holds != "title" else "")
             return Column(attribute, kind, frozenset(own), frozenset(), frozenset(), unlabelled=False)
+        if kind == "number" and meaning.holds in ("money", "year"):
+            kind = meaning.holds
         related = [each.read(Meaning) for each in meaning.or_else]
         return Column(
             attribute,
@@ -139,7 +143,7 @@ class Meanings:
         while len(parts) > 1 and parts[-1] in self._fillers:
             parts.pop()
         runs = (" ".join(sorted(parts[at:])) for at in range(len(parts)))
-        return next((run for run in runs if run in known or run in self._by_name), "")
+        return next((run for run in runs if run in known or run in self._by_name or run in self._marks), "")
 
 
 @lru_cache(maxsize=8)

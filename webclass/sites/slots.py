@@ -108,7 +108,7 @@ def value_key(value: Any) -> str:
 
 def _readings(column: Column, scope: Scope, field: Field) -> Iterator[tuple[Selection, float]]:
     """Each proposal; also with the kind's finder in place of a pattern, and with either order of a date in figures."""
-    plain = list(proposals(field))
+    plain = list(proposals(field, column.attribute.many))
     after_label = field.text.partition(field.label)[2].lstrip(":： ") if field.label else ""
     uncut = [
         each for text in dict.fromkeys([after_label, field.text]) if text for each in _uncut(column, scope, field, text)

@@ -21,6 +21,7 @@ EMAIL = re.compile(r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+")
 AFTER_POSTCODE = re.compile(
     r"(?<=[, ])(?:\d{5}|\d{2,4}[- ]\d{2,3}|\d{4} ?[A-Z]{2}) ([^\W\d][^\d,;(/]*?)\s*(?:[,;(/]|$)"
 )
+YEAR = re.compile(r"(?<![\d.,])(?:1[5-9]|20)\d\d(?![.,]?\d)|(?<=\d\.)20\d\d\b")
 NAME_END = re.compile(r"['’]s?(?: |$)|[,:;(|·•\d]| [-–—] ")
 
 
@@ -38,10 +39,10 @@ def value_in(ontology: Ontology, kind: str, text: str) -> str | None:
 def could_be(ontology: Ontology, kind: str, text: str) -> bool:
     """Whether a text that a page offers as such a value is believable. Names and places need not be known ones."""
     if kind in ("person", "organization", "city", "country"):
-        barred = r"[\d:!?]" if kind != "organization" else r"[:?]"
+        barred = r"[\d:!?@]" if kind != "organization" else r"[:?]"
         is_name = len(text) <= LONGEST_NAME and not re.search(barred, text)
         return bool(found_in(ontology, kind, text)) or (is_name and not (kind == "city" and _is_street(ontology, text)))
-    if kind in ("money", "duration"):
+    if kind in ("money", "duration", "date"):
         return any(map(str.isdigit, text))
     if kind == "place":
         return len(text) <= 2 * LONGEST_NAME
@@ -133,5 +134,6 @@ FINDERS: dict[str, Callable[[Ontology, str], str | None]] = {
     "money": _money,
     "duration": _duration,
     "number": _matching(FIRST_NUMBER),
+    "year": _matching(YEAR),
     "email": _matching(EMAIL),
 }

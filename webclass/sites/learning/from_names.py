@@ -31,7 +31,7 @@ def named_slots(template: Template, columns: Sequence[Column], taken: Sequence[S
     headings = [slot for own in found.values() for evidence, slot in own if evidence is Evidence.HEADING]
     pairs = [(column, each) for column, own in found.items() for each in own]
     placing: Placing = {}
-    for column, placed in sorted(pairs, key=lambda pair: (_is_sporadic(pair[1]), pair[1].evidence)):
+    for column, placed in sorted(pairs, key=lambda pair: (pair[1].is_sporadic, pair[1].evidence)):
         evidence, slot = placed
         others = [*taken, *(each[0].slot for each in placing.values())]
         is_taken = any(each.agreement(slot) >= SAME for each in others if {each.column.kind, column.kind} != {"title"})
@@ -78,7 +78,7 @@ def _is_sound(template: Template, evidence: Evidence, slot: Slot) -> bool:
         return _is_title(template, evidence, slot)
     if evidence is Evidence.LABEL:
         return True
-    if kind == "organization" and _holds_people(template, slot):
+    if kind in ("organization", "place") and _holds_people(template, slot):
         return False
     if evidence is Evidence.KIND:
         is_sure = slot.recognised(kind) >= LEAST_RECOGNISED.get(kind, USUAL)
@@ -110,11 +110,6 @@ def _in_order(evidence: Evidence, slots: list[Slot]) -> list[Slot]:
         slots.sort(key=lambda each: sum(len(found[0].text) for found in each.held.values()) / len(each.held))
         return slots[:1] if all(_contains(each, slots[0]) for each in slots) else []
     return sorted(slots, key=lambda each: (not each.variety, -round(4 * each.coverage)))
-
-
-def _is_sporadic(placed: Placed) -> bool:
-    """A label that few pages have is their authors', not the template's."""
-    return placed.slot.coverage < USUAL / 2 or placed.evidence is Evidence.MENTION
 
 
 def _stands_in(other: Placed, first: Placed) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from webclass.knowledge import Datatype
 from webclass.reading.folding import words
-from webclass.sites.fields import COLON, COUNTED, LONGEST_LINE, Field
+from webclass.sites.fields import BETWEEN_ENTRIES, COLON, COUNTED, LONGEST_LINE, Field
 from webclass.sites.learning.template import Evidence, Template
 from webclass.sites.meanings import Column, name_key
 from webclass.sites.slots import Example, value_key
@@ -59,15 +59,16 @@ def _by_name_or_kind(template: Template, column: Column, field: Field, position:
         yield Evidence.RELATED_LABEL, label
     elif parts & column.names or (column.kind in FINDERS and parts & column.related):
         yield Evidence.PART_OF_LABEL, label
-    marks = {meanings.ending(each, template.column_names | column.marks) for each in field.marks} - {""}
+    marks = {meanings.ending(each, template.column_names) for each in field.marks} - {""}
     for mark in sorted(marks) if not parts or parts & column.related else ():
         if mark in column.names or mark in column.marks:
             yield Evidence.MARKUP if field.is_shown or field.is_address else Evidence.METADATA, f"{mark} {place}"
-        elif mark in column.related and (field.is_shown or column.kind == "date"):
+        elif mark in column.related and (field.is_shown or column.kind in ("date", "year")):
             yield Evidence.RELATED_MARKUP if field.is_shown else Evidence.METADATA, f"{mark} {place}"
     is_unnamed = not parts and not template.is_name(field.label) and marks <= {"title", "name"}
     is_unnamed = is_unnamed and not COLON.search(field.value)  # what follows the colon is a field of its own
-    is_prominent = field.is_shown and position < OPENING_FIELDS and len(field.value) <= LONGEST_LINE / 2
+    is_prominent = field.is_shown and len(field.value) <= LONGEST_LINE / 2
+    is_prominent = is_prominent and (position < OPENING_FIELDS or column.kind == "email")
     if column.unlabelled and is_unnamed and is_prominent and _is_of_kind(template, column.kind, field.value):
         yield Evidence.KIND, f"{place} {label}"
 
@@ -125,9 +126,9 @@ def _entries(fields: list[Field]) -> list[Field]:
     """The entries of a list: the items or links inside the first field, its pieces, or else the fields."""
     first = fields[0]
     inside = [] if first.step else first.element.xpath(".//li") or first.element.xpath(".//a")
-    if inside:
+    if sum(len(text_of(each)) for each in inside) > len(first.value) / 2:
         return [Field(each, "", text, text, first.label) for each in inside if (text := text_of(each))]
-    pieces = re.split(r"[,;] ", first.value)
+    pieces = list(filter(None, re.split(BETWEEN_ENTRIES, first.value)))
     if len(pieces) > 1 and all(piece.count(" ") < 5 for piece in pieces):
         return [first._replace(value=piece) for piece in pieces]
     if first.label and first.element is not None:

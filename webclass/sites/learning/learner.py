@@ -14,13 +14,13 @@ from webclass.sites.learning.pages import SitePages
 from webclass.sites.learning.placing import carry_over, divide, place_on_pages, place_on_records
 from webclass.sites.learning.sources import Lesson, Sources
 from webclass.sites.learning.template import Evidence, Placing, Template
-from webclass.sites.listings import records_of
+from webclass.sites.listings import are_linked, records_of
 from webclass.sites.meanings import meanings_of
 from webclass.sites.seed_lists import usual_patterns
 from webclass.sites.slots import USUAL
 from webclass.sites.wrappers.selection import Scope
 from webclass.sites.wrappers.wrapper import TAUGHT, Wrapper
-from webclass.urls import address
+from webclass.urls import address, site_of
 
 SAMPLE = 20  # pages
 MOST_RECORDS = 40  # in a sample
@@ -96,7 +96,7 @@ class Learner:
         ]
         sample = list(dict.fromkeys(sample))
         records = self._records(found, sample)
-        if records and 2 * sum(each.link in found.links for each in records) <= len(records):
+        if records and not are_linked(sum(each.link in found.links for each in records), len(records)):
             patterns, links, lessons, sample = frozenset(), [], [], []  # the odd link does not make detail pages
         listed = {address(url) for url in (*links, *(each.url for each in sample))}
         # A record that has left the list is still one.
@@ -149,7 +149,12 @@ class Learner:
         }
         template = self._template(list(dict.fromkeys([*taught, *own.values(), *records]))[:MOST_RECORDS])
         placing = place_on_records(template, taught)
-        return divide(template, on_pages, placing, own, self._naming) if sample else placing
+        if not sample:
+            return placing
+        # Records with no page of their own need all their slots.
+        is_mixed = sum(site_of(each.link or "") != self._pages.site for each in records) > len(records) / 10
+        adding = divide(template, on_pages, placing, own, self._naming)
+        return placing | adding if is_mixed else adding
 
     def _template(self, sample: Sequence[Scope], members: Collection[str] = ()) -> Template:
         def is_sibling(page: Scope, href: str) -> bool:

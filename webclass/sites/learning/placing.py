@@ -12,9 +12,11 @@ from webclass.sites.learning.redesigns import slot_after_redesign
 from webclass.sites.learning.sources import Lesson
 from webclass.sites.learning.template import Evidence, Placed, Placing, Template
 from webclass.sites.meanings import Column
-from webclass.sites.slots import SAME, USUAL, Example, Slot, value_key
+from webclass.sites.slots import SAME, Example, Slot, value_key
 from webclass.sites.wrappers.selection import Scope
 from webclass.sites.wrappers.wrapper import TAUGHT, Wrapper
+
+MUCH_FULLER = 0.2  # a share of the sample
 
 Examples = Mapping[Column, list[Example]]
 
@@ -71,39 +73,37 @@ def place_on_records(template: Template, taught: Mapping[Scope, Lesson]) -> Plac
 def divide(
     template: Template, on_pages: Placing, on_records: Placing, records: Mapping[Scope, Scope], naming: Column
 ) -> Placing:
-    """Of a list with detail pages, the records' slots that know better than the pages do. Those of the pages go.
+    """Of a list with detail pages, the records' slots that know more than the pages do. Rivals leave `on_pages`.
 
     `records` has the record of each sampled page, and `template` is the records'.
     """
 
-    def repeats(slot: Slot, column: Column) -> bool:
-        pairs = [(key, slot.keys.get(records.get(page))) for page, key in on_pages[column][0].slot.keys.items()]  # type: ignore[arg-type]
-        both = [own == listed for own, listed in pairs if listed]
-        return sum(both) >= SAME * len(both) > 0
+    def repeats(listed: Slot, own: Slot) -> bool:
+        both = [page for page in own.keys.keys() & records.keys() if records[page] in listed.keys]
+        return sum(own.keys[page] == listed.keys[records[page]] for page in both) >= SAME * len(both) > 0
 
     adding: Placing = {}
     for column, ((evidence, slot), *_) in on_records.items():
-        if column in on_pages:
-            own = on_pages[column][0]
-            is_sporadic = own.slot.coverage < USUAL / 2 and slot.coverage >= USUAL
-            is_better = (
-                (evidence < own.evidence or is_sporadic) and column.kind != "title" and not repeats(slot, column)
-            )
-            is_fuller = evidence is Evidence.EXAMPLE and slot.coverage > own.slot.coverage + 0.2
-            is_wanted = is_better or is_fuller or (repeats(slot, column) and slot.coverage > own.slot.coverage + 0.2)
-            if is_wanted and not repeats(slot, column):
-                del on_pages[column]
-        else:
-            is_wanted = evidence <= Evidence.MARKUP or not any(repeats(slot, other) for other in on_pages)
-        if is_wanted and (column.kind != "prose" or evidence is Evidence.EXAMPLE):
+        if column.kind in ("title", "prose") and evidence is not Evidence.EXAMPLE:
+            continue
+        if column not in on_pages:
+            if evidence <= Evidence.MARKUP or not any(repeats(slot, each[0].slot) for each in on_pages.values()):
+                adding[column] = on_records[column]
+            continue
+        own = on_pages[column][0]
+        is_fuller = slot.coverage > own.slot.coverage + MUCH_FULLER
+        if repeats(slot, own.slot):
+            adding |= {column: on_records[column]} if is_fuller else {}
+        elif evidence < own.evidence or (is_fuller and (evidence is Evidence.EXAMPLE or own.is_sporadic)):
             adding[column] = on_records[column]
+            del on_pages[column]
     if adding and naming not in adding:
         # A record joins its page's row by its link, if their names agree.
         names = on_pages[naming][0].slot.held if naming in on_pages else {}
         named = [
             example_of(template, naming, records[page], [names[page][0].value]) for page in names if page in records
         ]
-        slots = taught_slots(template, naming, [each for each in named if each.fields][:5])
+        slots = taught_slots(template, naming, [each for each in named if each.fields])
         adding[naming] = [Placed(Evidence.HEADING, each) for each in slots[:1]] or on_records.get(naming, [])
     return adding if adding.get(naming) else {}
 

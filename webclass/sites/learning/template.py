@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 from webclass.knowledge import Ontology
 from webclass.sites.fields import LONGEST_LABEL, Field, fields_of
 from webclass.sites.meanings import Column, meanings_of, name_key
-from webclass.sites.slots import Slot
+from webclass.sites.slots import USUAL, Slot
 from webclass.sites.wrappers.selection import Scope
 
 
@@ -37,6 +37,11 @@ class Evidence(IntEnum):
 class Placed(NamedTuple):
     evidence: Evidence
     slot: Slot
+
+    @property
+    def is_sporadic(self) -> bool:
+        """A label that few pages have is their authors', not the template's."""
+        return self.slot.coverage < USUAL / 2 or self.evidence is Evidence.MENTION
 
 
 Placing = dict[Column, list[Placed]]  # of a column's slots, a later one fills the pages that the earlier ones miss

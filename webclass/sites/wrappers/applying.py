@@ -37,9 +37,13 @@ class Wrapped:
                 self.values[name] = self._read(own, findings.once(page_scope), 0)
 
     def _listed(self, wrappers: list[Wrapper]) -> Iterator[Values]:
+        attributes = {each.attribute for each in wrappers}
         reached = 0  # where the last record's values were shown: equal words further on are this one's
         for record in self._records(wrappers[0]):
-            if values := self._read(wrappers, record, reached):
+            values = self._read(wrappers, record, reached)
+            # A line among the records, such as a programme's "Lunch", has only a name.
+            is_bare = wrappers[0].each_record and not record.link and len(values) < min(len(attributes), 2)
+            if values and not is_bare:
                 reached = max(reached, *(each[0].end for each in values.values()))
                 yield values | ({"url": [Candidate(record.link, *NOWHERE, SURE)]} if record.link else {})
 

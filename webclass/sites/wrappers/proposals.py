@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from webclass.sites.fields import COUNTED, LONGEST_LABEL, LONGEST_LINE, SHOWN_TEXT, Field, icon_before
+from webclass.sites.fields import BETWEEN_ENTRIES, COUNTED, LONGEST_LABEL, LONGEST_LINE, SHOWN_TEXT, Field, icon_before
 from webclass.sites.listings import stable_classes
 from webclass.sites.wrappers.selection import COLUMN_HEADING, Selection, text_of
 from webclass.values.amounts import NUMBER
@@ -20,8 +20,10 @@ MAX_ANCESTORS = 5
 EMBEDDED_COST = 0.5
 
 
-def proposals(field: Field) -> Iterator[tuple[Selection, float]]:
-    keeps = list(_keeps(field.text, field.value))
+def proposals(field: Field, many: bool = False) -> Iterator[tuple[Selection, float]]:
+    """With `many`, other pages may have several values where this one has one."""
+    keeps = [(keep, cost + many * bool(keep)) for keep, cost in _keeps(field.text, field.value)]
+    keeps += [(_entries(field), 0.9)] if many else []
     if field.element is None:
         yield from ((Selection(embedded=field.step, keep=keep), EMBEDDED_COST + cost) for keep, cost in keeps)
         return
@@ -30,7 +32,8 @@ def proposals(field: Field) -> Iterator[tuple[Selection, float]]:
     own_cost += 1.5 * (field.element.tag == "meta")  # a site's own words stand in where a page has none
     paths = [(path + field.step, cost + own_cost) for path, cost in _paths(field.element)]
     for path, path_cost in [*paths, *_labelled(field), *_after_icon(field)]:
-        yield from ((Selection(path, keep), path_cost + cost) for keep, cost in keeps)
+        is_single = many and path.endswith("[1]")
+        yield from ((Selection(path, keep), path_cost + cost + is_single * (not keep)) for keep, cost in keeps)
 
 
 def _paths(element: Any) -> Iterator[Costed]:
@@ -70,8 +73,8 @@ def _tests(node: Any) -> Iterator[Costed]:
         yield f'[has-class("{name}")]', 0.7
     if folder := re.search(r"(/[a-z-]+/)[^/]+/?$", node.get("href", "")):
         yield f'[contains(@href, "{folder[1]}")]', 1.0
-    if node.get("href", "").startswith("tel:"):
-        yield '[starts-with(@href, "tel:")]', 0.5
+    if scheme := re.match("tel:|mailto:", node.get("href", "")):
+        yield f'[starts-with(@href, "{scheme[0]}")]', 0.5
     yield "", 0.5 if node.tag in ("h1", "title") else 3.0
 
 
@@ -93,7 +96,7 @@ def _labelled(field: Field) -> Iterator[Costed]:
         label = " ".join(filter(None, re.split(r"[ \t\r\n]", before)))  # as normalize-space() has it
         if _is_label(label):
             holder = before.getparent().getparent() if before.is_tail else before.getparent()
-            anchor = f'//{_tag(holder)}/text()[normalize-space()="{label}"]'
+            anchor = f'(//{_tag(holder)}/text()[normalize-space()="{label}"])[1]'
             is_named = label.endswith(":") or holder.tag in ("b", "strong", "dt", "th") or label == field.label
             cost = 0.2 if is_named else 1.5
             if text_of(start) == field.text:
@@ -115,7 +118,7 @@ def _after_icon(field: Field) -> Iterator[Costed]:
     if start is not None and text_of(start) == field.text:
         icon = icon_before(field.element, start.getparent() if start.is_tail else None)
         for name in stable_classes(icon) if icon is not None else ():
-            yield f'//{_tag(icon)}[has-class("{name}")]/following::{SHOWN_TEXT}[1]', 0.6 if "-" in name else 1.5
+            yield f'(//{_tag(icon)}[has-class("{name}")])[1]/following::{SHOWN_TEXT}[1]', 0.6 if "-" in name else 1.5
 
 
 def _is_label(text: str) -> bool:
@@ -144,12 +147,17 @@ def _keeps(text: str, value: str) -> Iterator[Costed]:
     prefix, _, suffix = (part.strip() for part in text.partition(value))
     # The value is a part of a sentence, or else of a line of values.
     in_prose = 2.0 * (len(text) > LONGEST_LINE)
+    kept = ".+?" if len(value) > LONGEST_LINE / 2 else f".{{1,{LONGEST_LINE}}}?"  # or a long text takes long to fail
     for start, start_cost in _starts(prefix):
         for end, end_cost in _ends(suffix, value):
-            yield rf"{start}\s*(.+?)\s*{end}", start_cost + end_cost + in_prose
-    for mark in sorted({prefix[-1:], suffix[:1]} & set(",;|·•/")):
-        label = prefix.partition(":")[0] + ":" if ":" in prefix else ""
-        yield rf"(?:^{_escape(label)}|{_escape(mark)})([^{_escape(mark)}]+)", 1.2
+            yield f"{start} ?({kept}) ?{end}", start_cost + end_cost + in_prose
+
+
+def _entries(field: Field) -> str:
+    """The pattern of each entry in a line such as "Authors: A, B and C"."""
+    prefix = field.text.partition(field.value)[0]
+    label = prefix[: prefix.find(":") + 1] or field.label * prefix.startswith(field.label)
+    return rf"(?:^{_escape(label)}|{BETWEEN_ENTRIES})(.+?)(?={BETWEEN_ENTRIES}|$)"
 
 
 def _starts(prefix: str) -> Iterator[Costed]:
@@ -159,10 +167,10 @@ def _starts(prefix: str) -> Iterator[Costed]:
     if len(prefix) <= 2 * LONGEST_LABEL:
         is_label = prefix.endswith((":", "：")) and not re.search("[:.]", prefix[:-1])
         yield f"^{_escape(prefix)}", 0.1 if is_label or len(prefix) < 4 else 1.4
-    if (mark := prefix[-1]) in DELIMITERS and len(prefix) > 1:
+    if (mark := prefix[-1]) in DELIMITERS and 1 < len(prefix) <= LONGEST_LINE:
         spaced = " " * (mark in "-/" and prefix[-2] == " ")  # a hyphen also joins words
-        yield f"^(?:.*?{spaced}{_escape(mark)}{spaced}){{{prefix.count(spaced + mark)}}}", 1.0
-        yield f"^.*{spaced}{_escape(mark)}{spaced}", 1.1
+        yield f"^(?>.*?{spaced}{_escape(mark)}{spaced}){{{prefix.count(spaced + mark)}}}", 1.0
+        yield f"^(?>.*{spaced}{_escape(mark)}{spaced})", 1.1
     parts = prefix.split()
     for count in range(1, min(len(parts), 4)):
         last = " ".join(parts[-count:])

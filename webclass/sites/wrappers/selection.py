@@ -139,16 +139,14 @@ def text_of(node: Any) -> str:
     """The text of an element, a text node or an attribute, with a space between lines."""
     if not hasattr(node, "tag"):
         return " ".join(str(node).split())
-    return " ".join((node.text or "" if len(node) == 0 else "".join(_runs(node, []))).split())
-
-
-def _runs(element: Any, runs: list[str]) -> list[str]:
-    runs.append(element.text or "")
-    for child in element:
-        if isinstance(child.tag, str) and child.tag not in ("script", "style"):
+    runs, pending = [], [node]
+    while pending:
+        if isinstance(part := pending.pop(), str):
+            runs.append(part)
+            continue
+        runs.append(part.text or "")
+        for child in reversed(part):
             gap = " " if child.tag in BLOCKS or child.tag == "br" else ""
-            runs.append(gap)
-            _runs(child, runs)
-            runs.append(gap)
-        runs.append(child.tail or "")
-    return runs
+            is_shown = isinstance(child.tag, str) and child.tag not in ("script", "style")
+            pending += [gap + (child.tail or ""), child, gap] if is_shown else [child.tail or ""]
+    return " ".join("".join(runs).split())
