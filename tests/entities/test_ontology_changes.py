@@ -68,7 +68,6 @@ def test_without_its_ontology_a_class_is_refused_until_it_is_dropped(monkeypatch
         assert "still has" in run("reanalyse", "--drop", "cfp", code=1)
         run("reanalyse", "--drop", "ferry")
         assert "0 found" in run("search")
-        run("reanalyse")
     run("reanalyse")
     assert column("sails") == SAILS
 
@@ -76,18 +75,17 @@ def test_without_its_ontology_a_class_is_refused_until_it_is_dropped(monkeypatch
 def test_a_renamed_attribute_keeps_its_corrections(database_url):
     run("correct", URLS[0], "port", "Oslo")
     run("watch", "add", "class:ferry", "--feed", "news.atom")
-    define(port=("", ""), harbour=("port", "string"), sails=("sails", "string+"))  # so the rows are built anew
+    renamed = {"port": ("", ""), "harbour": ("port", "string"), "sails": ("sails", "string+")}
+    define(**renamed)  # the new type of `sails` has the rows built anew
     assert "--rename ferry.port" in run("reanalyse", code=1)
     assert "no attribute 'dock'" in run("reanalyse", "--rename", "ferry.port", "dock", code=1)
     run("reanalyse", "--rename", "ferry.port", "harbour")
     assert column("harbour") == ["Oslo", "Bergen"]
     run("watch", "run")
     assert not Path("news.atom").exists()
-    define(port=("", ""), harbour=("port", "string"), sails=("", ""))
-    run("reanalyse")  # nothing is lost with an attribute that has no correction
-    define(port=("", ""))
+    define(port=("", ""), sails=("", ""))  # nothing is lost with `sails`, which has no correction
     run("reanalyse", "--drop", "ferry.harbour")
-    define(port=("", ""), harbour=("port", "string"))
+    define(**renamed)
     run("reanalyse")
     assert column("harbour") == ["Bergen", "Bergen"]
 
@@ -95,24 +93,19 @@ def test_a_renamed_attribute_keeps_its_corrections(database_url):
 def test_a_new_type_converts_values_and_corrections(database_url):
     run("correct", URLS[0], "port", "Oslo")
     run("correct", URLS[1], "sails", "soon")
-    define(sails=("sails", "date"))
+    retyped = {"sails": ("sails", "date"), "port": ("port", "string+")}
+    define(**retyped)
     assert "'soon'" in run("export", "ferry", code=1)
     define()
     run("correct", URLS[1], "sails", "2027-04-05")
-    define(sails=("sails", "date"), port=("port", "string+"))
+    with open_database(database_url, load_ontology()) as database, database.write() as connection:
+        # As 0.1.0 left it: with no record of the types, and an older search index.
+        connection.exec_driver_sql("delete from wc_meta where name = 'attributes'")
+        connection.exec_driver_sql("update wc_search set version = null")
+    define(**retyped)
     assert "DTSTART;VALUE=DATE:20270405" in run("export", "ferry", "--format", "ics")
     assert "2 listed" in run("publish", "site")
     assert column("port") == [["Oslo"], ["Bergen"]]
     assert "1 found" in run("search", "sails:2027-04")
     run("correct", URLS[1], "sails", "--undo")
-    assert column("sails")[1] is None
-    run("reanalyse")
-    assert column("sails") == ["2027-03-03", None]
-
-
-def test_a_type_that_changed_before_types_were_recorded_is_converted(database_url):
-    with open_database(database_url, load_ontology()) as database, database.write() as connection:
-        connection.exec_driver_sql("delete from wc_meta where name = 'attributes'")
-        connection.exec_driver_sql("update wc_search set version = null")
-    define(sails=("sails", "date"))
     assert column("sails") == ["2027-03-03", None]

@@ -33,8 +33,11 @@ def test_a_diff_accounts_for_every_line(old, new):
     )
 
 
-def test_a_page_that_dies_or_never_was_is_told_once_and_so_is_its_return(database, database_url, tmp_path):
-    shell = QuickShell(tmp_path, WEBCLASS_DB=database_url)
+def test_a_page_that_dies_or_never_was_is_told_once_and_so_is_its_return(
+    database, database_url, run, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("WEBCLASS_DB", database_url)
+    shell = QuickShell(tmp_path)
 
     def crawl():
         shell.run("crawl", "cfp", "--refresh", "-s", "DOWNLOAD_DELAY=0", "-s", "WEBCLASS_SEARCH=0", code=None)
@@ -42,7 +45,7 @@ def test_a_page_that_dies_or_never_was_is_told_once_and_so_is_its_return(databas
 
     with Site({"/rules": "<p>Eight pages.</p>"}) as site:
         for path in ("/rules", "/typo"):
-            shell.run("watch", "add", "--page", site.url(path), "--feed", "news.atom")
+            run("watch", "add", "--page", site.url(path), "--feed", "news.atom")
         ((title, text),) = crawl()
         assert title == f"Page lost: {site.url('/typo')}" and "404" in text
         site.pages["/rules"] = Reply("", 410)
