@@ -112,7 +112,7 @@ class Profile(Record):
             ranked.add((key("in", above[0]), rank))
         if self.home and self.home != self.id:
             worth = round(10 * self.classes.get(self.site_class or "", 0))
-            ranked.add((key("site", self.home), len(above) * 20 - worth))
+            ranked.add((key("site", self.home), (not self.said) * 1000 + len(above) * 20 - worth))
         if self.likeness and not self.gone:
             ranked.add((key("like", self.likeness), self.plainness))
         return {(each, rank, self.id) for each, rank in ranked}

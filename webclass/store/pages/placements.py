@@ -30,7 +30,7 @@ def placed(connection: sa.Connection, urls: Collection[str]) -> dict[str, tuple[
 def reasons_for_place(connection: sa.Connection, ontology: Ontology, url: str) -> SiteReasons | None:
     shelf = StoredShelf(connection)
     page = shelf.get(Profile, [page_id(url)]).get(page_id(url))
-    return page and site_reasons(shelf, page, site_decisions(ontology, ()))
+    return site_reasons(shelf, page, site_decisions(ontology, ())) if page else None
 
 
 def iter_pages(database: Database) -> Iterator[dict[str, Any]]:
