@@ -1,5 +1,6 @@
 import json
 import subprocess
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from support.said import Web, store
 from support.web import Site, redirect, write_warc
 from support.zygote import QuickShell
 from webclass.mediator.lists.files import ListFile
+from webclass.sites.profiles import Statement
 
 URL = "https://quarry.example/2027/"
 CCF = f"""\
@@ -437,3 +439,12 @@ def test_a_next_edition_is_found_by_the_year_in_its_host_name(tmp_path):
     (tmp_path / "list.csv").write_text("acronym,url,deadline\nCHALK 2021,https://chalk21.example/,2021-03-08\n")
     patch = QuickShell(tmp_path).run("sync", "cfp", "list.csv", "--archive", write_warc(tmp_path / "a.warc", pages))
     assert "+CHALK 2022,https://chalk22.example/,2022-03-08\n" in patch.stdout
+
+
+def test_a_doubtful_reading_replaces_no_date(tables, run):
+    page = Web(tables.ontology).call(URL, "QUARRY 2027", deadline="2027-03-08")
+    claims = [replace(each, confidence=0.7) for each in page.statement.claims("cfp", 0)]
+    store(tables.database, replace(page, statement=Statement.of(page.profile.id, claims)))
+    Path("list.yml").write_text(entry(deadline="2027-03-01"))
+    result = run("sync", "cfp", "list.yml", "--no-crawl")
+    assert (result.stdout, "the page may say 2027-03-08" in result.stderr) == ("", True)

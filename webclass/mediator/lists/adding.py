@@ -115,6 +115,6 @@ class Addition:
 
     def _noted(self, key: str, text: str, attribute: Attribute, moment: Moment | None = None, caveat: str = "") -> str:
         if text:
-            source = self.site.source_of(attribute, moment)
-            self.changes.append(Change(self.previous.record.line, key, "", text, *source, caveat))
+            stated = self.site.value_of(attribute, moment)
+            self.changes.append(Change(self.previous.record.line, key, "", text, stated, caveat))
         return text

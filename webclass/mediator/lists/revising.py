@@ -20,9 +20,10 @@ from webclass.resolve.clock import zone_named
 from webclass.resolve.display import title_attributes, worded
 from webclass.resolve.listed import agrees, main_rounds
 from webclass.resolve.moments import Moment, deadlines_of
-from webclass.resolve.value import Cells
+from webclass.resolve.value import Cells, Value
 from webclass.values.places.gazetteer import gazetteer_of, key
 
+SURE = 0.8  # a keeper's date is more often right than a reading that is less sure
 SAME_ROUND = timedelta(days=60)  # the farthest that a round is taken to have moved
 
 
@@ -32,8 +33,7 @@ class Change:
     field: str
     old: str
     new: str
-    source: str | None  # None for the user's own correction
-    snippet: str
+    stated: Value  # whose source is None for the user's own correction
     caveat: str = ""
 
 
@@ -48,15 +48,14 @@ class Site:
     values: Cells
     claimed: set[tuple[str, str]]  # every attribute and value that its pages give, whether or not it stands
 
-    def source_of(self, attribute: Attribute, moment: Moment | None = None) -> tuple[str | None, str]:
-        """The page and the words of a value, or of one of its rounds."""
+    def value_of(self, attribute: Attribute, moment: Moment | None = None) -> Value:
+        """An attribute's value, or one of its rounds, with where it came from."""
         own = self.values.get(attribute.name, [])
         if moment and moment.date != self.row.get(attribute.name):
             steps = (each for found in self.values.values() for each in found if isinstance(each.value, dict))
-            own = [
-                each for each in steps if (each.value.get("kind"), each.value.get("date")) == (moment.kind, moment.date)
-            ]
-        return (own[0].source, own[0].snippet) if own else (self.url, "")
+            step = moment.kind, moment.date
+            own = [each for each in steps if (each.value.get("kind"), each.value.get("date")) == step]
+        return own[0] if own else Value(None, self.url)
 
 
 @dataclass
@@ -121,6 +120,8 @@ class Revision:
         caveat = "the hour is the mapping's; the page states none" * is_guess
 
         def rewritten(_: str) -> str:
+            if cell.moment and self.site.value_of(cell.attribute, moment).confidence < SURE:
+                raise Unsure(f"the page may say {moment.when}, but that reading is not sure")
             if cell.moment and moment.date < cell.moment.date:  # deadlines are put off, and seldom brought forward
                 self._doubt_if_claimed(cell.attribute, cell.moment.date, moment.when)
                 if any(
@@ -157,7 +158,7 @@ class Revision:
 
     def _doubt_if_claimed(self, attribute: Attribute, old: str, new: str) -> None:
         """Pages that give the list's value too do not show it to be wrong. The user's correction does."""
-        if (attribute.name, key(old)) in self.site.claimed and self.site.source_of(attribute)[0]:
+        if (attribute.name, key(old)) in self.site.claimed and self.site.value_of(attribute).source:
             raise Unsure(f"the pages give both {old} and {new}")
 
     def _says(self, attribute: Attribute, old: str, values: list[Any]) -> bool:
@@ -202,7 +203,7 @@ class Revision:
         except Unsure as reason:
             self.doubts.append((line, f"{name}: {reason}"))
             return None
-        self.changes.append(Change(line, name, old, new, *self.site.source_of(attribute, moment), caveat))
+        self.changes.append(Change(line, name, old, new, self.site.value_of(attribute, moment), caveat))
         return self.changes[-1]
 
 

@@ -93,7 +93,8 @@ class FileReport:
 
 
 def _why(change: Change) -> list[str]:
-    reasons = change.source or "your correction", change.snippet and f"“{change.snippet}”", change.caveat
+    stated = change.stated
+    reasons = stated.source or "your correction", stated.snippet and f"“{stated.snippet}”", change.caveat
     return [f"    {each}" for each in reasons if each]
 
 
