@@ -168,7 +168,7 @@ def test_a_spreadsheet_file_is_read(webclass):
     ("text", "problem"),
     [
         ("url,class\na.example,boat\nb.example,bote\n", "line 3: there is no class 'bote'"),
-        ("url,class,berths\na.example,boat,many\n", "line 2: berths takes a number"),
+        ("url,class,berths\na.example,boat,many\n", "line 2: berths takes a whole number"),
         ("url,class,deadline\na.example,cfp,03/04/2031\n", "line 2: deadline takes a date as YYYY-MM-DD"),
         ("url,class,kind\na.example,boat,main\n", "line 2: 'main' is no kind"),
         ("url,class\n,boat\n", "line 2: '' is not a web address"),

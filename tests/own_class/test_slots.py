@@ -39,11 +39,13 @@ def site_of(detail, card=CARD, frame="<ul>{}</ul>", items=ITEMS):
     return pages | {f"{SITE}/all": frame.format("".join(card.format(**each) for each in items))}
 
 
-def learned(ontology, pages, seed="/all", lessons=()):
+def learned(ontology, pages, seed="/all", lessons=(), before=()):
     stored = SitePages(
         ontology, "shop.example", list(pages), lambda url: [raw(pages[url], url)] if url in pages else []
     )
-    return Learner(ontology.classes["course"], stored, Sources([SITE + seed], lessons=list(lessons))).groups()
+    return Learner(
+        ontology.classes["course"], stored, Sources([SITE + seed], lessons=list(lessons), before=before)
+    ).groups()
 
 
 def cells(ontology, pages, column, example=None):
@@ -172,6 +174,19 @@ def test_an_index_of_categories_gives_the_records_below_them(courses):
     pages |= {f"{SITE}/kind/{name}": site_of("", items=own)[f"{SITE}/all"] for name, own in parts.items()}
     (group,) = learned(courses, pages)
     assert group.listed == {f"shop.example/c/{each['n']}" for each in ITEMS}
+
+
+@pytest.mark.parametrize("left", [0, 1])
+def test_a_list_that_runs_empty_keeps_its_records(courses, left):
+    pages = site_of("<p>Teacher: {who}")
+    before = learned(courses, pages)
+    (group,) = learned(courses, pages | site_of("<p>Teacher: {who}", items=ITEMS[:left]), before=before)
+    assert (group.listed, group.wrappers) == (before[0].listed, before[0].wrappers)
+
+
+def test_a_line_of_names_is_split_though_the_example_has_one(courses):
+    pages = site_of(lambda each: f"<p class=x>{each['city']}{' and Oslo' * (each['n'] == 14)}")
+    assert cells(courses, pages, "topics", "Lyon")[:2] == [["Lyon"], ["Porto", "Oslo"]]
 
 
 def test_the_order_of_pages_changes_nothing(courses):

@@ -7,7 +7,8 @@ from webclass.knowledge import PageClass
 from webclass.reading import Link
 from webclass.sites.groups import address_pattern
 from webclass.sites.listings import further_pages, is_paged
-from webclass.sites.seed_lists import category_listing, seed_listing, usual_patterns
+from webclass.sites.seed_lists import category_listing, is_named, seed_listing, usual_patterns
+from webclass.urls import address
 from webclass.values.findings import Findings
 
 FEWEST_LIKE_LINKS = 2  # that make a page a list
@@ -34,4 +35,6 @@ def listed_links(
         or (len(records) >= FEWEST_LIKE_LINKS and address_pattern(findings.document.url) not in taught)
     )
     further = further_pages(findings) if is_list and (listing or records or is_paged(findings.document.url)) else []
-    return Listed(records, further, is_seed and bool(listed))
+    # A home page's list may be only its news.
+    is_meant = bool(listed) and ("/" in address(findings.document.url) or is_named(findings, page_class, patterns))
+    return Listed(records, further, is_seed and is_meant)

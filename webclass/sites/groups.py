@@ -27,6 +27,7 @@ class Group:
     listed: frozenset[str] = frozenset()  # the pages that those have linked to
     wrappers: tuple[Wrapper, ...] = ()  # an attribute's first that matches counts
     example: str = ""  # the URL of a page that shows values
+    records: str = ""  # the CSS selector of its lists' records
     is_listed: bool = False  # whether a seed's list or form gave its members, and not just their likeness to an example
 
     def has_pattern(self, url: str) -> bool:

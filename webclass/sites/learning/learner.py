@@ -9,7 +9,7 @@ from webclass.knowledge import PageClass
 from webclass.reading.addresses import absolute
 from webclass.sites.groups import ALIKE, Group, address_pattern, is_open, likeness, shape
 from webclass.sites.learning.from_names import ANY_TEXT
-from webclass.sites.learning.lists import PagedList, lists_of, record_taught
+from webclass.sites.learning.lists import PagedList, list_as_known, lists_of, record_taught
 from webclass.sites.learning.pages import SitePages
 from webclass.sites.learning.placing import carry_over, divide, place_on_pages, place_on_records
 from webclass.sites.learning.sources import Lesson, Sources
@@ -47,6 +47,9 @@ class Learner:
         """One for each list, and one for each address pattern of the lessons that no list has."""
         lists = lists_of(self._class, self._pages, self._sources) if is_open(self._class) else []
         groups = list(filter(None, map(self._listed_group, lists)))
+        # A list that has run empty, or down to one record, takes no rows with it.
+        lapsed = [each for each in self._sources.before if self._sources.seeds and _has_lapsed(each, groups)]
+        groups += [self._listed_group(list_as_known(self._pages, each)) or each for each in lapsed]
         unlisted = defaultdict(list)
         for lesson in self._lessons:
             pattern = address_pattern(lesson.url)
@@ -119,6 +122,7 @@ class Learner:
             frozenset(listed),
             (*self._wrappers(on_pages, lessons), *self._wrappers(on_records, (), found.css)),
             (sample or records)[0].url,
+            found.css,
             is_listed=True,
         )
 
@@ -128,7 +132,7 @@ class Learner:
         urls = [each.url for each in self._lessons if each.url in found.urls]
         urls += [url for page in sample if (url := listing.get(address(page.url)))] + found.urls[:SAMPLE]
         pages = filter(None, map(self._pages.page, list(dict.fromkeys(urls))[: 2 * SAMPLE]))
-        return [record for page in pages for record in records_of(page.findings, found.css)]
+        return [record for page in pages if found.css for record in records_of(page.findings, found.css)]
 
     def _place_on_pages(self, sample: Sequence[Scope], members: Collection[str], lessons: Sequence[Lesson]) -> Placing:
         template, patterns = self._template(sample, members), {address_pattern(each.url) for each in sample}
@@ -138,7 +142,7 @@ class Learner:
         return placing
 
     def _place_on_records(self, records: list[Scope], sample: Sequence[Scope], on_pages: Placing) -> Placing:
-        if not records or not self._naming:
+        if not records or not self._naming or not self._class.node.one("wc:readsLists", True):
             return {}
         by_page = {address(each.link): each for each in reversed(records) if each.link}
         own = {page: record for page in sample if (record := by_page.get(address(page.url)))}
@@ -183,6 +187,11 @@ class Learner:
                     called=slot.called,
                     is_usual=slot.selection.xpath != ANY_TEXT and len(filled) >= USUAL * len(slot.sample),
                 )
+
+
+def _has_lapsed(before: Group, groups: Sequence[Group]) -> bool:
+    successors = (each.patterns & before.patterns if before.patterns else each.lists & before.lists for each in groups)
+    return before.is_listed and not any(successors)
 
 
 def _shapes(pages: Iterable[Scope]) -> tuple[tuple[int, ...], ...]:

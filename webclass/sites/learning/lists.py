@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from webclass.knowledge import PageClass
+from webclass.sites.groups import Group
 from webclass.sites.learning.pages import SitePages
 from webclass.sites.learning.sources import Lesson, Sources
 from webclass.sites.listings import Listing, further_pages, main_listing, records_of
@@ -49,6 +50,16 @@ def lists_of(page_class: PageClass, pages: SitePages, sources: Sources) -> list[
         _walk(pages, lists.setdefault(listing.css, PagedList(listing.css, named, doubtful)), [first.url])
     found = [_below_categories(pages, each) for each in lists.values()]
     return found if any(each.links for each in found) else _behind_forms(page_class, pages, sources) + found
+
+
+def list_as_known(pages: SitePages, group: Group) -> PagedList:
+    """The list that a group was learned from, with the records that it has had."""
+    found = PagedList(group.records)
+    lists = [url for url in pages.urls if address(url) in group.lists]
+    _walk(pages, found, lists if group.records else ())
+    found.urls = sorted({*found.urls, *lists})
+    found.links = dict.fromkeys((url for url in pages.urls if address(url) in group.listed), "") | found.links
+    return found
 
 
 def record_taught(page_class: PageClass, lesson: Lesson, records: Iterable[Scope]) -> Scope | None:
