@@ -93,7 +93,7 @@ def test_a_researcher_asks_checks_corrects_and_labels_in_the_browser(page):
     expect(page.locator("#deadline mark")).to_have_text(written(DEADLINE))
 
     page.get_by_label("Correct city").press("Enter")
-    page.locator("#city").get_by_role("textbox").fill("Braga")
+    page.get_by_role("dialog").get_by_role("textbox", name="City").fill("Braga")
     page.keyboard.press("Enter")
     expect(page.locator("#city .value")).to_have_text("Braga")
     expect(page.get_by_label("Correct city")).to_be_focused()
