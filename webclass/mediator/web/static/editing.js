@@ -43,6 +43,7 @@ function isConfirmed(effect, words) {
   question.querySelector("[value=yes]").textContent = words;
   question.returnValue = "";
   question.showModal();
+  question.querySelector("button").focus();
   return new Promise((resolve) => question.addEventListener("close", () => resolve(question.returnValue === "yes"), { once: true }));
 }
 
