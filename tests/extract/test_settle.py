@@ -3,7 +3,10 @@ from hypothesis import strategies as st
 
 from support.extraction import settled, source, values_of
 from webclass.extract.claims import Claim
-from webclass.resolve.settling.settle import Authority, Source
+from webclass.resolve.settling.settle import Authority, Source, settle
+from webclass.sites.profiles import Statement
+from webclass.store.entities.format_1 import upgrade_claims
+from webclass.store.tables.entities import statements
 
 HOME = """<h1>HUM 2027</h1><p>7-9 July 2027, Tartu, Estonia
 <p>Paper submission: 2 February 2027, 17:00 CET<p>Notification: 6 April 2027"""
@@ -77,6 +80,37 @@ def test_values_are_in_order_whatever_the_order_of_the_pages(ontology, pages, ra
     known = list(filter(None, dates))
     assert known == sorted(known)
     assert not any(each.startswith("-") for each in known)
+
+
+def test_claims_stored_in_format_1_settle_as_they_did(ontology, database):
+    def stored(url, attribute, value, **details):
+        return Claim("cfp", attribute, value, 0.9, url, details=details)
+
+    pages = {
+        "home": [stored("home", "deadline", "2027-02-02")],
+        "posters": [stored("posters", "deadline", "2027-03-01", main_page_only="posters", stands_in=1)],
+        "session": [stored("session", "deadline", "2027-03-09", headed=["canopies"])],
+        "chairs": [stored("chairs", "city", "Leeds", main_page_only=True)],
+    }
+    rows = [{"id": number, "data": Statement.of(number, claims).dump()} for number, claims in enumerate(pages.values())]
+    with database.write() as connection:
+        connection.execute(statements.insert(), rows)
+        upgrade_claims(connection, ontology)
+        upgraded = [Statement.load(*row).all_claims() for row in connection.execute(statements.select())]
+    authority = dict.fromkeys(pages, Authority.AUXILIARY) | {"home": Authority.CONTENT}
+    values = settled(ontology, [Source(each[0].url, authority[each[0].url], each) for each in upgraded])
+    assert (values["deadline"], values["city"]) == ("2027-02-02", None)
+
+
+def test_sub_pages_that_disagree_leave_the_cell_empty_and_keep_their_words(ontology):
+    lines = {"east": "Paper submission: 2 February 2027", "west": "Paper submission: 9 July 2026"}
+    pages = [
+        source(ontology, f"<h2>Dates</h2><p>{line}", f"https://site.example/{end}", Authority.AUXILIARY)
+        for end, line in lines.items()
+    ]
+    values = settle(ontology.classes["cfp"], [source(ontology, "<h1>HUM 2027</h1>"), *pages])
+    assert "deadline" not in values and "milestones" not in values
+    assert {each.snippet for each in values.disputed["deadline"]} == set(lines.values())
 
 
 def test_a_price_is_no_track(ontology):

@@ -136,7 +136,7 @@ def notice_subjects(
             subject.link, subject.kept_in = next(iter(links), None), said.get(LISTED_IN.name, "")
             subject.standing = -bool(subject.kept_in)
             values = (
-                entry_claims(identity.page_class, sources[0].claims)
+                Settled(entry_claims(identity.page_class, sources[0].claims))
                 if subject.kept_in
                 else settle(identity.page_class, sources)
             )

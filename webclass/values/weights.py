@@ -12,7 +12,7 @@ from importlib.resources import files
 import orjson
 
 BIAS = "(always)"
-LEAST_CHANCE = 0.001
+LEAST_CHANCE = 0.0004  # so that a sure value comes back as 1.000
 
 Weights = dict[str, float]  # by feature
 

@@ -89,8 +89,9 @@ def _goes_on(findings: Findings, first: Block, last: Block) -> bool:
 
 def _name_in(findings: Findings, start: int, end: int) -> Name | None:
     document = findings.document
-    stops = [*within(findings.once(dates_of), start, end), *said(findings, "HeldWith", start, end)]
-    trimmed = _trimmed(findings.ontology, document.text[start : min((each.start for each in stops), default=end)])
+    stops = [each.start for each in within(findings.once(dates_of), start, end)]
+    stops += [each.start for each in said(findings, "HeldWith", start, end)]
+    trimmed = _trimmed(findings.ontology, document.text[start : min(stops, default=end)])
     if not trimmed:
         return None
     start, end = start + trimmed.start, start + trimmed.end

@@ -114,7 +114,7 @@ def version_of(page_class: PageClass, name: str, cells: Cells) -> str:
 
 def _stated_clock(claims: Iterable[Claim], day: str) -> dict[str, Any]:
     same = [each for each in claims if day.endswith(str(each.value).lstrip("-"))]  # a claim may lack its year
-    details = max(same, key=lambda each: each.confidence).details if same else {}
+    details = dict(max(same, key=lambda each: each.confidence).details) if same else {}
     return {name: value for name, value in details.items() if value and name in Clock._fields}
 
 

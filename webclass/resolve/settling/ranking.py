@@ -10,7 +10,13 @@ from webclass.resolve.settling.sources import Rival, Vote, alike, identity
 from webclass.values.weights import chance_of, shipped_weights
 
 # For a claim with a starting score, as a class with no labels has.
-STARTING_WEIGHTS = {"score": 1, "pages that agree": 0.6, "the main page says otherwise": -1, "with its partner": 3}
+STARTING_WEIGHTS = {
+    "score": 1,
+    "pages that agree": 0.6,
+    "the main page says otherwise": -1,
+    "with its partner": 3,
+    "stands in for a rival": -3,
+}
 MOST_RIVALS = 16
 EXTENSION_MARGIN = 0.25
 TIE = 0.05  # chances this close settle nothing
@@ -32,10 +38,13 @@ def rank(attribute: Attribute, votes: Sequence[Vote], context: Context) -> list[
     for rival, others in zip(rivals, peers, strict=True):
         rival.features = features_of(rival, others, context)
         weights = learned if learned and rival.claims[0].features else STARTING_WEIGHTS
-        rival.chance = chance_of(sum(weights.get(name, 0) * amount for name, amount in rival.features.items()))
+        log_odds = sum(weights.get(name, 0) * amount for name, amount in rival.features.items())
+        rival.chance = round(chance_of(log_odds), 3)
     for rival, others in zip(rivals, peers, strict=True):
         rival.is_replaced = any(_replaces(each, rival) for each in others if each.chance >= threshold_of(attribute))
-    return sorted(rivals, key=lambda each: (-each.tier, each.is_replaced, -each.chance, each.claims[0].start, each.key))
+    return sorted(
+        rivals, key=lambda each: (-each.tier, each.is_replaced, -each.chance, each.claims[0].url, each.claims[0].start)
+    )
 
 
 def winner(attribute: Attribute, rivals: Sequence[Rival]) -> list[Vote]:

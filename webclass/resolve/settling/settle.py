@@ -1,7 +1,7 @@
 """The claims of all of an entity's pages → its values."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from typing import Any
@@ -37,8 +37,10 @@ LONGEST_ROUND_LEAD = 2 * LONGEST_LEAD
 class Settled(dict[str, list[Claim]]):
     """For each attribute that is known, the claims that stand, with their final values."""
 
-    rivals: dict[str, list[Rival]]  # of each single value: all that were weighed, the likeliest first
-    disputed: dict[str, list[Claim]]  # of each cell that is in doubt, as when its pages disagree: what they say
+    def __init__(self, claims: Mapping[str, list[Claim]]) -> None:
+        super().__init__(claims)
+        self.rivals: dict[str, list[Rival]] = {}  # of each single value: all that were weighed, the likeliest first
+        self.disputed: dict[str, list[Claim]] = {}  # of each cell that is in doubt: what its pages say
 
 
 def settle(page_class: PageClass, sources: Sequence[Source]) -> Settled:

@@ -85,7 +85,7 @@ class Rival:
     @property
     def claim(self) -> Claim:
         """Its best claim, with the value's chance as confidence."""
-        return replace(self.claims[0], confidence=round(self.chance, 3))
+        return replace(self.claims[0], confidence=self.chance)
 
 
 def identity(value: Any) -> str:

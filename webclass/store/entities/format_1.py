@@ -1,17 +1,20 @@
-"""Brings the page profiles of format 1 to today's fields. Every page keeps its place until it is read again."""
+"""Brings the page profiles and claims of format 1 up to date. Every page keeps its place until it is read again."""
 
-from dataclasses import fields
+from dataclasses import fields, replace
+from typing import Any
 
 import orjson
 import sqlalchemy as sa
 
 from webclass.classify.verdict import Kind
+from webclass.extract.claims import Claim
 from webclass.knowledge import Ontology
-from webclass.sites.profiles import Profile
+from webclass.sites.profiles import Profile, Statement
 from webclass.store.database.statements import execute_many, upsert
-from webclass.store.tables.entities import pending, postings, profiles
+from webclass.store.tables.entities import pending, postings, profiles, statements
 
 BATCH = 1000
+ITS_OWN_PAGE = "*"  # in place of words that were not kept; no name has it
 
 
 def upgrade_profiles(connection: sa.Connection, _: Ontology) -> None:
@@ -39,3 +42,24 @@ def _upgraded(data: bytes, placed: bool) -> Profile:
         page.names = {name: old["name"]}
     page.menu = []  # its checksums were others
     return page
+
+
+def upgrade_claims(connection: sa.Connection, _: Ontology) -> None:
+    """Those of past editions cannot be read again, and must go on settling as they did."""
+    for key, column in ((statements.c.id, statements.c.data), (pending.c.seq, pending.c.statement)):
+        some, last = sa.select(key, column).where(column.is_not(None)).order_by(key).limit(BATCH), -(2**63)
+        while rows := connection.execute(some.where(key > last)).all():
+            for last, data in rows:
+                old = Statement.load(last, data).all_claims()
+                if (new := list(map(_upgraded_claim, old))) != old:
+                    packed = Statement.of(last, new).dump()
+                    connection.execute(column.table.update().where(key == last).values({column: packed}))
+
+
+def _upgraded_claim(claim: Claim) -> Claim:
+    details: Any = dict(claim.details)
+    if word := details.pop("main_page_only", None):
+        details["about"] = [word if isinstance(word, str) else ITS_OWN_PAGE]
+    if heading := details.pop("headed", []) + [ITS_OWN_PAGE] * details.pop("qualified", False):
+        details["heading"] = heading
+    return replace(claim, details=details)

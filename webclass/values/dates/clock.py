@@ -33,8 +33,7 @@ class ClockReader:
         )
 
     def read(self, text: str, folded: str) -> Clock:
-        zones = self.zones.zones_in(text, folded)
-        return Clock(self._time(folded), zones[0][2] if zones else None)
+        return Clock(self._time(folded), self.zones.zone_of(text, folded))
 
     def without(self, text: str) -> str:
         """The text folded, less its times and zones."""

@@ -35,18 +35,27 @@ class ZoneReader:
 
     def zones_in(self, text: str, folded: str) -> list[Zone]:
         """From left to right, the longer first."""
-        return sorted(self._found(text, folded), key=lambda zone: (zone[0], -zone[1]))
+        return sorted([*self._named(text, folded), *self._of_places(text, folded)], key=_reading_order)
 
-    def _found(self, text: str, folded: str) -> Iterator[Zone]:
+    def zone_of(self, text: str, folded: str) -> str | None:
+        """The first that is named. An offset beside a region or a city's time says which of its zones is meant."""
+        exact = [*self._named(text, folded)]
+        has_offset = any(text[end - 1].isdecimal() for _, end, _ in exact)
+        zones = exact if has_offset else [*exact, *self._of_places(text, folded)]
+        return min(zones, key=_reading_order)[2] if zones else None
+
+    def _named(self, text: str, folded: str) -> Iterator[Zone]:
         for each in self.short.finditer(text):
             yield *each.span(), self._code(each)
         for each in self.name.finditer(folded):
             yield *each.span(), self.names[each[0]]
-        for each in self.region.finditer(folded):
-            yield *each.span(each.lastindex or 0), self.regions[each[each.lastindex or 0]]
         for each in ZONE_ID.finditer(text) if "/" in text else ():
             if code := self._of_id(each[0]):
                 yield *each.span(), code
+
+    def _of_places(self, text: str, folded: str) -> Iterator[Zone]:
+        for each in self.region.finditer(folded):
+            yield *each.span(each.lastindex or 0), self.regions[each[each.lastindex or 0]]
         for each in CITY_TIME.finditer(text) if "time" in folded else ():
             ids = (f"{area}/{city.replace(' ', '_')}" for city in each.groups() for area in AREAS)
             if code := next(filter(None, map(self._of_id, ids)), None):
@@ -66,6 +75,10 @@ class ZoneReader:
         summer = str(zone.tzname(SEASONS[1]))
         code = self.abbreviations.get(summer, summer)
         return _offset_code(january) if january == july else code if code != summer else name
+
+
+def _reading_order(zone: Zone) -> tuple[int, int]:
+    return zone[0], -zone[1]
 
 
 @lru_cache(maxsize=1024)

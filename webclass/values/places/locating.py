@@ -11,6 +11,7 @@ from webclass.values.features import band, holding, placement
 from webclass.values.findings import UNSCORED, Candidate, Findings, Match
 from webclass.values.layout import sentence_at
 from webclass.values.locating import squashed
+from webclass.values.names import word_list
 from webclass.values.nearby import banner, cues, said, value_span
 from webclass.values.places.gazetteer import gazetteer_of, key
 from webclass.values.places.reading import Place, places_in
@@ -72,8 +73,9 @@ def _of_the_event(findings: Findings) -> list[Located]:
         if span not in read:
             places = [each for each in places_in(findings, *span) if document.text[each.start : each.end] not in own]
             read[span] = [] if places and is_of_another_edition(findings, *span) else places
-        standing = _standing(findings, read[span])
-        left = [each for each in read[span] if each not in standing] if standing else []
+        kept = _standing(findings, read[span])
+        standing = [each for each in kept if where != MOVED or _is_led_to(findings, each)]
+        left = [each for each in read[span] if each not in kept] if standing else []
         former += left
         for rank, place in enumerate(sorted(standing, key=lambda each: -each.certainty)):
             located = found.setdefault((place.city, place.country), Located(place))
@@ -129,6 +131,12 @@ def _standing(findings: Findings, places: list[Place]) -> list[Place]:
 
     struck = [each for each in places if any(start <= each.start < end for start, end in document.struck)]
     return [each for each in places if each not in struck and not is_left(each)]
+
+
+def _is_led_to(findings: Findings, place: Place) -> bool:
+    """Whether a place follows "to", "in" or a mark, as a new venue does."""
+    word = "".join(findings.document.folded[max(place.start - 12, 0) : place.start].split()[-1:])
+    return not word[-1:].isalpha() or word in word_list(findings.ontology, "ToPlace")
 
 
 def _is_crowded(places: list[Place]) -> bool:

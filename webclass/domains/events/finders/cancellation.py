@@ -1,9 +1,11 @@
 """True where a page says that its own event is called off."""
 
 from collections.abc import Iterator
+from string import digits
 
 from webclass.domains.events.names import name_grammar
-from webclass.domains.events.subject import LIKELY, is_of_another_edition, subject_of
+from webclass.domains.events.periods import periods_of
+from webclass.domains.events.subject import LIKELY, YEAR, is_of_another_edition, subject_of
 from webclass.knowledge import Attribute
 from webclass.reading import Region
 from webclass.reading.folding import words
@@ -14,46 +16,55 @@ from webclass.values.nearby import banner, said
 
 SCORE = 0.8  # a starting score, since no labels say which events were called off
 MOST_NOTICES = 10
-REACH = 6  # words
+TOP_LINES = 6
 
 
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
     document = findings.document
     for notice in said(findings, "Cancelled", 0, len(document.text))[:MOST_NOTICES]:
-        line, sentence = document.block_at(notice.start), sentence_at(document, notice.start)
-        if line.region is Region.NAV or said(findings, "NotCancelled", *sentence):
+        sentence = sentence_at(document, notice.start)
+        if document.block_at(notice.start).region is Region.NAV or said(findings, "NotCancelled", *sentence):
             continue
-        if _is_of_the_event(findings, notice, *sentence) and not is_of_another_edition(findings, *sentence):
-            subject = findings.once(subject_of)
-            own = [each.text for each in subject.acronyms[:1] if each.score >= LIKELY] or [
-                e.text for e in subject.names[:1]
-            ]
-            yield Candidate(
-                True, notice.start, notice.end, SCORE, ("said of the event",), {"about": words(" ".join(own)).split()}
-            )
+        if _is_of_the_event(findings, notice, *sentence) and not _is_old_news(findings, *sentence):
+            name, acronym = _own_words(findings)
+            yield Candidate(True, notice.start, notice.end, SCORE, ("said of the event",), {"about": acronym or name})
+
+
+def _is_old_news(findings: Findings, start: int, end: int) -> bool:
+    """Whether the notice or its heading is of another year than the page's title and likeliest days."""
+    document, periods = findings.document, findings.once(periods_of)
+    heading = "".join(each.text for each in document.headings_above(document.block_at(start))[:1])
+    days = max(periods, key=lambda each: each.score).source.date.last if periods else None
+    own, stated = (
+        findings.once(subject_of).year or (days and days.year),
+        YEAR.findall(f"{heading} {document.text[start:end]}"),
+    )
+    return bool(own and stated and str(own) not in stated) or is_of_another_edition(findings, start, end)
+
+
+def _own_words(findings: Findings) -> tuple[list[str], list[str]]:
+    """Of the page's name, and of its acronym."""
+    subject = findings.once(subject_of)
+    name = "".join(each.text for each in subject.names[:1])
+    acronym = "".join(each.text for each in subject.acronyms[:1] if each.score >= LIKELY)
+    return words(name).split(), words(acronym).split()
 
 
 def _is_of_the_event(findings: Findings, notice: Match, start: int, end: int) -> bool:
-    """Whether the words on one side name the event and nothing else, or the notice tops the page on its own."""
-    document, subject = findings.document, findings.once(subject_of)
-    own = {"event", "edition"}.union(
-        *(words(each.text).split() for each in (*subject.names[:1], *subject.acronyms[:1]))
-    )
-    if not subject.satellite:
-        own |= {each.phrase for each in said(findings, "HostWord", start, end)}
-    padding = word_list(findings.ontology, "CancellationPadding") | name_grammar(findings.ontology).empty
-    before, after = (
-        [
-            word.rstrip("0123456789")
-            for word in document.words[slice(*span)].split()
-            if word not in padding and not word[0].isdecimal()
-        ]
-        for span in ((start, notice.start), (notice.end, end))
-    )
+    """Whether the nearest word names the event, and not a part of it, or the notice tops the page on its own."""
+    before, after = _telling(findings, start, notice.start), _telling(findings, notice.end, end)
     if not before and not after:
-        return document.block_at(notice.start).index in list(findings.once(banner))[:REACH]
-    # "The workshop on Ferns is cancelled" and "The ABC dinner is cancelled" have other words next to the notice.
-    named_before = bool(before) and before[-1] in own and not said(findings, "SideEvent", start, notice.start)
-    named_after = bool(after) and after[0] in own and not said(findings, "SideEvent", notice.end, end)
-    is_part = not subject.satellite and said(findings, "SatelliteWord", start, end)
-    return (named_before or (named_after and (not before or notice.phrase.startswith("to ")))) and not is_part
+        return findings.document.block_at(notice.start).index in list(findings.once(banner))[:TOP_LINES]
+    is_satellite = findings.once(subject_of).satellite
+    if said(findings, "SideEvent", start, end) or (not is_satellite and said(findings, "SatelliteWord", start, end)):
+        return False
+    own = word_list(findings.ontology, "WholeEvents").union(*_own_words(findings))
+    own |= set() if is_satellite else {each.phrase for each in said(findings, "HostWord", start, end)}
+    takes_an_object = not before or said(findings, "ToCancel", notice.start, notice.end)
+    return not own.isdisjoint(after[:1] if takes_an_object else before[-1:])
+
+
+def _telling(findings: Findings, start: int, end: int) -> list[str]:
+    padding = word_list(findings.ontology, "CancellationPadding") | name_grammar(findings.ontology).empty
+    spoken = (each.rstrip(digits) for each in findings.document.words[start:end].split() if not each[0].isdecimal())
+    return [each for each in spoken if each not in padding]

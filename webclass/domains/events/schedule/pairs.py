@@ -2,16 +2,17 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 from itertools import pairwise
 
 from webclass.domains.events.schedule.slots import Labelled, Slot, is_extension
 from webclass.domains.events.schedule.wording import names_a_step
+from webclass.knowledge import Ontology
 from webclass.reading import Span
 from webclass.values.dates import DateMention
 from webclass.values.findings import Findings
 from webclass.values.grammar import either
 from webclass.values.names import word_list
-from webclass.values.nearby import said
 
 MOST_PAIRS = 4
 FIRST_WORD = re.compile(r" ?\S+")
@@ -22,25 +23,12 @@ def paired(findings: Findings, labelled: Labelled) -> list[Labelled]:
     slot = labelled.slot
     if not labelled.label or (len(slot.mentions) == 1 and not labelled.date.is_range):
         return [labelled]
-    joint = re.compile(rf"(?:[/&;,]| {either(word_list(findings.ontology, 'Conjunction'))} )+")
-    dates, (start, end) = _listed_dates(findings, slot, joint), labelled.label[0]
-    if (
-        not 1 < len(dates) <= MOST_PAIRS
-        or is_extension(findings, start, end)
-        or is_extension(findings, slot.start, slot.end)
-    ):
+    joint = _joint(findings.ontology)
+    dates = _listed_dates(findings, slot, joint)
+    extended = any(is_extension(findings, *span) for span in (labelled.label[0], (slot.start, slot.end)))
+    if not 1 < len(dates) <= MOST_PAIRS or extended:
         return [labelled]
-    # "Deadline (abstract / paper)" lists its parts in brackets.
-    bracket = findings.document.text.find("(", start, end)
-    listed_in_brackets = bracket > 0 and not joint.search(findings.document.folded, start, bracket)
-    head, start = ([(start, bracket)], bracket + 1) if listed_in_brackets else ([], start)
-    cuts = [(start, start), *(each.span() for each in joint.finditer(findings.document.folded, start, end)), (end, end)]
-    parts = [(one[1], other[0]) for one, other in pairwise(cuts) if findings.document.words[one[1] : other[0]].strip()]
-    parts = (
-        [each for each in parts if not said(findings, "Respectively", *each)]
-        if labelled.layout == "label after"
-        else parts
-    )
+    head, parts = _listed_parts(findings, labelled.label[0], joint)
     if len(parts) != len(dates) or not any(names_a_step(findings, [each], outright=False) for each in parts):
         return [labelled]
     return [
@@ -55,16 +43,29 @@ def paired(findings: Findings, labelled: Labelled) -> list[Labelled]:
     ]
 
 
+@lru_cache(maxsize=8)
+def _joint(ontology: Ontology) -> re.Pattern[str]:
+    return re.compile(rf"(?:[/&;,]| {either(word_list(ontology, 'Conjunction'))} )+")
+
+
 def _listed_dates(findings: Findings, slot: Slot, joint: re.Pattern[str]) -> list[DateMention]:
-    """The dates that stand, if each is joined to the next. Two days that are close were read as a range."""
+    """The dates that stand, if each is joined to the next. "10 and 17 May" was read as a range."""
     text, dates = findings.document.folded, [each for each in slot.mentions if not each.struck]
-    if len(dates) == 1 and dates[0].is_range and re.search(r"[/&]|[a-z]", _between_days(text, dates[0], joint)):
+    if len(dates) == 1 and dates[0].is_range and "".join(joint.findall(text, *dates[0][:2])).strip(","):
         return [dates[0]._replace(last=dates[0].first), dates[0]._replace(first=dates[0].last)]
     return dates if all(joint.search(text, one.end, other.start + 1) for one, other in pairwise(dates)) else []
 
 
-def _between_days(text: str, date: DateMention, joint: re.Pattern[str]) -> str:
-    return "".join(joint.findall(text, date.start, date.end))
+def _listed_parts(findings: Findings, label: Span, joint: re.Pattern[str]) -> tuple[list[Span], list[Span]]:
+    """The words before a list in brackets, as in "Deadline (abstract / paper)", and the parts of the list."""
+    document, (start, end), head = findings.document, label, []
+    bracket = document.text.find("(", start, end)
+    if bracket > 0 and not joint.search(document.folded, start, bracket):
+        head, start = [(start, bracket)], bracket + 1
+    cuts = [(start, start), *(each.span() for each in joint.finditer(document.folded, start, end)), (end, end)]
+    parts = [(one[1], other[0]) for one, other in pairwise(cuts)]
+    padding = word_list(findings.ontology, "Respectively")
+    return head, [each for each in parts if not padding.issuperset(document.words[slice(*each)].split())]
 
 
 def _shared_words(findings: Findings, part: Span, last: Span) -> list[Span]:
