@@ -1,7 +1,6 @@
 """Fits the weights of the value ranker, for every value type whose finder leaves its candidates to it."""
 
 import json
-import math
 from collections import Counter, defaultdict
 from pathlib import Path
 from typing import NamedTuple
@@ -31,8 +30,8 @@ class Example(NamedTuple):
     features: dict
     right: bool
     weight: float
-    threshold: float = math.nan  # if given, its chance must fall on the right side of this
     own: tuple = ()  # those of its features that the page step has weighed
+    cell: tuple | None = None  # of an invented case, which must come out right: its entity, attribute and threshold
 
 
 def train(entities, score):
@@ -103,10 +102,10 @@ def _entity_examples(entity, sources, score):
         for rival in rivals if name in entity.values else ():
             if own := rival.claims[0].features:
                 right = _is_right(entity, name, rival.value, score)
-                must_hold = entity.invented and (right or (rival is rivals[0] and not rival.is_replaced))
-                threshold = threshold_of(entity.page_class.attributes[name]) if must_hold else math.nan
-                example = Example(entity.site, rival.features, right, entity.weight, threshold, own)
-                yield entity.page_class.attributes[name].value_type, example
+                attribute = entity.page_class.attributes[name]
+                must_hold = entity.invented and not rival.is_replaced
+                cell = (id(entity), name, threshold_of(attribute)) if must_hold else None
+                yield attribute.value_type, Example(entity.site, rival.features, right, entity.weight, own, cell)
 
 
 def _fit_each(examples, strength):
@@ -136,13 +135,28 @@ def _fit(examples, strength):
 
 def _regression(matrix, examples, strength):
     """Fitted again, with more weight on them, while examples that must hold are wrong or nearly so."""
-    _, _, right, shares, thresholds, _ = zip(*examples, strict=True)
-    right, shares, thresholds = map(np.array, (right, shares, thresholds))
+    right, shares = [each.right for each in examples], np.array([each.weight for each in examples], dtype=float)
     fitted = LogisticRegression(C=strength, max_iter=500, warm_start=True)
     for _ in range(MOST_REFITS):
         fitted.fit(matrix, right, sample_weight=shares)
-        failing = np.where(right, 1, -1) * (fitted.predict_proba(matrix)[:, 1] - thresholds) < MARGIN
-        if not failing.any():
+        if not (failing := _failing(examples, fitted.predict_proba(matrix)[:, 1])):
             break
-        shares = np.where(failing, 2 * shares, shares)
+        shares[failing] *= 2
     return fitted
+
+
+def _failing(examples, chances):
+    """In each cell, a right value must pass the threshold, and a wrong one stay under it or under the right one."""
+    best = defaultdict(float)
+    for each, chance in zip(examples, chances, strict=True):
+        best[each.cell] = max(best[each.cell], chance * each.right)
+    return [
+        row
+        for row, (each, chance) in enumerate(zip(examples, chances, strict=True))
+        if each.cell
+        and (
+            best[each.cell] < each.cell[-1] + MARGIN
+            if each.right
+            else chance > max(best[each.cell], each.cell[-1]) - MARGIN
+        )
+    ]
