@@ -75,6 +75,8 @@ def each_item(form):
         ("<p><i class='fa fa-building'></i> {firm}", "company", "{firm}"),
         ("<p>{firm}</p><p>{who}</p>", "company", "{firm}"),
         ("<p>{who}</p>", "company", None),
+        ("<aside><p>Company: {firm}</aside>", "company", "{firm}"),
+        ("<aside><p>Call us<p><i class='fa fa-building'></i> Shop Ltd</aside>", "company", None),
         ("<p>Ort: {n} rue de Paris, 69000 {city}", "city", "{city}"),
         ("<p>Location: {n} Oxford Road", "city", None),
         ("<p>Free delivery over 50 €</p><p><del>99 €</del> <b>{n},50 €</b>", "price", "{n},50 €"),
@@ -143,6 +145,7 @@ def test_a_taught_slot_is_checked_against_its_type(courses):
             "<table><tr><th>Name<th>Place{}</table>",
             "<tr><td><a href=/c/{n}>{title}</a><td><a href=/in/{city}>{city}</a>",
         ),
+        ("<ul>{}</ul><ul><li><a href=?page=2>Onward now</a></ul>", CARD),
         ("<dl>{}</dl>", "<dt>{n} June<dd><a href=/c/{n}>{title}</a>"),
         ("{}", "<h2>{title}</h2><p>With {who}. <a href=/tag/craft>craft</a> <a href=/c/{n}>More</a>"),
         (

@@ -50,6 +50,10 @@ class Field(NamedTuple):
         return self.element is not None and self.element.tag not in ("meta", "title") and not self.is_address
 
     @property
+    def is_aside(self) -> bool:
+        return self.element is not None and self.is_shown and any(map(is_chrome, self.element.iterancestors()))
+
+    @property
     def place(self) -> str:
         """Roughly where it is, in words that are the same on each page of a template."""
         if self.element is None:
@@ -86,7 +90,12 @@ def _texts(element: Any, skipped: set[Any], depth: int = 0) -> Iterator[Field]:
     alone = len(own) == 1 and (len(element) == 0 or text_of(own[0]) == text_of(element))
     number = 0
     for child in (None, *element):
-        if child is not None and child not in skipped and child.tag not in STRUCK and not is_chrome(child):
+        if (
+            child is not None
+            and child not in skipped
+            and child.tag not in STRUCK
+            and not is_chrome(child, sidebars=False)
+        ):
             yield from _texts(child, skipped, depth + 1) if depth < MAX_DEPTH else ()
         if (part := element.text if child is None else child.tail) and part.strip(" \t\r\n"):
             number += 1
@@ -229,7 +238,7 @@ def _attributes(root: Any, teasers: set[Any]) -> Iterator[Field]:
         step = f"/@{name[element.tag]}" if element.tag in name else ""
         text = text_of(element.get(step[2:], "") if step else element)
         holders = [each for each in element.iterancestors() if each.tag != "head"]
-        if not text or any(each in teasers or is_chrome(each) for each in holders):
+        if not text or any(each in teasers or is_chrome(each, sidebars=False) for each in holders):
             continue
         if element.tag == "meta":
             called = element.get("property") or element.get("name") or element.get("itemprop")

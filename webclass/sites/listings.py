@@ -114,16 +114,19 @@ def is_paged(url: str) -> bool:
     return PAGED.search(address(url)) is not None
 
 
-def is_chrome(element: Any) -> bool:
-    """Whether an element is a menu, a sidebar, the site's footer, or not shown. An article's own footer is not."""
-    if element.tag in UNSEEN or element.tag in ("nav", "aside") or not isinstance(element.tag, str):
+def is_chrome(element: Any, sidebars: bool = True) -> bool:
+    """Whether an element is a menu, the site's footer, not shown, or a sidebar. An article's own footer is not."""
+    if element.tag in UNSEEN or element.tag == "nav" or not isinstance(element.tag, str):
         return True
     named = REGION_NAMES.search(f"{element.get('class', '')} {element.get('id', '')}".lower())
-    if element.tag == "footer" or (named and named.lastgroup == "footer"):
+    region = element.tag if element.tag in ("footer", "aside", "body") else named and named.lastgroup
+    if region == "footer":
         return next(element.iterancestors("article", "li"), None) is None
-    # A menu is also what a restaurant lists, so one that holds headings is content.
-    is_menu = named and element.tag != "body" and (named.lastgroup == "aside" or not element.xpath(".//h1|.//h2|.//h3"))
-    return bool(is_menu and not element.xpath(".//h1")) or element.get("role") in ("navigation", "contentinfo")
+    if region == "aside":
+        return sidebars and element.find(".//h1") is None
+    if region == "nav":  # a menu is also what a restaurant lists, so one that holds headings is content
+        return not element.xpath(".//h1 | .//h2 | .//h3")
+    return element.get("role") in ("navigation", "contentinfo")
 
 
 def stable_classes(element: Any) -> list[str]:
@@ -248,7 +251,8 @@ class _Page:
         for anchor in (each for part in run if isinstance(part.tag, str) for each in part.iter("a")):
             if (href := anchor.get("href", "").partition("#")[0]) not in self._targets:
                 url = absolute(self._base, href) if href else None
-                self._targets[href] = url if url and url.startswith("http") and url != self._url else None
+                is_page = url and url.startswith("http") and url != self._url and not is_paged(url)
+                self._targets[href] = url if is_page else None
             if url := self._targets[href]:
                 found[url].append(anchor)
         return found

@@ -74,6 +74,9 @@ def _is_sound(template: Template, evidence: Evidence, slot: Slot) -> bool:
     kind = slot.column.kind
     if slot.fit < 0.5 or slot.believable < USUAL:
         return False
+    # A sidebar may hold a record's details, but also the site's own address and its other offers.
+    if slot.field.is_aside and not (slot.variety and evidence <= Evidence.PART_OF_LABEL):
+        return False
     if kind == "title":
         return _is_title(template, evidence, slot)
     if evidence is Evidence.LABEL:

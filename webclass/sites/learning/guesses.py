@@ -27,6 +27,8 @@ def offers(template: Template, column: Column, scope: Scope) -> Iterator[tuple[R
     for position, field in enumerate(template.fields(scope)):
         if field.is_address != wants_address and (field.is_shown or field.is_address):
             continue
+        if column.kind == "title" and field.is_aside:
+            continue
         if column.kind == "title":
             yield from ((reason, field) for reason in _as_title(template, column, scope, field, position))
         else:

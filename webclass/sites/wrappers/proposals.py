@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from webclass.sites.fields import BETWEEN_ENTRIES, COUNTED, LONGEST_LABEL, LONGEST_LINE, SHOWN_TEXT, Field, icon_before
-from webclass.sites.listings import stable_classes
+from webclass.sites.listings import is_chrome, stable_classes
 from webclass.sites.wrappers.selection import COLUMN_HEADING, Selection, text_of
 from webclass.values.amounts import NUMBER
 
@@ -96,6 +96,8 @@ def _labelled(field: Field) -> Iterator[Costed]:
         label = " ".join(filter(None, re.split(r"[ \t\r\n]", before)))  # as normalize-space() has it
         if _is_label(label):
             holder = before.getparent().getparent() if before.is_tail else before.getparent()
+            if any(is_chrome(each, sidebars=False) for each in holder.iterancestors()):
+                return
             anchor = f'(//{_tag(holder)}/text()[normalize-space()="{label}"])[1]'
             is_named = label.endswith(":") or holder.tag in ("b", "strong", "dt", "th") or label == field.label
             cost = 0.2 if is_named else 1.5
