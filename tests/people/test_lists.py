@@ -209,3 +209,11 @@ def test_a_long_committee_in_one_paragraph(ontology):
     people += [name.replace("Ana", given) for given in ("Eve", "Rui", "Ida") for name in people]
     html = f"{HEADING}<p>" + ", ".join(f"{name} (Lund University)" for name in people)
     assert name_of(ontology, "cfp", "committee", html) == people
+
+
+@pytest.mark.parametrize("place", ["Palo Alto", "Calgary, Alberta", "RWTH Aachen"])
+def test_a_place_is_no_person(ontology, place):
+    assert name_of(ontology, "cfp", "committee", f"{HEADING}<li>Ana Lima<li>{place}<li>LIMA Rui") == [
+        "Ana Lima",
+        "Rui Lima",
+    ]

@@ -57,7 +57,8 @@ class Spellings:
         """False for a placeholder, a paper's title as an organization's name, or an institution's as an event's."""
         if comparison not in ("AsOrganization", "AsTitle"):
             return True
-        if self._generic.issuperset(self._unnumbered(text)) and not (text.isupper() and len(text.split()) == 1):
+        is_acronym = comparison == "AsTitle" and text.isupper()
+        if self._generic.issuperset(self._unnumbered(text)) and not is_acronym:
             return False
         if comparison == "AsOrganization":
             return not self.institutions.is_title(text)

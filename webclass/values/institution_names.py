@@ -14,6 +14,7 @@ from webclass.values.places.gazetteer import country_code, gazetteer_of, key
 
 SEPARATOR = re.compile(r"[,;/|()\[\]，、]| [-–—+@] |(?<=[a-z]{5})\. | \d{4,6}\b")
 JOINT = re.compile(r" (?:and|&|et|und|e|y|at|na|no) ")
+INNER_MARK = re.compile(r"['’](?=s\b)|(?<=\b[A-Z])\.(?=[A-Z]\b)")  # of "King's" and "U.C."
 ARTICLE = re.compile(r"^[Tt]he ")
 UNIVERSITY = "university"
 LEAST_TITLE = 5  # words, without any that heads the name of a body
@@ -104,7 +105,7 @@ class InstitutionNames:
     def _tokens(self, name: str) -> list[str]:
         """Without small words and legal forms, and with one word for all the spellings of "university"."""
         tokens = []
-        for word in words(re.sub(r"['’]s\b", "s", name)).split():
+        for word in words(INNER_MARK.sub("", name)).split():
             is_university = word[0] == "u" and (word.startswith("univer") or fuzz.ratio(word, UNIVERSITY) >= 80)
             if is_university and not word.startswith("universal"):
                 tokens.append(UNIVERSITY)
@@ -136,11 +137,16 @@ class InstitutionNames:
         for joint in JOINT.finditer(text):
             left, right = text[: joint.start()], text[joint.end() :]
             one, other = self._tokens(left), self._tokens(right)
-            if not one or not other or all(map(self._names.is_common, other)) or key(right) in self._campuses:
+            is_subject = all(map(self._names.is_common, other)) and not self._is_known(right)
+            if not one or not other or is_subject or key(right) in self._campuses:
                 continue
-            is_whole = (one[-1] in self._names.institutions and joint[0] != " at ") or self._is_country(left)
+            is_whole = one[-1] in self._names.institutions or self._is_known(left) or self._is_country(left)
             stands_alone = self._is_headed(other) or right.partition(" ")[0].isupper()
-            if is_whole or (self._is_headed(one) and stands_alone) or self._is_headed(other[:1]):
+            if (
+                (is_whole and joint[0] != " at ")
+                or (self._is_headed(one) and stands_alone)
+                or self._is_headed(other[:1])
+            ):
                 return [left, *self._conjoined(right)]
         return [text]
 

@@ -23,9 +23,9 @@ def style(block: Block) -> Hashable:
 
 
 def is_prose(block: Block) -> bool:
-    sample = block.text[:400]
-    lower = len(LOWER_WORD.findall(sample))
-    return lower >= (6 if block.element.box else 14) and lower > 0.6 * sample.count(" ")
+    sample, least = block.text[:400], 6 if block.element.box else 14
+    spaces = sample.count(" ")
+    return spaces >= least and (lower := len(LOWER_WORD.findall(sample))) >= least and lower > 0.6 * spaces
 
 
 def opens_with(findings: Findings, concept: str, block: Block) -> Match | None:

@@ -72,7 +72,7 @@ def _pdf_runs(findings: Findings, bylines: Bylines) -> Iterator[Run]:
         (first, box), end = lines[at], at + 1
         while end < len(lines) and _continues(lines[end - 1][0], lines[end][0]):
             end += 1
-        if box.size > 1.05 * document.body_size or first.level or at == 0:
+        if (box.size > 1.05 * document.body_size or first.level or at == 0) and box.size > 0.55 * largest:
             last = lines[min(end, at + MOST_LINES) - 1][0]
             features = holding(
                 {
@@ -113,22 +113,22 @@ def _html_runs(findings: Findings) -> Iterator[Run]:
             subtitle = last.text.endswith(":") or (both and both in named and not NUMBERS.search(last.text))
             if after.index == last.index + 1 and (after.element is block.element or subtitle):
                 last = after
-        key = squashed(document.text[block.start : last.end])
+        key = document.words[block.start : last.end].replace(" ", "")
+        is_named, is_styled = len(key) > 3 and key in named, "title" in block.element.names
+        if place >= FIRST_LINES and not (is_named or is_styled or block.level == 1):
+            continue
         signs = {
             "a heading": block.level,
             "a first-level heading": block.level == 1,
-            "styled as a title": "title" in block.element.names,
-            "in the page's title": len(key) > 3 and key in named,
-            "opens the page's title": len(key) > 3 and named.startswith(key),
+            "styled as a title": is_styled,
+            "in the page's title": is_named,
+            "opens the page's title": is_named and named.startswith(key),
             "after the word title": place < FIRST_LINES
             and (_label(findings, block) or (above and _label(findings, above, True))),
             "in bold or quotes": not block.level and (is_bold(document, block) or QUOTED.match(block.text)),
             "among the first lines": place < 4,
         }
-        is_likely = (
-            place < FIRST_LINES or signs["in the page's title"] or signs["styled as a title"] or block.level == 1
-        )
-        if is_likely and any(signs.values()) and not _is_stock(findings, block, last):
+        if any(signs.values()) and not _is_stock(findings, block, last):
             against = {
                 "far down": place >= FIRST_LINES,
                 "after a long paragraph": past_abstract,

@@ -12,6 +12,7 @@ from webclass.values.names import EDGES, UNSPACED, Names, names_of
 from webclass.values.places.gazetteer import gazetteer_of, key
 
 LONGEST_LINE = 100_000
+LARGE_TOWN = 50  # thousands of people
 BULLET = re.compile(r"[\W\d_]*")
 WORD_REST = re.compile(r"\w*")
 RUN_MARK = re.compile("[,;、，·•|]")
@@ -131,7 +132,7 @@ def _entry(findings: Findings, names: Names, line: Block, start: int, end: int) 
     text = findings.document.text
     head = text[start : min(end, start + 120)]
     for length in _name_lengths(findings, names, head, start):
-        if (name := names.person(head[:length])) and not _is_campus(findings, head[:length]):
+        if (name := names.person(head[:length])) and not _is_place(findings, head[:length]):
             if (after := NEXT_WORD.match(head, length)) and names.is_generation(after[1]):
                 name, length = names.clean(f"{name}, {after[1]}"), after.end()
             stop = start + len(head[:length].rstrip())
@@ -139,16 +140,17 @@ def _entry(findings: Findings, names: Names, line: Block, start: int, end: int) 
     return None
 
 
-def _is_campus(findings: Findings, text: str) -> bool:
-    """Whether it is like "RWTH Aachen", and so no surname in capitals with a given name."""
-    acronym, _, town = text.partition(" ")
-    is_short = acronym.isupper() and acronym.isalpha() and 1 < len(acronym) < 6
-    is_known = is_short and names_of(findings.ontology).is_familiar(f"{town} {acronym}")
-    return (
-        is_short
-        and not is_known
-        and any(each.thousands > 100 for each in gazetteer_of(findings.ontology).cities(key(town)))
-    )
+def _is_place(findings: Findings, text: str) -> bool:
+    """Whether what reads as a name is like "Palo Alto", "Calgary, Alberta" or "RWTH Aachen"."""
+    names, places = names_of(findings.ontology), gazetteer_of(findings.ontology)
+    town, comma, region = text.partition(", ")
+    if comma:
+        is_region = key(region) in places.countries or key(region) in places.regions
+        return is_region and not names.has_given_name(region) and bool(places.cities(key(town)))
+    acronym, _, rest = text.partition(" ")
+    is_campus = acronym.isupper() and acronym.isalpha() and 1 < len(acronym) < 6
+    is_town = any(each.thousands > LARGE_TOWN for each in places.cities(key(rest if is_campus else text)))
+    return is_town and not names.is_familiar(f"{rest} {acronym}" if is_campus else text)
 
 
 def _name_lengths(findings: Findings, names: Names, head: str, start: int) -> Iterator[int]:

@@ -24,11 +24,9 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
     front, names, document = findings.once(Front), names_of(findings.ontology), findings.document
     shown = front.authors
     institutions = dict(zip(shown, affiliations(front), strict=True))
-    by_key = {names.keys(author.name)[0]: author for author in shown}
-    for record in front.records:
-        stated = list(
-            document.up_to(MAX_AUTHORS, "authors", creators(findings.ontology, record.parts.get("authors", [])))
-        )
+    for record in (each for each in front.records if "authors" in each.parts):
+        by_key = {names.keys(author.name)[0]: author for author in shown}
+        stated = list(document.up_to(MAX_AUTHORS, "authors", creators(findings.ontology, record.parts["authors"])))
         stated = _as_shown(document, stated, shown)
         matched = [by_key.get(names.keys(each.name)[0]) for each in stated]
         known = sum(map(bool, matched))

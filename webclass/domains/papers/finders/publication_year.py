@@ -65,17 +65,21 @@ def _features(front: Front, block: Block, start: int, of_venue: set[int]) -> tup
     is_others = said(findings, "NotOwnDate", max(block.start, start - 90), start + 14)
     if (is_others and not is_venues) or (copyrighted and not block.element.box):
         return ()
-    near = not is_prose(block) and (block.element.box or front.is_near_title(block))
-    other_numbers = re.search(r"\d{3}", block.text.replace(document.text[start : start + 4], ""))
-    return holding(
+    said_to_be = holding(
         {
             "after a copyright sign": copyrighted,
             "when it was submitted or accepted": said(findings, "SubmittedLabel", before, start),
             "beside the venue": is_venues,
-            "under the venue": near and block.index - 1 in of_venue,
             "in a preprint's stamp": ARXIV_STAMP.search(block.text),
             "after its label": not is_prose(block) and said(findings, "PublishedLabel", before, start),
-            "in a date": near and any(date.start <= start < date.end for date in findings.once(dates_of)),
-            "on a short line": near and len(block.text) < 35 and not other_numbers,
         }
+    )
+    if said_to_be or is_prose(block) or not (block.element.box or front.is_near_title(block)):
+        return said_to_be
+    is_short = len(block.text) < 35 and not re.search(
+        r"\d{3}", block.text.replace(document.text[start : start + 4], "")
+    )
+    # Finding the page's dates costs more than all the rest, so it comes last.
+    return holding({"under the venue": block.index - 1 in of_venue, "on a short line": is_short}) or holding(
+        {"in a date": any(date.start <= start < date.end for date in findings.once(dates_of))}
     )
