@@ -50,6 +50,9 @@ def parts(found):
         ("Ott, MD", "MD Ott", "Ott", "MD"),
         ("Ott AE", "AE Ott", "Ott", "AE"),
         ("Bank, Uta", "Uta Bank", "Bank", "Uta"),
+        ("王, 小明", "王小明", "王", "小明"),
+        ("LI, XU", "Xu Li", "Li", "Xu"),
+        ("Goikoa Larra, Itziar Nekane", "Itziar Nekane Goikoa Larra", "Goikoa Larra", "Itziar Nekane"),
         ("Max Ott, Jr.", "Max Ott Jr.", None, None),
         ("Max Ott", "Max Ott", None, None),
     ],
@@ -69,6 +72,7 @@ def test_one_tag_is_one_person(ontology, stated, name, family, given, others):
         "Food and Water Organization",
         "Ministry of Land, Sea and Air",
         "Lumora, Inc.",
+        "SANDS",
     ],
 )
 def test_a_body_is_one_author_as_spelled(ontology, body):
@@ -99,6 +103,11 @@ def test_one_tag_may_hold_the_whole_list(ontology, stated):
 def test_the_page_says_whether_two_halves_are_one_person(ontology, shown, names):
     found = paper(ontology, tagged("Goikoa Larra, Itziar Nekane"), f"<p>{shown}")
     assert [each["name"] for each in found["authors"]] == names
+
+
+def test_a_tag_for_all_the_authors_holds_two_people(ontology):
+    found = paper(ontology, '<meta name="citation_authors" content="Itziar Goikoa, Ana Lima">')
+    assert [each["name"] for each in found["authors"]] == ["Itziar Goikoa", "Ana Lima"]
 
 
 def test_bibtex_and_schema_org_mark_bodies_and_parts(ontology):

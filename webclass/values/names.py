@@ -150,7 +150,7 @@ class Names:
                 continue
             if name.isupper() and 0 < place < len(tokens) - 1 and len(token) > 1 and token.lower() in self.particles:
                 tokens[place] = token.lower()
-            elif len(token) > 3 or (name.isupper() and len(name) > 5 and re.search("[AEIOUY]", fold(token).upper())):
+            elif len(token) > 3 or (name.isupper() and len(name) > 4 and re.search("[AEIOUY]", fold(token).upper())):
                 tokens[place] = MAC.sub(lambda mac: "Mc" + mac[0][-1].upper(), token.title())
         return " ".join(tokens)
 
@@ -165,7 +165,8 @@ class Names:
             if len(run) > 1 and all(part.count(",") == 1 and self.person(part) for part in run if part.strip()):
                 return [name for part in run if (name := self.person(part))]
         pieces = [piece.strip() for part in SEPARATOR.split(text) for piece in self._conjoined(part)]
-        people, unused = [], ""
+        people: list[str] = []
+        unused = ""
         for piece in filter(None, pieces):
             if people and not unused and self.is_generation(piece):
                 people[-1] = self.clean(f"{people[-1]}, {piece}")

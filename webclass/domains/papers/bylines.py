@@ -238,6 +238,8 @@ class Bylines:
         rest = self._document.text[person.end : block.end]
         if MAIL.search(f"{previous.text} {rest}") or rest.startswith(("*", "∗", "†", "‡")) or self.is_institution(rest):
             return True
+        if not block.element.box and self._names.has_given_name(person.name):
+            return True
         above, box = previous.element.box, block.element.box
         if above and box:
             return not 0 < box.top - above.top < 1.7 * box.size / 800

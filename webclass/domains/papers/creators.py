@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from webclass.knowledge import Ontology
 from webclass.reading.folding import words
-from webclass.values.names import BRACKETS, names_of, word_list
+from webclass.values.names import BRACKETS, UNSPACED_NAME, names_of, word_list
 
 LISTED = re.compile(r"\{[^{}]+\}|[^;|{}]+")
 LIFE_DATES = re.compile(r",? \(?(?:(?:b|d|ca|fl)\. ?)?\d{4}\??(?: ?[-–] ?(?:\d{4})?)?\)?\.?$")
@@ -79,7 +79,10 @@ def _person(ontology: Ontology, text: str) -> Iterator[Creator]:
     if len(parts) > 2 and all(map(names.is_person, parts)):
         yield from (each for part in parts for each in _person(ontology, part))
     elif len(parts) < 2:
-        yield Creator(names.clean(text))
+        is_acronym = text.isupper() and text.isalpha()
+        yield Creator(text, text) if is_acronym else Creator(names.clean(text))
+    elif UNSPACED_NAME.fullmatch(whole_name := "".join(parts[:2])):
+        yield Creator(whole_name, *parts[:2])
     else:
         family, given = parts[0].split(), names.clean(parts[1]) or parts[1]
         if len(family) > 1 and names.is_generation(family[-1]) and len(family[-1]) < 4:  # "Filho" stays a surname

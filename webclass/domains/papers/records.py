@@ -68,6 +68,7 @@ SCHEMA = {
     "keywords": "keywords",
 }
 TEX = re.compile(r"""\\[a-zA-Z]+ ?\{|\{\\|\\['`"^~&%]|\$[^$ ]+\$|\{[A-Z]\w*\}""")
+TWO_NAMES = re.compile(r"^([^,;]+ [^,;]+), ([^,;]+ [^,;.]{2,})$")
 PLACEHOLDER = re.compile(r"[A-Z]+(?:_[A-Z0-9]+)+|\{\{.*|(?i:x{3,}|tb[ad]|todo|n/a|none|unknown)")
 
 
@@ -113,7 +114,10 @@ def _record(source: str, layout: dict[str, str], given: dict[str, list[str]], st
     for part, names in layout.items():
         for name in names.split():
             if values := [plain(each) for each in given.get(name, ()) if each and not PLACEHOLDER.fullmatch(each)]:
-                parts[part] = values
+                # A tag for all the authors holds a list, so two names round a comma there are two people.
+                parts[part] = (
+                    [TWO_NAMES.sub(r"\1; \2", each) for each in values] if name.endswith("authors") else values
+                )
                 break
     if "title" in parts and TEX.search(parts["title"][0]):
         parts["title"] = [bibtex.without_tex(parts["title"][0])]

@@ -72,7 +72,7 @@ def _pdf_runs(findings: Findings, bylines: Bylines) -> Iterator[Run]:
         (first, box), end = lines[at], at + 1
         while end < len(lines) and _continues(lines[end - 1][0], lines[end][0]):
             end += 1
-        if (box.size > 1.05 * document.body_size or first.level or at == 0) and box.size > 0.55 * largest:
+        if box.size > 1.05 * document.body_size or first.level or at == 0:
             last = lines[min(end, at + MOST_LINES) - 1][0]
             features = holding(
                 {
@@ -176,7 +176,7 @@ def _title(findings: Findings, bylines: Bylines, first: Block, last: Block, feat
     start = label.end + 1 if label and document.text[label.end : label.end + 1] == ":" else first.start
     text = " ".join(without_marks(document, start, last.end).split()).strip(ORNAMENTS)
     text = quoted[1].strip(ORNAMENTS) if (quoted := QUOTED.fullmatch(text)) and '"' not in quoted[1] else text
-    if not 3 < len(text) <= LONGEST_TITLE:
+    if not 3 < len(text) <= LONGEST_TITLE or (text.endswith(":") and text.count(" ") < 3):
         return None
     below = blocks[last.index + 1 : last.index + 5]
     distance = next((at for at, block in enumerate(below) if bylines.on_line(block)), None)

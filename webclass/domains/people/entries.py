@@ -17,10 +17,10 @@ BULLET = re.compile(r"[\W\d_]*")
 WORD_REST = re.compile(r"\w*")
 RUN_MARK = re.compile("[,;、，·•|]")
 PREFIX = re.compile(r"([^:：,()]{2,50})[:：] ?")
-NAME_END = re.compile(r"[,;:(\[（|/@<，、·•]| [-–—]|[-–—] |[–—]|(?<=[a-zà-ÿ]{5})\. ")
+NAME_END = re.compile(r"[,;:(\[（|/@<，、·•]| [-–—]|[-–—] |[–—]")
 PIECE = re.compile(r"(?:[^,;()、，·•|]|\([^()]*\))+")
 GROUP = re.compile(r"(?:[^;()]|\([^()]*\))+")
-NEXT_WORD = re.compile(r", ?([\w.]+)(?= ?(?:$|[,;(\[/|–—-]))")
+NEXT_WORD = re.compile(r"(?:, ?| \()(\w[\w.-]*+)(?:\)|(?= ?(?:$|[,;(\[/|–—-])))")
 WORD_START = re.compile(r"(?<= )(?:PhD|[^\W\d_][a-zà-ÿ]*)|(?<=[a-zà-ÿ])(?:PhD|[A-ZÀ-Þ][a-zà-ÿ]+)")
 
 
@@ -133,10 +133,10 @@ def _entry(findings: Findings, names: Names, line: Block, start: int, end: int) 
     head = text[start : min(end, start + 120)]
     for length in _name_lengths(findings, names, head, start):
         if (name := names.person(head[:length])) and not _is_place(findings, head[:length]):
+            length = len(head[:length].rstrip())
             if (after := NEXT_WORD.match(head, length)) and names.is_generation(after[1]):
                 name, length = names.clean(f"{name}, {after[1]}"), after.end()
-            stop = start + len(head[:length].rstrip())
-            return Entry(name, start, stop, line, end)
+            return Entry(name, start, start + length, line, end)
     return None
 
 
@@ -165,7 +165,7 @@ def _name_lengths(findings: Findings, names: Names, head: str, start: int) -> It
     for length in marked:
         if head[length:].lstrip()[:1].isupper() and (head[length] != " " or " " in head[length + 1 : first].strip()):
             yield length
-    if head.count(" ", 0, first) > 1:  # "Ana Lima Netflix"
+    if first == len(head) and head.count(" ") > 1:  # "Ana Lima Netflix"
         yield from (
             each.start - start
             for each in matches_in(findings, concept("KnownInstitution"), start + 6, start + first)[:1]

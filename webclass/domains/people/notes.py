@@ -44,10 +44,14 @@ def describe(findings: Findings, entry: Entry, roles_in_headings: Phrases) -> di
 
 
 def _after_degrees(findings: Findings, entry: Entry) -> int:
-    """Where the words about a person start, past ", MSc, Ph.D."."""
-    degrees = names_of(findings.ontology).suffixes | word_list(findings.ontology, "ShortDegree")
-    at = entry.end
-    while (word := NEXT_WORD.match(findings.document.text, at, entry.last)) and squashed(word[1]) in degrees:
+    """Where the words about a person start, past ", MSc, Ph.D." or ", Dr.-Ing."."""
+    names, at = names_of(findings.ontology), entry.end
+    while word := NEXT_WORD.match(findings.document.text, at, entry.last):
+        is_degree = squashed(word[1]) in names.suffixes or squashed(word[1]) in word_list(
+            findings.ontology, "ShortDegree"
+        )
+        if not is_degree and not (word[1].endswith(".") and not names.clean(word[1])):
+            break
         at = word.end()
     return at
 

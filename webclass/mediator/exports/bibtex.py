@@ -60,8 +60,8 @@ def _name(person: dict[str, Any]) -> str:
     name, family, given = person["name"], person.get("family"), person.get("given")
     if family == name:
         return f"{{{_escaped(name)}}}"
-    if family and given and name.startswith(f"{given} {family}"):
-        parts = [family, name.removeprefix(f"{given} {family}").strip(), given]
+    if family and given and name.startswith((f"{given} {family}", family + given)):
+        parts = [family, name[len(f"{given} {family}") :].strip(), given]
     else:  # BibTeX parts it rightly, unless it ends in "Jr."
         parts = [*match.group(2, 3, 1)] if (match := WITH_GENERATION.fullmatch(name)) else [name]
     escaped = (_escaped(part) for part in parts if part)

@@ -8,13 +8,13 @@ from webclass.domains.papers.bylines import Author
 from webclass.domains.papers.creators import Creator, creators
 from webclass.domains.papers.front import Front
 from webclass.knowledge import Attribute
-from webclass.reading import Document, Span
+from webclass.reading import Span
 from webclass.reading.folding import fold
 from webclass.urls import host_of
 from webclass.values.findings import Candidate, Findings
 from webclass.values.layout import links_in
 from webclass.values.locating import NOWHERE, locate
-from webclass.values.names import names_of
+from webclass.values.names import Names, names_of
 
 NO_HOME_PAGE = re.compile(r"[?&](?:\w*(?:search|query|author|term)\w*|q)=|/search|/authors?/|orcid\.org", re.I)
 MAX_AUTHORS = 1_000
@@ -27,7 +27,7 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
     for record in (each for each in front.records if "authors" in each.parts):
         by_key = {names.keys(author.name)[0]: author for author in shown}
         stated = list(document.up_to(MAX_AUTHORS, "authors", creators(findings.ontology, record.parts["authors"])))
-        stated = _as_shown(document, stated, shown)
+        stated = _as_shown(names, record.parts["authors"], stated, shown)
         matched = [by_key.get(names.keys(each.name)[0]) for each in stated]
         known = sum(map(bool, matched))
         # A record may name only the first author or the site's owner, or be cut short with "and others".
@@ -49,11 +49,11 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
         yield Candidate(value, *span, 0.75, ("under the title",))
 
 
-def _as_shown(document: Document, stated: list[Creator], shown: list[Author]) -> list[Creator]:
-    """A record's "Ruiz Soler, Ana Belén" reads as two people, but is one if the page shows it turned round."""
-    if len(stated) == 2 and not stated[0].family:
+def _as_shown(names: Names, tags: list[str], stated: list[Creator], shown: list[Author]) -> list[Creator]:
+    """One tag's "Goikoa Larra, Itziar Nekane" reads as two people, but is one unless the page shows two."""
+    if len(stated) == 2 and len(tags) == 1 and tags[0] == f"{stated[0].name}, {stated[1].name}":
         family, given = (each.name for each in stated)
-        if len(shown) < 2 and locate(document, f"{given} {family}"):
+        if len(shown) < 2 and (shown or not names.has_given_name(family)):
             return [Creator(f"{given} {family}", family, given)]
     return stated
 

@@ -25,8 +25,8 @@ ARXIV_STAMP = re.compile(r"arXiv:\S+ +\[")
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
     front = findings.once(Front)
     for values, score, source in front.stated("date"):
-        if year := STATED.search(values[0]):
-            yield front.candidate(int(year[0]), year[0], score, source)
+        if stated := STATED.search(values[0]):
+            yield front.candidate(int(stated[0]), stated[0], score, source)
             return
     venues = [venue for venue in findings.once(venue_lines) if venue.score >= LIKELY_VENUE]
     of_venue = {venue.block.index for venue in venues}

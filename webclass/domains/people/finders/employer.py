@@ -37,9 +37,13 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
     counts, post = Counter(each.key for each in named), _first_post(findings)
     universities = {each.key for each in named if each.standing is Standing.UNIVERSITY}
     present = [each for each, voice in voiced if voice in PRESENT and each.standing > Standing.UNIT]
+    present.sort(key=lambda each: (each, Voice.STATED) in voiced and not _says(findings, "Role", each))
     known = [each for each in present if each.standing >= Standing.KNOWN]
-    moved = next((each for each in reversed(known) if _says(findings, "Moved", each)), None)
+    # A move overrules the lines by the owner's name, which may be old, but not "I am a lecturer at".
+    stated = [each for each, voice in voiced if voice is Voice.STATED and each in known]
+    moved = stated[0] if stated and _says(findings, "Moved", stated[0]) else None
     for each, voice in sorted(voiced, key=lambda pair: pair[1] not in PRESENT)[:MOST_CANDIDATES]:
+        in_template = each.line.region in (Region.HEADER, Region.FOOTER, Region.TITLE)
         signs = {
             "the first present employer": present and each.key == present[0].key,
             "the first present university or known employer": known and each.key == known[0].key,
@@ -47,13 +51,13 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
             "with the first post": post[0] <= each.start < post[1],
             "in a sentence with no post": voice is Voice.STATED and not _says(findings, "Role", each),
             "on a line of its own": each.line.text.startswith(each.name),
-            "in the site's banner or footer": each.line.region in (Region.HEADER, Region.FOOTER, Region.TITLE),
+            "in the site's banner or footer": in_template,
             "fits the address": any(fits_domain(findings, each.name, domain) for domain in domains),
             "the only university": universities == {each.key},
             "the only body named": len(voiced) == 1 and voice is Voice.STATED,
             "named again": counts[each.key] > 1,
         }
-        is_own_site = each.standing is Standing.UNIT and each.name in document.title
+        is_own_site = each.standing is Standing.UNIT and (in_template or each.name in document.title)
         if not is_own_site and (moved is None or each.key == moved.key):
             features = (voice.value, STANDINGS[each.standing], *holding(signs))
             yield Candidate(as_mention(findings, each), each.start, each.end, features=features)

@@ -16,7 +16,7 @@ from webclass.domains.people.titles import PART
 from webclass.knowledge import Attribute, Phrases
 from webclass.reading.document import Block, Region
 from webclass.reading.folding import words
-from webclass.values.findings import Candidate, Findings
+from webclass.values.findings import Candidate, Details, Findings
 from webclass.values.layout import lines_with, links_in, matches_in, sentence_at
 from webclass.values.names import names_of
 
@@ -54,7 +54,7 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
             if entry.url:
                 value["url"] = entry.url
             reasons = (reason, "linked") if entry.url else (reason,)
-            details = {"namesake": len(earlier)} if earlier else {}
+            details: Details = {"namesake": len(earlier)} if earlier else {}
             yield Candidate(value, entry.start, entry.end, score, reasons, details=details)
             earlier.append((entry, affiliation))
 
