@@ -18,6 +18,8 @@ from webclass.values.locating import squashed
 from webclass.values.names import names_of
 from webclass.values.weights import page_score
 
+SITES_NAME = "the site's name, on a page deep in it"
+TITLED = {"in the title", "later in the title"}
 ARTICLE = re.compile(r"(?:[Tt]he|our) ")
 BRACKETED = re.compile(r"(.{4,}?) \(([^()]{2,})\)$")
 SUBJECT = re.compile(r"(?:The )?((?:[A-Z0-9][\w+&-]* ){1,8})(?:\([^()]{2,90}\) )?[a-z]")
@@ -55,7 +57,7 @@ def _own_names(findings: Findings, heads: Phrases, without: Phrases) -> list[Can
                 "the site's name": key in sites and not is_deep,
                 "in the host's name": in_host and not is_deep,
                 "in the path": len(key) > 2 and whole in path,
-                "the site's name, on a page deep in it": is_deep and (in_host or key in sites),
+                SITES_NAME: is_deep and (in_host or key in sites),
                 "an acronym": len(parts) == 1 and sum(map(str.isupper, name.value)) > 2,
                 "repeated": document.words.count(key) > 2,
                 "has a head word": headed,
@@ -68,7 +70,10 @@ def _own_names(findings: Findings, heads: Phrases, without: Phrases) -> list[Can
                 "a sentence": len(parts) > 12 or name.value.endswith("."),
             }
         )
-    return sorted(found.values(), key=lambda name: -page_score("OwnName", name.features))
+    # A page deep in a site that has a name of its own, in both title and heading, is not about the site.
+    own = [name for name in found.values() if SITES_NAME not in name.features]
+    is_named = any("in the first heading" in name.features and TITLED & {*name.features} for name in own)
+    return sorted(own if is_named else found.values(), key=lambda name: -page_score("OwnName", name.features))
 
 
 def _is_university(findings: Findings, name: Candidate) -> bool:
