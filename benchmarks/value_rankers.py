@@ -12,6 +12,8 @@ from sklearn.linear_model import LogisticRegression
 from webclass.extract.claims import threshold_of
 from webclass.knowledge import Datatype
 from webclass.learn.fitting import folds
+from webclass.resolve.settling.extensions import NAMED
+from webclass.resolve.settling.ranking import EXTENSION_MARGIN
 from webclass.resolve.settling.settle import settle
 from webclass.values.weights import BIAS, shipped_weights
 
@@ -32,6 +34,7 @@ class Example(NamedTuple):
     weight: float
     own: tuple = ()  # those of its features that the page step has weighed
     cell: tuple | None = None  # of an invented case, which must come out right: its entity, attribute and threshold
+    is_extended: bool = False  # by a rival, which then need not be the likelier
 
 
 def train(entities, score):
@@ -103,9 +106,11 @@ def _entity_examples(entity, sources, score):
             if own := rival.claims[0].features:
                 right = _is_right(entity, name, rival.value, score)
                 attribute = entity.page_class.attributes[name]
-                must_hold = entity.invented and not rival.is_replaced
+                reasons = {each.replaces.get(rival.key) for each in rivals} - {None}
+                must_hold = entity.invented and NAMED not in reasons
                 cell = (id(entity), name, threshold_of(attribute)) if must_hold else None
-                yield attribute.value_type, Example(entity.site, rival.features, right, entity.weight, own, cell)
+                example = Example(entity.site, rival.features, right, entity.weight, own, cell, bool(reasons))
+                yield attribute.value_type, example
 
 
 def _fit_each(examples, strength):
@@ -150,13 +155,10 @@ def _failing(examples, chances):
     best = defaultdict(float)
     for each, chance in zip(examples, chances, strict=True):
         best[each.cell] = max(best[each.cell], chance * each.right)
-    return [
-        row
-        for row, (each, chance) in enumerate(zip(examples, chances, strict=True))
-        if each.cell
-        and (
-            best[each.cell] < each.cell[-1] + MARGIN
-            if each.right
-            else chance > max(best[each.cell], each.cell[-1]) - MARGIN
-        )
-    ]
+    failing = []
+    for row, (each, chance) in enumerate(zip(examples, chances, strict=True)):
+        if each.cell:
+            threshold, winner = each.cell[-1], best[each.cell]
+            ceiling = max(winner + EXTENSION_MARGIN * each.is_extended, threshold) - MARGIN
+            failing += [row] if (winner < threshold + MARGIN if each.right else chance > ceiling) else []
+    return failing

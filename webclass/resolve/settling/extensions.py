@@ -4,6 +4,7 @@ from webclass.resolve.settling.sources import Rival
 from webclass.resolve.settling.years import day_of
 
 LONGEST_EXTENSION = 120  # days
+UNMARKED_MARGIN = 0.16
 NAMED, ELSEWHERE = "named as former", "later on another page"
 
 
@@ -31,7 +32,9 @@ def extension(new: Rival, old: Rival, latest_wins: bool, is_general: bool) -> st
     # An extension that names other former dates, on the same page, is another line's.
     if _is_announced(new) and (apart or not former):
         return "announced"
-    return ELSEWHERE if latest_wins and apart else None
+    # With no word to say so, a date extends neither an extension nor a date that is stated much more plainly.
+    as_plain = new.score >= old.score - UNMARKED_MARGIN and not _is_announced(old)
+    return ELSEWHERE if latest_wins and apart and as_plain else None
 
 
 def _is_announced(rival: Rival) -> bool:

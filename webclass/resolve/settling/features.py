@@ -49,8 +49,8 @@ class Pages:
         ]
 
     def is_general(self, rival: Rival) -> bool:
-        """False for a value that stands only on sub-pages, under headings such as "Special Session on Canopies"."""
-        return bool(rival.main_score) or any(self.says(each.details.get("heading", ())) for each in rival.claims)
+        """False for a value that stands only on sub-pages, under a heading such as "Special Session on Canopies"."""
+        return bool(rival.main_score) or self.says(rival.claims[0].details.get("heading", ()))
 
     def says(self, some: Sequence[str]) -> bool:
         """Whether half of the words are in the entity's settled values, such as its name."""
