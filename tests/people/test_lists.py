@@ -215,7 +215,7 @@ def test_a_long_committee_in_one_paragraph(ontology):
     assert name_of(ontology, "cfp", "committee", html) == people
 
 
-@pytest.mark.parametrize("place", ["Palo Alto", "Calgary, Alberta", "RWTH Aachen"])
+@pytest.mark.parametrize("place", ["Palo Alto", "Calgary, Alberta", "RWTH Aachen", "Max Planck Institute for Tides"])
 def test_a_place_is_no_person(ontology, place):
     assert name_of(ontology, "cfp", "committee", f"{HEADING}<li>Ana Lima<li>{place}<li>LIMA Rui") == [
         "Ana Lima",

@@ -68,6 +68,7 @@ def test_split(ontology, text, expected):
         ("Søren Hågen", "Soeren Haagen"),
         ("Max Ott Jr.", "Max Ott"),
         ("Rui Lima Júnior", "Rui Lima Jr."),
+        ("Ron Ott", "Ronald Ott"),
         ("Chris Ott", "Christopher Ott"),
         ("Wang Xiao-Ming", "Xiaoming Wang"),
         ("Xiao Ming Wang", "Xiaoming Wang"),

@@ -57,10 +57,8 @@ class _Part:
         return self.particles + self.bare
 
     def abbreviates(self, other: "_Part") -> bool:
-        """Whether the two are equal, or one is the other's initial or short form, as Chris is of Christopher."""
-        short, long = sorted((self.bare, other.bare), key=len)
-        is_short_form = len(short) > 3 and len(long) > len(short) + 2 and not re.search("[aeiou]n?g?$", short)
-        return short == long or (long.startswith(short) and (len(short) == 1 or is_short_form))
+        """Whether the two are equal, or one is the other's initial."""
+        return self.bare in (other.bare, other.bare[0]) or other.bare == self.bare[0]
 
     def is_surname(self, other: "_Part") -> bool:
         """Whether the two are one surname, with or without its particles or the other half of a double one."""
@@ -197,7 +195,10 @@ class Names:
         wholes = [[part.whole for part in parts] for parts in (a, b)]
         if sorted(wholes[0]) == sorted(wholes[1]) or "".join(wholes[0]) == "".join(wholes[1]):
             return True
-        if len(a) < 2 or not a[0].abbreviates(b[0]):
+        # Ron is Ronald beside a rare surname, but Xiao Wang is not Xiaoming Wang.
+        short, long = sorted((a[0].bare, b[0].bare), key=len)
+        is_short_form = 2 < len(short) < len(long) - 2 and long.startswith(short) and a[-1].bare not in self._surnames
+        if len(a) < 2 or not (is_short_form or a[0].abbreviates(b[0])):
             return False
         # The longer name may have middle names that the other lacks, and a second surname.
         has_two_surnames = len(b) > len(a) and len(a[0].whole) > 1 and len(a[-1].bare) > 3 and a[-1].is_surname(b[-2])

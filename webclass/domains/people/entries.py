@@ -134,6 +134,9 @@ def _entry(findings: Findings, names: Names, line: Block, start: int, end: int) 
     for length in _name_lengths(findings, names, head, start):
         if (name := names.person(head[:length])) and not _is_place(findings, head[:length]):
             length = len(head[:length].rstrip())
+            known = matches_in(findings, findings.ontology.concept("KnownInstitution"), start, start + 1)
+            if any(each.end == start + length for each in known):
+                return None  # "Max Planck Institute for …"
             if (after := NEXT_WORD.match(head, length)) and names.is_generation(after[1]):
                 name, length = names.clean(f"{name}, {after[1]}"), after.end()
             return Entry(name, start, start + length, line, end)
