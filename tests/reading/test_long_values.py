@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from support.conferences import YEAR, call, conference, listing, page, person
 from support.pages import raw
 from webclass.analysis import Analyser
@@ -22,6 +24,17 @@ def test_a_committee_in_one_long_paragraph(ontology):
     people = ", ".join(f"{person(number)} (University of Porto)" for number in range(200))
     claims, cuts = analysed(ontology, call(more=f"<h2>Program committee</h2><p>{people}</p>"), "committee")
     assert (len(claims), cuts) == (200, set())
+
+
+@pytest.mark.parametrize(
+    ("count", "cuts"), [(60, set()), (310, {"only the first 300 lines of organizations were read"})]
+)
+def test_a_long_list_of_sponsors(ontology, count, cuts):
+    sponsors = "".join(
+        f"<li>{person(number).split()[-1]} {'ABCDEFGH'[number % 8]}{number} Foundation</li>" for number in range(count)
+    )
+    claims, noted = analysed(ontology, call(more=f"<h2>Sponsors</h2><ul>{sponsors}</ul>"), "sponsors")
+    assert (len(claims), noted) == (min(count, 300), cuts)
 
 
 def test_a_long_embedded_list(ontology):

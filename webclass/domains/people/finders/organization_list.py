@@ -13,8 +13,8 @@ from webclass.values.findings import Candidate, Findings
 from webclass.values.layout import labels_with, lines_saying, lines_under, lines_with, links_in, sentence_at
 from webclass.values.names import names_of, word_list
 
-LONGEST_NAME, LONGEST_HEADING, MOST_LINES = 70, 35, 40
-MOST_HEADINGS, MOST_LOGOS = 20, 100
+LONGEST_NAME, LONGEST_HEADING, MOST_LINES = 70, 35, 300
+MOST_HEADINGS, MOST_LOGOS = 20, 300
 FILE_NAME = re.compile(r"\.\w{3,4}$|[/_@]")
 
 
@@ -42,12 +42,13 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
 
 def _under(findings: Findings, heading: Block) -> Iterator[Candidate]:
     document = findings.document
-    lines = list(lines_under(document, heading))[:MOST_LINES]
+    lines = list(document.up_to(MOST_LINES, "lines of organizations", lines_under(document, heading)))
     end = (lines[-1] if lines else heading).end + 1
     logo_links = {
         link.start: link.url for link in document.links if link.start == link.end and link.url.startswith("http")
     }
-    logos = [(at, alt) for at, alt in document.images if heading.end <= at <= end][:MOST_LOGOS]
+    shown = ((at, alt) for at, alt in document.images if heading.end <= at <= end)
+    logos = list(document.up_to(MOST_LOGOS, "logos", shown))
     for at, alt in logos:
         if (name := _name(findings, alt)) and not _is_own_or_social(findings, name):
             alone = sum(other == at for other, _ in logos) == 1  # logos side by side share an offset
