@@ -132,3 +132,14 @@ def test_a_list_behind_a_search_form(user, linked):
     with Site(pages | {"/search": f"<title>Search</title>{form}", "/find": answer}) as site:
         start(user).run("crawl", "job", "--seeds", site.url("/search"), "-s", "DOWNLOAD_DELAY=0")
     assert user.table("title", "location") == expected("title", "location")
+
+
+def test_an_example_teaches_a_built_in_class_too(user):
+    page = "<title>{0}</title><h1>{0}</h1><p>Maria Santos, David Chen<h2>Abstract</h2><p>{1}<p class=k>{2}"
+    papers = {"Tides of Small Harbours": "Coastal Notes", "Counting Reef Fish": "Sea Letters", "Sand": "Dune Days"}
+    abstract = "We study the matter and report our results. " * 6
+    pages = {f"{SITE}/p/{n}": page.format(title, abstract, venue) for n, (title, venue) in enumerate(papers.items())}
+    user.name, user.environment["WEBCLASS_ONTOLOGY"] = "paper", ""
+    user.label(f"{SITE}/p/0", title="Tides of Small Harbours", venue="Coastal Notes")
+    user.crawl(pages)
+    assert user.table("title", "venue") == sorted(papers.items())
