@@ -1,7 +1,11 @@
+from subprocess import CompletedProcess
+
 import pytest
+from click.testing import CliRunner
 
 from support.web import write_warc
 from support.zygote import QuickShell
+from webclass.cli import main
 
 
 class User(QuickShell):
@@ -10,6 +14,13 @@ class User(QuickShell):
     def __init__(self, folder, **environment):
         settings = {"WEBCLASS_ONTOLOGY": folder / "classes", "WEBCLASS_DB": folder / "own.db"}
         super().__init__(folder, **settings | environment)
+
+    def complete(self, arguments, program, timeout):
+        """Only a crawl needs a process of its own."""
+        if arguments[0] == "crawl":
+            return super().complete(arguments, program, timeout)
+        result = CliRunner(env=self.environment).invoke(main, list(map(str, arguments)), catch_exceptions=False)
+        return CompletedProcess(arguments, result.exit_code, result.stdout, result.stderr)
 
     def new(self, name, *columns):
         self.name = name

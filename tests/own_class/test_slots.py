@@ -133,6 +133,14 @@ def test_a_value_is_missing_where_its_label_is(courses):
     assert cells(courses, site_of(detail), "finish", "Lyon") == ["Lyon", None, "Leeds", "Nantes", "Bergen"]
 
 
+def test_a_name_is_found_under_its_label_where_it_is_no_link(courses):
+    def detail(each):
+        name = each["who"] if each["n"] == 14 else f"<a href=https://a.example/>{each['who']}</a>"
+        return f"<h3>Teacher</h3><p>{name} June {each['n']}, 2027."
+
+    assert cells(courses, site_of(detail), "teacher", "Maria Santos") == each_item("{who}")
+
+
 def test_a_taught_slot_is_checked_against_its_type(courses):
     pages = site_of(lambda each: f"<p class=x>{'Harbour Street 5' if each['n'] == 14 else each['city']}")
     assert cells(courses, pages, "city", "Lyon") == ["Lyon", None, "Leeds", "Nantes", "Bergen"]

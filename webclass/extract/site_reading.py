@@ -112,8 +112,14 @@ class SiteReading:
         own = [each for each in group.wrappers if bool(each.records) is in_records]
         self._learned = Wrapped(self._findings, own)
         self._give(self._learned)
-        # What only the list's record has, it says better than a finder would guess.
-        for name in {each.attribute for each in group.wrappers} - {each.attribute for each in own}:
+        # A finder would only guess at what the list's record has, or at a name that the page's own slot lacks.
+        listed = {each.attribute for each in group.wrappers} - {each.attribute for each in own}
+        checked = {
+            each.attribute
+            for each in own
+            if each.selection.holds and each.is_usual and any(self._learned.matched.values())
+        }
+        for name in listed | checked:
             self._findings.give(self._findings.ontology.classes[group.page_class].attributes[name], [])
 
     def _give(self, reading: Wrapped) -> None:

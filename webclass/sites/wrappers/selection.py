@@ -88,6 +88,8 @@ class Selection:
         selected, ontology = [], scope.findings.ontology
         for whole in self.texts(scope):
             text = value_in(ontology, self.finds, whole) if self.finds else whole
+            if self.holds == "person" and any(map(str.isdigit, whole)):  # a name has run into a date, say
+                text = value_in(ontology, self.holds, whole)
             if (
                 text
                 and could_be(ontology, self.holds, text)
