@@ -66,6 +66,10 @@ def test_the_commands_print_tables_and_formats(own, run):
 def test_the_manuals_python_example_runs(own, tmp_path, monkeypatch, capsys):
     manual = (Path(__file__).parents[2] / "docs" / "python.md").read_text(encoding="utf-8")
     monkeypatch.chdir(tmp_path)
-    exec(manual.split("```python")[1].split("```")[0])
-    assert "QUARRY 2027 2027-03-01 https://quarry.example/2027/" in capsys.readouterr().out
+    names = {}
+    for block in manual.split("```python")[1:]:
+        exec(block.split("```")[0], names)
+    printed = capsys.readouterr().out
+    assert "Ana Lima professor" in printed
+    assert "QUARRY 2027 2027-03-01 https://quarry.example/2027/" in printed
     assert "BEGIN:VEVENT" in (tmp_path / "calls.ics").read_text(encoding="utf-8")

@@ -118,15 +118,18 @@ def _drop_copies(queue: Queue, host: str) -> None:
     """Of the addresses of one page, one that is stored stays, and so do the user's seeds."""
     connection = queue.connection
     is_seed = sa.exists().where(wants.c.request_id == requests.c.id, wants.c.seed).label("is_seed")
-    is_wanted = sa.exists().where(wants.c.request_id == requests.c.id)
-    known = sa.select(requests.c.id, requests.c.url, is_seed, pages.c.digest, pages.c.failures, pages.c.location)
+    is_wanted = sa.exists().where(wants.c.request_id == requests.c.id).label("is_wanted")
+    known = sa.select(
+        requests.c.id, requests.c.url, is_seed, is_wanted, pages.c.digest, pages.c.failures, pages.c.location
+    )
+    # A copy that was dropped while in flight is stored though nobody wants it.
     known = known.outerjoin(pages, pages.c.id == requests.c.id).where(
-        requests.c.id.between(*ids_of_host(host)), is_wanted
+        requests.c.id.between(*ids_of_host(host)), sa.or_(is_wanted, pages.c.digest.is_not(None))
     )
     rows = [row for row in connection.execute(known) if host_key(row.url) == host and not row.location]
     names, kept, copies = _tokens(connection, [host])[host], [], []
     for key, same in _by_page(rows, names).items():
-        best = min(same, key=lambda row: (not row.digest, bool(row.failures), not row.is_seed, len(row.url), row.id))
+        best = min(same, key=_preference)
         if best.failures:  # the others may yet take its place
             continue
         kept += [{"id": request_id(key), "url": best.url}] if url_key(best.url) != key or len(same) > 1 else []
@@ -134,6 +137,10 @@ def _drop_copies(queue: Queue, host: str) -> None:
     upsert(connection, spellings, kept)
     queue.drop(row.id for row in copies)
     withdraw_copies(connection, [row.url for row in copies if row.digest])
+
+
+def _preference(row: Any) -> tuple[bool, bool, bool, bool, int, int]:
+    return not row.digest, bool(row.failures), not row.is_seed, not row.is_wanted, len(row.url), row.id
 
 
 def _by_page(rows: Iterable[Any], names: Collection[str]) -> dict[str, list[Any]]:
