@@ -9,6 +9,7 @@ from pathlib import Path
 from urllib.parse import urljoin
 
 import corpus
+import records
 from disguises import disguises
 from transplants import transplant
 
@@ -21,6 +22,8 @@ FOLDS = 5
 MOST_ALIKE = 10  # pages of one site, kind and class that the models of single pages learn from
 MOST_DISGUISED = 2  # main pages of one site and class
 MOST_MOVED = 5  # auxiliary pages of one site and class
+RECORDS_A_GROUP = 4
+INVESTIGATORS = ("Ana Lima", "Jonas Keller")
 # WebKB's "misc" pages lie outside the four universities that its benchmarks hold out.
 WEBKB = {"faculty": "researcher", "department": "organization", "course": None, "other": None}
 WEBKB_PAGES = 60  # of each label, from as many hosts
@@ -46,6 +49,7 @@ class Page:
     site: str  # that its own text comes from
     taught: bool = True  # whether the models of single pages learn from it
     within: "Page | None" = None  # the main page of the site whose template it was put in
+    group: str = ""  # the folder in which it has look-alikes
 
     @property
     def fold(self):
@@ -58,7 +62,7 @@ def fold_of(site):
 
 def all_pages(folder, public):
     pages = list(_corpus_pages(Path(folder)))
-    pages += [*_disguised(pages), *_transplanted(pages)]
+    pages += [*_disguised(pages), *_transplanted(pages), *_records(pages, Path(folder))]
     for name in ("general", "recipes", "forms", "webkb"):
         labels = _webkb_labels(public) if name == "webkb" else _negative_labels(public, name)
         stored = corpus.pages(Path(public) / f"{name}.warc.gz")
@@ -103,14 +107,20 @@ def _disguised(pages):
             yield Page("corpus, moved" if is_moved else "corpus, disguised", raw, page.label, page.site)
 
 
-def _transplanted(pages):
-    """Main pages, and auxiliary ones so that being transplanted tells nothing. None leaves its fold."""
+def _sites(pages):
+    """By site, its main page and its other pages; and the main pages of the sites that can take guests."""
     main_pages, others = defaultdict(list), defaultdict(list)
     for page in pages:
         if page.label and page.label.page_class and not is_pdf(page.raw):
             (main_pages if page.label.kind is Kind.CONTENT else others)[page.site].append(page)
     homes = {site: min(some, key=lambda page: len(page.raw.url)) for site, some in main_pages.items()}
     hosts = [home for site, home in sorted(homes.items()) if len(others[site]) >= 4 and home.raw.url.endswith("/")]
+    return homes, others, hosts
+
+
+def _transplanted(pages):
+    """Main pages, and auxiliary ones so that being transplanted tells nothing. None leaves its fold."""
+    homes, others, hosts = _sites(pages)
     for guest in (*_some_of_each_site(pages, Kind.CONTENT), *_some_of_each_site(pages, Kind.AUXILIARY, MOST_MOVED)):
         name, is_main, chance = guest.label.page_class, guest.label.kind is Kind.CONTENT, random.Random(guest.raw.url)
         classes, folders = GUESTS.get(name, ((), ())) if is_main else ((name,), OTHER_FOLDERS)
@@ -128,6 +138,29 @@ def _transplanted(pages):
                 raw := transplant(guest.raw, beside, chance.choice(under).raw, home.raw, url)
             ):
                 yield Page("corpus, transplanted", raw, guest.label, guest.site, within=home)
+
+
+def _records(pages, folder):
+    """A group of papers or projects for each site that could have one, from the facts of its own fold."""
+    values = {row["url"]: row["values"] for row in corpus.labels(folder / "learn.labels.jsonl") if row.get("values")}
+    _, others, hosts = _sites(pages)
+    for name, folders in records.FOLDERS.items():
+        sources = (each for each in pages if each.label and each.raw.url in values and each.label.page_class == name)
+        facts = [(each.fold, found) for each in sources if (found := records.facts_of(each.raw, values[each.raw.url]))]
+        for home in (each for each in hosts if each.label.page_class in GUESTS[name][0]):
+            chance = random.Random(name + home.site)
+            under = [each for each in others[home.site] if each.raw.url.startswith(home.raw.url)]
+            if not under or (home.label.page_class == "cfp" and chance.random() < 0.7):
+                continue
+            host, group = chance.choice(under), urljoin(home.raw.url, chance.choice(folders))
+            usable, ending = [found for fold, found in facts if fold == home.fold], chance.choice(("/", "/", ".html"))
+            for found in chance.sample(usable, min(len(usable), RECORDS_A_GROUP)):
+                url = group + "-".join(re.findall("[a-z]+", found["title"].lower())[:3] or ["a"]) + ending
+                guest = records.record_page(name, found, INVESTIGATORS, random.Random(group))
+                if raw := transplant(guest, None, host.raw, home.raw, url):
+                    yield Page(
+                        "corpus, records", raw, Label(url, Kind.CONTENT, name), home.site, within=home, group=group
+                    )
 
 
 def _negative_labels(public, name):

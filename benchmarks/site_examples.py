@@ -52,6 +52,10 @@ def examples(pages, pointers, labels, with_sites):
                 yield from judge.examples(site, "part", part)
             for each in chance.sample(profiles, min(SINGLE_PAGES, len(profiles))):
                 yield from judge.examples(site, "single", [each])
+    groups = defaultdict(list)
+    for page, profile in pages:
+        if page.group:
+            groups[page.group].append(profile)
     roots = [each for each in main_pages.values() if "/" not in each.address and labels[each.url]["top"] in with_sites]
     institutions = [each for each in roots if labels[each.url]["top"] == "organization"]
     for page, profile in pages:
@@ -61,6 +65,7 @@ def examples(pages, pointers, labels, with_sites):
         if page.within:
             label |= {} if page.label.kind is Kind.CONTENT else {"top": None, "of": page.within.raw.url}
             others = [each for each in sites[page.within.site] if each.id != profile.id]
+            others += [each for each in groups[page.group] if each.id != profile.id]
             yield from judge.examples(page.site, "changed", others, (profile, label))
             continue
         if page.source != "corpus, moved":

@@ -27,6 +27,7 @@ SHIPPED = {
 }
 # The sites that must show an outcome for a shipped model to learn it. Lists and messages vary too much for a few to do.
 LEAST_SITES = {"class": 8, "main": 8, "kind": 30, "subclass": 8}
+LEAST_EVIDENCE = 0.1
 TAUGHT = Recipe(ALL_WORDS | {"shape": 1.0, "rule": 0.7}, thoroughness=1, balance=0)
 
 
@@ -44,7 +45,12 @@ def train_shipped(lessons: Sequence[Lesson], rules: Classifier) -> Models:
     """Models that refine the answers of `rules`, with one model of kinds for all classes."""
     examples = defaultdict(list)
     for lesson in lessons:
+        name = lesson.label.page_class or ""
+        # A page that only its site shows to be of a class would teach that any short page is.
+        is_silent = lesson.label.kind is Kind.AUXILIARY and lesson.profile.certainty(name) < LEAST_EVIDENCE
         for question, outcome in _questions(lesson, rules, with_main=True):
+            if is_silent and question.name == "class":
+                continue
             examples[question.name].append(Example(lesson.site, question.prior, question.features, outcome))
     fitted = {
         name: fit(_well_shown(found, LEAST_SITES[name.split()[0]]), SHIPPED[name.split()[0]])
