@@ -1,6 +1,7 @@
 import json
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 from webclass.errors import UserError
@@ -72,4 +73,6 @@ def test_the_manuals_python_example_runs(own, tmp_path, monkeypatch, capsys):
     printed = capsys.readouterr().out
     assert "Ana Lima professor" in printed
     assert "QUARRY 2027 2027-03-01 https://quarry.example/2027/" in printed
-    assert "BEGIN:VEVENT" in (tmp_path / "calls.ics").read_text(encoding="utf-8")
+    assert "QUARRY 2027" in [
+        cell.value for row in openpyxl.load_workbook(tmp_path / "calls.xlsx").active for cell in row
+    ]
