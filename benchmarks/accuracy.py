@@ -70,7 +70,7 @@ def cross_validation(args, _, folder):
     for name, rows in exports.items():
         (folder / f"{name}.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
     report(args, "learn", folder)
-    print("\nOnly the hosts kept aside, whose pages and misses nobody has read:")
+    print("\nOnly the hosts kept aside, whose misses are never shown:")
     aside = [row for row in corpus.labels(args.corpus / "learn.labels.jsonl") if corpus.is_kept_aside(row["url"])]
     print(*score.table(score.score(aside, folder)), sep="\n")
 
