@@ -15,6 +15,7 @@ from webclass.urls import address
 from webclass.values.findings import Findings
 
 SURELY_JUNK = 0.8  # an error page wears its site's menus, which would mislead a model
+SURELY_A_SECTION = 0.8
 LEAST_MAIN = 0.02  # the chance from which a page's site is asked whether it is a main page
 FRONT_PAGE = re.compile(r"[^/?]+|.*/[^/.?]*\d\d")  # of a host, or of an edition's folder
 MOST_MAIN = 2  # classes of which it is asked
@@ -128,6 +129,8 @@ class Classifier:
         if round(classes[best], 3) < round(junk, 3):
             reason = f"too little evidence (best: {best}, {classes[best]:.2f})"
             verdict = Verdict(Kind.JUNK, None, None, round(junk, 3), reason, kinds, _rounded(classes))
+            if classes[best] >= LEAST_MAIN and profile.certainty(f"{best} auxiliary") >= SURELY_A_SECTION:
+                verdict.section_of = best
         else:
             kind = Kind(max(shares, key=shares.__getitem__))
             verdict = Verdict(kind, best, None, round(classes[best], 3), "", kinds, _rounded(classes))

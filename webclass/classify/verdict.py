@@ -37,6 +37,7 @@ class Verdict:
         default_factory=dict
     )  # that it is an entity's main page, for the classes worth asking
     final: bool = False  # its kind and class stand whatever its site says, as a label's do
+    section_of: str | None = None  # a class that it says little of, though it is named like one of its auxiliary pages
 
     @classmethod
     def settled(cls, kind: Kind, page_class: str | None, confidence: float, reason: str) -> Self:
@@ -51,5 +52,9 @@ class Verdict:
 
     def plausible_classes(self, floor: float = 0.2) -> list[str]:
         """The classes worth extracting for: its site may yet show that the page belongs to one of them."""
-        likely = [name for name, chance in self.classes.items() if chance >= floor or name == self.page_class]
+        likely = [
+            name
+            for name, chance in self.classes.items()
+            if chance >= floor or name in (self.page_class, self.section_of)
+        ]
         return list(dict.fromkeys([*likely, *self.main]))
