@@ -1,6 +1,7 @@
 """The manual stays true to the program."""
 
 import os
+import pkgutil
 import re
 import runpy
 import shutil
@@ -10,8 +11,9 @@ from pathlib import Path
 
 import click
 import pytest
+from click.testing import CliRunner
 
-from webclass.cli import main
+from webclass.cli import commands, main
 
 ROOT = Path(__file__).parents[2]
 PAGES = sorted((ROOT / "docs").glob("*.md"))
@@ -22,8 +24,15 @@ COMMANDS = main.list_commands(click.Context(main))
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_every_command_is_in_the_manual_and_has_an_example(name):
-    assert any(f"webclass {name}" in TEXTS[page] for page in PAGES)
-    assert f"webclass {name}" in main.get_command(click.Context(main), name).help
+    used = re.compile(rf"webclass {name}\b")
+    assert any(used.search(TEXTS[page]) for page in PAGES)
+    assert used.search(main.get_command(click.Context(main), name).help.partition("Example")[2])
+
+
+def test_the_help_gives_every_command_one_whole_line():
+    lines = re.findall(r"^  ([a-z]+)  +(.*)", CliRunner().invoke(main, ["--help"]).output, re.MULTILINE)
+    assert sorted(name for name, _ in lines) == [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    assert [name for name, summary in lines if not re.search(r"\w\.$", summary)] == []
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if SCRIPT.search(TEXTS[page])], ids=lambda page: page.name)

@@ -1,25 +1,37 @@
 """The `webclass` command."""
 
 import importlib
-import pkgutil
 from typing import Any
 
 import click
 
-from webclass.cli import commands
 from webclass.errors import UserError
+
+COMMANDS_BY_TASK = {
+    "Get started": ("demo", "extract", "init"),
+    "Fill the tables": ("crawl", "import", "reanalyse"),
+    "Read the tables": ("search", "export", "serve", "sql", "sparql", "context"),
+    "Keep up to date": ("watch", "sync", "publish"),
+    "Correct rows": ("correct", "merge", "split", "delete"),
+    "Add and teach classes": ("new", "label", "train", "evaluate", "wrap", "wrappers"),
+    "See what happened": ("status", "explain", "forms"),
+}
 
 
 class Commands(click.Group):
-    """The modules of `commands`, with errors shown as one line."""
+    """Loads each command from its module when it is needed, and shows an error as one line."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
+        return [name for names in COMMANDS_BY_TASK.values() for name in names]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
-            return None
-        return importlib.import_module(f"{commands.__name__}.{cmd_name}").command
+        return _command(cmd_name) if cmd_name in self.list_commands(ctx) else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.list_commands(ctx)))
+        for task, names in COMMANDS_BY_TASK.items():
+            with formatter.section(task):
+                formatter.write_dl([(name.ljust(width), _command(name).get_short_help_str(80)) for name in names])
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -33,7 +45,15 @@ class Commands(click.Group):
             ctx.exit(error.exit_code if isinstance(error, UserError) else 1)
 
 
+def _command(name: str) -> click.Command:
+    return importlib.import_module(f"webclass.cli.commands.{name}").command
+
+
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.version_option(package_name="webclass")
 def main() -> None:
-    """Name a class of web page and get a live SQL table of it."""
+    """Name a class of web page and get a live SQL table of it.
+
+    The built-in classes are cfp (calls for papers), paper, researcher, organization and project. Start with
+    `webclass demo`. Each command has its own --help, with examples.
+    """

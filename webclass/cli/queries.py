@@ -19,6 +19,7 @@ tabular_format = click.option(
     type=click.Choice(["table", "csv", "excel", "xlsx", "jsonl"]),
     default="table",
     show_default=True,
+    help="How to print the rows.",
 )
 
 

@@ -18,14 +18,18 @@ TABLE_ROWS = 50
 
 
 def output_options(function: Callable[..., None]) -> Callable[..., None]:
-    limit = click.option("--limit", type=click.IntRange(0), help=f"0 for all.  [default: {TABLE_ROWS} in a table]")
+    limit = click.option(
+        "--limit", type=click.IntRange(0), help=f"Rows to show; 0 for all.  [default: {TABLE_ROWS} in a table]"
+    )
     format_ = click.option("--format", "format_", default="table", help="table, or any format of `export`.")
     return format_(limit(function))
 
 
 @click.group()
 def command() -> None:
-    """Narrow, weight and group the entities by a chain of steps saved in a file, one step a line.
+    """Filter, rank and group rows by steps that are saved in a file.
+
+    The file is called a context, and it has one step on each line. These are the steps:
 
     \b
     search QUERY                              as `webclass search`
@@ -46,7 +50,9 @@ def command() -> None:
 @click.argument("file")
 @output_options
 def run(file: str, format_: str, limit: int | None) -> None:
-    """Run a context and keep the result. What each step removed goes to standard error.
+    """Run a context, and print and save its result.
+
+    What each step removed is written to standard error.
 
     \b
     Example:
@@ -67,7 +73,7 @@ def run(file: str, format_: str, limit: int | None) -> None:
 
 @command.command()
 def history() -> None:
-    """List the runs that are kept.
+    """List the saved runs.
 
     \b
     Example:
@@ -84,8 +90,8 @@ def history() -> None:
 
 @command.command()
 @click.argument("number", metavar="RUN")
-@click.option("--after", type=int, metavar="LINE", help="The result as it stood after the step on this line.")
-@click.option("--removed", type=int, metavar="LINE", help="What the step on this line removed.")
+@click.option("--after", type=int, metavar="LINE", help="Show the result as it stood after the step on this line.")
+@click.option("--removed", type=int, metavar="LINE", help="Show what the step on this line removed.")
 @output_options
 def show(number: str, after: int | None, removed: int | None, format_: str, limit: int | None) -> None:
     """Show an earlier result, without running anything.

@@ -11,7 +11,7 @@ from webclass.cli.corrections import run_correction
 @click.argument("entity", metavar="ID|URL")
 @click.argument("attribute")
 @click.argument("values", nargs=-1, metavar="[VALUE]...")
-@click.option("--round", "round_", default="", metavar="ROUND", help="Of a date with several rounds, the one meant.")
+@click.option("--round", "round_", default="", metavar="ROUND", help="The round to change, if the date has several.")
 @click.option("--add", multiple=True, metavar="VALUE", help="Add this to a list, and leave its other values alone.")
 @click.option("--remove", multiple=True, metavar="VALUE", help="Take this out of a list, and leave the others alone.")
 @click.option("--empty", is_flag=True, help="Keep the attribute empty.")
@@ -28,7 +28,9 @@ def command(
     undo: bool,
     dry_run: bool,
 ) -> None:
-    """Set a value, whatever later crawls read.
+    """Set a value in a row, so that later crawls do not change it.
+
+    Name the row by its id or by the address of one of its pages. Several values replace a whole list.
 
     \b
     Examples:

@@ -16,26 +16,29 @@ if TYPE_CHECKING:
 
 @click.command("crawl")
 @click.argument("classes", nargs=-1, metavar="[CLASS]...")
-@click.option("--seeds", multiple=True, metavar="FILE|URL", help="Start here: an address, a list, CSV or a feed.")
-@click.option("--query", metavar="WORDS", help="The topic to ask search engines about.")
-@click.option("--archive", multiple=True, metavar="WARC", help="Replay this archive in place of the web.")
+@click.option("--seeds", multiple=True, metavar="FILE|URL", help="Start from this address, or this file of them.")
+@click.option("--query", metavar="WORDS", help="The topic to look for in catalogues and search engines.")
+@click.option("--archive", multiple=True, metavar="WARC", help="Read the pages from this archive, not the web.")
 @click.option("--max-pages", type=click.IntRange(0), metavar="N", help="Stop after N pages; 0 for no limit.")
-@click.option("--max-time", metavar="TIME", help="Stop after so long, such as 90s, 30m or 2h.")
+@click.option("--max-time", metavar="TIME", help="Stop after this long, such as 90s, 30m or 2h.")
 @click.option("--workers", type=click.IntRange(1, 256), default=1, metavar="N", help="Crawl in N processes.")
 @click.option("--refresh", is_flag=True, help="Revisit every page, whether due or not.")
-@click.option("--allow", multiple=True, metavar="HOST[/PATH]", help="Follow only links to here.")
-@click.option("--deny", multiple=True, metavar="HOST[/PATH]", help="Keep out, and withdraw what it claimed.")
+@click.option("--allow", multiple=True, metavar="HOST[/PATH]", help="Follow only links to this host or path.")
+@click.option("--deny", multiple=True, metavar="HOST[/PATH]", help="Never fetch from here, and drop its values.")
 @click.option("--stay-on-seeds", is_flag=True, help="Follow only links to the seeds' hosts.")
 @click.option("--context", metavar="FILE", help="Follow only the links that this context lets through.")
-@click.option("--summary/--quiet", default=None, help="Say what was done.  [default: on a terminal]")
+@click.option("--summary/--quiet", default=None, help="Print a summary at the end.  [default: on a terminal]")
 @settings_option
 def command(
     classes: tuple[str, ...], workers: int, summary: bool | None, settings: dict[str, Any], **options: Any
 ) -> None:
-    """Crawl for some classes, or all, and fill their tables.
+    """Find the pages of some classes, and fill their tables.
 
-    Run again, it goes on where it stopped and revisits what is due. It exits with 1 if it cannot start or go on, 3 if
-    no seed can be reached, and 4 if its yield has collapsed against earlier runs.
+    With no CLASS, all classes are crawled. With no seeds and no archive, the crawl starts from public catalogues and
+    search engines. If you run it again, it continues where it stopped and revisits the pages that are due.
+
+    The exit code is 1 if the crawl cannot start or continue, 3 if no seed can be reached, and 4 if most revisited
+    pages no longer give their rows or values.
 
     \b
     Examples:

@@ -8,7 +8,9 @@ from webclass.cli.corrections import run_correction
 @click.command()
 @click.argument("entity", metavar="ID|URL")
 def command(entity: str) -> None:
-    """Remove a row for good: later crawls do not bring it back.
+    """Erase a row for good.
+
+    Its history is erased too, and later crawls do not bring it back. This cannot be undone.
 
     \b
     Example:

@@ -6,13 +6,14 @@ import click
 @click.command("evaluate")
 @click.argument("file", required=False)
 @click.option("--class", "default", default="", metavar="CLASS", help="The class of the file's rows that name none.")
-@click.option("--misses", type=click.IntRange(0), default=10, show_default=True, help="How many of the worst to list.")
+@click.option("--misses", type=click.IntRange(0), default=10, show_default=True, help="How many mistakes to list.")
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as one JSON object.")
 def command(file: str | None, default: str, misses: int, as_json: bool) -> None:
-    """Print precision, recall, F1, the confusion matrix and the worst misses.
+    """Measure how well pages are recognised, against your labels.
 
-    With no FILE, your stored labels are the truth, and trained models are cross-validated by site. With a FILE of
-    other labels (CSV or JSONL, as for `webclass label`), the models in use are judged by those. Nothing is changed.
+    It prints precision, recall, F1, the confusion matrix and the worst mistakes, and changes nothing. With no FILE,
+    trained models are cross-validated by site on your stored labels. With a FILE of other labels (CSV or JSONL, as
+    for `webclass label`), the models in use are scored against those.
 
     \b
     Examples:

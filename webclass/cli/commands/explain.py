@@ -8,11 +8,11 @@ import click
 @click.option("--archive", multiple=True, metavar="WARC", help="Take the page from this archive.")
 @click.option("--fetch", is_flag=True, help="Fetch the page, even if the database has it.")
 @click.option("--class", "forced", metavar="CLASS", help="Show the values that it would give as a page of this class.")
-@click.option("--all", "everything", is_flag=True, help="Also show weak evidence, every candidate and every hint.")
+@click.option("--all", "everything", is_flag=True, help="Also show weak evidence, every candidate and every link.")
 def command(page: str, archive: tuple[str, ...], fetch: bool, forced: str | None, everything: bool) -> None:
-    """Say why a page has its kind, its class and each value.
+    """Show why a page got its class and each of its values.
 
-    A URL is taken from the database if it is there, and otherwise fetched, politely, without being stored.
+    A URL is read from the database if it is stored there. Otherwise it is fetched, and not stored.
 
     \b
     Examples:

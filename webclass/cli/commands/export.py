@@ -23,13 +23,19 @@ def _moment(_context: click.Context, _option: click.Parameter, text: str | None)
 
 @click.command()
 @click.argument("name", metavar="CLASS|pages")
-@click.option("--format", "format_", default="jsonl", show_default=True, help="jsonl, csv, xlsx, ics, atom, bibtex, …")
+@click.option("--format", "format_", default="jsonl", show_default=True, metavar="FORMAT", help="One of those above.")
 @click.option(
-    "--since", callback=_moment, metavar="TIME", help="Only changes since a UTC date or time, or an age (7d)."
+    "--since",
+    callback=_moment,
+    metavar="TIME",
+    help="Print only what changed since a UTC date or time, or an age such as 7d.",
 )
-@click.option("--own-page", is_flag=True, help="Leave out the entities that are only mentioned.")
+@click.option("--own-page", is_flag=True, help="Leave out the rows that are only mentioned on other pages.")
 def command(name: str, format_: str, since: str | None, own_page: bool) -> None:
-    """Print a class's entities, or every page with its kind.
+    """Print all the rows of a class, as JSON, CSV, a calendar and more.
+
+    The formats are jsonl, csv, excel, xlsx, ics, deadlines, atom, bibtex, hotcrp, turtle or jsonld.
+    `webclass export pages` lists every visited page with its kind and class.
 
     \b
     Examples:

@@ -11,11 +11,11 @@ from webclass.crawling.worker.garbage import collect_seldom
 @click.command()
 @click.argument("source", metavar="URL|FILE|-")
 @click.option("--class", "page_class", metavar="CLASS", help="Read it as a page of this class.")
-@click.option("--archive", multiple=True, metavar="WARC", help="Take the pages from this archive in place of the web.")
+@click.option("--archive", multiple=True, metavar="WARC", help="Read the pages from this archive, not the web.")
 @click.option("--format", "format_", default="jsonl", show_default=True, help="Any format of `export`.")
-@click.option("--one-page", is_flag=True, help="Do not fetch the entity's other pages, such as its dates or committee.")
-@click.option("--evidence", is_flag=True, help="Add each value's words, source and confidence.")
-@click.option("--url", metavar="URL", help="Where a saved page came from.")
+@click.option("--one-page", is_flag=True, help="Do not fetch any other page.")
+@click.option("--evidence", is_flag=True, help="Add each value's source, quoted words and confidence.")
+@click.option("--url", metavar="URL", help="The address that a saved page came from.")
 @settings_option
 def command(
     source: str,
@@ -27,10 +27,10 @@ def command(
     url: str | None,
     settings: dict[str, str],
 ) -> None:
-    """Print the record of one page, and leave no database.
+    """Print the row for one page or file, without making a database.
 
-    For an address, the few other pages of its entity are fetched too, politely. A SOURCE of - is standard input. If
-    nothing is found, it says why and exits with 1.
+    For an address, a few pages that belong with it are read too, such as its dates and its committee. Give - to read
+    standard input. If nothing is found, the command says why and exits with 1.
 
     \b
     Examples:

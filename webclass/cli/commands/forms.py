@@ -16,11 +16,13 @@ MAX_OPTIONS_SHOWN = 8
 @click.command("forms")
 @click.option("--like", metavar="FORM", help="List the forms that are similar to this one: an id or an address.")
 @click.option(
-    "--schema", metavar="FORM|CLASS", help="Show the unified schema of a form's group, or of a class's forms."
+    "--schema", metavar="FORM|CLASS", help="Merge the fields of this form and similar ones, or of a class's forms."
 )
 @click.option("--format", "output", type=click.Choice(["text", "jsonl"]), default="text", show_default=True)
 def command(like: str | None, schema: str | None, output: str) -> None:
-    """List the search forms that crawls have met, and the attribute that each field asks for.
+    """List the search forms that crawls have found.
+
+    Each form is shown with the class that it leads to, and the attribute that each of its fields asks for.
 
     \b
     Examples:

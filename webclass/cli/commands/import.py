@@ -18,11 +18,11 @@ MOST_NOTES = 20
 @click.argument("location", metavar="FILE|DIR|URL")
 @click.option("--mapping", metavar="NAME|FILE", help="A built-in field mapping or your own.  [default: detect]")
 def command(class_name: str, location: str, mapping: str | None) -> None:
-    """Turn a list that is kept in YAML or CSV into rows.
+    """Turn a list that you keep in YAML or CSV into rows.
 
     The layouts of ccf-deadlines, ai-deadlines and sec-deadlines are known. In any other list, fields that are named
-    like the class's attributes fill them. The list's other fields become columns. Importing it again follows the
-    list, removals too. The next crawl visits the entries' own sites, which outrank the list.
+    like the class's attributes fill them. The list's other fields become extra columns. If you import it again, the
+    rows follow its changes and removals. The next crawl visits each entry's own site, whose values take precedence.
 
     \b
     Examples:

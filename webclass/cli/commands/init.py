@@ -32,11 +32,13 @@ WEBCLASS_ONTOLOGY = str(HERE / "ontology")  # every .ttl file in it is added to 
 @click.command("init")
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
 def command(folder: Path) -> None:
-    """Make a folder in which `scrapy crawl CLASS` works.
+    """Make a folder for a crawl's settings, classes and database.
+
+    The folder is a Scrapy project, so both `webclass crawl CLASS` and `scrapy crawl CLASS` work in it.
 
     \b
     Example:
-      webclass init deadlines && cd deadlines && scrapy crawl cfp
+      webclass init deadlines && cd deadlines && scrapy list
     """
     configuration, settings = folder / "scrapy.cfg", folder / "webclass_settings.py"
     if configuration.exists() and "webclass" not in configuration.read_text(errors="replace"):

@@ -19,8 +19,14 @@ OFFERED = 200
 @click.command("label")
 @click.argument("url", required=False)
 @click.argument("name", metavar="[CLASS]", required=False)
-@click.option("--kind", default="", help="content (the default), auxiliary, list, message or junk.")
-@click.option("--value", "values", multiple=True, metavar="ATTRIBUTE=TEXT", help="A right value; no TEXT means none.")
+@click.option("--kind", default="", help="The page's kind: content (the default), auxiliary, list, message or junk.")
+@click.option(
+    "--value",
+    "values",
+    multiple=True,
+    metavar="ATTRIBUTE=TEXT",
+    help="A value as the page shows it. An empty TEXT says that there is none.",
+)
 @click.option("--from", "file", metavar="FILE", help="Read labels from CSV or JSONL; - is standard input.")
 @click.option("--class", "default", default="", metavar="CLASS", help="The class of the file's rows that name none.")
 @click.option(
@@ -42,10 +48,11 @@ def command(
     listing: bool,
     remove: bool,
 ) -> None:
-    """Say what pages are, and which values they hold.
+    """Teach webclass a page's class and its right values.
 
     CLASS is a class, a subclass or junk. With no arguments, the least certain pages are offered one by one.
-    A label settles its own page. Its values teach the site's other pages, and `webclass train` learns from all labels.
+    A label decides the class of its own page at once. Its values show webclass where to look on the site's other
+    pages. `webclass train` learns from all the labels.
 
     \b
     Examples:

@@ -8,7 +8,7 @@ from webclass.cli.corrections import run_correction
 @click.command()
 @click.argument("entities", nargs=-1, required=True, metavar="ID|URL ID|URL...")
 def command(entities: tuple[str, ...]) -> None:
-    """Make one row of several, and print its id.
+    """Join rows that are the same thing, and print the row's id.
 
     \b
     Example:

@@ -36,7 +36,9 @@ from webclass.errors import UserError
     help="The new file. The default is NAME.ttl in the folder of WEBCLASS_ONTOLOGY, or else in this one.",
 )
 def command(name: str, schema: str, phrases: tuple[str, ...], attributes: tuple[str, ...], output: Path | None) -> None:
-    """Write the ontology file of a class of your own.
+    """Define a class of your own by the names of its columns.
+
+    It writes a Turtle file that you can edit. The setting WEBCLASS_ONTOLOGY must name that file or its folder.
 
     \b
     Examples:

@@ -21,8 +21,8 @@ USUAL_FOLDERS = ("site", "_site", "public", "docs", "html", "www", "web", "out",
 @click.argument("query", nargs=-1)
 @click.option("--class", "page_class", metavar="CLASS", help="Search this class only.")
 @click.option("--context", metavar="FILE", help="Publish a context's result, by its groups, instead of a search.")
-@click.option("--title", help="Of the page, the calendar and the feed.  [default: the query]")
-@click.option("--limit", type=click.IntRange(1, 2**31), help="Most entities.")
+@click.option("--title", help="The title of the page, the calendar and the feed.  [default: the query]")
+@click.option("--limit", type=click.IntRange(1, 2**31), help="Publish at most this many rows.")
 @click.option("--personal", is_flag=True, help="Publish e-mail addresses and other personal values too.")
 def command(
     folder: str,
@@ -33,7 +33,7 @@ def command(
     limit: int | None,
     personal: bool,
 ) -> None:
-    """Write a static site of a search, with its calendar and feed.
+    """Write a search as a static site, with a calendar and a feed.
 
     \b
     Example:

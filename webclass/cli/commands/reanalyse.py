@@ -16,12 +16,12 @@ import click
     "dropped",
     multiple=True,
     metavar="CLASS[.ATTRIBUTE]",
-    help="First give up what is stored of a class or attribute that the ontology no longer has.",
+    help="First delete what is stored of a class or attribute that the ontology no longer has.",
 )
 def command(urls: tuple[str, ...], renamed: tuple[tuple[str, str], ...], dropped: tuple[str, ...]) -> None:
-    """Read the stored pages again with today's ontology and models, and update the tables.
+    """Read the stored pages again, and update the tables.
 
-    Nothing is fetched. Run it after adding a class, changing one or training.
+    Nothing is fetched. Run it after you add or change a class, train models or upgrade webclass.
 
     \b
     Examples:

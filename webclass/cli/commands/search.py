@@ -27,14 +27,14 @@ TABLE_ROWS = 20
 @click.option(
     "--limit",
     type=click.IntRange(0, 2**31),
-    help=f"Most entities; 0 for all.  [default: {TABLE_ROWS} in a table, else all]",
+    help=f"Rows to show; 0 for all.  [default: {TABLE_ROWS} in a table, else all]",
 )
 @click.option("--live", is_flag=True, help="Ask the search forms and engines now, instead of the tables.")
 @click.option("--crawl", is_flag=True, help="First read the home pages of the matches that are only mentioned.")
 def command(
     query: tuple[str, ...], page_class: str | None, format_: str, limit: int | None, live: bool, crawl: bool
 ) -> None:
-    """Ask a question of the tables, in plain words or with operators.
+    """Search the tables, in plain words or with filters.
 
     \b
     Examples:

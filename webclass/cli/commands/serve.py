@@ -5,12 +5,16 @@ import click
 
 @click.command()
 @click.option("--host", default="127.0.0.1", show_default=True, help="Any address but loopback needs WEBCLASS_TOKEN.")
-@click.option("--port", type=click.IntRange(0, 65535), default=8470, show_default=True, help="0 takes a free one.")
 @click.option(
-    "--allow-host", "names", multiple=True, metavar="NAME", help="A name by which it is reached; needs WEBCLASS_TOKEN."
+    "--port", type=click.IntRange(0, 65535), default=8470, show_default=True, help="Give 0 for any free port."
+)
+@click.option(
+    "--allow-host", "names", multiple=True, metavar="NAME", help="Answer to this host name too. Needs WEBCLASS_TOKEN."
 )
 def command(host: str, port: int, names: tuple[str, ...]) -> None:
-    """Serve the web page and the JSON API, also while a crawl runs.
+    """Browse and correct the tables in a web page.
+
+    The same server offers a JSON API. It can run while a crawl writes.
 
     \b
     Example:

@@ -9,9 +9,10 @@ from webclass.cli.queries import print_rows, tabular_format
 @click.argument("query")
 @tabular_format
 def command(query: str, format_: str) -> None:
-    """Run a SPARQL query over the entities, as the Turtle export describes them.
+    """Run a SPARQL query over the rows.
 
-    The prefixes schema:, field: and one for each class are known. A QUERY of - is read from standard input.
+    The triples are those of `webclass export --format turtle`. The prefixes schema:, field: and one for each class
+    are declared already. Give - to read the query from standard input.
 
     \b
     Example:

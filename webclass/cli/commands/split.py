@@ -9,7 +9,9 @@ from webclass.cli.corrections import run_correction
 @click.argument("entity", metavar="ID|URL")
 @click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
 def command(entity: str, sources: tuple[str, ...]) -> None:
-    """Move some of a row's sources to a row of their own, and print its id.
+    """Split a row that mixes up two things, and print the new id.
+
+    Each SOURCE is the address of a page that should move to the new row.
 
     \b
     Example:

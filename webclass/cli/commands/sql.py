@@ -9,9 +9,9 @@ from webclass.cli.queries import print_rows, tabular_format
 @click.argument("statement", required=False)
 @tabular_format
 def command(statement: str | None, format_: str) -> None:
-    """Run one SQL statement that only reads. With none, list the tables and views.
+    """Run a read-only SQL statement.
 
-    A STATEMENT of - is read from standard input.
+    With no STATEMENT, it lists the tables and views. Give - to read the statement from standard input.
 
     \b
     Example:

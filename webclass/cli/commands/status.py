@@ -6,12 +6,13 @@ MOST_ROWS = 15
 
 
 @click.command()
-@click.option("--all", "everything", is_flag=True, help=f"Every row, not only the first {MOST_ROWS} of each table.")
+@click.option("--all", "everything", is_flag=True, help=f"Show every line, not only {MOST_ROWS} of each table.")
 @click.option("--json", "as_json", is_flag=True, help="Print everything as one JSON object.")
 def command(everything: bool, as_json: bool) -> None:
     """Show what the tables hold and how the crawls went.
 
-    That is each run's harvest rate, who sent whom hints and how often they were right, and each search's yield.
+    It shows what share of each crawl's pages gave a row (the harvest rate), which links the classes passed to each
+    other (hints) and how often those were right, what each search found, and why pages were not read.
 
     \b
     Example:

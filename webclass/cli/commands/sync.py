@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from webclass.cli.contact import use_contact
+from webclass.cli.options import settings_option
 
 
 @click.command()
@@ -17,8 +18,8 @@ from webclass.cli.contact import use_contact
 @click.option(
     "--crawl/--no-crawl", "crawls", default=True, help="Visit the links first, or use the tables as they are."
 )
-@click.option("--archive", multiple=True, metavar="WARC", help="Replay this archive in place of the web.")
-@click.option("-s", "--set", "assignments", multiple=True, metavar="NAME=VALUE", help="Set a setting of the crawl.")
+@click.option("--archive", multiple=True, metavar="WARC", help="Read the pages from this archive, not the web.")
+@settings_option
 def command(
     class_name: str,
     path: Path,
@@ -27,28 +28,25 @@ def command(
     since: int,
     crawls: bool,
     archive: tuple[str, ...],
-    assignments: tuple[str, ...],
+    settings: dict[str, str],
 ) -> None:
-    """Print the patch that brings a YAML or CSV list up to date, with the source of each change.
+    """Check your YAML or CSV list against its sites, and print a patch.
 
-    The patch corrects entries and adds the next editions of their series. The layouts of ccf-deadlines, ai-deadlines
-    and sec-deadlines are known. Any other list needs a url column and columns named like the class's attributes, or a
-    mapping. The counts, and the reason for each entry that was not checked, go to standard error.
+    The patch corrects entries and adds new editions, and it quotes the source of each change. The layouts of
+    ccf-deadlines, ai-deadlines and sec-deadlines are known. Any other list needs a url column and columns named like
+    the class's attributes, or a mapping. The entries that could not be checked are named on standard error.
 
     \b
     Examples:
       webclass sync cfp conference/ --since 2027 > update.patch
       webclass sync cfp calls.csv --write
     """
-    if wrong := [each for each in assignments if "=" not in each[1:]]:
-        raise click.BadParameter(f"{wrong[0]!r} is not NAME=VALUE", param_hint="-s")
     from webclass.knowledge import load_ontology
     from webclass.mediator.lists.syncing import Sync
     from webclass.mediator.lists.visiting import NO_SEED_REACHED, visit
     from webclass.mediator.wording import printable
     from webclass.store import open_database
 
-    settings = dict(each.split("=", 1) for each in assignments)
     ontology = load_ontology(settings.get("WEBCLASS_ONTOLOGY"))
     sync = Sync(ontology, ontology.page_class(class_name), path, mapping, since)
     use_contact(may_ask=crawls and not archive and "WEBCLASS_CONTACT" not in settings)

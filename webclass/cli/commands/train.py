@@ -16,13 +16,13 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 @click.command("train")
-@click.option("--propose", type=FILE, help="Write the proposed Turtle to this new file.")
+@click.option("--propose", type=FILE, help="Write the proposed rules and queries to this new file.")
 @click.option("--force", is_flag=True, help="Use the new models even if they score worse.")
 @click.option("--save", type=FILE, help="Do not train: write the models in use to a JSON file, to share them.")
 @click.option("--load", type=FILE, help="Do not train: use the models of a file that --save wrote.")
 @click.option("--forget", is_flag=True, help="Do not train: drop the trained models. The labels stay.")
 def command(propose: Path | None, force: bool, save: Path | None, load: Path | None, forget: bool) -> None:
-    """Learn from your labels, and propose rules and search queries.
+    """Train models on your labels, and propose rules and queries.
 
     The new models are judged on sites that they have not seen, and replace the old ones unless they score worse.
     They are kept in the database, so every crawl and worker that starts afterwards uses them.

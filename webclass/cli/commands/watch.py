@@ -8,7 +8,9 @@ import click
 
 from webclass.errors import UserError
 
-profile_option = click.option("--profile", default="default", show_default=True, help="Whose watch it is.")
+profile_option = click.option(
+    "--profile", default="default", show_default=True, help="The person or group whose watch it is."
+)
 
 
 def channel_options(function: Callable[..., None]) -> Callable[..., None]:
@@ -27,7 +29,9 @@ def _given(channels: dict[str, Any]) -> dict[str, str]:
 
 @click.group()
 def command() -> None:
-    """Hear what is new, changed or nearly due after each crawl.
+    """Get a report of what is new, changed or nearly due.
+
+    Reports are sent at the end of each crawl, by e-mail, to a webhook or to an Atom file.
 
     \b
     Example:
@@ -46,7 +50,7 @@ def command() -> None:
     type=click.IntRange(0, 3650),
     default=7,
     show_default=True,
-    help="How long before a deadline to tell of it; 0 for never.",
+    help="Remind this many days before a deadline; 0 for never.",
 )
 @profile_option
 @channel_options
@@ -59,7 +63,9 @@ def add(
     profile: str,
     **channels: Any,
 ) -> None:
-    """Watch a search, a context or a page. The channels given become the profile's.
+    """Watch a search, a context or a page.
+
+    --email, --webhook and --feed apply to all the watches of the profile.
 
     \b
     Example:
@@ -83,7 +89,7 @@ def add(
 
 @command.command("list")
 def list_() -> None:
-    """Show the watches, where they report, and what is still undelivered.
+    """List the watches, and any reports that are not delivered yet.
 
     \b
     Example:
@@ -133,7 +139,9 @@ def remove(name: str, profile: str) -> None:
 @click.argument("name")
 @channel_options
 def profile(name: str, **channels: Any) -> None:
-    """Set where a profile's reports go. An empty value turns a channel off.
+    """Set where a profile's reports go.
+
+    An empty value turns that channel off.
 
     \b
     Example:
@@ -148,7 +156,9 @@ def profile(name: str, **channels: Any) -> None:
 
 @command.command()
 def run() -> None:
-    """Check the watches and send what waits, as each crawl does at its end. Silent when all is well.
+    """Check the watches and send the reports, without crawling.
+
+    It prints nothing when all is well, and exits with 1 if a watch or a delivery failed.
 
     \b
     Example:

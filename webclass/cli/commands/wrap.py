@@ -22,16 +22,17 @@ VALUE = re.compile(r"(\w+)=(.*)", re.DOTALL)
 @click.argument("examples", nargs=-1, metavar="[URL ATTRIBUTE=TEXT...]...")
 @click.option("--from", "file", metavar="FILE", help="Read examples from CSV or JSONL, as `webclass label` does.")
 @click.option(
-    "--archive", "archives", multiple=True, metavar="WARC", help="Take the pages from here, not the database."
+    "--archive", "archives", multiple=True, metavar="WARC", help="Read the pages from this archive, not the database."
 )
-@click.option("--output", "-o", type=click.Path(dir_okay=False, path_type=Path), help="A new file for the Turtle.")
+@click.option("--output", "-o", type=click.Path(dir_okay=False, path_type=Path), help="Write to this new file.")
 def command(
     name: str, examples: tuple[str, ...], file: str | None, archives: tuple[str, ...], output: Path | None
 ) -> None:
-    """Write a site's wrappers from one or two example pages, as a file to keep or edit.
+    """Write selectors (wrappers) for a site, from example pages.
 
-    Give each value as the page shows it. The wrappers are printed as Turtle: keep them in a file that
-    WEBCLASS_ONTOLOGY covers, and run `webclass reanalyse` or crawl on. `webclass label` teaches the same with no file.
+    Give one or two stored pages, and each value as the page shows it. The wrappers are printed as Turtle. Save them in
+    a file that WEBCLASS_ONTOLOGY covers, and run `webclass reanalyse`. If you do not need a file to edit or share,
+    `webclass label` is simpler.
 
     \b
     Examples:

@@ -11,10 +11,10 @@ from webclass.errors import UserError
 @click.option("--archive", "archives", multiple=True, metavar="WARC", help="Check on these pages, not the database's.")
 @click.option("--export", is_flag=True, help="Print the learned ones as Turtle, to keep or edit.")
 def command(archives: tuple[str, ...], export: bool) -> None:
-    """Show each written or learned wrapper, and check it on its site's latest pages.
+    """List the wrappers, and check that they still match their sites.
 
-    A wrapper is broken when it misses one of its example pages, or all of the ten latest pages of its class.
-    The exit code is then 1.
+    A wrapper is a selector for one value on one site. It is broken when it misses one of its example pages, or all of
+    the ten latest pages of its class. The exit code is then 1.
 
     \b
     Examples:
