@@ -24,6 +24,17 @@ from webclass.frontier import base, sql
 
 sql.SqlFrontier.refill = Mock(side_effect=[base.FrontierUnavailable("away"), None])
 """
+SIGNAL_AT_FORK = """
+import os, signal
+
+os.register_at_fork(after_in_child=lambda: signal.raise_signal(signal.SIGINT))
+"""
+SIGNAL_AS_THE_ENGINE_STARTS = """
+import signal, time
+from webclass.spiders.seeding import Seeding
+
+Seeding.starting_hints = lambda _: signal.raise_signal(signal.SIGINT) or time.sleep(0.1) or []
+"""
 
 
 @pytest.fixture
@@ -43,6 +54,18 @@ def test_a_signal_ends_the_crawl_cleanly_and_nothing_is_fetched_twice(desk, site
     assert desk.sql("select count(*) from wc_lease") == desk.sql("select count(*) from wc_worker") == [(0,)]
     desk.crawl("cfp", "-s", "AUTOTHROTTLE_ENABLED=0")
     assert sorted(site.paths) == sorted(site.pages)
+
+
+@pytest.mark.parametrize(
+    ("moment", "workers"), [(SIGNAL_AT_FORK, 2), (SIGNAL_AS_THE_ENGINE_STARTS, 1)], ids=["fork", "engine"]
+)
+def test_a_signal_to_a_worker_that_is_starting_ends_it_cleanly(desk, site, moment, workers):
+    desk.run("init", ".")
+    with (desk.folder / "webclass_settings.py").open("a") as settings:
+        settings.write(moment)
+    said = desk.crawl("cfp", "--seeds", site.url(), "--workers", workers).stderr
+    assert "ended early (stopped)" in said and "died" not in said and site.paths == []
+    assert desk.sql("select count(*) from wc_lease") == desk.sql("select count(*) from wc_worker") == [(0,)]
 
 
 def test_a_time_budget_ends_the_crawl(desk, site):

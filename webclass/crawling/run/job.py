@@ -7,7 +7,6 @@ import uuid
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import count
-from typing import Any
 
 from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.settings import Settings
@@ -16,6 +15,7 @@ from webclass.config import DEFAULT_DATABASE
 from webclass.crawling.components.defaults import configure, share_settings
 from webclass.crawling.run.options import Options
 from webclass.crawling.run.report import Report, report_on
+from webclass.crawling.run.signals import StopSignals
 from webclass.crawling.worker.crawl_store import CrawlStore
 from webclass.crawling.worker.garbage import collect_pages
 from webclass.crawling.worker.worker import OUTAGES, Ending, Worker
@@ -43,6 +43,7 @@ class Job:
         self.database = open_database(settings.get("WEBCLASS_DB") or DEFAULT_DATABASE, ontology)
         require_whole_ontology(self.database)
         self.run_id, self.started_at = uuid.uuid4().hex, time.time()
+        self.signals = StopSignals()
 
     def store(self, index: int = 0) -> CrawlStore:
         return CrawlStore(self.database, self.settings, self.options, self.run_id, index)
@@ -64,10 +65,18 @@ class Job:
             self.options = store.options = replace(self.options, search=False)
         return store
 
-    def worker(self, store: CrawlStore, budget: int, **hooks: Callable[[], Any]) -> Worker:
+    def worker(
+        self,
+        store: CrawlStore,
+        budget: int,
+        tick: Callable[[], None] = lambda: None,
+        told_to_stop: Callable[[], bool] = lambda: False,
+    ) -> Worker:
         """A budget of 0 is none."""
         deadline = self.started_at + self.options.time_budget if self.options.time_budget else None
-        return Worker(store, self.settings, budget or None, deadline, **hooks)
+        return Worker(
+            store, self.settings, budget or None, deadline, tick, lambda: self.signals.received or told_to_stop()
+        )
 
     def run(self, process: AsyncCrawlerProcess, worker: Worker) -> Ending:
         """Runs a spider for each class, until the crawl ends."""
@@ -79,7 +88,8 @@ class Job:
         for name in self.options.classes:
             process.crawl(name, worker=worker).add_done_callback(watch)
         collect_pages()
-        process.start()
+        with self.signals.handled():
+            process.start(install_signal_handlers=False)
         worker.writer.close()
         return worker.ending
 

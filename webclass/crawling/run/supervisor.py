@@ -3,7 +3,6 @@
 import logging
 import multiprocessing
 import os
-import signal
 import sys
 import time
 from collections.abc import Callable
@@ -21,7 +20,6 @@ from webclass.store.frontier import runs
 logger = logging.getLogger(__name__)
 
 MOST_DEATHS = 100
-STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 class Supervisor:
@@ -39,12 +37,8 @@ class Supervisor:
 
     def run(self) -> list[Ending]:
         self._job.open().leave()
-        handlers = {number: signal.signal(number, self._on_signal) for number in STOP_SIGNALS}
-        try:
+        with self._job.signals.handled():
             return self._supervise()
-        finally:
-            for number, handler in handlers.items():
-                signal.signal(number, handler)
 
     def _supervise(self) -> list[Ending]:
         endings: list[Ending] = []
@@ -58,6 +52,7 @@ class Supervisor:
             except DatabaseUnavailable:
                 pass  # the workers say so
             ready = wait(list(self._working), 0.5) if self._working or vacant else []
+            self._stop.value |= self._job.signals.received
             for pipe in [pipe for pipe in self._working if pipe in ready]:
                 index, process = self._working.pop(pipe)
                 try:
@@ -90,8 +85,6 @@ class Supervisor:
         return []
 
     def _work(self, index: int, budget: int, pipe: Connection) -> None:
-        for number in STOP_SIGNALS:
-            signal.signal(number, signal.SIG_DFL)
         sys.stderr = sys.__stderr__
         job = self._job
         try:
@@ -120,14 +113,7 @@ class Supervisor:
                 time.sleep(1)
 
     def _told_to_stop(self) -> bool:
-        return bool(self._stop.value) or self._is_orphan()
+        return bool(self._stop.value) or self._job.signals.received or self._is_orphan()
 
     def _is_orphan(self) -> bool:
         return os.getppid() != self._pid
-
-    def _on_signal(self, _number: int, _frame: object) -> None:
-        """The first lets the workers finish the pages in hand, and the second does not."""
-        if self._stop.value:
-            for _, process in self._working.values():
-                process.kill()
-        self._stop.value = 1
