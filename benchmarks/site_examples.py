@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 
 from webclass.classify.verdict import Kind
-from webclass.resolve.shelf import Shelf
+from webclass.resolve.storage import RecordStorage
 from webclass.sites.features import entity_features, home_features
 from webclass.sites.profiles import Profile
 from webclass.sites.surroundings import with_surroundings
@@ -86,11 +86,11 @@ class _Judge:
         """With `added`, a profile and its label, only that page gives examples."""
         labels = {each.url: self.labels.get(each.url, {}) for each in profiles}
         profiles = [replace(each, settled_class=labels[each.url].get("top")) for each in profiles]
-        shelf, asked = Shelf(), [added[0]] if added else profiles
-        shelf.put(Profile, {each.id: each for each in (*profiles, *asked)})
+        storage, asked = RecordStorage(), [added[0]] if added else profiles
+        storage.put(Profile, {each.id: each for each in (*profiles, *asked)})
         labels |= {added[0].url: added[1]} if added else {}
         stand_ins, found = self._stand_ins(profiles, labels), []
-        for page, around in with_surroundings(shelf, asked):
+        for page, around in with_surroundings(storage, asked):
             label = labels[page.url]
             if label.get("kind", "unsure") == "unsure" or (not label.get("top") and "content" in label.get("also", ())):
                 continue

@@ -12,7 +12,7 @@ from webclass.knowledge import load_ontology
 from webclass.sites.profiles import Profile
 from webclass.store import open_database
 from webclass.store.entities.entities import evidence
-from webclass.store.entities.shelf import StoredShelf
+from webclass.store.entities.storage import SqlRecordStorage
 
 FOO, ANA = "https://foo.example/", "https://uni.example/~ana/"
 
@@ -100,12 +100,12 @@ def test_a_small_change_reads_little_of_a_large_host(web, ontology, tmp_path, mo
         ]
         return web.call(f"{FOO}{at}/", f"W{at:x}Z 2027", committee=committee, text=f"Workshop {at}", **values)
 
-    loaded, load = [], StoredShelf._load
+    loaded, load = [], SqlRecordStorage._load
     with open_database(tmp_path / "large.db", ontology) as database:
         parts = [web.part(f"{FOO}news{at}.html", FOO) for at in range(300)]
         store(database, web.call(FOO, text="Welcome"), *map(call, range(150)), *parts)
         monkeypatch.setattr(
-            StoredShelf, "_load", lambda self, kind, ids: loaded.extend([kind] * len(ids)) or load(self, kind, ids)
+            SqlRecordStorage, "_load", lambda self, kind, ids: loaded.extend([kind] * len(ids)) or load(self, kind, ids)
         )
         # Neither new page is among the eight that the others are compared with.
         store(database, call(70, city="Porto"), web.call(FOO, text="Welcome", city="Faro"), call(151), call(154))

@@ -8,7 +8,7 @@ from typing import Any
 
 from webclass.resolve.hashing import hashed
 from webclass.resolve.identity import LINKED, NEARBY, OTHER_PAGE, USER_MERGE, Identity
-from webclass.resolve.shelf import Posting, Record, Shelf
+from webclass.resolve.storage import Posting, Record, RecordStorage
 from webclass.resolve.subjects import Subject
 from webclass.urls import site_of
 
@@ -72,8 +72,8 @@ def bare_name(subject: Subject, identity: Identity) -> int:
 class Corrections:
     """All the stored corrections, which are few, indexed by their anchors."""
 
-    def __init__(self, shelf: Shelf, identities: Mapping[str, Identity]) -> None:
-        self.all = shelf.find_all(Correction, [ALL_CORRECTIONS])
+    def __init__(self, storage: RecordStorage, identities: Mapping[str, Identity]) -> None:
+        self.all = storage.find_all(Correction, [ALL_CORRECTIONS])
         self.alone = {page for correction in self.all for page in correction.pages}
         self._identities = identities
         self._anchored: dict[str, dict[int, list[Correction]]] = defaultdict(dict)

@@ -11,7 +11,7 @@ from webclass.resolve.hashing import shown_id
 from webclass.resolve.identity import identities
 from webclass.resolve.intake import Event, Intake, News
 from webclass.resolve.rows import Row, lenders, rows_of
-from webclass.resolve.shelf import Shelf
+from webclass.resolve.storage import RecordStorage
 from webclass.resolve.subjects import Subject, notice_subjects, site_subjects
 from webclass.sites.decisions import Decisions, shipped_site_models
 from webclass.sites.placement import MOST_PAGES, aliases, place
@@ -26,9 +26,9 @@ class Outcome:
     revised: bool = False  # whether a page that was known now reads otherwise
 
 
-def resolve(shelf: Shelf, ontology: Ontology, news: Sequence[News], again: Collection[int] = ()) -> Outcome:
-    """`again` are subjects that a new correction bears on. What was replaced on the shelf is for the caller to save."""
-    return _Step(shelf, ontology).run(news, again)
+def resolve(storage: RecordStorage, ontology: Ontology, news: Sequence[News], again: Collection[int] = ()) -> Outcome:
+    """Also rebuilds the entities of the subjects in `again`. The caller saves what changed in the storage."""
+    return _Step(storage, ontology).run(news, again)
 
 
 def site_decisions(ontology: Ontology, split: Collection[int]) -> Decisions:
@@ -37,46 +37,46 @@ def site_decisions(ontology: Ontology, split: Collection[int]) -> Decisions:
 
 
 class _Step:
-    def __init__(self, shelf: Shelf, ontology: Ontology) -> None:
-        self._shelf, self._ontology = shelf, ontology
+    def __init__(self, storage: RecordStorage, ontology: Ontology) -> None:
+        self._storage, self._ontology = storage, ontology
         self._identities = identities(ontology)
-        self._corrections = Corrections(shelf, self._identities)
-        self._grouping = Grouping(shelf, self._identities, self._corrections)
+        self._corrections = Corrections(storage, self._identities)
+        self._grouping = Grouping(storage, self._identities, self._corrections)
 
     def run(self, news: Sequence[News], again: Collection[int]) -> Outcome:
-        shelf = self._shelf
-        intake = Intake(shelf, news)
-        shelf.put(Statement, intake.statements)
-        stale = place(shelf, intake.profiles, site_decisions(self._ontology, self._corrections.alone))
-        self._grouping.update({**shelf.get(Subject, again), **self._subjects(stale)})
+        storage = self._storage
+        intake = Intake(storage, news)
+        storage.put(Statement, intake.statements)
+        stale = place(storage, intake.profiles, site_decisions(self._ontology, self._corrections.alone))
+        self._grouping.update({**storage.get(Subject, again), **self._subjects(stale)})
         entities = [
-            each for each in shelf.get(Entity, self._outdated()).values() if each.page_class in self._identities
+            each for each in storage.get(Entity, self._outdated()).values() if each.page_class in self._identities
         ]
-        versions = [(old, intake.profiles.get(number, old)) for number, old in shelf.replaced[Profile].items() if old]
+        versions = [(old, intake.profiles.get(number, old)) for number, old in storage.replaced[Profile].items() if old]
         return Outcome(
-            rows=list(rows_of(shelf, self._identities, entities)),
+            rows=list(rows_of(storage, self._identities, entities)),
             removed=self._removed(),
             checked=self._checked([each.page for each in news if each.event is not Event.WITHDRAWN]),
             revised=any(new is None or (new.text, new.gone) != (old.text, old.gone) for old, new in versions),
         )
 
     def _subjects(self, stale: set[int]) -> dict[int, Subject | None]:
-        shelf = self._shelf
-        pages = shelf.get(Profile, stale)
-        known = [page for number in stale if (page := shelf.replaced[Profile].get(number) or pages.get(number))]
+        storage = self._storage
+        pages = storage.get(Profile, stale)
+        known = [page for number in stale if (page := storage.replaced[Profile].get(number) or pages.get(number))]
         changed: dict[int, Subject | None] = {each: None for page in known for each in page.subjects}
         homes = [page for page in pages.values() if page.home == page.id]
-        found = shelf.find(Profile, [key("site", home.id) for home in homes], MOST_PAGES)
+        found = storage.find(Profile, [key("site", home.id) for home in homes], MOST_PAGES)
         sites = {home.id: found.get(key("site", home.id), []) for home in homes}
         members = [page for home in homes for page in (home, *sites[home.id])]
-        redirects = aliases(shelf, {page.address for page in members})
-        shelf.get(Statement, [page.id for page in (*members, *pages.values()) if page.said])
+        redirects = aliases(storage, {page.address for page in members})
+        storage.get(Statement, [page.id for page in (*members, *pages.values()) if page.said])
         updated = {}
         for page in pages.values():
             page_class = page.settled_class
-            subjects = list(notice_subjects(shelf, self._identities, page))
+            subjects = list(notice_subjects(storage, self._identities, page))
             if identity := self._identities.get(page_class or ""):
-                subjects += site_subjects(shelf, identity, page, sites[page.id], redirects)
+                subjects += site_subjects(storage, identity, page, sites[page.id], redirects)
             elif page_class:  # of an ontology that is not loaded just now: its rows stay as they are
                 changed = {number: each for number, each in changed.items() if number not in page.subjects}
                 continue
@@ -86,28 +86,30 @@ class _Step:
             ids = [subject.id for subject, _ in subjects]
             if ids != page.subjects:
                 updated[page.id] = replace(page, subjects=ids)
-        shelf.put(Profile, updated)
+        storage.put(Profile, updated)
         return changed
 
     def _outdated(self) -> set[int]:
         """Changed entities, and those that cite one whose id or lent values changed."""
-        shelf = self._shelf
-        old = shelf.replaced[Subject]
+        storage = self._storage
+        old = storage.replaced[Subject]
         moved = [
-            each.id for each in shelf.get(Subject, old).values() if (was := old[each.id]) and was.entity != each.entity
+            each.id
+            for each in storage.get(Subject, old).values()
+            if (was := old[each.id]) and was.entity != each.entity
         ]
         lending = lenders(self._identities)
-        changed = shelf.get(Entity, shelf.replaced[Entity])
+        changed = storage.get(Entity, storage.replaced[Entity])
         moved += [number for each in changed.values() if each.page_class in lending for number in each.cited]
-        referrers = {each.referrer for each in shelf.find_all(Citation, moved)}
+        referrers = {each.referrer for each in storage.find_all(Citation, moved)}
         return changed.keys() | referrers
 
     def _removed(self) -> dict[str, str | None]:
-        shelf = self._shelf
-        standing = shelf.get(Entity, shelf.replaced[Entity])
-        gone = [old for number, old in shelf.replaced[Entity].items() if old and number not in standing]
-        subjects = shelf.get(Subject, [each for old in gone for each in old.subjects])
-        holders = shelf.find(Subject, [each for old in gone for each in old.keys], CROWD)
+        storage = self._storage
+        standing = storage.get(Entity, storage.replaced[Entity])
+        gone = [old for number, old in storage.replaced[Entity].items() if old and number not in standing]
+        subjects = storage.get(Subject, [each for old in gone for each in old.subjects])
+        holders = storage.find(Subject, [each for old in gone for each in old.keys], CROWD)
         return {shown_id(old.id): self._successor(old, subjects, holders) for old in gone}
 
     @staticmethod
@@ -120,7 +122,7 @@ class _Step:
         return shown_id(heirs[0].entity) if heirs and heirs[0].entity else None
 
     def _checked(self, visited: list[int]) -> set[str]:
-        pages = self._shelf.get(Profile, visited).values()
-        homes = self._shelf.get(Profile, {page.home for page in pages} - {0}).values()
-        subjects = self._shelf.get(Subject, [each for page in (*pages, *homes) for each in page.subjects])
+        pages = self._storage.get(Profile, visited).values()
+        homes = self._storage.get(Profile, {page.home for page in pages} - {0}).values()
+        subjects = self._storage.get(Subject, [each for page in (*pages, *homes) for each in page.subjects])
         return {shown_id(each.entity) for each in subjects.values() if each.entity}

@@ -17,7 +17,7 @@ from webclass.resolve.hashing import hashed
 from webclass.resolve.identity import LINKED, USER_MERGE, Identity, text_of
 from webclass.resolve.listed import with_entries
 from webclass.resolve.settling.settle import Authority, Settled, Source, settle
-from webclass.resolve.shelf import Posting, Record, Shelf
+from webclass.resolve.storage import Posting, Record, RecordStorage
 from webclass.resolve.subjects import Subject, mention, sources_of
 from webclass.resolve.value import Cells, Value
 
@@ -76,8 +76,8 @@ class Citation(Record):
 
 
 class Builder:
-    def __init__(self, shelf: Shelf, identities: Mapping[str, Identity], corrections: Corrections) -> None:
-        self._shelf = shelf
+    def __init__(self, storage: RecordStorage, identities: Mapping[str, Identity], corrections: Corrections) -> None:
+        self._storage = storage
         self._identities = identities
         self._corrections = corrections
         self._citations: dict[int, list[Citation]] = {}
@@ -86,7 +86,7 @@ class Builder:
 
     def expect(self, subjects: Iterable[Subject]) -> None:
         """Looks up at once where the mentions among the subjects of the next builds are cited."""
-        self._citations = self._shelf.find(Citation, [each.id for each in subjects if not each.pages], MOST_CITATIONS)
+        self._citations = self._storage.find(Citation, [each.id for each in subjects if not each.pages], MOST_CITATIONS)
 
     def build(self, cluster: Cluster, entry: Subject | None = None) -> Entity:
         """`entry` is the latest that a kept list has of the series."""
@@ -98,7 +98,7 @@ class Builder:
         mentions = [subject for subject in subjects if not subject.pages]
         corrections = self._corrections.on(Action.SET, subjects)
         values, disputed = self._claimed(voices, fixed_values(page_class, corrections))
-        values = self._mentioned(mentions, lead) | with_entries(self._shelf, page_class, subjects, values, entry)
+        values = self._mentioned(mentions, lead) | with_entries(self._storage, page_class, subjects, values, entry)
         values = {name: self._named(page_class.attributes.get(name), found) for name, found in values.items()}
         corrected = apply_corrections(page_class, values, corrections)
         values = {name: values[name] for name in page_class.attributes if values.get(name)}
@@ -142,7 +142,7 @@ class Builder:
         settled = self.settled.get(voices[0].id) if len(voices) == 1 and not corrected else None
         if settled is None:
             current = [each for each in voices if not each.gone] if voices[0].url and not voices[0].gone else voices
-            sources = [source for subject in current for source in sources_of(self._shelf, subject)]
+            sources = [source for subject in current for source in sources_of(self._storage, subject)]
             page_class = self._identities[voices[0].page_class].page_class
             settled = settle(page_class, [*sources, _as_source(page_class, corrected)])
         return _cells(settled), _cells(settled.disputed)

@@ -10,7 +10,7 @@ from webclass.resolve.clustering import Usable, cluster
 from webclass.resolve.corrections import Corrections
 from webclass.resolve.entities import Builder, Citation, Entity
 from webclass.resolve.identity import Identity
-from webclass.resolve.shelf import Shelf
+from webclass.resolve.storage import RecordStorage
 from webclass.resolve.subjects import Subject
 
 CROWD = 200  # a key that more subjects hold, such as a template's DOI, tells nothing
@@ -18,11 +18,11 @@ MOST_ROUNDS = 10
 
 
 class Grouping:
-    def __init__(self, shelf: Shelf, identities: Mapping[str, Identity], corrections: Corrections) -> None:
-        self._shelf = shelf
+    def __init__(self, storage: RecordStorage, identities: Mapping[str, Identity], corrections: Corrections) -> None:
+        self._storage = storage
         self._identities = identities
         self._corrections = corrections
-        self.builder = Builder(shelf, identities, corrections)
+        self.builder = Builder(storage, identities, corrections)
 
     def update(self, changed: Mapping[int, Subject | None]) -> None:
         """Entities' values mention others, whose values mention others in turn; this ends within a few rounds."""
@@ -32,18 +32,18 @@ class Grouping:
             changed = self._cite(self._regroup(changed))
 
     def _regroup(self, changed: Mapping[int, Subject | None]) -> dict[int, Entity | None]:
-        shelf = self._shelf
-        old = shelf.get(Subject, changed)
+        storage = self._storage
+        old = storage.get(Subject, changed)
         new = {number: subject and self._corrections.with_merges(subject) for number, subject in changed.items()}
         keys = {key for subject in (*old.values(), *new.values()) if subject for key, _ in subject.keys}
         seeds = {each for ids in self._usable(keys).values() for each in ids} | changed.keys()
-        shelf.put(Subject, new)
+        storage.put(Subject, new)
         # A key that a subject lets go of may stop being crowded.
         freed = self._usable({key for subject in old.values() for key, _ in subject.keys})
         seeds |= {each for ids in freed.values() for each in ids}
         components, usable = self._components(seeds)
         subjects = [subject for component in components for subject in component] + list(old.values())
-        before = shelf.get(Entity, {subject.entity for subject in subjects} - {0})
+        before = storage.get(Entity, {subject.entity for subject in subjects} - {0})
         entities: dict[int, Entity | None] = dict.fromkeys(before)
         moved: dict[int, Subject] = {}
         self.builder.expect(subjects)
@@ -62,14 +62,14 @@ class Grouping:
                 else:
                     entities[found.id] = self.builder.build(found, entries.get(found.series))
                 moved |= {each.id: replace(each, entity=found.id) for each in found.subjects if each.entity != found.id}
-        shelf.put(Subject, moved)
+        storage.put(Subject, moved)
         return entities
 
     def _usable(self, keys: Collection[int]) -> dict[int, list[int]]:
         """The subjects for which each key counts. A crowd of mentions does not spoil it for those that have pages."""
-        holders = self._shelf.members(keys, CROWD + 1)
+        holders = self._storage.members(keys, CROWD + 1)
         for key in [key for key, ids in holders.items() if len(ids) > CROWD]:
-            paged = [each.id for each in self._shelf.get(Subject, holders[key]).values() if each.pages]
+            paged = [each.id for each in self._storage.get(Subject, holders[key]).values() if each.pages]
             holders[key] = paged if len(paged) <= CROWD else []
         return holders
 
@@ -78,7 +78,7 @@ class Grouping:
         subjects: dict[int, Subject] = {}
         holders: dict[int, list[int]] = {}
         asked: set[int] = set()
-        while found := self._shelf.get(Subject, seeds):
+        while found := self._storage.get(Subject, seeds):
             subjects |= found
             keys = {key for subject in found.values() for key, _ in subject.keys} - asked
             asked |= keys
@@ -88,22 +88,24 @@ class Grouping:
         return list(known), holders
 
     def _cite(self, entities: Mapping[int, Entity | None]) -> dict[int, Subject | None]:
-        """Shelves the entities, and returns the mentions whose citations thereby change."""
-        shelf = self._shelf
-        was = {number: each for old in shelf.get(Entity, entities).values() for number, each in old.citations().items()}
+        """Stores the entities, and returns the mentions whose citations thereby change."""
+        storage = self._storage
+        was = {
+            number: each for old in storage.get(Entity, entities).values() for number, each in old.citations().items()
+        }
         now = {number: each for new in entities.values() if new for number, each in new.citations().items()}
-        shelf.put(Entity, entities)
+        storage.put(Entity, entities)
         changed = {number: each for number, each in now.items() if was.get(number) != each}
-        shelf.put(Citation, dict.fromkeys(was.keys() - now.keys()) | changed)
+        storage.put(Citation, dict.fromkeys(was.keys() - now.keys()) | changed)
         dropped = {each.mention for number, each in was.items() if number not in now}
         built = {each.mention: self.builder.mentions[each.mention] for each in now.values()}
-        known = shelf.get(Subject, built.keys() | dropped)
+        known = storage.get(Subject, built.keys() | dropped)
         fresh = {
             number: new
             for number, new in built.items()
             if number not in known or known[number].knowledge != new.knowledge
         }
-        recited = {each.mention for each in changed.values()} | shelf.members(dropped, 1).keys()
+        recited = {each.mention for each in changed.values()} | storage.members(dropped, 1).keys()
         return dict.fromkeys(dropped) | {number: known.get(number) for number in recited} | fresh
 
 

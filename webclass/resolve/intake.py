@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from webclass.classify.verdict import Kind
 from webclass.resolve.digest import LEAST_CLASS, Digest
-from webclass.resolve.shelf import Shelf
+from webclass.resolve.storage import RecordStorage
 from webclass.sites.placement import MOST_PAGES
 from webclass.sites.profiles import Profile, Statement, earlier_statement, key
 
@@ -31,10 +31,10 @@ class News:
 
 
 class Intake:
-    def __init__(self, shelf: Shelf, news: Sequence[News]) -> None:
-        self._shelf = shelf
-        self._before = shelf.get(Profile, [each.page for each in news])
-        self._homes = shelf.get(Profile, {page.home for page in self._before.values()})
+    def __init__(self, storage: RecordStorage, news: Sequence[News]) -> None:
+        self._storage = storage
+        self._before = storage.get(Profile, [each.page for each in news])
+        self._homes = storage.get(Profile, {page.home for page in self._before.values()})
         self.profiles: dict[int, Profile | None] = {}
         self.statements: dict[int, Statement | None] = {}
         for each in news:
@@ -93,9 +93,9 @@ class Intake:
             return
         if news.digest.profile.edition == old.edition:
             self._before[old.id] = replace(old, seen=news.at)
-            self._shelf.put(Profile, {old.id: self._before[old.id]})  # directly: it is no reason to resolve again
+            self._storage.put(Profile, {old.id: self._before[old.id]})  # directly: it is no reason to resolve again
         elif _succeeds(old, news.digest.profile):
-            for page in self._shelf.find_all(Profile, [key("site", old.id)], MOST_PAGES):
+            for page in self._storage.find_all(Profile, [key("site", old.id)], MOST_PAGES):
                 # A change seen nearer to this visit than to the last one of the main page came with the new edition.
                 turned = page.revised > (old.seen + news.at) / 2
                 if turned or page.edition is None:
@@ -107,7 +107,7 @@ class Intake:
         return replace(page, earlier=sorted({*page.earlier, edition}))
 
     def _copy(self, statement: int, number: int) -> None:
-        said = self.statements.get(statement) or self._shelf.get(Statement, [statement]).get(statement)
+        said = self.statements.get(statement) or self._storage.get(Statement, [statement]).get(statement)
         self.statements[number] = said and replace(said, id=number)
 
 

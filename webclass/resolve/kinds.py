@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from webclass.classify.verdict import Kind
 from webclass.resolve.entities import Entity
-from webclass.resolve.shelf import Shelf
+from webclass.resolve.storage import RecordStorage
 from webclass.resolve.subjects import Subject, site_subject_id
 from webclass.sites.profiles import Profile, key
 from webclass.urls import host_of
@@ -12,10 +12,10 @@ from webclass.urls import host_of
 SURE_CLASS = 0.7
 
 
-def final_kinds(shelf: Shelf, pages: Collection[Profile]) -> dict[int, tuple[str, str | None]]:
-    homes = shelf.get(Profile, {page.home for page in pages})
-    originals = shelf.find(Profile, {key("like", page.likeness) for page in pages if page.likeness}, 1)
-    seconds = _second_main_pages(shelf, pages)
+def final_kinds(storage: RecordStorage, pages: Collection[Profile]) -> dict[int, tuple[str, str | None]]:
+    homes = storage.get(Profile, {page.home for page in pages})
+    originals = storage.find(Profile, {key("like", page.likeness) for page in pages if page.likeness}, 1)
+    seconds = _second_main_pages(storage, pages)
     kinds: dict[int, tuple[str, str | None]] = {}
     for page in pages:
         page_class = homes[page.home].settled_class if page.home in homes else None
@@ -34,11 +34,11 @@ def final_kinds(shelf: Shelf, pages: Collection[Profile]) -> dict[int, tuple[str
     return kinds
 
 
-def _second_main_pages(shelf: Shelf, pages: Collection[Profile]) -> set[int]:
+def _second_main_pages(storage: RecordStorage, pages: Collection[Profile]) -> set[int]:
     """The pages that lead a site, but whose entity turned out to have a better one on the same host."""
     leading = {site_subject_id(page.id, page.edition): page for page in pages if page.settled_class}
-    subjects = shelf.get(Subject, leading)
-    entities = shelf.get(Entity, {subject.entity for subject in subjects.values()})
+    subjects = storage.get(Subject, leading)
+    entities = storage.get(Entity, {subject.entity for subject in subjects.values()})
     main = {number: entities[each.entity].url for number, each in subjects.items() if each.entity in entities}
     return {
         leading[number].id

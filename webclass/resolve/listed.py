@@ -9,7 +9,7 @@ from webclass.knowledge.list_columns import LIST_DIFFERS
 from webclass.resolve.clock import ANYWHERE_ON_EARTH
 from webclass.resolve.moments import Moment, moments_of
 from webclass.resolve.settling.constraints import fits, rules_of
-from webclass.resolve.shelf import Shelf
+from webclass.resolve.storage import RecordStorage
 from webclass.resolve.subjects import Subject, entry_claims, sources_of
 from webclass.resolve.value import Cells, Value
 
@@ -58,7 +58,7 @@ def as_row(page_class: PageClass, values: Cells) -> dict[str, Any]:
 
 
 def with_entries(
-    shelf: Shelf, page_class: PageClass, subjects: Sequence[Subject], values: Cells, latest: Subject | None
+    storage: RecordStorage, page_class: PageClass, subjects: Sequence[Subject], values: Cells, latest: Subject | None
 ) -> Cells:
     """An entity's values, with the gaps filled by its entries in kept lists, and a note wherever those differ.
 
@@ -67,10 +67,12 @@ def with_entries(
     entries = [each for each in subjects if each.kept_in]
     if latest and not entries:
         of_series = {name for name, column in page_class.list_columns.items() if column.of_series}
-        return values | {name: found for name, found in _cells(shelf, page_class, latest).items() if name in of_series}
+        return values | {
+            name: found for name, found in _cells(storage, page_class, latest).items() if name in of_series
+        }
     own = as_row(page_class, own_values(values, subjects)) if entries else {}
     for entry in entries:
-        listed = _cells(shelf, page_class, entry)
+        listed = _cells(storage, page_class, entry)
         listed[LIST_DIFFERS.name] = [
             Value(f"{label}: {entry.kept_in} has {theirs}, the site {ours}", entry.pages[0][0])
             for label, theirs, ours in (_differences(page_class, as_row(page_class, listed), own) if own else ())
@@ -79,9 +81,9 @@ def with_entries(
     return values
 
 
-def _cells(shelf: Shelf, page_class: PageClass, entry: Subject) -> Cells:
+def _cells(storage: RecordStorage, page_class: PageClass, entry: Subject) -> Cells:
     """An entry's values stand as its keeper wrote them, so they are not settled like what is read from a page."""
-    claims = entry_claims(page_class, sources_of(shelf, entry)[0].claims)
+    claims = entry_claims(page_class, sources_of(storage, entry)[0].claims)
     return {name: [Value(each.value, each.url, each.snippet) for each in found] for name, found in claims.items()}
 
 

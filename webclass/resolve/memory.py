@@ -9,19 +9,19 @@ from webclass.resolve.engine import resolve
 from webclass.resolve.intake import Event, News
 from webclass.resolve.kinds import final_kinds
 from webclass.resolve.rows import Row
-from webclass.resolve.shelf import Shelf
+from webclass.resolve.storage import RecordStorage
 from webclass.sites.profiles import Profile
 
 
 class Resolution:
     def __init__(self, ontology: Ontology) -> None:
         self._ontology = ontology
-        self._shelf = Shelf()
+        self._storage = RecordStorage()
         self.rows: dict[str, Row] = {}
 
     def update(self, news: Sequence[News]) -> None:
-        outcome = resolve(self._shelf, self._ontology, news)
-        self._shelf.replaced.clear()
+        outcome = resolve(self._storage, self._ontology, news)
+        self._storage.replaced.clear()
         self.rows |= {row.data["id"]: row for row in outcome.rows}
         for each in outcome.removed:
             del self.rows[each]
@@ -31,8 +31,8 @@ class Resolution:
         return [row.data for _, row in sorted(self.rows.items()) if row.page_class == page_class]
 
     def pages(self) -> list[dict[str, Any]]:
-        pages = sorted(filter(None, self._shelf.records[Profile].values()), key=lambda page: page.url)
-        kinds = final_kinds(self._shelf, pages)
+        pages = sorted(filter(None, self._storage.records[Profile].values()), key=lambda page: page.url)
+        kinds = final_kinds(self._storage, pages)
         return [{"url": page.url, "kind": kinds[page.id][0], "class": kinds[page.id][1]} for page in pages]
 
 

@@ -10,7 +10,7 @@ from webclass.knowledge.list_columns import LISTED_IN
 from webclass.resolve.entities import Entity, Value
 from webclass.resolve.hashing import shown_id
 from webclass.resolve.identity import Identity, Options, text_of
-from webclass.resolve.shelf import Shelf
+from webclass.resolve.storage import RecordStorage
 from webclass.resolve.subjects import Subject
 
 
@@ -44,9 +44,9 @@ def lenders(identities: Mapping[str, Identity]) -> set[str]:
     return {each.related for each in attributes if each.related and each.node.read(Options).lends}
 
 
-def rows_of(shelf: Shelf, identities: Mapping[str, Identity], entities: Collection[Entity]) -> Iterator[Row]:
+def rows_of(storage: RecordStorage, identities: Mapping[str, Identity], entities: Collection[Entity]) -> Iterator[Row]:
     mentioned = [each.mention for entity in entities for values in entity.values.values() for each in values]
-    targets = {number: subject.entity for number, subject in shelf.get(Subject, set(mentioned) - {0}).items()}
+    targets = {number: subject.entity for number, subject in storage.get(Subject, set(mentioned) - {0}).items()}
     for entity in entities:
         identity = identities[entity.page_class]
         attributes = identity.page_class.attributes
@@ -63,7 +63,7 @@ def rows_of(shelf: Shelf, identities: Mapping[str, Identity], entities: Collecti
             if values.get(name) and attributes[name].related and (lends := attributes[name].node.read(Options).lends):
                 host = targets.get(found[0].mention, 0)
                 names = [each.name for each in identity.attributes(lends, "wc:lends")]
-                values |= _borrowed(entity, shelf.get(Entity, [host]).get(host), names)
+                values |= _borrowed(entity, storage.get(Entity, [host]).get(host), names)
         is_listed = not entity.url and LISTED_IN.name in entity.values  # and its own site has not been read
         data: dict[str, Any] = {
             "id": shown_id(entity.id),

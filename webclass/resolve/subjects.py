@@ -15,7 +15,7 @@ from webclass.resolve.identity import LINKED, MAIN_PAGE, NEARBY, OTHER_PAGE, SAM
 from webclass.resolve.intake import Event
 from webclass.resolve.settling.constraints import rules_of
 from webclass.resolve.settling.settle import Authority, Settled, Source, settle
-from webclass.resolve.shelf import Posting, Record, Shelf
+from webclass.resolve.storage import Posting, Record, RecordStorage
 from webclass.sites.profiles import Profile, Statement, earlier_statement
 from webclass.urls import address, site_of
 
@@ -51,8 +51,8 @@ class Subject(Record):
         return {(key, int(not self.pages), self.id) for key, _ in self.keys}
 
 
-def sources_of(shelf: Shelf, subject: Subject) -> list[Source]:
-    statements = shelf.get(Statement, [number for _, _, number in subject.pages])
+def sources_of(storage: RecordStorage, subject: Subject) -> list[Source]:
+    statements = storage.get(Statement, [number for _, _, number in subject.pages])
     claims = {number: statement.claims(subject.page_class, subject.record) for number, statement in statements.items()}
     return [Source(url, Authority(authority), claims.get(number, [])) for url, authority, number in subject.pages]
 
@@ -62,7 +62,7 @@ def site_subject_id(home: int, edition: int | None) -> int:
 
 
 def site_subjects(
-    shelf: Shelf, identity: Identity, home: Profile, pages: Sequence[Profile], aliases: Mapping[str, set[str]]
+    storage: RecordStorage, identity: Identity, home: Profile, pages: Sequence[Profile], aliases: Mapping[str, set[str]]
 ) -> Iterator[tuple[Subject, Settled]]:
     """The entity that a site shows, and the editions that it showed before."""
     editions = [home.edition, *(home.earlier if identity.edition_from else ())]
@@ -85,7 +85,7 @@ def site_subjects(
             keys |= {identity.page_key(at): OTHER_PAGE for at in (home.target, *home.frames) if at}
             keys |= {hashed(name, "like", home.likeness): SAME_TEXT} if home.likeness else {}
         keys[identity.page_key(home.address)] = MAIN_PAGE
-        values = settle(identity.page_class, sources_of(shelf, subject))
+        values = settle(identity.page_class, sources_of(storage, subject))
         _identify(subject, identity, _plain(values), keys, edition, home.address)
         if subject.names and identity.has_site and not identity.edition_from:
             subject.keys += [[each, NEARBY] for each in identity.nearby_keys(subject.names[0], home.url)]
@@ -119,7 +119,7 @@ def _subclass(identity: Identity, pages: Sequence[Profile]) -> str | None:
 
 
 def notice_subjects(
-    shelf: Shelf, identities: Mapping[str, Identity], page: Profile
+    storage: RecordStorage, identities: Mapping[str, Identity], page: Profile
 ) -> Iterator[tuple[Subject, Settled]]:
     """What a message is about, and the records that a list states facts of. One with no name is left out."""
     voices = [(name, record, Authority.MENTION) for name, record in page.records]
@@ -129,7 +129,7 @@ def notice_subjects(
         if identity := identities.get(name):
             subject = Subject(hashed("notice", page.id, name, record), name, authority, record=record)
             subject.pages = [[page.url, authority, page.id]]
-            sources = sources_of(shelf, subject)
+            sources = sources_of(storage, subject)
             said = {claim.attribute: claim.value for claim in sources[0].claims} if record else {}
             subject.subclass = said.get(SUBCLASS) if record else _subclass(identity, [page])
             links = [said["url"]] if "url" in said else [] if record else page.about

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from webclass.resolve.shelf import Shelf
+from webclass.resolve.storage import RecordStorage
 from webclass.sites.addresses import folders
 from webclass.sites.decisions import Decisions
 from webclass.sites.profiles import Profile, key
@@ -17,16 +17,16 @@ MOST_PAGES = 40  # of a site that give values
 MOST_HOPS = 3
 
 
-def place(shelf: Shelf, changed: Mapping[int, Profile | None], decisions: Decisions) -> set[int]:
-    """Shelves the changed profiles and places them. Returns the pages whose subjects must be read again."""
-    old = shelf.get(Profile, changed)
+def place(storage: RecordStorage, changed: Mapping[int, Profile | None], decisions: Decisions) -> set[int]:
+    """Stores the changed profiles and places them. Returns the pages whose subjects must be read again."""
+    old = storage.get(Profile, changed)
     changed = {number: page for number, page in changed.items() if page != old.get(number) or number in decisions.split}
     versions = [page for number, new in changed.items() for page in (old.get(number), new) if page]
     touched = _shown_in(versions)
-    before = read_folders(shelf, touched)
-    stale = _pointed_to(shelf, versions) | {page.home for page in versions}
-    shelf.put(Profile, changed)
-    after = read_folders(shelf, touched)
+    before = read_folders(storage, touched)
+    stale = _pointed_to(storage, versions) | {page.home for page in versions}
+    storage.put(Profile, changed)
+    after = read_folders(storage, touched)
     redone = {folder for folder in touched if _outline(before[folder]) != _outline(after[folder])}
     relinked = {
         key
@@ -34,28 +34,28 @@ def place(shelf: Shelf, changed: Mapping[int, Profile | None], decisions: Decisi
         if new and number in old
         for key in {*new.text_links} ^ {*old[number].text_links}
     }
-    pages = _pages_under(shelf, redone) | {page.id: page for page in shelf.find_all(Profile, relinked)}
-    pages |= shelf.get(Profile, changed)
+    pages = _pages_under(storage, redone) | {page.id: page for page in storage.find_all(Profile, relinked)}
+    pages |= storage.get(Profile, changed)
 
     classed = {
         page.id: name
-        for page, around in with_surroundings(shelf, pages.values())
+        for page, around in with_surroundings(storage, pages.values())
         if (name := decisions.entity_class(page, around)) != page.settled_class
     }
-    shelf.put(Profile, {number: replace(pages[number], settled_class=name) for number, name in classed.items()})
+    storage.put(Profile, {number: replace(pages[number], settled_class=name) for number, name in classed.items()})
     # A page that gains or loses a row does so for the pages around it too.
-    shown = read_folders(shelf, _shown_in(pages[number] for number in classed) - redone)
+    shown = read_folders(storage, _shown_in(pages[number] for number in classed) - redone)
     turned = [folder for folder, found in shown.items() if any(each.id in classed for each in found.shown)]
-    pages = shelf.get(Profile, pages) | _pages_under(shelf, turned)
+    pages = storage.get(Profile, pages) | _pages_under(storage, turned)
 
     moved = {
         page.id: home
-        for page, around in with_surroundings(shelf, pages.values())
+        for page, around in with_surroundings(storage, pages.values())
         if (home := decisions.home(page, around)) != page.home
     }
-    shelf.put(Profile, {number: replace(pages[number], home=home) for number, home in moved.items()})
+    storage.put(Profile, {number: replace(pages[number], home=home) for number, home in moved.items()})
     stale |= {each for number, home in moved.items() for each in (number, pages[number].home, home)}
-    return (stale | _pointed_to(shelf, versions) | classed.keys() | changed.keys()) - {0}
+    return (stale | _pointed_to(storage, versions) | classed.keys() | changed.keys()) - {0}
 
 
 def _shown_in(pages: Iterable[Profile]) -> set[str]:
@@ -63,9 +63,9 @@ def _shown_in(pages: Iterable[Profile]) -> set[str]:
     return {folder for page in pages for folder in (page.address, *folders(page.address)[:1])}
 
 
-def _pages_under(shelf: Shelf, addresses: Collection[str]) -> dict[int, Profile]:
+def _pages_under(storage: RecordStorage, addresses: Collection[str]) -> dict[int, Profile]:
     keys = [key(relation, folder) for folder in addresses for relation in ("under", "at")]
-    return {page.id: page for page in shelf.find_all(Profile, keys)}
+    return {page.id: page for page in storage.find_all(Profile, keys)}
 
 
 def _outline(folder: Folder) -> list[Profile | None]:
@@ -76,21 +76,21 @@ def _outline(folder: Folder) -> list[Profile | None]:
     return [page and replace(page, **unweighed) for page in (folder.index, *folder.pages)]
 
 
-def _pointed_to(shelf: Shelf, pages: Collection[Profile]) -> set[int]:
+def _pointed_to(storage: RecordStorage, pages: Collection[Profile]) -> set[int]:
     """The main pages of the sites that these pages' redirects lead to."""
     homes = set()
     for _ in range(MOST_HOPS):
-        pages = shelf.find_all(Profile, {key("at", page.target) for page in pages if page.target})
+        pages = storage.find_all(Profile, {key("at", page.target) for page in pages if page.target})
         homes |= {page.home for page in pages}
     return homes
 
 
-def aliases(shelf: Shelf, addresses: Collection[str]) -> dict[str, set[str]]:
+def aliases(storage: RecordStorage, addresses: Collection[str]) -> dict[str, set[str]]:
     """For each address, those that redirect to it."""
     found: dict[str, set[str]] = {each: set() for each in addresses}
     reached = {(each, each) for each in addresses}
     for _ in range(MOST_HOPS):
-        pointers = shelf.find(Profile, {key("to", at) for _, at in reached}, MOST_PAGES // 4)
+        pointers = storage.find(Profile, {key("to", at) for _, at in reached}, MOST_PAGES // 4)
         reached = {(end, page.address) for end, at in reached for page in pointers.get(key("to", at), ())}
         for end, at in reached:
             found[end].add(at)

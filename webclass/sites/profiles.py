@@ -10,7 +10,7 @@ import orjson
 from webclass.classify.verdict import Kind
 from webclass.extract.claims import Claim
 from webclass.resolve.hashing import hashed
-from webclass.resolve.shelf import Posting, Record
+from webclass.resolve.storage import Posting, Record
 from webclass.sites.addresses import folders
 from webclass.sites.templates import checksum
 

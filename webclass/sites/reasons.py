@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from webclass.resolve.shelf import Shelf
+from webclass.resolve.storage import RecordStorage
 from webclass.sites.decisions import Decisions, original_of
 from webclass.sites.features import entity_features, home_features
 from webclass.sites.profiles import Profile
@@ -23,8 +23,8 @@ class SiteReasons:
     answers: list[Answer]
 
 
-def site_reasons(shelf: Shelf, page: Profile, decisions: Decisions) -> SiteReasons:
-    ((_, around),) = with_surroundings(shelf, [page])
+def site_reasons(storage: RecordStorage, page: Profile, decisions: Decisions) -> SiteReasons:
+    ((_, around),) = with_surroundings(storage, [page])
 
     def answers() -> Iterator[Answer]:
         if page.keeps_place:

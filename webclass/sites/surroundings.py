@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from webclass.resolve.shelf import Shelf
+from webclass.resolve.storage import RecordStorage
 from webclass.sites.addresses import folders, is_edition
 from webclass.sites.profiles import Profile, key
 
@@ -35,16 +35,16 @@ class Surroundings:
     is_index: bool  # whether its folder's index points to it
 
 
-def read_folders(shelf: Shelf, addresses: Collection[str]) -> dict[str, Folder]:
-    indexes = _pages_at(shelf, addresses)
+def read_folders(storage: RecordStorage, addresses: Collection[str]) -> dict[str, Folder]:
+    indexes = _pages_at(storage, addresses)
     targets = {
         folder: index.target
         for folder, index in indexes.items()
         if index.target and folders(index.target)[:1] == (folder,) and not is_edition(index.target[len(folder) :])
     }
-    pointed_to = _pages_at(shelf, targets.values())
+    pointed_to = _pages_at(storage, targets.values())
     indexes |= {folder: pointed_to[target] for folder, target in targets.items() if target in pointed_to}
-    inside = shelf.find(Profile, [key("in", each) for each in addresses], MOST_NEIGHBOURS)
+    inside = storage.find(Profile, [key("in", each) for each in addresses], MOST_NEIGHBOURS)
     found = {}
     for folder in addresses:
         index = indexes.get(folder)
@@ -53,8 +53,8 @@ def read_folders(shelf: Shelf, addresses: Collection[str]) -> dict[str, Folder]:
     return found
 
 
-def with_surroundings(shelf: Shelf, pages: Collection[Profile]) -> list[tuple[Profile, Surroundings]]:
-    known = read_folders(shelf, {at for page in pages for at in page.surrounding_folders})
+def with_surroundings(storage: RecordStorage, pages: Collection[Profile]) -> list[tuple[Profile, Surroundings]]:
+    known = read_folders(storage, {at for page in pages for at in page.surrounding_folders})
     return [(page, _surroundings(page, known)) for page in pages]
 
 
@@ -77,6 +77,6 @@ def _surroundings(page: Profile, known: Mapping[str, Folder]) -> Surroundings:
     return Surroundings(above, beside, [each for each in own.shown if each.address != page.address], False)
 
 
-def _pages_at(shelf: Shelf, addresses: Collection[str]) -> dict[str, Profile]:
-    found = shelf.find(Profile, [key("at", each) for each in addresses], 1)
+def _pages_at(storage: RecordStorage, addresses: Collection[str]) -> dict[str, Profile]:
+    found = storage.find(Profile, [key("at", each) for each in addresses], 1)
     return {each: found[key("at", each)][0] for each in addresses if key("at", each) in found}

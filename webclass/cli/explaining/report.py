@@ -12,7 +12,7 @@ from webclass.resolve.digest import digest
 from webclass.resolve.display import worded
 from webclass.resolve.engine import site_decisions
 from webclass.resolve.settling.settle import Authority, Source, settle
-from webclass.resolve.shelf import Shelf
+from webclass.resolve.storage import RecordStorage
 from webclass.sites.reasons import SiteReasons, site_reasons
 from webclass.values.findings import Candidate, Findings
 from webclass.values.weights import telling_features
@@ -40,7 +40,7 @@ class Explanation:
             return
         yield from (f"Cut:   {cut}" for cut in sorted(page.findings.document.cuts))
         site = subject.site or site_reasons(
-            Shelf(), digest(page, self.ontology).profile, site_decisions(self.ontology, ())
+            RecordStorage(), digest(page, self.ontology).profile, site_decisions(self.ontology, ())
         )
         name = (subject.placement and subject.placement[1]) or page.verdict.page_class
         page_class = self.forced or self.ontology.classes.get(name or "")

@@ -21,7 +21,7 @@ from webclass.store.curation.curation import heads
 from webclass.store.curation.teaching import load_teaching
 from webclass.store.entities import digests
 from webclass.store.entities.resolution import resolve_pending
-from webclass.store.entities.shelf import StoredShelf
+from webclass.store.entities.storage import SqlRecordStorage
 from webclass.store.pages.summaries import summarise
 from webclass.urls import address, site_of
 from webclass.values.findings import Findings
@@ -88,9 +88,9 @@ class Reader:
 
 def _described_at(connection: Connection, url: str, classes: list[str]) -> list[str]:
     """The entity that has the page as one of its own, or else those that it announces or lists. Never mere mentions."""
-    shelf = StoredShelf(connection)
-    entities = shelf.get(Entity, [int(head.id, 16) for head in heads(connection, classes)]).values()
-    subjects = shelf.get(Subject, [each for entity in entities if entity.values for each in entity.subjects]).values()
+    storage = SqlRecordStorage(connection)
+    entities = storage.get(Entity, [int(head.id, 16) for head in heads(connection, classes)]).values()
+    subjects = storage.get(Subject, [each for entity in entities if entity.values for each in entity.subjects]).values()
     speaking = sorted((each for each in subjects if url in [page[0] for page in each.pages]), key=attrgetter("record"))
     return list(dict.fromkeys(shown_id(each.entity) for each in [each for each in speaking if each.url] or speaking))
 

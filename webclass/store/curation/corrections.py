@@ -45,7 +45,7 @@ def correct(
     """
     with correcting(database) as session:
         found, page_class, known = _cell(session, entity, attribute, version)
-        sources = (source for each in session.subjects(found) for source in sources_of(session.shelf, each))
+        sources = (source for each in session.subjects(found) for source in sources_of(session.storage, each))
         claims = (claim for source in sources for claim in source.claims if claim.attribute == known.name)
         request = setting(database.ontology, page_class, known, found.values, values, round_, claims)
         return _store(session, found, request)
@@ -116,8 +116,8 @@ def undo(database: Database, correction: str) -> str | None:
         if not made or not made.subjects:
             raise UserError(f"there is no correction {correction} that can be undone")
         session.drop([made])
-        holders = session.shelf.find_all(Subject, [made.id, *(key for row in made.rows for key in row["keys"])])
-        subjects = [*session.shelf.get(Subject, made.subjects), *(each.id for each in holders)]
+        holders = session.storage.find_all(Subject, [made.id, *(key for row in made.rows for key in row["keys"])])
+        subjects = [*session.storage.get(Subject, made.subjects), *(each.id for each in holders)]
         outcome = session.apply(subjects)
         # A row that comes back is no new one to a calendar or a feed.
         for row in made.rows:
@@ -125,7 +125,7 @@ def undo(database: Database, correction: str) -> str | None:
             session.connection.execute(heads.update().where(heads.c.id == row["id"]).values(stamps))
         if made.rows:
             write_rows(session.connection, database.ontology, replace(outcome, removed={}), time.time())
-        standing = (each.entity for each in session.shelf.get(Subject, subjects).values() if each.entity)
+        standing = (each.entity for each in session.storage.get(Subject, subjects).values() if each.entity)
         return next(map(shown_id, standing), None)
 
 
@@ -229,7 +229,7 @@ def _row(session: Session, entity: Entity) -> dict[str, Any]:
 
 def _speaking_at(session: Session, subjects: list[Subject], urls: Sequence[str]) -> tuple[list[Subject], list[Profile]]:
     """The subjects that speak from these addresses, and the auxiliary pages among the addresses."""
-    cited = session.shelf.find(Citation, [each.id for each in subjects])
+    cited = session.storage.find(Citation, [each.id for each in subjects])
     speaking: dict[int, Subject] = {}
     auxiliary = set()
     for url in urls:
@@ -241,16 +241,16 @@ def _speaking_at(session: Session, subjects: list[Subject], urls: Sequence[str])
             raise UserError(f"{url} is not among the entity's sources")
         speaking |= {each.id: each for each in own}
         auxiliary |= {(at, each.id) for each in sites}
-    pages = session.shelf.find_all(Profile, {key("at", at) for at, site in auxiliary if site not in speaking}, 1)
+    pages = session.storage.find_all(Profile, {key("at", at) for at, site in auxiliary if site not in speaking}, 1)
     return list(speaking.values()), pages
 
 
 def _erase(session: Session, sites: list[Subject]) -> list[str]:
     """Drops and returns their pages. Each site leaves its name and keys, for later mentions to be deleted by."""
     homes = [page_id(each.url) for each in sites if each.url]
-    others = session.shelf.find_all(Profile, [key("site", each) for each in homes])
-    urls = [page.url for page in (*session.shelf.get(Profile, homes).values(), *others)]
+    others = session.storage.find_all(Profile, [key("site", each) for each in homes])
+    urls = [page.url for page in (*session.storage.get(Profile, homes).values(), *others)]
     erase_pages(session.connection, urls)
     markers = [replace(each, id=hashed("deleted", each.id), entity=0) for each in sites]
-    session.shelf.put(Subject, {each.id: each for each in markers})
+    session.storage.put(Subject, {each.id: each for each in markers})
     return urls

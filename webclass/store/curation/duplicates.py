@@ -12,7 +12,7 @@ from webclass.resolve.entities import Entity
 from webclass.resolve.identity import identities
 from webclass.resolve.subjects import Subject
 from webclass.store.entities.class_tables import class_tables
-from webclass.store.entities.shelf import StoredShelf
+from webclass.store.entities.storage import SqlRecordStorage
 from webclass.store.tables.entities import entities
 
 Pair = tuple[str, str]
@@ -26,15 +26,15 @@ def namesakes(connection: sa.Connection, ontology: Ontology, limit: int) -> list
 
 def undecided(connection: sa.Connection, ontology: Ontology, pairs: Iterable[Pair]) -> Iterator[Pair]:
     """Each pair once, less those of two editions and those that the user has split or kept apart."""
-    shelf, seen = StoredShelf(connection), set()
-    corrections = Corrections(shelf, identities(ontology))
+    storage, seen = SqlRecordStorage(connection), set()
+    corrections = Corrections(storage, identities(ontology))
 
     def sides(entity: Entity) -> dict[int, bool]:
-        subjects = shelf.get(Subject, entity.subjects).values()
+        subjects = storage.get(Subject, entity.subjects).values()
         return {split: side for each in subjects for split, side in corrections.sides(each).items()}
 
     for pair in pairs:
-        found = list(shelf.get(Entity, [int(each, 16) for each in pair]).values())
+        found = list(storage.get(Entity, [int(each, 16) for each in pair]).values())
         if len(found) == 2 and frozenset(pair) not in seen and len({each.edition for each in found} - {None}) < 2:
             seen.add(frozenset(pair))
             one, other = map(sides, found)

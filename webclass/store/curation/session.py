@@ -22,7 +22,7 @@ from webclass.store.database.schema import storable
 from webclass.store.entities.entities import current_id, entities_at
 from webclass.store.entities.ontology_changes import require_whole_ontology
 from webclass.store.entities.rows import write_rows
-from webclass.store.entities.shelf import StoredShelf
+from webclass.store.entities.storage import SqlRecordStorage
 
 
 @contextmanager
@@ -35,8 +35,8 @@ def correcting(database: Database) -> Iterator["Session"]:
 class Session:
     def __init__(self, connection: sa.Connection, ontology: Ontology) -> None:
         self.connection, self.ontology = connection, ontology
-        self.shelf = StoredShelf(connection)
-        self.corrections = Corrections(self.shelf, identities(ontology))  # as they were at the start
+        self.storage = SqlRecordStorage(connection)
+        self.corrections = Corrections(self.storage, identities(ontology))  # as they were at the start
         self._number = max((each.number for each in self.corrections.all), default=0)
 
     def find(self, name: str) -> Entity:
@@ -48,12 +48,12 @@ class Session:
             raise UserError(f"{name} is a page of several rows; give one's id: {', '.join(ids)}")
         if not ids:
             raise UserError(f"there is no entity with the id or address {name}")
-        (found,) = self.shelf.get(Entity, [int(ids[0], 16)]).values()
+        (found,) = self.storage.get(Entity, [int(ids[0], 16)]).values()
         self.ontology.page_class(found.page_class)
         return found
 
     def subjects(self, entity: Entity) -> list[Subject]:
-        return list(self.shelf.get(Subject, entity.subjects).values())
+        return list(self.storage.get(Subject, entity.subjects).values())
 
     def add(self, action: Action, anchors: list[int], **details: Any) -> None:
         self._number += 1
@@ -61,21 +61,21 @@ class Session:
         self.put(Correction(hashed(self._number, time.time_ns()), self._number, action.value, anchors, **details))
 
     def put(self, correction: Correction) -> None:
-        self.shelf.put(Correction, {correction.id: correction})
+        self.storage.put(Correction, {correction.id: correction})
 
     def drop(self, corrections: Iterable[Correction]) -> None:
-        self.shelf.put(Correction, {each.id: None for each in corrections})
+        self.storage.put(Correction, {each.id: None for each in corrections})
 
     def apply(self, subjects: Sequence[int], news: Sequence[News] = ()) -> Outcome:
         """Builds the rows of these subjects anew, and writes them."""
-        outcome = replace(resolve(self.shelf, self.ontology, news, subjects), revised=True)
-        self.shelf.save()
+        outcome = replace(resolve(self.storage, self.ontology, news, subjects), revised=True)
+        self.storage.save()
         write_rows(self.connection, self.ontology, outcome, time.time())
         return outcome
 
     def finish(self, subjects: Sequence[int], news: Sequence[News] = ()) -> str:
         """As `apply`, and returns the id of the first subject's entity."""
         self.apply(subjects, news)
-        if not (first := self.shelf.get(Subject, subjects[:1]).get(subjects[0])):
+        if not (first := self.storage.get(Subject, subjects[:1]).get(subjects[0])):
             raise UserError("that page says too little to be a row of its own")
         return shown_id(first.entity)

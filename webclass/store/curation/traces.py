@@ -26,7 +26,7 @@ class Traces:
         self._connection = session.connection
         number = shown_id(entity.id)
         self._ids = {number, *self._connection.scalars(sa.select(aliases.c.id).where(aliases.c.entity_id == number))}
-        self._referrers = {shown_id(each.referrer) for each in session.shelf.find_all(Citation, entity.subjects)}
+        self._referrers = {shown_id(each.referrer) for each in session.storage.find_all(Citation, entity.subjects)}
         personal = personal_attributes(session.ontology.classes[entity.page_class])
         self._texts = {worded(each.value) for name in personal for each in entity.values.get(name, ())}
         self._texts |= {name for subject in session.subjects(entity) for name in subject.names}

@@ -24,7 +24,7 @@ from webclass.store.database.schema import to_json
 from webclass.store.database.statements import chunks
 from webclass.store.entities.class_tables import cell
 from webclass.store.entities.rows import write_rows
-from webclass.store.entities.shelf import StoredShelf
+from webclass.store.entities.storage import SqlRecordStorage
 from webclass.store.tables.entities import entities, pending, statements
 
 Targets = Mapping[str, Attribute]  # by the name under which values are stored, the attribute that they are now of
@@ -33,23 +33,23 @@ BATCH = 500
 
 def convert(connection: sa.Connection, ontology: Ontology, class_name: str, targets: Targets) -> bool:
     """Says whether anything changed. A claim that does not convert is dropped; such a correction raises UserError."""
-    shelf = StoredShelf(connection)
+    storage = SqlRecordStorage(connection)
     replaced = set()
     for correction, entity in reversed(corrections_of(connection, ontology, class_name, targets)):
         if (entity.id, correction.attribute) in replaced:  # by a later one, and kept only for undoing that
-            shelf.put(Correction, {correction.id: None})
+            storage.put(Correction, {correction.id: None})
             continue
         if correction.replaces:
             replaced.add((entity.id, correction.attribute))
         try:
-            shelf.put(Correction, {correction.id: _retyped(ontology, correction, targets[correction.attribute])})
+            storage.put(Correction, {correction.id: _retyped(ontology, correction, targets[correction.attribute])})
         except UserError as error:
             raise UserError(
                 f"the correction of {entity.url or shown_id(entity.id)} does not fit the new type: {error}."
                 " Put the attribute back as it was, and change or undo the correction first"
             ) from None
-    changed = bool(shelf.replaced[Correction])
-    shelf.save()
+    changed = bool(storage.replaced[Correction])
+    storage.save()
     for key, column in ((statements.c.id, statements.c.data), (pending.c.seq, pending.c.statement)):
         for ids in chunks(connection.scalars(sa.select(key).where(column.is_not(None))).all(), BATCH):
             for number, data in connection.execute(sa.select(key, column).where(key.in_(ids))).all():
@@ -64,12 +64,12 @@ def convert(connection: sa.Connection, ontology: Ontology, class_name: str, targ
 
 def rebuild_rows(connection: sa.Connection, ontology: Ontology, class_name: str) -> None:
     """From the stored claims and corrections. No page is read."""
-    for shelf, batch in _entity_batches(connection, class_name):
-        outcome = resolve(shelf, ontology, [], [subject for entity in batch for subject in entity.subjects])
+    for storage, batch in _entity_batches(connection, class_name):
+        outcome = resolve(storage, ontology, [], [subject for entity in batch for subject in entity.subjects])
         # An entity that is settled as before may still have another row.
-        same = shelf.get(Entity, {entity.id for entity in batch} - {int(row.data["id"], 16) for row in outcome.rows})
-        outcome.rows += rows_of(shelf, identities(ontology), same.values())
-        shelf.save()
+        same = storage.get(Entity, {entity.id for entity in batch} - {int(row.data["id"], 16) for row in outcome.rows})
+        outcome.rows += rows_of(storage, identities(ontology), same.values())
+        storage.save()
         write_rows(connection, ontology, outcome, time())
 
 
@@ -77,23 +77,25 @@ def corrections_of(
     connection: sa.Connection, ontology: Ontology, class_name: str, names: Collection[str]
 ) -> list[tuple[Correction, Entity]]:
     """The corrections of these attributes, which the class need not have any more."""
-    corrections = Corrections(StoredShelf(connection), identities(ontology))
+    corrections = Corrections(SqlRecordStorage(connection), identities(ontology))
     if not any(each.attribute in names for each in corrections.all):
         return []
     found = []
-    for shelf, batch in _entity_batches(connection, class_name):
-        subjects = shelf.get(Subject, [each for entity in batch for each in entity.subjects])
+    for storage, batch in _entity_batches(connection, class_name):
+        subjects = storage.get(Subject, [each for entity in batch for each in entity.subjects])
         for entity in batch:
             made = corrections.on(Action.SET, [subjects[each] for each in entity.subjects if each in subjects])
             found += [(each, entity) for each in made if each.attribute in names]
     return found
 
 
-def _entity_batches(connection: sa.Connection, class_name: str) -> Iterator[tuple[StoredShelf, Collection[Entity]]]:
+def _entity_batches(
+    connection: sa.Connection, class_name: str
+) -> Iterator[tuple[SqlRecordStorage, Collection[Entity]]]:
     ids = connection.scalars(sa.select(entities.c.id).where(entities.c.page_class == class_name)).all()
     for batch in chunks(ids, BATCH):
-        shelf = StoredShelf(connection)
-        yield shelf, shelf.get(Entity, [int(each, 16) for each in batch]).values()
+        storage = SqlRecordStorage(connection)
+        yield storage, storage.get(Entity, [int(each, 16) for each in batch]).values()
 
 
 def _retyped(ontology: Ontology, correction: Correction, attribute: Attribute) -> Correction:

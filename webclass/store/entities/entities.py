@@ -15,12 +15,12 @@ from webclass.resolve.entities import Builder, Entity
 from webclass.resolve.hashing import shown_id
 from webclass.resolve.identity import OTHER_PAGE, identities
 from webclass.resolve.rows import inverses, rows_of
-from webclass.resolve.shelf import Shelf
+from webclass.resolve.storage import RecordStorage
 from webclass.resolve.subjects import Subject
 from webclass.store.database.database import Database
 from webclass.store.database.statements import among, select_among
 from webclass.store.entities.class_tables import STAMPS, class_tables, field_column
-from webclass.store.entities.shelf import StoredShelf
+from webclass.store.entities.storage import SqlRecordStorage
 from webclass.store.tables import entities as tables
 from webclass.store.tables.entities import aliases, entities
 from webclass.urls import address
@@ -117,7 +117,7 @@ def entities_at(connection: sa.Connection, ontology: Ontology, url: str) -> list
     keys = [identity.page_key(address(url)) for identity in identities(ontology).values()]
     holders = [
         (strength, shown_id(subject.entity))
-        for subject in StoredShelf(connection).find_all(Subject, keys)
+        for subject in SqlRecordStorage(connection).find_all(Subject, keys)
         for key, strength in subject.keys
         if key in keys and subject.entity
     ]
@@ -135,12 +135,12 @@ def first_ids(connection: sa.Connection, ids: Iterable[str]) -> dict[str, str]:
 
 def evidence(connection: sa.Connection, ontology: Ontology, entity_id: str) -> list[dict[str, Any]]:
     """Each value with the words that it came from. A correction has no source."""
-    shelf = StoredShelf(connection)
-    found = shelf.get(Entity, [int(each, 16) for each in class_of(connection, [entity_id])]).values()
+    storage = SqlRecordStorage(connection)
+    found = storage.get(Entity, [int(each, 16) for each in class_of(connection, [entity_id])]).values()
     shown = ("value", "source", "snippet", "confidence", "start", "end")
     return [
         {"attribute": name, "ordinal": ordinal} | {part: getattr(value, part) for part in shown}
-        for row in rows_of(shelf, identities(ontology), found)
+        for row in rows_of(storage, identities(ontology), found)
         for name, values in row.values.items()
         for ordinal, value in enumerate(values)
     ]
@@ -150,12 +150,12 @@ def overruled_values(
     connection: sa.Connection, ontology: Ontology, ids: Iterable[str]
 ) -> dict[str, dict[str, list[Any]]]:
     """For those of the entities that have corrections, what their pages say of each corrected attribute."""
-    shelf, known = StoredShelf(connection), identities(ontology)
-    uncorrected = Builder(shelf, known, Corrections(Shelf(), known))
+    storage, known = SqlRecordStorage(connection), identities(ontology)
+    uncorrected = Builder(storage, known, Corrections(RecordStorage(), known))
     found = {}
-    for entity in shelf.get(Entity, [int(each, 16) for each in ids]).values():
+    for entity in storage.get(Entity, [int(each, 16) for each in ids]).values():
         if entity.corrected:
-            subjects = list(shelf.get(Subject, entity.subjects).values())
+            subjects = list(storage.get(Subject, entity.subjects).values())
             uncorrected.expect(subjects)
             stated = uncorrected.build(Cluster(subjects, {}, entity.edition, id=entity.id)).values
             found[shown_id(entity.id)] = {

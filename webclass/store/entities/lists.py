@@ -24,7 +24,7 @@ from webclass.store.database.database import Database
 from webclass.store.database.schema import to_json
 from webclass.store.database.statements import upsert
 from webclass.store.entities import digests
-from webclass.store.entities.shelf import StoredShelf
+from webclass.store.entities.storage import SqlRecordStorage
 from webclass.store.tables.lists import lists
 
 
@@ -82,12 +82,12 @@ def save_list(database: Database, source: ListSource, columns: Sequence[ListColu
 
 def own_reading(connection: sa.Connection, entity_id: str) -> tuple[Entity, Cells, list[Claim]] | None:
     """An entity that has pages of its own, the values that they or the user give, and all that they claim."""
-    shelf = StoredShelf(connection)
-    entity = shelf.get(Entity, [number := int(entity_id, 16)]).get(number)
+    storage = SqlRecordStorage(connection)
+    entity = storage.get(Entity, [number := int(entity_id, 16)]).get(number)
     if not (entity and entity.url):
         return None
-    subjects = [each for each in shelf.get(Subject, entity.subjects).values() if each.url]
-    claims = [claim for each in subjects for source in sources_of(shelf, each) for claim in source.claims]
+    subjects = [each for each in storage.get(Subject, entity.subjects).values() if each.url]
+    claims = [claim for each in subjects for source in sources_of(storage, each) for claim in source.claims]
     return entity, own_values(entity.values, subjects), claims
 
 

@@ -23,7 +23,7 @@ from webclass.store.database.migrations import meta, read_meta
 from webclass.store.database.schema import to_json
 from webclass.store.database.statements import upsert
 from webclass.store.entities.conversion import convert, corrections_of, rebuild_rows
-from webclass.store.entities.shelf import StoredShelf
+from webclass.store.entities.storage import SqlRecordStorage
 from webclass.store.tables.entities import entities, history
 from webclass.store.tables.teaching import labels
 
@@ -108,9 +108,9 @@ def drop(database: Database, old: str) -> None:
     """Gives up the rows and labels of a class, or the corrections and labelled values of a CLASS.ATTRIBUTE."""
     with _forgetting(database, old) as (connection, name, key):
         if key:
-            shelf, made = StoredShelf(connection), corrections_of(connection, database.ontology, name, [key])
-            shelf.put(Correction, {correction.id: None for correction, _ in made})
-            shelf.save()
+            storage, made = SqlRecordStorage(connection), corrections_of(connection, database.ontology, name, [key])
+            storage.put(Correction, {correction.id: None for correction, _ in made})
+            storage.save()
             _rename_labelled(connection, name, key, None)
         else:
             connection.execute(sa.table(name).delete())

@@ -13,7 +13,7 @@ from webclass.resolve.intake import Event, News
 from webclass.sites.profiles import Profile, Statement
 from webclass.store.database.database import Database
 from webclass.store.entities.rows import write_rows
-from webclass.store.entities.shelf import StoredShelf
+from webclass.store.entities.storage import SqlRecordStorage
 from webclass.store.tables.entities import pending
 
 BATCH = 500
@@ -49,10 +49,10 @@ def _resolve_some(database: Database, most: int) -> int:
     with database.write() as connection:
         waiting = connection.execute(_WAITING, {"most": most}).all()
         if waiting:
-            shelf = StoredShelf(connection)
+            storage = SqlRecordStorage(connection)
             try:
-                outcome = resolve(shelf, database.ontology, list(map(_news, waiting)))
-                shelf.save()
+                outcome = resolve(storage, database.ontology, list(map(_news, waiting)))
+                storage.save()
                 write_rows(connection, database.ontology, outcome, max(time.time(), waiting[-1].at))
             except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, sa.exc.DataError) as error:
                 raise _Unresolvable(waiting) from error

@@ -15,7 +15,7 @@ from webclass.resolve.subjects import Subject
 from webclass.store.database.database import Database
 from webclass.store.database.statements import chunks
 from webclass.store.entities.class_tables import class_tables, has_column
-from webclass.store.entities.shelf import StoredShelf
+from webclass.store.entities.storage import SqlRecordStorage
 from webclass.store.tables.entities import entities
 
 JUST_PASSED = timedelta(days=7)  # extensions are often announced after the deadline
@@ -46,9 +46,9 @@ def near_dates(database: Database, today: date, days: int = 30) -> Iterator[tupl
                 ):
                     near[int(number, 16)] = min(day, near.get(int(number, 16), day))
         for chunk in chunks(near, 500):
-            shelf = StoredShelf(connection)
-            subjects = [each for entity in shelf.get(Entity, chunk).values() for each in entity.subjects]
-            for subject in shelf.get(Subject, subjects).values():
+            storage = SqlRecordStorage(connection)
+            subjects = [each for entity in storage.get(Entity, chunk).values() for each in entity.subjects]
+            for subject in storage.get(Subject, subjects).values():
                 found += [
                     (url, near[subject.entity]) for url, _, _ in subject.pages if subject.url and not subject.gone
                 ]

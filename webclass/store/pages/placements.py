@@ -13,7 +13,7 @@ from webclass.resolve.kinds import final_kinds
 from webclass.sites.profiles import Profile
 from webclass.sites.reasons import SiteReasons, site_reasons
 from webclass.store.database.database import Database
-from webclass.store.entities.shelf import StoredShelf
+from webclass.store.entities.storage import SqlRecordStorage
 from webclass.store.tables.observed import pages
 
 UNREAD = (Kind.DISALLOWED, Kind.UNREACHABLE)
@@ -21,16 +21,16 @@ UNREAD = (Kind.DISALLOWED, Kind.UNREACHABLE)
 
 def placed(connection: sa.Connection, urls: Collection[str]) -> dict[str, tuple[str, str | None]]:
     """The kind and class of each of these pages that resolution knows."""
-    shelf = StoredShelf(connection)
+    storage = SqlRecordStorage(connection)
     ids = {url: page_id(url) for url in urls}
-    kinds = final_kinds(shelf, shelf.get(Profile, ids.values()).values())
+    kinds = final_kinds(storage, storage.get(Profile, ids.values()).values())
     return {url: kinds[number] for url, number in ids.items() if number in kinds}
 
 
 def reasons_for_place(connection: sa.Connection, ontology: Ontology, url: str) -> SiteReasons | None:
-    shelf = StoredShelf(connection)
-    page = shelf.get(Profile, [page_id(url)]).get(page_id(url))
-    return site_reasons(shelf, page, site_decisions(ontology, ())) if page else None
+    storage = SqlRecordStorage(connection)
+    page = storage.get(Profile, [page_id(url)]).get(page_id(url))
+    return site_reasons(storage, page, site_decisions(ontology, ())) if page else None
 
 
 def iter_pages(database: Database) -> Iterator[dict[str, Any]]:

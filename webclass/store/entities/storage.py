@@ -1,4 +1,4 @@
-"""Resolution's shelf, in the database."""
+"""Resolution's records, in the database."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from webclass.resolve.corrections import Correction
 from webclass.resolve.entities import Citation, Entity
-from webclass.resolve.shelf import Kept, Posting, Record, Shelf
+from webclass.resolve.storage import AnyRecord, Posting, Record, RecordStorage
 from webclass.resolve.subjects import Subject
 from webclass.sites.profiles import Profile, Statement
 from webclass.store.database.statements import among, chunks, execute_many, select_among, upsert
@@ -31,7 +31,7 @@ _SOME_MEMBERS = _MEMBERS.limit(sa.bindparam("most"))
 _UNPOST = postings.delete().where(*(column == sa.bindparam(column.name) for column in postings.c))
 
 
-class StoredShelf(Shelf):
+class SqlRecordStorage(RecordStorage):
     """Good for one transaction. It reads each record once, and writes them on `save`."""
 
     def __init__(self, connection: sa.Connection) -> None:
@@ -69,7 +69,7 @@ class StoredShelf(Shelf):
                 self._connection.execute(_DROP[kind], {"among": chunk})
         self.replaced.clear()
 
-    def _load(self, kind: type[Kept], ids: Collection[int]) -> dict[int, Kept]:
+    def _load(self, kind: type[AnyRecord], ids: Collection[int]) -> dict[int, AnyRecord]:
         return {number: kind.load(number, data) for number, data in select_among(self._connection, _LOAD[kind], ids)}
 
     def _repost(self, added: Collection[Posting], removed: Collection[Posting]) -> None:
