@@ -29,8 +29,7 @@ accuracy: $(VENV)/.installed
 	$(BIN)/python benchmarks/accuracy.py --corpus $(CORPUS) --public $(PUBLIC)
 
 bench: $(VENV)/.installed-dev
-	$(BIN)/python -m pip install --quiet --editable '.[bench]'
-	$(BIN)/python benchmarks/speed --corpus $(CORPUS) --public $(PUBLIC) $(ARGS)
+	$(BIN)/python benchmarks/speed --corpus $(CORPUS) $(ARGS)
 
 docs: $(VENV)/.installed
 	$(BIN)/python docs/write_vocabulary.py

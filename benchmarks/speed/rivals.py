@@ -1,4 +1,8 @@
-"""The spiders that a user would otherwise write: python rivals.py bare|assembled|redis SEEDS [NAME=VALUE…]"""
+"""The spiders that a user would otherwise write.
+
+python rivals.py bare|assembled|redis SEEDS [NAME=VALUE…]
+python rivals.py replaying WARC [NAME=VALUE…]
+"""
 
 import pickle
 import sys
@@ -8,6 +12,8 @@ from scrapy import Request
 from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.linkextractors import LinkExtractor
 from scrapy.spiders import CrawlSpider, Rule
+
+from webclass.fetch.archive import open_archive
 
 
 class Bare(CrawlSpider):
@@ -53,7 +59,7 @@ class Understanding:
 
 def main():
     name, seeds, *assignments = sys.argv[1:]
-    urls = Path(seeds).read_text(encoding="utf-8").split()
+    urls = open_archive([seeds]).urls if name == "replaying" else Path(seeds).read_text(encoding="utf-8").split()
     settings = {
         "FEEDS": {"items.jsonl": {"format": "jsonlines"}},
         "CLOSESPIDER_PAGECOUNT": len(urls),
@@ -70,6 +76,9 @@ def main():
         settings["SCHEDULER"] = "scrapy_redis.scheduler.Scheduler"
         settings["DUPEFILTER_CLASS"] = "scrapy_redis.dupefilter.RFPDupeFilter"
         settings["SCHEDULER_PERSIST"] = True
+    if name == "replaying":
+        settings["DOWNLOAD_HANDLERS"] = dict.fromkeys(("http", "https"), "webclass.fetch.handlers.ArchiveHandler")
+        settings["WEBCLASS_ARCHIVE"] = [seeds]
     process = AsyncCrawlerProcess(settings)
     process.crawl(Assembled if name == "assembled" else Bare, start_urls=urls)
     process.start()
