@@ -9,8 +9,8 @@ from pathlib import Path
 
 from corpus import SHARED, labels, pages
 
+from webclass.forms.classifier import form_classifier
 from webclass.forms.parsing import read_forms
-from webclass.forms.purposes import purposes_of
 from webclass.knowledge import load_ontology
 from webclass.reading import read
 
@@ -30,7 +30,7 @@ def main():
     parser.add_argument("--public", type=Path, default=SHARED / "public")
     parser.add_argument("--misses", action="store_true", help="print the mistakes of the learn part")
     options = parser.parse_args()
-    purposes, archive = purposes_of(load_ontology([])), pages(options.public / "forms.warc.gz")
+    purposes, archive = form_classifier(load_ontology([])), pages(options.public / "forms.warc.gz")
     counts = Counter()
     for page in labels(options.public / "forms.labels.jsonl"):
         if page["part"] != options.part:

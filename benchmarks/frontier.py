@@ -19,7 +19,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 
 from support.services import Postgres, Redis
 from webclass.classify.verdict import Kind, Verdict
-from webclass.crawling.run.options import Options
+from webclass.crawling.run.options import CrawlOptions
 from webclass.crawling.worker.crawl_store import Batch, CrawlStore
 from webclass.hints.hint import Hint
 from webclass.knowledge import load_ontology
@@ -61,7 +61,7 @@ def measure(size, shared):
             location, settings = postgres.new_database(), {"REDIS_URL": redis.url}
             servers = [redis.process.pid, int((postgres.folder / "data" / "postmaster.pid").read_text().split()[0])]
         database = stack.enter_context(open_database(location, load_ontology()))
-        store = CrawlStore(database, Settings(settings), Options(("cfp",), shared=shared), "benchmark")
+        store = CrawlStore(database, Settings(settings), CrawlOptions(("cfp",), shared=shared), "benchmark")
         store.open_run()
         store.lease(["cfp"], 1)  # ends the refill with which a crawl starts
         urls = (f"https://host{number // URLS_PER_HOST}.example/events/page{number}" for number in range(size))

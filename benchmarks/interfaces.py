@@ -12,22 +12,24 @@ from pathlib import Path
 
 from corpus import SHARED
 
-from webclass.forms.matching import Matcher
-from webclass.forms.model import Field, Option
+from webclass.forms.matching import FieldMatcher
+from webclass.forms.model import FormField, Option
 from webclass.forms.profiles import profiler_of
 from webclass.knowledge import load_ontology
 
 
 def fields(form):
     return [
-        Field(each["name"], each["type"], each["label"], tuple(Option(o["value"], o["text"]) for o in each["options"]))
+        FormField(
+            each["name"], each["type"], each["label"], tuple(Option(o["value"], o["text"]) for o in each["options"])
+        )
         for each in form["fields"]
     ]
 
 
 def matched(pair, profiler):
     left, right = ([profiler.of_fields(fields(form)) for form in pair[side]["forms"]] for side in "ab")
-    matches = Matcher(left + right, profiler.opposed).match(
+    matches = FieldMatcher(left + right, profiler.opposed).match(
         *([each for form in side for each in form] for side in (left, right))
     )
     return {(match.left, match.right) for match in matches}

@@ -19,7 +19,7 @@ from webclass.analysis import Analyser, Analysis
 from webclass.classify.classifier import Classifier
 from webclass.classify.model import dump_models
 from webclass.knowledge import load_ontology
-from webclass.learn.training import Lesson, train_shipped
+from webclass.learn.training import LabelledPage, train_shipped
 from webclass.reading import Unreadable, read
 from webclass.resolve.digest import digest, pointer
 from webclass.resolve.engine import site_decisions
@@ -44,7 +44,7 @@ def material(folder, public, rules, before_fold=lambda fold: None):
             profile = rules.profile(findings)
             pages.append((page, profile))
             if page.label and page.taught:
-                taught.append((page.fold, Lesson(profile, lessons.with_class(page.label, profile, rules))))
+                taught.append((page.fold, LabelledPage(profile, lessons.with_class(page.label, profile, rules))))
     for source, count in Counter(page.source for page, _ in pages).items():
         print(f"{source}: {count} pages of {len({page.site for page, _ in pages if page.source == source})} hosts")
     digests = []

@@ -16,7 +16,7 @@ import corpus
 from commands import Workspace
 from warcio import ArchiveIterator, WARCWriter
 
-from webclass.learn.scoring import Confusion
+from webclass.learn.metrics import Confusion
 
 ONTOLOGY = Path(__file__).resolve().with_name("webkb.ttl")
 UNIVERSITIES = ("cornell", "texas", "washington", "wisconsin")

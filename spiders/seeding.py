@@ -11,15 +11,15 @@ from scrapy.crawler import Crawler
 from webclass.errors import UserError
 from webclass.fetch.direct import DirectClient
 from webclass.fetch.handlers import scrapy_lookup
-from webclass.fetch.scope import Scope
+from webclass.fetch.scope import CrawlScope
 from webclass.fetch.setting_reader import SettingReader
-from webclass.forms.harvesting import Harvester
+from webclass.forms.harvester import Harvester
 from webclass.hints.hint import AS_GOOD_AS_A_RESULT, SEARCH_PRIORITY, Hint
 from webclass.knowledge import PageClass
 from webclass.seeds.catalogues import ListReader
 from webclass.seeds.engines import chosen_engines, is_users_own, uses_starting_lists
 from webclass.seeds.files import Seed
-from webclass.seeds.queries import Wanted, starting_lists
+from webclass.seeds.queries import WantedEntity, starting_lists
 from webclass.seeds.searching import Searcher
 from webclass.store import Database
 from webclass.store.entities.resolution import resolve_pending
@@ -41,7 +41,7 @@ class Seeding:
         query: str = "",
         names: Sequence[Seed] = (),
         seeded: bool = False,
-        scope: Scope | None = None,
+        scope: CrawlScope | None = None,
     ) -> None:
         """A crawl that is `seeded` asks engines only for its `query` and for the `names` among its seeds.
 
@@ -58,7 +58,9 @@ class Seeding:
         self._has_engines = bool(engines)
         self._client = DirectClient(crawler.settings, scrapy_lookup)
         topic = None if seeded else self._topic
-        self._kept_lists = ListReader(database, self._client, crawler.settings, page_class, topic, scope or Scope())
+        self._kept_lists = ListReader(
+            database, self._client, crawler.settings, page_class, topic, scope or CrawlScope()
+        )
         self.trusted_urls = [engine.endpoint for engine in engines] + sorted(self._kept_lists.given)
         self.trusted_urls += [hint.url for hint in self._lists if is_users_own(hint.url)]
         self._searcher = Searcher(database, self._client, page_class, engines, options)
@@ -72,7 +74,7 @@ class Seeding:
 
     @property
     def failures(self) -> list[str]:
-        engines = [f"{engine}: {reason}" for engine, reason in self._searcher.troubles.given_up.items()]
+        engines = [f"{engine}: {reason}" for engine, reason in self._searcher.engine_failures.given_up.items()]
         return self._kept_lists.failures + engines
 
     def starting_hints(self) -> list[Hint]:
@@ -122,16 +124,16 @@ class Seeding:
         database, name = self._database, self._page_class.name
         resolve_pending(database)
         editions = [
-            Wanted("", "", each.query, is_edition=True)
+            WantedEntity("", "", each.query, is_edition=True)
             for each in follow_ups.next_editions(database, name, date.today())
         ]
         named = [
-            Wanted(each.name, each.context, each.query)
+            WantedEntity(each.name, each.context, each.query)
             for each in follow_ups.unlinked(database, name, FOLLOW_UPS_AT_ONCE)
         ]
         self._searcher.add_names(editions + named)
 
 
-def _wanted(seed: Seed) -> Wanted:
+def _wanted(seed: Seed) -> WantedEntity:
     name, affiliation = seed.said["name"], seed.said.get("affiliation", "")
-    return Wanted(name, affiliation, f'"{name}" {affiliation}'.strip())
+    return WantedEntity(name, affiliation, f'"{name}" {affiliation}'.strip())

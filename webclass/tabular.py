@@ -22,7 +22,7 @@ Columns = Mapping[str, Collection[str]]
 
 
 @dataclass(frozen=True)
-class Row:
+class TableRow:
     path: str
     line: int
     cells: Mapping[str, str]  # by column name, stripped
@@ -37,7 +37,7 @@ class Row:
 @dataclass(frozen=True)
 class Table:
     columns: list[str]
-    rows: list[Row]
+    rows: list[TableRow]
     headings: list[str]  # the columns as the file spells them
     separator: str
     header_line: int
@@ -114,7 +114,7 @@ def parse_table(
     return table
 
 
-def _rows(text: str, path: str, table: Table) -> Iterator[Row]:
+def _rows(text: str, path: str, table: Table) -> Iterator[TableRow]:
     width, line = len(table.columns), table.header_line
     try:
         for line, cells in _records(text, table.separator, strict=True, after=table.header_line):
@@ -122,7 +122,7 @@ def _rows(text: str, path: str, table: Table) -> Iterator[Row]:
                 continue
             if width == 1:
                 cells = [table.separator.join(cells).strip(SEPARATORS)]
-            row = Row(path, line, _by_column(table.columns, cells))
+            row = TableRow(path, line, _by_column(table.columns, cells))
             if any(cells[width:]):
                 raise row.error(f"more cells than the header's {width}; put quotes round any with {table.separator!r}")
             yield row

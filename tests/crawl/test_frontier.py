@@ -7,7 +7,7 @@ import pytest
 from scrapy.settings import Settings
 
 from webclass.classify.verdict import Kind, Verdict
-from webclass.crawling.run.options import Options
+from webclass.crawling.run.options import CrawlOptions
 from webclass.crawling.worker.crawl_store import Batch, CrawlStore
 from webclass.errors import UserError
 from webclass.frontier import shared
@@ -28,7 +28,7 @@ def join(request, database):
 
     def joined(on=database, **options):
         settings = Settings({"REDIS_URL": redis and redis.url})
-        store = CrawlStore(on, settings, Options(**{"classes": CLASSES, "shared": bool(redis), **options}), "run")
+        store = CrawlStore(on, settings, CrawlOptions(**{"classes": CLASSES, "shared": bool(redis), **options}), "run")
         store.open_run()
         return store
 

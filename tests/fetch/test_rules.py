@@ -11,7 +11,7 @@ from webclass.classify.barriers import barrier
 from webclass.errors import UserError
 from webclass.fetch.addresses import web_url
 from webclass.fetch.robots import MAX_ROBOTS_BYTES, page_directives, parse_robots, retry_after, robots_text
-from webclass.fetch.scope import Scope
+from webclass.fetch.scope import CrawlScope
 from webclass.fetch.settings import user_agent
 from webclass.fetch.traps import trap
 
@@ -140,7 +140,7 @@ def test_ordinary_addresses_are_no_traps(path):
 def test_any_link_can_be_tested(text):
     if url := web_url(text, SITE):
         assert isinstance(trap(url), str | None)
-        assert Scope(allow=["*"]).refusal(url) is None
+        assert CrawlScope(allow=["*"]).refusal(url) is None
 
 
 @pytest.mark.parametrize(
@@ -157,19 +157,19 @@ def test_any_link_can_be_tested(text):
 )
 def test_scope_rules(rule, inside, outside):
     for url in inside + outside:
-        assert Scope(deny=[rule]).denies(f"http://{url}") == (url in inside)
-        assert (Scope(allow=[rule]).refusal(f"http://{url}") is None) == (url in inside)
+        assert CrawlScope(deny=[rule]).denies(f"http://{url}") == (url in inside)
+        assert (CrawlScope(allow=[rule]).refusal(f"http://{url}") is None) == (url in inside)
 
 
 def test_staying_on_seeds_is_widened_by_allow_and_narrowed_by_deny():
-    scope = Scope(["b.example"], ["a.example/x"], stay_on_seeds=True, seeds=["https://www.a.example/start"])
+    scope = CrawlScope(["b.example"], ["a.example/x"], stay_on_seeds=True, seeds=["https://www.a.example/start"])
     urls = ["http://a.example/", "https://b.example/", "https://a.example/x", "https://c.example/"]
     assert [scope.refusal(url) is None for url in urls] == [True, True, False, False]
 
 
 def test_a_regular_expression_is_no_rule():
     with pytest.raises(UserError, match="--deny"):
-        Scope(deny=[r"^a\.example$"])
+        CrawlScope(deny=[r"^a\.example$"])
 
 
 @pytest.mark.parametrize(

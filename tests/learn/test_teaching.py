@@ -8,7 +8,7 @@ from webclass.classify.model import Features, dump_models, parse_models
 from webclass.classify.teaching import Label
 from webclass.classify.verdict import Kind
 from webclass.knowledge import load_ontology
-from webclass.learn.fitting import Example, Recipe, fit
+from webclass.learn.fitting import Hyperparameters, TrainingExample, fit
 from webclass.learn.labelling import label_page
 from webclass.store.curation.teaching import load_teaching, save_training
 
@@ -61,7 +61,7 @@ def test_worse_models_do_not_replace_the_old(webclass, monkeypatch):
 
     old = in_use()
     webclass("label", "--from", labels(range(12, 16)))
-    monkeypatch.setattr("webclass.learn.training.TAUGHT", Recipe({}, number_scale=0))  # blind to the page
+    monkeypatch.setattr("webclass.learn.training.TAUGHT", Hyperparameters({}, number_scale=0))  # blind to the page
     assert "That is worse, so your old models stay in use" in webclass("train")
     assert in_use() == old
     webclass("train", "--force")
@@ -193,8 +193,10 @@ def test_nothing_to_learn_from_is_said(webclass):
 
 def _model():
     sure = {"a": 0.5, "b": 0.5}
-    examples = [Example(f"s{n}", sure, Features({"w": {"ab"[n % 2], f"only{n}"}}), "ab"[n % 2]) for n in range(20)]
-    return fit(examples, Recipe({"w": 1.0}))
+    examples = [
+        TrainingExample(f"s{n}", sure, Features({"w": {"ab"[n % 2], f"only{n}"}}), "ab"[n % 2]) for n in range(20)
+    ]
+    return fit(examples, Hyperparameters({"w": 1.0}))
 
 
 def test_a_model_keeps_no_word_of_one_site_and_tolerates_a_changed_ontology():

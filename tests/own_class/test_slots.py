@@ -9,9 +9,9 @@ from webclass.analysis import Analyser
 from webclass.classify.teaching import Teaching
 from webclass.knowledge import load_ontology
 from webclass.knowledge.drafting import draft
-from webclass.sites.learning.learner import Learner
+from webclass.sites.learning.inputs import SiteInputs, UserExample
+from webclass.sites.learning.learner import SiteLearner
 from webclass.sites.learning.pages import SitePages
-from webclass.sites.learning.sources import Lesson, Sources
 
 SITE = "https://shop.example"
 COLUMNS = "title teacher company city price area start_date:date deadline:date topics:list fee:money finish".split()
@@ -39,19 +39,19 @@ def site_of(detail, card=CARD, frame="<ul>{}</ul>", items=ITEMS):
     return pages | {f"{SITE}/all": frame.format("".join(card.format(**each) for each in items))}
 
 
-def learned(ontology, pages, seed="/all", lessons=(), before=()):
+def learned(ontology, pages, seed="/all", examples=(), before=()):
     stored = SitePages(
         ontology, "shop.example", list(pages), lambda url: [raw(pages[url], url)] if url in pages else []
     )
-    return Learner(
-        ontology.classes["course"], stored, Sources([SITE + seed], lessons=list(lessons), before=before)
+    return SiteLearner(
+        ontology.classes["course"], stored, SiteInputs([SITE + seed], user_examples=list(examples), before=before)
     ).groups()
 
 
 def cells(ontology, pages, column, example=None):
     """Of each item in turn: what its page says, or else its record."""
-    lessons = [Lesson(f"{SITE}/c/3", {column: [example]})] if example else []
-    analyser = Analyser(ontology, Teaching(groups={"shop.example": learned(ontology, pages, lessons=lessons)}))
+    examples = [UserExample(f"{SITE}/c/3", {column: [example]})] if example else []
+    analyser = Analyser(ontology, Teaching(groups={"shop.example": learned(ontology, pages, examples=examples)}))
     listed = analyser.analyse(raw(pages[f"{SITE}/all"], f"{SITE}/all")).claims
     found = []
     for number, url in enumerate((f"{SITE}/c/{each['n']}" for each in ITEMS), 1):

@@ -163,7 +163,7 @@ def test_bibtex_export_parts_names_and_braces_bodies(ontology, tmp_path):
     out = io.StringIO()
     with open_database(tmp_path / "papers.db", ontology) as database:
         store(database, Web(ontology).page("https://a.test/", "paper", title=TITLE, authors=authors))
-        subject = exports.Subject("paper", ontology.classes["paper"], database)
+        subject = exports.ExportInfo("paper", ontology.classes["paper"], database)
         exports.write("bibtex", iter_entities(database, "paper"), out, subject)
     expected = "Ruiz Soler, Ana and Ott, Jr., Max and van Roy, III, Eve and Bo Chen and {SANDS Collaboration}"
     assert f"author = {{{expected}}}," in out.getvalue()

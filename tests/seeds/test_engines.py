@@ -15,10 +15,10 @@ from support.web import Reply, Shell, Site, redirect
 from webclass.errors import UserError
 from webclass.fetch.direct import DirectClient
 from webclass.fetch.setting_reader import SettingReader
-from webclass.seeds.asking import EngineError, Result, ask_engine
 from webclass.seeds.corroboration import likely_results
+from webclass.seeds.engine_client import EngineError, SearchResult, ask_engine
 from webclass.seeds.engines import chosen_engines
-from webclass.seeds.queries import Wanted, topic_searches
+from webclass.seeds.queries import WantedEntity, topic_searches
 from webclass.seeds.searching import Searcher
 from webclass.store import open_database
 from webclass.store.frontier import searches
@@ -126,7 +126,7 @@ def ask(ontology, site, name, answer):
 def test_each_engine_is_asked_and_read(ontology, site, name):
     _, expected, full, empty = ENGINES[name]
     answer = ask(ontology, site, name, reply(full))
-    assert (answer.results, answer.last) == ([Result(LINK, "Found")], False)
+    assert (answer.results, answer.last) == ([SearchResult(LINK, "Found")], False)
     assert expected.items() <= (asked(site.log[0]) | site.log[0].headers).items()
     answer = ask(ontology, site, name, reply(empty))
     assert (answer.results, answer.last) == ([], True)
@@ -240,12 +240,12 @@ def test_an_answer_to_another_class_does_not_shorten_the_wait_that_an_engine_ask
 
 def test_results_for_a_name_must_bear_it_and_its_affiliation_is_preferred(ontology):
     results = [
-        Result("https://a.example/", "Wei Chen", "University of Lakeside"),
-        Result("https://b.example/", "Wei Wang", "University of Hilltop"),
-        Result("https://lakeside.example/~ww/", "Wang, Wei"),
+        SearchResult("https://a.example/", "Wei Chen", "University of Lakeside"),
+        SearchResult("https://b.example/", "Wei Wang", "University of Hilltop"),
+        SearchResult("https://lakeside.example/~ww/", "Wang, Wei"),
     ]
-    assert likely_results(results, Wanted("Wei Wang", "University of Lakeside", ""), ontology) == results[2:]
-    assert likely_results(results, Wanted("Wei Wang", "", ""), ontology) == results[1:]
+    assert likely_results(results, WantedEntity("Wei Wang", "University of Lakeside", ""), ontology) == results[2:]
+    assert likely_results(results, WantedEntity("Wei Wang", "", ""), ontology) == results[1:]
 
 
 YEAR = date.today().year + 1

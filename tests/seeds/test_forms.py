@@ -6,14 +6,14 @@ from hypothesis import strategies as st
 
 from support.pages import raw
 from webclass.fetch.posts import AllowedPosts
-from webclass.forms.answers import read_answer
+from webclass.forms.classifier import form_classifier
+from webclass.forms.comparing import FormComparer
 from webclass.forms.finding import searchable_forms
-from webclass.forms.groups import FormComparer
+from webclass.forms.mapping import field_mapping, matcher_for, why_not_submitted
 from webclass.forms.matching import Mass
 from webclass.forms.model import Form
 from webclass.forms.parsing import read_forms
-from webclass.forms.purposes import purposes_of
-from webclass.forms.sources import field_mapping, matcher_for, obstacle
+from webclass.forms.result_pages import read_result_page
 from webclass.reading import read
 
 URL = "https://site.example/lib/"
@@ -60,7 +60,7 @@ def test_a_submission_is_what_a_browser_sends():
     ],
 )
 def test_search_forms_are_used(ontology, html):
-    assert obstacle(form(html), URL, AllowedPosts([]), ontology) is None
+    assert why_not_submitted(form(html), URL, AllowedPosts([]), ontology) is None
 
 
 @pytest.mark.parametrize(
@@ -79,15 +79,17 @@ def test_search_forms_are_used(ontology, html):
 )
 def test_other_forms_are_never_submitted_even_if_the_user_names_them(ontology, inside):
     for method in ("GET", "POST"):
-        assert obstacle(form(f"<form method={method}>{inside}</form>"), URL, AllowedPosts([URL]), ontology)
+        assert why_not_submitted(form(f"<form method={method}>{inside}</form>"), URL, AllowedPosts([URL]), ontology)
 
 
 def test_a_post_form_needs_naming_and_another_sites_form_is_left_alone(ontology):
     post = form("<form method=post action=/find><input name=q><button>Search</button></form>")
-    assert "WEBCLASS_POST_FORMS=https://site.example/find" in obstacle(post, URL, AllowedPosts([URL]), ontology)
-    assert obstacle(post, URL, AllowedPosts(["site.example/find"]), ontology) is None
+    assert "WEBCLASS_POST_FORMS=https://site.example/find" in why_not_submitted(
+        post, URL, AllowedPosts([URL]), ontology
+    )
+    assert why_not_submitted(post, URL, AllowedPosts(["site.example/find"]), ontology) is None
     elsewhere = form("<form action=https://engine.test/search><input name=q></form>")
-    assert "another site" in obstacle(elsewhere, URL, AllowedPosts([]), ontology)
+    assert "another site" in why_not_submitted(elsewhere, URL, AllowedPosts([]), ontology)
 
 
 def test_a_form_has_one_id_on_all_its_pages(ontology):
@@ -108,7 +110,7 @@ TAGS += ["input type=radio name", "input form", "input name=q", "label for", "ba
 def test_any_markup_can_be_read(ontology, tags):
     tree = read(raw("<p>x" + "".join(f"<{tag}>" for tag in tags))).tree
     for each in read_forms(tree, URL):
-        assert purposes_of(ontology).is_safe(each) in (True, False)
+        assert form_classifier(ontology).is_safe(each) in (True, False)
         assert Form.from_json(each.to_json()) == each
 
 
@@ -157,8 +159,10 @@ def test_results_are_told_from_furniture_paging_and_facets(ontology):
     html = """<nav><a href=/about>About</a></nav><a href=/help>Help</a> <p>10 results</p>
         <a href="/lib/?id=7"><img></a><a href="/lib/?id=7">A paper</a> <a href="/lib/?q=x&sort=date">By date</a>
         <a href="/lib/?q=x&p=2">2</a> <a href="/lib/?q=x&p=3">3</a>"""
-    page = read_answer(raw(html, URL + "?q=x"), form("<form><input name=q></form>"), ontology, {"site.example/help"})
+    page = read_result_page(
+        raw(html, URL + "?q=x"), form("<form><input name=q></form>"), ontology, {"site.example/help"}
+    )
     assert [(link.url, link.text) for link in page.results] == [(URL + "?id=7", "A paper")]
     assert (page.next_url, page.denies) == (URL + "?q=x&p=2", False)
     closed = raw(f"<meta name=robots content=nofollow>{html}", URL + "?q=x")
-    assert read_answer(closed, form("<form><input name=q></form>"), ontology).results == []
+    assert read_result_page(closed, form("<form><input name=q></form>"), ontology).results == []

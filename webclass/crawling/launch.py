@@ -11,7 +11,7 @@ from scrapy.utils.log import configure_logging
 from webclass.config import project_settings
 from webclass.crawling import settings as own_settings
 from webclass.crawling.run.job import Job
-from webclass.crawling.run.report import Report
+from webclass.crawling.run.report import CrawlReport
 from webclass.crawling.run.supervisor import Supervisor
 from webclass.errors import UserError
 
@@ -23,7 +23,7 @@ def crawl(
     settings: Mapping[str, Any] | None = None,
     workers: int = 1,
     progress: Callable[[Job], None] = lambda job: None,
-) -> Report:
+) -> CrawlReport:
     """Crawls until the queues are empty or a budget is spent. Like any Scrapy crawl, it runs once in a process.
 
     With no classes it runs them all. `progress` is called about once a second.

@@ -9,7 +9,7 @@ from webclass.extract.claims import Claim
 from webclass.knowledge import Ontology
 from webclass.reading import Region
 from webclass.sites.groups import Group, is_open
-from webclass.sites.wrappers.applying import SURE, Wrapped
+from webclass.sites.wrappers.applying import SURE, WrapperResults
 from webclass.sites.wrappers.wrapper import Wrapper, wrappers_for, wrappers_of
 from webclass.urls import address
 from webclass.values.findings import Findings
@@ -28,8 +28,8 @@ class SiteReading:
 
     def __init__(self, findings: Findings, groups: Sequence[Group]) -> None:
         self._findings, self._groups, self._address = findings, groups, address(findings.document.url)
-        self._written = Wrapped(findings, wrappers_for(findings.ontology, findings.document.url))
-        self._learned = Wrapped(findings, ())
+        self._written = WrapperResults(findings, wrappers_for(findings.ontology, findings.document.url))
+        self._learned = WrapperResults(findings, ())
         self._give(self._written)
 
     def judge(self, alone: Verdict) -> Verdict:
@@ -88,7 +88,7 @@ class SiteReading:
         if not group.resembles(self._findings.document):
             return False
         own = [each for each in group.wrappers if not each.records and each.is_usual]
-        filled = Wrapped(self._findings, own).values[group.page_class].keys()
+        filled = WrapperResults(self._findings, own).values[group.page_class].keys()
         labelled = {each.attribute for each in own if each.selection.label}
         return 2 * len(labelled & filled) >= len(labelled) and 2 * len(filled) > len({each.attribute for each in own})
 
@@ -110,7 +110,7 @@ class SiteReading:
 
     def _read(self, group: Group, in_records: bool) -> None:
         own = [each for each in group.wrappers if bool(each.records) is in_records]
-        self._learned = Wrapped(self._findings, own)
+        self._learned = WrapperResults(self._findings, own)
         self._give(self._learned)
         # A finder would only guess at what the list's record has, or at a name that the page's own slot lacks.
         listed = {each.attribute for each in group.wrappers} - {each.attribute for each in own}
@@ -122,12 +122,12 @@ class SiteReading:
         for name in listed | checked:
             self._findings.give(self._findings.ontology.classes[group.page_class].attributes[name], [])
 
-    def _give(self, reading: Wrapped) -> None:
+    def _give(self, reading: WrapperResults) -> None:
         for name, values in reading.values.items():
             for attribute, candidates in values.items():
                 self._findings.give(self._findings.ontology.classes[name].attributes[attribute], candidates)
 
-    def _claims(self, reading: Wrapped) -> Iterator[Claim]:
+    def _claims(self, reading: WrapperResults) -> Iterator[Claim]:
         document = self._findings.document
         for name, records in reading.records.items():
             for number, values in enumerate(records, 1):

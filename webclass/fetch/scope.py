@@ -8,10 +8,10 @@ from webclass.fetch.addresses import web_url
 from webclass.urls import host_name, host_of, site_of
 
 
-class Scope:
+class CrawlScope:
     """A rule is a host or domain, which takes in its subdomains, perhaps with a port and a path prefix; * is any text.
 
-    >>> scope = Scope(allow=["edu", "a.example/2027"], deny=["spam.edu"])
+    >>> scope = CrawlScope(allow=["edu", "a.example/2027"], deny=["spam.edu"])
     >>> [scope.refusal(url) for url in ("https://cs.mit.edu/", "https://www.spam.edu/", "https://a.example/2026")]
     [None, 'denied by --deny', 'outside --allow']
     """

@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
+from webclass.forms.classifier import form_classifier
 from webclass.forms.parsing import read_forms
-from webclass.forms.purposes import purposes_of
 from webclass.knowledge import Ontology
 from webclass.reading import Document
 from webclass.urls import host_of
@@ -30,6 +30,6 @@ def searchable_forms(document: Document, ontology: Ontology) -> list[FoundForm]:
     if key not in _seen:
         if len(_seen) >= MAX_REMEMBERED:
             _seen.clear()
-        forms = filter(purposes_of(ontology).is_search, read_forms(document.tree, document.url))
+        forms = filter(form_classifier(ontology).is_search, read_forms(document.tree, document.url))
         _seen[key] = [FoundForm(form.id, form.action, form.to_json()) for form in forms if form.action]
     return _seen[key]

@@ -10,9 +10,9 @@ from enum import StrEnum
 
 from webclass.classify.verdict import Kind
 from webclass.fetch.posts import split_post
-from webclass.forms.answers import ResultPage, count_words, read_answer
-from webclass.forms.memory import BLANK, Memory, Query
+from webclass.forms.harvest_state import BLANK, HarvestState, Query
 from webclass.forms.model import Form
+from webclass.forms.result_pages import ResultPage, count_words, read_result_page
 from webclass.hints.hint import Hint
 from webclass.knowledge import Ontology
 from webclass.store import Connection
@@ -30,7 +30,7 @@ MAX_IN_FLIGHT = 3
 LIFETIME = 7 * 86400.0
 
 
-class Stage(StrEnum):
+class HarvestStage(StrEnum):
     PROBING = "probing"
     HARVESTING = "harvesting"
     HARVESTED = "harvested"
@@ -38,11 +38,11 @@ class Stage(StrEnum):
     DISALLOWED = "disallowed"
 
 
-USEFUL = (Stage.HARVESTING, Stage.HARVESTED)
+USEFUL = (HarvestStage.HARVESTING, HarvestStage.HARVESTED)
 
 
 @dataclass(frozen=True)
-class Brief:
+class HarvestTask:
     """What a class brings to a form."""
 
     form: Form
@@ -68,24 +68,29 @@ def result_hint(url: str, page_class: str, anchor: str = "") -> Hint:
 class Harvest:
     """One step, within one write transaction."""
 
-    def __init__(self, connection: Connection, brief: Brief, ontology: Ontology) -> None:
-        self._connection, self._brief, self._ontology = connection, brief, ontology
-        self._key = brief.form.id, brief.page_class
+    def __init__(self, connection: Connection, task: HarvestTask, ontology: Ontology) -> None:
+        self._connection, self._task, self._ontology = connection, task, ontology
+        self._key = task.form.id, task.page_class
         self._hints: list[Hint] = []
         self._open = 0
         row = forms.harvest_row(connection, self._key)
         if row and time.time() < row.started_at + LIFETIME:
-            self.stage, self._requests, self._started_at = Stage(row.stage), row.requests, row.started_at
-            self._memory = Memory(**row.memory)
+            self.stage, self._requests, self._started_at = HarvestStage(row.stage), row.requests, row.started_at
+            self._state = HarvestState(**row.memory)
         else:
-            self.stage, self._requests, self._started_at, self._memory = Stage.PROBING, 0, time.time(), Memory()
+            self.stage, self._requests, self._started_at, self._state = (
+                HarvestStage.PROBING,
+                0,
+                time.time(),
+                HarvestState(),
+            )
             forms.close_submissions(connection, self._key)
-            self._submit(Submission(brief.form.submission({(brief.box or self._any_field()): NONSENSE}), None))
+            self._submit(Submission(task.form.submission({(task.box or self._any_field()): NONSENSE}), None))
 
     def advance(self) -> list[Hint]:
         answered, self._open = forms.open_submissions(self._connection, self._key)
         answered = [each for each in answered if self._is_final(each)]
-        if self.stage is Stage.PROBING:
+        if self.stage is HarvestStage.PROBING:
             self._probe(answered)
         if self.stage in USEFUL:
             for each in answered:
@@ -94,7 +99,7 @@ class Harvest:
         else:
             self._drop_if_rejected()
         state = {"stage": self.stage.value, "requests": self._requests, "started_at": self._started_at}
-        forms.save_harvest(self._connection, self._key, memory=asdict(self._memory), **state)
+        forms.save_harvest(self._connection, self._key, memory=asdict(self._state), **state)
         return self._hints
 
     def _is_final(self, answer: Answered) -> bool:
@@ -109,31 +114,31 @@ class Harvest:
     def _probe(self, answered: list[Answered]) -> None:
         for answer in answered:
             if answer.forbidden:
-                self.stage = Stage.DISALLOWED
+                self.stage = HarvestStage.DISALLOWED
                 return
             if answer.submission.field is None:
-                self._learn_furniture(answer)
+                self._learn_template(answer)
             elif not answer.submission.held:
                 self._sample(answer)
         answered[:] = [each for each in answered if each.submission.held]
         sample = forms.result_pages(self._connection, self._key, 2 * SAMPLE)
         kinds = (Kind.CONTENT, Kind.AUXILIARY)
-        right = sum(bool(page) and page.kind in kinds and page.page_class == self._brief.page_class for page in sample)
-        if right >= 2 or (self._brief.is_seed and any(self._read(each).records for each in answered)):
-            self.stage = Stage.HARVESTING
+        right = sum(bool(page) and page.kind in kinds and page.page_class == self._task.page_class for page in sample)
+        if right >= 2 or (self._task.is_seed and any(self._read(each).records for each in answered)):
+            self.stage = HarvestStage.HARVESTING
         elif not self._open and all(sample):
-            brief = self._brief
-            probes = self._memory.probes(brief.form, brief.box, brief.values, *brief.probe_words)
-            if len(sample) >= 2 * SAMPLE or self._requests > brief.probes or not self._ask(probes):
-                self.stage = Stage.HARVESTING if right and 2 * right >= len(sample) else Stage.UNRELATED
+            task = self._task
+            probes = self._state.probes(task.form, task.box, task.values, *task.probe_words)
+            if len(sample) >= 2 * SAMPLE or self._requests > task.probes or not self._ask(probes):
+                self.stage = HarvestStage.HARVESTING if right and 2 * right >= len(sample) else HarvestStage.UNRELATED
 
-    def _learn_furniture(self, answer: Answered) -> None:
+    def _learn_template(self, answer: Answered) -> None:
         self._close(answer)
-        form, memory = self._brief.form, self._memory
-        nothing = read_answer(answer.raw, form, self._ontology)
-        home = read_answer(stored_page(self._connection, self._brief.page_url), form, self._ontology)
+        form, memory = self._task.form, self._state
+        nothing = read_result_page(answer.raw, form, self._ontology)
+        home = read_result_page(stored_page(self._connection, self._task.page_url), form, self._ontology)
         # A form of lists alone may ignore a value that it does not know, and show results all the same.
-        if self._brief.box or nothing.denies:
+        if self._task.box or nothing.denies:
             memory.furniture = [address(link.url) for link in nothing.results]
             memory.stock_words = list(nothing.words)
         memory.always_denies = home.denies
@@ -153,9 +158,9 @@ class Harvest:
         forms.revisit_by(self._connection, answer.submission.url, self._started_at + LIFETIME)
         asked, page = answer.submission, self._read(answer)
         fresh = self._send({link.url: link.text for link in page.results}) + asked.held
-        fresh = fresh or self._memory.count_new(page.records)
+        fresh = fresh or self._state.count_new(page.records)
         if fresh:
-            self._memory.learn_words(page.words + count_words(link.text for link in page.results * TITLE_WEIGHT))
+            self._state.learn_words(page.words + count_words(link.text for link in page.results * TITLE_WEIGHT))
         onward = Submission(
             page.next_url or "", asked.field, asked.page + 1, 0 if fresh else asked.dry + 1, asked.fresh + fresh
         )
@@ -163,50 +168,50 @@ class Harvest:
             (page.results or page.records)
             and onward.url
             and onward.dry < MAX_DRY_PAGES
-            and self._requests < self._brief.budget
+            and self._requests < self._task.budget
         ):
             self._submit(onward)
         else:
-            self._memory.note_query(asked.field or BLANK, onward.fresh, onward.page)
+            self._state.note_query(asked.field or BLANK, onward.fresh, onward.page)
 
     def _ask_more(self) -> None:
-        brief = self._brief
-        while self._open < MAX_IN_FLIGHT and self._requests < brief.budget:
-            topical = iter([(brief.box, brief.topic)]) if brief.box and brief.topic else None
-            if not self._ask(topical or self._memory.queries(brief.form, brief.box, brief.values)):
+        task = self._task
+        while self._open < MAX_IN_FLIGHT and self._requests < task.budget:
+            topical = iter([(task.box, task.topic)]) if task.box and task.topic else None
+            if not self._ask(topical or self._state.queries(task.form, task.box, task.values)):
                 break
-        self.stage = Stage.HARVESTING if self._open else Stage.HARVESTED
+        self.stage = HarvestStage.HARVESTING if self._open else HarvestStage.HARVESTED
 
     def _drop_if_rejected(self) -> None:
-        if self.stage is not Stage.PROBING:
-            self._memory = Memory()
+        if self.stage is not HarvestStage.PROBING:
+            self._state = HarvestState()
             forms.close_submissions(self._connection, self._key)
 
     def _read(self, answer: Answered) -> ResultPage:
-        memory, brief = self._memory, self._brief
+        memory, task = self._state, self._task
         furniture = set(memory.furniture)
-        page = read_answer(answer.raw, brief.form, self._ontology, furniture, answer.submission.page, brief.is_seed)
-        return page if memory.believes(page) else ResultPage()
+        page = read_result_page(answer.raw, task.form, self._ontology, furniture, answer.submission.page, task.is_seed)
+        return page if memory.has_real_results(page) else ResultPage()
 
     def _ask(self, queries: Iterator[Query]) -> bool:
-        query = self._memory.take(queries)
+        query = self._state.take(queries)
         if query:
-            self._submit(Submission(self._brief.form.submission(dict([query])), query[0]))
+            self._submit(Submission(self._task.form.submission(dict([query])), query[0]))
         return bool(query)
 
     def _submit(self, submission: Submission) -> None:
         forms.submit(self._connection, self._key, submission)
-        self._hints.append(submission_hint(submission.url, self._brief.page_class))
+        self._hints.append(submission_hint(submission.url, self._task.page_class))
         self._requests += 1
         self._open += 1
 
     def _send(self, anchors: Mapping[str, str]) -> int:
         fresh = forms.add_results(self._connection, self._key, anchors)
-        self._hints += [result_hint(url, self._brief.page_class, anchors[url]) for url in fresh]
+        self._hints += [result_hint(url, self._task.page_class, anchors[url]) for url in fresh]
         return len(fresh)
 
     def _close(self, answer: Answered) -> None:
         forms.close_submissions(self._connection, self._key, answer.submission.url)
 
     def _any_field(self) -> str:
-        return self._brief.form.inputs[0].name
+        return self._task.form.inputs[0].name

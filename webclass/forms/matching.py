@@ -8,7 +8,7 @@ from itertools import combinations, product, starmap
 from typing import NamedTuple
 
 from webclass.forms.model import CHOSEN
-from webclass.forms.profiles import Profile
+from webclass.forms.profiles import FieldProfile
 
 MIN_BELIEF = 0.5
 MIN_LEAD = 0.005  # in log odds, over a rival for the same field: with less, the match is doubtful
@@ -44,16 +44,16 @@ class Mass(NamedTuple):
         return Mass(*((a * b + a * other_unknown + unknown * b) / agreed for a, b in zip(self, other, strict=True)))
 
 
-class Match(NamedTuple):
+class FieldMatch(NamedTuple):
     left: str
     right: str
     belief: float
 
 
-class Matcher:
+class FieldMatcher:
     """`forms` are all those known: they show which words are common, and which name different fields."""
 
-    def __init__(self, forms: Iterable[Sequence[Profile]], opposed: Sequence[frozenset[str]]) -> None:
+    def __init__(self, forms: Iterable[Sequence[FieldProfile]], opposed: Sequence[frozenset[str]]) -> None:
         self._opposed = opposed
         self._apart: set[frozenset[frozenset[str]]] = set()
         self._frequency: Counter[str] = Counter()
@@ -64,13 +64,17 @@ class Matcher:
             labels = {each.labelled for each in form if each.labelled}
             self._apart.update(map(frozenset, combinations(labels, 2)))
 
-    def match(self, left: Sequence[Profile], right: Sequence[Profile], lead: float = MIN_LEAD) -> list[Match]:
+    def match(
+        self, left: Sequence[FieldProfile], right: Sequence[FieldProfile], lead: float = MIN_LEAD
+    ) -> list[FieldMatch]:
         """Profiles that share a name are one thing under several descriptions."""
         beliefs: dict[tuple[str, str], float] = {}
         for one, other in product(left, right):
             mass = reduce(Mass.combined, starmap(_evidence, self._likenesses(one, other)))
             beliefs[one.name, other.name] = max(mass.same, beliefs.get((one.name, other.name), 0.0))
-        ranked = sorted((Match(*pair, belief) for pair, belief in beliefs.items() if belief >= MIN_BELIEF), key=_rank)
+        ranked = sorted(
+            (FieldMatch(*pair, belief) for pair, belief in beliefs.items() if belief >= MIN_BELIEF), key=_rank
+        )
         matches = []
         while ranked:
             best, *others = ranked
@@ -80,7 +84,7 @@ class Matcher:
             ranked = [each for each in others if each.left != best.left and each.right != best.right]
         return matches
 
-    def _likenesses(self, one: Profile, other: Profile) -> Iterator[tuple[str, float]]:
+    def _likenesses(self, one: FieldProfile, other: FieldProfile) -> Iterator[tuple[str, float]]:
         """From 0 to 1, by each matcher that has something to go on."""
         yield "words", self._cosine(one.meanings, other.meanings)
         yield "name", self._cosine(one.named, other.named)
@@ -130,5 +134,5 @@ def _odds(belief: float) -> float:
     return math.log(belief / max(1 - belief, 1e-9))
 
 
-def _rank(match: Match) -> tuple[float, str, str]:
+def _rank(match: FieldMatch) -> tuple[float, str, str]:
     return -match.belief, match.left, match.right

@@ -20,7 +20,7 @@ class Option(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Field:
+class FormField:
     name: str
     type: str  # an input's type, or "select" or "textarea"; radio buttons or checkboxes of one name are one field
     label: str = ""
@@ -37,7 +37,7 @@ class Field:
 class Form:
     action: str
     method: str
-    fields: tuple[Field, ...]
+    fields: tuple[FormField, ...]
     text: str = ""
     markup: str = ""
     charset: str = "utf-8"
@@ -50,7 +50,7 @@ class Form:
         return blake2b(text.encode(errors="replace"), digest_size=5).hexdigest()
 
     @property
-    def inputs(self) -> list[Field]:
+    def inputs(self) -> list[FormField]:
         """What a person fills in."""
         return [each for each in self.fields if each.visible and each.name]
 
@@ -78,4 +78,4 @@ class Form:
             | {"options": tuple(Option(*option) for option in each["options"]), "defaults": tuple(each["defaults"])}
             for each in data["fields"]
         )
-        return cls(**{**data, "fields": tuple(Field(**each) for each in fields)})
+        return cls(**{**data, "fields": tuple(FormField(**each) for each in fields)})

@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from w3lib.encoding import resolve_encoding
 
 from webclass.fetch.addresses import web_url
-from webclass.forms.model import BUTTONS, Field, Form, Option
+from webclass.forms.model import BUTTONS, Form, FormField, Option
 
 MAX_FORMS = 30
 MAX_CONTROLS = 1000  # in a page
@@ -55,7 +55,7 @@ def _controls_by_form(tree: LexborHTMLParser, forms: list[LexborNode]) -> dict[i
 def _form(
     element: LexborNode, controls: list[LexborNode], labels: dict[str | None, LexborNode], url: str, base_url: str
 ) -> Form:
-    fields: list[Field] = []
+    fields: list[FormField] = []
     groups: dict[tuple[str, str], int] = {}
     for control in controls:
         field = _field(control, labels)
@@ -82,7 +82,7 @@ def _form(
     )
 
 
-def _field(control: LexborNode, labels: dict[str | None, LexborNode]) -> Field:
+def _field(control: LexborNode, labels: dict[str | None, LexborNode]) -> FormField:
     attributes = control.attributes
     kind = (attributes.get("type") or "").strip().lower()
     if control.tag == "button":
@@ -94,20 +94,22 @@ def _field(control: LexborNode, labels: dict[str | None, LexborNode]) -> Field:
     name = "" if "disabled" in attributes else attributes.get("name") or ""
     value = attributes.get("value") or ""
     if kind == "hidden":
-        return Field(name, kind, defaults=(value,))
+        return FormField(name, kind, defaults=(value,))
     markup = _markup(control, "id", "class", "title", "autocomplete", "src", "placeholder", "aria-label")
     if kind in BUTTONS:
         shown = _squeezed(control.text()) or value or attributes.get("alt") or ""
         icons = " ".join(_markup(each, "class", "alt") for each in control.css("i,span,svg,img")[:3])
-        return Field(name, kind, shown[:MAX_LABEL], defaults=(value,), markup=f"{markup} {icons}".strip())
+        return FormField(name, kind, shown[:MAX_LABEL], defaults=(value,), markup=f"{markup} {icons}".strip())
     label = _label(control, labels, text_follows=kind in ("radio", "checkbox"))
     if kind in ("radio", "checkbox"):
         value = value if "value" in attributes else "on"
-        return Field(name, kind, label, (Option(value, label),), (value,) if "checked" in attributes else (), markup)
+        return FormField(
+            name, kind, label, (Option(value, label),), (value,) if "checked" in attributes else (), markup
+        )
     if kind == "select":
-        return Field(name, kind, label, *_options(control), markup)
+        return FormField(name, kind, label, *_options(control), markup)
     # Text that a box starts with is a prompt or somebody's last query: it describes the box, and is not sent.
-    return Field(name, kind, label or value[:MAX_LABEL], (), ("",), f"{markup} {value[:MAX_LABEL]}".strip())
+    return FormField(name, kind, label or value[:MAX_LABEL], (), ("",), f"{markup} {value[:MAX_LABEL]}".strip())
 
 
 def _options(select: LexborNode) -> tuple[tuple[Option, ...], tuple[str, ...]]:
@@ -134,7 +136,7 @@ def _label(control: LexborNode, labels: dict[str | None, LexborNode], text_follo
     return _squeezed(label).strip(" :*")[:MAX_LABEL]
 
 
-def _group_label(control: LexborNode, first: Field) -> str:
+def _group_label(control: LexborNode, first: FormField) -> str:
     """The words above a group of choices: its legend, or else only its name."""
     node: LexborNode | None = control
     for _ in range(4):

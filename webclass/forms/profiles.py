@@ -9,8 +9,8 @@ from itertools import takewhile
 
 from babel.dates import get_month_names
 
-from webclass.forms.model import Field
-from webclass.forms.purposes import tokens
+from webclass.forms.classifier import tokens
+from webclass.forms.model import FormField
 from webclass.knowledge import Attribute, Datatype, Ontology
 from webclass.reading.folding import fold, words
 from webclass.values.names import word_list
@@ -30,7 +30,7 @@ class FieldWords:
 
 
 @dataclass(frozen=True, eq=False)
-class Profile:
+class FieldProfile:
     name: str
     type: str
     named: frozenset[str]  # the meanings of its name, and of the kind of options that it has
@@ -46,7 +46,7 @@ class Profile:
         return self.named | self.labelled
 
 
-class Profiler:
+class FieldProfiler:
     def __init__(self, ontology: Ontology) -> None:
         lists = ontology.every("wc:FieldWords", FieldWords)
         groups = [fold(group).split() for each in lists for group in each.alike]
@@ -55,19 +55,21 @@ class Profiler:
         self._filler = word_list(ontology, "FieldFiller")
         self.opposed = [self.meanings(group) for each in lists for group in each.opposed]
 
-    def of_fields(self, fields: Sequence[Field]) -> list[Profile]:
+    def of_fields(self, fields: Sequence[FormField]) -> list[FieldProfile]:
         profiles = [self._of_field(field, index / max(len(fields) - 1, 1)) for index, field in enumerate(fields)]
         for bounds in self._bounds:
             profiles = list(_with_bounds_settled(profiles, *bounds))
         kinds = [each.kind for each in profiles]
         return [replace(each, turn=kinds[:index].count(each.kind)) for index, each in enumerate(profiles)]
 
-    def of_attribute(self, attribute: Attribute, values: Iterable[str] = ()) -> list[Profile]:
+    def of_attribute(self, attribute: Attribute, values: Iterable[str] = ()) -> list[FieldProfile]:
         """One profile for each thing that the attribute is called."""
         known = frozenset(" ".join(words(each).split()) for each in values)
         kind = INPUT_TYPE_OF.get(attribute.datatype, "text")
         return [
-            Profile(attribute.name, kind, self.meanings(called), self.meanings(called), _grams(called), known, None)
+            FieldProfile(
+                attribute.name, kind, self.meanings(called), self.meanings(called), _grams(called), known, None
+            )
             for called in dict.fromkeys([attribute.name, attribute.label, *attribute.node.all("wc:knownAs")])
         ]
 
@@ -97,21 +99,23 @@ class Profiler:
         least = max(2, min(len(shown), MAX_THEME_OPTIONS) / 3)
         return {meaning for meaning, count in counts.items() if count >= least and meaning in self._meaning}
 
-    def _of_field(self, field: Field, place: float) -> Profile:
+    def _of_field(self, field: FormField, place: float) -> FieldProfile:
         shown = [each.text or each.value for each in field.options]
         values = frozenset(filter(None, (" ".join(words(each).split()).lstrip("0") for each in shown)))
         kind = frozenset(_kind_of_values(shown))
         named = self.meanings(field.name) | kind | self._theme(shown)
         grams = _grams(field.name) | _grams(field.label)
-        return Profile(field.name, field.type, named, self.meanings(field.label), grams, values, place, kind)
+        return FieldProfile(field.name, field.type, named, self.meanings(field.label), grams, values, place, kind)
 
 
 @lru_cache(maxsize=8)
-def profiler_of(ontology: Ontology) -> Profiler:
-    return Profiler(ontology)
+def profiler_of(ontology: Ontology) -> FieldProfiler:
+    return FieldProfiler(ontology)
 
 
-def _with_bounds_settled(profiles: list[Profile], start: str, end: str, late: str, early: str) -> Iterator[Profile]:
+def _with_bounds_settled(
+    profiles: list[FieldProfile], start: str, end: str, late: str, early: str
+) -> Iterator[FieldProfile]:
     """`early` is the start and `late` the end, unless the form has `late` first."""
     first = next((each.meanings for each in profiles if each.meanings & {late, early}), frozenset())
     after_start = any(start in each.meanings for each in takewhile(lambda each: late not in each.meanings, profiles))

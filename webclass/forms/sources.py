@@ -1,73 +1,86 @@
-"""A stored form seen from a class: which attribute each field asks for, and whether it may be submitted."""
+"""The stored forms as sources: what each serves, and how its fields map to that class."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import islice
-from typing import Any
+from dataclasses import dataclass
+from functools import cache
 
+from webclass.errors import UserError
+from webclass.fetch.addresses import typed_url
 from webclass.fetch.posts import AllowedPosts
-from webclass.forms.matching import Matcher
-from webclass.forms.model import TYPED, Field, Form
-from webclass.forms.profiles import profiler_of
-from webclass.forms.purposes import purposes_of
-from webclass.knowledge import Datatype, Ontology, PageClass
+from webclass.fetch.setting_reader import SettingReader
+from webclass.forms.harvest import USEFUL, HarvestStage
+from webclass.forms.mapping import Values, field_mapping, form_of, matcher_for, table_values, why_not_submitted
+from webclass.forms.model import Form
 from webclass.store import Database
-from webclass.store.entities.entities import iter_entities
-from webclass.urls import domain_of
-
-SAMPLE_ROWS = 200
-CLEAR_LEAD = 0.3  # attributes have no place on a form that could settle a near tie
-Values = Mapping[str, Sequence[str]]
+from webclass.store.frontier import forms
+from webclass.urls import address
 
 
-def table_values(database: Database, page_class: PageClass) -> Values:
-    """Some of the values that the class's table holds, by attribute."""
-    values: dict[str, list[str]] = defaultdict(list)
-    for entity in islice(iter_entities(database, page_class.name), SAMPLE_ROWS):
-        for name, attribute in page_class.attributes.items():
-            if attribute.datatype in (Datatype.TEXT, Datatype.INTEGER, Datatype.ENTITY):
-                cells = entity.get(name) if attribute.many else [entity.get(name)]
-                values[name] += [str(cell["name"] if isinstance(cell, dict) else cell) for cell in cells or () if cell]
-    return values
+@dataclass(frozen=True)
+class FormSource:
+    form: Form
+    page_url: str
+    page_class: str | None  # that it was found to serve
+    status: str
+    mapping: dict[str, str]  # field → attribute; if it serves no class, "class.attribute" of the class that fits best
+    requests: int
+    results: int
+    usable: bool
 
 
-def matcher_for(forms: Iterable[Form], ontology: Ontology) -> Matcher:
-    profiler = profiler_of(ontology)
-    return Matcher((profiler.of_fields(form.inputs) for form in forms), profiler.opposed)
+def list_sources(database: Database, options: SettingReader) -> list[FormSource]:
+    """A form that serves two classes is two sources."""
+    ontology, posts = database.ontology, AllowedPosts(options.items("WEBCLASS_POST_FORMS"))
+    harvests = defaultdict(list)
+    with database.read() as connection:
+        stored = [(form_of(row), row.page_url) for row in forms.all_forms(connection)]
+        for row in forms.harvest_summaries(connection):
+            harvests[row.form_id].append(row)
+    matcher = matcher_for((form for form, _ in stored), ontology)
+
+    @cache
+    def values(name: str) -> Values:
+        return table_values(database, ontology.classes[name])
+
+    def mapping(form: Form, name: str) -> dict[str, str]:
+        return field_mapping(form, ontology.classes[name], values(name), matcher, ontology)
+
+    sources = []
+    for form, page_url in stored:
+        problem, tried = why_not_submitted(form, page_url, posts, ontology), harvests[form.id]
+        serving = [row for row in tried if row.stage in USEFUL and row.page_class in ontology.classes]
+        for row in sorted(serving, key=lambda row: row.page_class):
+            fields = mapping(form, row.page_class)
+            sources.append(
+                FormSource(
+                    form, page_url, row.page_class, problem or row.stage, fields, row.requests, row.found, not problem
+                )
+            )
+        if not serving:
+            guesses = (
+                {field: f"{name}.{to}" for field, to in mapping(form, name).items()} for name in ontology.classes
+            )
+            stage = min((row.stage for row in tried), key=list(HarvestStage).index, default="not tried")
+            requests = max((row.requests for row in tried), default=0)
+            sources.append(
+                FormSource(form, page_url, None, problem or stage, max(guesses, key=len), requests, 0, False)
+            )
+    return sorted(sources, key=lambda each: (each.page_class is None, -each.results))
 
 
-def field_mapping(
-    form: Form, page_class: PageClass, values: Values, matcher: Matcher, ontology: Ontology
-) -> dict[str, str]:
-    """The attribute of each field that clearly has one. The box for free words has none."""
-    profiler = profiler_of(ontology)
-    attributes = [
-        profile
-        for name, attribute in page_class.attributes.items()
-        for profile in profiler.of_attribute(attribute, values.get(name, ()))
-    ]
-    free = _free_box(form, ontology)
-    fields = [each for each in profiler.of_fields(form.inputs) if not free or each.name != free.name]
-    return {match.left: match.right for match in matcher.match(fields, attributes, CLEAR_LEAD)}
-
-
-def main_box(form: Form, ontology: Ontology) -> Field | None:
-    """Where a query's words go."""
-    return _free_box(form, ontology) or next((each for each in form.inputs if each.type in TYPED), None)
-
-
-def obstacle(form: Form, page_url: str, posts: AllowedPosts, ontology: Ontology) -> str | None:
-    """Why the form is not submitted, or None."""
-    if not purposes_of(ontology).is_safe(form):
-        return "it may do more than search, or needs a script"
-    if form.method == "POST":
-        return None if form.action in posts else f"to allow it, set WEBCLASS_POST_FORMS={form.action}"
-    return None if domain_of(form.action) == domain_of(page_url) else "it sends its query to another site"
-
-
-def form_of(row: Any) -> Form:
-    return Form.from_json(row.description)
-
-
-def _free_box(form: Form, ontology: Ontology) -> Field | None:
-    return next(filter(purposes_of(ontology).takes_any_words, form.inputs), None)
+def named_form(sources: list[FormSource], name: str) -> Form:
+    """The one form with this id, or at this address."""
+    where = address(typed_url(name) or "")
+    found = {
+        each.form.id: each.form
+        for each in sources
+        if each.form.id == name.lower() or where in (address(each.form.action), address(each.page_url))
+    }
+    if len(found) != 1:
+        problem = (
+            f"has several forms, {', '.join(found)}: give one's id"
+            if found
+            else "is not a form that `webclass forms` lists"
+        )
+        raise UserError(f"{name} {problem}")
+    return found.popitem()[1]

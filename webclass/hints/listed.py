@@ -14,7 +14,7 @@ from webclass.values.findings import Findings
 FEWEST_LIKE_LINKS = 2  # that make a page a list
 
 
-class Listed(NamedTuple):
+class ListLinks(NamedTuple):
     records: list[Link]
     further: list[Link]  # the list's other pages
     is_all: bool  # whether the page has nothing else for the class
@@ -22,7 +22,7 @@ class Listed(NamedTuple):
 
 def listed_links(
     findings: Findings, page_class: PageClass, is_seed: bool, is_near: bool, taught: Collection[str]
-) -> Listed:
+) -> ListLinks:
     """`is_seed` holds for a seed and its further pages, and `is_near` a step on. `taught` are address patterns."""
     listing = seed_listing(findings, page_class) if is_seed else category_listing(findings) if is_near else None
     listed = listing.links if listing else []
@@ -37,4 +37,4 @@ def listed_links(
     further = further_pages(findings) if is_list and (listing or records or is_paged(findings.document.url)) else []
     # A home page's list may be only its news.
     is_meant = bool(listed) and ("/" in address(findings.document.url) or is_named(findings, page_class, patterns))
-    return Listed(records, further, is_seed and is_meant)
+    return ListLinks(records, further, is_seed and is_meant)

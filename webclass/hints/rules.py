@@ -74,7 +74,7 @@ def hint(
 
     A page is `seeded` if it is a seed or goes on with a seed's list. `taught` has each class's address patterns.
     """
-    rules = _Rules(findings, location, verdict)
+    rules = _HintRules(findings, location, verdict)
     served = {
         name for name, detour in wanted.items() if rules.listed(name, detour, seeded, (taught or {}).get(name, ()))
     }
@@ -99,7 +99,7 @@ def hint(
     return list(rules.hints.values())
 
 
-class _Rules:
+class _HintRules:
     def __init__(self, findings: Findings, location: Location, verdict: Verdict) -> None:
         self.findings, self.location, self.verdict = findings, location, verdict
         self.document = findings.document

@@ -32,7 +32,7 @@ EXPLORED = 40  # one link in this many is tried whatever its score
 
 
 @dataclass(slots=True)
-class Record:
+class HitCounts:
     judged: int = 0
     right: int = 0
 
@@ -43,7 +43,7 @@ def is_right(hint: Hint, verdict: Verdict) -> bool:
 
 class LinkScorer:
     def __init__(self) -> None:
-        self.records: dict[tuple[str, str], Record] = defaultdict(Record)  # by class and rule
+        self.records: dict[tuple[str, str], HitCounts] = defaultdict(HitCounts)  # by class and rule
         self.weights: dict[str, dict[int, float]] = defaultdict(dict)  # by class and slot
 
     def priority(self, hint: Hint) -> float:

@@ -90,7 +90,7 @@ def _term(value: Any, datatype: Datatype) -> URIRef | Literal:
     return Literal(value, datatype=XSD.date if datatype == Datatype.DATE else None)
 
 
-class Spelling:
+class RdfWriter:
     """Writes descriptions one at a time, so that an export streams."""
 
     def __init__(self, ontology: Ontology) -> None:

@@ -97,10 +97,10 @@ class Ontology:
     def concept(self, name: str) -> Phrases:
         """The phrases of the built-in `wc:Concept` of that name."""
         if name not in self._concepts:
-            self._concepts[name] = self.nodes[f"wc:{name}"].read(_Concept).says
+            self._concepts[name] = self.nodes[f"wc:{name}"].read(_ConceptTerms).says
         return self._concepts[name]
 
 
 @dataclass(frozen=True)
-class _Concept:
+class _ConceptTerms:
     says: Phrases = frozenset()

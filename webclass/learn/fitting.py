@@ -25,7 +25,7 @@ POOL_STIFFNESS = 2.0
 
 
 @dataclass(frozen=True, slots=True)
-class Example:
+class TrainingExample:
     site: str
     prior: Chances
     features: Features
@@ -33,7 +33,7 @@ class Example:
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Hyperparameters:
     """How a model is fitted."""
 
     groups: Mapping[str, float]  # the groups of words that it uses, each with its scale
@@ -44,23 +44,23 @@ class Recipe:
     balance: float = 0.25  # from 0, outcomes weigh as often as they occur, to 1, all alike
 
 
-def fit(examples: Sequence[Example], recipe: Recipe) -> Model | None:
+def fit(examples: Sequence[TrainingExample], parameters: Hyperparameters) -> Model | None:
     """None if the examples show fewer than two outcomes."""
     outcomes = sorted({example.outcome for example in examples})
     if len(outcomes) < 2:
         return None
     targets = np.array([outcomes.index(example.outcome) for example in examples])
-    weights = np.bincount(targets)[targets].astype(float) ** -recipe.balance
+    weights = np.bincount(targets)[targets].astype(float) ** -parameters.balance
     weights /= weights.mean()
-    columns = _Columns(examples, recipe)
+    columns = _Columns(examples, parameters)
     matrix = columns.matrix(examples)
     unseen = np.zeros((len(examples), len(outcomes)))
     for learn, held in folds([example.site for example in examples], FOLDS if len(examples) < MANY else 2):
-        slopes, bias = _regress(matrix[learn], targets[learn], weights[learn], len(outcomes), recipe)
+        slopes, bias = _regress(matrix[learn], targets[learn], weights[learn], len(outcomes), parameters)
         unseen[held] = matrix[held] @ slopes + bias
     priors = log_prior(np.array([lumped(example.prior, outcomes) for example in examples]))
-    scale, trust, shift = _pool(unseen, priors, targets, weights * _typicality(examples, recipe))
-    slopes, bias = _regress(matrix, targets, weights, len(outcomes), recipe)
+    scale, trust, shift = _pool(unseen, priors, targets, weights * _typicality(examples, parameters))
+    slopes, bias = _regress(matrix, targets, weights, len(outcomes), parameters)
     stored = {"outcomes": outcomes, "trust": round(trust, 3), "bias": _short(scale * bias + shift)}
     return Model(stored | columns.named(scale * slopes))
 
@@ -73,18 +73,18 @@ def folds(sites: Sequence[str], count: int = FOLDS) -> Iterator[tuple[np.ndarray
 
 
 def _regress(
-    matrix: sparse.csr_matrix, targets: np.ndarray, weights: np.ndarray, outcomes: int, recipe: Recipe
+    matrix: sparse.csr_matrix, targets: np.ndarray, weights: np.ndarray, outcomes: int, parameters: Hyperparameters
 ) -> tuple[np.ndarray, np.ndarray]:
     # One blank row of each outcome keeps them all in the model, even where a fold lacks one.
     matrix = sparse.vstack([matrix, sparse.csr_matrix((outcomes, matrix.shape[1]))], format="csr")
     targets, weights = np.append(targets, range(outcomes)), np.append(weights, [0.2] * outcomes)
-    fitted = LogisticRegression(C=recipe.strength, max_iter=2000).fit(matrix, targets, sample_weight=weights)
+    fitted = LogisticRegression(C=parameters.strength, max_iter=2000).fit(matrix, targets, sample_weight=weights)
     if outcomes == 2:
         return np.outer(fitted.coef_[0], [-0.5, 0.5]), fitted.intercept_[0] * np.array([-0.5, 0.5])
     return fitted.coef_.T, fitted.intercept_
 
 
-def _typicality(examples: Sequence[Example], recipe: Recipe) -> np.ndarray:
+def _typicality(examples: Sequence[TrainingExample], parameters: Hyperparameters) -> np.ndarray:
     """Weights for calibration. Single pages are picked for being good ones; a site that was labelled through, with
     pages of several outcomes, shows the mix that a crawl will meet.
     """
@@ -92,7 +92,7 @@ def _typicality(examples: Sequence[Example], recipe: Recipe) -> np.ndarray:
     for example in examples:
         by_site[example.site].append(example.outcome)
     sizes = {site: len(outcomes) if len(set(outcomes)) > 1 else 1 for site, outcomes in by_site.items()}
-    weights = np.array([float(sizes[example.site]) for example in examples]) ** recipe.thoroughness
+    weights = np.array([float(sizes[example.site]) for example in examples]) ** parameters.thoroughness
     return weights * weights.sum() / (weights**2).sum()  # uneven weights amount to fewer examples
 
 
@@ -112,33 +112,33 @@ def _pool(
 class _Columns:
     """Gives each number and each word of enough sites a column."""
 
-    def __init__(self, examples: Sequence[Example], recipe: Recipe) -> None:
-        self.recipe = recipe
+    def __init__(self, examples: Sequence[TrainingExample], parameters: Hyperparameters) -> None:
+        self.parameters = parameters
         names = sorted({name for example in examples for name in example.features.numbers})
         self.numbers = {name: column for column, name in enumerate(names)}
         self.words: dict[str, dict[str, tuple[int, float]]] = {}
         self.count = len(names)
-        for group in recipe.groups:
+        for group in parameters.groups:
             by_site: dict[str, set[str]] = defaultdict(set)
             for example in examples:
                 by_site[example.site].update(example.features.words.get(group, ()))
             sites = Counter(word for words in by_site.values() for word in words)
-            kept = sorted(word for word, count in sites.items() if count >= recipe.least_sites)
+            kept = sorted(word for word, count in sites.items() if count >= parameters.least_sites)
             self.words[group] = {
                 word: (column, round(1 + math.log(len(by_site) / sites[word]), 1))
                 for column, word in enumerate(kept, self.count)
             }
             self.count += len(kept)
 
-    def matrix(self, examples: Sequence[Example]) -> sparse.csr_matrix:
+    def matrix(self, examples: Sequence[TrainingExample]) -> sparse.csr_matrix:
         columns, values, ends = [], [], [0]
         for example in examples:
             for name, value in example.features.numbers.items():
                 columns.append(self.numbers[name])
-                values.append(value * self.recipe.number_scale)
+                values.append(value * self.parameters.number_scale)
             for group, known in self.words.items():
                 found = sorted(known[word] for word in example.features.words.get(group, ()) if word in known)
-                length = math.sqrt(sum(rarity**2 for _, rarity in found)) / self.recipe.groups[group]
+                length = math.sqrt(sum(rarity**2 for _, rarity in found)) / self.parameters.groups[group]
                 columns += [column for column, _ in found]
                 values += [rarity / length for _, rarity in found]
             ends.append(len(columns))
@@ -149,11 +149,11 @@ class _Columns:
             group: {
                 word: [*_short(weights), rarity]
                 for word, (column, rarity) in known.items()
-                if abs(weights := slopes[column] * self.recipe.groups[group]).max() >= NEGLIGIBLE
+                if abs(weights := slopes[column] * self.parameters.groups[group]).max() >= NEGLIGIBLE
             }
             for group, known in self.words.items()
         }
-        numbers = {name: _short(slopes[column] * self.recipe.number_scale) for name, column in self.numbers.items()}
+        numbers = {name: _short(slopes[column] * self.parameters.number_scale) for name, column in self.numbers.items()}
         return {"numbers": numbers, "words": {group: kept for group, kept in words.items() if kept}}
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from webclass.errors import UserError
 from webclass.knowledge import Ontology
-from webclass.learn.wrapping import MOST_CHECKED, PagesOfSite
+from webclass.learn.wrappers import MOST_CHECKED, PagesOfSite
 from webclass.reading import RawPage
 from webclass.store import open_database
 from webclass.store.pages.pages import stored_page

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from webclass.classify.classifier import Classifier
 from webclass.knowledge import PageClass
 from webclass.knowledge.nodes import PREFIXES
-from webclass.learn.training import Lesson
+from webclass.learn.training import LabelledPage
 
 PARTS = {"headline": "Headline", "heading": "Heading", "path": "Path", "menu": "Menu", "body": "Body"}
 LEAST_SITES = 3
@@ -31,7 +31,7 @@ class Proposal(NamedTuple):
         return self.hits / (self.hits + self.strays + 1)
 
 
-def propose(lessons: Sequence[Lesson], untaught: Classifier) -> str:
+def propose(lessons: Sequence[LabelledPage], untaught: Classifier) -> str:
     """Empty when no word tells the classes apart on enough sites."""
     known = untaught.shipped["class"].stored["words"]["body"]
     common = {word for word, weights in known.items() if weights[-1] < RARE}
@@ -41,7 +41,7 @@ def propose(lessons: Sequence[Lesson], untaught: Classifier) -> str:
     return "\n".join([f"{head}@prefix wc: <{PREFIXES['wc']}> .\n", *parts]) if parts else ""
 
 
-def _turtle(page_class: PageClass, lessons: Sequence[Lesson], common: set[str]) -> str:
+def _turtle(page_class: PageClass, lessons: Sequence[LabelledPage], common: set[str]) -> str:
     own = [lesson for lesson in lessons if lesson.label.page_class == page_class.name]
     others = [lesson for lesson in lessons if lesson.label.page_class != page_class.name]
     if not others:
@@ -64,7 +64,7 @@ def _turtle(page_class: PageClass, lessons: Sequence[Lesson], common: set[str]) 
     return "".join(f"{line}\n" for line in lines)
 
 
-def _covering(pages: Sequence[Lesson], others: Sequence[Lesson], common: set[str]) -> Iterator[Proposal]:
+def _covering(pages: Sequence[LabelledPage], others: Sequence[LabelledPage], common: set[str]) -> Iterator[Proposal]:
     """A few rules, each chosen for the pages that the earlier ones leave least certain."""
     doubts, proposals = [1.0] * len(pages), _proposals(pages, others, common)[:200]
     covered = {
@@ -81,7 +81,7 @@ def _covering(pages: Sequence[Lesson], others: Sequence[Lesson], common: set[str
             doubts[row] *= 1 - SURE * best.precision
 
 
-def _proposals(pages: Sequence[Lesson], others: Sequence[Lesson], common: set[str]) -> list[Proposal]:
+def _proposals(pages: Sequence[LabelledPage], others: Sequence[LabelledPage], common: set[str]) -> list[Proposal]:
     """The most useful first."""
     hits, strays = Counter[Sign](), Counter(sign for lesson in others for sign in _signs(lesson))
     sites = defaultdict(set)
@@ -98,5 +98,5 @@ def _proposals(pages: Sequence[Lesson], others: Sequence[Lesson], common: set[st
     return sorted(useful, key=lambda each: (-each.hits * each.precision**2, each))
 
 
-def _signs(lesson: Lesson) -> Iterator[Sign]:
+def _signs(lesson: LabelledPage) -> Iterator[Sign]:
     return ((part, word) for part in PARTS for word in lesson.profile.words[part] if len(word) > 2 and word.isalpha())

@@ -7,18 +7,20 @@ from dataclasses import dataclass
 from webclass.classify.model import Model, Models
 from webclass.classify.ranking import RIGHT, WRONG, ranker_name, spelling, value_question
 from webclass.classify.teaching import Label
-from webclass.learn.fitting import Example, Recipe, fit, folds
-from webclass.learn.scoring import Tally
+from webclass.learn.fitting import Hyperparameters, TrainingExample, fit, folds
+from webclass.learn.metrics import Tally
 from webclass.urls import site_of
 from webclass.values.findings import Findings
 
-RECIPE = Recipe({"reason": 1.0, "heading": 0.5, "before": 0.5, "markup": 0.5}, strength=3, least_sites=3, balance=0)
+RECIPE = Hyperparameters(
+    {"reason": 1.0, "heading": 0.5, "before": 0.5, "markup": 0.5}, strength=3, least_sites=3, balance=0
+)
 LEAST_SITES = 5
 MOST_CANDIDATES = 300  # of one page
 
 
 @dataclass(frozen=True)
-class Choice:
+class LabelledCandidates:
     """One attribute on one page: its candidates, and how many values are right."""
 
     ranker: str
@@ -26,7 +28,7 @@ class Choice:
     many: bool
     threshold: float
     wanted: frozenset[str]
-    candidates: list[tuple[str, Example]]
+    candidates: list[tuple[str, TrainingExample]]
 
     def chosen(self, model: Model | None) -> set[str]:
         scored = [
@@ -37,7 +39,7 @@ class Choice:
         return set(kept if self.many else kept[:1])
 
 
-def choices_of(findings: Findings, label: Label) -> list[Choice]:
+def labelled_candidates(findings: Findings, label: Label) -> list[LabelledCandidates]:
     page_class, choices = findings.ontology.classes[label.page_class or ""], []
     for name in sorted(label.values.keys() & page_class.attributes.keys()):
         attribute, wanted = page_class.attributes[name], frozenset(map(spelling, label.values[name]))
@@ -45,16 +47,18 @@ def choices_of(findings: Findings, label: Label) -> list[Choice]:
         for candidate in findings.candidates(attribute)[:MOST_CANDIDATES]:
             value, (prior, features) = spelling(candidate.value), value_question(candidate, findings.document)
             candidates.append(
-                (value, Example(site_of(label.url), prior, features, RIGHT if value in wanted else WRONG))
+                (value, TrainingExample(site_of(label.url), prior, features, RIGHT if value in wanted else WRONG))
             )
         threshold = attribute.node.one("wc:threshold", 0.5)
         choices.append(
-            Choice(ranker_name(page_class.name, name), label.url, attribute.many, threshold, wanted, candidates)
+            LabelledCandidates(
+                ranker_name(page_class.name, name), label.url, attribute.many, threshold, wanted, candidates
+            )
         )
     return choices
 
 
-def tally(answers: Iterable[tuple[Choice, set[str]]]) -> Tally:
+def tally(answers: Iterable[tuple[LabelledCandidates, set[str]]]) -> Tally:
     total = Tally()
     for choice, chosen in answers:
         total += Tally(len(chosen & choice.wanted), len(chosen), len(choice.wanted))
@@ -62,7 +66,7 @@ def tally(answers: Iterable[tuple[Choice, set[str]]]) -> Tally:
 
 
 @dataclass(frozen=True)
-class Trial:
+class RankerScores:
     """How an attribute fares as it is, and with a ranker on sites that the ranker has not seen."""
 
     before: Tally
@@ -70,30 +74,30 @@ class Trial:
     model: Model | None  # None unless it helps
 
 
-def train_rankers(choices: Iterable[Choice], present: Models) -> Mapping[str, Trial]:
+def train_rankers(choices: Iterable[LabelledCandidates], present: Models) -> Mapping[str, RankerScores]:
     return {name: _try_ranker(found, present.get(name)) for name, found in by_ranker(choices).items()}
 
 
-def by_ranker(choices: Iterable[Choice]) -> dict[str, list[Choice]]:
+def by_ranker(choices: Iterable[LabelledCandidates]) -> dict[str, list[LabelledCandidates]]:
     grouped = defaultdict(list)
     for choice in choices:
         grouped[choice.ranker].append(choice)
     return dict(sorted(grouped.items()))
 
 
-def _try_ranker(choices: Sequence[Choice], present: Model | None) -> Trial:
+def _try_ranker(choices: Sequence[LabelledCandidates], present: Model | None) -> RankerScores:
     before = tally((choice, choice.chosen(present)) for choice in choices)
     sites = [site_of(choice.url) for choice in choices]
     if len(set(sites)) < LEAST_SITES:
-        return Trial(before, None, None)
+        return RankerScores(before, None, None)
     after = Tally()
     for learn, held in folds(sites):
         model = _fit(choices[row] for row in learn)
         after += tally((choices[row], choices[row].chosen(model)) for row in held)
     # A wrong value is worse than an empty cell, so a ranker may not buy recall with precision.
     helps = after.f1 > before.f1 and after.precision >= before.precision
-    return Trial(before, after, _fit(choices) if helps else None)
+    return RankerScores(before, after, _fit(choices) if helps else None)
 
 
-def _fit(choices: Iterable[Choice]) -> Model | None:
+def _fit(choices: Iterable[LabelledCandidates]) -> Model | None:
     return fit([example for choice in choices for _, example in choice.candidates], RECIPE)

@@ -5,14 +5,14 @@ from typing import Any
 
 from webclass.classify.teaching import Label
 from webclass.classify.verdict import Kind, Verdict
-from webclass.learn.course import Course
-from webclass.learn.scoring import ENOUGH, Confusion, Tally
-from webclass.learn.teacher import Evaluation, Training, outcome_of
+from webclass.learn.dataset import Dataset
+from webclass.learn.metrics import ENOUGH, Confusion, Tally
+from webclass.learn.user_models import Evaluation, Training, outcome_of
 
 
 def evaluation_lines(evaluation: Evaluation, misses: int) -> Iterator[str]:
     classes = evaluation.classes
-    yield f"{_extent(evaluation.course)}, judged by {evaluation.method}."
+    yield f"{_extent(evaluation.dataset)}, judged by {evaluation.method}."
     yield from _rates("class", _tallies(classes))
     yield f"macro-F1 {classes.macro_f1:.3f}"
     yield from _matrix(classes)
@@ -30,7 +30,7 @@ def evaluation_data(evaluation: Evaluation, misses: int) -> dict[str, Any]:
     return {
         "method": evaluation.method,
         "pages": len(evaluation.verdicts),
-        "not_stored": len(evaluation.course.missing),
+        "not_stored": len(evaluation.dataset.missing),
         "macro_f1": classes.macro_f1,
         **{
             title: {
@@ -53,7 +53,7 @@ def evaluation_data(evaluation: Evaluation, misses: int) -> dict[str, Any]:
 def training_lines(training: Training) -> Iterator[str]:
     evaluation, old = training.evaluation, "your old models" if training.had_models else "the rules and built-in models"
     borrowed = f", and {len(training.borrowed)} stored pages for contrast" if training.borrowed else ""
-    yield f"Trained on {_extent(evaluation.course)}{borrowed}."
+    yield f"Trained on {_extent(evaluation.dataset)}{borrowed}."
     new_score = evaluation.classes.macro_f1
     yield f"Macro-F1 {new_score:.3f} in {evaluation.method}, against {training.old_score:.3f} for {old}."
     if len(evaluation.classes.labelled) < 2 and not training.borrowed:
@@ -77,8 +77,8 @@ def worst_misses(evaluation: Evaluation) -> list[tuple[Label, Verdict]]:
     return sorted(wrong, key=lambda each: (-each[1].confidence, each[0].url))
 
 
-def _extent(course: Course) -> str:
-    pages, sites = len(course.lessons), len({lesson.site for lesson in course.lessons})
+def _extent(dataset: Dataset) -> str:
+    pages, sites = len(dataset.lessons), len({lesson.site for lesson in dataset.lessons})
     return f"{pages} labelled page{'s' * (pages != 1)} of {sites} site{'s' * (sites != 1)}"
 
 
@@ -116,11 +116,11 @@ def _matrix(confusion: Confusion) -> Iterator[str]:
 
 
 def _cautions(evaluation: Evaluation) -> Iterator[str]:
-    course, classes = evaluation.course, evaluation.classes
+    dataset, classes = evaluation.dataset, evaluation.classes
     if classes.scarce:
         counts = ", ".join(f"{outcome} ({classes.tally(outcome).wanted})" for outcome in classes.scarce)
         yield f"\nToo few examples to tell for {counts}: label at least {ENOUGH} of each, from several sites."
-    if course.missing:
-        yield f"Left out, not stored or not readable: {len(course.missing)} labelled, such as {course.missing[0]}"
-    if course.unknown:
-        yield f"Left out, not in the ontology: the labels of {', '.join(sorted(course.unknown))}"
+    if dataset.missing:
+        yield f"Left out, not stored or not readable: {len(dataset.missing)} labelled, such as {dataset.missing[0]}"
+    if dataset.unknown:
+        yield f"Left out, not in the ontology: the labels of {', '.join(sorted(dataset.unknown))}"

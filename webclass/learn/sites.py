@@ -12,10 +12,10 @@ from webclass.errors import UserError
 from webclass.forms.harvest import USEFUL
 from webclass.knowledge import Ontology, PageClass
 from webclass.sites.groups import Group, is_open
-from webclass.sites.learning.learner import Learner
+from webclass.sites.learning.inputs import SiteInputs, UserExample
+from webclass.sites.learning.learner import SiteLearner
 from webclass.sites.learning.pages import SitePages
 from webclass.sites.learning.redesigns import found_attributes, lost_attributes
-from webclass.sites.learning.sources import Lesson, Sources
 from webclass.sites.wrappers.wrapper import TAUGHT
 from webclass.store import Connection, Database
 from webclass.store.curation import groups as stored
@@ -40,12 +40,14 @@ def learn_sites(database: Database) -> bool:
     Taught sites come first, since they lend the others the names under which they show each attribute.
     """
     with database.read() as connection:
-        sources, known = _sources(connection, database.ontology), stored.learned_groups(connection, database.ontology)
+        inputs, known = _inputs(connection, database.ontology), stored.learned_groups(connection, database.ontology)
     redesigned = False
-    for key in sorted(sources.keys() | known.keys(), key=lambda key: (not sources[key].lessons, key)):
+    for key in sorted(inputs.keys() | known.keys(), key=lambda key: (not inputs[key].user_examples, key)):
         before = known.get(key, Learned([], "new"))
-        lent = _lent({other: each for other, each in known.items() if other[0] == key[0] and sources[other].lessons})
-        own = replace(sources[key], lent={} if sources[key].lessons else lent)
+        known_labels = _known_labels(
+            {other: each for other, each in known.items() if other[0] == key[0] and inputs[other].user_examples}
+        )
+        own = replace(inputs[key], known_labels={} if inputs[key].user_examples else known_labels)
         try:
             known[key], lost = _update(database, key, own, before)
             redesigned |= lost
@@ -57,18 +59,18 @@ def learn_sites(database: Database) -> bool:
     return redesigned
 
 
-def _update(database: Database, key: Key, sources: Sources, before: Learned) -> tuple[Learned, bool]:
+def _update(database: Database, key: Key, inputs: SiteInputs, before: Learned) -> tuple[Learned, bool]:
     page_class, site = database.ontology.classes[key[0]], key[1]
     with database.read() as connection:
         rows = stored.pages_of(connection, site)
-        state = fingerprint([database.ontology.fingerprint, repr(sources), *(each.digest for each in rows)])
+        state = fingerprint([database.ontology.fingerprint, repr(inputs), *(each.digest for each in rows)])
         if state == before.fingerprint:
             return before, False
         versions = lru_cache(maxsize=64)(partial(stored.versions_of, connection))
         pages = SitePages(database.ontology, site, _members(page_class, rows), versions)
-        answers = [url for url in pages.urls if url.startswith(tuple(sources.answers)) and url not in sources.seeds]
-        is_worth_it = sources.seeds or len(pages.urls) >= FEWEST_PAGES or is_open(page_class)
-        learner = Learner(page_class, pages, replace(sources, answers=answers, before=before.groups))
+        answers = [url for url in pages.urls if url.startswith(tuple(inputs.answers)) and url not in inputs.seeds]
+        is_worth_it = inputs.seeds or len(pages.urls) >= FEWEST_PAGES or is_open(page_class)
+        learner = SiteLearner(page_class, pages, replace(inputs, answers=answers, before=before.groups))
         groups = learner.groups() if is_worth_it and pages.urls else []
         lost = {name for group in before.groups for name in lost_attributes(group, pages)}
         still_lost = lost - {name for each in groups for name in found_attributes(each, pages, lost)}
@@ -113,7 +115,7 @@ def _warn_of_redesign(key: Key, lost: set[str], still_lost: set[str]) -> None:
     logger.warning("%s has changed the design of its %s pages.%s%s", key[1], key[0], again, missing)
 
 
-def _lent(taught: Mapping[Key, Learned]) -> dict[str, list[str]]:
+def _known_labels(taught: Mapping[Key, Learned]) -> dict[str, list[str]]:
     names = defaultdict(set)
     for wrapper in (each for learned in taught.values() for group in learned.groups for each in group.wrappers):
         if wrapper.evidence == TAUGHT and wrapper.called:
@@ -121,23 +123,23 @@ def _lent(taught: Mapping[Key, Learned]) -> dict[str, list[str]]:
     return {attribute: sorted(own) for attribute, own in sorted(names.items())}
 
 
-def _sources(connection: Connection, ontology: Ontology) -> dict[Key, Sources]:
-    sources: dict[Key, Sources] = defaultdict(Sources)
+def _inputs(connection: Connection, ontology: Ontology) -> dict[Key, SiteInputs]:
+    inputs: dict[Key, SiteInputs] = defaultdict(SiteInputs)
     taking_lists = [name for name, each in ontology.classes.items() if is_open(each)]
     for seed, classes in sorted(stored.seeds_of(connection, taking_lists).items()) if taking_lists else ():
         for name in classes.intersection(taking_lists):
-            own = sources[name, site_of(seed)]
+            own = inputs[name, site_of(seed)]
             own.seeds.append(seed)
             own.shared |= len(classes) > 1
             for action, results in sorted(stored.forms_serving(connection, name, seed, USEFUL).items()):
                 own.answers.append(action.partition("?")[0])
                 own.results += sorted(results)
-    for name, lesson in _lessons(connection, ontology):
-        sources[name, site_of(lesson.url)].lessons.append(lesson)
-    return sources
+    for name, user_example in _user_examples(connection, ontology):
+        inputs[name, site_of(user_example.url)].user_examples.append(user_example)
+    return inputs
 
 
-def _lessons(connection: Connection, ontology: Ontology) -> Iterator[tuple[str, Lesson]]:
+def _user_examples(connection: Connection, ontology: Ontology) -> Iterator[tuple[str, UserExample]]:
     """One for each labelled page and corrected row. A correction outranks its page's label.
 
     The pages of a class with editions are one edition's each, and their likeness teaches nothing.
@@ -156,4 +158,4 @@ def _lessons(connection: Connection, ontology: Ontology) -> Iterator[tuple[str, 
                 taught = {name: cells[name] for name in entity.corrected if name in cells}
                 values[page_class.name, url, "" if entity.url else "".join(names[:1])] |= taught
     for (name, url, record), given in sorted(values.items()):
-        yield name, Lesson(url, dict(sorted(given.items())), record)
+        yield name, UserExample(url, dict(sorted(given.items())), record)

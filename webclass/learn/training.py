@@ -10,29 +10,29 @@ from webclass.classify.profile import Profile
 from webclass.classify.questions import Question, kind_question, main_page_question, subclass_question
 from webclass.classify.teaching import Label
 from webclass.classify.verdict import Kind
-from webclass.learn.fitting import Example, Recipe, fit
+from webclass.learn.fitting import Hyperparameters, TrainingExample, fit
 from webclass.urls import site_of
 
 ALL_WORDS = {"headline": 0.7, "heading": 0.5, "menu": 0.5, "opening": 0.5, "body": 1.0, "path": 0.4, "file": 0.4}
 MAIN_PAGE_WORDS = ALL_WORDS | {"own title": 0.5, "first heading": 0.5, "menu": 0.3, "opening": 0.7, "path": 0.5}
 MAIN_PAGE_WORDS |= {"shape": 1.0, "layout": 1.0, "rule": 1.0}
 SHIPPED = {
-    "class": Recipe(
+    "class": Hyperparameters(
         {"headline": 0.7, "menu": 0.5, "body": 1.0, "file": 0.4, "shape": 0.7, "layout": 0.7, "rule": 1.0},
         least_sites=5,
     ),
-    "main": Recipe(MAIN_PAGE_WORDS, strength=30, least_sites=4, balance=0.5),
-    "kind": Recipe({"headline": 0.5, "file": 0.5, "shape": 1.0, "rule": 1.0}, least_sites=5),
-    "subclass": Recipe({"headline": 0.5, "rule": 1.0}, strength=2, least_sites=3),
+    "main": Hyperparameters(MAIN_PAGE_WORDS, strength=30, least_sites=4, balance=0.5),
+    "kind": Hyperparameters({"headline": 0.5, "file": 0.5, "shape": 1.0, "rule": 1.0}, least_sites=5),
+    "subclass": Hyperparameters({"headline": 0.5, "rule": 1.0}, strength=2, least_sites=3),
 }
 # The sites that must show an outcome for a shipped model to learn it. Lists and messages vary too much for a few to do.
 LEAST_SITES = {"class": 8, "main": 8, "kind": 30, "subclass": 8}
 LEAST_EVIDENCE = 0.1
-TAUGHT = Recipe(ALL_WORDS | {"shape": 1.0, "rule": 0.7}, thoroughness=1, balance=0)
+TAUGHT = Hyperparameters(ALL_WORDS | {"shape": 1.0, "rule": 0.7}, thoroughness=1, balance=0)
 
 
 @dataclass(frozen=True, slots=True)
-class Lesson:
+class LabelledPage:
     profile: Profile
     label: Label
 
@@ -41,7 +41,7 @@ class Lesson:
         return site_of(self.label.url)
 
 
-def train_shipped(lessons: Sequence[Lesson], rules: Classifier) -> Models:
+def train_shipped(lessons: Sequence[LabelledPage], rules: Classifier) -> Models:
     """Models that refine the answers of `rules`, with one model of kinds for all classes."""
     examples = defaultdict(list)
     for lesson in lessons:
@@ -51,7 +51,7 @@ def train_shipped(lessons: Sequence[Lesson], rules: Classifier) -> Models:
         for question, outcome in _questions(lesson, rules, with_main=True):
             if is_silent and question.name == "class":
                 continue
-            examples[question.name].append(Example(lesson.site, question.prior, question.features, outcome))
+            examples[question.name].append(TrainingExample(lesson.site, question.prior, question.features, outcome))
     fitted = {
         name: fit(_well_shown(found, LEAST_SITES[name.split()[0]]), SHIPPED[name.split()[0]])
         for name, found in examples.items()
@@ -59,26 +59,26 @@ def train_shipped(lessons: Sequence[Lesson], rules: Classifier) -> Models:
     return {name: model for name, model in fitted.items() if model}
 
 
-def train_taught(lessons: Sequence[Lesson], untaught: Classifier) -> Models:
+def train_user_models(lessons: Sequence[LabelledPage], untaught: Classifier) -> Models:
     """Models that refine the answers of `untaught`. They leave alone the classes that no label names."""
     examples = defaultdict(list)
     for lesson in lessons:
         for question, outcome in _questions(lesson, untaught):
             about = lesson.label.page_class if question.name == "kind" else None
             outcome = REST if outcome == Kind.JUNK else outcome
-            example = Example(lesson.site, untaught.answer(question, about), question.features, outcome)
+            example = TrainingExample(lesson.site, untaught.answer(question, about), question.features, outcome)
             examples[f"kind {about}" if about else question.name].append(example)
     fitted = {name: fit(found, TAUGHT) for name, found in examples.items()}
     return {name: model for name, model in fitted.items() if model}
 
 
-def _well_shown(examples: list[Example], least: int) -> list[Example]:
+def _well_shown(examples: list[TrainingExample], least: int) -> list[TrainingExample]:
     """An outcome that few sites show is left to the rules, which know more of it."""
     sites = Counter(outcome for outcome, _ in {(example.outcome, example.site) for example in examples})
     return [example for example in examples if sites[example.outcome] >= least]
 
 
-def _questions(lesson: Lesson, classifier: Classifier, with_main: bool = False) -> Iterator[tuple[Question, str]]:
+def _questions(lesson: LabelledPage, classifier: Classifier, with_main: bool = False) -> Iterator[tuple[Question, str]]:
     """The questions that a label answers, with its answers."""
     profile, label = lesson.profile, lesson.label
     if profile.is_frame or profile.certainty("wc:JunkPage") >= SURELY_JUNK:

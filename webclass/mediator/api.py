@@ -82,9 +82,9 @@ class Mediator:
 
     def sparql(self, query: str) -> Rows:
         """Over the triples of the Turtle export, which are loaded into memory first."""
-        from webclass.knowledge.sparql import ask
+        from webclass.knowledge.sparql import run_sparql
 
-        return Rows(self.database, *ask(query, self.ontology, self._descriptions()))
+        return Rows(self.database, *run_sparql(query, self.ontology, self._descriptions()))
 
     def _descriptions(self) -> Iterator[Any]:
         from webclass.knowledge.linked_data import describe

@@ -6,18 +6,16 @@ from typing import TYPE_CHECKING, Any
 
 from webclass.errors import UserError
 from webclass.knowledge import Datatype
-from webclass.mediator.exports import Subject
+from webclass.mediator.exports import ExportInfo
 from webclass.mediator.exports._tables import dated, header_of, value_in
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 
-def entity_frame(entities: Iterable[Mapping[str, Any]], subject: Subject) -> "DataFrame":
-    attributes = subject.page_class.attributes.values() if subject.page_class else ()
-    return data_frame(
-        entities, header_of(subject), [each.name for each in attributes if each.datatype is Datatype.DATE]
-    )
+def entity_frame(entities: Iterable[Mapping[str, Any]], info: ExportInfo) -> "DataFrame":
+    attributes = info.page_class.attributes.values() if info.page_class else ()
+    return data_frame(entities, header_of(info), [each.name for each in attributes if each.datatype is Datatype.DATE])
 
 
 def data_frame(rows: Iterable[Mapping[str, Any]], columns: Sequence[str], dates: Collection[str] = ()) -> "DataFrame":

@@ -2,7 +2,7 @@
 
 from webclass.mediator.query import Query, QueryError, parse
 from webclass.mediator.query.glossary import Glossary, glossary_of
-from webclass.mediator.query.parsing import Part
+from webclass.mediator.query.parsing import QueryPart
 from webclass.store import Database
 from webclass.store.search.asking import Matches
 from webclass.store.search.conditions import EVERYTHING, Condition, NotBare, OfClass, all_of, any_of, conjuncts
@@ -38,7 +38,7 @@ def why_empty(database: Database, query: Query) -> str:
     return "Nothing matches all of it. Leave out some words or filters."
 
 
-def _unmatched(part: Part, query: Query, glossary: Glossary) -> str:
+def _unmatched(part: QueryPart, query: Query, glossary: Glossary) -> str:
     text = part.text.strip('"') if part.text.startswith('"') else part.text
     try:  # a filter may be one of another class than the one that is asked for
         parse(part.text, glossary.ontology, page_class=query.classes[0] if len(set(query.classes)) == 1 else None)

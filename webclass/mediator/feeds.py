@@ -10,7 +10,7 @@ from webclass.mediator.wording import printable
 
 
 @dataclass(frozen=True)
-class Entry:
+class FeedEntry:
     id: str
     title: str
     text: str
@@ -18,7 +18,7 @@ class Entry:
     updated: str  # RFC 3339
 
 
-def write_feed(out: TextIO, title: str, updated: str, entries: Iterable[Entry]) -> None:
+def write_feed(out: TextIO, title: str, updated: str, entries: Iterable[FeedEntry]) -> None:
     out.write('<?xml version="1.0" encoding="utf-8"?>\n<feed xmlns="http://www.w3.org/2005/Atom">\n')
     feed_id = uuid.uuid5(uuid.NAMESPACE_URL, f"webclass:{printable(title)}").urn
     out.write(_elements(id=feed_id, title=title, updated=updated) + "<author><name>webclass</name></author>\n")

@@ -95,10 +95,10 @@ class Results:
         if self.query.wanted and format in TABULAR_FORMATS:
             self.values().export(out, format)
         else:
-            exports.write(format, self, out, exports.Subject(self.name, self.page_class, self.database))
+            exports.write(format, self, out, exports.ExportInfo(self.name, self.page_class, self.database))
 
     def to_pandas(self) -> "DataFrame":
         """The entities with the columns of a CSV export, where lists stay lists; or for #attribute, the values."""
         if self.query.wanted:
             return self.values().to_pandas()
-        return entity_frame(self, exports.Subject(self.name, self.page_class, self.database))
+        return entity_frame(self, exports.ExportInfo(self.name, self.page_class, self.database))

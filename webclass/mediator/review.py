@@ -22,13 +22,13 @@ from webclass.store.entities.entities import class_of, disputes, evidence, load_
 
 Entity = dict[str, Any]
 DAYS_STILL_OPEN = 2  # a day that has passed here may last in a zone to the west
-ROWS_FOR_A_DOUBT = 3  # some turn out to be closed, cancelled or settled
+ROWS_PER_DEADLINE = 3  # some turn out to be closed, cancelled or settled
 ROWS_COMPARED = 100
 WORDS_SEARCHED = 12
 LEAST_LIKENESS = 85  # of 100
 
 
-class Doubt(NamedTuple):
+class UncertainDeadline(NamedTuple):
     page_class: PageClass
     entity: Entity
     attribute: Attribute
@@ -38,29 +38,31 @@ class Doubt(NamedTuple):
     version: str
 
 
-def doubtful_deadlines(database: Database, now: Present, limit: int) -> list[Doubt]:
+def uncertain_deadlines(database: Database, now: Present, limit: int) -> list[UncertainDeadline]:
     """The open entities whose deadline is unsure or disputed, and not yet corrected, the soonest first."""
-    ontology, since, doubts = database.ontology, str(now.day - timedelta(DAYS_STILL_OPEN)), []
+    ontology, since, uncertain = database.ontology, str(now.day - timedelta(DAYS_STILL_OPEN)), []
     with database.read() as connection:
         for page_class in ontology.classes.values():
             deadlines = deadlines_of(page_class)
             for attribute in (
                 each for each in listed(page_class, "wc:openUntil") or deadlines[:1] if each in deadlines
             ):
-                ids = doubtful_dates(connection, page_class.name, attribute.name, since, limit * ROWS_FOR_A_DOUBT)
+                ids = doubtful_dates(connection, page_class.name, attribute.name, since, limit * ROWS_PER_DEADLINE)
                 found = load_entities(connection, ontology, ids)
-                doubts += [_doubt(connection, ontology, page_class, each, attribute, now) for each in found]
-    return sorted(filter(None, doubts), key=lambda each: (each.soonest.closes, each.entity["id"]))[:limit]
+                uncertain += [
+                    _uncertain_deadline(connection, ontology, page_class, each, attribute, now) for each in found
+                ]
+    return sorted(filter(None, uncertain), key=lambda each: (each.soonest.closes, each.entity["id"]))[:limit]
 
 
-def _doubt(
+def _uncertain_deadline(
     connection: Connection,
     ontology: Ontology,
     page_class: PageClass,
     entity: Entity,
     attribute: Attribute,
     now: Present,
-) -> Doubt | None:
+) -> UncertainDeadline | None:
     name = attribute.name
     rounds = {each.date: each.round for each in rounds_of(page_class, attribute, entity) if not each.track}
     stated = [*evidence(connection, ontology, entity["id"]), *disputed_values(connection, entity["id"])]
@@ -84,7 +86,7 @@ def _doubt(
     if name in state["corrected"]:
         return None
     round_, version = rounds.get(entity[name]), state["versions"][name]
-    return Doubt(page_class, entity, attribute, list(candidates.values()), round_, soonest, version)
+    return UncertainDeadline(page_class, entity, attribute, list(candidates.values()), round_, soonest, version)
 
 
 def disputed_values(connection: Connection, entity_id: str) -> list[dict[str, Any]]:

@@ -38,7 +38,7 @@ class Rows:
         format = format or exports.format_for(out)
         if format not in TABULAR_FORMATS:
             raise UserError(f"a plain table exports as {', '.join(TABULAR_FORMATS)}, not as {format}")
-        exports.write(format, self, out, exports.Subject("rows", None, self._database, columns=self.columns))
+        exports.write(format, self, out, exports.ExportInfo("rows", None, self._database, columns=self.columns))
 
     def to_pandas(self) -> "DataFrame":
         return data_frame(self, self.columns)

@@ -19,7 +19,7 @@ SOURCES_IN_A_REASON, TITLE_LENGTH = 3, 60
 
 
 @dataclass(frozen=True)
-class Line:
+class ResultRow:
     page_class: PageClass
     entity: dict[str, Any]
     reason: str  # why a topic reached it; empty if none was asked for
@@ -33,7 +33,7 @@ def columns_of(ontology: Ontology, page_class: PageClass) -> list[Attribute]:
     return [*shown_attributes(page_class), *(each for each in inverses if each.related != page_class.name)]
 
 
-def lines_of(results: Results) -> list[Line]:
+def result_rows(results: Results) -> list[ResultRow]:
     ontology = results.database.ontology
     lines = []
     for batch in chunks(results.with_classes(), BATCH):
@@ -49,7 +49,9 @@ def lines_of(results: Results) -> list[Line]:
         for each in related:
             each["name"] = titles.get(each["id"], each["name"])
         why = reasons_of(results, [entity["id"] for _, entity in batch])
-        lines += [Line(page_class, entity, reason) for (page_class, entity), reason in zip(batch, why, strict=True)]
+        lines += [
+            ResultRow(page_class, entity, reason) for (page_class, entity), reason in zip(batch, why, strict=True)
+        ]
     return lines
 
 

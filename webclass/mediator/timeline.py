@@ -20,7 +20,7 @@ COLUMNS = ("title", "step", "date", "last_day", "time", "timezone", "instant", "
 
 
 @dataclass(frozen=True)
-class Step:
+class TimelineStep:
     """A dated step, with the entity that it belongs to."""
 
     moment: Moment
@@ -37,17 +37,19 @@ class Step:
         return dict(zip(COLUMNS, (self.title, *dating, self.name, self.place, self.id), strict=True))
 
 
-def steps_ahead(entities: Iterable[tuple[PageClass, dict[str, Any]]], now: Present, deadlines_only: bool) -> list[Step]:
+def steps_ahead(
+    entities: Iterable[tuple[PageClass, dict[str, Any]]], now: Present, deadlines_only: bool
+) -> list[TimelineStep]:
     """Of all the entities, soonest first."""
     steps = []
     for page_class, entity in entities:
         titles, place = titles_of(page_class, entity), place_of(page_class, entity)
         moments = (each for each in moments_of(page_class, entity) if each.is_ahead(now, deadlines_only))
-        steps += [Step(moment, entity["id"], titles[0], titles[-1], place) for moment in moments]
+        steps += [TimelineStep(moment, entity["id"], titles[0], titles[-1], place) for moment in moments]
     return sorted(steps, key=lambda step: (step.moment.closes, step.id))
 
 
-def timeline_of(results: Results, limit: int, deadlines_only: bool) -> tuple[list[Step], bool]:
+def timeline_of(results: Results, limit: int, deadlines_only: bool) -> tuple[list[TimelineStep], bool]:
     """The first `limit` steps ahead, and whether more follow."""
     ontology, now = results.database.ontology, results.query.now
     with results.database.read() as connection:
@@ -63,8 +65,8 @@ def export_timeline(results: Results, deadlines_only: bool, out: TextIO, format_
     condition = all_of(results.query.condition, _ahead(now, deadlines_only))
     ahead = Results(database, results.name, replace(results.query, condition=condition))
     if format_ == "ics":
-        subject = exports.Subject(results.name, ahead.page_class, database)
-        write_calendar(ahead, out, subject, lambda moment: moment.is_ahead(now, deadlines_only))
+        info = exports.ExportInfo(results.name, ahead.page_class, database)
+        write_calendar(ahead, out, info, lambda moment: moment.is_ahead(now, deadlines_only))
     else:
         steps = steps_ahead(ahead.with_classes(), now, deadlines_only)
         Rows(database, COLUMNS, (list(step.as_row().values()) for step in steps)).export(out, format_)

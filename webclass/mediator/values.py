@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from webclass.knowledge import PageClass
-from webclass.mediator.query.filters import Field
+from webclass.mediator.query.filters import QueryField
 from webclass.mediator.value_words import value_words
 from webclass.mediator.wording import rounds_of
 from webclass.resolve.display import titles_of, worded
@@ -17,7 +17,7 @@ Entity = dict[str, Any]
 
 
 def wanted_values(
-    database: Database, wanted: Sequence[Field], matches: Iterable[tuple[PageClass, Entity]]
+    database: Database, wanted: Sequence[QueryField], matches: Iterable[tuple[PageClass, Entity]]
 ) -> Iterator[tuple[Any, ...]]:
     """An entity that several matches are related to gives its values once."""
     told: set[tuple[str, str]] = set()
@@ -33,10 +33,10 @@ def wanted_values(
             for other in others:
                 if (other["id"], field.part) not in told:
                     told.add((other["id"], field.part))
-                    yield from _stated(database, Field(related, related.attributes[field.part]), other)
+                    yield from _stated(database, QueryField(related, related.attributes[field.part]), other)
 
 
-def _stated(database: Database, field: Field, entity: Entity) -> Iterator[tuple[Any, ...]]:
+def _stated(database: Database, field: QueryField, entity: Entity) -> Iterator[tuple[Any, ...]]:
     if not (labelled := _labelled(field, entity)):
         return
     with database.read() as connection:
@@ -47,7 +47,7 @@ def _stated(database: Database, field: Field, entity: Entity) -> Iterator[tuple[
         yield value, label, title, entity["id"], sources.get(worded(value), fallback)
 
 
-def _labelled(field: Field, entity: Entity) -> list[tuple[Any, str]]:
+def _labelled(field: QueryField, entity: Entity) -> list[tuple[Any, str]]:
     if steps := rounds_of(field.page_class, field.attribute, entity):
         return [(step.when, step.caption) for step in steps]
     values, label = values_of(field.attribute, entity), field.attribute.label

@@ -12,7 +12,7 @@ from webclass.fetch.addresses import typed_url
 from webclass.fetch.client import Client
 from webclass.fetch.failures import failure_of, failure_of_status
 from webclass.fetch.polite_client import PoliteClient
-from webclass.fetch.scope import Scope
+from webclass.fetch.scope import CrawlScope
 from webclass.fetch.setting_reader import SettingReader
 from webclass.fetch.trust import TrustedOrigins
 from webclass.hints.hint import Hint
@@ -91,7 +91,7 @@ class ListReader:
         settings: BaseSettings,
         page_class: PageClass,
         topic: str | None,
-        scope: Scope,
+        scope: CrawlScope,
     ) -> None:
         """With None for a `topic`, no new catalogue is read. The empty topic picks every entry."""
         self._database, self._page_class, self._topic, self._scope = database, page_class, topic, scope

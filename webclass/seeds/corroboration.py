@@ -5,15 +5,15 @@ from urllib.parse import unquote
 
 from webclass.knowledge import Ontology
 from webclass.reading.folding import words
-from webclass.seeds.asking import Result
-from webclass.seeds.queries import Wanted
+from webclass.seeds.engine_client import SearchResult
+from webclass.seeds.queries import WantedEntity
 from webclass.values.names import names_of
 
 MAX_RESULTS = 3
 MAX_UNCORROBORATED = 2
 
 
-def likely_results(results: Sequence[Result], wanted: Wanted, ontology: Ontology) -> list[Result]:
+def likely_results(results: Sequence[SearchResult], wanted: WantedEntity, ontology: Ontology) -> list[SearchResult]:
     """The first few that bear the name, and the context if any does.
 
     This only saves fetches. Whether a page is that entity's is settled at resolution, from the page itself.

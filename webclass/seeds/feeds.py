@@ -18,12 +18,12 @@ ROOT = re.compile(
 )
 
 
-class Listed(NamedTuple):
+class FeedLink(NamedTuple):
     url: str
     title: str = ""
 
 
-def listed_urls(body: bytes, url: str) -> list[Listed] | None:
+def listed_urls(body: bytes, url: str) -> list[FeedLink] | None:
     """The entries of a sitemap, sitemap index or feed, gzipped or not. Anything else is None, in microseconds."""
     if body.startswith(b"\x1f\x8b"):
         try:
@@ -37,7 +37,7 @@ def listed_urls(body: bytes, url: str) -> list[Listed] | None:
         return None
     entries = islice(root.iter("{*}url", "{*}sitemap", "{*}item", "{*}entry"), MAX_ENTRIES)
     found = [(_address(entry), entry.findtext("{*}title") or "") for entry in entries]
-    return [Listed(address, " ".join(title.split())) for address, title in found if address]
+    return [FeedLink(address, " ".join(title.split())) for address, title in found if address]
 
 
 def parse_xml(body: bytes, url: str = "") -> etree._Element | None:

@@ -11,7 +11,7 @@ from urllib.parse import unquote_to_bytes
 from webclass.errors import UserError
 from webclass.fetch.addresses import typed_url
 from webclass.seeds.feeds import listed_urls
-from webclass.tabular import SEPARATORS, Row, Table, column_name, parse_table, read_text
+from webclass.tabular import SEPARATORS, Table, TableRow, column_name, parse_table, read_text
 
 URL_COLUMNS = "urls link links address website web_site site homepage home_page web_page webpage seed seeds uri web"
 ALIASES = {
@@ -92,7 +92,7 @@ def _url_column(table: Table) -> str:
     return next(holding, "url")
 
 
-def _from_row(row: Row, url_column: str) -> Iterator[Seed]:
+def _from_row(row: TableRow, url_column: str) -> Iterator[Seed]:
     name = row["name"] or f"{row['first_name']} {row['last_name']}"
     said = {"name": name, "affiliation": row["affiliation"]}
     said = {key: " ".join(value.split()) for key, value in said.items() if value.strip().lower() not in NOTHING}

@@ -14,14 +14,14 @@ from webclass.fetch.polite_client import PoliteClient
 from webclass.fetch.setting_reader import SettingReader
 from webclass.fetch.settings import downloader_settings
 from webclass.fetch.trust import TrustedOrigins
-from webclass.forms.answers import read_answer
-from webclass.forms.listing import Source, list_sources
-from webclass.forms.memory import Memory
-from webclass.forms.sources import main_box
+from webclass.forms.harvest_state import HarvestState
+from webclass.forms.mapping import main_box
+from webclass.forms.result_pages import read_result_page
+from webclass.forms.sources import FormSource, list_sources
 from webclass.knowledge import PageClass
 from webclass.reading import RawPage
 from webclass.reading.folding import fold
-from webclass.seeds.asking import TIMEOUT, EngineError, Result, ask_engine
+from webclass.seeds.engine_client import TIMEOUT, EngineError, SearchResult, ask_engine
 from webclass.seeds.engines import Engine, chosen_engines
 from webclass.seeds.queries import topic_searches
 from webclass.store import Database
@@ -78,7 +78,7 @@ class _LiveSearch:
     async def run(self, class_name: str | None) -> LiveAnswer:
         ontology = self._database.ontology
         page_class = ontology.page_class(class_name) if class_name else None
-        asks: list[tuple[str, str, Awaitable[list[Result]]]] = []
+        asks: list[tuple[str, str, Awaitable[list[SearchResult]]]] = []
         engines = chosen_engines(ontology, self._options) if page_class else []
         for source in list_sources(self._database, self._options):
             if source.usable and source.page_class and (not page_class or source.page_class == page_class.name):
@@ -104,20 +104,20 @@ class _LiveSearch:
         ranked = sorted(hits.values(), key=lambda hit: (-hit.score, hit.url))
         return LiveAnswer(ranked, [name for name, _, _ in asks], problems)
 
-    async def _ask_form(self, source: Source) -> list[Result]:
+    async def _ask_form(self, source: FormSource) -> list[SearchResult]:
         form, ontology = source.form, self._database.ontology
         with self._database.read() as connection:
-            memory = Memory(**forms.harvest_row(connection, (form.id, source.page_class or "")).memory)
+            memory = HarvestState(**forms.harvest_row(connection, (form.id, source.page_class or "")).memory)
             given = TrustedOrigins(row.origin for row in hosts.seed_hosts_after(connection, 0) if row.given)
         async with asyncio.timeout(TIMEOUT):
             response = await self._polite.get(form.submission(self._filled(source)), given)
         if response.status not in (200, 404):  # some sites say "nothing found" with a 404
             raise Refused(failure_of_status(response.status).reason)
         raw = RawPage(response.url, response.body, (response.headers.get("Content-Type") or b"").decode("latin-1"))
-        page = read_answer(raw, form, ontology, set(memory.furniture))
-        return [Result(link.url, link.text) for link in page.results] if memory.believes(page) else []
+        page = read_result_page(raw, form, ontology, set(memory.furniture))
+        return [SearchResult(link.url, link.text) for link in page.results] if memory.has_real_results(page) else []
 
-    def _filled(self, source: Source) -> dict[str, str]:
+    def _filled(self, source: FormSource) -> dict[str, str]:
         values, left = {}, dict(self._attributes)
         for each in source.form.inputs:
             attribute = source.mapping.get(each.name, "")
@@ -131,7 +131,7 @@ class _LiveSearch:
             raise Refused("its form has no box for words")
         return values
 
-    async def _ask_engine(self, engine: Engine, page_class: PageClass) -> list[Result]:
+    async def _ask_engine(self, engine: Engine, page_class: PageClass) -> list[SearchResult]:
         with self._database.write() as connection:
             spent, ready_at = searches.spending(connection).get(engine.name, searches.Spending())
             wait = max(ready_at - time.time(), 0)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from webclass.seeds.asking import TIMEOUT, Answer
+from webclass.seeds.engine_client import TIMEOUT, EngineReply
 from webclass.seeds.queries import Search
 from webclass.store import Database
 from webclass.store.frontier import searches
@@ -58,7 +58,7 @@ def plan(database: Database, page_class: str, candidates: Sequence[Search]) -> P
         return Plan(best, progress.page, capped=capped)
 
 
-def record_answer(database: Database, search: Search, answer: Answer) -> None:
+def record_answer(database: Database, search: Search, answer: EngineReply) -> None:
     with database.write() as connection:
         progress = searches.progress_of(connection, [search.id])[search.id]
         fresh = searches.unknown_urls(connection, [each.url for each in answer.results])

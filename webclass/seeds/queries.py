@@ -15,7 +15,7 @@ LIST_PRIORITY = 0.6
 
 
 @dataclass(frozen=True)
-class Wanted:
+class WantedEntity:
     """One entity that has no page yet. The next edition of a series may have only a query."""
 
     name: str
@@ -29,7 +29,7 @@ class Search:
     engine: Engine
     page_class: str
     query: str
-    wanted: Wanted | None = None
+    wanted: WantedEntity | None = None
 
     @property
     def id(self) -> str:
@@ -64,7 +64,7 @@ def topic_searches(engine: Engine, page_class: PageClass, topic: str) -> list[Se
     return [Search(engine, page_class.name, query) for query in queries]
 
 
-def name_searches(engine: Engine, page_class: PageClass, wanted: Wanted) -> list[Search]:
+def name_searches(engine: Engine, page_class: PageClass, wanted: WantedEntity) -> list[Search]:
     templates = [each.name_query for each in engine.specialities_in(page_class) if each.name_query and wanted.name]
     queries = [filled(template, name=_plain(wanted.name, engine)) for template in templates]
     if not engine.speciality:

@@ -13,10 +13,10 @@ from webclass.fetch.setting_reader import SettingReader
 from webclass.hints.hint import SEARCH_PRIORITY, Hint
 from webclass.knowledge import PageClass
 from webclass.seeds import planning
-from webclass.seeds.asking import EngineError, Result, ask_engine
 from webclass.seeds.corroboration import likely_results
+from webclass.seeds.engine_client import EngineError, SearchResult, ask_engine
 from webclass.seeds.engines import Engine
-from webclass.seeds.queries import Search, Wanted, name_searches, topic_searches
+from webclass.seeds.queries import Search, WantedEntity, name_searches, topic_searches
 from webclass.store import Database
 from webclass.store.frontier import searches
 
@@ -30,7 +30,7 @@ PATIENCE = 1.0  # seconds spent on one slow engine before the next is asked too
 
 
 @dataclass
-class Troubles:
+class EngineFailures:
     """Shared by the classes of a process, so that an engine that is down is given up on, and reported, once."""
 
     given_up: dict[str, str] = field(default_factory=dict)
@@ -42,7 +42,7 @@ class Troubles:
             logger.warning("the engine %s is left out of this crawl: %s", engine, reason)
 
 
-_troubles: WeakKeyDictionary[Database, Troubles] = WeakKeyDictionary()
+_engine_failures: WeakKeyDictionary[Database, EngineFailures] = WeakKeyDictionary()
 
 
 class Searcher:
@@ -54,7 +54,7 @@ class Searcher:
         engines: Sequence[Engine],
         options: SettingReader,
     ) -> None:
-        self.troubles = _troubles.setdefault(database, Troubles())
+        self.engine_failures = _engine_failures.setdefault(database, EngineFailures())
         self._database = database
         self._client = client
         self._page_class = page_class
@@ -63,15 +63,15 @@ class Searcher:
         self._budget = int(options.number("WEBCLASS_SEARCH_BUDGET", SEARCH_BUDGET))
         self.name_budget = int(options.number("WEBCLASS_NAME_BUDGET", NAME_BUDGET))
         self._topics: list[Search] = []
-        self._names: dict[Wanted, list[Search]] = {}
-        self._given: set[Wanted] = set()
-        self._seen: set[Wanted] = set()
+        self._names: dict[WantedEntity, list[Search]] = {}
+        self._given: set[WantedEntity] = set()
+        self._seen: set[WantedEntity] = set()
         self._asking: dict[asyncio.Task[list[Hint]], Engine] = {}
 
     def add_topic(self, topic: str) -> None:
         self._topics += [each for engine in self._engines for each in topic_searches(engine, self._page_class, topic)]
 
-    def add_names(self, names: Sequence[Wanted], *, given: bool = False) -> None:
+    def add_names(self, names: Sequence[WantedEntity], *, given: bool = False) -> None:
         """Names that the user has `given` are outside the budget. Blocks on the database."""
         new = {
             wanted: [each for engine in self._engines for each in name_searches(engine, self._page_class, wanted)]
@@ -92,7 +92,7 @@ class Searcher:
         if candidates := self._candidates():
             plan = await asyncio.to_thread(planning.plan, self._database, self._page_class.name, candidates)
         for name in plan.capped:
-            self.troubles.give_up(name, f"its monthly cap is spent (WEBCLASS_{name.upper()}_CAP)")
+            self.engine_failures.give_up(name, f"its monthly cap is spent (WEBCLASS_{name.upper()}_CAP)")
         if search := plan.search:
             self._budget -= not search.wanted
             self.name_budget -= bool(search.wanted) and search.wanted not in self._given
@@ -121,21 +121,21 @@ class Searcher:
     def _candidates(self) -> list[Search]:
         def usable(group: Sequence[Search]) -> list[Search]:
             free = (each for each in group if each.engine not in self._asking.values())
-            return [each for each in free if each.engine.name not in self.troubles.given_up]
+            return [each for each in free if each.engine.name not in self.engine_failures.given_up]
 
         affordable = (group for name, group in self._names.items() if name in self._given or self.name_budget > 0)
         names = islice(filter(None, map(usable, affordable)), NAMES_AT_ONCE)
         return [each for group in names for each in group] + (usable(self._topics) if self._budget > 0 else [])
 
     async def _search(self, search: Search, page: int) -> list[Hint]:
-        engine, failures = search.engine, self.troubles.failures
+        engine, failures = search.engine, self.engine_failures.failures
         try:
             answer = await ask_engine(self._client, engine, search.query, page, self._contact)
         except EngineError as error:
             failures[engine.name] += 1
             wait = 0.0 if error.wait is None else error.wait or engine.seconds_between * 2 ** failures[engine.name]
             if error.wait is None or wait > planning.MAX_WAIT or failures[engine.name] >= MAX_FAILURES:
-                self.troubles.give_up(engine.name, str(error))
+                self.engine_failures.give_up(engine.name, str(error))
             await asyncio.to_thread(planning.record_failure, self._database, search, wait)
             return []
         failures[engine.name] = 0
@@ -147,7 +147,7 @@ class Searcher:
         await asyncio.to_thread(planning.record_answer, self._database, search, answer)
         return [self._hint(search, result) for result in answer.results]
 
-    def _hint(self, search: Search, result: Result) -> Hint:
+    def _hint(self, search: Search, result: SearchResult) -> Hint:
         said = {"anchor": result.title} if search.engine.keeps_titles and result.title else {}
         if search.wanted:
             said |= {"name": search.wanted.name, "affiliation": search.wanted.context}

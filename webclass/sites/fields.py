@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from webclass.reading.limits import MAX_DEPTH
 from webclass.reading.walk import BLOCKS, HEADINGS
 from webclass.sites.listings import SECTION_HEADING, is_chrome, stable_classes
-from webclass.sites.wrappers.selection import COLUMN_HEADING, Scope, text_of
+from webclass.sites.wrappers.selection import COLUMN_HEADING, Fragment, text_of
 from webclass.values.amounts import NUMBER
 from webclass.values.embedded import text_of as embedded_text
 from webclass.values.embedded import values_at
@@ -33,7 +33,7 @@ NO_SUBJECTS = ("BreadcrumbList", "WebSite", "ItemList")
 Test = Callable[[str], bool]
 
 
-class Field(NamedTuple):
+class PageField(NamedTuple):
     element: Any  # None for an embedded value
     step: str  # from the element to the text: nothing, "/text()[…]" or "/@name"; or the embedded path
     text: str  # all the text there
@@ -67,24 +67,24 @@ class Field(NamedTuple):
         return next((HEADINGS[each.tag] for each in holders if each.tag in HEADINGS), 0)
 
 
-def fields_of(scope: Scope, is_name: Test, has_name: Test, is_sibling: Test) -> list[Field]:
+def fields_of(fragment: Fragment, is_name: Test, has_name: Test, is_sibling: Test) -> list[PageField]:
     """In page order, metadata last. What stands with a link to a sibling page is left out.
 
     A text is a label if a colon or its markup says so, or if it is or has the name of some property.
     """
-    root = scope.tree.root
+    root = fragment.tree.root
     body = root.find("body")
     teasers = {_teaser(each) for each in islice(root.iter("a"), MOST_TEXTS) if is_sibling(each.get("href", ""))}
     texts = [] if body is None else list(islice(_texts(body, teasers), MOST_TEXTS))
-    fields: list[Field] = []
+    fields: list[PageField] = []
     for before, own in zip([None, *texts], texts, strict=False):
         fields += _under_label(before, own, is_name, has_name) if before else ()
         for whole in (own, *_line_opened_by(own)):
-            fields += _pieces(whole, is_name)
-    return [*fields, *_attributes(root, teasers), *_embedded(scope)]
+            fields += _parts(whole, is_name)
+    return [*fields, *_attributes(root, teasers), *_embedded(fragment)]
 
 
-def _texts(element: Any, skipped: set[Any], depth: int = 0) -> Iterator[Field]:
+def _texts(element: Any, skipped: set[Any], depth: int = 0) -> Iterator[PageField]:
     """Each shown text node."""
     own = [part for part in (element.text, *(child.tail for child in element)) if part and part.strip(" \t\r\n")]
     alone = len(own) == 1 and (len(element) == 0 or text_of(own[0]) == text_of(element))
@@ -102,10 +102,10 @@ def _texts(element: Any, skipped: set[Any], depth: int = 0) -> Iterator[Field]:
             if text := text_of(part)[:LONGEST_TEXT]:
                 step = "" if alone else f"/{SHOWN_TEXT}[{number}]"
                 marks = _marks(element, text) if alone else ()
-                yield Field(element, step, text, text, marks=(*marks, *_icon_names(element, child)))
+                yield PageField(element, step, text, text, marks=(*marks, *_icon_names(element, child)))
 
 
-def _line_opened_by(first: Field) -> Iterator[Field]:
+def _line_opened_by(first: PageField) -> Iterator[PageField]:
     """The elements that start with a text and have more on the same line."""
     if first.step and not first.step.endswith("[1]"):
         return
@@ -120,10 +120,10 @@ def _line_opened_by(first: Field) -> Iterator[Field]:
         if not text.startswith(first.text) or len(text) > LONGEST_TEXT:
             return
         if text != first.text:
-            yield Field(element, "", text, text, marks=_marks(element, text))
+            yield PageField(element, "", text, text, marks=_marks(element, text))
 
 
-def _pieces(whole: Field, is_name: Test) -> Iterator[Field]:
+def _parts(whole: PageField, is_name: Test) -> Iterator[PageField]:
     """A text, the parts between its separators, and those that a label opens or a unit ends."""
     cell = next((each for each in (whole.element, *whole.element.iterancestors()) if each.get(COLUMN_HEADING)), None)
     heading = cell.get(COLUMN_HEADING) if cell is not None and text_of(cell) == whole.text else ""
@@ -158,13 +158,13 @@ def _labels(line: str, is_name: Test) -> Iterator[tuple[int, re.Match[str]]]:
             yield named[0], colon
 
 
-def _holds_a_label(whole: Field, value: str) -> bool:
+def _holds_a_label(whole: PageField, value: str) -> bool:
     """Whether the rest of a line goes on to the next label, as in <b>Size:</b> 3 <b>Price:</b> 5."""
     later = () if whole.step else (text_of(each) for each in whole.element.iterdescendants("*"))
     return any(text.endswith(":") and text in value for text in later)
 
 
-def _under_label(label: Field, first: Field, is_name: Test, has_name: Test) -> Iterator[Field]:
+def _under_label(label: PageField, first: PageField, is_name: Test, has_name: Test) -> Iterator[PageField]:
     """A text, and all that it opens, where the text before it is its label."""
     if len(label.text) > LONGEST_LABEL or first.text.endswith(":") or first.element.tag in ("th", "dt"):
         return
@@ -175,7 +175,7 @@ def _under_label(label: Field, first: Field, is_name: Test, has_name: Test) -> I
         return
     whole, around = first, {label.element, *label.element.iterancestors()}
     for element in _holders_outside(first.element, around):
-        whole = Field(element, "", text := text_of(element)[:LONGEST_TEXT], text)
+        whole = PageField(element, "", text := text_of(element)[:LONGEST_TEXT], text)
     for each in dict.fromkeys([whole, first] if whole.element.tag not in ("dd", "td") else [whole]):
         if value := each.text.lstrip(":： "):
             yield each._replace(value=value, label=label.text.rstrip(":： "), marks=())
@@ -232,7 +232,7 @@ def _teaser(link: Any) -> Any:
     return link
 
 
-def _attributes(root: Any, teasers: set[Any]) -> Iterator[Field]:
+def _attributes(root: Any, teasers: set[Any]) -> Iterator[PageField]:
     for element in islice(root.iter("title", "meta", "time", "body", "a", "img"), MOST_TEXTS):
         name = {"meta": "content", "time": "datetime", "body": SECTION_HEADING, "a": "href", "img": "src"}
         step = f"/@{name[element.tag]}" if element.tag in name else ""
@@ -242,25 +242,25 @@ def _attributes(root: Any, teasers: set[Any]) -> Iterator[Field]:
             continue
         if element.tag == "meta":
             called = element.get("property") or element.get("name") or element.get("itemprop")
-            yield from [Field(element, step, text, text, marks=(called,))] if called else []
+            yield from [PageField(element, step, text, text, marks=(called,))] if called else []
         elif element.tag == "title":
-            yield from (Field(element, "", text, part) for part in dict.fromkeys([*SEPARATOR.split(text), text]))
+            yield from (PageField(element, "", text, part) for part in dict.fromkeys([*SEPARATOR.split(text), text]))
         elif text.startswith("mailto:"):
-            yield Field(element, step, text, text.removeprefix("mailto:").partition("?")[0])
+            yield PageField(element, step, text, text.removeprefix("mailto:").partition("?")[0])
         else:
             shown = text_of(element) if element.tag != "body" else ""
             label = shown if element.tag == "a" else ""
-            yield Field(element, step, text, text, label, _marks(element, shown) if element.tag != "body" else ())
+            yield PageField(element, step, text, text, label, _marks(element, shown) if element.tag != "body" else ())
 
 
-def _embedded(scope: Scope) -> Iterator[Field]:
+def _embedded(fragment: Fragment) -> Iterator[PageField]:
     """A property is a label where its item is the page's subject, and only a mark where any page has such an item."""
-    for item in scope.embedded[:50]:
+    for item in fragment.embedded[:50]:
         kind = next(iter(values_at(item, "@type")), "")
         if kind.isalnum() and kind not in NO_SUBJECTS:
             for path, text in _leaves(item, ()):
                 called = path[-2] if len(path) > 1 and path[-1] in ("name", "value", "url") else path[-1]
-                field = Field(None, ".".join((kind, *path)), text, text)
+                field = PageField(None, ".".join((kind, *path)), text, text)
                 yield (
                     field._replace(marks=(called,)) if ITEMS_OF_ANY_PAGE.search(kind) else field._replace(label=called)
                 )

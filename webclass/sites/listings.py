@@ -16,7 +16,7 @@ from webclass.reading.html import base_of
 from webclass.reading.limits import MAX_DEPTH, MAX_RECORDS
 from webclass.reading.walk import HEADINGS, REGION_NAMES, UNSEEN
 from webclass.sites.groups import address_family, address_pattern
-from webclass.sites.wrappers.selection import Scope, page_scope, text_of
+from webclass.sites.wrappers.selection import Fragment, page_fragment, text_of
 from webclass.urls import address, site_of
 from webclass.values.findings import Findings
 
@@ -36,7 +36,7 @@ SECTION_HEADING = "data-section"
 @dataclass(frozen=True)
 class Listing:
     css: str  # selects each record, or its first element
-    records: list[Scope]
+    records: list[Fragment]
     share: float  # of the page's own text
 
     @property
@@ -56,8 +56,8 @@ def main_listing(findings: Findings) -> Listing | None:
     """The repeated elements that hold the most text, linked ones first. Ask through `findings.once`."""
     if findings.document.tree is None:
         return None
-    body = findings.once(page_scope).tree.root.find("body")
-    page = _Page(findings)
+    body = findings.once(page_fragment).tree.root.find("body")
+    page = _RecordScorer(findings)
     repeated = _repetitions(body) if body is not None else ()
     weighed = (
         (page.weight(_runs(heads[:MOST_WEIGHED])) * max(len(heads) / MOST_WEIGHED, 1), css, heads)
@@ -71,25 +71,26 @@ def main_listing(findings: Findings) -> Listing | None:
     return Listing(css, records_of(findings, css), min(listed / max(own, 1), 1.0))
 
 
-def records_of(findings: Findings, css: str) -> list[Scope]:
+def records_of(findings: Findings, css: str) -> list[Fragment]:
     """Each record cut out as a page of its own. Its <body> has the heading of its section as `data-section`."""
     from lxml.html import Element
     from parsel import Selector
 
     heads = [
-        each.root for each in findings.document.up_to(MAX_RECORDS, "records", findings.once(page_scope).tree.css(css))
+        each.root
+        for each in findings.document.up_to(MAX_RECORDS, "records", findings.once(page_fragment).tree.css(css))
     ]
     runs = _runs([head for head in heads if hasattr(head, "tag") and not any(map(is_chrome, head.iterancestors()))])
     runs = _usual([run for run in runs if run[0].tag != "tr" or run[0].find("td") is not None])
     sections = _sections(runs)
     records = []
-    for run, link in zip(runs, _Page(findings).own_links(runs), strict=True):
+    for run, link in zip(runs, _RecordScorer(findings).own_links(runs), strict=True):
         html = Element("html")
         html.append(body := html.makeelement("body", {SECTION_HEADING: sections.get(run[0], "")}))
         body.extend(map(deepcopy, run))
         if run[0].tag not in OPENERS:
             body[-1].tail = None
-        records.append(Scope(findings, Selector(root=html, type="html"), link=link))
+        records.append(Fragment(findings, Selector(root=html, type="html"), link=link))
     return records
 
 
@@ -175,7 +176,7 @@ def _sections(runs: list[list[Any]]) -> dict[Any, str]:
     return sections
 
 
-class _Page:
+class _RecordScorer:
     """Measures the records of one page."""
 
     def __init__(self, findings: Findings) -> None:

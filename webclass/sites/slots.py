@@ -7,14 +7,14 @@ from typing import Any
 
 from webclass.knowledge import Datatype, Ontology
 from webclass.reading.folding import words
-from webclass.sites.fields import Field
-from webclass.sites.meanings import Column
+from webclass.sites.columns import Column
+from webclass.sites.fields import PageField
 from webclass.sites.wrappers.proposals import proposals
-from webclass.sites.wrappers.selection import Scope, Selected, Selection
+from webclass.sites.wrappers.selection import Fragment, Selected, Selection
 from webclass.values.dates.numeric import YEAR_LAST
 from webclass.values.kinds import FINDERS, could_be, found_in
 
-PROPOSING, JUDGING = 3, 10  # examples
+PROPOSING, SCORING = 3, 10  # examples
 MOST_FIELDS = 8  # of one example
 MOST_PROPOSALS = 60  # for one field
 FINALISTS = 30
@@ -23,10 +23,10 @@ SAME = 0.8  # slots that agree so often hold the same thing
 
 
 @dataclass(frozen=True)
-class Example:
-    scope: Scope
+class SlotExample:
+    fragment: Fragment
     values: Sequence[Any]  # all the right ones; none if it has none
-    fields: Sequence[Field]  # where they stand
+    fields: Sequence[PageField]  # where they stand
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,19 +35,23 @@ class Slot:
 
     column: Column
     selection: Selection
-    field: Field  # that proposed it
-    sample: Sequence[Scope]
+    field: PageField  # that proposed it
+    sample: Sequence[Fragment]
     cost: float = 0.0
     fit: float = 1.0  # the share of the examples that it reproduces
 
     @cached_property
-    def held(self) -> dict[Scope, list[Selected]]:
+    def held(self) -> dict[Fragment, list[Selected]]:
         """Only where it holds something."""
-        return {scope: found for scope in self.sample if (found := self.selection.select(scope, self.column.attribute))}
+        return {
+            fragment: found
+            for fragment in self.sample
+            if (found := self.selection.select(fragment, self.column.attribute))
+        }
 
     @cached_property
-    def keys(self) -> dict[Scope, str]:
-        return {scope: value_key(found[0].value) for scope, found in self.held.items()}
+    def keys(self) -> dict[Fragment, str]:
+        return {fragment: value_key(found[0].value) for fragment, found in self.held.items()}
 
     @property
     def coverage(self) -> float:
@@ -74,7 +78,7 @@ class Slot:
         return self.share(lambda ontology, text: found_in(ontology, kind, text))
 
     def share(self, test: Callable[[Ontology, str], object]) -> float:
-        passed = sum(bool(test(scope.findings.ontology, found[0].text)) for scope, found in self.held.items())
+        passed = sum(bool(test(fragment.findings.ontology, found[0].text)) for fragment, found in self.held.items())
         return passed / max(len(self.held), 1)
 
     def agreement(self, other: "Slot") -> float:
@@ -83,20 +87,20 @@ class Slot:
         return sum(self.keys[each] == other.keys[each] for each in both) / max(len(both), 1)
 
 
-def induce(column: Column, examples: Sequence[Example], sample: Sequence[Scope]) -> list[Slot]:
+def induce(column: Column, examples: Sequence[SlotExample], sample: Sequence[Fragment]) -> list[Slot]:
     """The slots that reproduce the examples best. Among equals, the likeliest to hold on the whole group is first."""
     proposed: dict[Selection, Slot] = {}
     for example in [each for each in examples if each.fields][:PROPOSING]:
         for field in example.fields[:MOST_FIELDS]:
-            readings = sorted(_readings(column, example.scope, field), key=lambda each: each[1])
+            readings = sorted(_readings(column, example.fragment, field), key=lambda each: each[1])
             for selection, cost in readings[:MOST_PROPOSALS]:
                 if selection not in proposed and _fit(selection, column, [example]):
-                    is_ambiguous = not column.attribute.many and len(set(selection.texts(example.scope))) > 1
+                    is_ambiguous = not column.attribute.many and len(set(selection.texts(example.fragment))) > 1
                     fit = _fit(selection, column, examples)
                     proposed[selection] = Slot(column, selection, field, sample, cost + 1.5 * is_ambiguous, fit)
     ranked = sorted(proposed.values(), key=lambda each: (-each.fit, each.cost, len(each.selection.xpath)))
     slots = [each for each in ranked[:FINALISTS] if not _guesses_order(each, examples)]
-    return sorted(slots, key=lambda each: (-each.fit, each.cost + _doubt(each, slots)))
+    return sorted(slots, key=lambda each: (-each.fit, each.cost + _penalty(each, slots)))
 
 
 def value_key(value: Any) -> str:
@@ -106,12 +110,15 @@ def value_key(value: Any) -> str:
     return " ".join(words(str(value).removesuffix(".0")).split())
 
 
-def _readings(column: Column, scope: Scope, field: Field) -> Iterator[tuple[Selection, float]]:
+def _readings(column: Column, fragment: Fragment, field: PageField) -> Iterator[tuple[Selection, float]]:
     """Each proposal; also with the kind's finder in place of a pattern, and with either order of a date in figures."""
     plain = list(proposals(field, column.attribute.many))
     after_label = field.text.partition(field.label)[2].lstrip(":： ") if field.label else ""
     uncut = [
-        each for text in dict.fromkeys([after_label, field.text]) if text for each in _uncut(column, scope, field, text)
+        each
+        for text in dict.fromkeys([after_label, field.text])
+        if text
+        for each in _uncut(column, fragment, field, text)
     ]
     if column.kind == "city":  # a street is no city, on whichever page it stands
         plain = [(replace(selection, finds="city"), cost) for selection, cost in plain]
@@ -121,9 +128,9 @@ def _readings(column: Column, scope: Scope, field: Field) -> Iterator[tuple[Sele
             yield from ((replace(selection, day_first=order), cost + 0.01) for order in (True, False))
 
 
-def _uncut(column: Column, scope: Scope, field: Field, text: str) -> Iterator[tuple[Selection, float]]:
+def _uncut(column: Column, fragment: Fragment, field: PageField, text: str) -> Iterator[tuple[Selection, float]]:
     """The selections of a wider text in which the column's kind finds the value by itself."""
-    if column.kind in FINDERS and found_in(scope.findings.ontology, column.kind, text) == field.value:
+    if column.kind in FINDERS and found_in(fragment.findings.ontology, column.kind, text) == field.value:
         is_typed = column.attribute.datatype is Datatype.DATE
         # Other words of the text may pass for a name or a place, but hardly for a date or a sum.
         extra = 0.0 if is_typed else 2.0 if column.kind in ("place", "number") else 0.6
@@ -131,11 +138,11 @@ def _uncut(column: Column, scope: Scope, field: Field, text: str) -> Iterator[tu
             yield selection if is_typed else replace(selection, finds=column.kind), cost + extra
 
 
-def _fit(selection: Selection, column: Column, examples: Sequence[Example]) -> float:
+def _fit(selection: Selection, column: Column, examples: Sequence[SlotExample]) -> float:
     """The mean F1, except that one or two values of a list may stand for all of it."""
     total = 0.0
-    for example in examples[:JUDGING]:
-        found = list(dict.fromkeys(_exact(each.value) for each in selection.select(example.scope, column.attribute)))
+    for example in examples[:SCORING]:
+        found = list(dict.fromkeys(_exact(each.value) for each in selection.select(example.fragment, column.attribute)))
         wanted = list(dict.fromkeys(map(_exact, example.values)))
         if not wanted:
             total += not found
@@ -143,14 +150,14 @@ def _fit(selection: Selection, column: Column, examples: Sequence[Example]) -> f
             total += 0.99
         else:
             total += 2 * len(set(found) & set(wanted)) / (len(found) + len(wanted))
-    return round(total / len(examples[:JUDGING]), 4)
+    return round(total / len(examples[:SCORING]), 4)
 
 
 def _exact(value: Any) -> str:
     return value if isinstance(value, str) else value_key(value)
 
 
-def _guesses_order(slot: Slot, examples: Sequence[Example]) -> bool:
+def _guesses_order(slot: Slot, examples: Sequence[SlotExample]) -> bool:
     """Whether it takes the day to come first, or last, when nothing shows that."""
     if slot.selection.day_first is None:
         return False
@@ -163,14 +170,16 @@ def _longest(slot: Slot) -> int:
     return min(max(map(len, slot.held.values()), default=0), 2)
 
 
-def _doubt(slot: Slot, rivals: Sequence[Slot]) -> float:
+def _penalty(slot: Slot, rivals: Sequence[Slot]) -> float:
     """A good slot holds a value of the right kind on most pages, not always the same, and as other places do."""
     label = slot.field.label if slot.selection.label or slot.selection.keep else ""
     # A value is rightly missing where its label is.
-    expected = [scope for scope in slot.sample if any(label in text for text in scope.texts("//body|//@data-label"))]
+    expected = [
+        fragment for fragment in slot.sample if any(label in text for text in fragment.texts("//body|//@data-label"))
+    ]
     expected = expected if len(expected) > len(slot.sample) / 10 + 1 else list(slot.sample)
     is_one_of_many = slot.column.attribute.many and _longest(slot) < max(map(_longest, rivals))
-    missing = is_one_of_many / 4 + sum(scope not in slot.held for scope in expected) / max(len(slot.sample), 1)
+    missing = is_one_of_many / 4 + sum(fragment not in slot.held for fragment in expected) / max(len(slot.sample), 1)
     places = {each.field[:2] for each in rivals if len(each.held) > 1 and slot.agreement(each) > 0.9}
     unlike = 1 - slot.believable + (slot.column.kind in FINDERS and (1 - slot.recognised(slot.column.kind)) / 6)
     return 6 * missing + (1 - slot.coverage) / 2 + 2 * (not slot.variety) + 6 * unlike - 0.5 * min(len(places), 3)

@@ -33,7 +33,7 @@ FIELD_SPELLINGS = {
 
 
 @dataclass(frozen=True)
-class _Mapping:
+class _SchemaPaths:
     types: frozenset[str]
     paths: tuple[str, ...]  # stated in the ontology
     name: str  # to be matched with the item's properties, if no path is stated
@@ -74,7 +74,7 @@ def is_of(item: Item, types: frozenset[str]) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _mapping(ontology: Ontology, attribute: Attribute) -> _Mapping | None:
+def _mapping(ontology: Ontology, attribute: Attribute) -> _SchemaPaths | None:
     subclasses = (sub for each in ontology.classes.values() for sub in each.subclasses.values())
     parents = (sub.node.all("rdfs:subClassOf") for sub in subclasses if attribute in sub.attributes.values())
     types = schema_types(sum(parents, ()))
@@ -82,10 +82,10 @@ def _mapping(ontology: Ontology, attribute: Attribute) -> _Mapping | None:
         each.name for each in attribute.node.all("owl:equivalentProperty")
     )
     by_name = ontology.nodes[f"wc:{attribute.value_type}"].one("wc:mapsByName")
-    return _Mapping(types, paths, attribute.name) if types and (paths or by_name) else None
+    return _SchemaPaths(types, paths, attribute.name) if types and (paths or by_name) else None
 
 
-def _paths_named(item: Item, mapping: _Mapping) -> list[str]:
+def _paths_named(item: Item, mapping: _SchemaPaths) -> list[str]:
     """`total_time` is totalTime, and a Recipe's `ingredients` are its recipeIngredient."""
     name = mapping.name.replace("_", "").removesuffix("s")
     spellings = [name, *(kind.lower() + name for kind in sorted(mapping.types))]

@@ -147,7 +147,7 @@ def _print_rows(mediator: "Mediator", name: str, rows: Sequence["Row"], format_:
         return
     with mediator.database.read() as connection:
         names = set(class_of(connection, [row.id for row in shown]).values())
-    subject = exports.Subject(
+    subject = exports.ExportInfo(
         name, mediator.ontology.classes.get(names.pop()) if len(names) == 1 else None, mediator.database
     )
     entities = (entity | {"context": {"score": row.score, "group": row.group or None}} for _, entity, row in found)

@@ -25,7 +25,7 @@ def command(file: str | None, default: str, misses: int, as_json: bool) -> None:
     from webclass.knowledge import load_ontology
     from webclass.learn.label_files import read_labels
     from webclass.learn.reports import evaluation_data, evaluation_lines
-    from webclass.learn.teacher import evaluate
+    from webclass.learn.user_models import evaluate
     from webclass.store import open_database
 
     ontology = load_ontology()

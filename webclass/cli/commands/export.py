@@ -44,7 +44,7 @@ def command(name: str, format_: str, since: str | None, own_page: bool) -> None:
     """
     from webclass.errors import UserError
     from webclass.knowledge import load_ontology
-    from webclass.mediator.exports import Subject, standard_output, write
+    from webclass.mediator.exports import ExportInfo, standard_output, write
     from webclass.mediator.rows import TABULAR_FORMATS
     from webclass.store import open_database
     from webclass.store.entities.entities import iter_entities
@@ -64,5 +64,5 @@ def command(name: str, format_: str, since: str | None, own_page: bool) -> None:
             format_,
             shown,
             out,
-            Subject(name.lower(), page_class, database, since, None if page_class else PAGE_COLUMNS),
+            ExportInfo(name.lower(), page_class, database, since, None if page_class else PAGE_COLUMNS),
         )

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 if TYPE_CHECKING:
-    from webclass.forms.listing import Source
+    from webclass.forms.sources import FormSource
 
 MAX_OPTIONS_SHOWN = 8
 
@@ -31,8 +31,8 @@ def command(like: str | None, schema: str | None, output: str) -> None:
       webclass forms --schema paper
     """
     from webclass.fetch.setting_reader import SettingReader
-    from webclass.forms.groups import FormComparer
-    from webclass.forms.listing import list_sources, named_form
+    from webclass.forms.comparing import FormComparer
+    from webclass.forms.sources import list_sources, named_form
     from webclass.knowledge import load_ontology
     from webclass.store import open_database
 
@@ -65,7 +65,7 @@ def command(like: str | None, schema: str | None, output: str) -> None:
         click.echo("No such form has been met." if sources else "No crawl has met a search form yet.", err=True)
 
 
-def _row(source: "Source") -> dict[str, Any]:
+def _row(source: "FormSource") -> dict[str, Any]:
     form = source.form
     return {
         "id": form.id,

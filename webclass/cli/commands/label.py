@@ -121,7 +121,7 @@ def _label_one(database: Database, label: Label) -> list[Label]:
 
 
 def _report(database: Database, labels: list[Label]) -> None:
-    from webclass.learn.gaps import gap_lines
+    from webclass.learn.empty_columns import empty_column_lines
     from webclass.store.curation.teaching import unstored
     from webclass.urls import site_of
 
@@ -135,7 +135,7 @@ def _report(database: Database, labels: list[Label]) -> None:
     taught = [label for label in labels if label.page_class and label.values and label.url not in missing]
     if taught:
         classes, sites = {str(label.page_class) for label in taught}, {site_of(label.url) for label in taught}
-        for line in gap_lines(database, classes, sites):
+        for line in empty_column_lines(database, classes, sites):
             click.echo(line, err=True)
 
 
@@ -152,7 +152,7 @@ def _print_labels(database: Database) -> None:
 
 def _print_uncertain(database: Database, count: int) -> None:
     from webclass.learn.labelling import uncertain_pages
-    from webclass.mediator.exports import Subject, standard_output, write
+    from webclass.mediator.exports import ExportInfo, standard_output, write
 
     columns = ("url", "class", "guess", "confidence", "page_title")
     cells = (
@@ -161,7 +161,7 @@ def _print_uncertain(database: Database, count: int) -> None:
     )
     with standard_output() as out:
         rows = (dict(zip(columns, each, strict=True)) for each in cells)
-        write("csv", rows, out, Subject("uncertain", None, database, columns=columns))
+        write("csv", rows, out, ExportInfo("uncertain", None, database, columns=columns))
 
 
 def _interview(database: Database) -> list[Label]:

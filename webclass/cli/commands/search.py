@@ -101,13 +101,13 @@ def _print(results: "Results") -> None:
 
 
 def _print_entities(results: "Results") -> None:
-    from webclass.mediator.table import columns_of, lines_of
+    from webclass.mediator.table import columns_of, result_rows
     from webclass.mediator.wording import cell_of, facts_of
     from webclass.resolve.display import is_gone, titles_of
 
     page_class, now = results.page_class, results.query.now
     columns = columns_of(results.database.ontology, page_class) if page_class else []
-    lines, rows = lines_of(results), []
+    lines, rows = result_rows(results), []
     has_reasons = any(line.reason for line in lines)
     for line in lines:
         kind, entity = line.page_class, line.entity

@@ -42,8 +42,8 @@ def command(
       webclass sync cfp calls.csv --write
     """
     from webclass.knowledge import load_ontology
+    from webclass.mediator.lists.crawls import NO_SEED_REACHED, crawl_entries
     from webclass.mediator.lists.syncing import Sync
-    from webclass.mediator.lists.visiting import NO_SEED_REACHED, visit
     from webclass.mediator.wording import printable
     from webclass.store import open_database
 
@@ -51,7 +51,7 @@ def command(
     sync = Sync(ontology, ontology.page_class(class_name), path, mapping, since)
     use_contact(may_ask=crawls and not archive and "WEBCLASS_CONTACT" not in settings)
     with open_database(settings.get("WEBCLASS_DB"), ontology, create=crawls) as database:
-        if (code := visit(database, sync, settings, archive) if crawls else 0) not in (0, NO_SEED_REACHED):
+        if (code := crawl_entries(database, sync, settings, archive) if crawls else 0) not in (0, NO_SEED_REACHED):
             sys.exit(code)
         reports = sync.revise(database)
     for report in reports:

@@ -34,7 +34,7 @@ def command(propose: Path | None, force: bool, save: Path | None, load: Path | N
       webclass train --save recipes.json
     """
     from webclass.knowledge import load_ontology
-    from webclass.learn.sharing import load_models, save_models
+    from webclass.learn.model_files import load_models, save_models
     from webclass.store import open_database
     from webclass.store.curation.teaching import forget_training
 
@@ -58,11 +58,11 @@ def _train(database: Database, force: bool, file: Path | None) -> None:
     from webclass.classify.classifier import Classifier
     from webclass.learn.proposals import propose
     from webclass.learn.reports import training_lines
-    from webclass.learn.teacher import train
+    from webclass.learn.user_models import train
 
     training = train(database, force)
     click.echo("\n".join(training_lines(training)))
-    turtle = propose([*training.evaluation.course.lessons, *training.borrowed], Classifier(database.ontology))
+    turtle = propose([*training.evaluation.dataset.lessons, *training.borrowed], Classifier(database.ontology))
     if not turtle:
         click.echo("No rule is proposed: no word tells the classes apart on three sites or more.")
     elif file:

@@ -42,7 +42,7 @@ def command(
     from webclass.knowledge import load_ontology
     from webclass.learn.label_files import read_labels
     from webclass.learn.page_sources import open_pages
-    from webclass.learn.wrapping import learn_wrappers
+    from webclass.learn.wrappers import learn_wrappers
     from webclass.sites.wrappers.writing import as_turtle
 
     ontology = load_ontology()

@@ -25,7 +25,7 @@ def command(archives: tuple[str, ...], export: bool) -> None:
     from webclass.classify.teaching import UNTAUGHT
     from webclass.knowledge import load_ontology
     from webclass.learn.page_sources import open_pages
-    from webclass.learn.wrapping import all_wrappers, check_wrappers
+    from webclass.learn.wrappers import all_wrappers, check_wrappers
     from webclass.sites.wrappers.wrapper import WRITTEN
     from webclass.sites.wrappers.writing import as_turtle
     from webclass.store import NoDatabase, open_database

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from webclass.analysis import Analyser, Analysis
-from webclass.cli.explaining.sources import Subject
+from webclass.cli.explaining.sources import PageToExplain
 from webclass.extract.claims import extract
 from webclass.knowledge import Attribute, Ontology, PageClass
 from webclass.resolve.digest import digest
@@ -22,7 +22,9 @@ WIDTH = 110
 
 
 class Explanation:
-    def __init__(self, subject: Subject, ontology: Ontology, page_class: PageClass | None, everything: bool) -> None:
+    def __init__(
+        self, subject: PageToExplain, ontology: Ontology, page_class: PageClass | None, everything: bool
+    ) -> None:
         self.subject, self.ontology, self.forced = subject, ontology, page_class
         self.analyser = Analyser(ontology, subject.teaching)
         self.most = None if everything else FEW

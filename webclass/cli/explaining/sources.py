@@ -27,7 +27,7 @@ from webclass.urls import MAX_REDIRECTS
 
 
 @dataclass(frozen=True)
-class Subject:
+class PageToExplain:
     url: str
     origin: str
     raw: RawPage | None
@@ -40,7 +40,7 @@ class Subject:
     disputes: list[dict[str, Any]] = field(default_factory=list)  # the rival values of its cells that are in doubt
 
 
-def obtain(page: str, ontology: Ontology, archives: Sequence[str], fetch: bool) -> Subject:
+def obtain(page: str, ontology: Ontology, archives: Sequence[str], fetch: bool) -> PageToExplain:
     is_file = "://" not in page and Path(page).exists()
     url = None if is_file or _looks_like_a_file(page) else typed_url(page)
     if not (is_file or url):
@@ -59,15 +59,15 @@ def _looks_like_a_file(page: str) -> bool:
     return first in ("", ".", "..") or first.lower().endswith((".html", ".htm", ".pdf", ".txt"))
 
 
-def _file(path: Path) -> Subject:
+def _file(path: Path) -> PageToExplain:
     if path.stat().st_size > MAX_BODY_BYTES:
         raise UserError(f"{path} is larger than the limit of {MAX_BODY_BYTES:,} bytes for a page")
     # The folders on this machine say nothing of the page, so they stay out of its address.
     url = typed_url(f"http://file.invalid/{path.name}") or "http://file.invalid/"
-    return Subject(str(path), "a file", RawPage(url, path.read_bytes(), mimetypes.guess_type(path)[0] or ""))
+    return PageToExplain(str(path), "a file", RawPage(url, path.read_bytes(), mimetypes.guess_type(path)[0] or ""))
 
 
-def _stored(database: Database, url: str) -> Subject | None:
+def _stored(database: Database, url: str) -> PageToExplain | None:
     with database.read() as connection:
         url = final_url(connection, url)
         row = page_rows(connection, [request_id(url)]).get(request_id(url))
@@ -75,7 +75,7 @@ def _stored(database: Database, url: str) -> Subject | None:
             return None
         unread = row.kind in (Kind.UNREACHABLE, Kind.DISALLOWED, Kind.INVALID, Kind.REDIRECT)
         entity = next(iter(entities_at(connection, database.ontology, url)), None)
-        return Subject(
+        return PageToExplain(
             url,
             f"stored in {database.name}",
             stored_page(connection, url),
@@ -88,7 +88,7 @@ def _stored(database: Database, url: str) -> Subject | None:
         )
 
 
-def _fetched(url: str, ontology: Ontology, archives: Sequence[str]) -> Subject:
+def _fetched(url: str, ontology: Ontology, archives: Sequence[str]) -> PageToExplain:
     """By a one-page crawl into a scratch database, so that robots.txt and every guard apply."""
     with TemporaryDirectory() as folder:
         path = Path(folder, "page.db")
@@ -101,5 +101,7 @@ def _fetched(url: str, ontology: Ontology, archives: Sequence[str]) -> Subject:
                 raise UserError(crawl.stderr.strip().rpartition("\n")[2].removeprefix("Error: "))
             with open_database(path, ontology) as database:
                 if subject := _stored(database, url):
-                    return Subject(subject.url, "archived" if archives else "fetched now", subject.raw, subject.unread)
+                    return PageToExplain(
+                        subject.url, "archived" if archives else "fetched now", subject.raw, subject.unread
+                    )
     raise UserError(f"{url} could not be fetched")

@@ -13,7 +13,7 @@ from webclass.errors import UserError
 logger = logging.getLogger("webclass")
 
 
-class Command(crawl.Command):
+class CrawlCommand(crawl.Command):
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         collect_seldom()
         from webclass.spiders.loader import ClassSpiderLoader

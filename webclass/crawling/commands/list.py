@@ -8,7 +8,7 @@ from scrapy.commands import list as scrapy_list
 from webclass.errors import UserError
 
 
-class Command(scrapy_list.Command):
+class ListCommand(scrapy_list.Command):
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         try:
             super().run(args, opts)

@@ -49,7 +49,7 @@ def fetch_pages(
     client = _ArchiveClient(settings, archives) if archives else DirectClient(settings)
     if archives:
         settings.setdict({"DOWNLOAD_DELAY": 0}, "cmdline")
-    walk = _Walk(PoliteClient(client, settings), url, analyse).run(1 if one_page else MOST_PAGES)
+    walk = _EntityFetcher(PoliteClient(client, settings), url, analyse).run(1 if one_page else MOST_PAGES)
     try:
         asyncio.get_running_loop()
     except RuntimeError:
@@ -58,7 +58,7 @@ def fetch_pages(
         return thread.submit(asyncio.run, walk).result()
 
 
-class _Walk:
+class _EntityFetcher:
     def __init__(self, polite: PoliteClient, url: str, analyse: Callable[[RawPage], Analysis]) -> None:
         self._polite, self._analyse = polite, analyse
         self._trusted = TrustedOrigins([url])

@@ -29,7 +29,7 @@ from webclass.values.findings import Findings
 FEWEST_LISTED = 3  # a record's page may link to the previous one and the next
 
 
-class Reader:
+class PageReader:
     """Judges pages as a crawl would, with what the user has taught. The first page is the one that was asked for."""
 
     def __init__(self, ontology: Ontology, wanted: str | None) -> None:

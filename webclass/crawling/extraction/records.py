@@ -9,8 +9,8 @@ from typing import Any, TextIO
 
 from webclass.analysis import Analysis
 from webclass.classify.verdict import Kind
-from webclass.crawling.extraction.reading import Reader
-from webclass.crawling.extraction.sources import NOWHERE, Source, source_of
+from webclass.crawling.extraction.reading import PageReader
+from webclass.crawling.extraction.sources import NOWHERE, GivenPage, source_of
 from webclass.errors import NothingFound, UserError
 from webclass.knowledge import Ontology, PageClass, load_ontology
 from webclass.mediator import exports
@@ -35,7 +35,7 @@ class Extraction:
         """Records with their evidence have a row for each value in a table, and no place in other formats."""
         format_ = format_.lower()
         if "evidence" not in self.records[0] or format_ == "jsonl":
-            exports.write(format_, self.records, out, exports.Subject(self.name, self.page_class, self.database))
+            exports.write(format_, self.records, out, exports.ExportInfo(self.name, self.page_class, self.database))
         elif format_ in TABULAR_FORMATS:
             self.evidence().export(out, format_)
         else:
@@ -63,7 +63,7 @@ def extraction(
     knowledge = load_ontology(ontology)
     wanted = knowledge.page_class(page_class).name if page_class else None
     source = source_of(given, url)
-    reader = Reader(knowledge, wanted)
+    reader = PageReader(knowledge, wanted)
     if source.raw and archives:
         raise UserError(f"{source.name} is a saved page: an archive needs the address of one of its pages")
     if source.raw:
@@ -104,7 +104,7 @@ def _why(page: Analysis, ontology: Ontology) -> str:
     return f"{known}. Name its class with --class, or define one with `webclass new`"
 
 
-def _relocated(record: Record, source: Source) -> Record:
+def _relocated(record: Record, source: GivenPage) -> Record:
     """A file's address is its own again. Content that came from no file has none, and its links stay relative."""
     if not source.url.startswith(NOWHERE):
         return record

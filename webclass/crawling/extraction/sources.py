@@ -19,14 +19,14 @@ MISTYPED_FILE = re.compile(r"[.~]*[/\\].*|[^/]*\.(?:html?|xhtml|pdf|txt|md|eml)(
 
 
 @dataclass(frozen=True)
-class Source:
+class GivenPage:
     name: str  # for messages
     url: str
     raw: RawPage | None = None  # unless it is to be fetched
     folder: str = ""  # the file: address that stands for NOWHERE in records
 
 
-def source_of(given: str | Path | bytes, url: str | None = None) -> Source:
+def source_of(given: str | Path | bytes, url: str | None = None) -> GivenPage:
     """`url` says where a file or content came from. "-" is standard input, and text that starts with < is content."""
     origin = url and typed_url(url)
     if url and not origin:
@@ -40,7 +40,7 @@ def source_of(given: str | Path | bytes, url: str | None = None) -> Source:
     if isinstance(given, str) and (address := _address_in(given)):
         if origin:
             raise UserError("only a saved page takes the address that it came from")
-        return Source(address, address)
+        return GivenPage(address, address)
     path = user_path(given).absolute()
     try:
         with path.open("rb") as file:
@@ -61,9 +61,9 @@ def _address_in(text: str) -> str | None:
     return None if is_file else url
 
 
-def _saved(name: str, body: bytes, media_type: str, url: str, folder: str = "") -> Source:
+def _saved(name: str, body: bytes, media_type: str, url: str, folder: str = "") -> GivenPage:
     if len(body) > MAX_BODY_BYTES:
         raise UserError(f"{name} is larger than the limit of {MAX_BODY_BYTES:,} bytes for a page")
     if not body.strip():
         raise UserError(f"{name} is empty")
-    return Source(name, url, RawPage(url, body, media_type), folder)
+    return GivenPage(name, url, RawPage(url, body, media_type), folder)

@@ -13,8 +13,8 @@ from scrapy.settings import Settings
 
 from webclass.config import DEFAULT_DATABASE
 from webclass.crawling.components.defaults import configure, share_settings
-from webclass.crawling.run.options import Options
-from webclass.crawling.run.report import Report, report_on
+from webclass.crawling.run.options import CrawlOptions
+from webclass.crawling.run.report import CrawlReport, report_on
 from webclass.crawling.run.signals import StopSignals
 from webclass.crawling.worker.crawl_store import CrawlStore
 from webclass.crawling.worker.garbage import collect_pages
@@ -39,7 +39,7 @@ class Job:
         share_settings(settings)
         self.settings = settings
         ontology = load_ontology()
-        self.options = Options.from_settings(settings, ontology, classes)
+        self.options = CrawlOptions.from_settings(settings, ontology, classes)
         self.database = open_database(settings.get("WEBCLASS_DB") or DEFAULT_DATABASE, ontology)
         require_whole_ontology(self.database)
         self.run_id, self.started_at = uuid.uuid4().hex, time.time()
@@ -93,7 +93,7 @@ class Job:
         worker.writer.close()
         return worker.ending
 
-    def conclude(self, endings: list[Ending]) -> Report:
+    def conclude(self, endings: list[Ending]) -> CrawlReport:
         for ending in endings:
             if isinstance(ending.error, UserError | OSError):
                 raise UserError(str(ending.error))

@@ -11,7 +11,7 @@ from scrapy.settings import BaseSettings, default_settings
 
 from webclass.errors import UserError
 from webclass.knowledge import Ontology
-from webclass.mediator.contexts.scoping import crawl_context
+from webclass.mediator.contexts.crawl_scope import crawl_context
 from webclass.seeds.files import Seed, read_seeds
 
 PAGE_BUDGET = 5000
@@ -23,7 +23,7 @@ FRACTIONAL = ("DELAY", "TIMEOUT", "JITTER", "INTERVAL", "TARGET_CONCURRENCY")
 
 
 @dataclass(frozen=True)
-class Options:
+class CrawlOptions:
     classes: tuple[str, ...]
     seeds: tuple[Seed, ...] = ()
     archives: tuple[str, ...] = ()

@@ -4,10 +4,10 @@ from collections import Counter
 from dataclasses import dataclass
 
 from webclass.classify.verdict import Kind
-from webclass.crawling.run.options import Options
+from webclass.crawling.run.options import CrawlOptions
 from webclass.crawling.run.warnings import warnings_on
 from webclass.errors import UserError
-from webclass.learn.gaps import gap_lines
+from webclass.learn.empty_columns import empty_column_lines
 from webclass.mediator.api import Mediator
 from webclass.mediator.timeline import timeline_of
 from webclass.mediator.wording import printable, time_left, when_words
@@ -35,9 +35,9 @@ class Collapsed(UserError):
 
 
 @dataclass(frozen=True)
-class Report:
+class CrawlReport:
     run: Run
-    options: Options
+    options: CrawlOptions
     database: Database
     problem: UserError | None
     warnings: list[str]  # what even a quiet crawl says
@@ -76,7 +76,9 @@ class Report:
             lines.append(f"{counts['cut']:,} of the pages passed a limit and were read in part: see `webclass status`.")
         if waiting:
             lines.append(f"{waiting:,} links are waiting: run again to go on.")
-        lines += gap_lines(self.database, options.classes, {site_of(seed.url) for seed in options.seeds if seed.url})
+        lines += empty_column_lines(
+            self.database, options.classes, {site_of(seed.url) for seed in options.seeds if seed.url}
+        )
         return lines + read + self._next_deadlines()
 
     def _catalogues(self) -> list[str]:
@@ -96,7 +98,9 @@ class Report:
         return ["Next deadlines:", *map(printable, lines)] if steps else []
 
 
-def report_on(database: Database, options: Options, run_id: str, engine_failures: list[str], relearned: bool) -> Report:
+def report_on(
+    database: Database, options: CrawlOptions, run_id: str, engine_failures: list[str], relearned: bool
+) -> CrawlReport:
     """With `relearned`, what the pages lost to a redesign has been found again since they were counted."""
     with database.read() as connection:
         run = runs.find_run(connection, run_id)
@@ -107,7 +111,7 @@ def report_on(database: Database, options: Options, run_id: str, engine_failures
             problem = None if options.archives else _nothing_reached(connection, run, others, engine_failures)
         problem = problem or (None if relearned else _collapse(connection, run.counts))
         warnings = [] if problem else list(warnings_on(connection, options, run))
-    return Report(run, options, database, problem, warnings)
+    return CrawlReport(run, options, database, problem, warnings)
 
 
 def _nothing_reached(connection: Connection, run: Run, others: list[Run], failures: list[str]) -> UserError | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from datetime import date
 
-from webclass.crawling.run.options import Options
+from webclass.crawling.run.options import CrawlOptions
 from webclass.crawling.worker.bounds import Bounds
 from webclass.hints.hint import SEED_RULE, Hint
 from webclass.store import Database
@@ -22,7 +22,7 @@ NEAR_DAYS, IMMINENT_DAYS = 30, 10
 class Startup:
     """Reads what it needs from the entities first, so that its transaction stays short."""
 
-    def __init__(self, database: Database, options: Options, bounds: Bounds) -> None:
+    def __init__(self, database: Database, options: CrawlOptions, bounds: Bounds) -> None:
         self._options, self._bounds = options, bounds
         today = date.today()
         self._sooner = [

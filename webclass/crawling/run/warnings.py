@@ -7,7 +7,7 @@ from typing import Any
 
 from webclass.classify.barriers import CHALLENGE
 from webclass.classify.verdict import Kind
-from webclass.crawling.run.options import Options
+from webclass.crawling.run.options import CrawlOptions
 from webclass.store import Connection
 from webclass.store.entities import entities
 from webclass.store.frontier import hosts
@@ -20,7 +20,7 @@ UNREAD = (Kind.DISALLOWED, Kind.UNREACHABLE, Kind.INVALID, Kind.SHELL)
 YIELDING = (Kind.CONTENT, Kind.AUXILIARY, Kind.MESSAGE, Kind.LIST)
 
 
-def warnings_on(connection: Connection, options: Options, run: Run) -> Iterator[str]:
+def warnings_on(connection: Connection, options: CrawlOptions, run: Run) -> Iterator[str]:
     urls = [seed.url for seed in options.seeds if seed.url]
     stored = page_rows(connection, map(request_id, urls))
     unvisited = {host_key(url) for url in urls if request_id(url) not in stored}
@@ -48,7 +48,7 @@ def _unread_seeds(connection: Connection, seeds: list[Any]) -> Iterator[str]:
         yield f"{len(unread) - MOST_CAUSES:,} more of the new seeds were not read: `webclass status` says why."
 
 
-def _no_row(connection: Connection, options: Options, run: Run) -> Iterator[str]:
+def _no_row(connection: Connection, options: CrawlOptions, run: Run) -> Iterator[str]:
     yield f"The crawl gave no row of {' or '.join(options.classes)}."
     causes = count_reasons(connection, since=run.started_at if run.counts["pages"] else 0)
     for cause in [each for each in causes if each.kind != Kind.REDIRECT][:MOST_CAUSES]:

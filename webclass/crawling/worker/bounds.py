@@ -2,19 +2,19 @@
 
 from collections.abc import Iterable
 
-from webclass.crawling.run.options import Options
+from webclass.crawling.run.options import CrawlOptions
 from webclass.fetch.archive import open_archive
-from webclass.fetch.scope import Scope
+from webclass.fetch.scope import CrawlScope
 from webclass.fetch.trust import TrustedOrigins
 from webclass.store import Connection
 from webclass.store.frontier.hosts import add_seed_hosts, origin_of, seed_hosts_after
 
 
 class Bounds:
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: CrawlOptions) -> None:
         self.archive = open_archive(options.archives) if options.archives else None
         own = self.archive.urls if self.archive and not options.seeds else ()
-        self.scope = Scope(options.allow, options.deny, options.stay_on_seeds, own)
+        self.scope = CrawlScope(options.allow, options.deny, options.stay_on_seeds, own)
         self.trusted = TrustedOrigins()
         self._logins = {
             origin_of(seed.url): seed.authorization for seed in options.seeds if seed.url and seed.authorization

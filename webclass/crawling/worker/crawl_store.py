@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from scrapy.settings import BaseSettings
 
 from webclass.classify.verdict import Kind, Verdict
-from webclass.crawling.run.options import Options
+from webclass.crawling.run.options import CrawlOptions
 from webclass.crawling.run.startup import Startup, offer_found, offer_seeds
 from webclass.crawling.worker.bounds import Bounds
 from webclass.crawling.worker.recorder import Recorder
@@ -48,7 +48,7 @@ class Batch:
 
 class CrawlStore:
     def __init__(
-        self, database: Database, settings: BaseSettings, options: Options, run_id: str, index: int = 0
+        self, database: Database, settings: BaseSettings, options: CrawlOptions, run_id: str, index: int = 0
     ) -> None:
         self.database, self.options, self.run_id, self.index = database, options, run_id, index
         self.bounds = Bounds(options)

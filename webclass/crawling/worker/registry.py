@@ -3,7 +3,7 @@
 import time
 from collections.abc import Mapping
 
-from webclass.crawling.run.options import Options
+from webclass.crawling.run.options import CrawlOptions
 from webclass.errors import UserError
 from webclass.frontier.base import Changes, Frontier
 from webclass.store import Connection
@@ -15,7 +15,7 @@ LONGEST_GAP = 20.0  # seconds between two heartbeats, past which the others may 
 
 
 class WorkerRegistry:
-    def __init__(self, frontier: Frontier, options: Options, ontology: str, delay: float, run_id: str) -> None:
+    def __init__(self, frontier: Frontier, options: CrawlOptions, ontology: str, delay: float, run_id: str) -> None:
         source = "an archive" if options.archives else "the web"
         self.me = Registration(
             list(options.classes), ontology, f"{source}, {'with' if options.shared else 'without'} Redis", run_id

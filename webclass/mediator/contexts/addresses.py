@@ -8,7 +8,7 @@ from rapidfuzz.distance import Levenshtein
 
 from webclass.errors import UserError
 from webclass.knowledge import Ontology
-from webclass.mediator.contexts.steps import Step, blaming
+from webclass.mediator.contexts.steps import ContextStep, errors_at
 from webclass.reading.folding import words
 from webclass.urls import address, host_name
 from webclass.values.places import country_code
@@ -49,7 +49,7 @@ def _spaced(text: str) -> str:
     return " ".join(re.findall(r"\d+|[^\W\d]+", words(text)))
 
 
-def address_test(step: Step, ontology: Ontology) -> Callable[[str], bool]:
+def address_test(step: ContextStep, ontology: Ontology) -> Callable[[str], bool]:
     wanted = [each.lower().strip(".") for each in step.arguments]
     match step.test:
         case "country":
@@ -74,11 +74,11 @@ def _country(name: str, ontology: Ontology) -> str:
     return CODE_OF_DOMAIN.get(code.lower(), code.lower())
 
 
-def link_filter(steps: Iterable[Step], ontology: Ontology) -> Callable[[str], bool]:
+def link_filter(steps: Iterable[ContextStep], ontology: Ontology) -> Callable[[str], bool]:
     """Whether an address passes every `keep` and `drop` that needs nothing more."""
     tests = []
     for step in steps:
         if step.test in ADDRESS_TESTS and step.verb in ("keep", "drop"):
-            with blaming(step.file, step.line):
+            with errors_at(step.file, step.line):
                 tests.append((address_test(step, ontology), step.verb == "keep"))
     return lambda url: all(test(url) == wanted for test, wanted in tests)

@@ -12,7 +12,7 @@ from webclass.store.pages.pages import iter_links
 from webclass.urls import MAX_REDIRECTS, address
 
 
-class Links:
+class LinkGraph:
     def __init__(self, connection: Connection, named: Iterable[str]) -> None:
         """Of the pages that were never fetched, only those `named` become nodes."""
         self._moved = {address(url): address(target) for url, target in redirects(connection).items()}

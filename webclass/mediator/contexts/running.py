@@ -8,8 +8,8 @@ from typing import Any
 
 from webclass.knowledge import PageClass
 from webclass.mediator.api import Mediator
-from webclass.mediator.contexts.judging import Judge
-from webclass.mediator.contexts.steps import Step, blaming, cheapest_first, read_context
+from webclass.mediator.contexts.evaluator import StepEvaluator
+from webclass.mediator.contexts.steps import ContextStep, cheapest_first, errors_at, read_context
 from webclass.store.curation.curation import Row, Stage
 from webclass.store.database.statements import chunks
 from webclass.store.entities.entities import class_of, current_id, load_entities
@@ -28,26 +28,26 @@ def context_ids(mediator: Mediator, path: str | Path, today: date | None = None)
     return [row.id for row in run_context(mediator, path, today)[-1].rows]
 
 
-def run_steps(mediator: Mediator, steps: Sequence[Step], today: date | None = None) -> list[Stage]:
+def run_steps(mediator: Mediator, steps: Sequence[ContextStep], today: date | None = None) -> list[Stage]:
     stages = []
     leading = next((step for step in steps if (step.verb, step.test) == ("keep", "search")), None)
     with mediator.database.read() as connection:
-        judge = Judge(mediator, connection, steps, today)
+        evaluator = StepEvaluator(mediator, connection, steps, today)
         # Equal scores stand in the order of the first search, or else by name.
-        ties = [head.id for head in sorted(judge.heads.values(), key=lambda head: (not head.url, head.name or ""))]
+        ties = [head.id for head in sorted(evaluator.heads.values(), key=lambda head: (not head.url, head.name or ""))]
         rows = [Row(each) for each in ties]
         for step in steps:
-            with blaming(step.file, step.line):
-                ties = list(judge.search(step)) if step is leading else ties
-                after = _ordered(_apply(judge, step, rows), ties)
+            with errors_at(step.file, step.line):
+                ties = list(evaluator.search(step)) if step is leading else ties
+                after = _ordered(_apply(evaluator, step, rows), ties)
             kept = {row.id for row in after}
-            removed = [judge.heads[row.id] for row in rows if row.id not in kept]
+            removed = [evaluator.heads[row.id] for row in rows if row.id not in kept]
             examples = [head.name or head.url or head.id for head in removed[:EXAMPLES]]
             stages.append(Stage(step.line, step.text, rows := after, [head.id for head in removed], examples))
     return stages
 
 
-def _apply(judge: Judge, step: Step, rows: list[Row]) -> list[Row]:
+def _apply(evaluator: StepEvaluator, step: ContextStep, rows: list[Row]) -> list[Row]:
     ids = [row.id for row in rows]
     if step.verb == "top":
         seen: Counter[str] = Counter()
@@ -57,12 +57,12 @@ def _apply(judge: Judge, step: Step, rows: list[Row]) -> list[Row]:
             kept += [row] * (seen[row.group] <= step.amount)
         return kept
     if step.verb == "group":
-        labels = judge.groups(step, ids)
+        labels = evaluator.groups(step, ids)
         return [row._replace(group=labels[row.id]) for row in rows]
     if step.verb == "rank":
-        measures = judge.measures(step, ids)
+        measures = evaluator.measures(step, ids)
         return [row._replace(score=row.score * (FLOOR + (1 - FLOOR) * measures.get(row.id, 0))) for row in rows]
-    passing = judge.passing(step, rows)
+    passing = evaluator.passing(step, rows)
     if step.verb == "boost":
         return [row._replace(score=row.score * step.amount) if row.id in passing else row for row in rows]
     return [row for row in rows if (row.id in passing) == (step.verb == "keep")]

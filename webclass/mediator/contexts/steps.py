@@ -13,12 +13,12 @@ from webclass.tabular import read_text
 
 MAX_STEPS = 200
 NUMBER = r"\d{1,9}(?:\.\d{1,9})?"
-SIFTING = ("keep", "drop", "boost")
-VERBS = (*SIFTING, "rank", "group", "top")
+FILTER_VERBS = ("keep", "drop", "boost")
+VERBS = (*FILTER_VERBS, "rank", "group", "top")
 
 
 @dataclass(frozen=True)
-class Test:
+class StepSyntax:
     verbs: tuple[str, ...]
     takes: str  # "words", "pages", "line" or "nothing"
     cost: int | None  # None if its answer for one entity depends on which others are left
@@ -26,29 +26,29 @@ class Test:
 
 
 TESTS = {
-    "search": Test((*SIFTING, "rank"), "line", 0),
-    "country": Test((*SIFTING, "group"), "words", 1),
-    "domain": Test((*SIFTING, "group"), "words", 1),
-    "host": Test((*SIFTING, "group"), "words", 1),
-    "path": Test(SIFTING, "words", 1),
-    "pattern": Test(SIFTING, "line", 1),
-    "resembles": Test(SIFTING, "pages", 1, {"edits": 2}),
-    "label": Test(SIFTING, "words", 1),
-    "run": Test(SIFTING, "words", 1),
-    "links-to": Test(SIFTING, "pages", 2),
-    "linked-from": Test(SIFTING, "pages", 2),
-    "near": Test(SIFTING, "pages", 2, {"hops": 1}),
-    "pagerank": Test(("rank",), "nothing", 3),
-    "like": Test((*SIFTING, "rank"), "pages", 4, {"least": 0}),
-    "hubs": Test(("rank",), "nothing", None),
-    "authorities": Test(("rank",), "nothing", None),
-    "communities": Test(("group",), "nothing", None),
-    "clusters": Test(("group",), "nothing", None, {"count": 0}),
+    "search": StepSyntax((*FILTER_VERBS, "rank"), "line", 0),
+    "country": StepSyntax((*FILTER_VERBS, "group"), "words", 1),
+    "domain": StepSyntax((*FILTER_VERBS, "group"), "words", 1),
+    "host": StepSyntax((*FILTER_VERBS, "group"), "words", 1),
+    "path": StepSyntax(FILTER_VERBS, "words", 1),
+    "pattern": StepSyntax(FILTER_VERBS, "line", 1),
+    "resembles": StepSyntax(FILTER_VERBS, "pages", 1, {"edits": 2}),
+    "label": StepSyntax(FILTER_VERBS, "words", 1),
+    "run": StepSyntax(FILTER_VERBS, "words", 1),
+    "links-to": StepSyntax(FILTER_VERBS, "pages", 2),
+    "linked-from": StepSyntax(FILTER_VERBS, "pages", 2),
+    "near": StepSyntax(FILTER_VERBS, "pages", 2, {"hops": 1}),
+    "pagerank": StepSyntax(("rank",), "nothing", 3),
+    "like": StepSyntax((*FILTER_VERBS, "rank"), "pages", 4, {"least": 0}),
+    "hubs": StepSyntax(("rank",), "nothing", None),
+    "authorities": StepSyntax(("rank",), "nothing", None),
+    "communities": StepSyntax(("group",), "nothing", None),
+    "clusters": StepSyntax(("group",), "nothing", None, {"count": 0}),
 }
 
 
 @dataclass(frozen=True)
-class Step:
+class ContextStep:
     file: str
     line: int
     text: str
@@ -66,18 +66,18 @@ class Step:
 
 
 @contextmanager
-def blaming(file: str, line: int) -> Iterator[None]:
+def errors_at(file: str, line: int) -> Iterator[None]:
     try:
         yield
     except UserError as error:
         raise UserError(f"{file}, line {line}: {error}") from None
 
 
-def read_context(path: str | Path) -> list[Step]:
-    steps: list[Step] = []
+def read_context(path: str | Path) -> list[ContextStep]:
+    steps: list[ContextStep] = []
     for line, written in enumerate(read_text(path).split("\n"), 1):
         if text := re.split(r"(?:^\s*#|\s#(?:\s|$))", written, maxsplit=1)[0].strip():
-            with blaming(str(path), line):
+            with errors_at(str(path), line):
                 steps.append(step := _step(str(path), line, text))
                 if step.test == "label" and not any(each.verb == "group" for each in steps):
                     raise UserError("label needs a group step above it")
@@ -88,10 +88,10 @@ def read_context(path: str | Path) -> list[Step]:
     return steps
 
 
-def cheapest_first(steps: list[Step]) -> list[Step]:
+def cheapest_first(steps: list[ContextStep]) -> list[ContextStep]:
     """Steps that judge each entity by itself give the same result in any order, so the cheap ones go first."""
-    ordered: list[Step] = []
-    free: list[Step] = []
+    ordered: list[ContextStep] = []
+    free: list[ContextStep] = []
     for step in steps:
         if step.cost is None:
             ordered, free = [*ordered, *free, step], []
@@ -100,15 +100,15 @@ def cheapest_first(steps: list[Step]) -> list[Step]:
     return ordered + free
 
 
-def _step(file: str, line: int, text: str) -> Step:
+def _step(file: str, line: int, text: str) -> ContextStep:
     verb, rest = _first_word(text)
     if verb == "top":
         if not re.fullmatch(r"[1-9]\d{0,8}", rest):
             raise UserError("top takes a whole number, as in `top 20`")
-        return Step(file, line, text, verb, amount=int(rest))
+        return ContextStep(file, line, text, verb, amount=int(rest))
     if verb not in VERBS:
         verb, rest = "", text
-    amount = Step.amount
+    amount = ContextStep.amount
     if verb == "boost" and re.fullmatch(NUMBER, factor := _first_word(rest)[0]):
         amount, rest = float(factor), _first_word(rest)[1]
     name, rest = _first_word(rest)
@@ -127,7 +127,7 @@ def _step(file: str, line: int, text: str) -> Step:
             re.compile(rest)
         except (re.error, OverflowError, RecursionError) as error:
             raise UserError(f"not a regular expression: {error}") from None
-    return Step(file, line, text, verb, name, tuple(words), tuple(unlike), options, amount)
+    return ContextStep(file, line, text, verb, name, tuple(words), tuple(unlike), options, amount)
 
 
 def _first_word(text: str) -> tuple[str, str]:

@@ -22,7 +22,7 @@ Target = IO[Any] | str | Path  # a binary file only for xlsx
 
 
 @dataclass(frozen=True)
-class Subject:
+class ExportInfo:
     """What the rows are."""
 
     name: str
@@ -41,17 +41,17 @@ def check_format(format_: str) -> None:
         raise UserError(f"there is no format {format_!r}; the formats are {', '.join(formats())}")
 
 
-def write(format_: str, rows: Iterable[dict[str, Any]], out: Target, subject: Subject) -> None:
+def write(format_: str, rows: Iterable[dict[str, Any]], out: Target, info: ExportInfo) -> None:
     """To an open file, or to a path, which is replaced only once the export is whole."""
     check_format(format_)
     module = importlib.import_module(f"{__name__}.{format_.lower()}")
     if not isinstance(out, str | Path):
-        module.write(rows, out, subject)
+        module.write(rows, out, info)
         return
     path = user_path(out)
     with TemporaryDirectory(dir=path.parent, prefix=".") as folder:
         with Path(folder, path.name).open("w", encoding="utf-8", errors="replace", newline="") as draft:
-            module.write(rows, draft, subject)
+            module.write(rows, draft, info)
         Path(folder, path.name).replace(path)
 
 

@@ -7,7 +7,7 @@ from datetime import date, datetime
 from typing import Any
 
 from webclass.knowledge import Attribute, Datatype, Ontology, PageClass
-from webclass.mediator.exports import Subject
+from webclass.mediator.exports import ExportInfo
 from webclass.resolve.identity import identities
 from webclass.resolve.rows import inverses
 from webclass.store.entities.class_tables import STAMPS
@@ -17,12 +17,12 @@ DATE_OR_STAMP = re.compile(r"\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\dZ)?")
 EXCEL_CELL = 32_000  # Excel holds 32,767 UTF-16 units, which leaves room for a note
 
 
-def header_of(subject: Subject) -> list[str]:
-    if subject.columns is not None:
-        return list(subject.columns)
-    ontology = subject.database.ontology
-    classes = [subject.page_class] if subject.page_class else ontology.classes.values()
-    return columns_of(classes, ontology) + ["merged_into"] * bool(subject.since)
+def header_of(info: ExportInfo) -> list[str]:
+    if info.columns is not None:
+        return list(info.columns)
+    ontology = info.database.ontology
+    classes = [info.page_class] if info.page_class else ontology.classes.values()
+    return columns_of(classes, ontology) + ["merged_into"] * bool(info.since)
 
 
 def columns_of(classes: Iterable[PageClass], ontology: Ontology) -> list[str]:

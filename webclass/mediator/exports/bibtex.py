@@ -7,7 +7,7 @@ from typing import Any, TextIO
 from urllib.parse import quote
 
 from webclass.knowledge import Attribute, Datatype, PageClass
-from webclass.mediator.exports import Subject
+from webclass.mediator.exports import ExportInfo
 from webclass.mediator.exports._entities import identified
 from webclass.mediator.wording import printable
 from webclass.reading.folding import fold
@@ -22,15 +22,15 @@ VERBATIM = ("doi",)
 
 
 @dataclass(frozen=True)
-class _Mapping:
+class _BibtexTerms:
     bibtex_type: str = "misc"
     bibtex_venue: str = "howpublished"
     bibtex_field: str = ""
 
 
-def write(rows: Iterable[dict[str, Any]], out: TextIO, subject: Subject) -> None:
-    for page_class, entity, first_id in identified(rows, subject):
-        kind = page_class.subclasses.get(entity["class"], page_class.root).node.read(_Mapping)
+def write(rows: Iterable[dict[str, Any]], out: TextIO, info: ExportInfo) -> None:
+    for page_class, entity, first_id in identified(rows, info):
+        kind = page_class.subclasses.get(entity["class"], page_class.root).node.read(_BibtexTerms)
         fields = _fields(page_class, entity, kind.bibtex_venue)
         lines = "".join(f"  {name} = {{{text}}},\n" for name, text in fields.items())
         out.write(f"@{kind.bibtex_type}{{{_key(fields, first_id)},\n{lines}}}\n\n")
@@ -39,7 +39,7 @@ def write(rows: Iterable[dict[str, Any]], out: TextIO, subject: Subject) -> None
 def _fields(page_class: PageClass, entity: dict[str, Any], venue: str) -> dict[str, str]:
     fields = {"title": _escaped(titles_of(page_class, entity)[-1])}
     for attribute in page_class.attributes.values():
-        name = attribute.node.read(_Mapping).bibtex_field
+        name = attribute.node.read(_BibtexTerms).bibtex_field
         if name and (values := values_of(attribute, entity)):
             fields[venue if name == "venue" else name] = _text(attribute, name, values)
     if entity["url"]:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any, TextIO
 
-from webclass.mediator.exports import Subject
+from webclass.mediator.exports import ExportInfo
 from webclass.mediator.exports._tables import header_of, value_in
 from webclass.resolve.display import worded
 
@@ -13,9 +13,9 @@ from webclass.resolve.display import worded
 FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@＝＋－＠])")
 
 
-def write(rows: Iterable[dict[str, Any]], out: TextIO, subject: Subject, fit: Callable[[str], str] = str) -> None:
+def write(rows: Iterable[dict[str, Any]], out: TextIO, info: ExportInfo, fit: Callable[[str], str] = str) -> None:
     """Cells are whole, unless `fit` shortens them."""
-    header, writer = header_of(subject), csv.writer(out)
+    header, writer = header_of(info), csv.writer(out)
     writer.writerow(map(_cell, header))
     writer.writerows([fit(_cell(value_in(row, name))) for name in header] for row in rows)
 

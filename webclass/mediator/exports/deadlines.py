@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import Any, TextIO
 
-from webclass.mediator.exports import Subject
+from webclass.mediator.exports import ExportInfo
 from webclass.mediator.exports.ics import write_calendar
 
 
-def write(rows: Iterable[dict[str, Any]], out: TextIO, subject: Subject) -> None:
-    write_calendar(rows, out, subject, lambda moment: moment.due)
+def write(rows: Iterable[dict[str, Any]], out: TextIO, info: ExportInfo) -> None:
+    write_calendar(rows, out, info, lambda moment: moment.due)

@@ -7,7 +7,7 @@ from typing import Any, TextIO
 
 from webclass.errors import UserError
 from webclass.knowledge import PageClass
-from webclass.mediator.exports import Subject, csv
+from webclass.mediator.exports import ExportInfo, csv
 from webclass.mediator.wording import printable
 from webclass.resolve.display import worded
 
@@ -15,12 +15,12 @@ FIELDS = ("name", "email", "affiliation")
 COMMENT_MARKS = "#% "  # HotCRP skips a line that begins with # or %
 
 
-def write(rows: Iterable[dict[str, Any]], out: TextIO, subject: Subject) -> None:
-    names = hotcrp_attributes(subject.page_class)
+def write(rows: Iterable[dict[str, Any]], out: TextIO, info: ExportInfo) -> None:
+    names = hotcrp_attributes(info.page_class)
     if "email" not in names:
-        classes = [name for name, each in subject.database.ontology.classes.items() if hotcrp_attributes(each)]
+        classes = [name for name, each in info.database.ontology.classes.items() if hotcrp_attributes(each)]
         raise UserError(f"the format hotcrp is a list of people: keep to the class {' or '.join(classes)}")
-    csv.write(_users(rows, names), out, replace(subject, columns=[*FIELDS, "roles"]))
+    csv.write(_users(rows, names), out, replace(info, columns=[*FIELDS, "roles"]))
 
 
 def _users(rows: Iterable[dict[str, Any]], names: dict[str, str]) -> Iterator[dict[str, str]]:

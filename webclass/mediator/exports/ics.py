@@ -8,7 +8,7 @@ from typing import Any, TextIO
 from icalendar import Calendar, Event
 
 from webclass.knowledge import PageClass
-from webclass.mediator.exports import Subject
+from webclass.mediator.exports import ExportInfo
 from webclass.mediator.exports._entities import identified
 from webclass.mediator.wording import link_of, marked, place_of, printable, when_words
 from webclass.resolve.display import titles_of
@@ -22,18 +22,18 @@ FILLER = (
 ).replace(" ", "\r\n")
 
 
-def write(rows: Iterable[dict[str, Any]], out: TextIO, subject: Subject) -> None:
-    write_calendar(rows, out, subject, lambda _: True)
+def write(rows: Iterable[dict[str, Any]], out: TextIO, info: ExportInfo) -> None:
+    write_calendar(rows, out, info, lambda _: True)
 
 
 def write_calendar(
-    rows: Iterable[dict[str, Any]], out: TextIO, subject: Subject, is_wanted: Callable[[Moment], bool]
+    rows: Iterable[dict[str, Any]], out: TextIO, info: ExportInfo, is_wanted: Callable[[Moment], bool]
 ) -> None:
     calendar = Calendar(version="2.0", prodid="-//webclass//webclass//EN")
-    calendar.add("x-wr-calname", printable(subject.name))
+    calendar.add("x-wr-calname", printable(info.name))
     out.write(calendar.to_ical().decode().removesuffix(END))
     ending = FILLER + END
-    for page_class, entity, first_id in identified(rows, subject):
+    for page_class, entity, first_id in identified(rows, info):
         for moment in filter(is_wanted, moments_of(page_class, entity)):
             out.write(_event(moment, page_class, entity, first_id).to_ical().decode())
             ending = END

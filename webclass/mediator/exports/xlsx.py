@@ -11,7 +11,7 @@ from xlsxwriter import Workbook
 
 from webclass.errors import UserError
 from webclass.knowledge import Attribute, Datatype, Ontology, PageClass
-from webclass.mediator.exports import Subject
+from webclass.mediator.exports import ExportInfo
 from webclass.mediator.exports._entities import identified
 from webclass.mediator.exports._tables import columns_of, dated, header_of, value_in, within_excel_cell
 from webclass.resolve.display import titles_of, worded
@@ -23,26 +23,26 @@ MOST_ROWS, LONGEST_NAME, FIRST_YEAR, LARGEST_EXACT = 1_048_576, 31, 1900, 10**15
 NARROWEST, WIDEST = 10, 50
 
 
-def write(rows: Iterable[dict[str, Any]], out: TextIO, subject: Subject) -> None:
+def write(rows: Iterable[dict[str, Any]], out: TextIO, info: ExportInfo) -> None:
     target = cast(BinaryIO, getattr(out, "buffer", out))
     if isinstance(target, io.TextIOBase) or target.isatty():
         raise UserError("xlsx is not text: send it to a file, as in `--format xlsx > calls.xlsx`")
     with TemporaryDirectory() as scratch:
         book = _Book(target, scratch)
-        if subject.columns is not None:
-            sheet = _Sheet(book, subject.name, subject.columns)
+        if info.columns is not None:
+            sheet = _Sheet(book, info.name, info.columns)
             for row in rows:
-                sheet.add([row.get(name) for name in subject.columns])
+                sheet.add([row.get(name) for name in info.columns])
         else:
-            _write_entities(book, rows, subject)
+            _write_entities(book, rows, info)
         book.close()
 
 
-def _write_entities(book: "_Book", rows: Iterable[dict[str, Any]], subject: Subject) -> None:
-    ontology, sheets = subject.database.ontology, {}
-    if only := subject.page_class:
-        sheets[only] = _ClassSheets(book, only, ontology, header_of(subject))
-    for page_class, entity, _ in identified(rows, subject):
+def _write_entities(book: "_Book", rows: Iterable[dict[str, Any]], info: ExportInfo) -> None:
+    ontology, sheets = info.database.ontology, {}
+    if only := info.page_class:
+        sheets[only] = _ClassSheets(book, only, ontology, header_of(info))
+    for page_class, entity, _ in identified(rows, info):
         if page_class not in sheets:
             sheets[page_class] = _ClassSheets(book, page_class, ontology, columns_of([page_class], ontology))
         sheets[page_class].add(entity)

@@ -3,10 +3,10 @@
 from collections import defaultdict
 
 from webclass.knowledge import Attribute
-from webclass.mediator.lists.entries import DateCell, Entry, KeptList
-from webclass.mediator.lists.files import Record, Unwritable
-from webclass.mediator.lists.mappings import Field
-from webclass.mediator.lists.revising import Change, Site, offset_name, spelled
+from webclass.mediator.lists.entries import DateCell, KeptList, ListEntry
+from webclass.mediator.lists.files import ListRecord, Unwritable
+from webclass.mediator.lists.mappings import MappedField
+from webclass.mediator.lists.revising import CellChange, SiteValues, offset_name, spelled
 from webclass.mediator.wording import printable
 from webclass.resolve.display import title_attributes
 from webclass.resolve.editions import with_year
@@ -19,9 +19,9 @@ Edits = dict[str, str | list[str] | None]
 class Addition:
     """What belongs to the series is copied. What belongs to an edition is the site's, or is left out."""
 
-    def __init__(self, kept: KeptList, previous: Entry, site: Site) -> None:
+    def __init__(self, kept: KeptList, previous: ListEntry, site: SiteValues) -> None:
         self.kept, self.previous, self.site = kept, previous, site
-        self.changes: list[Change] = []
+        self.changes: list[CellChange] = []
         self._edits: Edits = {}
 
     def insert(self, before: bool) -> None:
@@ -64,7 +64,7 @@ class Addition:
             edits[key] = [text for _, text in sorted(found)] or self._placeholder(key)
         return edits
 
-    def _items(self, mapped: Field, cells: list[DateCell], rounds: list[Moment]) -> list[tuple[str, str]]:
+    def _items(self, mapped: MappedField, cells: list[DateCell], rounds: list[Moment]) -> list[tuple[str, str]]:
         """A field that `adds` itself to another's items has none of its own."""
         kept, key, items = self.kept, mapped.within or mapped.key, []
         models = [each.record for each in cells] or self.previous.record.lists[key][:1]
@@ -87,7 +87,7 @@ class Addition:
             items += [(moment.date, model.copy(edits))] if model.copy else []
         return items
 
-    def _bare(self, key: str, item: Record) -> Edits:
+    def _bare(self, key: str, item: ListRecord) -> Edits:
         """Leaves out an item's dates and notes."""
         mapping = self.kept.mapping
         dates = [each.key for each in mapping.fields if each.within == key]
@@ -101,7 +101,7 @@ class Addition:
             return []
         return [model.copy(self._bare(key, model) | {dates[0]: mapping.blank})]
 
-    def _date(self, mapped: Field, model: Record, moment: Moment, edits: Edits) -> str:
+    def _date(self, mapped: MappedField, model: ListRecord, moment: Moment, edits: Edits) -> str:
         """An item with a zone of its own gets the page's, in `edits`. Else the date is put in the entry's zone."""
         kept, zone_key, column = self.kept, self.kept.mapping.zone, self.kept.column(mapped)
         zone, is_due = kept.zone(model), mapped.attributes[0] in deadlines_of(kept.page_class)
@@ -116,5 +116,5 @@ class Addition:
     def _noted(self, key: str, text: str, attribute: Attribute, moment: Moment | None = None, caveat: str = "") -> str:
         if text:
             stated = self.site.value_of(attribute, moment)
-            self.changes.append(Change(self.previous.record.line, key, "", text, stated, caveat))
+            self.changes.append(CellChange(self.previous.record.line, key, "", text, stated, caveat))
         return text

@@ -26,11 +26,11 @@ CLOCK = re.compile(r"(.+?)(?:([ T]+)(([01]?\d|2[0-3]):[0-5]\d(?::[0-5]\d)?))?")
 WITH_OFFSET = re.compile(r"(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d)(?::[\d.]+)? ?(?:Z|([+-]\d\d:?\d\d))")
 
 
-class Unsure(Exception):
+class UncertainCell(Exception):
     """Why a cell is left unread, or left as it is although it may be out of date."""
 
 
-class Ambiguous(Unsure):
+class AmbiguousDate(UncertainCell):
     """A date has two readings, and its column does not tell which is meant."""
 
 
@@ -77,12 +77,12 @@ class DateColumn:
         day, _, clock = _parts(text)
         days = {each.isoformat() for each in _readings(day, self.formats).values()}
         if len(days) > 1:
-            raise Ambiguous(f"{day} may be day or month first: give the mapping a date_format")
+            raise AmbiguousDate(f"{day} may be day or month first: give the mapping a date_format")
         hour = clock and ":".join(clock.split(":")[:2]).zfill(5)
         if not days:
             mentions = _mentions(self.ontology, text)
             if len(mentions) != 1 or not mentions[0].last.iso:
-                raise Unsure(f"{text[:60]!r} is not a date")
+                raise UncertainCell(f"{text[:60]!r} is not a date")
             rest = text[mentions[0].end :]
             stated = clock_reader(self.ontology).read(rest, fold(rest))
             days, hour, zone = {mentions[0].last.iso}, stated.time or "", stated.timezone or zone
@@ -99,9 +99,9 @@ class DateColumn:
         day, gap, clock = _parts(old or self.example)
         readings, stated = _readings(day, self.formats), date.fromisoformat(moment.date)
         if old and not readings:
-            raise Unsure(f"cannot rewrite {old!r}; the page says {moment.when}")
+            raise UncertainCell(f"cannot rewrite {old!r}; the page says {moment.when}")
         if len({each[:2] for each in readings}) > 1:
-            raise Ambiguous(
+            raise AmbiguousDate(
                 f"{day} may be day or month first: give the mapping a date_format; the page says {moment.when}"
             )
         format_, written = next(iter(readings.items()), (self.formats[0], stated))
@@ -132,7 +132,7 @@ class DateColumn:
                 stated += timedelta(days=ends_it)
             return datetime.combine(stated, clock, page_zone).astimezone(zone).replace(tzinfo=None)
         if was and was.hour != 23 and abs((was.date() - stated).days) == 1:
-            raise Unsure(f"the page says {moment.when}, which may be the same deadline in another zone")
+            raise UncertainCell(f"the page says {moment.when}, which may be the same deadline in another zone")
         return datetime.combine(stated, was.time() if was else time.fromisoformat(self.hour))
 
 

@@ -11,9 +11,9 @@ from webclass.domains.events.schedule.wording import Schedule, Wording, round_in
 from webclass.errors import UserError
 from webclass.fetch.addresses import typed_url
 from webclass.knowledge import Attribute, Datatype, Ontology, PageClass
-from webclass.mediator.lists.dates import DateColumn, Unsure, findings_in, read_period
-from webclass.mediator.lists.files import TABLE_SUFFIXES, YAML_SUFFIXES, ListFile, Record
-from webclass.mediator.lists.mappings import Field, FieldMapping
+from webclass.mediator.lists.dates import DateColumn, UncertainCell, findings_in, read_period
+from webclass.mediator.lists.files import TABLE_SUFFIXES, YAML_SUFFIXES, ListFile, ListRecord
+from webclass.mediator.lists.mappings import FieldMapping, MappedField
 from webclass.reading.folding import words
 from webclass.resolve.clock import zone_named
 from webclass.resolve.correcting.typed import typed_value
@@ -32,8 +32,8 @@ PLACE_PARTS = {"City": "city", "Country": "country"}  # by value type
 
 
 @dataclass(frozen=True, eq=False)
-class Entry:
-    record: Record
+class ListEntry:
+    record: ListRecord
     url: str | None
     names: list[str]  # the shortest first
     year: int | None
@@ -47,38 +47,43 @@ class Entry:
 class DateCell:
     """One date of an entry. Its label may show that it is another step than its field's, or of a side track."""
 
-    field: Field
-    record: Record
+    field: MappedField
+    record: ListRecord
     attribute: Attribute  # the date attribute of its step, or else the schedule
     text: str  # empty for a blank cell
     zone: str
     kind: str = ""  # the step of a schedule that no attribute stands for
     track: str | None = None
     moment: Moment | None = None
-    problem: Unsure | None = None  # why a cell that is not blank has no moment
+    problem: UncertainCell | None = None  # why a cell that is not blank has no moment
 
 
 class KeptList:
     """One file."""
 
     def __init__(
-        self, ontology: Ontology, page_class: PageClass, file: ListFile, mapping: FieldMapping, records: list[Record]
+        self,
+        ontology: Ontology,
+        page_class: PageClass,
+        file: ListFile,
+        mapping: FieldMapping,
+        records: list[ListRecord],
     ) -> None:
         self.ontology, self.page_class, self.file, self.mapping = ontology, page_class, file, mapping
         self.entries = list(map(self._entry, records))
-        self._columns: dict[Field, DateColumn] = {}
+        self._columns: dict[MappedField, DateColumn] = {}
         self._examples: dict[str, str] = {}
 
-    def _entry(self, record: Record) -> Entry:
+    def _entry(self, record: ListRecord) -> ListEntry:
         titles = title_attributes(self.page_class)
         naming = [each.key for title in titles for each in self.mapping.fields if each.attributes[0] is title]
         year, *names = (self.text(record, key) for key in (self.mapping.year, *naming, self.mapping.name))
         link = next(iter(record.texts(self.mapping.link_key(record) or "")), "")
-        return Entry(
+        return ListEntry(
             record, typed_url(link), list(dict.fromkeys(filter(None, names))), year_in(" ".join([year, *names]))
         )
 
-    def text(self, record: Record, key: str, inherited: bool = True) -> str:
+    def text(self, record: ListRecord, key: str, inherited: bool = True) -> str:
         """A cell of the record or of one that encloses it. A placeholder such as TBD counts as empty."""
         cell = record.inherited(key) if inherited else record.cells.get(key)
         return " ".join(cell.text.split()) if cell and not self.is_blank(cell.text) else ""
@@ -86,24 +91,24 @@ class KeptList:
     def is_blank(self, text: str) -> bool:
         return not words(text).strip() or text.lower() in word_list(self.ontology, "ListPlaceholder")
 
-    def zone(self, record: Record) -> str:
+    def zone(self, record: ListRecord) -> str:
         return self.text(record, self.mapping.zone) or self.mapping.default_zone
 
-    def holders(self, entry: Entry, mapped: Field) -> list[Record]:
-        """As `Field.holders`, but an entry gains no field for an attribute that it keeps in another."""
+    def holders(self, entry: ListEntry, mapped: MappedField) -> list[ListRecord]:
+        """As `MappedField.holders`, but an entry gains no field for an attribute that it keeps in another."""
         record, attribute = entry.record, mapped.attributes[0]
         others = (each.within or each.key for each in self.mapping.fields if attribute in each.attributes)
         would_gain = mapped.adds and not mapped.within and mapped.key not in record.cells
         is_kept = would_gain and any(key in record.cells or record.lists.get(key) for key in others)
         return [] if is_kept else mapped.holders(record)
 
-    def example(self, entry: Entry, key: str) -> str:
+    def example(self, entry: ListEntry, key: str) -> str:
         """How the list spells a field: the entry's own text, or else another's."""
         if key not in self._examples:
             self._examples[key] = next(filter(None, (self.text(each.record, key) for each in self.entries)), "")
         return self.text(entry.record, key) or self._examples[key]
 
-    def column(self, mapped: Field) -> DateColumn:
+    def column(self, mapped: MappedField) -> DateColumn:
         if mapped not in self._columns:
             texts = [self.text(each, mapped.key) for entry in self.entries for each in mapped.holders(entry.record)]
             has_hour = mapped.within or mapped.attributes[0] in deadlines_of(self.page_class)
@@ -111,26 +116,26 @@ class KeptList:
             self._columns[mapped] = DateColumn.of(self.ontology, texts, self.mapping.date_format, hour)
         return self._columns[mapped]
 
-    def dates(self, entry: Entry) -> list[DateCell]:
+    def dates(self, entry: ListEntry) -> list[DateCell]:
         """The entry's cells that hold one date each, blank ones too. A cell belongs to the first field that fits it."""
-        cells: dict[tuple[Record, str], DateCell] = {}
+        cells: dict[tuple[ListRecord, str], DateCell] = {}
         for mapped in (each for each in self.mapping.fields if each.holds_steps):
             records = [each for each in self.holders(entry, mapped) if (each, mapped.key) not in cells]
             own = [DateCell(mapped, each, mapped.attributes[0], "", self.zone(each)) for each in records]
             cells |= {(each.record, mapped.key): self._read(each, entry) for each in self._labelled(own)}
         return list(cells.values())
 
-    def main_dates(self, entry: Entry) -> list[DateCell]:
+    def main_dates(self, entry: ListEntry) -> list[DateCell]:
         """Those that are rounds of a date attribute in the main track."""
         return [each for each in self.dates(entry) if each.attribute is not self.schedule and not each.track]
 
-    def _read(self, cell: DateCell, entry: Entry) -> DateCell:
+    def _read(self, cell: DateCell, entry: ListEntry) -> DateCell:
         text = self.text(cell.record, cell.field.key, inherited=False)
         for mark, shift in self.mapping.years.items() if entry.year else ():
             text = text.replace(mark, str((entry.year or 0) + shift))
         try:
             day, hour, zone = self.column(cell.field).read(text, cell.zone) if text else ("", None, None)
-        except Unsure as problem:
+        except UncertainCell as problem:
             return replace(cell, text=text, problem=problem)
         if zone and "/" not in zone:  # as pages' zones are spelled: UTC-12 is AoE
             zone = clock_reader(self.ontology).read(zone, zone.lower()).timezone or zone
@@ -183,7 +188,7 @@ class KeptList:
         own = ((each, each.node.one("wc:step")) for each in self.page_class.attributes.values())
         return {attribute: terms[ref].name for attribute, ref in own if ref in terms}
 
-    def values(self, entry: Entry, mapped: Field) -> dict[Attribute, list[Any]]:
+    def values(self, entry: ListEntry, mapped: MappedField) -> dict[Attribute, list[Any]]:
         """What a field that holds no steps says of its attributes. Raises UserError if it is no such value."""
         first = mapped.attributes[0]
         texts = [
@@ -241,7 +246,7 @@ def read_lists(
     return found
 
 
-def _entries(records: list[Record], linked: list[Record]) -> list[Record]:
+def _entries(records: list[ListRecord], linked: list[ListRecord]) -> list[ListRecord]:
     """The linked records and those listed beside them, less an entry's own parts, such as its venue."""
     own = set(linked)
     chosen = {each for each in linked if each.sequence is not None or each.parent not in own}

@@ -43,13 +43,13 @@ class Cell:
 
 
 @dataclass(eq=False)
-class Record:
+class ListRecord:
     """A row, a YAML mapping, or one value of a YAML list, which is then its only cell, under the list's key."""
 
     line: int
-    parent: "Record | None" = None
+    parent: "ListRecord | None" = None
     cells: dict[str, Cell] = field(default_factory=dict)
-    lists: dict[str, list["Record"]] = field(default_factory=dict)
+    lists: dict[str, list["ListRecord"]] = field(default_factory=dict)
     sequence: int | None = None  # equal for the items of one list
     # Each of these is None where the file cannot be edited so.
     add: Callable[[str, str, bool], None] | None = None  # takes a new key, its text, and whether it goes first
@@ -78,22 +78,22 @@ class ListFile:
         with path.open("rb") as file:
             return cls(str(path), file.read(MAX_BYTES + 1))
 
-    def records(self, columns: Collection[str]) -> list[Record]:
+    def records(self, columns: Collection[str]) -> list[ListRecord]:
         """Every YAML mapping, however deep, or every row below the header that names one of the columns."""
         suffix = PurePath(self.name.partition("?")[0]).suffix.lower()
         if suffix not in (*YAML_SUFFIXES, ".json"):
             table = parse_table(self.text, self.name, lambda names: bool({*names} & {*columns}))
             if table or suffix in TABLE_SUFFIXES:
                 return list(self._rows(table)) if table else []
-        found: list[Record] = []
+        found: list[ListRecord] = []
         self._anchors, documents = parse_yaml(self.name, self.text, yaml.compose_all)
         for document in documents:
             self._records_in(document, "", None, found, {})
         return found
 
     def _records_in(
-        self, node: Any, key: str, parent: Record | None, found: list[Record], seen: dict[int, list[Record]]
-    ) -> list[Record]:
+        self, node: Any, key: str, parent: ListRecord | None, found: list[ListRecord], seen: dict[int, list[ListRecord]]
+    ) -> list[ListRecord]:
         """The records that a node is or lists. Each mapping joins `found` once, however many aliases it has."""
         if id(node) not in seen:
             seen[id(node)] = []
@@ -108,8 +108,10 @@ class ListFile:
                     seen[id(node)] += [record] * isinstance(item, MappingNode)
         return seen[id(node)]
 
-    def _mapping(self, node: Any, parent: Record | None, found: list[Record], seen: dict[int, list[Record]]) -> Record:
-        found.append(record := Record(node.start_mark.line + 1, parent, copy=partial(self._copy_mapping, node)))
+    def _mapping(
+        self, node: Any, parent: ListRecord | None, found: list[ListRecord], seen: dict[int, list[ListRecord]]
+    ) -> ListRecord:
+        found.append(record := ListRecord(node.start_mark.line + 1, parent, copy=partial(self._copy_mapping, node)))
         for key, value in node.value:
             name = _key_name(key)
             if isinstance(value, ScalarNode):
@@ -124,11 +126,11 @@ class ListFile:
             record.add = partial(self._add_scalar, node)
         return record
 
-    def _listed_value(self, sequence: Any, item: Any, key: str, parent: Record | None) -> Record:
+    def _listed_value(self, sequence: Any, item: Any, key: str, parent: ListRecord | None) -> ListRecord:
         def copy(changes: Changes) -> str:
             return _scalar(str(changes[key]), item.style or "'" * bool(sequence.flow_style), item.value)
 
-        return Record(item.start_mark.line + 1, parent, {key: self._cell(sequence, item, item)}, copy=copy)
+        return ListRecord(item.start_mark.line + 1, parent, {key: self._cell(sequence, item, item)}, copy=copy)
 
     def _cell(self, holder: Any, key: Any, value: Any) -> Cell:
         is_own = value.start_mark.index not in self._anchors and value.style not in ("|", ">")
@@ -190,7 +192,7 @@ class ListFile:
         earlier = self._edits.get((at, at, ""), "")
         self._edits[at, at, ""] = copy + joint + earlier if before else earlier + joint + copy
 
-    def _rows(self, table: Table) -> Iterator[Record]:
+    def _rows(self, table: Table) -> Iterator[ListRecord]:
         starts, separator = _line_starts(self.text), table.separator
         one_field = re.compile(rf'(?: *"(?:[^"]|"")*")?[^{re.escape(separator)}\n]*')
         for row in table.rows:
@@ -202,7 +204,7 @@ class ListFile:
             put = partial(self._put_field, table, (start, end, ""), fields)
             cells = {name: Cell(text, row.line, partial(put, name)) for name, text in row.cells.items()}
             copy, insert = partial(_changed_row, table, fields), partial(self._insert_row, start, end)
-            yield Record(row.line, None, cells, sequence=0, copy=copy, insert=insert)
+            yield ListRecord(row.line, None, cells, sequence=0, copy=copy, insert=insert)
 
     def _put_field(self, table: Table, row: tuple[int, int, str], fields: list[str], name: str, text: str) -> None:
         _set_field(table, fields, name, text)

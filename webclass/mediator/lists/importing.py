@@ -19,9 +19,9 @@ from webclass.knowledge import Datatype, Ontology, PageClass
 from webclass.knowledge.classes import RESERVED_COLUMNS, SQL_NAME
 from webclass.knowledge.list_columns import LIST_DIFFERS, LISTED_IN
 from webclass.knowledge.model import ListColumn
-from webclass.mediator.lists.dates import Ambiguous
-from webclass.mediator.lists.entries import DateCell, Entry, KeptList, no_entries, read_lists, split_values
-from webclass.mediator.lists.files import ListFile, Record
+from webclass.mediator.lists.dates import AmbiguousDate
+from webclass.mediator.lists.entries import DateCell, KeptList, ListEntry, no_entries, read_lists, split_values
+from webclass.mediator.lists.files import ListFile, ListRecord
 from webclass.mediator.lists.mappings import mappings_for
 from webclass.mediator.query.glossary import glossary_of
 from webclass.reading.folding import fold
@@ -126,7 +126,7 @@ class _OwnField:
     of_series: bool
 
 
-def _own_fields(kept: KeptList, entry: Entry) -> dict[str, _OwnField]:
+def _own_fields(kept: KeptList, entry: ListEntry) -> dict[str, _OwnField]:
     """By column. A field of an enclosing record counts, and `rank: {core: A}` is the column rank_core."""
     mapping = kept.mapping
     found: dict[str, _OwnField] = {}
@@ -146,7 +146,7 @@ def _own_fields(kept: KeptList, entry: Entry) -> dict[str, _OwnField]:
 
 
 def _fields_of(
-    record: Record, read: set[str | None], wanted: Iterable[str], below: Record | None = None
+    record: ListRecord, read: set[str | None], wanted: Iterable[str], below: ListRecord | None = None
 ) -> Iterator[tuple[str, list[str], bool]]:
     """Each key with its texts and whether it is a list. Of a list of records, only the `wanted` keys count."""
     if record.parent:
@@ -174,7 +174,7 @@ def _column_name(kept: KeptList, key: str) -> str:
 
 
 def _columns(
-    page_class: PageClass, entries: list[tuple[KeptList, Entry, dict[str, _OwnField]]], name: str
+    page_class: PageClass, entries: list[tuple[KeptList, ListEntry, dict[str, _OwnField]]], name: str
 ) -> dict[str, ListColumn]:
     """A column that another list has made keeps its shape."""
     fields = defaultdict(list)
@@ -194,7 +194,7 @@ def _columns(
 
 
 class _EntryReader:
-    def __init__(self, kept: KeptList, entry: Entry, source: ListSource, number: int) -> None:
+    def __init__(self, kept: KeptList, entry: ListEntry, source: ListSource, number: int) -> None:
         self.kept, self.entry, self.source, self.number = kept, entry, source, number
         self.notes: list[str] = []
         self._file = Path(kept.file.name).name
@@ -239,7 +239,7 @@ class _EntryReader:
             self.source.page_class, attribute, value, 1.0, self.source.url, -1, -1, snippet, details, self.number
         )
 
-    def _note(self, record: Record, key: str, problem: object) -> str:
+    def _note(self, record: ListRecord, key: str, problem: object) -> str:
         return f"{self.kept.file.name}, line {(record.inherited(key) or record).line}: {key}: {problem}"
 
     def _dated(self) -> dict[str, list[Claim]]:
@@ -269,7 +269,7 @@ class _EntryReader:
         cells = self.kept.dates(self.entry)
         for cell in (each for each in cells if each.problem):
             note = self._note(cell.record, cell.field.key, cell.problem)
-            if isinstance(cell.problem, Ambiguous):
+            if isinstance(cell.problem, AmbiguousDate):
                 raise UserError(note)
             self.notes.append(note)
         in_steps = {each.attribute for each in cells if each.field.within and each.moment and not each.track}
@@ -299,7 +299,7 @@ def _rounds(cells: dict[DateCell, Moment]) -> dict[DateCell, str]:
     for cell in sorted(cells, key=lambda each: cells[each].date):
         groups[cell.attribute, cell.kind, cell.track].append(cell)
     rounds: dict[DateCell, str] = {}
-    of_record: dict[Record, str] = {}
+    of_record: dict[ListRecord, str] = {}
     for group in sorted(groups.values(), key=len, reverse=True):
         days = list(dict.fromkeys(cells[each].date for each in group))
         for cell in group:

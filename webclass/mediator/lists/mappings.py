@@ -11,7 +11,7 @@ import yaml
 
 from webclass.errors import UserError
 from webclass.knowledge import Attribute, Datatype, PageClass
-from webclass.mediator.lists.files import Record, parse_yaml
+from webclass.mediator.lists.files import ListRecord, parse_yaml
 from webclass.tabular import column_name, read_text
 
 BUILT_IN = {path.stem: path for path in sorted(Path(str(files("webclass.ontology")), "mappings").glob("*.yaml"))}
@@ -24,7 +24,7 @@ PATH = re.compile(r"(?:([^.\[]+)(?:\[([^=]+)=([^\]]+)\])?\.(?=\w))?(.+)")
 
 
 @dataclass(frozen=True)
-class Field:
+class MappedField:
     """`timeline[type=paper|full].date` is the `key` date, `within` the items of timeline that fit `selector`."""
 
     key: str
@@ -39,7 +39,7 @@ class Field:
         """Whether each of its cells is one date: a date attribute's, or any step of a schedule."""
         return not self.in_words and self.attributes[0].datatype in (Datatype.DATE, Datatype.RECORD)
 
-    def holders(self, entry: Record) -> list[Record]:
+    def holders(self, entry: ListRecord) -> list[ListRecord]:
         """The records that have the field's cells. A key that lists several values has a record for each."""
         records = entry.lists.get(self.within or self.key, [] if self.within else [entry])
         if self.selector:
@@ -56,7 +56,7 @@ class Field:
 class FieldMapping:
     """The fields are the keys of a mapping file, which docs/sync.md describes."""
 
-    fields: tuple[Field, ...]
+    fields: tuple[MappedField, ...]
     columns: Mapping[str, str]
     codes: Mapping[str, str]
     years: Mapping[str, int]
@@ -75,11 +75,11 @@ class FieldMapping:
     subclass: str
     known_by: tuple[str, ...] = ()  # the keys that make a record an entry, in place of a link
 
-    def recognises(self, record: Record) -> bool:
+    def recognises(self, record: ListRecord) -> bool:
         has_keys = all(key in record.lists or record.inherited(key) for key in self.recognised_by)
         return has_keys and any(map(record.texts, self.known_by or self.link))
 
-    def link_key(self, record: Record) -> str | None:
+    def link_key(self, record: ListRecord) -> str | None:
         return next((key for key in self.link if record.texts(key)), None)
 
 
@@ -135,7 +135,7 @@ def _mapping(name: str, data: Mapping[str, Any], page_class: PageClass) -> Field
         schedules = {key: each for key, each in named.items() if each.node.all("wc:steps")}
         fields = tuple(_fields(name, data["fields"], plain | schedules, _texts(data.get("adds", []))))
     else:
-        fields = tuple(Field(key, (each,)) for key, each in plain.items() if key not in keys["link"])
+        fields = tuple(MappedField(key, (each,)) for key, each in plain.items() if key not in keys["link"])
     return FieldMapping(
         fields,
         {column_name(key): column_name(str(value)) for key, value in data.get("columns", {}).items()},
@@ -145,7 +145,9 @@ def _mapping(name: str, data: Mapping[str, Any], page_class: PageClass) -> Field
     )
 
 
-def _fields(name: str, given: Mapping[str, Any], named: Mapping[str, Attribute], adds: list[str]) -> Iterator[Field]:
+def _fields(
+    name: str, given: Mapping[str, Any], named: Mapping[str, Attribute], adds: list[str]
+) -> Iterator[MappedField]:
     for written, value in given.items():
         names, parts = [column_name(each) for each in _texts(value)], PATH.fullmatch(written)
         if not names or not parts or not set(names) <= named.keys():
@@ -154,7 +156,7 @@ def _fields(name: str, given: Mapping[str, Any], named: Mapping[str, Attribute],
         within, key, wanted, own = parts.groups("")
         selector = tuple(map(column_name, [key, *wanted.split("|")])) if key else ()
         attributes = tuple(named[name] for name in names)
-        yield Field(
+        yield MappedField(
             column_name(own), attributes, isinstance(value, list), column_name(within), selector, written in adds
         )
 

@@ -8,10 +8,10 @@ from functools import cached_property, partial
 from typing import Any
 
 from webclass.knowledge import Attribute, Datatype
-from webclass.mediator.lists.dates import Unsure, read_period, spell_period
-from webclass.mediator.lists.entries import DateCell, Entry, KeptList
-from webclass.mediator.lists.files import Record
-from webclass.mediator.lists.mappings import Field
+from webclass.mediator.lists.dates import UncertainCell, read_period, spell_period
+from webclass.mediator.lists.entries import DateCell, KeptList, ListEntry
+from webclass.mediator.lists.files import ListRecord
+from webclass.mediator.lists.mappings import MappedField
 from webclass.mediator.query.glossary import holds_country
 from webclass.mediator.value_words import value_words
 from webclass.mediator.wording import printable, rounds_of
@@ -28,7 +28,7 @@ SAME_ROUND = timedelta(days=60)  # the farthest that a round is taken to have mo
 
 
 @dataclass(frozen=True)
-class Change:
+class CellChange:
     line: int
     field: str
     old: str
@@ -38,7 +38,7 @@ class Change:
 
 
 @dataclass(frozen=True, eq=False)
-class Site:
+class SiteValues:
     """What an entity's own pages and the user's corrections say, without the word of any list."""
 
     url: str
@@ -61,10 +61,10 @@ class Site:
 @dataclass
 class Revision:
     kept: KeptList
-    entry: Entry
-    site: Site
-    changes: list[Change] = field(default_factory=list)
-    doubts: list[tuple[int, str]] = field(default_factory=list)  # each with its line
+    entry: ListEntry
+    site: SiteValues
+    changes: list[CellChange] = field(default_factory=list)
+    notes: list[tuple[int, str]] = field(default_factory=list)  # each with its line
     confirmed: set[Attribute] = field(default_factory=set)
 
     @cached_property
@@ -89,8 +89,8 @@ class Revision:
     def why_unconfirmed(self) -> list[tuple[int, str]]:
         """For an entry with no change, each reason with its line. Empty if the site confirms it."""
         due = {each.attribute for each in self._cells if each.text} & {*deadlines_of(self.kept.page_class)}
-        if self.doubts or self.confirmed & (due or self.confirmed):
-            return self.doubts
+        if self.notes or self.confirmed & (due or self.confirmed):
+            return self.notes
         return [(self.entry.record.line, f"{self.site.url} states {'no deadline' if due else 'none of its values'}")]
 
     def _paired(self, attribute: Attribute, cells: list[DateCell]) -> Iterator[tuple[DateCell, Moment]]:
@@ -112,7 +112,7 @@ class Revision:
             yield from zip(sorted(odd, key=lambda each: each.moment.date if each.moment else "~"), left, strict=True)
         elif left and (odd or not cells[0].field.adds):
             days = ", ".join(each.when for each in rounds)
-            self.doubts.append((self.entry.record.line, f"{attribute.label}: the page's rounds differ; it has {days}"))
+            self.notes.append((self.entry.record.line, f"{attribute.label}: the page's rounds differ; it has {days}"))
 
     def _revise_date(self, cell: DateCell, moment: Moment) -> None:
         column, zone_key = self.kept.column(cell.field), self.kept.mapping.zone
@@ -121,13 +121,13 @@ class Revision:
 
         def rewritten(_: str) -> str:
             if cell.moment and self.site.value_of(cell.attribute, moment).confidence < SURE:
-                raise Unsure(f"the page may say {moment.when}, but that reading is not sure")
+                raise UncertainCell(f"the page may say {moment.when}, but that reading is not sure")
             if cell.moment and moment.date < cell.moment.date:  # deadlines are put off, and seldom brought forward
-                self._doubt_if_claimed(cell.attribute, cell.moment.date, moment.when)
+                self._reject_if_claimed(cell.attribute, cell.moment.date, moment.when)
                 if any(
                     _agrees(self.kept, each, moment) for each in self._cells if each.attribute is not cell.attribute
                 ):
-                    raise Unsure(f"the page gives {moment.when}, which the list has for another step")
+                    raise UncertainCell(f"the page gives {moment.when}, which the list has for another step")
             return column.rewrite(cell.text, cell.zone, moment)
 
         change = self._try(cell.record, cell.field.key, rewritten, cell.attribute, moment, caveat)
@@ -137,7 +137,7 @@ class Revision:
             if not any((each.line, each.field) == ((zone_cell or holder).line, zone_key) for each in self.changes):
                 self._try(holder, zone_key, lambda _: offset_name(moment), cell.attribute, moment)
 
-    def _revised(self, mapped: Field, old: str) -> str | None:
+    def _revised(self, mapped: MappedField, old: str) -> str | None:
         """None if the old text says the same."""
         first, values = mapped.attributes[0], [self.site.row.get(each.name) for each in mapped.attributes]
         if old and (first.many or first in title_attributes(self.kept.page_class)):
@@ -146,20 +146,20 @@ class Revision:
             self.confirmed.add(first)
             return None
         if old and first.datatype is Datatype.DATE and not values[-1]:
-            raise Unsure(f"the page gives only a first day, {values[0]}")
+            raise UncertainCell(f"the page gives only a first day, {values[0]}")
         new = spelled(self.kept, mapped, self.site, old or self.kept.example(self.entry, mapped.key))
         if old and mapped.in_words:
             listed = self.kept.values(self.entry, mapped).get(first)
             if not listed and first.datatype is not Datatype.DATE:
                 return None  # such as "Online", or a venue
             old = "" if not listed or listed[0] == values[0] else listed[0]
-        self._doubt_if_claimed(first, old, new)
+        self._reject_if_claimed(first, old, new)
         return new
 
-    def _doubt_if_claimed(self, attribute: Attribute, old: str, new: str) -> None:
+    def _reject_if_claimed(self, attribute: Attribute, old: str, new: str) -> None:
         """Pages that give the list's value too do not show it to be wrong. The user's correction does."""
         if (attribute.name, key(old)) in self.site.claimed and self.site.value_of(attribute).source:
-            raise Unsure(f"the pages give both {old} and {new}")
+            raise UncertainCell(f"the pages give both {old} and {new}")
 
     def _says(self, attribute: Attribute, old: str, values: list[Any]) -> bool:
         """A keeper's longer or shorter wording is no change."""
@@ -182,13 +182,13 @@ class Revision:
 
     def _try(
         self,
-        record: Record,
+        record: ListRecord,
         name: str,
         revise: Callable[[str], str | None],
         attribute: Attribute,
         moment: Moment | None = None,
         caveat: str = "",
-    ) -> Change | None:
+    ) -> CellChange | None:
         cell = record.cells.get(name)
         line, old = (cell.line, cell.text) if cell else (record.line, "")
         try:
@@ -199,11 +199,11 @@ class Revision:
             elif not cell and record.add:
                 record.add(name, new, record is not self.entry.record)
             else:
-                raise Unsure(f"an anchor or a block is not rewritten; the page gives {new}")
-        except Unsure as reason:
-            self.doubts.append((line, f"{name}: {reason}"))
+                raise UncertainCell(f"an anchor or a block is not rewritten; the page gives {new}")
+        except UncertainCell as reason:
+            self.notes.append((line, f"{name}: {reason}"))
             return None
-        self.changes.append(Change(line, name, old, new, self.site.value_of(attribute, moment), caveat))
+        self.changes.append(CellChange(line, name, old, new, self.site.value_of(attribute, moment), caveat))
         return self.changes[-1]
 
 
@@ -223,7 +223,7 @@ def _agrees(kept: KeptList, cell: DateCell, moment: Moment) -> bool:
     return moment.date in kept.column(cell.field).days(cell.text)
 
 
-def spelled(kept: KeptList, mapped: Field, site: Site, example: str) -> str:
+def spelled(kept: KeptList, mapped: MappedField, site: SiteValues, example: str) -> str:
     """The site's values for a field that holds no steps, in the manner of an `example` of that field."""
     values = [site.row.get(each.name) for each in mapped.attributes]
     if mapped.attributes[0].datatype is Datatype.DATE:

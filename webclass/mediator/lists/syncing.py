@@ -11,11 +11,11 @@ from webclass.classify.verdict import Kind
 from webclass.errors import UserError
 from webclass.knowledge import Ontology, PageClass
 from webclass.mediator.lists.adding import Addition
-from webclass.mediator.lists.dates import Unsure
-from webclass.mediator.lists.entries import Entry, KeptList, files_at, no_entries, read_lists
+from webclass.mediator.lists.dates import UncertainCell
+from webclass.mediator.lists.entries import KeptList, ListEntry, files_at, no_entries, read_lists
 from webclass.mediator.lists.files import Unwritable
 from webclass.mediator.lists.mappings import mappings_for
-from webclass.mediator.lists.revising import Change, Revision, Site
+from webclass.mediator.lists.revising import CellChange, Revision, SiteValues
 from webclass.mediator.wording import printable
 from webclass.reading import Unreadable, read
 from webclass.reading.folding import words
@@ -25,7 +25,7 @@ from webclass.resolve.identity import identities
 from webclass.resolve.listed import as_row
 from webclass.resolve.moments import deadlines_of, moments_of
 from webclass.resolve.spellings import NUMBERING, spellings_of, year_in
-from webclass.seeds.queries import Wanted
+from webclass.seeds.queries import WantedEntity
 from webclass.store import Connection, Database
 from webclass.store.curation.curation import heads
 from webclass.store.entities.entities import entities_at
@@ -44,7 +44,7 @@ class Series:
     """The entries of one name in a list."""
 
     kept: KeptList
-    latest: Entry
+    latest: ListEntry
     is_newest_first: bool
 
     @property
@@ -64,17 +64,17 @@ class Series:
         years = {self.year, date.today().year} if url else ()
         return [each for year in years for each in next_edition(page_class, url, name, self.year, year).urls]
 
-    def wanted(self) -> Wanted:
+    def wanted(self) -> WantedEntity:
         """What to ask search engines."""
         year, (short, *long) = max(self.year + 1, date.today().year), self.latest.names
         name = f"{' '.join(NUMBERING.sub('', short).split())} {year}"
-        return Wanted(name, " ".join(long), " ".join([name, *long]), is_edition=True)
+        return WantedEntity(name, " ".join(long), " ".join([name, *long]), is_edition=True)
 
 
 @dataclass
 class FileReport:
     kept: KeptList
-    changes: list[Change] = field(default_factory=list)
+    changes: list[CellChange] = field(default_factory=list)
     additions: list[Addition] = field(default_factory=list)
     notes: list[tuple[int, str]] = field(default_factory=list)  # with their lines
     confirmed: int = 0
@@ -92,7 +92,7 @@ class FileReport:
         return "".join(f"# {printable(line)}\n" for line in lines).encode() + self.kept.file.patch() if lines else b""
 
 
-def _why(change: Change) -> list[str]:
+def _why(change: CellChange) -> list[str]:
     stated = change.stated
     reasons = stated.source or "your correction", stated.snippet and f"“{stated.snippet}”", change.caveat
     return [f"    {each}" for each in reasons if each]
@@ -122,11 +122,11 @@ class Sync:
     def guesses(self) -> list[str]:
         return sorted({url for each in self.series if each.is_awaited for url in each.guesses()})
 
-    def further(self, database: Database) -> tuple[list[str], list[Wanted]]:
+    def further(self, database: Database) -> tuple[list[str], list[WantedEntity]]:
         """For the series whose next edition is not found yet: the links that name one, or else what to search for."""
         links, wanted = [], []
         with database.read() as connection:
-            finder = _Finder(connection, database.ontology, self.page_class)
+            finder = _EntityFinder(connection, database.ontology, self.page_class)
             for series in self.series:
                 if series.is_awaited and not finder.later_editions(series):
                     links += (found := finder.links_to_later(series))
@@ -137,7 +137,7 @@ class Sync:
         """Edits the lists in memory, from the tables as they are."""
         reports = {kept: FileReport(kept) for kept in self.lists}
         with database.read() as connection:
-            finder = _Finder(connection, database.ontology, self.page_class)
+            finder = _EntityFinder(connection, database.ontology, self.page_class)
             for kept, entry in self.entries:
                 _check(reports[kept], entry, finder)
             for series in self.series:
@@ -146,9 +146,9 @@ class Sync:
         return list(reports.values())
 
 
-def _series(entries: Iterable[tuple[KeptList, Entry]]) -> Iterator[Series]:
+def _series(entries: Iterable[tuple[KeptList, ListEntry]]) -> Iterator[Series]:
     """Namesakes are one series if their full names agree too."""
-    groups: dict[str, list[list[tuple[KeptList, Entry]]]] = defaultdict(list)
+    groups: dict[str, list[list[tuple[KeptList, ListEntry]]]] = defaultdict(list)
     for kept, entry in entries:
         if entry.year and _stem(entry.name):
             namesakes = groups[_stem(entry.name)]
@@ -161,23 +161,23 @@ def _series(entries: Iterable[tuple[KeptList, Entry]]) -> Iterator[Series]:
         yield Series(kept, latest, len(group) > 1 and group[0][1] is latest)
 
 
-def _is_same_series(kept: KeptList, entry: Entry, other: Entry) -> bool:
+def _is_same_series(kept: KeptList, entry: ListEntry, other: ListEntry) -> bool:
     if entry.record.parent and entry.record.parent is other.record.parent:
         return True
     return spellings_of(kept.ontology).agree("AsTitle", entry.names[-1], other.names[-1], True)
 
 
-def _check(report: FileReport, entry: Entry, finder: "_Finder") -> None:
+def _check(report: FileReport, entry: ListEntry, finder: "_EntityFinder") -> None:
     try:
         revision = Revision(report.kept, entry, finder.site_of(entry))
-    except Unsure as reason:
+    except UncertainCell as reason:
         reasons = [(entry.record.line, str(reason))]
     else:
         revision.run()
         if revision.changes:
             report.changed += 1
             report.changes += revision.changes
-            report.notes += revision.doubts
+            report.notes += revision.notes
             return
         reasons = revision.why_unconfirmed
     report.notes += [(line, f"not checked: {text}") for line, text in reasons]
@@ -185,36 +185,36 @@ def _check(report: FileReport, entry: Entry, finder: "_Finder") -> None:
     report.confirmed += not reasons
 
 
-def _add(report: FileReport, series: Series, site: Site) -> None:
+def _add(report: FileReport, series: Series, site: SiteValues) -> None:
     addition = Addition(series.kept, series.latest, site)
     try:
         addition.insert(before=series.is_newest_first)
         report.additions.append(addition)
-    except (Unwritable, Unsure) as reason:
+    except (Unwritable, UncertainCell) as reason:
         note = f"{series.latest.name} has a {site.edition} edition at {site.url}, which is not added: {reason}"
         report.notes.append((series.latest.record.line, note))
 
 
-class _Finder:
+class _EntityFinder:
     """Finds the entities that have pages of their own."""
 
     def __init__(self, connection: Connection, ontology: Ontology, page_class: PageClass) -> None:
         self._connection, self._ontology, self._page_class = connection, ontology, page_class
-        self._sites: dict[str, Site] = {}
-        self._by_name: dict[str, list[Site]] = defaultdict(list)
+        self._sites: dict[str, SiteValues] = {}
+        self._by_name: dict[str, list[SiteValues]] = defaultdict(list)
         for head in heads(connection, [page_class.name]):
             if head.url and (found := own_reading(connection, head.id)):
                 entity, values, claims = found
                 claimed = {(each.attribute, key(str(each.value))) for each in claims if each.confidence >= CLAIMED}
                 row = as_row(page_class, values) | {"id": head.id, "url": head.url}
-                self._sites[head.id] = site = Site(head.url, head.edition, entity.gone, row, values, claimed)
+                self._sites[head.id] = site = SiteValues(head.url, head.edition, entity.gone, row, values, claimed)
                 for stem in {_stem(each) for each in titles_of(page_class, site.row)}:
                     self._by_name[stem].append(site)
 
-    def site_of(self, entry: Entry) -> Site:
+    def site_of(self, entry: ListEntry) -> SiteValues:
         """The entity at the entry's link, or else its namesake on that site. Raises Unsure if there is none."""
         if not entry.url:
-            raise Unsure("it has no address to look at")
+            raise UncertainCell("it has no address to look at")
         there = self._at(entry.url)
         namesakes = [
             each
@@ -226,10 +226,10 @@ class _Finder:
             if len(fitting) == 1:
                 return self._standing(entry, fitting[0])
         if len(there) == 1:
-            raise Unsure(f"{entry.url} is about {there[0].edition}, not {entry.year}")
-        raise Unsure(f"several entities are at {entry.url}" if there else self._why_nothing(entry.url))
+            raise UncertainCell(f"{entry.url} is about {there[0].edition}, not {entry.year}")
+        raise UncertainCell(f"several entities are at {entry.url}" if there else self._why_nothing(entry.url))
 
-    def _at(self, url: str) -> list[Site]:
+    def _at(self, url: str) -> list[SiteValues]:
         ids = entities_at(self._connection, self._ontology, final_url(self._connection, url))
         return [self._sites[each] for each in ids if each in self._sites]
 
@@ -241,18 +241,18 @@ class _Finder:
             return f"{url} was not {'reached' if page.kind == Kind.UNREACHABLE else 'read'}: {page.reason}"
         return f"{url} was read, and is no page of a {self._page_class.root.label}"
 
-    def _standing(self, entry: Entry, site: Site) -> Site:
+    def _standing(self, entry: ListEntry, site: SiteValues) -> SiteValues:
         if entry.year and not self._has_dates_of(site, entry.year):
-            raise Unsure(f"{entry.url} has dates of another year than {entry.year}")
+            raise UncertainCell(f"{entry.url} has dates of another year than {entry.year}")
         if site.gone:
-            raise Unsure(f"{entry.url} is gone")
+            raise UncertainCell(f"{entry.url} is gone")
         return site
 
-    def _has_dates_of(self, site: Site, year: int) -> bool:
+    def _has_dates_of(self, site: SiteValues, year: int) -> bool:
         days = (site.row.get(each.name) for each in deadlines_of(self._page_class))
         return all(year - 2 < int(day[:4]) <= year + 1 for day in days if isinstance(day, str))
 
-    def later_editions(self, series: Series) -> list[Site]:
+    def later_editions(self, series: Series) -> list[SiteValues]:
         """One a year, oldest first. A namesake must be on the same site, be linked from it, or have the full name."""
         entry, found = series.latest, defaultdict(list)
         named = [each for each in self._by_name.get(_stem(entry.name), ()) if (each.edition or 0) > series.year]
@@ -264,7 +264,7 @@ class _Finder:
                 found[site.edition].append(site)
         return [sites[0] for _, sites in sorted(found.items()) if len(sites) == 1]
 
-    def _is_named_alike(self, entry: Entry, site: Site, is_near: bool) -> bool:
+    def _is_named_alike(self, entry: ListEntry, site: SiteValues, is_near: bool) -> bool:
         spellings, names = spellings_of(self._ontology), (entry.names[-1], titles_of(self._page_class, site.row)[-1])
         is_telling = all(len(spellings.telling(each)) > 1 for each in names)
         return spellings.agree("AsTitle", *names, is_near) if is_telling else is_near

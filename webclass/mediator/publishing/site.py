@@ -50,14 +50,14 @@ def publish(
     if not personal:
         listed = [(each, without_personal(each, entity), group) for each, entity, group in listed]
     classes = {page_class for page_class, _, _ in listed}
-    subject = exports.Subject(title, classes.pop() if len(classes) == 1 else None, database)
+    info = exports.ExportInfo(title, classes.pop() if len(classes) == 1 else None, database)
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=folder, prefix=".") as name:
         draft = Path(name)
         (draft / "index.html").write_text(_page(database, title, listed, now, personal), "utf-8", errors="replace")
         for file, format_ in EXPORTS.items():
             with (draft / file).open("w", encoding="utf-8", errors="replace", newline="") as out:
-                exports.write(format_, (entity for _, entity, _ in listed), out, subject)
+                exports.write(format_, (entity for _, entity, _ in listed), out, info)
         for asset in ASSETS:
             copyfile(asset, draft / asset.name)
         assets = [asset.name for asset in ASSETS]

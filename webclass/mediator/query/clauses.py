@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 
 from webclass.knowledge import PageClass
 from webclass.mediator.query.glossary import Glossary
-from webclass.mediator.query.pieces import Piece, pieces_of
+from webclass.mediator.query.tagging import TaggedPhrase, tag_phrases
 from webclass.mediator.query.tokens import CLOSE, NOT, OPEN, OR, Token, filter_token
 from webclass.store.search.conditions import words_of
 
@@ -34,7 +34,7 @@ GRAMMAR = re.compile(
 )
 
 
-class Clauses:
+class ClauseRewriter:
     def __init__(self, glossary: Glossary, page_class: PageClass) -> None:
         self.glossary = glossary
         self.page_class = page_class
@@ -42,53 +42,53 @@ class Clauses:
 
     def split(self, words: list[Token]) -> Iterator[tuple[bool, list[Token]]]:
         """The words in order, as clauses that are spelled out (True) and the words between them (False)."""
-        pieces = pieces_of(words, self._piece)
+        tagged = tag_phrases(words, self._tag)
         done = 0
-        for found in GRAMMAR.finditer("".join(piece.role for piece in pieces)):
+        for found in GRAMMAR.finditer("".join(item.role for item in tagged)):
             kind = str(found.lastgroup)
-            yield False, [token for piece in pieces[done : found.start()] for token in piece.tokens]
-            filters = getattr(self, f"_{kind}")(pieces[found.start(kind) : found.end()])
+            yield False, [token for item in tagged[done : found.start()] for token in item.tokens]
+            filters = getattr(self, f"_{kind}")(tagged[found.start(kind) : found.end()])
             either = [token for each in filters for token in (OR, each)][1:]
             is_negated = bool(found["no"]) or kind == "excepted"
             yield True, [NOT] * is_negated + ([OPEN, *either, CLOSE] if len(filters) > 1 else either)
             done = found.end()
-        yield False, [token for piece in pieces[done:] for token in piece.tokens]
+        yield False, [token for item in tagged[done:] for token in item.tokens]
 
-    def _piece(self, tokens: Sequence[Token]) -> Piece | None:
-        text, glossary = Piece("", tokens).text, self.glossary
+    def _tag(self, tokens: Sequence[Token]) -> TaggedPhrase | None:
+        text, glossary = TaggedPhrase("", tokens).text, self.glossary
         phrase = words_of(text)
         is_capitalised = text.isupper() and len(text) > 1
         if relation := glossary.relation_phrases.get((self.page_class, phrase)):
-            return Piece("R" if phrase in glossary.implying else "r", tokens, relation)
+            return TaggedPhrase("R" if phrase in glossary.implying else "r", tokens, relation)
         if (tie := glossary.ties.get(phrase)) and tie.page_class is self.page_class:
-            return Piece("K", tokens, tie.name)
+            return TaggedPhrase("K", tokens, tie.name)
         if phrase in glossary.roles and not is_capitalised:
-            return Piece(ROLES.get(glossary.roles[phrase][0], "w"), tokens)
+            return TaggedPhrase(ROLES.get(glossary.roles[phrase][0], "w"), tokens)
         if any(kind.condition.page_class == self.page_class.name for kind in glossary.classes.get(phrase, ())):
-            return Piece("C", tokens) if text.islower() else None
+            return TaggedPhrase("C", tokens) if text.islower() else None
         if names := [each.name for owner, each in glossary.attributes.get(phrase, ()) if owner is self.page_class]:
-            return Piece("E", tokens, names[0]) if text.islower() or is_capitalised else None
-        return Piece("Y", tokens) if re.fullmatch(r"(19|20)\d\d", text) else None
+            return TaggedPhrase("E", tokens, names[0]) if text.islower() or is_capitalised else None
+        return TaggedPhrase("Y", tokens) if re.fullmatch(r"(19|20)\d\d", text) else None
 
-    def _tied(self, part: list[Piece]) -> list[Token]:
+    def _tied(self, part: list[TaggedPhrase]) -> list[Token]:
         names = re.sub(r"['’]s?$", "", _names(part))
-        return [filter_token(piece.meaning, ":", names) for piece in part if piece.role == "K"]
+        return [filter_token(item.meaning, ":", names) for item in part if item.role == "K"]
 
-    def _related(self, part: list[Piece]) -> list[Token]:
-        self.relation = next(piece.meaning for piece in reversed(part) if piece.role in "Rr")
-        title = " ".join(piece.text for piece in part if piece.role in "wY")
+    def _related(self, part: list[TaggedPhrase]) -> list[Token]:
+        self.relation = next(item.meaning for item in reversed(part) if item.role in "Rr")
+        title = " ".join(item.text for item in part if item.role in "wY")
         return [filter_token(self.relation, ":", title) if title else filter_token("has", ":", self.relation)]
 
-    def _placed(self, part: list[Piece]) -> list[Token]:
+    def _placed(self, part: list[TaggedPhrase]) -> list[Token]:
         return [filter_token("at", ":", _names(part))]
 
     _excepted = _placed
 
-    def _stated(self, part: list[Piece]) -> list[Token]:
+    def _stated(self, part: list[TaggedPhrase]) -> list[Token]:
         return [filter_token("has", ":", part[0].meaning)]
 
 
-def _names(part: list[Piece]) -> str:
+def _names(part: list[TaggedPhrase]) -> str:
     """From the first word of a name to the last, with the commas and small words between them."""
-    places = [at for at, piece in enumerate(part) if piece.role == "w"]
-    return " ".join(token.text for piece in part[places[0] : places[-1] + 1] for token in piece.tokens).strip(",.?!;:")
+    places = [at for at, item in enumerate(part) if item.role == "w"]
+    return " ".join(token.text for item in part[places[0] : places[-1] + 1] for token in item.tokens).strip(",.?!;:")

@@ -10,7 +10,7 @@ from webclass.knowledge import Attribute, Datatype, PageClass
 from webclass.mediator.query.glossary import Owned, holds_country
 from webclass.mediator.query.periods import TODAY, read_period
 from webclass.mediator.query.relations import Relations, field_of, in_name
-from webclass.mediator.query.tokens import Kind, QueryError, Token
+from webclass.mediator.query.tokens import QueryError, Token, TokenKind
 from webclass.mediator.query.words import WordReader
 from webclass.resolve.clock import Present
 from webclass.resolve.moments import deadlines_of
@@ -46,7 +46,7 @@ OWN_NAMES = ("class", "site", "url", "has", "sort", "include", "today", "about",
 
 
 @dataclass(frozen=True)
-class Field:
+class QueryField:
     """An attribute, or one part of its records."""
 
     page_class: PageClass
@@ -119,7 +119,7 @@ class Filters:
         advice = f"did you mean {close[0]}?" if close else f"the attributes are {', '.join(sorted(known))}"
         raise QueryError(f"there is no attribute {name!r} in {', '.join(self.classes)}; {advice}")
 
-    def fields(self, name: str) -> Iterator[Field]:
+    def fields(self, name: str) -> Iterator[QueryField]:
         attribute_name, _, part = name.partition(".")
         for page_class, attribute in self.attributes(attribute_name):
             if attribute in self.glossary.inverses:
@@ -129,16 +129,16 @@ class Filters:
                 raise QueryError(
                     f"{attribute.name} has no searchable field {part!r}" + f"; try {', '.join(parts)}" * bool(parts)
                 )
-            yield from (Field(page_class, attribute, each) for each in ([part] if part else parts or [""]))
+            yield from (QueryField(page_class, attribute, each) for each in ([part] if part else parts or [""]))
 
-    def wanted(self, name: str) -> Iterator[Field]:
+    def wanted(self, name: str) -> Iterator[QueryField]:
         """After a #, the part may also be an attribute of the related entities."""
         attribute_name, _, part = name.partition(".")
         for page_class, attribute in self.attributes(attribute_name):
             related = self.glossary.ontology.classes[attribute.related].attributes if attribute.related else {}
             if part and part not in (parts := dict.fromkeys([*attribute.fields, *related])):
                 raise QueryError(f"{attribute.name} has no {part!r}" + f"; try {', '.join(parts)}" * bool(parts))
-            yield Field(page_class, attribute, part)
+            yield QueryField(page_class, attribute, part)
 
     def _class(self, name: str) -> Condition:
         if not (kinds := self.glossary.classes.get(words_of(name))):
@@ -226,11 +226,11 @@ class Filters:
             raise QueryError(f"{token}: write {token.name}:WORDS")
         if len(words_of(value)) > MAX_WORDS:
             raise QueryError(f"{token.name}: a topic or name has at most {MAX_WORDS} words")
-        row = [Token(Kind.WORD, word) for word in value.split()]
-        row = [Token(Kind.PHRASE, f'"{value}"')] if token.operator == "=" else row
+        row = [Token(TokenKind.WORD, word) for word in value.split()]
+        row = [Token(TokenKind.PHRASE, f'"{value}"')] if token.operator == "=" else row
         return self.words.condition([word for word in row if words_of(word.text)], mend)
 
-    def _compare(self, field: Field, operator: str, value: str) -> Condition:
+    def _compare(self, field: QueryField, operator: str, value: str) -> Condition:
         if field.datatype == Datatype.DATE:
             return self._compare_date(field, operator, value)
         if field.datatype in NUMBERS:
@@ -253,7 +253,7 @@ class Filters:
         is_in_full_text = field.attribute.datatype in (Datatype.TEXT, Datatype.ENTITY)
         return all_of(any_of(*phrases), within) if is_in_full_text else within
 
-    def _compare_date(self, field: Field, operator: str, value: str) -> Condition:
+    def _compare_date(self, field: QueryField, operator: str, value: str) -> Condition:
         """For a deadline, `today` as the start of a period divides the open from the passed, by the clock."""
         low, high = _bounds(operator, *map(str, read_period(value, self.today)))
         if field.attribute in deadlines_of(field.page_class) and value.lower().partition("..")[0] in TODAY:

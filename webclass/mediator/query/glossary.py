@@ -26,7 +26,7 @@ WHEN, OPEN_UNTIL = "when", "open_until"
 
 
 @dataclass(frozen=True)
-class _Known:
+class _KnownAs:
     node: Node
     known_as: tuple[str, ...] = ()
     quantity: int | None = None
@@ -50,7 +50,7 @@ class _WordForm:
 
 
 @dataclass(frozen=True)
-class Kindred:
+class NamedClass:
     """A class or subclass that a phrase names."""
 
     name: str
@@ -73,12 +73,12 @@ class Glossary:
         self._forms = ontology.every("wc:WordForm", _WordForm)
         self.roles = {
             words_of(phrase): (each.node.ref.name.removeprefix("Ask"), each.quantity)
-            for each in ontology.every("wc:QueryWords", _Known)
+            for each in ontology.every("wc:QueryWords", _KnownAs)
             for phrase in each.known_as
         }
         self.shorthands = {
             words_of(phrase): str(each.node.one("wc:standsFor"))
-            for each in ontology.every("wc:Shorthand", _Known)
+            for each in ontology.every("wc:Shorthand", _KnownAs)
             for phrase in each.known_as
         }
         self.territories = {
@@ -87,11 +87,11 @@ class Glossary:
             for name in each.known_as
         }
         self.synonyms: dict[Phrase, list[Phrase]] = defaultdict(list)
-        for group in ontology.every("wc:Synonyms", _Known):
+        for group in ontology.every("wc:Synonyms", _KnownAs):
             phrases = [form for phrase in group.known_as for form in self.forms(words_of(phrase))]
             for phrase in phrases:
                 self.synonyms[phrase] += phrases
-        self.classes: dict[Phrase, list[Kindred]] = defaultdict(list)
+        self.classes: dict[Phrase, list[NamedClass]] = defaultdict(list)
         self.attributes: dict[Phrase, list[Owned]] = defaultdict(list)
         for page_class in ontology.classes.values():
             for subclass in page_class.subclasses.values():
@@ -161,7 +161,7 @@ class Glossary:
         return {form: len(form[-1]) > len(base[-1]) for base in bases for form in self.forms(base)}
 
     def _add_class(self, page_class: PageClass, subclass: Subclass) -> None:
-        names = [subclass.name, subclass.label, *subclass.own.read(_Known).known_as]
+        names = [subclass.name, subclass.label, *subclass.own.read(_KnownAs).known_as]
         if subclass is page_class.root:
             name, condition = page_class.name, OfClass(page_class.name)
         else:
@@ -170,11 +170,11 @@ class Glossary:
             )
             name, condition = subclass.name, OfClass(page_class.name, tuple(family))
         for phrase, plural in (self._phrases([name, *names]) | {words_of(self.plural(subclass)): True}).items():
-            self.classes[phrase].append(Kindred(name, condition, plural))
+            self.classes[phrase].append(NamedClass(name, condition, plural))
 
     def _add_attributes(self, page_class: PageClass) -> None:
         for attribute in page_class.attributes.values():
-            for phrase in self._phrases([attribute.name, attribute.label, *attribute.node.read(_Known).known_as]):
+            for phrase in self._phrases([attribute.name, attribute.label, *attribute.node.read(_KnownAs).known_as]):
                 self.attributes[phrase].append((page_class, attribute))
         for name, attribute in _stand_ins(page_class):
             if name not in page_class.attributes:
@@ -188,14 +188,14 @@ class Glossary:
             self.attributes[(name,)].append((page_class, inverse))
             said = [words_of(each) for each in attribute.node.all("wc:inverseKnownAs")]
             self.implying |= dict.fromkeys(said, page_class)
-            names = [name, attribute.label, *attribute.node.read(_Known).known_as]
+            names = [name, attribute.label, *attribute.node.read(_KnownAs).known_as]
             self.relation_phrases |= {(page_class, phrase): name for phrase in [*self._phrases(names), *said]}
 
     def _add_ties(self, page_class: PageClass) -> None:
         self.implying |= dict.fromkeys(map(words_of, page_class.node.all("wc:askedWith")), page_class)
         for node in (page_class.node.named[ref] for ref in page_class.node.all("wc:ties")):
             tie = Tie(node.ref.name, page_class, tuple(self.relations(page_class, "wc:shared", node)))
-            phrases = self._phrases([tie.name, *node.read(_Known).known_as])
+            phrases = self._phrases([tie.name, *node.read(_KnownAs).known_as])
             self.ties |= dict.fromkeys(phrases, tie)
             self.implying |= dict.fromkeys(phrases, page_class)
 

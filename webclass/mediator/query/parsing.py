@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from webclass.knowledge import Datatype, Ontology
-from webclass.mediator.query.filters import OWN_NAMES, Field, Filters
+from webclass.mediator.query.filters import OWN_NAMES, Filters, QueryField
 from webclass.mediator.query.glossary import glossary_of
 from webclass.mediator.query.periods import read_period
-from webclass.mediator.query.question import Question
+from webclass.mediator.query.question import QuestionRewriter
 from webclass.mediator.query.relations import field_of
-from webclass.mediator.query.tokens import AND, CLOSE, NOT, OPEN, OR, Kind, QueryError, Token, spelled, tokenise
-from webclass.mediator.query.words import Stored, WordReader
+from webclass.mediator.query.tokens import AND, CLOSE, NOT, OPEN, OR, QueryError, Token, TokenKind, spelled, tokenise
+from webclass.mediator.query.words import IndexLookup, WordReader
 from webclass.resolve.clock import Present
 from webclass.resolve.moments import dates_of
 from webclass.store.search.asking import Order
@@ -41,16 +41,16 @@ from webclass.store.search.conditions import (
 
 MAX_DEPTH = 8
 YEARS = range(1000, 9000)  # that `today:` may be in
-TEXT = (Kind.WORD, Kind.PHRASE)
+TEXT = (TokenKind.WORD, TokenKind.PHRASE)
 
 
 @dataclass(frozen=True)
-class Part:
+class QueryPart:
     """One of the things that a query asks for side by side."""
 
     text: str
     condition: Condition
-    words: tuple["Part", ...] = ()  # each by itself, if it is a row of words
+    words: tuple["QueryPart", ...] = ()  # each by itself, if it is a row of words
 
 
 @dataclass(frozen=True)
@@ -61,11 +61,11 @@ class Query:
     reading: str  # the query as it was understood, itself a query
     words: str  # what it looks for in text
     given: dict[str, str]  # the attributes that it gives one plain value
-    wanted: tuple[Field, ...]  # the attributes after #
+    wanted: tuple[QueryField, ...]  # the attributes after #
     order: Order | None
     spellings: dict[str, Sequence[str]]  # the near spellings that were looked for too
     notes: Sequence[str]  # on names that nothing has
-    parts: Sequence[Part]
+    parts: Sequence[QueryPart]
 
 
 def parse(
@@ -73,7 +73,7 @@ def parse(
     ontology: Ontology,
     today: date | None = None,
     page_class: str | None = None,
-    stored: Stored | None = None,
+    stored: IndexLookup | None = None,
 ) -> Query:
     glossary = glossary_of(ontology)
     tokens = tokenise(text, lambda name: name in OWN_NAMES or bool(glossary.named(name)))
@@ -88,13 +88,13 @@ def parse(
     classes = [scope.page_class] if scope else list(ontology.classes)
     words = WordReader(glossary, stored)
     filters = Filters(words, now, classes)
-    asked = [token for token in tokens if token.kind == Kind.WANTED]
-    tokens = Question(glossary, now.day, classes).spell_out([token for token in tokens if token not in asked])
+    asked = [token for token in tokens if token.kind == TokenKind.WANTED]
+    tokens = QuestionRewriter(glossary, now.day, classes).rewrite([token for token in tokens if token not in asked])
     parser = _Parser(tokens, filters)
     condition = parser.whole()
     wanted = tuple(dict.fromkeys(each for token in asked for each in filters.wanted(token.text)))
     has_wanted = any_of(
-        *(filters.condition(Token(Kind.FILTER, token.text.partition(".")[0], "has", ":")) for token in asked)
+        *(filters.condition(Token(TokenKind.FILTER, token.text.partition(".")[0], "has", ":")) for token in asked)
     )
     whole = all_of(scope or EVERYTHING, condition, has_wanted if asked else EVERYTHING)
     if not includes and not _follows_a_relation(condition):
@@ -111,7 +111,7 @@ def parse(
         _order(sorts[-1].text, filters, named) if sorts else _natural_order(condition, filters, named),
         words.spellings,
         filters.notes,
-        [*parser.parts, *[Part(spelled(asked), has_wanted)] * bool(asked)],
+        [*parser.parts, *[QueryPart(spelled(asked), has_wanted)] * bool(asked)],
     )
 
 
@@ -143,7 +143,7 @@ def _order(text: str, filters: Filters, classes: Sequence[str]) -> Order:
     return _by([field for field in fields if field.page_class.name in classes] or fields, descending, filters.now)
 
 
-def _by(fields: Sequence[Field], descending: bool, now: Present) -> Order:
+def _by(fields: Sequence[QueryField], descending: bool, now: Present) -> Order:
     are_steps = all(field.attribute in dates_of(field.page_class) for field in fields)
     return Order(tuple(field.name for field in fields), descending, minute_key(now.minute) if are_steps else None)
 
@@ -152,11 +152,11 @@ def _natural_order(condition: Condition, filters: Filters, named: Sequence[str])
     """With no words to rank by, the date that was asked about."""
     classes = filters.glossary.ontology.classes
     for part in () if wanted_words(condition) else conjuncts(condition):
-        tests: dict[Condition, Field] = {}
+        tests: dict[Condition, QueryField] = {}
         for test in part.parts if isinstance(part, AnyOf) else [part]:
             if isinstance(test, Within | Steps | Passed):
                 owner, name, *_ = test.fields[0].split(".")
-                tests |= {test: Field(classes[owner], classes[owner].attributes[name])} if owner in named else {}
+                tests |= {test: QueryField(classes[owner], classes[owner].attributes[name])} if owner in named else {}
         fields = list(tests.values())
         if fields and all(field.attribute.datatype == Datatype.DATE and not field.attribute.many for field in fields):
             return replace(_by(fields, False, filters.now), all_open=all(isinstance(test, Steps) for test in tests))
@@ -171,7 +171,7 @@ class _Parser:
         self.negated = False
         self.typed: list[str] = []
         self.given: dict[str, str] = {}
-        self.parts: list[Part] = []
+        self.parts: list[QueryPart] = []
 
     def whole(self) -> Condition:
         if not self.tokens:
@@ -199,11 +199,11 @@ class _Parser:
     def _note_part(self, tokens: list[Token], condition: Condition) -> None:
         words = []
         if all(token.kind in TEXT for token in tokens):
-            words = [Part(token.text, self.filters.words.condition([token], mend=True)) for token in tokens]
+            words = [QueryPart(token.text, self.filters.words.condition([token], mend=True)) for token in tokens]
         elif [(token.name, token.operator) for token in tokens] == [("about", ":")]:
             typed = filter(words_of, tokens[0].text.strip('"').split())
-            words = [Part(word, self.filters.condition(replace(tokens[0], text=word))) for word in typed]
-        self.parts.append(Part(spelled(tokens), condition, tuple(words)))
+            words = [QueryPart(word, self.filters.condition(replace(tokens[0], text=word))) for word in typed]
+        self.parts.append(QueryPart(spelled(tokens), condition, tuple(words)))
 
     def _conjunction(self, depth: int) -> Condition:
         parts = [self._operand(depth, in_a_row=True)]
@@ -224,10 +224,10 @@ class _Parser:
             if not self._next_is(CLOSE):
                 raise QueryError("a ( in the query is never closed")
             return inside
-        if not self.tokens or self.tokens[-1].kind == Kind.SYMBOL:
+        if not self.tokens or self.tokens[-1].kind == TokenKind.SYMBOL:
             raise QueryError("AND, OR and NOT need words beside them; put them in quotes to search for them")
         row = [self.tokens.pop()]
-        if row[0].kind == Kind.FILTER:
+        if row[0].kind == TokenKind.FILTER:
             return self._filter(row[0])
         while in_a_row and self.tokens and self.tokens[-1].kind in TEXT:
             row.append(self.tokens.pop())

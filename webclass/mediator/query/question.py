@@ -9,11 +9,11 @@ from datetime import date
 from itertools import groupby, pairwise, takewhile
 
 from webclass.knowledge import Datatype, PageClass
-from webclass.mediator.query.clauses import Clauses
-from webclass.mediator.query.glossary import OPEN_UNTIL, WHEN, Glossary, Kindred, Phrase, holds_country
-from webclass.mediator.query.pieces import Piece, pieces_of
+from webclass.mediator.query.clauses import ClauseRewriter
+from webclass.mediator.query.glossary import OPEN_UNTIL, WHEN, Glossary, NamedClass, Phrase, holds_country
+from webclass.mediator.query.tagging import TaggedPhrase, tag_phrases
 from webclass.mediator.query.times import DAY, TIME, read_time
-from webclass.mediator.query.tokens import CLOSE, NOT, OPEN, OR, Kind, Token, filter_token, tokenise
+from webclass.mediator.query.tokens import CLOSE, NOT, OPEN, OR, Token, TokenKind, filter_token, tokenise
 from webclass.store.search.conditions import words_of
 
 # Besides these: C class, A dated attribute, P place, M month, N number, Y year, D ISO date, and w for any other word.
@@ -34,8 +34,8 @@ GRAMMAR = re.compile(
 )
 
 
-def _as_words(pieces: list[Piece]) -> list[Token]:
-    return [token for piece in pieces if piece.role not in "faiu&" for token in piece.tokens]
+def _as_words(tagged: list[TaggedPhrase]) -> list[Token]:
+    return [token for item in tagged if item.role not in "faiu&" for token in item.tokens]
 
 
 def _around(found: re.Match[str]) -> tuple[str, str]:
@@ -43,11 +43,11 @@ def _around(found: re.Match[str]) -> tuple[str, str]:
     return found.string[: found.start()], found.string[found.end() :]
 
 
-def _kinds(part: list[Piece]) -> list[Kindred]:
-    return [kind for piece in part if piece.role == "C" for kind in piece.meaning]
+def _kinds(part: list[TaggedPhrase]) -> list[NamedClass]:
+    return [kind for item in part if item.role == "C" for kind in item.meaning]
 
 
-class Question:
+class QuestionRewriter:
     def __init__(self, glossary: Glossary, today: date, classes: Sequence[str]) -> None:
         self.glossary = glossary
         self.today = today
@@ -55,18 +55,18 @@ class Question:
         self.classes = classes  # that the answer may come from, by what has been read so far
         self.kind_is_settled = False  # by a noun, so that the next is a word of the topic
         self.kind_is_given = False  # by a class: filter
-        self.clauses: Clauses | None = None  # if the class that was last asked for is reached through relations
+        self.clauses: ClauseRewriter | None = None  # if the class that was last asked for is reached through relations
         self.asks_when = False
         self._narrow(classes)
 
-    def spell_out(self, tokens: list[Token]) -> list[Token]:
+    def rewrite(self, tokens: list[Token]) -> list[Token]:
         """From left to right, so that a filter added at the end never changes what the rest means."""
         tokens = self._expanded(tokens)
         spelled: list[Token] = []
-        groups = [list(run) for _, run in groupby(tokens, lambda token: token.kind == Kind.WORD)]
+        groups = [list(run) for _, run in groupby(tokens, lambda token: token.kind == TokenKind.WORD)]
         for at, run in enumerate(groups):
-            if run[0].kind == Kind.WORD:
-                is_all = not at and all(token.kind == Kind.FILTER for token in tokens[len(run) :])
+            if run[0].kind == TokenKind.WORD:
+                is_all = not at and all(token.kind == TokenKind.FILTER for token in tokens[len(run) :])
                 spelled += self._run(run, is_all, is_negated=spelled[-1:] == [NOT])
                 continue
             for token in run:
@@ -76,15 +76,15 @@ class Question:
     def _expanded(self, tokens: list[Token]) -> list[Token]:
         """With the filters that its first words stand for, if they are a shorthand such as "professors"."""
 
-        def read(words: Sequence[Token]) -> Piece | None:
-            query = self.glossary.shorthands.get(words_of(Piece("", words).text))
-            return Piece("S", words, query) if query else None
+        def read(words: Sequence[Token]) -> TaggedPhrase | None:
+            query = self.glossary.shorthands.get(words_of(TaggedPhrase("", words).text))
+            return TaggedPhrase("S", words, query) if query else None
 
-        words = list(takewhile(lambda token: token.kind == Kind.WORD, tokens))
-        for piece in pieces_of(words, read)[:1]:
-            filters = tokenise(piece.meaning or "", bool)
+        words = list(takewhile(lambda token: token.kind == TokenKind.WORD, tokens))
+        for item in tag_phrases(words, read)[:1]:
+            filters = tokenise(item.meaning or "", bool)
             if filters and all(each.text in self.scope for each in filters if each.name == "class"):
-                return [*filters, *tokens[len(piece.tokens) :]]
+                return [*filters, *tokens[len(item.tokens) :]]
         return tokens
 
     def _operator(self, token: Token, is_negated: bool) -> Token:
@@ -94,22 +94,22 @@ class Question:
             kinds = [kind for name in token.text.split(",") for kind in self.glossary.classes.get(words_of(name), ())]
             self._narrow([kind.condition.page_class for kind in kinds] or self.classes)
             self.kind_is_given = True
-        elif token.kind == Kind.PHRASE and self.clauses and not is_negated and words_of(token.text):
-            return Token(Kind.FILTER, token.text, "about", "=")
+        elif token.kind == TokenKind.PHRASE and self.clauses and not is_negated and words_of(token.text):
+            return Token(TokenKind.FILTER, token.text, "about", "=")
         return token
 
     def _narrow(self, classes: Sequence[str]) -> None:
         self.classes, page_class = classes, self.glossary.ontology.classes[classes[0]]
         is_reached = len(set(classes)) == 1 and self.glossary.relations(page_class, "wc:topicFrom")
-        self.clauses = Clauses(self.glossary, page_class) if is_reached else None
+        self.clauses = ClauseRewriter(self.glossary, page_class) if is_reached else None
 
     def _run(self, words: list[Token], is_all: bool, is_negated: bool) -> list[Token]:
-        pieces = self._pieces(words)
-        roles = "".join(piece.role for piece in pieces)
+        tagged = self._tag_words(words)
+        roles = "".join(item.role for item in tagged)
         if is_all and re.fullmatch("[faiu&o]*", roles):
             return words
-        self.asks_when = self.asks_when or self.glossary.roles.get(words_of(pieces[0].text), ("",))[0] == "When"
-        spelled = self._find_class(pieces, roles)
+        self.asks_when = self.asks_when or self.glossary.roles.get(words_of(tagged[0].text), ("",))[0] == "When"
+        spelled = self._find_class(tagged, roles)
         if is_negated and self.clauses and roles[0] == "w":  # NOT takes one word, which stays a plain one
             spelled, words = [words[0], *spelled], words[1:]
         for is_clause, some in self.clauses.split(words) if self.clauses else [(False, words)]:
@@ -120,17 +120,17 @@ class Question:
         spelled = [token for token, after in pairwise([*spelled, OPEN]) if not token == after == OR]
         return spelled or (words if len(words) == 1 and words[0].text.isupper() else [])
 
-    def _find_class(self, pieces: list[Piece], roles: str) -> list[Token]:
+    def _find_class(self, tagged: list[TaggedPhrase], roles: str) -> list[Token]:
         """Narrows to the class that the words ask for, since that bears on all of them. Gives its filter if implied."""
         if self.kind_is_settled:
             return []
         nouns = (
-            (found.start(), _kinds(pieces[found.start() : found.end()]))
+            (found.start(), _kinds(tagged[found.start() : found.end()]))
             for found in GRAMMAR.finditer(roles)
-            if found["kind"] and self._asks_for_class(pieces[found.start() : found.end()], *_around(found))
+            if found["kind"] and self._asks_for_class(tagged[found.start() : found.end()], *_around(found))
         )
-        start, kinds = next(nouns, (len(pieces), []))
-        before = [token for piece in pieces[:start] for token in piece.tokens]
+        start, kinds = next(nouns, (len(tagged), []))
+        before = [token for item in tagged[:start] for token in item.tokens]
         if not self.clauses and (implied := self._implied_class(before)):
             self._narrow([implied.name])
             self.kind_is_settled = True
@@ -142,25 +142,27 @@ class Question:
     def _implied_class(self, words: list[Token]) -> PageClass | None:
         """A question word or a tie implies it at the start or after a possessive, and a relation's name anywhere."""
 
-        def read(tokens: Sequence[Token]) -> Piece | None:
-            page_class = self.glossary.implying.get(phrase := words_of(Piece("", tokens).text))
+        def read(tokens: Sequence[Token]) -> TaggedPhrase | None:
+            page_class = self.glossary.implying.get(phrase := words_of(TaggedPhrase("", tokens).text))
             is_acronym = len(tokens) == 1 and tokens[0].text.isupper()
             if not page_class or page_class.name not in self.classes or is_acronym:
                 return None
-            return Piece("R" if (page_class, phrase) in self.glossary.relation_phrases else "S", tokens, page_class)
+            return TaggedPhrase(
+                "R" if (page_class, phrase) in self.glossary.relation_phrases else "S", tokens, page_class
+            )
 
-        pieces = pieces_of(words, read)
-        for before, piece in zip([None, *pieces], pieces, strict=False):
-            if piece.role == "R" or (piece.role == "S" and (not before or re.search("['’]s?$", before.text))):
-                return piece.meaning
+        tagged = tag_phrases(words, read)
+        for before, item in zip([None, *tagged], tagged, strict=False):
+            if item.role == "R" or (item.role == "S" and (not before or re.search("['’]s?$", before.text))):
+                return item.meaning
         return None
 
     def _plain(self, words: list[Token]) -> list[Token]:
-        pieces = self._pieces(words)
+        tagged = self._tag_words(words)
         spelled: list[Token] = []
         topic: list[Token] = []
-        for found in GRAMMAR.finditer("".join(piece.role for piece in pieces)):
-            part = pieces[found.start() : found.end()]
+        for found in GRAMMAR.finditer("".join(item.role for item in tagged)):
+            part = tagged[found.start() : found.end()]
             meant = getattr(self, f"_{found.lastgroup}")(part, *_around(found))
             if meant is None or found[0] == "f":
                 topic += _as_words(part)
@@ -170,41 +172,41 @@ class Question:
         return spelled + self._topic(topic)
 
     def _topic(self, words: list[Token]) -> list[Token]:
-        text = Piece("", words).text
+        text = TaggedPhrase("", words).text
         return [filter_token("about", ":", text)] if self.clauses and words_of(text) else words
 
-    def _pieces(self, words: list[Token]) -> list[Piece]:
-        pieces = pieces_of(words, self._piece)
+    def _tag_words(self, words: list[Token]) -> list[TaggedPhrase]:
+        tagged = tag_phrases(words, self._tag)
         # Capitals make these part of a name: "Physics Today".
         return [
-            Piece("w", piece.tokens) if at and piece.role in "Tcpq" and piece.text.istitle() else piece
-            for at, piece in enumerate(pieces)
+            TaggedPhrase("w", item.tokens) if at and item.role in "Tcpq" and item.text.istitle() else item
+            for at, item in enumerate(tagged)
         ]
 
-    def _piece(self, tokens: Sequence[Token]) -> Piece | None:
-        text, glossary = Piece("", tokens).text, self.glossary
+    def _tag(self, tokens: Sequence[Token]) -> TaggedPhrase | None:
+        text, glossary = TaggedPhrase("", tokens).text, self.glossary
         phrase = words_of(text)
         if not phrase or re.search("[*~]", text):
             return None
         if phrase in glossary.synonyms:
-            return Piece("w", tokens)
+            return TaggedPhrase("w", tokens)
         if phrase in glossary.roles and not (text.isupper() and len(text) > 1):
             name, quantity = glossary.roles[phrase]
             role = ROLES.get(name, "N")
-            return Piece(role, tokens, name[0].lower() if role == "U" else quantity)
+            return TaggedPhrase(role, tokens, name[0].lower() if role == "U" else quantity)
         if kinds := [each for each in glossary.classes.get(phrase, ()) if each.condition.page_class in self.classes]:
-            return Piece("C", tokens, kinds)
+            return TaggedPhrase("C", tokens, kinds)
         if attribute := self._date_attribute(phrase):
-            return Piece("A", tokens, attribute)
+            return TaggedPhrase("A", tokens, attribute)
         if number := re.fullmatch(
             r"(?P<Y>(?:19|20)\d\d)|(?P<N>\d{1,3})(?:st|nd|rd|th)?|(?P<D>\d{4}-\d\d(?:-\d\d)?)", text
         ):
             role = str(number.lastgroup)
-            return Piece(role, tokens, number[role] if role == "D" else int(number[role]))
+            return TaggedPhrase(role, tokens, number[role] if role == "D" else int(number[role]))
         if len(phrase) == 1 and (month := glossary.month(phrase[0])):
-            return Piece("M", tokens, month)
+            return TaggedPhrase("M", tokens, month)
         is_name = len(text) > 2 or text.isupper()  # "US", but not "us"
-        return Piece("P", tokens) if is_name and glossary.countries(text) else None
+        return TaggedPhrase("P", tokens) if is_name and glossary.countries(text) else None
 
     def _date_attribute(self, phrase: Phrase) -> str | None:
         names = {
@@ -218,10 +220,10 @@ class Question:
     def _applies(self, name: str) -> bool:
         return any(page_class.name in self.classes for page_class, _ in self.glossary.named(name))
 
-    def _dated(self, part: list[Piece], _before: str, after: str) -> list[Token] | None:
+    def _dated(self, part: list[TaggedPhrase], _before: str, after: str) -> list[Token] | None:
         name = part[0].meaning if part[0].role == "A" else WHEN
-        pieces = [piece for piece in part if piece.role != "A"]
-        roles = "".join(piece.role for piece in pieces)
+        tagged = [item for item in part if item.role != "A"]
+        roles = "".join(item.role for item in tagged)
         is_a_topic = re.fullmatch("af*[YM] .?|.f*M w", f"{roles} {after[:1]}")  # "about 1984", "in set theory"
         if name == WHEN and self.clauses and self.clauses.relation:  # "who served on a committee since 2020"
             relation = self.clauses.relation
@@ -231,11 +233,11 @@ class Question:
             name = f"{relation}.{WHEN}"
         elif not self._applies(name) or (name == WHEN and is_a_topic):
             return None
-        return [filter_token(name, *read_time(pieces, self.today))]
+        return [filter_token(name, *read_time(tagged, self.today))]
 
-    def _unexpired(self, part: list[Piece], before: str, after: str) -> list[Token] | None:
+    def _unexpired(self, part: list[TaggedPhrase], before: str, after: str) -> list[Token] | None:
         """Before another word, "open" is part of a topic, unless it opens a question that goes on to name a class."""
-        said = {piece.role: piece.meaning for piece in part}
+        said = {item.role: item.meaning for item in part}
         name = said.get("A") or (WHEN if "c" in said else OPEN_UNTIL)
         opens_question = re.fullmatch("[fCcP]*", before) and ("C" in after or len(set(self.classes)) == 1)
         stands_alone = after[:1] != "w" and (before[-1:] not in ("a", "w") or "C" in before + after)
@@ -245,7 +247,7 @@ class Question:
             return [filter_token("has", ":", name), NOT, filter_token(name, ">=", "today")]
         return [filter_token(name, ">=", "today")]
 
-    def _asks_for_class(self, part: list[Piece], before: str, after: str) -> bool:
+    def _asks_for_class(self, part: list[TaggedPhrase], before: str, after: str) -> bool:
         """A plural does, or a word before "on" or "in". Else it may be part of a name or topic."""
         if self.kind_is_settled or before.endswith("a"):
             return False
@@ -253,43 +255,41 @@ class Question:
         is_noun = is_alone or bool(part[0].text.islower() and re.match("f*[aix]", after))
         return _kinds(part)[-1].plural or (is_noun and not self.kind_is_given)
 
-    def _kind(self, part: list[Piece], before: str, after: str) -> list[Token] | None:
+    def _kind(self, part: list[TaggedPhrase], before: str, after: str) -> list[Token] | None:
         by_class = filter_token("class", ":", ",".join(dict.fromkeys(kind.name for kind in _kinds(part))))
         if self._asks_for_class(part, before, after):
             self.kind_is_settled = True
             return [by_class]
         if self.kind_is_settled or self.kind_is_given or before.endswith("a"):
             return None
-        return [OPEN, by_class, OR, *(token for piece in part if piece.role == "C" for token in piece.tokens), CLOSE]
+        return [OPEN, by_class, OR, *(token for item in part if item.role == "C" for token in item.tokens), CLOSE]
 
-    def _place(self, part: list[Piece], _before: str, _after: str) -> list[Token] | None:
+    def _place(self, part: list[TaggedPhrase], _before: str, _after: str) -> list[Token] | None:
         page_classes = [self.glossary.ontology.classes[name] for name in self.classes]
         holders = [[each.name for each in owner.attributes.values() if holds_country(each)] for owner in page_classes]
-        places = [piece for piece in part if piece.role == "P"]
-        names = [token for piece in places for token in (OR, *piece.tokens)][1:]
+        places = [item for item in part if item.role == "P"]
+        names = [token for item in places for token in (OR, *item.tokens)][1:]
         if not any(holders):
             return [NOT] * (part[0].role == "x") + ([OPEN, *names, CLOSE] if len(places) > 1 else names)
-        by_country = filter_token(min(filter(None, holders))[0], ":", ",".join(piece.text for piece in places))
+        by_country = filter_token(min(filter(None, holders))[0], ":", ",".join(item.text for item in places))
         if part[0].role == "x":
             return [filter_token("has", ":", by_country.name), NOT, by_country]
-        is_region = all(len(self.glossary.countries(piece.text)) > 1 for piece in places)
+        is_region = all(len(self.glossary.countries(item.text)) > 1 for item in places)
         if part[0].role == "i" and (all(holders) or is_region):
             return [by_country]
         return [OPEN, by_country, OR, *names, CLOSE]
 
-    def _stated(self, part: list[Piece], _before: str, _after: str) -> list[Token] | None:
-        [piece] = part
-        is_its_name = words_of(piece.text) in self.glossary.forms(words_of(piece.meaning))
+    def _stated(self, part: list[TaggedPhrase], _before: str, _after: str) -> list[Token] | None:
+        [item] = part
+        is_its_name = words_of(item.text) in self.glossary.forms(words_of(item.meaning))
         return (
-            [filter_token("has", ":", piece.meaning)]
-            if is_its_name or self.asks_when or len(piece.tokens) > 1
-            else None
+            [filter_token("has", ":", item.meaning)] if is_its_name or self.asks_when or len(item.tokens) > 1 else None
         )
 
-    def _small(self, part: list[Piece], _before: str, _after: str) -> list[Token]:
+    def _small(self, part: list[TaggedPhrase], _before: str, _after: str) -> list[Token]:
         return [OR] if part[0].role == "o" else []
 
-    def _other(self, part: list[Piece], before: str, _after: str) -> list[Token] | None:
+    def _other(self, part: list[TaggedPhrase], before: str, _after: str) -> list[Token] | None:
         """A misspelt place is taken as it stands: its like among the words of pages would be a wrong answer."""
         is_misspelt = before.endswith("i") and not self.clauses and self.glossary.place_like(part[0].text)
-        return [Token(Kind.PHRASE, f'"{part[0].text}"')] if is_misspelt and part[0].text.isalpha() else None
+        return [Token(TokenKind.PHRASE, f'"{part[0].text}"')] if is_misspelt and part[0].text.isalpha() else None

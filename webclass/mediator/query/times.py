@@ -4,7 +4,7 @@ import re
 from datetime import date
 
 from webclass.mediator.query.periods import Period, containing, period_text, read_period, shifted
-from webclass.mediator.query.pieces import Piece
+from webclass.mediator.query.tagging import TaggedPhrase
 from webclass.mediator.query.tokens import QueryError
 
 # Over the roles that question.py gives.
@@ -14,16 +14,16 @@ TIME = rf"(?:{SPAN}|[es]{DAY}[&uf]{DAY}|[brsuia]f*{DAY}|tU|T|D)"
 OPERATORS = {"b": "<", "r": ">", "s": ">=", "u": "<="}
 
 
-def read_time(pieces: list[Piece], today: date) -> tuple[str, str]:
+def read_time(tagged: list[TaggedPhrase], today: date) -> tuple[str, str]:
     """The operator and the value of a filter on a date."""
-    roles = "".join(piece.role for piece in pieces)
+    roles = "".join(item.role for item in tagged)
     try:
         if re.fullmatch(f"f*{SPAN}", roles):
-            periods = [_span(pieces, roles, today)]
+            periods = [_span(tagged, roles, today)]
         else:
-            periods = [_day(pieces[each.start() : each.end()], today) for each in re.finditer(DAY, roles)]
+            periods = [_day(tagged[each.start() : each.end()], today) for each in re.finditer(DAY, roles)]
     except (ValueError, OverflowError):
-        raise QueryError(f"there is no such date as {' '.join(piece.text for piece in pieces)}") from None
+        raise QueryError(f"there is no such date as {' '.join(item.text for item in tagged)}") from None
     first, last = periods[0][0], periods[-1][1]
     is_bygone = first > last or (len(periods) == 1 and "s" in roles and first > today)
     if is_bygone and "M" in roles and "Y" not in roles:  # "since March" is not next March
@@ -37,16 +37,16 @@ def read_time(pieces: list[Piece], today: date) -> tuple[str, str]:
     return ":", period_text((first, last))
 
 
-def _span(pieces: list[Piece], roles: str, today: date) -> Period:
-    sign, unit = -1 if "l" in roles else 1, pieces[-1].meaning
+def _span(tagged: list[TaggedPhrase], roles: str, today: date) -> Period:
+    sign, unit = -1 if "l" in roles else 1, tagged[-1].meaning
     if re.fullmatch("f*[nl]U", roles) and not roles.startswith("f"):  # "next month", unlike "in the next month"
-        return _day(pieces[-2:], today)
-    end = shifted(today, sign * (pieces[-2].meaning if "N" in roles else 1), unit)
+        return _day(tagged[-2:], today)
+    end = shifted(today, sign * (tagged[-2].meaning if "N" in roles else 1), unit)
     return min(today, end), max(today, end)
 
 
-def _day(pieces: list[Piece], today: date) -> Period:
-    said = {piece.role: piece.meaning for piece in pieces}
+def _day(tagged: list[TaggedPhrase], today: date) -> Period:
+    said = {item.role: item.meaning for item in tagged}
     if "U" in said:
         return containing(shifted(today, ("n" in said) - ("l" in said), said["U"]), said["U"])
     if "T" in said:

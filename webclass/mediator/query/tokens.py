@@ -26,7 +26,7 @@ class QueryError(UserError):
     """A query that cannot be read."""
 
 
-class Kind(Enum):
+class TokenKind(Enum):
     SYMBOL = auto()  # a bracket, AND, OR or NOT
     WORD = auto()
     PHRASE = auto()
@@ -36,16 +36,16 @@ class Kind(Enum):
 
 @dataclass(frozen=True)
 class Token:
-    kind: Kind
+    kind: TokenKind
     text: str  # of a filter, its value
     name: str = ""
     operator: str = ""
 
     def __str__(self) -> str:
-        return "#" * (self.kind == Kind.WANTED) + self.name + self.operator + self.text
+        return "#" * (self.kind == TokenKind.WANTED) + self.name + self.operator + self.text
 
 
-OPEN, CLOSE, AND, OR, NOT = (Token(Kind.SYMBOL, text) for text in ("(", ")", "AND", "OR", "NOT"))
+OPEN, CLOSE, AND, OR, NOT = (Token(TokenKind.SYMBOL, text) for text in ("(", ")", "AND", "OR", "NOT"))
 
 
 def tokenise(query: str, is_filter: Callable[[str], bool]) -> list[Token]:
@@ -65,21 +65,21 @@ def tokenise(query: str, is_filter: Callable[[str], bool]) -> list[Token]:
 def _token(found: re.Match[str]) -> Token:
     match found.lastgroup:
         case "symbol":
-            return NOT if found[0] == "-" else Token(Kind.SYMBOL, found[0])
+            return NOT if found[0] == "-" else Token(TokenKind.SYMBOL, found[0])
         case "address":
-            return Token(Kind.FILTER, found[0], "url", ":")
+            return Token(TokenKind.FILTER, found[0], "url", ":")
         case "value":
             operator = found["operator"].strip()
-            return Token(Kind.FILTER, found["value"], found["name"].lower(), operator.removeprefix(":") or ":")
+            return Token(TokenKind.FILTER, found["value"], found["name"].lower(), operator.removeprefix(":") or ":")
         case "wanted":
-            return Token(Kind.WANTED, found["wanted"].lower())
+            return Token(TokenKind.WANTED, found["wanted"].lower())
         case "unclosed":
             raise QueryError('a " in the query is never closed')
-    return Token(Kind.PHRASE if found["phrase"] else Kind.WORD, found[0])
+    return Token(TokenKind.PHRASE if found["phrase"] else TokenKind.WORD, found[0])
 
 
 def filter_token(name: str, operator: str, value: str) -> Token:
-    return Token(Kind.FILTER, f'"{value}"' if re.search(r"[\s()]", value) else value, name, operator)
+    return Token(TokenKind.FILTER, f'"{value}"' if re.search(r"[\s()]", value) else value, name, operator)
 
 
 def spelled(tokens: Sequence[Token]) -> str:

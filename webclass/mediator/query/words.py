@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from webclass.mediator.query.glossary import Glossary
-from webclass.mediator.query.pieces import LONGEST_PHRASE
-from webclass.mediator.query.tokens import Kind, Token
+from webclass.mediator.query.tagging import LONGEST_PHRASE
+from webclass.mediator.query.tokens import Token, TokenKind
 from webclass.store.search.conditions import Condition, Words, all_of, any_of, words_of
 
 
-class Stored(Protocol):
+class IndexLookup(Protocol):
     """What reading a query needs to know of the stored entities."""
 
     def near_spellings(self, forms: Sequence[str], asked: bool) -> Sequence[str]:
@@ -19,7 +19,7 @@ class Stored(Protocol):
 
 
 class WordReader:
-    def __init__(self, glossary: Glossary, stored: Stored | None) -> None:
+    def __init__(self, glossary: Glossary, stored: IndexLookup | None) -> None:
         self.glossary = glossary
         self.stored = stored
         self.spellings: dict[str, Sequence[str]] = {}
@@ -45,7 +45,7 @@ class WordReader:
 
     def _term(self, token: Token, mend: bool) -> Condition:
         phrase = words_of(token.text)
-        if token.kind == Kind.PHRASE or token.text.endswith("*"):
+        if token.kind == TokenKind.PHRASE or token.text.endswith("*"):
             return Words(phrase, token.text.endswith("*"))
         forms, is_fuzzy = self.glossary.forms(phrase), token.text.endswith("~")
         if self.stored and len(phrase) == 1 and (is_fuzzy or mend):

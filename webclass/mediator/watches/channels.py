@@ -19,7 +19,7 @@ from urllib.parse import SplitResult, unquote, urlsplit
 
 from webclass.config import setting, user_path
 from webclass.errors import UserError
-from webclass.mediator.feeds import Entry, write_feed
+from webclass.mediator.feeds import FeedEntry, write_feed
 from webclass.mediator.watches.notices import Notice, subject_of, text_of
 from webclass.mediator.watches.webhooks import requests_for
 from webclass.store import Database
@@ -121,7 +121,7 @@ def feed_of(database: Database, profile: str) -> str:
     with database.read() as connection:
         reports = latest_reports(connection, profile, REPORTS_IN_A_FEED)
     entries = (
-        Entry(f"urn:webclass:report:{report.id}:{at}", each.heading, "\n".join(each.details), each.url, made)
+        FeedEntry(f"urn:webclass:report:{report.id}:{at}", each.heading, "\n".join(each.details), each.url, made)
         for report, made in ((report, stamp(report.made_at)) for report in reports)
         for at, each in enumerate(map(Notice.stored, report.notices))
     )

@@ -7,7 +7,7 @@ from webclass.errors import UserError
 from webclass.mediator.api import Mediator
 from webclass.mediator.watches.comparing import compare_entity, remind, removal
 from webclass.mediator.watches.notices import HEADINGS, Notice
-from webclass.mediator.watches.pages import look_at_page
+from webclass.mediator.watches.pages import check_page
 from webclass.store.curation import watches as stored
 from webclass.store.curation.watches import Memory, Profile, Report, Watch
 from webclass.store.database.statements import chunks
@@ -24,7 +24,7 @@ def check_profile(mediator: Mediator, profile: Profile, watches: list[Watch], no
         with mediator.database.read() as connection:
             before = stored.recall(connection, watch)
         try:
-            after, found = look(mediator, watch, before, now)
+            after, found = check_watch(mediator, watch, before, now)
         except UserError as error:
             problems.append(f"watch {watch.name!r} of {profile.name}: {error}")
             continue
@@ -42,9 +42,9 @@ def check_profile(mediator: Mediator, profile: Profile, watches: list[Watch], no
     return problems
 
 
-def look(mediator: Mediator, watch: Watch, before: Memory, now: datetime) -> tuple[Memory, list[Notice]]:
+def check_watch(mediator: Mediator, watch: Watch, before: Memory, now: datetime) -> tuple[Memory, list[Notice]]:
     if watch.kind == "page":
-        return look_at_page(mediator.database, watch.target, before)
+        return check_page(mediator.database, watch.target, before)
     matching = dict.fromkeys(_matching_ids(mediator, watch, now))
     after: Memory = {}
     notices: list[Notice] = []

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from webclass.knowledge import PageClass
-from webclass.mediator.watches.notices import Change, Notice
+from webclass.mediator.watches.notices import Notice, ValueChange
 from webclass.mediator.wording import facts_of, link_of, marked, time_left, when_words
 from webclass.resolve.clock import Present
 from webclass.resolve.display import titles_of, worded
@@ -86,7 +86,7 @@ def _facts(page_class: PageClass, entity: dict[str, Any]) -> Facts:
     return facts | {"status": ["status", entity["status"]]}
 
 
-def _changes(before: Facts, after: Facts) -> dict[str, Change]:
+def _changes(before: Facts, after: Facts) -> dict[str, ValueChange]:
     changes = {}
     for key, (label, _) in (after | before | after).items():
         old, new = (facts[key][1] if key in facts else None for facts in (before, after))
@@ -94,5 +94,5 @@ def _changes(before: Facts, after: Facts) -> dict[str, Change]:
             was, now = ({each} if isinstance(each, str) else set(each or ()) for each in (old, new))
             old, new = sorted(was - now), sorted(now - was)
         if old != new:
-            changes[key] = Change(label, old, new)
+            changes[key] = ValueChange(label, old, new)
     return changes

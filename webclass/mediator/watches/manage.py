@@ -8,7 +8,7 @@ from webclass.errors import UserError
 from webclass.fetch.addresses import typed_url
 from webclass.mediator.api import Mediator
 from webclass.mediator.watches.channels import checked_address
-from webclass.mediator.watches.checking import check_profile, look
+from webclass.mediator.watches.checking import check_profile, check_watch
 from webclass.mediator.watches.delivery import deliver
 from webclass.store import Connection, Database
 from webclass.store.curation import watches as stored
@@ -17,7 +17,7 @@ from webclass.store.entities.ontology_changes import require_whole_ontology
 
 
 @dataclass
-class Outcome:
+class WatchRun:
     delivered: int = 0
     problems: list[str] = field(default_factory=list)
 
@@ -43,7 +43,7 @@ def add_watch(mediator: Mediator, watch: Watch, channels: Mapping[str, str]) -> 
         if not (url := typed_url(watch.target)):
             raise UserError(f"{watch.target!r} is not the address of a web page")
         watch = replace(watch, target=url)
-    memory, _ = look(mediator, replace(watch, remind_days=0), {}, datetime.now().astimezone())
+    memory, _ = check_watch(mediator, replace(watch, remind_days=0), {}, datetime.now().astimezone())
     memory.pop("lost", None)  # that is news
     with mediator.database.write() as connection:
         if any((each.profile, each.name) == (watch.profile, watch.name) for each in stored.all_watches(connection)):
@@ -61,10 +61,10 @@ def remove_watch(database: Database, profile: str, name: str) -> None:
         stored.remove_watch(connection, own[name])
 
 
-def run_watches(database: Database, now: datetime | None = None) -> Outcome:
+def run_watches(database: Database, now: datetime | None = None) -> WatchRun:
     """Checks every watch, then sends what waits, earlier failures included."""
     require_whole_ontology(database)
-    outcome, mediator = Outcome(), Mediator(database)
+    outcome, mediator = WatchRun(), Mediator(database)
     with database.read() as connection:
         profiles, watches = stored.all_profiles(connection), stored.all_watches(connection)
     for profile in profiles.values():

@@ -19,7 +19,7 @@ MOST_IN_A_MESSAGE = 200
 
 
 @dataclass(frozen=True)
-class Change:
+class ValueChange:
     what: str
     old: str | list[str] | None  # of a list, the values that went
     new: str | list[str] | None  # of a list, the values that came
@@ -40,12 +40,12 @@ class Notice:
     url: str | None
     id: str | None = None
     lines: Sequence[str] = ()  # an entity's main values, a deadline, or a page's diff
-    changes: Sequence[Change] = ()
+    changes: Sequence[ValueChange] = ()
     watch: str = field(default="", compare=False)
 
     @classmethod
     def stored(cls, data: Mapping[str, Any]) -> Self:
-        return cls(**{**data, "changes": [Change(**each) for each in data["changes"]]})
+        return cls(**{**data, "changes": [ValueChange(**each) for each in data["changes"]]})
 
     @property
     def heading(self) -> str:

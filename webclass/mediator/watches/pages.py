@@ -20,7 +20,7 @@ SENTENCE = re.compile(rf".{{1,{MAX_LINE}}}?[.!?] |.{{1,{MAX_LINE}}}")
 FORMAT_1_LINES = 5000  # the most that were remembered of a page
 
 
-def look_at_page(database: Database, url: str, before: Memory) -> tuple[Memory, list[Notice]]:
+def check_page(database: Database, url: str, before: Memory) -> tuple[Memory, list[Notice]]:
     """A page is lost when several visits in a row have failed, or when it has been visited and has no text."""
     with database.read() as connection:
         url = final_url(connection, url)

@@ -9,7 +9,7 @@ from flask import Blueprint, Response, abort, current_app, send_file
 from webclass.learn.labelling import uncertain_pages
 from webclass.mediator.exports import formats
 from webclass.mediator.facets import facets_of
-from webclass.mediator.review import disputed_values, doubtful_deadlines, duplicate_pairs, duplicates_of
+from webclass.mediator.review import disputed_values, duplicate_pairs, duplicates_of, uncertain_deadlines
 from webclass.mediator.table import reasons_of
 from webclass.mediator.timeline import export_timeline, timeline_of
 from webclass.mediator.web.arguments import (
@@ -148,7 +148,7 @@ def review() -> Json:
         "deadlines": [
             {"entity": each.entity, "attribute": each.attribute.name, "round": each.round}
             | {"candidates": quoted(database, each.candidates)}
-            for each in doubtful_deadlines(database, Present.at(), limit)
+            for each in uncertain_deadlines(database, Present.at(), limit)
         ],
         "duplicates": [[one, other] for _, one, other in duplicate_pairs(database, limit)],
         "labels": [{"url": each.url, "class": each.subclass or each.page_class, "kind": each.kind} for each in labels],

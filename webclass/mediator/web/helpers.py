@@ -13,8 +13,8 @@ from webclass.mediator.changes import differences
 from webclass.mediator.exports import formats
 from webclass.mediator.exports.hotcrp import hotcrp_attributes
 from webclass.mediator.query.glossary import glossary_of
-from webclass.mediator.table import Line, columns_of, lines_of
-from webclass.mediator.timeline import Step
+from webclass.mediator.table import ResultRow, columns_of, result_rows
+from webclass.mediator.timeline import TimelineStep
 from webclass.mediator.value_words import value_words
 from webclass.mediator.web.arguments import SEARCH, export_purpose, mediator, text
 from webclass.mediator.wording import cell_of, clock_words, facts_of, rounds_of, time_left
@@ -42,7 +42,7 @@ def toggled(term: str) -> tuple[bool, str]:
     return bool(found), link("pages.search", q=(without if found else f"{without} {term}").strip())
 
 
-def crawl_command(lines: Sequence[Line]) -> str | None:
+def crawl_command(lines: Sequence[ResultRow]) -> str | None:
     """The command that reads the home pages of the present search, if one that is shown is still unread."""
     if not any(line.entity.get("home_page") and not line.entity["url"] for line in lines):
         return None
@@ -70,9 +70,9 @@ def urgency(moment: Moment, now: Present) -> str:
     return "past" if days < 0 else "urgent" if days <= 7 else "soon" if days <= 30 else ""
 
 
-def by_month(steps: Sequence[Step]) -> list[tuple[str, list[Step]]]:
+def by_month(steps: Sequence[TimelineStep]) -> list[tuple[str, list[TimelineStep]]]:
     """Keeps the order. A step that is dated before the month of an earlier one, in its own zone, joins that month."""
-    months: dict[str, list[Step]] = {}
+    months: dict[str, list[TimelineStep]] = {}
     for step in steps:
         months.setdefault(max(step.moment.date[:7], next(reversed(months), "")), []).append(step)
     return [(f"{date.fromisoformat(month + '-01'):%B %Y}", some) for month, some in months.items()]
@@ -103,7 +103,7 @@ FOR_TEMPLATES = {
         *(link, export_link, toggled, web_address, short_address, day_words, heading_of, subclass_label),
         *(formats, cell_of, facts_of, rounds_of, shown_attributes, title_attributes, titles_of),
         *(class_heading, differences, step_words, value_words, values_of, worded),
-        *(columns_of, crawl_command, hotcrp_attributes, lines_of),
+        *(columns_of, crawl_command, hotcrp_attributes, result_rows),
         *(by_month, clock_words, current_round, moments_of, time_left, urgency),
     )
 }

@@ -9,7 +9,7 @@ from webclass.classify.teaching import LABELLED_KINDS
 from webclass.learn.labelling import uncertain_pages
 from webclass.mediator.facets import facets_of
 from webclass.mediator.query import QueryError
-from webclass.mediator.review import doubtful_deadlines, duplicate_pairs, duplicates_of
+from webclass.mediator.review import duplicate_pairs, duplicates_of, uncertain_deadlines
 from webclass.mediator.rows import TABULAR_FORMATS
 from webclass.mediator.timeline import timeline_of
 from webclass.mediator.web import endpoints, helpers
@@ -135,13 +135,13 @@ def source() -> str:
 @pages.get("/review")
 def review() -> str:
     database = mediator().database
-    doubts = doubtful_deadlines(database, Present.at(), DEADLINES_TO_REVIEW)
+    uncertain = uncertain_deadlines(database, Present.at(), DEADLINES_TO_REVIEW)
     with database.read() as connection:
         labels, label_count = latest_labels(connection, LABELS_SHOWN)
         titles = page_titles(connection, [each.url for each in labels])
     return render_template(
         "review.html",
-        doubts=[each._replace(candidates=quoted(database, each.candidates)) for each in doubts],
+        uncertain=[each._replace(candidates=quoted(database, each.candidates)) for each in uncertain],
         duplicates=duplicate_pairs(database, PAIRS_TO_REVIEW),
         pages=uncertain_pages(database, PAGES_TO_REVIEW),
         labels=[{"url": each.url, "title": titles.get(each.url), "label": each} for each in labels],

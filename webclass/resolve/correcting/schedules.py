@@ -29,7 +29,7 @@ class StepColumns:
         return self.names["date"]
 
 
-class Schedule:
+class ScheduleEditor:
     """Get one from `schedule_of`."""
 
     def __init__(self, page_class: PageClass, attribute: Attribute) -> None:
@@ -180,14 +180,14 @@ class Schedule:
         return {"kind": columns.kind, "track": self._main}
 
 
-def schedule_of(page_class: PageClass, name: str) -> Schedule | None:
+def schedule_of(page_class: PageClass, name: str) -> ScheduleEditor | None:
     """The schedule that an attribute is, or is taken from."""
     return next((each for each in schedules_of(page_class) if name in each.names), None)
 
 
 @lru_cache(maxsize=64)
-def schedules_of(page_class: PageClass) -> list[Schedule]:
-    return [Schedule(page_class, each) for each in page_class.attributes.values() if each.node.all("wc:steps")]
+def schedules_of(page_class: PageClass) -> list[ScheduleEditor]:
+    return [ScheduleEditor(page_class, each) for each in page_class.attributes.values() if each.node.all("wc:steps")]
 
 
 def _step_columns(page_class: PageClass, schedule: Attribute) -> Iterator[StepColumns]:

@@ -34,7 +34,7 @@ DOI = re.compile(r"(?:https?://(?:dx\.)?doi\.org/|doi: ?)?(10\.\d{4,9}/\S+)", re
 ORCID = re.compile(r"(?:(?:https?://)?orcid\.org/)?((?:\d{4}-){3}\d{3}[\dX])", re.IGNORECASE)
 
 
-class Reader(NamedTuple):
+class ValueParser(NamedTuple):
     read: Callable[[Ontology, str], Any]  # gives None, or raises ValueError, if the text is no such value
     takes: str
 
@@ -124,7 +124,7 @@ def choices_of(attribute: Attribute, field: str | None = None) -> dict[str, str]
     return {each.one("wc:post"): each.one("rdfs:label") or each.one("wc:post").replace("_", " ") for each in posts}
 
 
-def _read(ontology: Ontology, reader: Reader, name: str, text: str) -> Any:
+def _read(ontology: Ontology, reader: ValueParser, name: str, text: str) -> Any:
     try:
         if (value := reader.read(ontology, text.strip())) is not None:
             return value
@@ -151,12 +151,16 @@ def _parts(ontology: Ontology, attribute: Attribute, text: str) -> Mapping[str, 
     raise UserError(f'{attribute.name} takes "{example}" or a JSON object with those fields, not {text!r}')
 
 
-def _one_of(choices: Mapping[str, str]) -> Reader | None:
+def _one_of(choices: Mapping[str, str]) -> ValueParser | None:
     def plain(text: str) -> str:
         return "".join(words(text.replace("_", " ")).split())
 
     codes = {plain(spelling): code for code, label in choices.items() for spelling in (code, label)}
-    return Reader(lambda _, text: codes.get(plain(text)), f"one of {', '.join(choices.values())}") if choices else None
+    return (
+        ValueParser(lambda _, text: codes.get(plain(text)), f"one of {', '.join(choices.values())}")
+        if choices
+        else None
+    )
 
 
 def _dated(ontology: Ontology, text: str) -> tuple[str, str] | None:
@@ -237,31 +241,31 @@ def _url(ontology: Ontology, text: str) -> str | None:
     return text if re.fullmatch(r"https?://[^\s/?#]+\S*", text, re.IGNORECASE) else None
 
 
-def _matching(pattern: re.Pattern[str], case: Callable[[str], str], takes: str) -> Reader:
-    return Reader(lambda _, text: (found := pattern.fullmatch(text)) and case(found[1]), takes)
+def _matching(pattern: re.Pattern[str], case: Callable[[str], str], takes: str) -> ValueParser:
+    return ValueParser(lambda _, text: (found := pattern.fullmatch(text)) and case(found[1]), takes)
 
 
 _BY_DATATYPE = {
-    Datatype.TEXT: Reader(lambda _, text: text.encode().decode().replace("\0", "\ufffd"), "text"),
-    Datatype.DATE: Reader(_date, "a date with its year, as YYYY-MM-DD or 1 March 2027"),
-    Datatype.INTEGER: Reader(_integer, "a whole number"),
-    Datatype.NUMBER: Reader(_number, "a number"),
-    Datatype.BOOLEAN: Reader(lambda _, text: FLAGS.get(text.lower()), "yes or no"),
-    Datatype.URL: Reader(_url, "an address that starts with http:// or https://"),
+    Datatype.TEXT: ValueParser(lambda _, text: text.encode().decode().replace("\0", "\ufffd"), "text"),
+    Datatype.DATE: ValueParser(_date, "a date with its year, as YYYY-MM-DD or 1 March 2027"),
+    Datatype.INTEGER: ValueParser(_integer, "a whole number"),
+    Datatype.NUMBER: ValueParser(_number, "a number"),
+    Datatype.BOOLEAN: ValueParser(lambda _, text: FLAGS.get(text.lower()), "yes or no"),
+    Datatype.URL: ValueParser(_url, "an address that starts with http:// or https://"),
 }
 _BY_VALUE_TYPE = {
-    ("Country", Datatype.TEXT): Reader(_country, "a country's name or its two-letter code"),
+    ("Country", Datatype.TEXT): ValueParser(_country, "a country's name or its two-letter code"),
     ("Email", Datatype.TEXT): _matching(EMAIL, str.lower, "an email address"),
     ("OwnerEmail", Datatype.TEXT): _matching(EMAIL, str.lower, "an email address"),
     ("Doi", Datatype.TEXT): _matching(DOI, str.lower, "a DOI such as 10.1000/182"),
     ("Orcid", Datatype.TEXT): _matching(ORCID, str.upper, "an ORCID iD such as 0000-0002-1825-0097"),
-    ("PublicationYear", Datatype.INTEGER): Reader(_year, "a year of four digits"),
-    ("Duration", Datatype.INTEGER): Reader(_minutes, "minutes, or a length of time such as 1 h 20 min"),
-    ("Duration", Datatype.NUMBER): Reader(_minutes, "minutes, or a length of time such as 1 h 20 min"),
+    ("PublicationYear", Datatype.INTEGER): ValueParser(_year, "a year of four digits"),
+    ("Duration", Datatype.INTEGER): ValueParser(_minutes, "minutes, or a length of time such as 1 h 20 min"),
+    ("Duration", Datatype.NUMBER): ValueParser(_minutes, "minutes, or a length of time such as 1 h 20 min"),
 }
 _BY_FIELD = {  # of a step or a sum of money
-    "time": Reader(_time, "an hour such as 23:59 or 5 pm"),
-    "timezone": Reader(_zone, "a zone such as AoE, CET, UTC+2 or Europe/Lisbon"),
-    "round": Reader(_round, "a round's number or a one-word name"),
-    "currency": Reader(_currency, "a currency's code or sign"),
+    "time": ValueParser(_time, "an hour such as 23:59 or 5 pm"),
+    "timezone": ValueParser(_zone, "a zone such as AoE, CET, UTC+2 or Europe/Lisbon"),
+    "round": ValueParser(_round, "a round's number or a one-word name"),
+    "currency": ValueParser(_currency, "a currency's code or sign"),
 }

@@ -7,12 +7,12 @@ from typing import Any
 
 from webclass.knowledge import Attribute, Datatype
 from webclass.reading.folding import words
-from webclass.sites.fields import LONGEST_LINE, Field
+from webclass.sites.columns import Column
+from webclass.sites.fields import LONGEST_LINE, PageField
 from webclass.sites.learning.from_names import LEAST_COVERAGE, candidates, mention
-from webclass.sites.learning.template import Evidence, Template
-from webclass.sites.meanings import Column
-from webclass.sites.slots import USUAL, Example, Slot, induce, value_key
-from webclass.sites.wrappers.selection import Scope, ordered
+from webclass.sites.learning.template import SlotEvidence, Template
+from webclass.sites.slots import USUAL, Slot, SlotExample, induce, value_key
+from webclass.sites.wrappers.selection import Fragment, ordered
 from webclass.values.kinds import FINDERS, found_in
 from webclass.values.lexicon import UNSPACED_FROM
 from webclass.values.typed import typed
@@ -21,14 +21,16 @@ MOST_IN_A_TEXT = 10  # values of one kind
 POSITION = re.compile(r"\[\d+\]")
 
 
-def example_of(template: Template, column: Column, scope: Scope, values: Sequence[Any]) -> Example:
+def example_of(template: Template, column: Column, fragment: Fragment, values: Sequence[Any]) -> SlotExample:
     """With the fields that show the first values, the tightest first, and each text as the page spells it."""
-    fields: list[Field] = []
+    fields: list[PageField] = []
     spelled: list[Any] = []
     for given in values:
-        value = next(_readings(scope, column.attribute, given), given) if isinstance(given, str) else given
+        value = next(_readings(fragment, column.attribute, given), given) if isinstance(given, str) else given
         wanted = given if column.attribute.datatype is Datatype.BOOLEAN else value  # any words read as true
-        showing = filter(None, (_showing(template, column, scope, each, wanted) for each in template.fields(scope)))
+        showing = filter(
+            None, (_showing(template, column, fragment, each, wanted) for each in template.fields(fragment))
+        )
         found = sorted(showing, key=lambda each: (len(each.text) - len(each.value), not each.label))
         shown = [each.value for each in found]
         if _is_text(column.attribute) and shown and value not in shown:
@@ -36,13 +38,15 @@ def example_of(template: Template, column: Column, scope: Scope, values: Sequenc
         if len(spelled) < 2:
             fields += reversed({each[:2]: each for each in reversed(found)}.values())  # one of each place
         spelled.append(value)
-    return Example(scope, spelled, fields)
+    return SlotExample(fragment, spelled, fields)
 
 
-def taught_slots(template: Template, column: Column, examples: Sequence[Example]) -> list[Slot]:
+def taught_slots(template: Template, column: Column, examples: Sequence[SlotExample]) -> list[Slot]:
     """The slot that holds the examples, then those that fill the pages on which it holds nothing."""
     slots = [each for each in induce(column, examples, template.sample) if _holds_up(each)]
-    named = [slot for evidence, slot in candidates(template, column) if evidence <= Evidence.MARKUP] if slots else []
+    named = (
+        [slot for evidence, slot in candidates(template, column) if evidence <= SlotEvidence.MARKUP] if slots else []
+    )
     if (
         named
         and named[0].coverage >= USUAL
@@ -75,14 +79,14 @@ def _is_in_prose(slot: Slot) -> bool:
     return not slot.field.label and len(slot.field.text) > len(slot.field.value) + LONGEST_LINE / 2
 
 
-def _meets_another(slot: Slot, chosen: list[Slot], examples: Sequence[Example]) -> bool:
-    unmet = (each for each in examples if each.values and not any(each.scope in one.held for one in chosen))
-    return any(slot.keys.get(each.scope) == value_key(each.values[0]) for each in unmet)
+def _meets_another(slot: Slot, chosen: list[Slot], examples: Sequence[SlotExample]) -> bool:
+    unmet = (each for each in examples if each.values and not any(each.fragment in one.held for one in chosen))
+    return any(slot.keys.get(each.fragment) == value_key(each.values[0]) for each in unmet)
 
 
 def _fills_gaps(slot: Slot, chosen: list[Slot]) -> bool:
     """Whether it agrees with the first slot and holds more. One that goes by position would hold the next value."""
-    covered, selection = {scope for each in chosen for scope in each.held}, slot.selection
+    covered, selection = {fragment for each in chosen for fragment in each.held}, slot.selection
     is_named = (selection.label or not POSITION.search(selection.xpath)) and not (
         selection.keep and not selection.label
     )
@@ -92,7 +96,7 @@ def _fills_gaps(slot: Slot, chosen: list[Slot]) -> bool:
     return slot.agreement(chosen[0]) >= 0.95 and len(shared) > 2 if shared else bool(selection.label)
 
 
-def _wordings(template: Template, column: Column, examples: Sequence[Example]) -> list[str]:
+def _wordings(template: Template, column: Column, examples: Sequence[SlotExample]) -> list[str]:
     """The example's text, and the name within it: "Porto (Portugal)" is also just "Porto"."""
     texts = [each for example in examples[:1] for each in example.values[:1] if isinstance(each, str)]
     kind = "city" if column.kind == "place" else column.kind
@@ -101,18 +105,18 @@ def _wordings(template: Template, column: Column, examples: Sequence[Example]) -
     return texts + [found for text in texts if kind in FINDERS and (found := found_in(template.ontology, kind, text))]
 
 
-def _readings(scope: Scope, attribute: Attribute, text: str) -> Iterator[Any]:
+def _readings(fragment: Fragment, attribute: Attribute, text: str) -> Iterator[Any]:
     """The values that a text can be: a date in figures may be two."""
     orders = (None, True, False) if attribute.datatype is Datatype.DATE else (None,)
     texts = dict.fromkeys(ordered(text, order) for order in orders)
-    return (value for each in texts if (value := typed(scope.findings, attribute, each)) is not None)
+    return (value for each in texts if (value := typed(fragment.findings, attribute, each)) is not None)
 
 
 def _is_text(attribute: Attribute) -> bool:
     return attribute.datatype in (Datatype.TEXT, Datatype.ENTITY) and attribute.value_type != "Country"
 
 
-def _showing(template: Template, column: Column, scope: Scope, field: Field, value: Any) -> Field | None:
+def _showing(template: Template, column: Column, fragment: Fragment, field: PageField, value: Any) -> PageField | None:
     """The field with the part of it that shows a value, if one does."""
     attribute, text = column.attribute, field.value
     if _is_text(attribute) or attribute.datatype is Datatype.BOOLEAN:
@@ -123,10 +127,10 @@ def _showing(template: Template, column: Column, scope: Scope, field: Field, val
         if column.kind != "date":
             return None
         attribute = replace(attribute, datatype=Datatype.DATE)  # a date matches in any spelling
-        value = next(_readings(scope, attribute, str(value)), None)
+        value = next(_readings(fragment, attribute, str(value)), None)
     key = value_key(value)
     parts = _parts(template, column, text) if value is not None else ()
-    shown = next((part for part in parts if key in map(value_key, _readings(scope, attribute, part))), None)
+    shown = next((part for part in parts if key in map(value_key, _readings(fragment, attribute, part))), None)
     return field._replace(value=shown) if shown else None
 
 

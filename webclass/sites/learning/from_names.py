@@ -8,12 +8,12 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from webclass.sites.fields import Field
-from webclass.sites.learning.guesses import Reason, guess, offers
-from webclass.sites.learning.template import Evidence, Placed, Placing, Template
-from webclass.sites.meanings import Column
+from webclass.sites.columns import Column
+from webclass.sites.fields import PageField
+from webclass.sites.learning.guesses import Reason, candidate_fields, guess
+from webclass.sites.learning.template import AssignedSlot, Assignment, SlotEvidence, Template
 from webclass.sites.slots import SAME, USUAL, Slot, induce, value_key
-from webclass.sites.wrappers.selection import Scope, Selection
+from webclass.sites.wrappers.selection import Fragment, Selection
 from webclass.values.kinds import found_in
 from webclass.values.names import names_of
 
@@ -25,73 +25,77 @@ DEAREST_UNNAMED = 4.5  # a dearer selection searches the page, and is no place i
 ANY_TEXT = "//body//text()[not(parent::script or parent::style)]"
 
 
-def named_slots(template: Template, columns: Sequence[Column], taken: Sequence[Slot] = ()) -> Placing:
+def named_slots(template: Template, columns: Sequence[Column], taken: Sequence[Slot] = ()) -> Assignment:
     """The best slot for each column that has one. A slot that its name does not show goes to one column only."""
     found = {column: list(candidates(template, column)) for column in columns if column.is_plain}
-    headings = [slot for own in found.values() for evidence, slot in own if evidence is Evidence.HEADING]
+    headings = [slot for own in found.values() for evidence, slot in own if evidence is SlotEvidence.HEADING]
     pairs = [(column, each) for column, own in found.items() for each in own]
-    placing: Placing = {}
-    for column, placed in sorted(pairs, key=lambda pair: (pair[1].is_sporadic, pair[1].evidence)):
-        evidence, slot = placed
-        others = [*taken, *(each[0].slot for each in placing.values())]
+    assignment: Assignment = {}
+    for column, assigned in sorted(pairs, key=lambda pair: (pair[1].is_sporadic, pair[1].evidence)):
+        evidence, slot = assigned
+        others = [*taken, *(each[0].slot for each in assignment.values())]
         is_taken = any(each.agreement(slot) >= SAME for each in others if {each.column.kind, column.kind} != {"title"})
-        is_the_title = evidence is Evidence.KIND and headings and all(slot.agreement(each) >= SAME for each in headings)
-        if column not in placing and (evidence <= Evidence.MARKUP or not (is_taken or is_the_title)):
-            placing[column] = [placed, *(each for each in found[column] if _stands_in(each, placed))]
-    return placing
+        is_the_title = (
+            evidence is SlotEvidence.KIND and headings and all(slot.agreement(each) >= SAME for each in headings)
+        )
+        if column not in assignment and (evidence <= SlotEvidence.MARKUP or not (is_taken or is_the_title)):
+            assignment[column] = [assigned, *(each for each in found[column] if _stands_in(each, assigned))]
+    return assignment
 
 
-def candidates(template: Template, column: Column) -> Iterator[Placed]:
+def candidates(template: Template, column: Column) -> Iterator[AssignedSlot]:
     """The slots that could be the column's, the likeliest first."""
-    offered: dict[Reason, dict[Scope, list[Field]]] = defaultdict(lambda: defaultdict(list))
-    for scope in template.sample:
-        for reason, field in offers(template, column, scope):
-            offered[reason][scope].append(field)
-    slots: dict[Evidence, list[Slot]] = defaultdict(list)
+    offered: dict[Reason, dict[Fragment, list[PageField]]] = defaultdict(lambda: defaultdict(list))
+    for fragment in template.sample:
+        for reason, field in candidate_fields(template, column, fragment):
+            offered[reason][fragment].append(field)
+    slots: dict[SlotEvidence, list[Slot]] = defaultdict(list)
     for (evidence, _), fields in sorted(offered.items(), key=lambda each: len(each[1]) < USUAL * len(template.sample)):
         examples = list(filter(None, (guess(template, column, evidence, *each) for each in fields.items())))
-        is_repeated = examples and len(fields) >= min(len(template.sample), 2 if evidence is Evidence.LABEL else 3)
+        is_repeated = examples and len(fields) >= min(len(template.sample), 2 if evidence is SlotEvidence.LABEL else 3)
         if is_repeated and len(slots[evidence]) < MOST_RIVALS:
             # A slot must hold little on the pages where nothing speaks for it.
-            most = len(template.sample) if evidence in (Evidence.KIND, Evidence.HEADING) else len(fields) / USUAL
+            most = (
+                len(template.sample) if evidence in (SlotEvidence.KIND, SlotEvidence.HEADING) else len(fields) / USUAL
+            )
             best = [each for each in induce(column, examples, template.sample) if len(each.held) <= most][:1]
             slots[evidence] += [each for each in best if _is_sound(template, evidence, each)]
     for evidence in sorted(slots):
-        yield from (Placed(evidence, each) for each in _in_order(evidence, slots[evidence]))
+        yield from (AssignedSlot(evidence, each) for each in _in_order(evidence, slots[evidence]))
     if column.unlabelled and column.kind in ("place", "city") and (slot := _usual_city(template, column)):
-        yield Placed(Evidence.MENTION, slot)
+        yield AssignedSlot(SlotEvidence.MENTION, slot)
 
 
 def mention(template: Template, column: Column, text: str) -> Slot | None:
     """The slot that holds some words wherever a page has them."""
     selection = Selection(ANY_TEXT, rf"(?<!\w){re.escape(text)}(?!\w)".replace(r"\ ", " "))
-    slot = Slot(column, selection, Field(None, "", text, text), template.sample)
+    slot = Slot(column, selection, PageField(None, "", text, text), template.sample)
     return slot if slot.held else None
 
 
-def _is_sound(template: Template, evidence: Evidence, slot: Slot) -> bool:
+def _is_sound(template: Template, evidence: SlotEvidence, slot: Slot) -> bool:
     """Whether what a slot holds throughout the sample bears out the guess."""
     kind = slot.column.kind
     if slot.fit < 0.5 or slot.believable < USUAL:
         return False
     # A sidebar may hold a record's details, but also the site's own address and its other offers.
-    if slot.field.is_aside and not (slot.variety and evidence <= Evidence.PART_OF_LABEL):
+    if slot.field.is_aside and not (slot.variety and evidence <= SlotEvidence.PART_OF_LABEL):
         return False
     if kind == "title":
         return _is_title(template, evidence, slot)
-    if evidence is Evidence.LABEL:
+    if evidence is SlotEvidence.LABEL:
         return True
     if kind in ("organization", "place") and _holds_people(template, slot):
         return False
-    if evidence is Evidence.KIND:
+    if evidence is SlotEvidence.KIND:
         is_sure = slot.recognised(kind) >= LEAST_RECOGNISED.get(kind, USUAL)
         is_usual = slot.coverage >= (USUAL / 2 if kind == "money" else USUAL)  # many offers state no sum
         is_usual = is_usual and slot.cost <= DEAREST_UNNAMED
         return is_sure and is_usual and slot.variety > 0 and (kind != "person" or _holds_people(template, slot))
-    return slot.coverage >= LEAST_COVERAGE and (slot.variety > 0 or evidence is Evidence.MARKUP)
+    return slot.coverage >= LEAST_COVERAGE and (slot.variety > 0 or evidence is SlotEvidence.MARKUP)
 
 
-def _is_title(template: Template, evidence: Evidence, slot: Slot) -> bool:
+def _is_title(template: Template, evidence: SlotEvidence, slot: Slot) -> bool:
     def is_a_date(ontology: object, text: str) -> bool:
         return 2 * len(found_in(template.ontology, "date", text) or "") > len(text)
 
@@ -99,29 +103,29 @@ def _is_title(template: Template, evidence: Evidence, slot: Slot) -> bool:
         return False
     attribute = slot.column.attribute
     if attribute.value_type != "MainHeading" and attribute.name != "name":  # beside a person's name, a title is a post
-        return evidence is Evidence.LABEL or not _holds_people(template, slot)
+        return evidence is SlotEvidence.LABEL or not _holds_people(template, slot)
     # A label such as "Name" may be a contact's.
-    return evidence is Evidence.HEADING or slot.sample[0].is_record or _echo(slot) >= USUAL
+    return evidence is SlotEvidence.HEADING or slot.sample[0].is_record or _echo(slot) >= USUAL
 
 
-def _in_order(evidence: Evidence, slots: list[Slot]) -> list[Slot]:
+def _in_order(evidence: SlotEvidence, slots: list[Slot]) -> list[Slot]:
     """Of slots with the same evidence. A kind tells nothing where unlike slots are of it."""
-    if evidence is Evidence.HEADING:
+    if evidence is SlotEvidence.HEADING:
         return sorted(slots, key=lambda each: (_echo(each) < USUAL, each.field.level or 7, not each.field.is_shown))
-    if evidence is Evidence.KIND:
+    if evidence is SlotEvidence.KIND:
         slots = [each for each in slots if not each.field.label] or slots
         slots.sort(key=lambda each: sum(len(found[0].text) for found in each.held.values()) / len(each.held))
         return slots[:1] if all(_contains(each, slots[0]) for each in slots) else []
     return sorted(slots, key=lambda each: (not each.variety, -round(4 * each.coverage)))
 
 
-def _stands_in(other: Placed, first: Placed) -> bool:
+def _stands_in(other: AssignedSlot, first: AssignedSlot) -> bool:
     """A site may say "Speaker" on one page and "Guest" on the next, or name its usual city only in prose."""
     if not first.slot.field.label or other.slot.held.keys() <= first.slot.held.keys():
         return False
-    if other.evidence is Evidence.MENTION:
+    if other.evidence is SlotEvidence.MENTION:
         return first.slot.coverage < SAME
-    return other.evidence is first.evidence is Evidence.LABEL and other.slot.held.keys().isdisjoint(first.slot.held)
+    return other.evidence is first.evidence is SlotEvidence.LABEL and other.slot.held.keys().isdisjoint(first.slot.held)
 
 
 def _contains(slot: Slot, part: Slot) -> bool:
@@ -137,17 +141,17 @@ def _holds_people(template: Template, slot: Slot) -> bool:
 def _echo(slot: Slot) -> float:
     """The share of its values that the page repeats in its title or main heading, or the record in a link."""
     echoed = 0
-    for scope, key in slot.keys.items():
-        where = "//a" if scope.is_record else "//title | //h1" if slot.field.is_shown else "//h1"
-        echoed += any(key in value_key(text) for text in scope.texts(where))
+    for fragment, key in slot.keys.items():
+        where = "//a" if fragment.is_record else "//title | //h1" if slot.field.is_shown else "//h1"
+        echoed += any(key in value_key(text) for text in fragment.texts(where))
     return echoed / max(len(slot.keys), 1)
 
 
 def _usual_city(template: Template, column: Column) -> Slot | None:
     """The city that the pages' prose names, if they hardly name another."""
     named: Counter[str] = Counter()
-    for scope in template.sample if len(template.sample) > 2 and not template.sample[0].is_record else ():
-        texts = {each.text for each in template.fields(scope) if each.is_shown and each.text.count(" ") > 1}
+    for fragment in template.sample if len(template.sample) > 2 and not template.sample[0].is_record else ():
+        texts = {each.text for each in template.fields(fragment) if each.is_shown and each.text.count(" ") > 1}
         named.update({city for text in texts if (city := found_in(template.ontology, "city", text))})
     city, count = max(named.items(), key=lambda each: (each[1], each[0]), default=("", 0))
     return mention(template, column, city) if count >= 3 and 2 * count > named.total() else None

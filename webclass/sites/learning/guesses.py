@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from webclass.knowledge import Datatype
 from webclass.reading.folding import words
-from webclass.sites.fields import BETWEEN_ENTRIES, COLON, COUNTED, LONGEST_LINE, Field
-from webclass.sites.learning.template import Evidence, Template
-from webclass.sites.meanings import Column, name_key
-from webclass.sites.slots import Example, value_key
-from webclass.sites.wrappers.selection import Scope, text_of
+from webclass.sites.columns import Column, name_key
+from webclass.sites.fields import BETWEEN_ENTRIES, COLON, COUNTED, LONGEST_LINE, PageField
+from webclass.sites.learning.template import SlotEvidence, Template
+from webclass.sites.slots import SlotExample, value_key
+from webclass.sites.wrappers.selection import Fragment, text_of
 from webclass.values.kinds import FINDERS, found_in
 from webclass.values.names import names_of
 from webclass.values.typed import typed
@@ -19,60 +19,65 @@ FIRST_FIELDS = 6
 LONGEST_UNIT = 4  # letters: a longer word after a number is its label, as in "3 rooms"
 CUE_REACH = 20  # characters between a name and its value in a sentence
 
-Reason = tuple[Evidence, str]  # with what tells apart the slots that have that evidence
+Reason = tuple[SlotEvidence, str]  # with what tells apart the slots that have that evidence
 
 
-def offers(template: Template, column: Column, scope: Scope) -> Iterator[tuple[Reason, Field]]:
+def candidate_fields(template: Template, column: Column, fragment: Fragment) -> Iterator[tuple[Reason, PageField]]:
     wants_address = column.attribute.datatype is Datatype.URL
-    for position, field in enumerate(template.fields(scope)):
+    for position, field in enumerate(template.fields(fragment)):
         if field.is_address != wants_address and (field.is_shown or field.is_address):
             continue
         if column.kind == "title" and field.is_aside:
             continue
         if column.kind == "title":
-            yield from ((reason, field) for reason in _as_title(template, column, scope, field, position))
+            yield from ((reason, field) for reason in _as_title(template, column, fragment, field, position))
         else:
             yield from ((reason, field) for reason in _by_name_or_kind(template, column, field, position))
             yield from _in_sentence(template, column, field)
 
 
-def guess(template: Template, column: Column, evidence: Evidence, scope: Scope, fields: list[Field]) -> Example | None:
+def guess(
+    template: Template, column: Column, evidence: SlotEvidence, fragment: Fragment, fields: list[PageField]
+) -> SlotExample | None:
     """An example made of the fields that one page offers for one reason."""
     if column.kind != "title":
         fields = [each for each in fields if each.label or not template.is_name(each.value)]
     if fields and column.attribute.many:
         fields = _entries(fields)
-    elif fields and evidence is Evidence.KIND:
+    elif fields and evidence is SlotEvidence.KIND:
         tightest = min((each for each in fields if each[:2] == fields[0][:2]), key=lambda each: len(each.value))
         fields = [_cut(template, column, tightest, ("place", "organization"))]
     elif fields:
         fields = [_cut(template, column, fields[0], ("place", "organization", "money", "number", "duration"))]
-    values = [value for each in fields if (value := typed(scope.findings, column.attribute, each.value)) is not None]
-    return Example(scope, values, fields[:2]) if values else None
+    values = [value for each in fields if (value := typed(fragment.findings, column.attribute, each.value)) is not None]
+    return SlotExample(fragment, values, fields[:2]) if values else None
 
 
-def _by_name_or_kind(template: Template, column: Column, field: Field, position: int) -> Iterator[Reason]:
-    meanings, label, place = template.meanings, name_key(field.label), field.place
+def _by_name_or_kind(template: Template, column: Column, field: PageField, position: int) -> Iterator[Reason]:
+    vocabulary, label, place = template.vocabulary, name_key(field.label), field.place
     if label in column.names:
-        yield Evidence.LABEL, label if field.element is not None else place
+        yield SlotEvidence.LABEL, label if field.element is not None else place
         return
-    parts = meanings.within(field.label, template.column_names) if label else set()
+    parts = vocabulary.within(field.label, template.column_names) if label else set()
     if label in column.related:
-        yield Evidence.RELATED_LABEL, label
+        yield SlotEvidence.RELATED_LABEL, label
     elif parts & column.names or (column.kind in FINDERS and parts & column.related):
-        yield Evidence.PART_OF_LABEL, label
-    marks = {meanings.ending(each, template.column_names) for each in field.marks} - {""}
+        yield SlotEvidence.PART_OF_LABEL, label
+    marks = {vocabulary.ending(each, template.column_names) for each in field.marks} - {""}
     for mark in sorted(marks) if not parts or parts & column.related else ():
         if mark in column.names or mark in column.marks:
-            yield Evidence.MARKUP if field.is_shown or field.is_address else Evidence.METADATA, f"{mark} {place}"
+            yield (
+                SlotEvidence.MARKUP if field.is_shown or field.is_address else SlotEvidence.METADATA,
+                f"{mark} {place}",
+            )
         elif mark in column.related and (field.is_shown or column.kind in ("date", "year")):
-            yield Evidence.RELATED_MARKUP if field.is_shown else Evidence.METADATA, f"{mark} {place}"
+            yield SlotEvidence.RELATED_MARKUP if field.is_shown else SlotEvidence.METADATA, f"{mark} {place}"
     is_unnamed = not parts and not template.is_name(field.label) and marks <= {"title", "name"}
     is_unnamed = is_unnamed and not COLON.search(field.value)  # what follows the colon is a field of its own
     is_prominent = field.is_shown and len(field.value) <= LONGEST_LINE / 2
     is_prominent = is_prominent and (position < OPENING_FIELDS or column.kind == "email")
     if column.unlabelled and is_unnamed and is_prominent and _is_of_kind(template, column.kind, field.value):
-        yield Evidence.KIND, f"{place} {label}"
+        yield SlotEvidence.KIND, f"{place} {label}"
 
 
 def _is_of_kind(template: Template, kind: str, text: str) -> bool:
@@ -82,7 +87,7 @@ def _is_of_kind(template: Template, kind: str, text: str) -> bool:
     return kind not in ("place", "city", "country") or len(text.replace(found, "").split()) < 3
 
 
-def _in_sentence(template: Template, column: Column, field: Field) -> Iterator[tuple[Reason, Field]]:
+def _in_sentence(template: Template, column: Column, field: PageField) -> Iterator[tuple[Reason, PageField]]:
     """A value of the column's kind right after one of its names, as in "is taught by Ana Lima"."""
     if column.cue is None or not field.is_shown or field.label or field.value != field.text:
         return
@@ -91,28 +96,30 @@ def _in_sentence(template: Template, column: Column, field: Field) -> Iterator[t
         found = found_in(template.ontology, column.kind, rest)
         if found and 0 <= rest.find(found) <= CUE_REACH:
             label = field.text[cue.start() : cue.end()]
-            yield (Evidence.SENTENCE, cue[0]), field._replace(value=found, label=label)
+            yield (SlotEvidence.SENTENCE, cue[0]), field._replace(value=found, label=label)
 
 
-def _as_title(template: Template, column: Column, scope: Scope, field: Field, position: int) -> Iterator[Reason]:
+def _as_title(
+    template: Template, column: Column, fragment: Fragment, field: PageField, position: int
+) -> Iterator[Reason]:
     if name_key(field.label) in column.names:
-        yield Evidence.HEADING if field.element is None else Evidence.LABEL, f"{field.label} {field.place}"
+        yield SlotEvidence.HEADING if field.element is None else SlotEvidence.LABEL, f"{field.label} {field.place}"
     elif field.element is None or "@" in field.step or template.is_name(field.label):
         return
     elif field.element.tag == "title":
-        yield Evidence.HEADING, "title"
+        yield SlotEvidence.HEADING, "title"
     elif field.value == field.text:
-        is_marked = any(template.meanings.ending(each, column.names) in column.names for each in field.marks)
+        is_marked = any(template.vocabulary.ending(each, column.names) in column.names for each in field.marks)
         is_set_off = field.element.tag in ("a", "b", "strong") and position < FIRST_FIELDS
-        title = "" if scope.is_record else value_key(scope.findings.document.title)
+        title = "" if fragment.is_record else value_key(fragment.findings.document.title)
         is_titled = 2 * len(key := value_key(field.text)) > len(title) > 0 and key in title
         if (field.level and not field.step) or is_marked or is_set_off or is_titled or not position:
-            yield Evidence.HEADING, f"{field.place} {field.level}"
+            yield SlotEvidence.HEADING, f"{field.place} {field.level}"
     elif position == 1 and field.text.startswith(field.value):
-        yield Evidence.HEADING, "opening"
+        yield SlotEvidence.HEADING, "opening"
 
 
-def _cut(template: Template, column: Column, field: Field, kept_whole: Sequence[str]) -> Field:
+def _cut(template: Template, column: Column, field: PageField, kept_whole: Sequence[str]) -> PageField:
     """Down to the value, where its kind says that the text has more."""
     if (counted := COUNTED.fullmatch(field.value)) and counted[1] == field.label and len(field.label) > LONGEST_UNIT:
         return field._replace(value=field.value.removesuffix(field.label).strip())
@@ -124,12 +131,12 @@ def _cut(template: Template, column: Column, field: Field, kept_whole: Sequence[
     return field._replace(value=found) if found and found in field.value else field
 
 
-def _entries(fields: list[Field]) -> list[Field]:
+def _entries(fields: list[PageField]) -> list[PageField]:
     """The entries of a list: the items or links inside the first field, its pieces, or else the fields."""
     first = fields[0]
     inside = [] if first.step else first.element.xpath(".//li") or first.element.xpath(".//a")
     if sum(len(text_of(each)) for each in inside) > len(first.value) / 2:
-        return [Field(each, "", text, text, first.label) for each in inside if (text := text_of(each))]
+        return [PageField(each, "", text, text, first.label) for each in inside if (text := text_of(each))]
     pieces = list(filter(None, re.split(BETWEEN_ENTRIES, first.value)))
     if len(pieces) > 1 and all(piece.count(" ") < 5 for piece in pieces):
         return [first._replace(value=piece) for piece in pieces]

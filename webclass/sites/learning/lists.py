@@ -6,8 +6,8 @@ from itertools import islice
 
 from webclass.knowledge import PageClass
 from webclass.sites.groups import Group
+from webclass.sites.learning.inputs import SiteInputs, UserExample
 from webclass.sites.learning.pages import SitePages
-from webclass.sites.learning.sources import Lesson, Sources
 from webclass.sites.listings import Listing, further_pages, main_listing, records_of
 from webclass.sites.seed_lists import (
     LEAST_SHARE,
@@ -18,7 +18,7 @@ from webclass.sites.seed_lists import (
     usual_patterns,
 )
 from webclass.sites.slots import USUAL, value_key
-from webclass.sites.wrappers.selection import Scope
+from webclass.sites.wrappers.selection import Fragment
 from webclass.urls import address, site_of
 
 MOST_PAGES = 5_000  # of one list
@@ -34,22 +34,22 @@ class PagedList:
     links: dict[str, str] = field(default_factory=dict)  # each record's own page, with a page that lists it
 
 
-def lists_of(page_class: PageClass, pages: SitePages, sources: Sources) -> list[PagedList]:
+def lists_of(page_class: PageClass, pages: SitePages, inputs: SiteInputs) -> list[PagedList]:
     """Pages whose records are marked up alike are one list."""
     lists: dict[str, PagedList] = {}
-    taught = {each.url: _listing_taught(page_class, pages, sources, each) for each in sources.lessons}
+    taught = {each.url: _listing_taught(page_class, pages, inputs, each) for each in inputs.user_examples}
     starts = [(listing, True) for listing in taught.values() if listing]
     examples = {address(url) for url in taught}
-    for seed in filter(None, (pages.page(url) for url in sorted(sources.seeds))):
+    for seed in filter(None, (pages.page(url) for url in sorted(inputs.seeds))):
         if address(seed.url) not in examples:
             starts += [(listing, False) for listing in _listings_from(page_class, pages, seed)]
     for listing, is_taught in starts:
         first = listing.records[0]
         named = is_taught or is_named(first.findings, page_class, usual_patterns(listing.links))
-        doubtful = not named and (sources.shared or "/" not in address(first.url))
+        doubtful = not named and (inputs.shared or "/" not in address(first.url))
         _walk(pages, lists.setdefault(listing.css, PagedList(listing.css, named, doubtful)), [first.url])
     found = [_below_categories(pages, each) for each in lists.values()]
-    return found if any(each.links for each in found) else _behind_forms(page_class, pages, sources) + found
+    return found if any(each.links for each in found) else _behind_forms(page_class, pages, inputs) + found
 
 
 def list_as_known(pages: SitePages, group: Group) -> PagedList:
@@ -62,34 +62,36 @@ def list_as_known(pages: SitePages, group: Group) -> PagedList:
     return found
 
 
-def record_taught(page_class: PageClass, lesson: Lesson, records: Iterable[Scope]) -> Scope | None:
+def record_taught(page_class: PageClass, user_example: UserExample, records: Iterable[Fragment]) -> Fragment | None:
     """Of the records on a lesson's page, the one that has its name and shows most of its other words."""
-    name = _name(page_class, lesson)
-    keys = [value_key(each) for values in lesson.values.values() for each in values[:1] if isinstance(each, str)]
-    own = (each for each in records if address(each.url) == address(lesson.url))
+    name = _name(page_class, user_example)
+    keys = [value_key(each) for values in user_example.values.values() for each in values[:1] if isinstance(each, str)]
+    own = (each for each in records if address(each.url) == address(user_example.url))
     texts = {record: value_key(" ".join(record.texts("//body//text()"))) for record in own}
     shown = {record: sum(key in text for key in (name, *keys) if key) for record, text in texts.items() if name in text}
     return max(filter(shown.get, shown), key=shown.__getitem__, default=None)
 
 
-def _name(page_class: PageClass, lesson: Lesson) -> str:
-    given = (each for attribute in page_class.likely_name for each in lesson.values.get(attribute.name, ()))
-    return value_key(lesson.name or next(given, ""))
+def _name(page_class: PageClass, user_example: UserExample) -> str:
+    given = (each for attribute in page_class.likely_name for each in user_example.values.get(attribute.name, ()))
+    return value_key(user_example.name or next(given, ""))
 
 
-def _listing_taught(page_class: PageClass, pages: SitePages, sources: Sources, lesson: Lesson) -> Listing | None:
+def _listing_taught(
+    page_class: PageClass, pages: SitePages, inputs: SiteInputs, user_example: UserExample
+) -> Listing | None:
     """The listing of a lesson's page, if the lesson is of one of its records and not of the page."""
-    page, name = pages.page(lesson.url), _name(page_class, lesson)
-    if not page or (not name and lesson.url not in sources.seeds):
+    page, name = pages.page(user_example.url), _name(page_class, user_example)
+    if not page or (not name and user_example.url not in inputs.seeds):
         return None
     if name and any(name in value_key(text) for text in page.texts("//title | (//h1)[1][count(//h1) < 3]")):
         return None
     listing = page.findings.once(main_listing)
     is_list = listing and listing.share >= LEAST_SHARE and len(listing.records) > 2
-    return listing if listing and is_list and record_taught(page_class, lesson, listing.records) else None
+    return listing if listing and is_list and record_taught(page_class, user_example, listing.records) else None
 
 
-def _listings_from(page_class: PageClass, pages: SitePages, seed: Scope) -> list[Listing]:
+def _listings_from(page_class: PageClass, pages: SitePages, seed: Fragment) -> list[Listing]:
     """The seed's own, or else those of the pages that it links to by the class's name."""
     if listing := seed_listing(seed.findings, page_class):
         return [listing]
@@ -124,15 +126,15 @@ def _below_categories(pages: SitePages, found: PagedList) -> PagedList:
     return below if next(pages.shuffled(below.links), None) else found
 
 
-def _behind_forms(page_class: PageClass, pages: SitePages, sources: Sources) -> list[PagedList]:
-    answers = islice(pages.shuffled(sources.answers), 5 * MOST_TRIED)
+def _behind_forms(page_class: PageClass, pages: SitePages, inputs: SiteInputs) -> list[PagedList]:
+    answers = islice(pages.shuffled(inputs.answers), 5 * MOST_TRIED)
     listings = [each for page in answers if (each := page.findings.once(main_listing)) and each.share >= LEAST_SHARE]
-    seeds = list(filter(None, map(pages.page, sources.seeds if sources.answers or sources.results else ())))
-    named = any(is_named(each.findings, page_class, usual_patterns(sources.results)) for each in seeds)
-    doubtful = not named and (sources.shared or all("/" not in address(each.url) for each in seeds))
+    seeds = list(filter(None, map(pages.page, inputs.seeds if inputs.answers or inputs.results else ())))
+    named = any(is_named(each.findings, page_class, usual_patterns(inputs.results)) for each in seeds)
+    doubtful = not named and (inputs.shared or all("/" not in address(each.url) for each in seeds))
     found = PagedList(_commonest(listings), named, doubtful)
-    _walk(pages, found, sorted(sources.answers) if listings else ())
-    found.links = found.links or dict.fromkeys(sorted(sources.results), "")  # answers that say noindex are not stored
+    _walk(pages, found, sorted(inputs.answers) if listings else ())
+    found.links = found.links or dict.fromkeys(sorted(inputs.results), "")  # answers that say noindex are not stored
     return [found] if found.urls or found.links else []
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from webclass.knowledge import Ontology
 from webclass.reading import RawPage, Unreadable, read
-from webclass.sites.wrappers.selection import Scope, page_scope
+from webclass.sites.wrappers.selection import Fragment, page_fragment
 from webclass.values.findings import Findings
 
 EARLIER_VERSIONS = 3
@@ -17,9 +17,9 @@ class SitePages:
     def __init__(self, ontology: Ontology, site: str, urls: Sequence[str], versions: Versions) -> None:
         """`versions` gives those of the page that a URL leads to, the newest first."""
         self.ontology, self.site, self.urls, self._versions = ontology, site, urls, versions
-        self._kept: dict[str, Scope | None] = {}
+        self._kept: dict[str, Fragment | None] = {}
 
-    def page(self, url: str, keep: bool = True) -> Scope | None:
+    def page(self, url: str, keep: bool = True) -> Fragment | None:
         """None unless it is stored, and is HTML. A page that is kept is the same object each time."""
         raw = None if url in self._kept else next(iter(self._versions(url)), None)
         url = raw.url if raw else url
@@ -31,17 +31,17 @@ class SitePages:
     def is_revised(self, url: str) -> bool:
         return len(self._versions(url)) > 1
 
-    def earlier(self, url: str) -> Iterator[Scope]:
+    def earlier(self, url: str) -> Iterator[Fragment]:
         return filter(None, map(self._read, self._versions(url)[1 : 1 + EARLIER_VERSIONS]))
 
-    def shuffled(self, urls: Iterable[str]) -> Iterator[Scope]:
+    def shuffled(self, urls: Iterable[str]) -> Iterator[Fragment]:
         """In an order that new pages hardly change."""
         return filter(None, map(self.page, sorted(urls, key=lambda url: zlib.crc32(url.encode(errors="replace")))))
 
-    def _read(self, raw: RawPage | None) -> Scope | None:
+    def _read(self, raw: RawPage | None) -> Fragment | None:
         try:
             document = read(raw) if raw else None
         except Unreadable:
             return None
         is_html = document and document.tree and not document.refresh
-        return Findings(document, self.ontology).once(page_scope) if document and is_html else None
+        return Findings(document, self.ontology).once(page_fragment) if document and is_html else None

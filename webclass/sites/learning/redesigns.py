@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain, islice
 
+from webclass.sites.columns import Column
 from webclass.sites.groups import Group
 from webclass.sites.learning.from_examples import example_of, taught_slots
 from webclass.sites.learning.pages import SitePages
 from webclass.sites.learning.template import Template
-from webclass.sites.meanings import Column
 from webclass.sites.slots import USUAL, Slot
-from webclass.sites.wrappers.applying import Wrapped
-from webclass.sites.wrappers.selection import Scope, Selection
+from webclass.sites.wrappers.applying import WrapperResults
+from webclass.sites.wrappers.selection import Fragment, Selection
 from webclass.urls import address
 
 MOST_COMPARED = 12  # pages
@@ -39,20 +39,20 @@ def found_attributes(group: Group, pages: SitePages, sought: set[str]) -> set[st
     return sought.intersection(chain(on_pages, on_lists)) if sought else set()
 
 
-def _revised(group: Group, pages: SitePages) -> list[Scope]:
+def _revised(group: Group, pages: SitePages) -> list[Fragment]:
     members = (url for url in pages.urls if group.has_pattern(url) and address(url) not in group.lists)
     return list(islice(pages.shuffled(filter(pages.is_revised, members)), MOST_COMPARED))
 
 
-def _lists(group: Group, pages: SitePages) -> list[Scope]:
+def _lists(group: Group, pages: SitePages) -> list[Fragment]:
     has_slots = any(each.records for each in group.wrappers)
     return list(
         islice(pages.shuffled(url for url in pages.urls if has_slots and address(url) in group.lists), MOST_COMPARED)
     )
 
 
-def _found(group: Group, page: Scope, in_records: bool) -> set[str]:
-    wrapped = Wrapped(page.findings, [each for each in group.wrappers if bool(each.records) is in_records])
+def _found(group: Group, page: Fragment, in_records: bool) -> set[str]:
+    wrapped = WrapperResults(page.findings, [each for each in group.wrappers if bool(each.records) is in_records])
     return {each.attribute for each, matched in wrapped.matched.items() if matched}
 
 

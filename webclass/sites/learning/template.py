@@ -8,13 +8,13 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 from webclass.knowledge import Ontology
-from webclass.sites.fields import LONGEST_LABEL, Field, fields_of
-from webclass.sites.meanings import Column, meanings_of, name_key
+from webclass.sites.columns import Column, column_vocabulary, name_key
+from webclass.sites.fields import LONGEST_LABEL, PageField, fields_of
 from webclass.sites.slots import USUAL, Slot
-from webclass.sites.wrappers.selection import Scope
+from webclass.sites.wrappers.selection import Fragment
 
 
-class Evidence(IntEnum):
+class SlotEvidence(IntEnum):
     """Why a slot is taken for a column, the best reason first."""
 
     EXAMPLE = 0
@@ -34,17 +34,19 @@ class Evidence(IntEnum):
         return self.name.lower().replace("_", " ")
 
 
-class Placed(NamedTuple):
-    evidence: Evidence
+class AssignedSlot(NamedTuple):
+    evidence: SlotEvidence
     slot: Slot
 
     @property
     def is_sporadic(self) -> bool:
         """A label that few pages have is their authors', not the template's."""
-        return self.slot.coverage < USUAL / 2 or self.evidence is Evidence.MENTION
+        return self.slot.coverage < USUAL / 2 or self.evidence is SlotEvidence.MENTION
 
 
-Placing = dict[Column, list[Placed]]  # of a column's slots, a later one fills the pages that the earlier ones miss
+Assignment = dict[
+    Column, list[AssignedSlot]
+]  # of a column's slots, a later one fills the pages that the earlier ones miss
 
 
 class Template:
@@ -52,37 +54,39 @@ class Template:
         self,
         ontology: Ontology,
         columns: Sequence[Column],
-        sample: Sequence[Scope],
-        is_sibling: Callable[[Scope, str], bool] = lambda scope, href: False,
+        sample: Sequence[Fragment],
+        is_sibling: Callable[[Fragment, str], bool] = lambda fragment, href: False,
     ) -> None:
         """`is_sibling` tells whether a link on a page leads to another page of the group."""
         self.ontology, self.columns, self.sample, self._is_sibling = ontology, columns, sample, is_sibling
-        self.meanings = meanings_of(ontology)
+        self.vocabulary = column_vocabulary(ontology)
         self.column_names = frozenset(name for column in columns for name in column.names)
-        self._fields: dict[Scope, list[Field]] = {}
+        self._fields: dict[Fragment, list[PageField]] = {}
 
-    def within(self, sample: Sequence[Scope]) -> Self:
+    def within(self, sample: Sequence[Fragment]) -> Self:
         part = copy(self)
         part.sample = sample
         return part
 
-    def fields(self, scope: Scope) -> list[Field]:
-        if scope not in self._fields:
-            self._fields[scope] = fields_of(
-                scope, self.is_name, self.has_name, lambda href: self._is_sibling(scope, href)
+    def fields(self, fragment: Fragment) -> list[PageField]:
+        if fragment not in self._fields:
+            self._fields[fragment] = fields_of(
+                fragment, self.is_name, self.has_name, lambda href: self._is_sibling(fragment, href)
             )
-        return self._fields[scope]
+        return self._fields[fragment]
 
     def is_name(self, text: str) -> bool:
         """Whether a text is the name of a column, or of any meaning."""
         key = name_key(text) if len(text) <= LONGEST_LABEL else ""
-        return key in self.column_names or self.meanings.knows(key)
+        return key in self.column_names or self.vocabulary.knows(key)
 
     def has_name(self, text: str) -> bool:
         """Whether a text is a name, or has one and stands on so many pages that it is the template's."""
-        return self.is_name(text) or (text in self._own_words and bool(self.meanings.within(text, self.column_names)))
+        return self.is_name(text) or (text in self._own_words and bool(self.vocabulary.within(text, self.column_names)))
 
     @cached_property
     def _own_words(self) -> set[str]:
-        texts = Counter(text for scope in self.sample for text in set(scope.texts("//body//text()[normalize-space()]")))
+        texts = Counter(
+            text for fragment in self.sample for text in set(fragment.texts("//body//text()[normalize-space()]"))
+        )
         return {text for text, count in texts.items() if len(text) <= LONGEST_LABEL and count >= len(self.sample) / 2}

@@ -8,7 +8,7 @@ from webclass.reading.addresses import absolute
 from webclass.reading.html import base_of
 from webclass.reading.limits import MAX_RECORDS
 from webclass.sites.listings import records_of
-from webclass.sites.wrappers.selection import Scope, page_scope
+from webclass.sites.wrappers.selection import Fragment, page_fragment
 from webclass.sites.wrappers.wrapper import TAUGHT, WRITTEN, Wrapper
 from webclass.values.findings import Candidate, Findings
 from webclass.values.locating import NOWHERE, locate
@@ -19,7 +19,7 @@ LIKELY = 0.85  # of one that was learned from names
 Values = dict[str, list[Candidate]]  # by attribute
 
 
-class Wrapped:
+class WrapperResults:
     """What some wrappers find on one page. Of an attribute's wrappers, the first that matches counts."""
 
     def __init__(self, findings: Findings, wrappers: Sequence[Wrapper]) -> None:
@@ -34,7 +34,7 @@ class Wrapped:
             if records:
                 self.records[name] += self._listed(own)
             else:
-                self.values[name] = self._read(own, findings.once(page_scope), 0)
+                self.values[name] = self._read(own, findings.once(page_fragment), 0)
 
     def _listed(self, wrappers: list[Wrapper]) -> Iterator[Values]:
         attributes = {each.attribute for each in wrappers}
@@ -47,32 +47,34 @@ class Wrapped:
                 reached = max(reached, *(each[0].end for each in values.values()))
                 yield values | ({"url": [Candidate(record.link, *NOWHERE, SURE)]} if record.link else {})
 
-    def _records(self, wrapper: Wrapper) -> list[Scope]:
+    def _records(self, wrapper: Wrapper) -> list[Fragment]:
         findings, document = self._findings, self._findings.document
         if wrapper.each_record:
             return records_of(findings, wrapper.each_record)
-        base, scopes = base_of(document.url, document.tree), []
-        for record in document.up_to(MAX_RECORDS, "records", findings.once(page_scope).tree.xpath(wrapper.in_each)):
+        base, fragments = base_of(document.url, document.tree), []
+        for record in document.up_to(MAX_RECORDS, "records", findings.once(page_fragment).tree.xpath(wrapper.in_each)):
             url = absolute(base, record.css("a::attr(href)").get(""))
-            scopes.append(
-                Scope(findings, record, link=url if url and url.startswith("http") and url != document.url else None)
+            fragments.append(
+                Fragment(findings, record, link=url if url and url.startswith("http") and url != document.url else None)
             )
-        return scopes
+        return fragments
 
-    def _read(self, wrappers: list[Wrapper], scope: Scope, start: int) -> Values:
+    def _read(self, wrappers: list[Wrapper], fragment: Fragment, start: int) -> Values:
         values: Values = {}
         for wrapper in wrappers:
             attribute = self._findings.ontology.classes[wrapper.page_class].attributes[wrapper.attribute]
-            if found := list(self._candidates(wrapper, attribute, scope, start)):
+            if found := list(self._candidates(wrapper, attribute, fragment, start)):
                 self.matched[wrapper] = True
                 values.setdefault(attribute.name, found)
         return values
 
-    def _candidates(self, wrapper: Wrapper, attribute: Attribute, scope: Scope, start: int) -> Iterator[Candidate]:
+    def _candidates(
+        self, wrapper: Wrapper, attribute: Attribute, fragment: Fragment, start: int
+    ) -> Iterator[Candidate]:
         document = self._findings.document
         source = "wrapper" if wrapper.evidence == WRITTEN else f"slot learned from its {wrapper.evidence}:"
         reasons = (f"{source} {wrapper.shown}",)
-        for value, text in wrapper.selection.select(scope, attribute):
+        for value, text in wrapper.selection.select(fragment, attribute):
             span = attribute.datatype is not Datatype.URL and locate(document, text, start)
             yield Candidate(
                 value, *(span or NOWHERE), SURE if wrapper.evidence in (WRITTEN, TAUGHT) else LIKELY, reasons

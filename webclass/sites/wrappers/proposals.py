@@ -5,7 +5,15 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from webclass.sites.fields import BETWEEN_ENTRIES, COUNTED, LONGEST_LABEL, LONGEST_LINE, SHOWN_TEXT, Field, icon_before
+from webclass.sites.fields import (
+    BETWEEN_ENTRIES,
+    COUNTED,
+    LONGEST_LABEL,
+    LONGEST_LINE,
+    SHOWN_TEXT,
+    PageField,
+    icon_before,
+)
 from webclass.sites.listings import is_chrome, stable_classes
 from webclass.sites.wrappers.selection import COLUMN_HEADING, Selection, text_of
 from webclass.values.amounts import NUMBER
@@ -20,7 +28,7 @@ MAX_ANCESTORS = 5
 EMBEDDED_COST = 0.5
 
 
-def proposals(field: Field, many: bool = False) -> Iterator[tuple[Selection, float]]:
+def proposals(field: PageField, many: bool = False) -> Iterator[tuple[Selection, float]]:
     """With `many`, other pages may have several values where this one has one."""
     keeps = [(keep, cost + many * bool(keep)) for keep, cost in _keeps(field.text, field.value)]
     keeps += [(_entries(field), 0.9)] if many else []
@@ -78,7 +86,7 @@ def _tests(node: Any) -> Iterator[Costed]:
     yield "", 0.5 if node.tag in ("h1", "title") else 3.0
 
 
-def _labelled(field: Field) -> Iterator[Costed]:
+def _labelled(field: PageField) -> Iterator[Costed]:
     """By the words before the value, which stay when rows are added above it."""
     element, step, tag = field.element, field.step, _tag(field.element)
     if "@" in step:
@@ -113,7 +121,7 @@ def _labelled(field: Field) -> Iterator[Costed]:
             return
 
 
-def _after_icon(field: Field) -> Iterator[Costed]:
+def _after_icon(field: PageField) -> Iterator[Costed]:
     if "@" in field.step:
         return
     (start,) = field.element.xpath(f".{field.step}" if field.step else f"descendant::{SHOWN_TEXT}[1]") or [None]
@@ -155,7 +163,7 @@ def _keeps(text: str, value: str) -> Iterator[Costed]:
             yield f"{start} ?({kept}) ?{end}", start_cost + end_cost + in_prose
 
 
-def _entries(field: Field) -> str:
+def _entries(field: PageField) -> str:
     """The pattern of each entry in a line such as "Authors: A, B and C"."""
     prefix = field.text.partition(field.value)[0]
     label = prefix[: prefix.find(":") + 1] or field.label * prefix.startswith(field.label)

@@ -22,7 +22,7 @@ LABEL = re.compile(rf'(?:normalize-space\(\)(?:=|, )|@{COLUMN_HEADING}=)"([^"]+)
 
 
 @dataclass(eq=False)
-class Scope:
+class Fragment:
     """What is selected from: a whole page or one of its records."""
 
     findings: Findings  # of the page
@@ -69,12 +69,12 @@ class Selection:
         """The words of the page by which it finds its place, if it does."""
         return found[1] if (found := LABEL.search(self.xpath)) else ""
 
-    def texts(self, scope: Scope) -> list[str]:
+    def texts(self, fragment: Fragment) -> list[str]:
         kind, _, path = self.embedded.partition(".")
-        items = [item for item in scope.embedded if kind in values_at(item, "@type")] if kind else []
+        items = [item for item in fragment.embedded if kind in values_at(item, "@type")] if kind else []
         if self.xpath:
             texts = list(
-                scope.findings.document.up_to(MAX_RECORDS, "matches", scope.texts(self.xpath, MAX_RECORDS + 1))
+                fragment.findings.document.up_to(MAX_RECORDS, "matches", fragment.texts(self.xpath, MAX_RECORDS + 1))
             )
         else:
             texts = [text for item in items for text in values_at(item, path)]
@@ -83,17 +83,17 @@ class Selection:
             texts = [match[min(keep.groups, 1)] or "" for text in texts for match in keep.finditer(text)]
         return [stripped for text in texts if (stripped := text.strip())]
 
-    def select(self, scope: Scope, attribute: Attribute) -> list[Selected]:
+    def select(self, fragment: Fragment, attribute: Attribute) -> list[Selected]:
         """The texts that are values of the attribute's type: all of them if it has many, else the first."""
-        selected, ontology = [], scope.findings.ontology
-        for whole in self.texts(scope):
+        selected, ontology = [], fragment.findings.ontology
+        for whole in self.texts(fragment):
             text = value_in(ontology, self.finds, whole) if self.finds else whole
             if self.holds == "person" and any(map(str.isdigit, whole)):  # a name has run into a date, say
                 text = value_in(ontology, self.holds, whole)
             if (
                 text
                 and could_be(ontology, self.holds, text)
-                and (value := typed(scope.findings, attribute, ordered(text, self.day_first))) is not None
+                and (value := typed(fragment.findings, attribute, ordered(text, self.day_first))) is not None
             ):
                 selected.append(Selected(value, text))
                 if not attribute.many:
@@ -115,7 +115,7 @@ def ordered(text: str, day_first: bool | None) -> str:
     return text if day_first is None else YEAR_LAST.sub(year_first, text)
 
 
-def page_scope(findings: Findings) -> Scope:
+def page_fragment(findings: Findings) -> Fragment:
     """An HTML page with the tree that a browser builds, so that a path copied from its inspector works.
 
     Ask through `findings.once`. A cell under a row of headings gets its own heading as `data-label`.
@@ -130,7 +130,7 @@ def page_scope(findings: Findings) -> Scope:
                 for heading, cell in zip(header, row, strict=False) if len(row) == len(header) else ():
                     if cell.tag in ("td", "th"):
                         cell.set(COLUMN_HEADING, text_of(heading)[:100])
-    return Scope(findings, tree, findings.document.embedded)
+    return Fragment(findings, tree, findings.document.embedded)
 
 
 def _is_header(row: Any) -> bool:

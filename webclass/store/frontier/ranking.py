@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from webclass.classify.verdict import Verdict
 from webclass.hints.hint import Hint
-from webclass.hints.scoring import READ_KINDS, LinkScorer, Record, is_right
+from webclass.hints.scoring import READ_KINDS, HitCounts, LinkScorer, is_right
 from webclass.store.database.statements import upsert
 from webclass.store.tables.ranking import link_weights, rules
 
@@ -48,7 +48,7 @@ class Ranking:
         """Learn from hints, each with its sender's class and the verdict on the page that it led to."""
         if self._judged >= self._reload_at:
             self._load(connection)
-        counts: dict[tuple[str, str, str], Record] = defaultdict(Record)
+        counts: dict[tuple[str, str, str], HitCounts] = defaultdict(HitCounts)
         changes: dict[tuple[str, int], float] = defaultdict(float)
         for hint, sender, verdict in judged:
             if verdict.kind in READ_KINDS:

@@ -13,12 +13,12 @@ REACH = 200
 
 
 @dataclass(frozen=True)
-class _Options:
+class _EmailOptions:
     cue: Phrases = frozenset()
 
 
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
-    cues, found = attribute.node.read(_Options).cue, findings.once(addresses)
+    cues, found = attribute.node.read(_EmailOptions).cue, findings.once(addresses)
     alone = len({address.text for address in found}) == 1
     details = track_details(findings, attribute) if found else {}
     for order, address in enumerate(found[:20]):

@@ -15,7 +15,7 @@ MOST_CUES = 30
 
 
 @dataclass(frozen=True)
-class _Options:
+class _LinkOptions:
     address: tuple[str, ...] = ()
 
 
@@ -26,7 +26,7 @@ def find(findings: Findings, attribute: Attribute) -> list[Candidate]:
 
 
 def _links(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
-    document, patterns = findings.document, attribute.node.read(_Options).address
+    document, patterns = findings.document, attribute.node.read(_LinkOptions).address
     if patterns:
         written = [(each[0], *each.span()) for each in WRITTEN_ADDRESS.finditer(document.text)]
         addresses = [*((link.url, link.start, link.end) for link in document.links), *written]

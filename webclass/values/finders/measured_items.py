@@ -26,7 +26,7 @@ LEAD = 14  # lines between a heading and its list: buttons for servings and unit
 
 
 @dataclass(slots=True)
-class _Entry:
+class _ListItem:
     first: Block
     last: Block
     holder: Element  # the item or row, if there is one
@@ -69,9 +69,9 @@ class _Lists:
         rivals = phrases_of(attribute, "wc:notUnder")
         self._rivals = {index for index in lines_with(findings, rivals) if len(document.blocks[index].text) < 25}
 
-    def joined(self) -> Iterator[list[_Entry]]:
+    def joined(self) -> Iterator[list[_ListItem]]:
         """Runs of like entries, with the parts that subheadings keep apart joined again."""
-        whole: list[_Entry] = []
+        whole: list[_ListItem] = []
         for _, alike in groupby(self._entries(), key=_shape):
             part = self._trimmed(list(alike))
             if not part:
@@ -85,7 +85,7 @@ class _Lists:
                 whole = part
         yield whole
 
-    def weight(self, entries: list[_Entry]) -> float:
+    def weight(self, entries: list[_ListItem]) -> float:
         if not entries:
             return 0.0
         amounts = sum(entry.measure for entry in entries)
@@ -94,18 +94,18 @@ class _Lists:
             max(amounts - wordy, 0.0) * (0.5 + 0.5 * amounts / len(entries)) * (3 if self.is_announced(entries) else 1)
         )
 
-    def is_announced(self, entries: list[_Entry]) -> bool:
+    def is_announced(self, entries: list[_ListItem]) -> bool:
         first = entries[0].first.index
         above = next(
             (index for index in range(first - 1, first - LEAD, -1) if index in self._headings | self._rivals), None
         )
         return above in self._headings or self._is_named(entries[0])
 
-    def _is_named(self, entry: _Entry) -> bool:
+    def _is_named(self, entry: _ListItem) -> bool:
         """Whether the markup's own class names say what the entry is."""
         return any(stem in each.names for each in _ancestors(entry.first.element) for stem in self._stems)
 
-    def _continues(self, whole: list[_Entry], part: list[_Entry]) -> bool:
+    def _continues(self, whole: list[_ListItem], part: list[_ListItem]) -> bool:
         gap = range(whole[-1].last.index + 1, part[0].first.index)
         if len(gap) > LONGEST_GAP or not self._rivals.isdisjoint(gap) or _style(whole[-1]) != _style(part[0]):
             return False
@@ -115,7 +115,7 @@ class _Lists:
             return False
         return _is_measured(part) or (part[0].holder.tag == "li" and self._is_named(part[0]))
 
-    def _trimmed(self, part: list[_Entry]) -> list[_Entry]:
+    def _trimmed(self, part: list[_ListItem]) -> list[_ListItem]:
         """Lines that are not marked up as a list run on into the prose around them."""
         if part[0].holder.tag == "li":
             return part
@@ -127,7 +127,7 @@ class _Lists:
             end += 1
         return part[measured[0] : end]
 
-    def _entries(self) -> Iterator[_Entry]:
+    def _entries(self) -> Iterator[_ListItem]:
         document = self._document
         for entry in _merged(document):
             text = document.text[entry.first.start : entry.last.end].replace("\n", " ")
@@ -137,7 +137,7 @@ class _Lists:
                 not entry.measure and entry.first is entry.last and is_label(document, entry.first)
             )
             if len(text) > LONGEST_ENTRY and entry.holder.tag != "li":
-                yield _Entry(entry.first, entry.last, Element("", "", None, Region.MAIN))
+                yield _ListItem(entry.first, entry.last, Element("", "", None, Region.MAIN))
             elif entry.measure or not (
                 len(text) < 2 or is_subheading or (len(text) < 16 and BARE_AMOUNT.fullmatch(text))
             ):
@@ -154,9 +154,9 @@ class _Lists:
         return 0.6 if unit in self._units and len(text) < 70 and ":" not in text else 0.0
 
 
-def _merged(document: Document) -> list[_Entry]:
+def _merged(document: Document) -> list[_ListItem]:
     """One entry for the lines of an item or a row."""
-    entries: list[_Entry] = []
+    entries: list[_ListItem] = []
     rows = _drawn_rows(document)
     for block in document.blocks:
         if block.region in (Region.NAV, Region.FOOTER, Region.TITLE):
@@ -167,7 +167,7 @@ def _merged(document: Document) -> list[_Entry]:
         if last and same and block.index - last.first.index < MOST_CELLS and not last.first.level:
             last.last = block
         else:
-            entries.append(_Entry(block, block, holder))
+            entries.append(_ListItem(block, block, holder))
     return entries
 
 
@@ -207,19 +207,19 @@ def _holder(element: Element, rows: set[int]) -> Element:
     return next(marked, None) or next((each for each in around if id(each) in rows), element)
 
 
-def _style(entry: _Entry) -> Hashable:
+def _style(entry: _ListItem) -> Hashable:
     holder = entry.holder
     return holder.tag, holder.names.partition(" ")[0].rstrip("0123456789") if holder.tag == "div" else ""
 
 
-def _shape(entry: _Entry) -> Hashable:
+def _shape(entry: _ListItem) -> Hashable:
     holder = entry.holder
     return _style(entry), id(holder.parent) if holder.tag in ("li", "tr") else entry.first.heading
 
 
-def _is_sentence(entry: _Entry) -> bool:
+def _is_sentence(entry: _ListItem) -> bool:
     return len(entry.text) > 130 or (len(entry.text) > 60 and entry.text.endswith("."))
 
 
-def _is_measured(part: list[_Entry]) -> bool:
+def _is_measured(part: list[_ListItem]) -> bool:
     return sum(bool(entry.measure) for entry in part) >= 0.34 * len(part)

@@ -16,14 +16,14 @@ NAME_END = re.compile(r" [-–—|(]|[,;:] ")
 
 
 @dataclass(frozen=True)
-class _Options:
+class _MentionOptions:
     cue: Phrases = frozenset()
     under: Phrases = frozenset()
     not_under: Phrases = frozenset()
 
 
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
-    document, options = findings.document, attribute.node.read(_Options)
+    document, options = findings.document, attribute.node.read(_MentionOptions)
     for cue in findings.matches(options.cue):
         if document.block_at(cue.start).region is not Region.NAV:
             yield from _beside(findings, cue, attribute.many)

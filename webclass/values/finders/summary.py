@@ -12,12 +12,12 @@ SHORTEST, LONGEST = 100, 1500
 
 
 @dataclass(frozen=True)
-class _Options:
+class _SummaryOptions:
     under: Phrases = frozenset()
 
 
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
-    document, headings = findings.document, lines_with(findings, attribute.node.read(_Options).under)
+    document, headings = findings.document, lines_with(findings, attribute.node.read(_SummaryOptions).under)
     unwanted = lines_saying(findings, "SmallPrint")
     paragraphs = [
         line

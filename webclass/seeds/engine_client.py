@@ -24,15 +24,15 @@ from webclass.seeds.queries import filled
 TIMEOUT = 30
 
 
-class Result(NamedTuple):
+class SearchResult(NamedTuple):
     url: str
     title: str = ""
     snippet: str = ""
 
 
 @dataclass(frozen=True)
-class Answer:
-    results: list[Result]
+class EngineReply:
+    results: list[SearchResult]
     last: bool
 
 
@@ -44,7 +44,7 @@ class EngineError(Exception):
         self.wait = wait
 
 
-async def ask_engine(client: Client, engine: Engine, query: str, page: int, contact: str = "") -> Answer:
+async def ask_engine(client: Client, engine: Engine, query: str, page: int, contact: str = "") -> EngineReply:
     """`page` counts from 0."""
     try:
         response = await client.fetch(_request(engine, query, page, contact))
@@ -77,7 +77,7 @@ def _request(engine: Engine, query: str, page: int, contact: str) -> Request:
     )
 
 
-def _answer(engine: Engine, response: Response, page: int) -> Answer:
+def _answer(engine: Engine, response: Response, page: int) -> EngineReply:
     reply, select = (_xml(response.body), _xpath) if engine.replies_in_xml else (_json(response.body), _jmespath)
     said = _text(select(reply, engine.error_at)) if reply is not None else ""
     if response.status != 200 or said:
@@ -88,14 +88,14 @@ def _answer(engine: Engine, response: Response, page: int) -> Answer:
     records = records if isinstance(records, list) else []
     results = {each.url: each for record in records if (each := _result(engine, record, select))}
     last = not records or bool(select(reply, engine.last_page_if)) or page + 1 >= engine.max_pages
-    return Answer(list(results.values()), last)
+    return EngineReply(list(results.values()), last)
 
 
-def _result(engine: Engine, record: Any, select: Callable[[Any, str], Any]) -> Result | None:
+def _result(engine: Engine, record: Any, select: Callable[[Any, str], Any]) -> SearchResult | None:
     paths = (engine.result_url, engine.result_title, engine.result_snippet)
     address, title, snippet = (_text(select(record, path)) for path in paths)
     url = web_url(address)
-    return Result(url, _without_key(title, engine), snippet) if url and _without_key(url, engine) == url else None
+    return SearchResult(url, _without_key(title, engine), snippet) if url and _without_key(url, engine) == url else None
 
 
 def _refusal(engine: Engine, response: Response, said: str) -> EngineError:

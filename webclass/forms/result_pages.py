@@ -33,7 +33,7 @@ class ResultPage:
     records: list[int] = field(default_factory=list)  # a hash of each, if they were asked for
 
 
-def read_answer(
+def read_result_page(
     raw: RawPage | None,
     form: Form,
     ontology: Ontology,

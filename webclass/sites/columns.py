@@ -23,7 +23,7 @@ PLAIN_TYPES = {*KINDS_OF_TYPES, "Text", "Items", "Number", "Link", "Flag", "Ment
 
 
 @dataclass(frozen=True)
-class Meaning:
+class ColumnSynonyms:
     node: Node
     called: tuple[str, ...]
     marked_as: tuple[str, ...] = ()
@@ -66,14 +66,14 @@ def name_words(name: str) -> list[str]:
     return [word[:-1] if len(word) > 5 and word.endswith("s") else word for word in found]
 
 
-class Meanings:
-    """Get it from `meanings_of`."""
+class ColumnVocabulary:
+    """Get it from `column_vocabulary`."""
 
     def __init__(self, ontology: Ontology) -> None:
         self._fillers = word_list(ontology, "NameFiller")
-        self._by_name: dict[str, list[Meaning]] = defaultdict(list)
+        self._by_name: dict[str, list[ColumnSynonyms]] = defaultdict(list)
         self._marks: set[str] = set()
-        for meaning in ontology.every("wc:Meaning", Meaning):
+        for meaning in ontology.every("wc:Meaning", ColumnSynonyms):
             for name in _keys(meaning.called):
                 self._by_name[name].append(meaning)
             self._marks |= _keys(meaning.marked_as)
@@ -85,10 +85,10 @@ class Meanings:
     def knows(self, key: str) -> bool:
         return key in self._by_name
 
-    def column(self, page_class: PageClass, attribute: Attribute, lent: Iterable[str] = ()) -> Column:
-        """`lent` are names under which taught sites show the attribute."""
+    def column(self, page_class: PageClass, attribute: Attribute, known_labels: Iterable[str] = ()) -> Column:
+        """`known_labels` are names under which taught sites show the attribute."""
         cues = (*attribute.node.all("wc:cue"), *attribute.node.all("wc:under"), *attribute.node.all("wc:knownAs"))
-        own = {name_key(each) for each in (attribute.name, attribute.label, *cues, *lent)}
+        own = {name_key(each) for each in (attribute.name, attribute.label, *cues, *known_labels)}
         kind = KINDS_OF_TYPES.get(attribute.value_type, "")
         if not kind and attribute.datatype in (Datatype.INTEGER, Datatype.NUMBER):
             kind = "number"
@@ -99,7 +99,7 @@ class Meanings:
             return Column(attribute, kind, frozenset(own), frozenset(), frozenset(), unlabelled=False)
         if kind == "number" and meaning.holds in ("money", "year"):
             kind = meaning.holds
-        related = [each.read(Meaning) for each in meaning.or_else]
+        related = [each.read(ColumnSynonyms) for each in meaning.or_else]
         return Column(
             attribute,
             kind or meaning.holds,
@@ -112,7 +112,7 @@ class Meanings:
             _cue((attribute.label, *cues, *meaning.called)) if (kind or meaning.holds) in CUED_KINDS else None,
         )
 
-    def of_column(self, class_name: str, name: str, kind: str = "") -> Meaning | None:
+    def of_column(self, class_name: str, name: str, kind: str = "") -> ColumnSynonyms | None:
         """The meaning that a column is named for, with or without its class's name: job_title is a title."""
         parts = name_words(name)
         own = [word for word in parts if word not in name_words(class_name)]
@@ -147,8 +147,8 @@ class Meanings:
 
 
 @lru_cache(maxsize=8)
-def meanings_of(ontology: Ontology) -> Meanings:
-    return Meanings(ontology)
+def column_vocabulary(ontology: Ontology) -> ColumnVocabulary:
+    return ColumnVocabulary(ontology)
 
 
 def _cue(lists: Iterable[str]) -> re.Pattern[str]:
@@ -158,7 +158,7 @@ def _cue(lists: Iterable[str]) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{'|'.join(map(re.escape, longest_first))})\b")
 
 
-def _is_like(one: Meaning, other: Meaning) -> bool:
+def _is_like(one: ColumnSynonyms, other: ColumnSynonyms) -> bool:
     return {one.holds, other.holds} != {"person", "organization"}
 
 

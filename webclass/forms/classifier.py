@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from webclass.forms.model import BUTTONS, CHOSEN, TYPED, Field, Form
+from webclass.forms.model import BUTTONS, CHOSEN, TYPED, Form, FormField
 from webclass.knowledge import Ontology
 from webclass.reading.folding import words
 from webclass.values.lexicon import UNSPACED_FROM
@@ -24,7 +24,7 @@ def tokens(text: str) -> list[str]:
     return words(HUMP.sub(" ", text)).split()
 
 
-class Purposes:
+class FormClassifier:
     def __init__(self, ontology: Ontology) -> None:
         self._ontology = ontology
         self._lookalikes = _pattern(word_list(ontology, "FormNotSearch"))
@@ -68,7 +68,7 @@ class Purposes:
             or any(self._names_other_purpose(each) and not self._says("FormSearch", each) for each in buttons[:1])
         )
 
-    def takes_any_words(self, field: Field) -> bool:
+    def takes_any_words(self, field: FormField) -> bool:
         """Whether it is a box for a query, and not for one attribute."""
         if field.type not in TYPED or self._says("FormFacet", f"{field.name} {field.label[:20]}"):
             return False
@@ -117,8 +117,8 @@ class Purposes:
 
 
 @lru_cache(maxsize=8)
-def purposes_of(ontology: Ontology) -> Purposes:
-    return Purposes(ontology)
+def form_classifier(ontology: Ontology) -> FormClassifier:
+    return FormClassifier(ontology)
 
 
 def _pattern(listed: frozenset[str]) -> re.Pattern[str]:
@@ -128,7 +128,7 @@ def _pattern(listed: frozenset[str]) -> re.Pattern[str]:
     return re.compile(f"{'|'.join(long)}| (?:{'|'.join(starting)})")
 
 
-def _described(field: Field) -> str:
+def _described(field: FormField) -> str:
     return f"{field.name} {field.label} {field.markup}"
 
 

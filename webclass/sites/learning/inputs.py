@@ -8,7 +8,7 @@ from webclass.sites.groups import Group
 
 
 @dataclass(frozen=True)
-class Lesson:
+class UserExample:
     """The values of a label or a correction, for a page or for one record of a list. No values say that it has none."""
 
     url: str
@@ -17,11 +17,11 @@ class Lesson:
 
 
 @dataclass
-class Sources:
+class SiteInputs:
     seeds: list[str] = field(default_factory=list)
     shared: bool = False  # whether the seeds were given to other classes too
     answers: list[str] = field(default_factory=list)  # the pages with which the seeds' search forms answered
     results: list[str] = field(default_factory=list)  # the pages that those led to
-    lessons: list[Lesson] = field(default_factory=list)
-    lent: Mapping[str, Sequence[str]] = field(default_factory=dict)  # what taught sites call each attribute
+    user_examples: list[UserExample] = field(default_factory=list)
+    known_labels: Mapping[str, Sequence[str]] = field(default_factory=dict)  # what taught sites call each attribute
     before: Sequence[Group] = ()  # what was learned from earlier visits

@@ -10,7 +10,7 @@ LONGEST_PHRASE = 4
 
 
 @dataclass(frozen=True)
-class Piece:
+class TaggedPhrase:
     role: str
     tokens: Sequence[Token]
     meaning: Any = None
@@ -20,11 +20,11 @@ class Piece:
         return " ".join(token.text for token in self.tokens).strip(",.?!;:")
 
 
-def pieces_of(words: Sequence[Token], read: Callable[[Sequence[Token]], Piece | None]) -> list[Piece]:
+def tag_phrases(words: Sequence[Token], read: Callable[[Sequence[Token]], TaggedPhrase | None]) -> list[TaggedPhrase]:
     """The longest phrase that `read` knows comes first. A word that begins none has the role w."""
-    pieces: list[Piece] = []
+    tagged: list[TaggedPhrase] = []
     while words:
         found = (read(words[:size]) for size in range(min(LONGEST_PHRASE, len(words)), 0, -1))
-        pieces.append(next(filter(None, found), Piece("w", words[:1])))
-        words = words[len(pieces[-1].tokens) :]
-    return pieces
+        tagged.append(next(filter(None, found), TaggedPhrase("w", words[:1])))
+        words = words[len(tagged[-1].tokens) :]
+    return tagged

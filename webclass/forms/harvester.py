@@ -8,11 +8,11 @@ from typing import Any
 
 from webclass.fetch.posts import AllowedPosts
 from webclass.fetch.setting_reader import SettingReader
-from webclass.forms.answers import main_words, readable
-from webclass.forms.harvest import LIFETIME, USEFUL, Brief, Harvest, Stage, result_hint, submission_hint
-from webclass.forms.memory import commonest_words
+from webclass.forms.harvest import LIFETIME, USEFUL, Harvest, HarvestStage, HarvestTask, result_hint, submission_hint
+from webclass.forms.harvest_state import commonest_words
+from webclass.forms.mapping import field_mapping, form_of, main_box, matcher_for, table_values, why_not_submitted
 from webclass.forms.model import Form
-from webclass.forms.sources import field_mapping, form_of, main_box, matcher_for, obstacle, table_values
+from webclass.forms.result_pages import main_words, readable
 from webclass.hints.hint import Hint
 from webclass.knowledge import PageClass
 from webclass.seeds.queries import class_queries
@@ -32,7 +32,7 @@ CLOCK_SKEW = 60.0  # another worker's commit may carry an earlier time than the 
 
 
 @dataclass(frozen=True)
-class Candidate:
+class FormCandidate:
     form: Form
     page_url: str
     promising: bool  # it is on a seed, or asks for the class's attributes
@@ -48,9 +48,9 @@ class Harvester:
         self._allowance = int(options.number("WEBCLASS_NEW_FORMS", NEW_FORMS))
         self._met: set[str] = set()
         self._since = 0.0
-        self._untried: list[Candidate] = []
-        self._resumed: list[Candidate] = []
-        self._briefs: dict[str, Brief] = {}
+        self._untried: list[FormCandidate] = []
+        self._resumed: list[FormCandidate] = []
+        self._tasks: dict[str, HarvestTask] = {}
         self.busy: set[str] = set()  # forms with a request on its way
 
     def resume(self) -> list[Hint]:
@@ -61,7 +61,7 @@ class Harvester:
                 stale = time.time() > row.started_at + LIFETIME
                 if row.stage in USEFUL or not stale:
                     self._met.add(row.form_id)
-                if row.stage in USEFUL or (row.stage == Stage.PROBING and not stale):
+                if row.stage in USEFUL or (row.stage == HarvestStage.PROBING and not stale):
                     self._resumed += self._candidates(forms.form_row(connection, row.form_id), seed=True)
         return [submission_hint(url, name) for url in submissions] + [result_hint(url, name) for url in results]
 
@@ -72,7 +72,7 @@ class Harvester:
         with self._database.read() as connection:
             met = forms.forms_met(connection, self._page_class.name, self._since) if self._allowance else []
             due = (
-                set(forms.answered_forms(connection, self._page_class.name)) & self._briefs.keys()
+                set(forms.answered_forms(connection, self._page_class.name)) & self._tasks.keys()
                 if self.busy
                 else set()
             )
@@ -82,11 +82,11 @@ class Harvester:
                 self._met.add(row.id)
                 self._untried += self._candidates(row, row.seed)
         for candidate in self._starting(idle):
-            self._briefs[candidate.form.id] = self._brief(candidate)
+            self._tasks[candidate.form.id] = self._task(candidate)
             due.add(candidate.form.id)
         return [hint for form_id in sorted(due) for hint in self._advance(form_id)]
 
-    def _starting(self, idle: bool) -> list[Candidate]:
+    def _starting(self, idle: bool) -> list[FormCandidate]:
         starting, self._resumed = self._resumed, []
         best = max(self._untried, key=lambda each: each.promising, default=None)
         if best and self._allowance and (idle or best.promising):
@@ -97,22 +97,22 @@ class Harvester:
 
     def _advance(self, form_id: str) -> list[Hint]:
         with self._database.write() as connection:
-            harvest = Harvest(connection, self._briefs[form_id], self._ontology)
+            harvest = Harvest(connection, self._tasks[form_id], self._ontology)
             hints = harvest.advance()
-        if harvest.stage in (Stage.PROBING, Stage.HARVESTING):
+        if harvest.stage in (HarvestStage.PROBING, HarvestStage.HARVESTING):
             self.busy.add(form_id)
         else:
             self.busy.discard(form_id)
         return hints
 
-    def _candidates(self, row: Any, seed: bool) -> list[Candidate]:
+    def _candidates(self, row: Any, seed: bool) -> list[FormCandidate]:
         form, ontology = form_of(row), self._ontology
-        if obstacle(form, row.page_url, self._posts, ontology):
+        if why_not_submitted(form, row.page_url, self._posts, ontology):
             return []
         promising = seed or bool(field_mapping(form, self._page_class, {}, matcher_for([form], ontology), ontology))
-        return [Candidate(form, row.page_url, promising)]
+        return [FormCandidate(form, row.page_url, promising)]
 
-    def _brief(self, candidate: Candidate) -> Brief:
+    def _task(self, candidate: FormCandidate) -> HarvestTask:
         form, ontology, page_class = candidate.form, self._ontology, self._page_class
         values = table_values(self._database, page_class)
         mapping = field_mapping(form, page_class, values, matcher_for([form], ontology), ontology)
@@ -124,7 +124,7 @@ class Harvester:
             sorted(word_list(ontology, "FormProbeWords")),
             _commonest_on_page(self._database, candidate.page_url),
         ]
-        return Brief(
+        return HarvestTask(
             form=form,
             page_url=candidate.page_url,
             page_class=page_class.name,

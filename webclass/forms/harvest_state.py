@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, zip_longest
 
-from webclass.forms.answers import ResultPage, count_words
 from webclass.forms.model import Form
+from webclass.forms.result_pages import ResultPage, count_words
 
 BLANK = ""  # stands for the field of the query that leaves every field alone
 MAX_WORDS = 3000
@@ -18,7 +18,7 @@ Query = tuple[str, str]  # a field and its value
 
 
 @dataclass
-class Memory:
+class HarvestState:
     """It is stored as JSON."""
 
     furniture: list[str] = field(default_factory=list)  # addresses linked from the page that found nothing
@@ -36,7 +36,7 @@ class Memory:
         self.records += sorted(new)
         return len(new)
 
-    def believes(self, page: ResultPage) -> bool:
+    def has_real_results(self, page: ResultPage) -> bool:
         """Whether its links are results, and not what a site suggests when it has found nothing."""
         return self.always_denies or not page.denies or bool(page.next_url)
 

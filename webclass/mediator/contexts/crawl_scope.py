@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from webclass.knowledge import Ontology
 from webclass.mediator.contexts.addresses import link_filter
-from webclass.mediator.contexts.steps import blaming, read_context
+from webclass.mediator.contexts.steps import errors_at, read_context
 from webclass.mediator.query import parse
 
 
@@ -26,6 +26,6 @@ def crawl_context(path: str | None, ontology: Ontology) -> CrawlContext:
     seeds = tuple(url.rstrip("*") for step in starts for url in step.arguments)
     depth, query = max((int(step.options.get("hops", 1)) or 1 for step in starts), default=0), ""
     if search := next((step for step in kept if step.test == "search"), None):
-        with blaming(search.file, search.line):
+        with errors_at(search.file, search.line):
             query = parse(search.arguments[0], ontology).words
     return CrawlContext(link_filter(steps, ontology), seeds, depth, query)

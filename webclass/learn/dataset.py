@@ -7,8 +7,8 @@ from webclass.classify.classifier import Classifier
 from webclass.classify.teaching import Label
 from webclass.classify.verdict import Kind
 from webclass.errors import UserError
-from webclass.learn.rankers import Choice, choices_of
-from webclass.learn.training import Lesson
+from webclass.learn.rankers import LabelledCandidates, labelled_candidates
+from webclass.learn.training import LabelledPage
 from webclass.reading import Unreadable, read
 from webclass.store import Database
 from webclass.store.curation.teaching import judged_pages
@@ -22,35 +22,35 @@ SURE = 0.7
 
 
 @dataclass
-class Course:
-    lessons: list[Lesson] = field(default_factory=list)
-    choices: list[Choice] = field(default_factory=list)
+class Dataset:
+    lessons: list[LabelledPage] = field(default_factory=list)
+    choices: list[LabelledCandidates] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)  # labelled pages that are not stored, or cannot be read
     unknown: set[str] = field(default_factory=set)  # labelled classes that the ontology lacks
 
 
-def course_of(database: Database, labels: Iterable[Label], classifier: Classifier) -> Course:
-    course, labels = Course(), list(labels)
+def load_dataset(database: Database, labels: Iterable[Label], classifier: Classifier) -> Dataset:
+    dataset, labels = Dataset(), list(labels)
     if not labels:
         raise UserError("no page is labelled yet: see `webclass label --help`")
     classes = database.ontology.classes
-    course.unknown = {label.page_class for label in labels if label.page_class and label.page_class not in classes}
-    for label, findings in _findings(database, (label for label in labels if label.page_class not in course.unknown)):
+    dataset.unknown = {label.page_class for label in labels if label.page_class and label.page_class not in classes}
+    for label, findings in _findings(database, (label for label in labels if label.page_class not in dataset.unknown)):
         if findings is None:
-            course.missing.append(label.url)
+            dataset.missing.append(label.url)
             continue
-        course.lessons.append(Lesson(classifier.profile(findings), label))
-        course.choices += choices_of(findings, label) if label.values else []
-    if course.unknown and not any(lesson.label.page_class for lesson in course.lessons):
-        raise UserError(f"the labels name the class {', '.join(sorted(course.unknown))}: is WEBCLASS_ONTOLOGY set?")
-    if not course.lessons:
+        dataset.lessons.append(LabelledPage(classifier.profile(findings), label))
+        dataset.choices += labelled_candidates(findings, label) if label.values else []
+    if dataset.unknown and not any(lesson.label.page_class for lesson in dataset.lessons):
+        raise UserError(f"the labels name the class {', '.join(sorted(dataset.unknown))}: is WEBCLASS_ONTOLOGY set?")
+    if not dataset.lessons:
         raise UserError(
-            f"no labelled page is stored: fetch them first, as in `webclass crawl --seeds {course.missing[0]}`"
+            f"no labelled page is stored: fetch them first, as in `webclass crawl --seeds {dataset.missing[0]}`"
         )
-    return course
+    return dataset
 
 
-def background(database: Database, lessons: list[Lesson], untaught: Classifier) -> list[Lesson]:
+def contrast_pages(database: Database, lessons: list[LabelledPage], untaught: Classifier) -> list[LabelledPage]:
     """Stored pages that were judged with certainty, to stand for the side that the labels hardly show.
 
     People label what they want, or only the mistakes, and a model needs to see both sides.
@@ -68,7 +68,7 @@ def background(database: Database, lessons: list[Lesson], untaught: Classifier) 
     sure = [page for page in pages if page.page_class in lacking and page.confidence >= SURE]
     labels = [Label(page.url, Kind(page.kind), page.page_class) for page in sure if address(page.url) not in labelled]
     found = _findings(database, labels[: min(BACKGROUND, 2 * len(lessons) + FEW)])
-    return [Lesson(untaught.profile(findings), label) for label, findings in found if findings]
+    return [LabelledPage(untaught.profile(findings), label) for label, findings in found if findings]
 
 
 def _findings(database: Database, labels: Iterable[Label]) -> Iterator[tuple[Label, Findings | None]]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from webclass.errors import UserError
 from webclass.mediator.api import Mediator
 from webclass.mediator.contexts.addresses import ADDRESS_TESTS, address_test, has_any, part_of
-from webclass.mediator.contexts.steps import Step
+from webclass.mediator.contexts.steps import ContextStep
 from webclass.reading import Region, Unreadable, read
 from webclass.resolve.display import titles_of, worded
 from webclass.store import Connection
@@ -19,23 +19,25 @@ from webclass.store.pages.pages import final_url, stored_page
 from webclass.store.search.index import own_pages, own_texts
 
 if TYPE_CHECKING:
-    from webclass.mediator.contexts.links import Links
+    from webclass.mediator.contexts.links import LinkGraph
 
 BACKGROUND = 1000  # entities that show `like` what is usual
 OTHER = "other"
 
 
-class Judge:
-    def __init__(self, mediator: Mediator, connection: Connection, steps: Sequence[Step], today: date | None) -> None:
+class StepEvaluator:
+    def __init__(
+        self, mediator: Mediator, connection: Connection, steps: Sequence[ContextStep], today: date | None
+    ) -> None:
         self._mediator, self._connection, self._steps, self._today = mediator, connection, steps, today
         self.heads = {head.id: head for head in heads(connection, mediator.ontology.classes)}
 
-    def search(self, step: Step) -> dict[str, float]:
+    def search(self, step: ContextStep) -> dict[str, float]:
         """Relevance by id, best first. A saved query takes its words as typed."""
         found = self._mediator.search(step.arguments[0], today=self._today, mend_spelling=False)
         return {match.id: match.score for match in found.within(self._connection).ordered(found.query.order)}
 
-    def passing(self, step: Step, rows: Sequence[Row]) -> set[str]:
+    def passing(self, step: ContextStep, rows: Sequence[Row]) -> set[str]:
         ids = [row.id for row in rows]
         if step.test in ADDRESS_TESTS:
             test = address_test(step, self._mediator.ontology)
@@ -56,7 +58,7 @@ class Judge:
         reached = self._links.reached(step.test, step.arguments, int(step.options.get("hops", 1)))
         return {each for each, nodes in self._nodes(ids).items() if nodes & reached}
 
-    def measures(self, step: Step, ids: Sequence[str]) -> dict[str, float]:
+    def measures(self, step: ContextStep, ids: Sequence[str]) -> dict[str, float]:
         """From 0 to 1."""
         if step.test == "search":
             scores = self.search(step)
@@ -71,7 +73,7 @@ class Judge:
             scores = self._links.hits(set().union(*own.values()))[step.test == "authorities"]
         return {each: max((scores.get(node, 0) for node in nodes), default=0) for each, nodes in own.items()}
 
-    def groups(self, step: Step, ids: Sequence[str]) -> dict[str, str]:
+    def groups(self, step: ContextStep, ids: Sequence[str]) -> dict[str, str]:
         """Each entity's label."""
         if step.test in ADDRESS_TESTS:
             return {each: part_of(step.test, self.heads[each].url or "") or OTHER for each in ids}
@@ -91,7 +93,7 @@ class Judge:
         named = labels(texts, numbers, self._mediator.ontology) | {-1: OTHER}
         return {each: named[number] or OTHER for each, number in zip(ids, numbers, strict=True)}
 
-    def _likeness(self, step: Step, ids: Sequence[str]) -> dict[str, float]:
+    def _likeness(self, step: ContextStep, ids: Sequence[str]) -> dict[str, float]:
         from webclass.mediator.contexts.texts import likeness
 
         like, unlike = (list(map(self._example, urls)) for urls in (step.arguments, step.unlike))
@@ -115,11 +117,11 @@ class Judge:
         return text
 
     @cached_property
-    def _links(self) -> "Links":
-        from webclass.mediator.contexts.links import Links
+    def _links(self) -> "LinkGraph":
+        from webclass.mediator.contexts.links import LinkGraph
 
         named = [url for step in self._steps if step.test in ("links-to", "near") for url in step.arguments]
-        return Links(self._connection, named)
+        return LinkGraph(self._connection, named)
 
     def _entities(self, ids: Sequence[str]) -> list[dict[str, Any]]:
         return load_entities(self._connection, self._mediator.ontology, ids)

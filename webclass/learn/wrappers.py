@@ -11,9 +11,9 @@ from webclass.errors import UserError
 from webclass.extract.site_reading import MISSES_IN_A_ROW
 from webclass.knowledge import Ontology, PageClass
 from webclass.reading import RawPage
-from webclass.sites.learning.learner import Learner
+from webclass.sites.learning.inputs import SiteInputs, UserExample
+from webclass.sites.learning.learner import SiteLearner
 from webclass.sites.learning.pages import SitePages
-from webclass.sites.learning.sources import Lesson, Sources
 from webclass.sites.wrappers.wrapper import TAUGHT, Wrapper, wrappers_of
 from webclass.urls import address, site_of
 
@@ -23,7 +23,7 @@ PagesOfSite = Callable[[str], Iterable[RawPage]]
 
 
 @dataclass
-class Health:
+class WrapperCheck:
     wrapper: Wrapper
     matched: int = 0
     missed: list[str] = field(default_factory=list)
@@ -40,17 +40,17 @@ def learn_wrappers(
     """For each site and attribute of the labels, whose `pages` are given. More pages of the site help to choose."""
     by_site = defaultdict(list)
     for label in labels:
-        by_site[site_of(label.url)].append(Lesson(label.url, label.values))
+        by_site[site_of(label.url)].append(UserExample(label.url, label.values))
     wrappers = []
-    for site, lessons in by_site.items():
+    for site, user_examples in by_site.items():
         versions = defaultdict(list, {page.url: [page] for page in islice(pages_of(site), MOST_CHECKED)})
-        versions |= {each.url: [pages[each.url]] for each in lessons}
+        versions |= {each.url: [pages[each.url]] for each in user_examples}
         stored = SitePages(ontology, site, list(versions), versions.__getitem__)
-        if unread := next((each.url for each in lessons if not stored.page(each.url)), None):
+        if unread := next((each.url for each in user_examples if not stored.page(each.url)), None):
             raise UserError(f"{unread} is not HTML that can be read, and wrappers select from HTML")
-        group = Learner(page_class, stored, Sources()).taught_group(lessons, None)
+        group = SiteLearner(page_class, stored, SiteInputs()).taught_group(user_examples, None)
         taught = [each for each in (group.wrappers if group else ()) if each.evidence == TAUGHT]
-        for lesson in lessons:
+        for lesson in user_examples:
             if missing := {name for name, given in lesson.values.items() if given} - {
                 each.attribute for each in taught
             }:
@@ -67,7 +67,7 @@ def all_wrappers(analyser: Analyser) -> dict[str, list[Wrapper]]:
     return {site: own for site, own in sorted(by_site.items()) if own}
 
 
-def check_wrappers(analyser: Analyser, pages_of: PagesOfSite) -> list[Health]:
+def check_wrappers(analyser: Analyser, pages_of: PagesOfSite) -> list[WrapperCheck]:
     """A wrapper is broken if it misses one of its examples, or every one of the latest pages of its class."""
     report = []
     for site, wrappers in all_wrappers(analyser).items():
@@ -79,5 +79,7 @@ def check_wrappers(analyser: Analyser, pages_of: PagesOfSite) -> list[Health]:
             missed = [url for url, matched in tried if not matched]
             lately = [matched for _, matched in tried[:MISSES_IN_A_ROW]]
             lost = not set(map(address, missed)).isdisjoint(map(address, wrapper.examples))
-            report.append(Health(wrapper, len(tried) - len(missed), missed, lost or (bool(lately) and not any(lately))))
+            report.append(
+                WrapperCheck(wrapper, len(tried) - len(missed), missed, lost or (bool(lately) and not any(lately)))
+            )
     return report

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from webclass.forms.matching import Match
-from webclass.forms.model import Field, Form
+from webclass.forms.mapping import matcher_for
+from webclass.forms.matching import FieldMatch
+from webclass.forms.model import Form, FormField
 from webclass.forms.profiles import profiler_of
-from webclass.forms.sources import matcher_for
 from webclass.knowledge import Ontology
 
 MIN_SIMILARITY = 0.4
@@ -50,11 +50,11 @@ class FormComparer:
     def _similarity(self, one: Form, other: Form) -> float:
         return 2 * sum(match.belief for match in self._matches(one, other)) / max(len(one.inputs + other.inputs), 1)
 
-    def _matches(self, one: Form, other: Form) -> list[Match]:
+    def _matches(self, one: Form, other: Form) -> list[FieldMatch]:
         return self._matcher.match(self._profiles[one.id], self._profiles[other.id])
 
 
-def _unify(fields: dict[str, Field]) -> UnifiedField:
+def _unify(fields: dict[str, FormField]) -> UnifiedField:
     labels = Counter(each.label for each in fields.values() if each.label) or Counter(
         each.name for each in fields.values()
     )

@@ -12,7 +12,7 @@ from webclass.mediator.lists.syncing import Sync
 from webclass.resolve.spellings import year_in
 from webclass.seeds.engines import chosen_engines
 from webclass.seeds.live import direct_settings
-from webclass.seeds.queries import Wanted
+from webclass.seeds.queries import WantedEntity
 from webclass.seeds.searching import Searcher
 from webclass.store import Database
 from webclass.store.frontier.hosts import add_seed_hosts, origin_of
@@ -25,7 +25,7 @@ PRIORITY = 0.9
 NO_SEED_REACHED = 3
 
 
-def visit(database: Database, sync: Sync, settings: Mapping[str, str], archives: Sequence[str]) -> int:
+def crawl_entries(database: Database, sync: Sync, settings: Mapping[str, str], archives: Sequence[str]) -> int:
     """Gives the exit code of the first crawl, or else of the second if that could not run."""
     if not (links := sync.links()):
         return 0
@@ -59,7 +59,9 @@ def _queue(database: Database, sync: Sync, urls: Sequence[str]) -> None:
         queue.finish()
 
 
-async def _search(database: Database, sync: Sync, wanted: Sequence[Wanted], given: Mapping[str, str]) -> list[str]:
+async def _search(
+    database: Database, sync: Sync, wanted: Sequence[WantedEntity], given: Mapping[str, str]
+) -> list[str]:
     options, urls = SettingReader(settings := direct_settings(given)), []
     client = DirectClient(settings)
     searcher = Searcher(database, client, sync.page_class, chosen_engines(database.ontology, options), options)

@@ -11,7 +11,7 @@ from webclass.store.curation.teaching import label_of
 MOST_SITES = 5
 
 
-def gap_lines(database: Database, classes: Collection[str], sites: Collection[str]) -> list[str]:
+def empty_column_lines(database: Database, classes: Collection[str], sites: Collection[str]) -> list[str]:
     """For the user's own classes among `classes`, on the given sites or else on all that were seeded or taught."""
     gaps = list(_gaps(database, classes, sites))
     more = [f"{len(gaps) - MOST_SITES:,} more sites were learned: see `webclass wrappers`."] * (len(gaps) > MOST_SITES)
