@@ -11,7 +11,7 @@ PUBLIC = corpus.SHARED / "public"
 
 def write_archive(path, pages):
     with path.open("wb") as stream:
-        writer = WARCWriter(stream, gzip=False)
+        writer = WARCWriter(stream, gzip=path.suffix == ".gz")
         for page in pages:
             headers = StatusAndHeaders("200 OK", [("Content-Type", page.content_type)], protocol="HTTP/1.1")
             payload = io.BytesIO(page.body)
