@@ -13,7 +13,7 @@ from webclass.values.findings import Findings
 from webclass.values.names import word_list
 
 ADDRESS = re.compile(r"[a-z0-9][a-z0-9._+'-]{0,63}@(?:[a-z0-9-]+\.)+[a-z]{2,12}")
-OPEN, CLOSE = r"[\[({<*\"'_-]{1,2}", r"[\])}>*\"'_-]{1,2}"
+OPEN, CLOSE = r"[\[({<*\"'_/-]{1,2}", r"[\])}>*\"'_/-]{1,2}"
 SLOT = re.compile(r"[\[{<][a-z]{3,10}[\]}>]\.[\[{<][a-z]{3,10}[\]}>]")  # "{first}.{last}"
 NO_BRACKETS = str.maketrans("", "", "[]{}<>")
 MOST_ADDRESSES = 300

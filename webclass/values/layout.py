@@ -14,7 +14,7 @@ LONGEST_SECTION = 400  # lines
 LONGEST_SENTENCE = 400
 # A stop after an initial or a short title ("Ph.D.", "Prof.", "Dr.") ends no sentence.
 SENTENCE_END = re.compile(
-    r"[.!?](?<![A-Z]\.)(?<!\b[A-Z][a-z]\.)(?<!\b[A-Z][a-z]{2}\.)(?<!Prof\.)(?<!Dept\.) (?=[A-ZÀ-Þ])"
+    r"[.!?](?<![A-Z]\.)(?<!\b[A-Z][a-z]\.)(?<!\b[A-Z][a-z]{2}\.)(?<!Prof\.)(?<!Dept\.) (?=[A-ZÀ-Þ])|。"
 )
 
 

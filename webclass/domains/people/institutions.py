@@ -4,22 +4,27 @@ import re
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
+from html import escape
 
+from webclass.reading import RawPage, read
 from webclass.reading.document import Block, Document, Span
 from webclass.reading.folding import fold, words
 from webclass.values.findings import Findings, Match
 from webclass.values.layout import lines_saying, links_in, matches_in
 from webclass.values.names import UNSPACED, names_of, word_list
+from webclass.values.nearby import said
 
+LOGO_REACH, MOST_LOGOS = 400, 8  # characters from either end of the page
+LOGO = re.compile(r"\blogo\b", re.IGNORECASE)
 MOST_HEADS = 60  # a page's own institution is named early or in the footer
 WORD_BEFORE = re.compile(r"(?<![\w.'’&-])([\w.'’&-]+) $")
 COMPOUND_BEFORE = re.compile(r"\b(?:[A-ZÀ-Þ]\w+-)+$")
 WORD_AFTER = re.compile(r"(?: |(?<=['’]))(?:([dl]['’])|(St\.|[\w&](?:[\w&-]|['’.](?=\w))*))")
-UNSPACED_BEFORE = re.compile(r"(?:(?![是在于的和与为任自])[\u3400-\u9fff\uac00-\ud7a3]){2,8}$")
+UNSPACED_BEFORE = re.compile(r"(?:(?![是在于的和与为任自年月入到至从读])[\u3400-\u9fff\uac00-\ud7a3]){2,8}$")
 CAMPUS_JOINT = re.compile(r", | ?[-–—] ?| \w\w ")
 
 
-class Standing(IntEnum):
+class Level(IntEnum):
     UNIT = 0  # a department or a laboratory
     UNKNOWN = 1  # capitalised words with no head word
     INSTITUTION = 2
@@ -27,18 +32,18 @@ class Standing(IntEnum):
     UNIVERSITY = 4
 
 
-STANDINGS = {  # as features
-    Standing.UNIT: "a department or laboratory",
-    Standing.UNKNOWN: "a name with no head word",
-    Standing.INSTITUTION: "an institution",
-    Standing.KNOWN: "a known employer",
-    Standing.UNIVERSITY: "a university",
+LEVEL_FEATURES = {  # as features
+    Level.UNIT: "a department or laboratory",
+    Level.UNKNOWN: "a name with no head word",
+    Level.INSTITUTION: "an institution",
+    Level.KNOWN: "a known employer",
+    Level.UNIVERSITY: "a university",
 }
 HEADS = {
-    "UniversityWord": Standing.UNIVERSITY,
-    "KnownInstitution": Standing.KNOWN,
-    "InstitutionWord": Standing.INSTITUTION,
-    "UnitWord": Standing.UNIT,
+    "UniversityWord": Level.UNIVERSITY,
+    "KnownInstitution": Level.KNOWN,
+    "InstitutionWord": Level.INSTITUTION,
+    "UnitWord": Level.UNIT,
 }
 
 
@@ -47,7 +52,7 @@ class Institution:
     name: str
     start: int
     end: int
-    standing: Standing
+    level: Level
     line: Block
 
     @property
@@ -63,16 +68,16 @@ def _key(name: str) -> str:
 def institutions(findings: Findings) -> list[Institution]:
     """In page order."""
     found: list[Institution] = []
-    for concept, standing in HEADS.items():
+    for concept, level in HEADS.items():
         heads = findings.matches(findings.ontology.concept(concept))
         for head in heads if len(heads) <= MOST_HEADS else heads[: MOST_HEADS - 10] + heads[-10:]:
-            grown = _grow(findings, head, standing)
+            grown = _grow(findings, head, level)
             if grown is None:
                 continue
             overlaps = [other for other in found if other.start < grown.end and grown.start < other.end]
             # "Broad Institute of MIT" is more than the known name inside it.
             if all(
-                standing is Standing.INSTITUTION and other.standing is Standing.KNOWN and grown.start < other.start
+                level is Level.INSTITUTION and other.level is Level.KNOWN and grown.start < other.start
                 for other in overlaps
             ):
                 found = [other for other in found if other not in overlaps] if overlaps else found
@@ -88,61 +93,63 @@ def proper_name_at(findings: Findings, offset: int) -> Institution | None:
         offset = word.end()
     end = _right_end(findings, offset, line, joined=False)
     start = offset + (document.text[offset : offset + 1] == " ")
-    return Institution(document.text[start:end], start, end, Standing.UNKNOWN, line) if end > start + 1 else None
+    return Institution(document.text[start:end], start, end, Level.UNKNOWN, line) if end > start + 1 else None
 
 
 def as_mention(findings: Findings, institution: Institution) -> dict[str, str]:
     """By the fullest name that the page gives it, with its link unless that covers much more than the name."""
     name = institution.name
-    if institution.standing in (Standing.KNOWN, Standing.UNKNOWN):
-        universities = (each.name for each in findings.once(institutions) if each.standing is Standing.UNIVERSITY)
-        name = next((full for full in universities if name in (_initials(full), full.rpartition(" ")[0])), name)
+    if institution.level in (Level.KNOWN, Level.UNKNOWN):
+        universities = (each.name for each in findings.once(institutions) if each.level is Level.UNIVERSITY)
+        name = next((full for full in universities if name in (initials_of(full), full.rpartition(" ")[0])), name)
     for link in links_in(findings, institution.start, institution.end):
         if link.end - link.start < len(institution.name) + 12:
             return {"name": name, "url": link.url}
     return {"name": name}
 
 
-def _initials(name: str) -> str:
+def initials_of(name: str) -> str:
     return "".join(word[0] for word in name.split() if not word.islower())
 
 
-def fits_domain(findings: Findings, name: str, domain: str) -> bool:
-    """Whether a host name could be the institution's: it holds one of its words, or its initials."""
-    parts = [word for word in name.split() if not word.islower()]
-    initials = fold(_initials(name))
-    labels = set(domain.replace("-", ".").split(".")[:-1]) - word_list(findings.ontology, "SharedHost")
-    distinct = [word for word in words(" ".join(parts)).split() if not word.startswith(("univ", "inst"))]
-    return (len(initials) > 1 and initials in labels) or any(
-        word == label or (len(word) > 4 and (word in label or (len(label) > 2 and word.startswith(label))))
-        for word in distinct
-        for label in labels
-    )
+def in_logos_and_metadata(findings: Findings) -> list[Institution]:
+    """The universities that the page's description or its first and last images name. Their offsets mean nothing."""
+    document = findings.document
+    logos = [alt for at, alt in document.images if min(at, len(document.text) - at) < LOGO_REACH][:MOST_LOGOS]
+    stated = (text for name in ("description", "og:site_name") for text in document.meta.get(name, [])[:1])
+    heads = names_of(findings.ontology).institutions
+    texts = [text[:300] for text in (*stated, *logos) if not text.isascii() or heads & set(words(text).split())]
+    if not texts:
+        return []
+    html = "".join(f"<p>{escape(LOGO.sub('', text))}" for text in texts)
+    hidden = Findings(read(RawPage(document.url, html.encode(), "text/html; charset=utf-8")), findings.ontology)
+    found = (each for each in institutions(hidden) if each.level is Level.UNIVERSITY)
+    return [each for each in found if not said(hidden, "NotPresent", each.line.start, each.start)][:3]
 
 
-def _grow(findings: Findings, head: Match, standing: Standing) -> Institution | None:
+def _grow(findings: Findings, head: Match, level: Level) -> Institution | None:
     text = findings.document.text
     line = findings.document.block_at(head.start)
     if re.match(UNSPACED, head.phrase):
         before = UNSPACED_BEFORE.search(text, max(line.start, head.start - 8), head.start)
-        return before and Institution(text[before.start() : head.end], before.start(), head.end, standing, line)
-    if head.end > line.end or (text[head.start].islower() and standing is not Standing.UNIVERSITY):
+        return before and Institution(text[before.start() : head.end], before.start(), head.end, level, line)
+    if head.end > line.end or (text[head.start].islower() and level is not Level.UNIVERSITY):
         return None
-    if standing is Standing.KNOWN:
+    if level is Level.KNOWN:
         start, end = _known_span(findings, head, line)
     else:
         start = _left_end(findings, head.start, line)
         end = _right_end(findings, head.end, line)
-        if standing is Standing.UNIVERSITY:
+        if level is Level.UNIVERSITY:
             end = _before_unit(findings, head.end, end, named=start < head.start)
         end = _with_campus(findings, start, end, line)
         if text[start:end].partition(", ")[2]:
-            standing = max(standing, Standing.KNOWN)  # "Acme, Inc"
+            level = max(level, Level.KNOWN)  # "Acme, Inc"
         if (start, end) == (head.start, head.end) or (
             start == head.start and text[start].islower() and end < head.end + 5
         ):
             return None
-    return Institution(text[start:end], start, end, standing, line) if end > start else None
+    return Institution(text[start:end], start, end, level, line) if end > start else None
 
 
 def _known_span(findings: Findings, head: Match, line: Block) -> Span:
@@ -154,8 +161,12 @@ def _known_span(findings: Findings, head: Match, line: Block) -> Span:
         after[:1] and after[0] in names.units and _is_for(document, end)
     ):
         end = _right_end(findings, head.end, line)
-    elif not names.units.isdisjoint(document.words[head.end : end].split()) or document.text[head.end : end].isupper():
-        end = head.end  # "MIT Media Lab" is a part of MIT
+    elif (
+        not names.units.isdisjoint(after)
+        or document.text[head.end : end].isupper()
+        or said(findings, "Role", head.end, end)
+    ):
+        end = head.end  # "MIT Media Lab" is a part of MIT, and "MIT Presidential Fellow" a post there
     wrong_case = head.phrase.isupper() and not document.text[head.start : head.end].isupper()
     product = matches_in(findings, findings.ontology.concept("CompanyProduct"), head.start, head.start + 1)
     if wrong_case or product or document.text[head.end : head.end + 1] in ("-", "_"):
@@ -207,7 +218,7 @@ def _right_end(findings: Findings, start: int, line: Block, joined: bool = True)
         token = word[1] or word[2]
         folded = fold(token).rstrip("'")
         if token[0].isupper() and not word[1] and folded.partition("'")[0] != "i":
-            if folded in names.institutions and last_joint > start:
+            if folded in names.institutions and (last_joint > start or at > end):
                 return last_joint  # "… of Physics and Lund University" names a second one
             end = word.end()
         elif joined and (folded in names.joints or token == "&"):

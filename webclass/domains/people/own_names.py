@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import cache, partial
 from itertools import islice
 
-from webclass.domains.people.institutions import Standing, institutions
+from webclass.domains.people.institutions import Level, institutions
 from webclass.domains.people.owner import COPYRIGHT, NAME_RUN, opening_lines
 from webclass.domains.people.titles import title_parts
 from webclass.knowledge import Phrases
@@ -78,10 +78,7 @@ def _own_names(findings: Findings, heads: Phrases, without: Phrases) -> list[Can
 
 def _is_university(findings: Findings, name: Candidate) -> bool:
     return any(
-        each.standing >= Standing.KNOWN
-        and each.start <= name.start + 4
-        and name.end <= each.end
-        and name.start < each.end
+        each.level >= Level.KNOWN and each.start <= name.start + 4 and name.end <= each.end and name.start < each.end
         for each in findings.once(institutions)[:10]
     ) and not matches_in(findings, findings.ontology.concept("UnitWord"), name.start, name.end)
 
@@ -127,7 +124,7 @@ def _parts(findings: Findings, line: Block, without: Phrases) -> Iterator[tuple[
             start = article.end()
         for host in findings.once(institutions)[:10]:
             joint = re.search(r"(?:,| at(?: the)?) $", text[start : host.start]) if start < host.start < end else None
-            if joint and host.standing >= Standing.INSTITUTION:
+            if joint and host.level >= Level.INSTITUTION:
                 end = start + joint.start()
         if both := BRACKETED.match(text, start, end):
             yield from (both.span(1), both.span(2))

@@ -14,10 +14,12 @@ from webclass.reading.folding import words
 from webclass.values.features import holding
 from webclass.values.findings import Candidate, Findings
 from webclass.values.layout import embedded_named, is_bold, lines_saying, matches_in, sentence_at
-from webclass.values.names import UNSPACED, names_of
+from webclass.values.names import UNSPACED, names_of, word_list
+from webclass.values.nearby import said
 from webclass.values.weights import page_score
 
 OPENING_LINES = 30
+FOOTER_LINES = 8
 CARD_LINES = 12
 CARD_LINE_LENGTH = 170
 NAME_RUN = re.compile(r"(?:[A-ZÀ-Þ(][\w.'’()-]*)(?: (?:[A-ZÀ-Þ(][\w.'’()-]*|[a-z]{2,3}(?= [A-ZÀ-Þ]))){1,5}")
@@ -26,11 +28,11 @@ INNER_CAPITALS = re.compile(r"[A-Z]{2}[a-z]|[a-z][A-Z]{2}")
 LEFT = re.compile(r"\bfrom (?:the )?$")
 NEXT_POST = re.compile(r"\band (?:an? |[a-z]+ at )")
 NEXT_PLACE = re.compile(r" (?:to|for|at|joined|joining|as) |, \w+ \w+ \w")
-YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+YEAR = re.compile(r"\b(?:19|20)\d\d(?![\da-zA-Z])")
 OPEN_PERIOD = re.compile(r"\b(?:19|20)\d\d(?:[./]\d\d?)? ?[-–—~]+ ?(?:$|[),:])")
 
 
-class Voice(StrEnum):
+class Tense(StrEnum):
     """How a page comes to mention a post or an institution."""
 
     STATED = "said to hold now"  # "I am a lecturer at …"
@@ -41,7 +43,7 @@ class Voice(StrEnum):
     OTHER = "in the past, or of someone else"
 
 
-PRESENT = (Voice.STATED, Voice.CARD, Voice.ONGOING)
+PRESENT = (Tense.STATED, Tense.CARD, Tense.ONGOING)
 
 
 def owner_names(findings: Findings) -> list[Candidate]:
@@ -79,6 +81,16 @@ def owner_name(findings: Findings) -> str:
 def opening_lines(findings: Findings) -> list[Block]:
     lines = (line for line in findings.document.blocks[:400] if line.region not in (Region.NAV, Region.TITLE))
     return [line for line, _ in zip(lines, range(OPENING_LINES), strict=False)]
+
+
+def is_in_template(findings: Findings, line: Block) -> bool:
+    """Whether a line is in the title, banner, menu or footer. Last lines with a copyright sign are a footer too."""
+    return line.region not in (Region.MAIN, Region.ASIDE) or line.index >= findings.once(_footer_start)
+
+
+def _footer_start(findings: Findings) -> int:
+    blocks = findings.document.blocks
+    return next((line.index for line in blocks[-FOOTER_LINES:] if "©" in line.text), len(blocks))
 
 
 def _signs(findings: Findings) -> Iterator[Candidate]:
@@ -154,7 +166,7 @@ def _card(findings: Findings) -> set[int]:
     return card
 
 
-def voice_at(findings: Findings, offset: int, reach: int = 220) -> Voice:
+def tense_at(findings: Findings, offset: int, reach: int = 220) -> Tense:
     """`reach` is how far after "I am" the thing may stand and still be what the owner is."""
     document, concept = findings.document, findings.ontology.concept
     line = document.block_at(offset)
@@ -162,30 +174,31 @@ def voice_at(findings: Findings, offset: int, reach: int = 220) -> Voice:
     present = matches_in(findings, concept("PresentTense"), start, offset + 1)
     absent = matches_in(findings, concept("NotPresent"), start, offset)
     if _is_where_the_owner_is(findings, offset, end):
-        return Voice.STATED
+        return Tense.STATED
     if LEFT.search(document.text, max(offset - 10, start), offset) and matches_in(
-        findings, concept("Moved"), start, offset
+        findings, concept("Arrived"), start, offset
     ):
-        return Voice.OTHER
-    if line.region is Region.NAV or (absent and not (present and present[-1].start > absent[-1].start)):
-        return Voice.OTHER
+        return Tense.OTHER
+    if line.region is Region.NAV or (absent and not (present and present[-1][:2] > absent[-1][:2])):
+        return Tense.OTHER
     in_card = line.index in findings.once(_card)
     ongoing = len(line.text) < 250 and _is_ongoing(findings, line)
     if not in_card and _is_history(findings, line):
-        return Voice.ONGOING if ongoing else Voice.OTHER
+        return Tense.ONGOING if ongoing else Tense.OTHER
     if matches_in(findings, concept("Mentor"), present[-1].start if present else start, offset):
-        return Voice.ASIDE if present else Voice.OTHER
+        return Tense.ASIDE if present else Tense.OTHER
     # "Visiting" qualifies one post, and not the next one of the sentence.
     side = matches_in(findings, concept("SideJob"), start, offset)
     if side and not NEXT_POST.search(document.text, side[-1].end, offset):
-        return Voice.ASIDE
+        return Tense.ASIDE
     if present and offset - present[-1].end <= reach:
-        return Voice.STATED
-    if YEAR.search(document.text, start, end) and line.region is not Region.FOOTER and not ongoing:
-        return Voice.OTHER
+        return Tense.STATED
+    clause_end = offset if in_card and said(findings, "Role", start, start + 1) else end  # "Postdoc, from 2021"
+    if YEAR.search(document.text, start, clause_end) and not is_in_template(findings, line) and not ongoing:
+        return Tense.OTHER
     if in_card or _opens_with_a_post(findings, line, start):
-        return Voice.OTHER if _is_degree(findings, line) else Voice.CARD
-    return Voice.ONGOING if ongoing else Voice.UNCLEAR
+        return Tense.OTHER if _is_degree(findings, line) else Tense.CARD
+    return Tense.ONGOING if ongoing else Tense.UNCLEAR
 
 
 def _is_where_the_owner_is(findings: Findings, offset: int, end: int) -> bool:
@@ -201,16 +214,16 @@ def _opens_with_a_post(findings: Findings, line: Block, sentence: int) -> bool:
 
 
 def _is_degree(findings: Findings, line: Block) -> bool:
-    first = findings.document.folded[line.start : line.end].partition(" ")[0].replace(".", "").rstrip(",")
-    return first in names_of(findings.ontology).suffixes and line.index not in lines_saying(findings, "Role")
+    first = line.text.partition(" ")[0].replace(".", "").rstrip(",:").lower()
+    is_degree = first in names_of(findings.ontology).suffixes or first in word_list(findings.ontology, "Degree")
+    return is_degree and line.index not in lines_saying(findings, "Role")
 
 
 def _is_history(findings: Findings, line: Block) -> bool:
     heading = findings.document.blocks[line.heading] if line.heading >= 0 else None
-    in_footer = line.region is Region.FOOTER
     return bool(
         heading
-        and not in_footer
+        and not is_in_template(findings, line)
         and len(heading.text) < 40
         and heading.index in lines_saying(findings, "HistoryHeading")
     )

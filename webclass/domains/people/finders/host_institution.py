@@ -3,31 +3,24 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from html import escape
 
+from webclass.domains.people.domain_names import domain_features
 from webclass.domains.people.institutions import (
-    STANDINGS,
+    LEVEL_FEATURES,
     Institution,
-    Standing,
+    Level,
     as_mention,
-    fits_domain,
+    in_logos_and_metadata,
     institutions,
     proper_name_at,
 )
 from webclass.domains.people.own_names import own_names
 from webclass.knowledge import Attribute, Phrases
-from webclass.reading import RawPage, read
 from webclass.reading.document import Region
-from webclass.reading.folding import words
-from webclass.urls import host_of
-from webclass.values.email_addresses import addresses
 from webclass.values.features import holding
 from webclass.values.findings import Candidate, Findings
 from webclass.values.layout import matches_in, sentence_at
-from webclass.values.names import names_of
 from webclass.values.weights import page_score
-
-HTML = "text/html; charset=utf-8"
 
 
 @dataclass(frozen=True)
@@ -41,52 +34,38 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
     own = own_names(findings, ontology.concept("UnitWord") | ontology.concept("InstitutionWord"))
     own = [name for order, name in enumerate(own) if order == 0 or name.start < 5]
     found = [each for each in [*named, *_acronyms(findings, cues, named)] if not any(_is(each, name) for name in own)]
-    counts = Counter(each.key for each in found if each.standing > Standing.UNIT)
-    domains = {host_of(findings.document.url), *(each.text.partition("@")[2] for each in findings.once(addresses)[:3])}
+    counts = Counter(each.key for each in found if each.level > Level.UNIT)
     signs: dict[str, dict[str, object]] = {}
     for each in found:
         signs.setdefault(each.key, {}).update(dict.fromkeys(_signs(findings, each, cues), True))
-    first = next((each.key for each in found if each.standing > Standing.INSTITUTION), None)
+    first = next((each.key for each in found if each.level > Level.INSTITUTION), None)
     for each in {each.key: each for each in reversed(found)}.values():
-        is_whole = each.standing > Standing.UNKNOWN
+        is_whole = each.level > Level.UNKNOWN
         own_signs = signs[each.key] | {
-            "fits the address": is_whole and any(fits_domain(findings, each.name, domain) for domain in domains),
             "named most": is_whole and counts[each.key] > 0.5 * counts.total(),
             "the first university": each.key == first and signs[each.key],
             "only named in passing": not signs[each.key],
             "one of many": len(counts) > 4,
         }
-        features = (STANDINGS[each.standing], *holding(own_signs))
-        yield Candidate(as_mention(findings, each), each.start, each.end, features=features)
-    if not any(each.standing is Standing.UNIVERSITY and each.start < 1500 for each in found):
-        yield from _out_of_sight(findings)
+        value = as_mention(findings, each)
+        by_domain = domain_features(findings, each.name, value.get("url")) if is_whole else ()
+        features = (LEVEL_FEATURES[each.level], *by_domain, *holding(own_signs))
+        yield Candidate(value, each.start, each.end, features=features)
+    if not any(each.level is Level.UNIVERSITY and each.start < 1500 for each in found):
+        for each in findings.once(in_logos_and_metadata):
+            features = (LEVEL_FEATURES[each.level], "in the description or a logo")
+            yield Candidate({"name": each.name}, -1, -1, features=features + domain_features(findings, each.name))
 
 
 def _is(institution: Institution, own: Candidate) -> bool:
     one, other = institution.name.lower(), own.value.lower()
-    if institution.standing is Standing.UNIVERSITY or institution.standing is Standing.KNOWN:
+    if institution.level is Level.UNIVERSITY or institution.level is Level.KNOWN:
         return one == other and page_score("OwnName", own.features) > 0.7
-    return other in one or (institution.standing is Standing.UNIT and one in other)
+    return other in one or (institution.level is Level.UNIT and one in other)
 
 
 def _is_of_others(findings: Findings, start: int, end: int) -> bool:
     return any(matches_in(findings, findings.ontology.concept(name), start, end) for name in ("Mentor", "NotPresent"))
-
-
-def _out_of_sight(findings: Findings) -> Iterator[Candidate]:
-    """A university that only the page's description, or the logo at its top, names."""
-    document = findings.document
-    texts = [*document.meta.get("description", [])[:1], *(alt for at, alt in document.images[:3] if at < 400)]
-    if (
-        not names_of(findings.ontology).institutions.isdisjoint(words(" ".join(texts)).split())
-        or not "".join(texts).isascii()
-    ):
-        hidden = read(RawPage(document.url, "".join(f"<p>{escape(text[:300])}" for text in texts).encode(), HTML))
-        for each in institutions(Findings(hidden, findings.ontology))[:3]:
-            if each.standing is Standing.UNIVERSITY:
-                yield Candidate(
-                    {"name": each.name}, -1, -1, features=(STANDINGS[each.standing], "in the description or a logo")
-                )
 
 
 def _signs(findings: Findings, institution: Institution, cues: Phrases) -> Iterator[str]:

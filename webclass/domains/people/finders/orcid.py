@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from webclass.domains.people.owner import Voice, owner_name, voice_at
+from webclass.domains.people.owner import Tense, owner_name, tense_at
 from webclass.knowledge import Attribute
 from webclass.values.findings import Candidate, Findings
 from webclass.values.names import names_of
@@ -25,7 +25,7 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
     for orcid, start, end in places[:10]:
         if alone:
             yield Candidate(orcid, start, end, 0.9, ("the only one",))
-        elif voice_at(findings, start) is Voice.CARD:
+        elif tense_at(findings, start) is Tense.CARD:
             yield Candidate(orcid, start, end, 0.7, ("by the owner's name",))
 
 

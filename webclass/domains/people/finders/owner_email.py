@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from webclass.domains.people.owner import Voice, owner_name, owner_names, voice_at
+from webclass.domains.people.owner import Tense, owner_name, owner_names, tense_at
 from webclass.knowledge import Attribute
 from webclass.reading import Region
 from webclass.reading.folding import words
@@ -28,7 +28,7 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
             "someone else's": not is_owners and _is_anothers(findings, address, mailbox),
             "the only address": alone and not is_sites,
             "the first address": order == 0 and not is_sites,
-            "by the owner's name": voice_at(findings, address.start) is Voice.CARD,
+            "by the owner's name": tense_at(findings, address.start) is Tense.CARD,
             "in the footer": is_sites,
         }
         yield Candidate(text, address.start, address.end, features=holding(signs | {"a later address": order > 0}))
@@ -62,7 +62,7 @@ def _is_anothers(findings: Findings, address: Address, mailbox: str) -> bool:
         return True
     if matches_in(findings, ontology.concept("Deputy"), address.start - 70, address.start):
         return True
-    if voice_at(findings, address.start) is Voice.OTHER and findings.document.block_at(
+    if tense_at(findings, address.start) is Tense.OTHER and findings.document.block_at(
         address.start
     ).heading in lines_saying(findings, "HistoryHeading"):
         return True

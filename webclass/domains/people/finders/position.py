@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from webclass.domains.people.owner import NAME_RUN, PRESENT, Voice, owner_name, voice_at
+from webclass.domains.people.owner import NAME_RUN, PRESENT, Tense, owner_name, tense_at
 from webclass.knowledge import Attribute, Phrases
 from webclass.values.features import holding
 from webclass.values.findings import Candidate, Findings, Match
@@ -37,11 +37,11 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
         inside, end = match.start < end, max(end, match.end)
         if inside or _is_anothers_title(findings, match):
             continue
-        if (voice := voice_at(findings, match.start, REACH)) is not Voice.OTHER:
-            held.append((match, post, voice))
-    present = [(match, post) for match, post, voice in held if voice in PRESENT]
+        if (tense := tense_at(findings, match.start, REACH)) is not Tense.OTHER:
+            held.append((match, post, tense))
+    present = [(match, post) for match, post, tense in held if tense in PRESENT]
     exact = [post for match, post in present if not post.general and match.start < present[0][0].start + OPENING]
-    for match, post, voice in held:
+    for match, post, tense in held:
         signs = {
             "the first present post": present and post is present[0][1],
             "the first exact post": exact and post is exact[0],
@@ -50,7 +50,7 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
             "given again": sum(post is other for _, other, _ in held) > 1,
             "near the top": match.start < OPENING,
         }
-        yield Candidate(post.post, match.start, match.end, features=(voice.value, *holding(signs)))
+        yield Candidate(post.post, match.start, match.end, features=(tense.value, *holding(signs)))
 
 
 def _is_anothers_title(findings: Findings, title: Match) -> bool:
