@@ -1,4 +1,4 @@
-# Runs `webclass sync` every night, and proposes its patch as a pull request. See docs/sync.md.
+# Runs `webclass sync` every night, and proposes its patch as a pull request. See docs/lists.md.
 name: Sync the list
 
 on:

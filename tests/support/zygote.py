@@ -23,7 +23,7 @@ class QuickShell(Shell):
             order = [program, [*map(str, arguments)], str(self.folder), environment, str(out), str(err), timeout]
             print(json.dumps(order), file=_zygote().stdin, flush=True)
             code = int(_zygote().stdout.readline())
-            return CompletedProcess(arguments, code, out.read_text(), err.read_text())
+            return CompletedProcess(arguments, code, out.read_text(errors="replace"), err.read_text())
 
 
 @cache

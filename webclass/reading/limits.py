@@ -1,4 +1,4 @@
-"""How much of a page is read. docs/reading.md lists these."""
+"""How much of a page is read. docs/limits.md lists these."""
 
 MAX_TAGS = 1_000_000
 MAX_NESTING = 3_000  # elements inside each other

@@ -54,7 +54,7 @@ class MappedField:
 
 @dataclass(frozen=True, eq=False)
 class FieldMapping:
-    """The fields are the keys of a mapping file, which docs/sync.md describes."""
+    """The fields are the keys of a mapping file, which docs/lists.md describes."""
 
     fields: tuple[MappedField, ...]
     columns: Mapping[str, str]

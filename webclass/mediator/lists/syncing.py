@@ -107,7 +107,10 @@ class Sync:
             raise no_entries(path, mappings)
         entries = [(kept, entry) for kept in self.lists for entry in kept.entries]
         if not any(mapped.holders(entry.record) for kept, entry in entries for mapped in kept.mapping.fields):
-            raise UserError(f"{path} has no field that holds an attribute of {page_class.name}; see docs/sync.md")
+            raise UserError(
+                f"{path} has no field that holds an attribute of {page_class.name}: give a --mapping, or name a field"
+                f" like one of {', '.join(page_class.attributes)}"
+            )
         self.entries = [(kept, entry) for kept, entry in entries if (entry.year or since) >= since]
         is_yearly = identities(ontology)[page_class.name].edition_from
         self.series = [each for each in _series(entries) if is_yearly and each.year >= since - 2]
