@@ -4,13 +4,15 @@ A logistic regression learns from the features. Its answers for sites that it ha
 prior, and the pool is fitted too: that calibrates the chances, and trusts the examples only as far as they deserve.
 """
 
-import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import optimize, sparse, special
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold
 
@@ -52,8 +54,8 @@ def fit(examples: Sequence[TrainingExample], parameters: Hyperparameters) -> Mod
     targets = np.array([outcomes.index(example.outcome) for example in examples])
     weights = np.bincount(targets)[targets].astype(float) ** -parameters.balance
     weights /= weights.mean()
-    columns = _Columns(examples, parameters)
-    matrix = columns.matrix(examples)
+    vectoriser = _Vectoriser(examples, parameters)
+    matrix = vectoriser.matrix(examples)
     unseen = np.zeros((len(examples), len(outcomes)))
     for learn, held in folds([example.site for example in examples], FOLDS if len(examples) < MANY else 2):
         slopes, bias = _regress(matrix[learn], targets[learn], weights[learn], len(outcomes), parameters)
@@ -62,7 +64,7 @@ def fit(examples: Sequence[TrainingExample], parameters: Hyperparameters) -> Mod
     scale, trust, shift = _pool(unseen, priors, targets, weights * _typicality(examples, parameters))
     slopes, bias = _regress(matrix, targets, weights, len(outcomes), parameters)
     stored = {"outcomes": outcomes, "trust": round(trust, 3), "bias": _short(scale * bias + shift)}
-    return Model(stored | columns.named(scale * slopes))
+    return Model(stored | vectoriser.named(scale * slopes))
 
 
 def folds(sites: Sequence[str], count: int = FOLDS) -> Iterator[tuple[np.ndarray, np.ndarray]]:
@@ -109,51 +111,42 @@ def _pool(
     return float(best[0]), float(best[1]), best[2:]
 
 
-class _Columns:
-    """Gives each number and each word of enough sites a column."""
+class _Vectoriser:
+    """Turns features into a matrix: the numbers as they are, and each group of words as TF-IDF over sites."""
 
     def __init__(self, examples: Sequence[TrainingExample], parameters: Hyperparameters) -> None:
-        self.parameters = parameters
-        names = sorted({name for example in examples for name in example.features.numbers})
-        self.numbers = {name: column for column, name in enumerate(names)}
-        self.words: dict[str, dict[str, tuple[int, float]]] = {}
-        self.count = len(names)
+        self._parameters = parameters
+        self._numbers = DictVectorizer().fit([example.features.numbers for example in examples])
+        self._words: dict[str, TfidfVectorizer] = {}
         for group in parameters.groups:
-            by_site: dict[str, set[str]] = defaultdict(set)
+            by_site = defaultdict(list)
             for example in examples:
-                by_site[example.site].update(example.features.words.get(group, ()))
-            sites = Counter(word for words in by_site.values() for word in words)
-            kept = sorted(word for word, count in sites.items() if count >= parameters.least_sites)
-            self.words[group] = {
-                word: (column, round(1 + math.log(len(by_site) / sites[word]), 1))
-                for column, word in enumerate(kept, self.count)
-            }
-            self.count += len(kept)
+                by_site[example.site] += example.features.words.get(group, ())
+            tfidf = TfidfVectorizer(analyzer=list, binary=True, min_df=parameters.least_sites, smooth_idf=False)
+            with suppress(ValueError):  # no word of the group is on enough sites
+                self._words[group] = tfidf.fit(by_site.values())
+                tfidf.idf_ = tfidf.idf_.round(1)  # as the model stores it
 
     def matrix(self, examples: Sequence[TrainingExample]) -> sparse.csr_matrix:
-        columns, values, ends = [], [], [0]
-        for example in examples:
-            for name, value in example.features.numbers.items():
-                columns.append(self.numbers[name])
-                values.append(value * self.parameters.number_scale)
-            for group, known in self.words.items():
-                found = sorted(known[word] for word in example.features.words.get(group, ()) if word in known)
-                length = math.sqrt(sum(rarity**2 for _, rarity in found)) / self.parameters.groups[group]
-                columns += [column for column, _ in found]
-                values += [rarity / length for _, rarity in found]
-            ends.append(len(columns))
-        return sparse.csr_matrix((values, columns, ends), shape=(len(examples), max(self.count, 1)))
+        features = [example.features for example in examples]
+        parts = [self._numbers.transform([each.numbers for each in features]) * self._parameters.number_scale]
+        for group, tfidf in self._words.items():
+            parts.append(
+                tfidf.transform(each.words.get(group, ()) for each in features) * self._parameters.groups[group]
+            )
+        # The blank column lets a model be fitted with no features at all.
+        return sparse.hstack([*parts, sparse.csr_matrix((len(examples), 1))], format="csr")
 
     def named(self, slopes: np.ndarray) -> dict[str, dict]:
-        words = {
-            group: {
-                word: [*_short(weights), rarity]
-                for word, (column, rarity) in known.items()
-                if abs(weights := slopes[column] * self.parameters.groups[group]).max() >= NEGLIGIBLE
+        """The weights of the matrix's columns by the names of their features, as `Model` stores them."""
+        rows, words = iter(slopes), {}
+        numbers = {name: _short(next(rows) * self._parameters.number_scale) for name in self._numbers.feature_names_}
+        for group, tfidf in self._words.items():
+            words[group] = {
+                word: [*_short(weights), float(rarity)]
+                for word, rarity in zip(tfidf.get_feature_names_out(), tfidf.idf_, strict=True)
+                if abs(weights := next(rows) * self._parameters.groups[group]).max() >= NEGLIGIBLE
             }
-            for group, known in self.words.items()
-        }
-        numbers = {name: _short(slopes[column] * self.parameters.number_scale) for name, column in self.numbers.items()}
         return {"numbers": numbers, "words": {group: kept for group, kept in words.items() if kept}}
 
 

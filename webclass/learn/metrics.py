@@ -1,9 +1,10 @@
 """Precision, recall and the like."""
 
-import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+
+from sklearn.metrics import f1_score
 
 ENOUGH = 10  # examples of an outcome; with fewer, one page moves its figures by more than ten points
 
@@ -47,7 +48,8 @@ class Confusion:
 
     @property
     def macro_f1(self) -> float:
-        return math.fsum(self.tally(outcome).f1 for outcome in self.labelled) / max(len(self.labelled), 1)
+        wanted, given = zip(*self.counts.elements(), strict=True)
+        return float(f1_score(wanted, given, labels=self.labelled, average="macro"))
 
     @property
     def scarce(self) -> list[str]:
