@@ -19,6 +19,7 @@ def dates(tmp_path, ontology, *cells):
         ("01/03/2027", "15/04/2027"),
         ("3/1/27 0:00", "4/15/27 12:00:00 AM"),
         ("01.03.2027", "15.04.27"),
+        ("1/3/2027", "15/4/27"),
         ("1-3-2027", "15-4-2027"),
         ("1-Mar-27", "15-Apr-2027"),
         ("2027/3/1", "2027-04-15 00:00:00"),
@@ -34,7 +35,7 @@ def test_each_spelling_gives_the_same_days(tmp_path, ontology, cells):
 @pytest.mark.parametrize(
     ("cells", "message"),
     [
-        (("4/4/2027", "3/1/2027"), "line 3: .*'3/1/2027' could be 2027-03-01 or 2027-01-03"),
+        (("4/4/2027", "3/1/2027"), "line 3: .*'3/1/2027' could be 2027-01-03 or 2027-03-01"),
         (("13/1/2027", "1/13/2027", "3/1/2027"), "line 4: .*could be"),
         (("31/31/2027",), "line 2: deadline takes a date"),
         (("1-Mar",), "line 2: deadline takes a date"),

@@ -12,12 +12,13 @@ from webclass.classify.verdict import Kind
 from webclass.errors import UserError
 from webclass.knowledge import Datatype, Ontology
 from webclass.learn.labelling import class_named, make_label
-from webclass.learn.spreadsheet_dates import SpreadsheetDates
+from webclass.mediator.lists.dates import DateColumn
 from webclass.tabular import column_name, parse_table, read_text
 
 ALIASES = {"url": ["link", "address", "page"], "class": ["label", "page_class"]}
 OWN_COLUMNS = {"url", "class", "subclass", "kind", "values"}
 UNTEACHABLE = set(Kind) - set(LABELLED_KINDS)
+MIDNIGHT = re.compile(r"[ T](?:0?0:00(?::00(?:\.0+)?)?Z?|12:00(?::00)? ?AM)$", re.IGNORECASE)
 BETWEEN_VALUES = re.compile(r"\n|\|")
 
 
@@ -32,7 +33,8 @@ def read_labels(path: str, ontology: Ontology, default: str = "") -> LabelFile:
     """A row has a url and a class, and perhaps a kind, a subclass and attributes. `default` fills an empty class."""
     text, found = read_text(path), LabelFile()
     rows = list(_json_rows(text, path) if text.lstrip().startswith("{") else _csv_rows(text, path))
-    dates = SpreadsheetDates(cell for _, row in rows for cell in _texts(list(row.values()), many=False))
+    cells = [MIDNIGHT.sub("", cell.strip()) for _, row in rows for cell in _texts(list(row.values()), many=False)]
+    dates = DateColumn.of(ontology, [cell for cell in cells if cell[:1].isdecimal()], "", "")
     for line, row in rows:
         try:
             label = _label(row, ontology, default, dates, found.unused)
@@ -71,7 +73,7 @@ def _json_rows(text: str, path: str) -> Iterator[tuple[int, Mapping[str, Any]]]:
 
 
 def _label(
-    row: Mapping[str, Any], ontology: Ontology, default: str, dates: SpreadsheetDates, unused: set[str]
+    row: Mapping[str, Any], ontology: Ontology, default: str, dates: DateColumn, unused: set[str]
 ) -> Label | None:
     url, name, subclass, kind = (str(row.get(column, "")).strip() for column in ("url", "class", "subclass", "kind"))
     name = name or subclass or ("" if kind.lower() == Kind.JUNK else default)
@@ -86,8 +88,16 @@ def _label(
     many = {key for key, attribute in page_class.attributes.items() if attribute.many}
     values = {key: _texts(value, key in many) for key, value in given.items()}
     for key in values.keys() & {key for key, each in page_class.attributes.items() if each.datatype is Datatype.DATE}:
-        values[key] = [dates.plain(key, cell) for cell in values[key]]
+        values[key] = [_day(dates, key, cell) for cell in values[key]]
     return make_label(ontology, url, f"{page_class.name}/{subclass}" if subclass else name, kind, values)
+
+
+def _day(dates: DateColumn, column: str, cell: str) -> str:
+    """A spreadsheet's date as YYYY-MM-DD, and any other text as it is. Raises UserError if it could be two days."""
+    days = sorted(dates.readings(MIDNIGHT.sub("", cell.strip())))
+    if len(days) > 1:
+        raise UserError(f"{column} takes a date as YYYY-MM-DD here: {cell!r} could be {' or '.join(days)}")
+    return days[0] if days else cell
 
 
 def _texts(value: Any, many: bool) -> list[str]:

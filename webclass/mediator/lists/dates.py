@@ -8,7 +8,6 @@ from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 
 from webclass.knowledge import Ontology
-from webclass.learn.spreadsheet_dates import SERIAL, SERIAL_ZERO
 from webclass.reading.folding import fold
 from webclass.reading.text import read_text
 from webclass.resolve.clock import zone_named
@@ -19,10 +18,13 @@ from webclass.values.dates.clock import clock_reader
 from webclass.values.findings import Findings
 
 ISO = "%Y-%m-%d"
-FORMATS = [ISO, "%Y/%m/%d", "%Y.%m.%d", "%Y%m%d", "%d.%m.%Y", "%d.%m.%y", "%d-%b-%Y", "%d-%b-%y"]
+FORMATS = [ISO, "%Y/%m/%d", "%Y.%m.%d", "%Y%m%d", "%d.%m.%Y", "%d.%m.%y", "%d-%b-%Y", "%d-%b-%y", "%d %b %y"]
 FORMATS += [f"%{a}{mark}%{b}{mark}%{year}" for a, b in ("dm", "md") for mark in "/-" for year in "Yy"]
 FORMATS += [each.replace("%B", month) for each in ("%B %d, %Y", "%B %d %Y", "%d %B %Y") for month in ("%B", "%b")]
+OTHER_ORDER = {"%d/%m": "%m", "%d-%m": "%m", "%m/%d": "%d", "%m-%d": "%d"}  # by how a format starts
 CLOCK = re.compile(r"(.+?)(?:([ T]+)(([01]?\d|2[0-3]):[0-5]\d(?::[0-5]\d)?))?")
+SERIAL = re.compile(r"(\d{5})(?:[.,]0+)?")  # a spreadsheet's count of days; five digits span 1927 to 2173
+SERIAL_ZERO = date(1899, 12, 30)
 WITH_OFFSET = re.compile(r"(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d)(?::[\d.]+)? ?(?:Z|([+-]\d\d:?\d\d))")
 
 
@@ -66,16 +68,16 @@ class DateColumn:
         every = (date_format,) if date_format else tuple(FORMATS)
         dated = {text: readings for text in texts if (readings := _readings(_parts(text)[0], every))}
         shared = tuple(each for each in every if all(each in readings for readings in dated.values()))
-        return cls(ontology, shared or every, next(iter(dated), ""), hour)
+        # Cells of several formats still have one order of day and month.
+        excluded = {OTHER_ORDER.get(next(iter(each))[:5]) for each in dated.values() if len(each) == 1} - {None}
+        in_order = tuple(each for each in every if each[:5] not in OTHER_ORDER or excluded != {each[:2]})
+        return cls(ontology, shared or in_order, next(iter(dated), ""), hour)
 
     def read(self, text: str, zone: str) -> tuple[str, str | None, str | None]:
         """The day, the hour and the zone: the cell's own, or else the one given. Raises Unsure if it has no one day."""
         if found := WITH_OFFSET.fullmatch(text):
             text, zone = f"{found[1]} {found[2]}", f"UTC{found[3] or ''}"
-        if found := SERIAL.fullmatch(text):
-            return str(SERIAL_ZERO + timedelta(int(found[1]))), None, zone or None
-        day, _, clock = _parts(text)
-        days = {each.isoformat() for each in _readings(day, self.formats).values()}
+        (day, _, clock), days = _parts(text), self.readings(text)
         if len(days) > 1:
             raise AmbiguousDate(f"{day} may be day or month first: give the mapping a date_format")
         hour = clock and ":".join(clock.split(":")[:2]).zfill(5)
@@ -89,10 +91,15 @@ class DateColumn:
         # A spreadsheet writes 0:00 after a bare day.
         return days.pop(), (hour or None) if zone or hour != "00:00" else None, zone or None
 
+    def readings(self, text: str) -> set[str]:
+        """The days, as YYYY-MM-DD, that a cell means in the column's formats. There are two if the order is unknown."""
+        if found := SERIAL.fullmatch(text):
+            return {str(SERIAL_ZERO + timedelta(int(found[1])))}
+        return {each.isoformat() for each in _readings(_parts(text)[0], self.formats).values()}
+
     def days(self, text: str) -> set[str]:
         """Every day that a cell may mean or mentions."""
-        days = {each.isoformat() for each in _readings(_parts(text)[0], self.formats).values()}
-        return days or {each.last.iso for each in _mentions(self.ontology, text) if each.last.iso}
+        return self.readings(text) or {each.last.iso for each in _mentions(self.ontology, text) if each.last.iso}
 
     def rewrite(self, old: str, zone_name: str, moment: Moment) -> str:
         """The text for the page's date, in the manner of the `old` one, which is empty for a blank cell."""
