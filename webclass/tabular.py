@@ -78,22 +78,14 @@ def column_name(heading: str) -> str:
     return re.sub(r"[\W_]+", "_", heading.casefold()).strip("_")
 
 
-def read_table(path: str | Path, required: Collection[str], aliases: Columns | None = None) -> Table:
-    """The rows below the first line that names every required column.
+def parse_table(
+    text: str, path: str, is_header: Callable[[list[str]], bool], aliases: Columns | None = None
+) -> Table | None:
+    """The rows below the first line whose column names pass `is_header`, or None if no line does.
 
     Columns are known by `column_name`, or by the key under which `aliases` lists that name. Titles above the header,
     blank rows, # comments and repeats of the header are passed over.
     """
-    table = parse_table(read_text(path), str(path), lambda columns: set(required) <= set(columns), aliases)
-    if table is None:
-        raise UserError(f"{path}: no header line names the column{'s' * (len(required) > 1)} {', '.join(required)}")
-    return table
-
-
-def parse_table(
-    text: str, path: str, is_header: Callable[[list[str]], bool], aliases: Columns | None = None
-) -> Table | None:
-    """As `read_table`, with the caller's test of a line's column names. None if no line passes it."""
     names = {column_name(alias): name for name, others in (aliases or {}).items() for alias in others}
     declared = SEPARATOR_LINE.match(text)
     headers = []

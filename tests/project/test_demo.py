@@ -56,7 +56,7 @@ def test_explain_reads_a_file_and_makes_no_database(tmp_path):
     assert "deadline = 2031-03-03" in output
     assert "Paper submission deadline: 3 March 2031" in output
     assert [each.name for each in tmp_path.iterdir()] == ["call.html"]
-    assert "neither a file nor" in Shell(tmp_path).run("explain", "cal.html", code=1).stderr
+    assert "no http(s) address, and no file" in Shell(tmp_path).run("explain", "cal.html", code=1).stderr
 
 
 def test_explain_fetches_an_address_through_its_redirects(tmp_path):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from webclass.errors import UserError
 from webclass.seeds.feeds import listed_urls
 from webclass.seeds.files import Seed, read_seeds
-from webclass.tabular import parse_table, read_table
+from webclass.tabular import parse_table
 
 A, B = "https://a.example/", "https://b.example/x?a=1,2"
 SITEMAP = f"""<?xml version="1.0"?><!-- made -->
@@ -83,12 +83,6 @@ def test_mistakes_name_the_file_and_line(saved, text, encoding, message):
 def test_bad_arguments(argument, message):
     with pytest.raises(UserError, match=message):
         read_seeds([argument])
-
-
-def test_a_table_needs_its_columns(saved):
-    with pytest.raises(UserError, match="no header line names the columns url, kind"):
-        read_table(saved("url,type\na,b"), ["url", "kind"])
-    assert read_table(saved("url,type\na,b"), ["url", "kind"], {"kind": ["type"]}).rows[0]["kind"] == "b"
 
 
 @given(st.sampled_from(",;\t|"), st.lists(st.tuples(*[st.text('xy ,;|\t"\né', max_size=6)] * 2), max_size=5))

@@ -12,7 +12,7 @@ from webclass.fetch.robots import page_directives
 from webclass.fetch.traps import trap
 from webclass.forms.model import Form
 from webclass.knowledge import Ontology
-from webclass.reading import Document, Link, RawPage, Region, Unreadable, read
+from webclass.reading import Document, Link, RawPage, Region, try_read
 from webclass.reading.folding import words
 from webclass.sites.listings import main_listing
 from webclass.sites.seed_lists import LEAST_SHARE
@@ -72,11 +72,7 @@ def _records(findings: Findings) -> list[int]:
 
 def readable(raw: RawPage | None) -> Document | None:
     """None for a page that cannot be read, or whose links are not to be followed."""
-    if raw is None:
-        return None
-    try:
-        document = read(raw)
-    except Unreadable:
+    if not raw or not (document := try_read(raw)):
         return None
     return document if page_directives(raw.headers.get("x-robots-tag", "").splitlines(), document.meta).follow else None
 

@@ -9,7 +9,7 @@ from webclass.classify.verdict import Kind
 from webclass.errors import UserError
 from webclass.learn.rankers import LabelledCandidates, labelled_candidates
 from webclass.learn.training import LabelledPage
-from webclass.reading import Unreadable, read
+from webclass.reading import try_read
 from webclass.store import Database
 from webclass.store.curation.teaching import judged_pages
 from webclass.store.pages.pages import final_url, stored_page
@@ -74,8 +74,5 @@ def contrast_pages(database: Database, lessons: list[LabelledPage], untaught: Cl
 def _findings(database: Database, labels: Iterable[Label]) -> Iterator[tuple[Label, Findings | None]]:
     with database.read() as connection:
         for label in labels:
-            raw = stored_page(connection, final_url(connection, label.url))
-            try:
-                yield label, Findings(read(raw), database.ontology) if raw else None
-            except Unreadable:
-                yield label, None
+            document = try_read(stored_page(connection, final_url(connection, label.url)))
+            yield label, Findings(document, database.ontology) if document else None

@@ -15,7 +15,7 @@ from webclass.mediator.values import COLUMNS, wanted_values
 from webclass.mediator.wording import printable
 from webclass.store import Connection, Database
 from webclass.store.database.statements import chunks
-from webclass.store.entities.entities import load_entities
+from webclass.store.entities.entities import load_with_classes
 from webclass.store.search.asking import Extent, Match, Matches
 
 if TYPE_CHECKING:
@@ -71,13 +71,10 @@ class Results:
             yield from self.within(connection).ordered(self.query.order, self.limit, self.offset)
 
     def with_classes(self) -> Iterator[tuple[PageClass, dict[str, Any]]]:
-        ontology = self.database.ontology
+        """Each matching entity after its class, best first."""
         with self.database.read() as connection:
             for batch in chunks(self.within(connection).ordered(self.query.order, self.limit, self.offset), BATCH):
-                classes = {
-                    each.id: ontology.classes[each.page_class] for each in batch if each.page_class in ontology.classes
-                }
-                yield from ((classes[each["id"]], each) for each in load_entities(connection, ontology, list(classes)))
+                yield from load_with_classes(connection, self.database.ontology, [each.id for each in batch])
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         return (entity for _, entity in self.with_classes())

@@ -18,7 +18,7 @@ from webclass.store import Connection, Database
 from webclass.store.curation.corrections import correction_state
 from webclass.store.curation.doubts import SURE, doubtful_dates
 from webclass.store.curation.duplicates import namesakes, undecided
-from webclass.store.entities.entities import class_of, disputes, evidence, load_entities
+from webclass.store.entities.entities import disputes, evidence, load_entities, load_with_classes
 
 Entity = dict[str, Any]
 DAYS_STILL_OPEN = 2  # a day that has passed here may last in a zone to the west
@@ -96,12 +96,11 @@ def disputed_values(connection: Connection, entity_id: str) -> list[dict[str, An
 
 
 def duplicate_pairs(database: Database, limit: int) -> list[tuple[PageClass, Entity, Entity]]:
+    """Pairs of rows with the same name that the user has neither merged nor kept apart, each after its class."""
     ontology = database.ontology
     with database.read() as connection:
-        pairs = namesakes(connection, ontology, limit)
-        classes = class_of(connection, [one for one, _ in pairs])
-        loaded = [load_entities(connection, ontology, pair) for pair in pairs]
-    return [(ontology.classes[classes[one["id"]]], one, other) for one, other in loaded]
+        pairs = [load_with_classes(connection, ontology, pair) for pair in namesakes(connection, ontology, limit)]
+    return [(page_class, one, other) for (page_class, one), (_, other) in pairs]
 
 
 def duplicates_of(mediator: Mediator, page_class: PageClass, entity: Entity, limit: int) -> list[Entity]:

@@ -1,7 +1,7 @@
 """A page of results as the shell and the web page show it: with related entities by their titles, and with reasons."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from textwrap import shorten
 from typing import Any
@@ -9,10 +9,9 @@ from typing import Any
 from webclass.knowledge import Attribute, Ontology, PageClass
 from webclass.mediator.query.glossary import glossary_of
 from webclass.mediator.results import BATCH, Results
-from webclass.resolve.display import shown_attributes, titles_of
-from webclass.store import Connection
+from webclass.resolve.display import shown_attributes
 from webclass.store.database.statements import chunks
-from webclass.store.entities.entities import class_of, load_entities
+from webclass.store.entities.entities import load_titles
 from webclass.store.search.ranking import Reason, reasons, topics_in
 
 SOURCES_IN_A_REASON, TITLE_LENGTH = 3, 60
@@ -45,7 +44,7 @@ def result_rows(results: Results) -> list[ResultRow]:
             for each in entity[column.name]
         ]
         with results.database.read() as connection:
-            titles = _titles(connection, ontology, {each["id"] for each in related})
+            titles = load_titles(connection, ontology, {each["id"] for each in related})
         for each in related:
             each["name"] = titles.get(each["id"], each["name"])
         why = reasons_of(results, [entity["id"] for _, entity in batch])
@@ -60,16 +59,10 @@ def reasons_of(results: Results, ids: Sequence[str]) -> list[str]:
     by_entity = defaultdict(list)
     with results.database.read() as connection:
         found = reasons(connection, topics, ids) if (topics := topics_in(results.query.condition)) else []
-        titles = _titles(connection, results.database.ontology, {each.source for each in found if each.source})
+        titles = load_titles(connection, results.database.ontology, {each.source for each in found if each.source})
     for reason in found:
         by_entity[reason.id].append(reason)
     return [_worded(by_entity[each], titles) for each in ids]
-
-
-def _titles(connection: Connection, ontology: Ontology, ids: Iterable[str]) -> dict[str, str]:
-    classes = class_of(connection, ids)
-    entities = load_entities(connection, ontology, list(classes))
-    return {each["id"]: titles_of(ontology.classes[classes[each["id"]]], each)[0] for each in entities}
 
 
 def _worded(found: Sequence[Reason], titles: dict[str, str]) -> str:

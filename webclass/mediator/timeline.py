@@ -13,7 +13,7 @@ from webclass.mediator.wording import place_of
 from webclass.resolve.clock import Present
 from webclass.resolve.display import titles_of
 from webclass.resolve.moments import Moment, moments_of
-from webclass.store.entities.entities import class_of, load_entities
+from webclass.store.entities.entities import load_with_classes
 from webclass.store.search.conditions import Steps, all_of, minute_key
 
 COLUMNS = ("title", "step", "date", "last_day", "time", "timezone", "instant", "due", "name", "place", "id")
@@ -54,8 +54,7 @@ def timeline_of(results: Results, limit: int, deadlines_only: bool) -> tuple[lis
     ontology, now = results.database.ontology, results.query.now
     with results.database.read() as connection:
         ids = list(dict.fromkeys(results.within(connection).next_steps(_ahead(now, deadlines_only), limit + 1)))
-        classes, entities = class_of(connection, ids), load_entities(connection, ontology, ids)
-    steps = steps_ahead(((ontology.classes[classes[each["id"]]], each) for each in entities), now, deadlines_only)
+        steps = steps_ahead(load_with_classes(connection, ontology, ids), now, deadlines_only)
     return steps[:limit], len(steps) > limit
 
 

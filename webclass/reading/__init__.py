@@ -1,7 +1,7 @@
 """Bytes → Document."""
 
 from webclass.reading.document import Block, Box, Document, Element, Link, RawPage, Region, Span, Unreadable
-from webclass.reading.formats import is_pdf, read
+from webclass.reading.formats import is_pdf, read, try_read
 from webclass.reading.frames import join_frames
 
 __all__ = [
@@ -17,4 +17,5 @@ __all__ = [
     "is_pdf",
     "join_frames",
     "read",
+    "try_read",
 ]

@@ -21,6 +21,14 @@ def is_pdf(page: RawPage) -> bool:
     return bool(signature) and (not before.strip() or "pdf" in page.content_type.lower())
 
 
+def try_read(page: RawPage | None) -> Document | None:
+    """As `read`, but None if there is no page or it cannot be read."""
+    try:
+        return read(page) if page else None
+    except Unreadable:
+        return None
+
+
 def read(page: RawPage) -> Document:
     if is_pdf(page):
         from webclass.reading.pdf import read_pdf  # PDFium is slow to load

@@ -7,7 +7,7 @@ from webclass.resolve.entities import Entity
 from webclass.resolve.storage import RecordStorage
 from webclass.resolve.subjects import Subject, site_subject_id
 from webclass.sites.profiles import Profile, key
-from webclass.urls import host_of
+from webclass.urls import site_of
 
 SURE_CLASS = 0.7
 
@@ -43,5 +43,5 @@ def _second_main_pages(storage: RecordStorage, pages: Collection[Profile]) -> se
     return {
         leading[number].id
         for number, url in main.items()
-        if url and url != leading[number].url and host_of(url) == host_of(leading[number].url)
+        if url and url != leading[number].url and site_of(url) == site_of(leading[number].url)
     }

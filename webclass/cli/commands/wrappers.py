@@ -1,7 +1,5 @@
 """webclass wrappers"""
 
-from contextlib import suppress
-
 import click
 
 from webclass.errors import UserError
@@ -22,19 +20,15 @@ def command(archives: tuple[str, ...], export: bool) -> None:
       webclass wrappers --export > ontology/sites.ttl
     """
     from webclass.analysis import Analyser
-    from webclass.classify.teaching import UNTAUGHT
     from webclass.knowledge import load_ontology
     from webclass.learn.page_sources import open_pages
     from webclass.learn.wrappers import all_wrappers, check_wrappers
     from webclass.sites.wrappers.wrapper import WRITTEN
     from webclass.sites.wrappers.writing import as_turtle
-    from webclass.store import NoDatabase, open_database
-    from webclass.store.curation.teaching import load_teaching
+    from webclass.store.curation.teaching import default_teaching
 
-    ontology, teaching = load_ontology(), UNTAUGHT
-    with suppress(NoDatabase), open_database(None, ontology, create=False) as database:
-        teaching = load_teaching(database)
-    analyser = Analyser(ontology, teaching)
+    ontology = load_ontology()
+    analyser = Analyser(ontology, default_teaching(ontology))
     wrappers = [each for own in all_wrappers(analyser).values() for each in own]
     if export:
         click.echo(as_turtle(ontology, [each for each in wrappers if each.evidence != WRITTEN]), nl=False)

@@ -14,6 +14,7 @@ from webclass.resolve.engine import site_decisions
 from webclass.resolve.settling.settle import Authority, Source, settle
 from webclass.resolve.storage import RecordStorage
 from webclass.sites.reasons import SiteReasons, site_reasons
+from webclass.store.curation.teaching import default_teaching
 from webclass.values.findings import Candidate, Findings
 from webclass.values.weights import telling_features
 
@@ -23,28 +24,28 @@ WIDTH = 110
 
 class Explanation:
     def __init__(
-        self, subject: PageToExplain, ontology: Ontology, page_class: PageClass | None, everything: bool
+        self, given: PageToExplain, ontology: Ontology, page_class: PageClass | None, everything: bool
     ) -> None:
-        self.subject, self.ontology, self.forced = subject, ontology, page_class
-        self.analyser = Analyser(ontology, subject.teaching)
+        self.given, self.ontology, self.forced = given, ontology, page_class
+        self.analyser = Analyser(ontology, default_teaching(ontology))
         self.most = None if everything else FEW
 
     def lines(self) -> Iterator[str]:
-        subject = self.subject
-        yield f"{subject.url} ({subject.origin})"
-        if subject.unread:
-            yield f"Its last visit ended as {subject.unread}"
-        if subject.raw is None:
+        given = self.given
+        yield f"{given.url} ({given.origin})"
+        if given.unread:
+            yield f"Its last visit ended as {given.unread}"
+        if given.raw is None:
             return
-        page = self.analyser.analyse(subject.raw, dict.fromkeys(self.ontology.classes, 0))
+        page = self.analyser.analyse(given.raw, dict.fromkeys(self.ontology.classes, 0))
         yield from self._verdict(page)
         if page.findings is None:
             return
         yield from (f"Cut:   {cut}" for cut in sorted(page.findings.document.cuts))
-        site = subject.site or site_reasons(
+        site = given.site or site_reasons(
             RecordStorage(), digest(page, self.ontology).profile, site_decisions(self.ontology, ())
         )
-        name = (subject.placement and subject.placement[1]) or page.verdict.page_class
+        name = (given.placement and given.placement[1]) or page.verdict.page_class
         page_class = self.forced or self.ontology.classes.get(name or "")
         yield from self._grounds(page.findings, page_class.name if page_class else "")
         yield from self._site(site)
@@ -54,7 +55,7 @@ class Explanation:
         yield from self._hints(page)
 
     def _verdict(self, page: Analysis) -> Iterator[str]:
-        verdict, placement = page.verdict, self.subject.placement
+        verdict, placement = page.verdict, self.given.placement
         yield f"Kind:  {verdict.kind}" + (f" ({verdict.reason})" if verdict.reason else "") + _chances(verdict.kinds)
         if verdict.classes:
             yield f"Class: {verdict.page_class or 'none'}{_chances(verdict.classes)}"
@@ -109,13 +110,13 @@ class Explanation:
             yield f"      not {_short(f'{worded(each.value)}  ({each.score:.2f}) ' + _reasons(attribute, each))}"
 
     def _entity(self) -> Iterator[str]:
-        if self.subject.values:
-            yield f"\nIts row, {self.subject.entity}, from all of the entity's pages"
-            for name, group in groupby(self.subject.values, lambda each: each["attribute"]):
+        if self.given.values:
+            yield f"\nIts row, {self.given.entity}, from all of the entity's pages"
+            for name, group in groupby(self.given.values, lambda each: each["attribute"]):
                 values = list(group)
                 sources = ", ".join(dict.fromkeys(each["source"] or "a correction" for each in values))
                 yield f"  {name} = {_short(worded([each['value'] for each in values]))}  ← {sources}"
-            for each in self.subject.disputes:
+            for each in self.given.disputes:
                 value = f"{_short(each['value'])}  ({each['confidence']:.2f})"
                 yield f"  {each['attribute']} may be {value}  ← {each['source']}"
 

@@ -1,7 +1,6 @@
 """Classifies and stores the responses of a spider that is not ours. It sends no request and changes none."""
 
 import asyncio
-import logging
 import time
 from functools import partial
 from typing import Self
@@ -30,8 +29,6 @@ from webclass.store.pages.outcomes import PageBatch
 from webclass.store.pages.pages import host_key, request_id
 from webclass.store.pages.summaries import unread
 from webclass.urls import without_tracking
-
-logger = logging.getLogger(__name__)
 
 BATCH, BATCH_SECONDS = 50, 2.0
 

@@ -1,12 +1,11 @@
 """Judges the pages of one extraction, and resolves them to rows."""
 
 import time
-from contextlib import suppress
 from dataclasses import replace
 from operator import attrgetter
 
 from webclass.analysis import Analyser, Analysis
-from webclass.classify.teaching import UNTAUGHT, Label, Teaching
+from webclass.classify.teaching import Label
 from webclass.classify.verdict import Kind
 from webclass.knowledge import Ontology, PageClass
 from webclass.reading import RawPage
@@ -16,9 +15,9 @@ from webclass.resolve.subjects import Subject
 from webclass.sites.groups import is_open
 from webclass.sites.learning.lone_pages import LonePageLearner
 from webclass.sites.seed_lists import category_listing
-from webclass.store import Connection, Database, NoDatabase, open_database
+from webclass.store import Connection, Database
 from webclass.store.curation.curation import heads
-from webclass.store.curation.teaching import load_teaching
+from webclass.store.curation.teaching import default_teaching
 from webclass.store.entities import digests
 from webclass.store.entities.resolution import resolve_pending
 from webclass.store.entities.storage import SqlRecordStorage
@@ -33,7 +32,7 @@ class PageReader:
     """Judges pages as a crawl would, with what the user has taught. The first page is the one that was asked for."""
 
     def __init__(self, ontology: Ontology, wanted: str | None) -> None:
-        self._ontology, self._wanted, self._teaching = ontology, wanted, _teaching(ontology)
+        self._ontology, self._wanted, self._teaching = ontology, wanted, default_teaching(ontology)
         self._analyser = Analyser(ontology, self._teaching)
         self._is_first = True
 
@@ -93,9 +92,3 @@ def _described_at(connection: Connection, url: str, classes: list[str]) -> list[
     subjects = storage.get(Subject, [each for entity in entities if entity.values for each in entity.subjects]).values()
     speaking = sorted((each for each in subjects if url in [page[0] for page in each.pages]), key=attrgetter("record"))
     return list(dict.fromkeys(shown_id(each.entity) for each in [each for each in speaking if each.url] or speaking))
-
-
-def _teaching(ontology: Ontology) -> Teaching:
-    with suppress(NoDatabase), open_database(None, ontology, create=False) as database:
-        return load_teaching(database)
-    return UNTAUGHT

@@ -10,7 +10,7 @@ from webclass.errors import UserError
 from webclass.mediator.api import Mediator
 from webclass.mediator.contexts.addresses import ADDRESS_TESTS, address_test, has_any, part_of
 from webclass.mediator.contexts.steps import ContextStep
-from webclass.reading import Region, Unreadable, read
+from webclass.reading import Region, try_read
 from webclass.resolve.display import titles_of, worded
 from webclass.store import Connection
 from webclass.store.curation.curation import Row, heads, load_run
@@ -108,10 +108,8 @@ class StepEvaluator:
 
         if not (page := stored_page(self._connection, final_url(self._connection, url))):
             raise UserError(f"no stored page is at {url}; crawl it first")
-        try:
-            text = "\n".join(block.text for block in read(page).blocks if block.region is Region.MAIN)
-        except Unreadable:
-            text = ""
+        blocks = document.blocks if (document := try_read(page)) else []
+        text = "\n".join(block.text for block in blocks if block.region is Region.MAIN)
         if not have_words([text]):
             raise UserError(f"{url} has no text to compare")
         return text

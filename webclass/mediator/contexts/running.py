@@ -12,7 +12,7 @@ from webclass.mediator.contexts.evaluator import StepEvaluator
 from webclass.mediator.contexts.steps import ContextStep, cheapest_first, errors_at, read_context
 from webclass.store.curation.curation import Row, Stage
 from webclass.store.database.statements import chunks
-from webclass.store.entities.entities import class_of, current_id, load_entities
+from webclass.store.entities.entities import class_of, current_id, load_with_classes
 
 FLOOR = 0.01  # of a rank's factor, so that an entity which one measure misses keeps its place among the like
 EXAMPLES = 3
@@ -80,6 +80,5 @@ def entities_of(mediator: Mediator, rows: Sequence[Row]) -> Iterator[tuple[PageC
         for batch in chunks(rows, BATCH):
             known = class_of(connection, [row.id for row in batch])
             by_id = {row.id if row.id in known else current_id(connection, row.id) or "": row for row in batch}
-            classes = class_of(connection, by_id)
-            for entity in load_entities(connection, mediator.ontology, list(by_id)):
-                yield mediator.ontology.classes[classes[entity["id"]]], entity, by_id[entity["id"]]
+            for page_class, entity in load_with_classes(connection, mediator.ontology, list(by_id)):
+                yield page_class, entity, by_id[entity["id"]]

@@ -8,11 +8,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import IO, TYPE_CHECKING, Any, TextIO
 
 from webclass.config import user_path
 from webclass.errors import UserError
+from webclass.files import replacing
 
 if TYPE_CHECKING:
     from webclass.knowledge import PageClass
@@ -48,11 +48,8 @@ def write(format_: str, rows: Iterable[dict[str, Any]], out: Target, info: Expor
     if not isinstance(out, str | Path):
         module.write(rows, out, info)
         return
-    path = user_path(out)
-    with TemporaryDirectory(dir=path.parent, prefix=".") as folder:
-        with Path(folder, path.name).open("w", encoding="utf-8", errors="replace", newline="") as draft:
-            module.write(rows, draft, info)
-        Path(folder, path.name).replace(path)
+    with replacing(user_path(out)) as draft, draft.open("w", encoding="utf-8", errors="replace", newline="") as file:
+        module.write(rows, file, info)
 
 
 def format_for(out: Target) -> str:

@@ -4,13 +4,11 @@ import difflib
 import json
 import os
 import re
-import shutil
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import accumulate, takewhile
 from pathlib import Path, PurePath
-from tempfile import NamedTemporaryFile
 from typing import Any
 
 import yaml
@@ -18,6 +16,7 @@ from w3lib.encoding import read_bom
 from yaml import MappingNode, ScalarNode, SequenceNode
 
 from webclass.errors import UserError
+from webclass.files import replacing
 from webclass.mediator.exports.csv import FORMULA
 from webclass.tabular import Table, column_name, decode_text, parse_table
 
@@ -241,10 +240,8 @@ class ListFile:
         target = Path(self.name).resolve()
         if target.read_bytes() != self._before:
             raise UserError(f"{self.name} was edited meanwhile and is left as it is; run again")
-        with NamedTemporaryFile(dir=target.parent, delete=False) as draft:
-            draft.write(self._after())
-        shutil.copymode(target, draft.name)
-        Path(draft.name).replace(target)
+        with replacing(target) as draft:
+            draft.write_bytes(self._after())
 
 
 class Unwritable(Exception):

@@ -8,7 +8,6 @@ import ssl
 import time
 import urllib.error
 import urllib.request
-import uuid
 from collections.abc import Callable, Container
 from email.message import EmailMessage
 from email.utils import formatdate
@@ -19,6 +18,7 @@ from urllib.parse import SplitResult, unquote, urlsplit
 
 from webclass.config import setting, user_path
 from webclass.errors import UserError
+from webclass.files import replacing
 from webclass.mediator.feeds import FeedEntry, write_feed
 from webclass.mediator.watches.notices import Notice, subject_of, text_of
 from webclass.mediator.watches.webhooks import requests_for
@@ -102,10 +102,8 @@ def call_webhook(address: str, body: object, key: str) -> None:
 
 
 def save_feed(database: Database, profile: str, address: str) -> None:
-    path = Path(address)
-    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}")
-    draft.write_text(feed_of(database, profile), encoding="utf-8")
-    draft.replace(path)
+    with replacing(Path(address)) as draft:
+        draft.write_text(feed_of(database, profile), encoding="utf-8")
 
 
 def rewrite_feeds(database: Database) -> None:

@@ -11,7 +11,11 @@ from webclass.mediator.watches.pages import check_page
 from webclass.store.curation import watches as stored
 from webclass.store.curation.watches import Memory, Profile, Report, Watch
 from webclass.store.database.statements import chunks
-from webclass.store.entities.entities import class_of, current_id, load_entities, overruled_values
+from webclass.store.entities.entities import (
+    current_id,
+    load_with_classes,
+    overruled_values,
+)
 
 BATCH = 500
 
@@ -53,10 +57,9 @@ def check_watch(mediator: Mediator, watch: Watch, before: Memory, now: datetime)
         known = {new: before.get(new) or before[old] for old, new in followed.items() if new}
         notices += [notice for old, new in followed.items() if not new for notice in removal(old, before[old])]
         for ids in chunks(matching | known, BATCH):
-            classes, overruled = class_of(connection, ids), overruled_values(connection, mediator.ontology, ids)
-            for entity in load_entities(connection, mediator.ontology, ids):
+            overruled = overruled_values(connection, mediator.ontology, ids)
+            for page_class, entity in load_with_classes(connection, mediator.ontology, ids):
                 key = entity["id"]
-                page_class = mediator.ontology.classes[classes[key]]
                 after[key], found = compare_entity(
                     page_class, entity, overruled.get(key, {}), known.get(key), key in matching
                 )

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from rapidfuzz.distance import Levenshtein
 
 from webclass.mediator.watches.notices import Notice
-from webclass.reading import Document, Unreadable, read
+from webclass.reading import Document, try_read
 from webclass.store import Database
 from webclass.store.curation.watches import Memory
 from webclass.store.pages.failures import GONE_AFTER
@@ -28,14 +27,13 @@ def check_page(database: Database, url: str, before: Memory) -> tuple[Memory, li
     if row and (row.failures >= GONE_AFTER or not row.digest):
         notice = Notice("lost", url, None, lines=[f"Its last visit ended as {row.kind}: {row.reason or 'no text'}"])
         return before | {"lost": True}, [] if before.get("lost") else [notice]
-    with suppress(Unreadable):
-        if page and row and not (row.failures and before.get("lost")):
-            state, notices = compare_page(document := read(page), before.get("page"))
-            if before.get("lost"):
-                notice = notices[0] if notices else Notice("page", document.title or url, url)
-                notices = [replace(notice, lines=["It can be read again.", *notice.lines])]
-            return {"page": state}, notices
-    return before, []
+    if not row or (row.failures and before.get("lost")) or not (document := try_read(page)):
+        return before, []
+    state, notices = compare_page(document, before.get("page"))
+    if before.get("lost"):
+        notice = notices[0] if notices else Notice("page", document.title or url, url)
+        notices = [replace(notice, lines=["It can be read again.", *notice.lines])]
+    return {"page": state}, notices
 
 
 def compare_page(document: Document, before: dict[str, Any] | None) -> tuple[dict[str, Any], list[Notice]]:

@@ -9,7 +9,7 @@ from webclass.mediator.api import Mediator
 from webclass.mediator.results import Results
 from webclass.store.curation.corrections import correction_state
 from webclass.store.database.schema import storable, to_json
-from webclass.store.entities.entities import class_of, current_id, load_entities
+from webclass.store.entities.entities import current_id, load_with_classes
 
 MAX_LIMIT, MAX_OFFSET = 1000, 10**9
 SEARCH = ("q", "class", "sort")
@@ -47,10 +47,9 @@ def named_entity(id: str) -> NamedEntity:
     ontology = mediator().ontology
     with mediator().database.read() as connection:
         id = current_id(connection, storable(id)) or ""
-        if not (found := load_entities(connection, ontology, [id])):
+        if not (found := load_with_classes(connection, ontology, [id])):
             abort(404, "There is no such entity.")
-        page_class = ontology.classes[class_of(connection, [id])[id]]
-        return NamedEntity(page_class, found[0], correction_state(connection, ontology, id))
+        return NamedEntity(*found[0], correction_state(connection, ontology, id))
 
 
 def searched(limit: int | None = None, offset: int = 0) -> Results:

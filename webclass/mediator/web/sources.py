@@ -1,13 +1,12 @@
 """Values in the words that they came from. Text stays text: it is cut into segments, never marked up."""
 
-import contextlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
 from webclass.mediator.review import disputed_values
-from webclass.reading import Document, Unreadable, read
+from webclass.reading import Document, try_read
 from webclass.resolve.display import worded
 from webclass.store import Database
 from webclass.store.curation.teaching import unstored
@@ -20,11 +19,10 @@ MOST_PAGES = 12  # that are read again for one entity; values from the others sh
 
 
 def stored_document(database: Database, url: str) -> Document | None:
+    """The stored copy of a page, or None if there is none that can be read."""
     with database.read() as connection:
         page = stored_page(connection, url)
-    with contextlib.suppress(Unreadable):
-        return read(page) if page else None
-    return None
+    return try_read(page)
 
 
 def quoted(database: Database, values: list[Plain]) -> list[Plain]:

@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from webclass.knowledge import Ontology
-from webclass.reading import RawPage, Unreadable, read
+from webclass.reading import RawPage, try_read
 from webclass.sites.wrappers.selection import Fragment, page_fragment
 from webclass.values.findings import Findings
 
@@ -39,9 +39,6 @@ class SitePages:
         return filter(None, map(self.page, sorted(urls, key=lambda url: zlib.crc32(url.encode(errors="replace")))))
 
     def _read(self, raw: RawPage | None) -> Fragment | None:
-        try:
-            document = read(raw) if raw else None
-        except Unreadable:
-            return None
+        document = try_read(raw)
         is_html = document and document.tree and not document.refresh
         return Findings(document, self.ontology).once(page_fragment) if document and is_html else None

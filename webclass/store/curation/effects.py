@@ -7,10 +7,9 @@ from typing import Any, NamedTuple
 import orjson
 import sqlalchemy as sa
 
-from webclass.resolve.display import titles_of
 from webclass.resolve.hashing import shown_id
 from webclass.store.database.database import Database
-from webclass.store.entities.entities import class_of, load_entities
+from webclass.store.entities.entities import load_titles
 from webclass.store.entities.resolution import resolve_pending
 from webclass.store.tables.entities import corrections, history
 
@@ -56,7 +55,8 @@ def observe(database: Database, action: Callable[[Database], Any], dry_run: bool
         made = set(connection.scalars(sa.select(corrections.c.id))) - known
         # Until the commit, other connections see the rows that are gone.
         ids = {row.entity_id for row in logged}
-        titles = _titles(database, ids) | _titles(inner, ids)
+        with database.read() as before:
+            titles = load_titles(before, database.ontology, ids) | load_titles(connection, database.ontology, ids)
         if dry_run:
             connection.rollback()
     events = [
@@ -72,9 +72,3 @@ def observe(database: Database, action: Callable[[Database], Any], dry_run: bool
         for row in logged
     ]
     return Effect(result, events, shown_id(made.pop()) if len(made) == 1 and not dry_run else None)
-
-
-def _titles(database: Database, ids: set[str]) -> dict[str, str]:
-    with database.read() as connection:
-        classes, entities = class_of(connection, ids), load_entities(connection, database.ontology, list(ids))
-    return {each["id"]: titles_of(database.ontology.classes[classes[each["id"]]], each)[0] for each in entities}

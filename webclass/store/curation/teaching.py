@@ -3,16 +3,19 @@
 import time
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
 from webclass.classify.model import Models, dump_models, parse_models
-from webclass.classify.teaching import LABELLED_KINDS, Label, Teaching
+from webclass.classify.teaching import LABELLED_KINDS, UNTAUGHT, Label, Teaching
 from webclass.classify.verdict import Kind
+from webclass.knowledge import Ontology
 from webclass.sites.groups import Group
 from webclass.store.curation.groups import learned_groups
-from webclass.store.database.database import Database
+from webclass.store.database.database import Database, open_database
+from webclass.store.database.failures import NoDatabase
 from webclass.store.database.statements import upsert
 from webclass.store.pages.pages import page_rows, request_id
 from webclass.store.tables.observed import pages
@@ -37,6 +40,13 @@ def load_teaching(database: Database) -> Teaching:
         for (_, site), learned in learned_groups(connection, database.ontology).items():
             groups[site] += learned.groups
     return Teaching(parse_models(stored) if stored else {}, given, dict(groups))
+
+
+def default_teaching(ontology: Ontology) -> Teaching:
+    """What the user has taught in the database of WEBCLASS_DB. It is empty if that database does not exist."""
+    with suppress(NoDatabase), open_database(None, ontology, create=False) as database:
+        return load_teaching(database)
+    return UNTAUGHT
 
 
 def all_labels(connection: sa.Connection) -> list[Label]:

@@ -11,6 +11,7 @@ import sqlalchemy as sa
 from webclass.knowledge import Attribute, Ontology, PageClass
 from webclass.resolve.clustering import Cluster
 from webclass.resolve.corrections import Corrections
+from webclass.resolve.display import titles_of
 from webclass.resolve.entities import Builder, Entity
 from webclass.resolve.hashing import shown_id
 from webclass.resolve.identity import OTHER_PAGE, identities
@@ -64,9 +65,24 @@ def _departed(connection: sa.Connection, class_name: str, since: str) -> Iterato
 
 
 def load_entities(connection: sa.Connection, ontology: Ontology, ids: Sequence[str]) -> list[Exported]:
-    """In the order given. Unknown ids are skipped."""
-    rows = {row.id: row for row in select_among(connection, _BY_ID, set(ids)) if row.page_class in ontology.classes}
-    return _exported(connection, ontology, [rows[each] for each in ids if each in rows])
+    """As `load_with_classes`, without the classes."""
+    return [entity for _, entity in load_with_classes(connection, ontology, ids)]
+
+
+def load_with_classes(
+    connection: sa.Connection, ontology: Ontology, ids: Sequence[str]
+) -> list[tuple[PageClass, Exported]]:
+    """The entities with these ids, each after its class, in the order given. Unknown ids are skipped."""
+    found = {row.id: row for row in select_among(connection, _BY_ID, set(ids)) if row.page_class in ontology.classes}
+    rows = [found[each] for each in ids if each in found]
+    return list(
+        zip((ontology.classes[row.page_class] for row in rows), _exported(connection, ontology, rows), strict=True)
+    )
+
+
+def load_titles(connection: sa.Connection, ontology: Ontology, ids: Iterable[str]) -> dict[str, str]:
+    """The short title of each of the entities, by id."""
+    return {each["id"]: titles_of(owner, each)[0] for owner, each in load_with_classes(connection, ontology, list(ids))}
 
 
 def _exported(connection: sa.Connection, ontology: Ontology, rows: Sequence[Any]) -> list[Exported]:
