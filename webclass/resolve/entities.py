@@ -20,6 +20,7 @@ from webclass.resolve.settling.settle import Authority, Settled, Source, settle
 from webclass.resolve.storage import Posting, Record, RecordStorage
 from webclass.resolve.subjects import Subject, mention, sources_of
 from webclass.resolve.value import Cells, Value
+from webclass.urls import site_of
 
 MOST_CITATIONS = 20  # of each spelling are listed among the sources
 MOST_VOICES = 12  # subjects with pages whose claims are weighed
@@ -42,6 +43,8 @@ class Entity(Record):
     knowledge: str
     values: dict[str, list[Value]] = field(default_factory=dict)
     disputed: dict[str, list[Value]] = field(default_factory=dict)  # the rival values of cells that are in doubt
+    # By relation, the values that the entities which it names may inherit, under those entities' attributes.
+    inheritable: dict[str, dict[str, list[Any]]] = field(default_factory=dict)
 
     @classmethod
     def load(cls, number: int, data: bytes) -> Self:
@@ -53,8 +56,16 @@ class Entity(Record):
 
     def citations(self) -> dict[int, "Citation"]:
         found = (
-            Citation(hashed(each.mention, self.id), each.mention, self.id, each.source, each.snippet, each.confidence)
-            for values in self.values.values()
+            Citation(
+                hashed(each.mention, self.id),
+                each.mention,
+                self.id,
+                each.source,
+                each.snippet,
+                each.confidence,
+                self.inheritable.get(name, {}),
+            )
+            for name, values in self.values.items()
             for each in reversed(values)
             if each.mention
         )
@@ -70,6 +81,7 @@ class Citation(Record):
     source: str | None
     snippet: str
     confidence: float
+    inheritable: dict[str, list[Any]] = field(default_factory=dict)  # each a value, its source, snippet and confidence
 
     def postings(self) -> set[Posting]:
         return {(self.mention, crc32(self.source.encode()) >> 2 if self.source else 1 << 30, self.id)}
@@ -99,6 +111,7 @@ class Builder:
         corrections = self._corrections.on(Action.SET, subjects)
         values, disputed = self._claimed(voices, fixed_values(page_class, corrections))
         values = self._mentioned(mentions, lead) | with_entries(self._storage, page_class, subjects, values, entry)
+        values = self._inherited(mentions, lead) | values
         values = {name: self._named(page_class.attributes.get(name), found) for name, found in values.items()}
         corrected = apply_corrections(page_class, values, corrections)
         values = {name: values[name] for name in page_class.attributes if values.get(name)}
@@ -128,7 +141,30 @@ class Builder:
             knowledge=lead.knowledge,
             values=values,
             disputed={name: sides for name, sides in disputed.items() if name not in corrected},
+            inheritable=self._inheritable(page_class, values),
         )
+
+    def _inheritable(self, page_class: PageClass, values: Cells) -> dict[str, dict[str, list[Any]]]:
+        firsts = {page_class.attributes[name].node.ref: found[0] for name, found in values.items()}
+        inheritable: dict[str, dict[str, list[Any]]] = {}
+        for relation in values:
+            related = self._identities.get(page_class.attributes[relation].related or "")
+            for name, origin in related.inherited_from if related else ():
+                if first := firsts.get(origin):
+                    stated = [first.value, first.source, first.snippet, first.confidence]
+                    inheritable.setdefault(relation, {})[name] = stated
+        return inheritable
+
+    def _inherited(self, mentions: list[Subject], lead: Subject) -> Cells:
+        """What an entity with a page may take from those on its site that list it, if the list does not say itself."""
+        offered = (
+            (name, Value(*stated))
+            for subject in reversed(mentions if lead.url else ())
+            for each in self._citations[subject.id]
+            for name, stated in each.inheritable.items()
+            if name not in subject.said and site_of(each.source or "") == site_of(lead.url or "")
+        )
+        return {name: [value] for name, value in offered}
 
     def _named(self, attribute: Attribute | None, values: list[Value]) -> list[Value]:
         """Without the mentions whose words cannot name an entity of the related class."""

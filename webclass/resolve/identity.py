@@ -55,6 +55,7 @@ class Options:
     compared: str = "AsWords"
     inverse: str | None = None
     lends: tuple[Ref, ...] = ()
+    inherited_from: tuple[Ref, ...] = ()
 
 
 def knowledge_of(ontology: Ontology) -> str:
@@ -82,6 +83,11 @@ class Identity:
             each.name
             for each in page_class.attributes.values()
             if each.datatype in (Datatype.TEXT, Datatype.ENTITY) and not each.many and each not in self.naming[:1]
+        ]
+        self.inherited_from = [
+            (name, origin)
+            for name, each in page_class.attributes.items()
+            for origin in each.node.read(Options).inherited_from
         ]
         self._compared = {name: each.node.read(Options).compared for name, each in page_class.attributes.items()}
         self._differs_by = self.attributes(declared.differs_by, "wc:differsBy")
