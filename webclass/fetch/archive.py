@@ -3,20 +3,21 @@
 import logging
 import re
 import shutil
+import sys
 import weakref
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import redirect_stderr, suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from io import StringIO
+from io import BytesIO, StringIO
 from pathlib import Path
 from tempfile import NamedTemporaryFile, mkdtemp
 from typing import IO, BinaryIO, NamedTuple
 from urllib.parse import unquote
 from zipfile import BadZipFile, ZipFile
 
-from scrapy.utils._compression import _DecompressionMaxSizeExceeded, _unbrotli, _unzstd
+import brotli
 from warcio import ArchiveIterator
 from warcio.exceptions import ArchiveLoadFailed
 from warcio.recordloader import ArcWarcRecord
@@ -30,13 +31,17 @@ from webclass.fetch.robots import robots_text, robots_url
 from webclass.fetch.traps import MAX_BODY_BYTES
 from webclass.urls import url_key, without_tracking
 
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
 logger = logging.getLogger(__name__)
 
 DAMAGE = (ArchiveLoadFailed, StatusAndHeadersParserException, EOFError, AttributeError, ValueError, zlib.error)
 ESCAPED_BY_SCRAPY = re.compile("%(?:27|5[B-E]|60|7[B-D])")  # and left alone by the URL standard
 # The body is handed over decoded.
 TRANSPORT_HEADERS = frozenset({"content-encoding", "transfer-encoding", "content-length"})
-DECODERS = {"br": _unbrotli, "zstd": _unzstd}  # the encodings that warcio leaves as they are
 
 
 class Reply(NamedTuple):
@@ -190,17 +195,29 @@ def _whole_records(stream: BinaryIO) -> Iterator[tuple[ArcWarcRecord, int]]:
 
 def _body(record: ArcWarcRecord, max_size: int) -> bytes:
     body = record.content_stream().read(max_size + 1 if max_size else None)
-    if max_size and len(body) > max_size:
-        raise too_large(max_size)
-    encoding = record.http_headers.get("Content-Encoding", "") if record.http_headers else ""
-    if decode := DECODERS.get(encoding.lower()):
-        try:
-            return decode(body, max_size=max_size) or body
-        except _DecompressionMaxSizeExceeded:
-            raise too_large(max_size) from None
-        except Exception:  # some recorders store the body decoded and keep the header
-            return body
+    limit = max_size or sys.maxsize
+    if len(body) <= limit and record.http_headers:
+        # Some recorders store the body decoded and keep the header.
+        with suppress(brotli.error, zstd.ZstdError):
+            body = _decoded(body, record.http_headers.get("Content-Encoding", "").lower(), limit) or body
+    if len(body) > limit:
+        raise too_large(limit)
     return body
+
+
+def _decoded(body: bytes, encoding: str, limit: int) -> bytes:
+    """Undoes the encodings that warcio leaves, and stops soon after `limit` bytes. Any other gives no bytes."""
+    decoded = bytearray()
+    if encoding == "br":
+        decompressor = brotli.Decompressor()
+        while len(decoded) <= limit and (chunk := decompressor.process(body, output_buffer_limit=1 << 16)):
+            decoded += chunk
+            body = b""
+    elif encoding == "zstd":
+        with zstd.ZstdFile(BytesIO(body)) as file, suppress(EOFError):
+            while len(decoded) <= limit and (chunk := file.read1()):
+                decoded += chunk
+    return bytes(decoded)
 
 
 def _status(record: ArcWarcRecord) -> int:
@@ -210,5 +227,6 @@ def _status(record: ArcWarcRecord) -> int:
     return int(code) if code.isdecimal() else 0
 
 
+@lru_cache(maxsize=1024)  # a request is looked up when it is queued, planned and answered
 def _key(url: str) -> str:
     return url_key(ESCAPED_BY_SCRAPY.sub(lambda escape: unquote(escape[0]), without_tracking(web_url(url) or url)))
