@@ -1,11 +1,13 @@
 import json
 
 import pytest
+from ada_url import join_url
 from hypothesis import given
 from hypothesis import strategies as st
 
 from support.pages import raw
 from webclass.reading import RawPage, Region, Unreadable, join_frames, limits, read
+from webclass.reading.addresses import absolute
 
 FILLER = f"<p>{'Words that make this a page with something to say. ' * 5}</p>"
 
@@ -192,3 +194,18 @@ def test_offsets_always_point_into_the_text(pieces):
     spans = [*document.bold, *document.struck, *document.raised, *((link.start, link.end) for link in document.links)]
     assert all(0 <= start <= end <= len(document.text) for start, end in spans)
     assert len(document.words) == len(document.text)
+
+
+STEPS = st.lists(st.sampled_from([*"a b.html . .. / / // ? # : \\ é http: https: ;x".split(), " "]), max_size=6).map(
+    "".join
+)
+
+
+@given(st.sampled_from(["http://a.example/", "https://u@a.example:8/", "file:///"]), STEPS, STEPS)
+def test_a_link_leads_where_the_url_standard_says(origin, path, href):
+    base = join_url(origin, f"./{path}")
+    try:
+        expected = join_url(base, href).partition("#")[0]
+    except ValueError:
+        expected = None
+    assert absolute(base, href) == expected

@@ -21,7 +21,7 @@ _seen: dict[int, list[FoundForm]] = {}
 
 
 def searchable_forms(document: Document, ontology: Ontology) -> list[FoundForm]:
-    elements = document.tree.css("form") if document.tree else []
+    elements = document.tree.tags("form") if document.tree else []
     if not elements:
         return []
     sources = [each.html for each in elements]

@@ -1,7 +1,7 @@
 """What the ontology says about links."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -32,15 +32,19 @@ class LinkKnowledge:
     patience: int
     followed: Mapping[str, str]  # for each attribute whose links are hints, the class that gets them
 
-    def homes_among(self, lower_urls: Collection[str]) -> set[str]:
-        """Those that are like the URLs where the class's pages often are."""
-        return {url for pattern in self.lives_at for url in filter(pattern.search, lower_urls)}
-
 
 @lru_cache(maxsize=8)
 def link_knowledge(ontology: Ontology) -> dict[str, LinkKnowledge]:
     spiders = {sub.own: name for name, each in ontology.classes.items() for sub in each.subclasses.values()}
     return {name: _of_class(page_class, spiders) for name, page_class in ontology.classes.items()}
+
+
+@lru_cache(maxsize=4096)
+def classes_usually_at(ontology: Ontology, url: str) -> tuple[str, ...]:
+    """The classes whose pages often have an address like this one."""
+    lower = url.lower()
+    known = link_knowledge(ontology).items()
+    return tuple({name: None for name, each in known for pattern in each.lives_at if pattern.search(lower)})
 
 
 def _of_class(page_class: PageClass, spiders: Mapping[Node, str]) -> LinkKnowledge:

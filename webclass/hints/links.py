@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from webclass.knowledge import Phrases
 from webclass.reading import Link, Region, Span
@@ -21,6 +21,7 @@ WORD = re.compile(r"[^\W\d_]{2,20}|~")
 NEARBY_CHARACTERS = 30
 
 
+@lru_cache(maxsize=4096)
 def is_followable(url: str) -> bool:
     return url.startswith(("https://", "http://")) and not UNREAD_FILE.search(url, url.rfind("/"))
 
@@ -66,8 +67,7 @@ class PageLinks:
     def _by_last_word(self) -> dict[str, list[Link]]:
         found = defaultdict(list)
         for link in self._links:
-            path = link.url.removesuffix("index.html").rstrip("/")
-            found[path[path.rfind("/") + 1 :].partition(".")[0].lower()].append(link)
+            found[_last_word(link.url)].append(link)
         return found
 
     def naming_people(self) -> list[Link]:
@@ -96,12 +96,8 @@ class PageLinks:
         return self._features[key]
 
     def _describe(self, url: str, link: Link | None) -> tuple[str, ...]:
-        host = host_of(url)
-        path = url.partition(host)[2].lower().rstrip("/")[:200]
-        folder = path.rpartition("/")[0]
-        features = [f"u:{word}" for word in WORD.findall(path)[-6:]]
-        features += (f"p:{host}", f"p:{host}{folder}/", f"d:{path.count('/')}", f"f:{self.document.url[-80:]}")
-        if host != self._host:
+        features = [*_address_features(url), f"f:{self.document.url[-80:]}"]
+        if host_of(url) != self._host:
             features.append("elsewhere")
         if link is not None and link.end > link.start:
             words, block = self.document.words, self.document.block_at(link.start)
@@ -118,3 +114,18 @@ class PageLinks:
             words = self.document.words[heading.start : min(heading.end, heading.start + 60)].split()
             self._heading_features[index] = [f"h:{word}" for word in words[:4]]
         return self._heading_features[index]
+
+
+@lru_cache(maxsize=4096)
+def _last_word(url: str) -> str:
+    path = url.removesuffix("index.html").rstrip("/")
+    return path[path.rfind("/") + 1 :].partition(".")[0].lower()
+
+
+@lru_cache(maxsize=1024)
+def _address_features(url: str) -> tuple[str, ...]:
+    host = host_of(url)
+    path = url.partition(host)[2].lower().rstrip("/")[:200]
+    folder = path.rpartition("/")[0]
+    words = [f"u:{word}" for word in WORD.findall(path)[-6:]]
+    return *words, f"p:{host}", f"p:{host}{folder}/", f"d:{path.count('/')}"

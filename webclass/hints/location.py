@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from webclass.hints.knowledge import link_knowledge
+from webclass.hints.knowledge import classes_usually_at
 from webclass.knowledge import Ontology
 from webclass.urls import address, parent_prefixes, site_of
 
@@ -13,7 +13,7 @@ class Location:
     folder: str  # the address of the folder that holds the page and its companions
     site: str
     parents: list[str]  # nearest first
-    usual_for: list[str]  # the classes whose pages often have such a URL
+    usual_for: tuple[str, ...]  # the classes whose pages often have such a URL
 
     def holds(self, other_address: str) -> bool:
         return f"{other_address}/".startswith((f"{self.folder}/", f"{self.folder}?"))
@@ -27,5 +27,5 @@ def locate(url: str, ontology: Ontology) -> Location:
         folder=address(folder if "." in last else path),
         site=site_of(url),
         parents=parent_prefixes(url),
-        usual_for=[name for name, known in link_knowledge(ontology).items() if known.homes_among([url.lower()])],
+        usual_for=classes_usually_at(ontology, url),
     )

@@ -7,12 +7,11 @@ to its entries. Any other page is a detour, which the crawl goes through only as
 import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import compress
 
 from webclass.classify.verdict import Kind, Verdict
 from webclass.extract.claims import Claim
 from webclass.hints.hint import Hint
-from webclass.hints.knowledge import link_knowledge
+from webclass.hints.knowledge import classes_usually_at, link_knowledge
 from webclass.hints.links import PageLinks
 from webclass.hints.listed import listed_links
 from webclass.hints.location import Location
@@ -208,12 +207,10 @@ class _HintRules:
         patient = [name for name, detour in wanted.items() if detour < self.knowledge[name].patience]
         if not patient:
             return
-        links = self._by_url.values()
-        lower_urls = [link.url.lower() for link in links]
-        for name in patient:
-            if homes := self.knowledge[name].homes_among(lower_urls):
-                usual = compress(links, map(homes.__contains__, lower_urls))
-                self._send_links(usual, name, "url", wanted[name] + 1)
+        links = [link for url, link in self._by_url.items() if self.links.allows(url)]
+        usual = [(link, names) for link in links if (names := classes_usually_at(self.findings.ontology, link.url))]
+        for name in patient if usual else ():
+            self._send_links((link for link, names in usual if name in names), name, "url", wanted[name] + 1)
         # A page is read for every class, so one of them is enough to fetch it.
         name = min(patient, key=lambda each: (wanted[each], -self.verdict.classes.get(each, 0), each))
         if wanted[name] < self.knowledge[name].patience - 1:

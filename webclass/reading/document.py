@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from webclass.reading.folding import fold, words
@@ -72,13 +73,8 @@ class Block:
     element: Element
     heading: int  # the index of the nearest heading above (for a heading, of a higher one), or -1
 
-    @property
-    def level(self) -> int:
-        return self.element.level
-
-    @property
-    def region(self) -> Region:
-        return self.element.region
+    level = property(attrgetter("element.level"))
+    region = property(attrgetter("element.region"))
 
 
 @dataclass(slots=True)
@@ -127,8 +123,8 @@ class Document:
         return words(self.text)
 
     @cached_property
-    def _starts(self) -> list[int]:
-        return [block.start for block in self.blocks]
+    def _later_starts(self) -> list[int]:
+        return [block.start for block in self.blocks[1:]]
 
     def note_cut(self, limit: int, things: str) -> None:
         """Records that a limit was reached. It is stored with the page, and `status` and `explain` show it."""
@@ -143,7 +139,7 @@ class Document:
             yield item
 
     def block_at(self, offset: int) -> Block:
-        return self.blocks[max(bisect_right(self._starts, offset) - 1, 0)]
+        return self.blocks[bisect_right(self._later_starts, offset)]
 
     def headings_above(self, block: Block) -> list[Block]:
         """Nearest first."""

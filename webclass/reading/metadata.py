@@ -45,7 +45,8 @@ def loose_json(script: str) -> Any:
 
 def json_ld(document: Document) -> list[Item]:
     items = []
-    pending = [loose_json(node.text()) for node in document.tree.css('script[type*="ld+json" i]')]
+    scripts = (node for node in document.tree.tags("script") if "ld+json" in (node.attrs.get("type") or "").lower())
+    pending = [loose_json(node.text()) for node in scripts]
     for item in pending:
         if isinstance(item, list):
             pending += item

@@ -4,9 +4,11 @@ import re
 import zlib
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import starmap
 
 from webclass.knowledge import PageClass
-from webclass.reading import Document, Element, Region
+from webclass.reading import Document, Region
 from webclass.sites.wrappers.wrapper import Wrapper
 from webclass.urls import address
 
@@ -58,9 +60,11 @@ def shape(document: Document) -> list[int]:
         if element.region in (Region.MAIN, Region.HEADER):
             while (parent := element.parent) and id(element) not in seen:
                 seen.add(id(element))
-                nestings.add((parent.tag, _class_name(parent), element.tag, _class_name(element)))
+                # A heading's id is made from its words.
+                outer, inner = "" if parent.level else parent.names, "" if element.level else element.names
+                nestings.add((parent.tag, outer, element.tag, inner))
                 element = parent
-    return sorted({zlib.crc32(" ".join(each).encode(errors="replace")) for each in nestings})[:SHAPE_SIZE]
+    return sorted(set(starmap(_nesting_checksum, nestings)))[:SHAPE_SIZE]
 
 
 def likeness(one: Collection[int], other: Collection[int]) -> float:
@@ -92,7 +96,12 @@ def address_family(pattern: str) -> tuple[str, int]:
     return "/".join(pattern.split("/")[:2]), pattern.count("/")
 
 
-def _class_name(element: Element) -> str:
-    """The first name of an element, unless it numbers the page. A heading's id is made from its words."""
-    name = "" if element.level else element.names.partition(" ")[0]
+@lru_cache(maxsize=2048)
+def _nesting_checksum(outer_tag: str, outer_names: str, tag: str, names: str) -> int:
+    return zlib.crc32(f"{outer_tag} {_class_name(outer_names)} {tag} {_class_name(names)}".encode(errors="replace"))
+
+
+def _class_name(names: str) -> str:
+    """The first of an element's names, unless it numbers the page."""
+    name = names.partition(" ")[0]
     return "" if NUMBERED.search(name) else name
