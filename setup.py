@@ -3,7 +3,7 @@
 from setuptools import find_packages, setup
 
 BESIDE = ["spiders", "pipelines", "ontology", "models"]
-DATA = "ttl json npz tsv gz md txt html css js svg lua toml yaml tmpl typed".split()
+DATA = "ttl json npz tsv gz dict md txt html css js svg lua toml yaml tmpl typed".split()
 
 setup(
     packages=[*find_packages(include=["webclass", "webclass.*"]), *(f"webclass.{name}" for name in BESIDE)],

@@ -16,7 +16,6 @@ from webclass.reading import RawPage
 from webclass.store import open_database
 from webclass.store.frontier import workers
 from webclass.store.frontier.visits import Clock, Outcome, Summary
-from webclass.store.pages.pages import compress
 
 CLASSES = ("cfp", "paper")
 
@@ -52,7 +51,7 @@ def finish(store, leased, *hints, wait=0.0, slots=1):
 
     summary = Summary(Verdict(Kind.JUNK), "text", hints=list(hints))
     raw, clock = RawPage(leased.url, b"text"), Clock(time.time() + wait, slots)
-    store.commit(Batch([Outcome(leased, summary, 200, raw=raw, body=compress(raw.body), clock=clock)]))
+    store.commit(Batch([Outcome(leased, summary, 200, raw=raw, clock=clock)]))
 
 
 def die(store):

@@ -105,5 +105,5 @@ def test_a_deleted_persons_pages_are_erased_and_never_fetched_again(desk, serve)
     desk.crawl("researcher", "--refresh", "--seeds", site.url("/~ana/"))
     assert site.paths.count("/~ana/") == 1
     assert desk.page(site.url("/~ana/")) == ("disallowed", "its row was deleted")
-    for table in ("wc_version", "wc_claims", "wc_search_page", "researcher"):
+    for table in ("wc_version", "wc_claims", "wc_sample", "wc_search_words", "researcher"):
         assert desk.sql(f"select * from {table}") == []

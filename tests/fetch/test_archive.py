@@ -12,7 +12,7 @@ from support.web import Reply, redirect, write_warc
 from webclass.errors import UserError
 from webclass.fetch.archive import Archive
 from webclass.fetch.failures import Refused
-from webclass.store.pages.pages import compress
+from webclass.store.database.compression import zstd
 
 PAGES = {f"https://a.example/{number}": f"page {number} " * 20 for number in range(3)}
 
@@ -34,7 +34,7 @@ def test_a_page_beats_an_error_or_a_redirect_to_itself_and_the_later_page_wins(t
 
 
 @pytest.mark.parametrize(
-    ("encoding", "encode"), [("gzip", gzip.compress), ("br", brotli.compress), ("zstd", compress), ("br", bytes)]
+    ("encoding", "encode"), [("gzip", gzip.compress), ("br", brotli.compress), ("zstd", zstd.compress), ("br", bytes)]
 )
 def test_bodies_come_decoded_and_limited(tmp_path, encoding, encode):
     page = Reply(encode(b"<p>" * 30_000), headers={"Content-Encoding": encoding})

@@ -35,7 +35,7 @@ def row_counts(path):
 def test_a_database_of_each_format_opens_and_can_be_crawled_into(version, tmp_path):
     (tmp_path / "webclass.db").write_bytes(gzip.decompress((FORMATS / f"{version}.db.gz").read_bytes()))
     shell, stored = QuickShell(tmp_path), row_counts(tmp_path / "webclass.db")
-    del stored["wc_search_value"]  # made again from the entities
+    stored = Counter({name: count for name, count in stored.items() if not name.startswith("wc_search_")})  # made again
     (before,) = shell.export("cfp")
     assert not stored - row_counts(tmp_path / "webclass.db"), "opening it lost rows"
     assert EVENT in shell.run("search", "class:cfp city:faro deadline:2027-02", "--format", "jsonl").stdout

@@ -10,7 +10,7 @@ from webclass.store.entities.resolution import resolve_pending
 from webclass.store.frontier.visits import Lease, Outcome, QueueEntry
 from webclass.store.pages.format_1 import date_failures, upgrade_addresses
 from webclass.store.pages.outcomes import PageBatch
-from webclass.store.pages.pages import compress, request_id
+from webclass.store.pages.pages import request_id
 from webclass.store.pages.reanalysis import reanalyse
 from webclass.store.pages.summaries import summarise, unread
 
@@ -20,7 +20,7 @@ URL = "https://a.example/"
 def visit(database, html, url=URL):
     analyser, page = Analyser(database.ontology), raw(html, url)
     lease = Lease(QueueEntry(request_id(url), "cfp", "a.example"), url)
-    outcome = Outcome(lease, summarise(analyser.analyse(page), analyser, {}), 200, raw=page, body=compress(page.body))
+    outcome = Outcome(lease, summarise(analyser.analyse(page), analyser, {}), 200, raw=page)
     with database.write() as connection:
         PageBatch(connection, [outcome], 1.0).save()
 

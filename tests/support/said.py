@@ -6,9 +6,14 @@ from webclass.classify.verdict import Kind, Verdict
 from webclass.extract.claims import Claim
 from webclass.reading import read
 from webclass.resolve.digest import digest
+from webclass.store.database.statements import upsert
 from webclass.store.entities import digests
 from webclass.store.entities.entities import iter_entities
 from webclass.store.entities.resolution import resolve_pending
+from webclass.store.frontier.visits import Summary
+from webclass.store.pages.pages import host_key, request_id
+from webclass.store.pages.versions import Version, VersionBatch
+from webclass.store.tables import observed
 
 STAMPS = ("first_seen", "last_checked", "changed_at")
 
@@ -55,7 +60,21 @@ def member(name, affiliation=None, url=None, role=None):
 def store(database, *pages, now=0):
     with database.write() as connection:
         digests.record(connection, pages, now)
+        _keep_texts(connection, [page for page in pages if page.text], now)
     resolve_pending(database)
+
+
+def _keep_texts(connection, pages, now):
+    """Search reads a page's text from its stored version."""
+    versions, rows = VersionBatch(), []
+    for page in pages:
+        url = page.profile.url
+        row = {"id": request_id(url), "url": url, "host": host_key(url), "kind": page.profile.kind, "digest": "text"}
+        times = dict.fromkeys(("first_seen", "last_checked", "changed_at", "due_at", "revisit_after"), now)
+        rows.append(row | times | {"confidence": 1, "reason": "", "title": ""})
+        versions.added.append(Version(row["id"], row["host"], raw(page.text, url), Summary(None, digest=page)))
+    upsert(connection, observed.pages, rows)
+    versions.save(connection, now)
 
 
 def tell(database, event, *urls, now=0):

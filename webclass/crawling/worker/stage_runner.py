@@ -15,7 +15,6 @@ from webclass.crawling.worker.summaries import summarise_feed, summarise_page
 from webclass.crawling.worker.visit import STAGES, Visit
 from webclass.knowledge import Ontology
 from webclass.reading import is_pdf
-from webclass.store.pages.pages import compress
 from webclass.store.pages.summaries import unread
 
 logger = logging.getLogger(__name__)
@@ -69,9 +68,6 @@ class StageRunner:
     def conclude(self, visit: Visit) -> None:
         """Leaves the outcome ready to be committed."""
         self._guard(partial(self._summarise, visit), visit)
-        outcome = visit.outcome
-        if outcome.raw and outcome.summary and outcome.summary.fingerprint:
-            outcome.body = compress(outcome.raw.body)
 
     def _list_feed(self, visit: Visit, page: Analysis) -> None:
         if feed := summarise_feed(page.raw, page.wanted):

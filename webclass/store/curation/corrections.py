@@ -26,7 +26,6 @@ from webclass.store.entities.entities import load_entities
 from webclass.store.entities.resolution import resolve_pending
 from webclass.store.entities.rows import write_rows
 from webclass.store.pages.withdrawals import erase_pages
-from webclass.store.search.index import keep_texts
 from webclass.store.tables.entities import entities as heads
 from webclass.urls import address
 
@@ -187,9 +186,7 @@ def delete(database: Database, entity: str) -> None:
         session.drop(session.corrections.on(Action.SET, subjects))
         session.add(Action.DELETE, sorted(known))
         sites = [each for each in subjects if each.url]
-        if found.edition:  # its addresses may show other editions
-            keep_texts(session.connection, [(url, None, "") for each in sites for url, _, _ in each.pages])
-        else:
+        if not found.edition:  # whose addresses may show other editions
             erased = _erase(session, sites)
         session.apply(found.subjects)
         left.erase(erased)

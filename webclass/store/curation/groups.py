@@ -14,10 +14,11 @@ from webclass.sites.groups import Group
 from webclass.sites.wrappers.selection import Selection
 from webclass.sites.wrappers.wrapper import Wrapper
 from webclass.store.database.statements import upsert
-from webclass.store.pages.pages import final_url, request_id, zstd
+from webclass.store.pages.pages import final_url, latest_versions, request_id
 from webclass.store.tables.entities import entities
 from webclass.store.tables.forms import form_results, forms, harvests
-from webclass.store.tables.observed import pages, requests, versions, wants
+from webclass.store.tables.observed import pages, requests, wants
+from webclass.store.tables.search import entries
 from webclass.store.tables.teaching import groups
 from webclass.urls import site_of
 
@@ -92,15 +93,13 @@ def pages_of(connection: sa.Connection, site: str) -> list[StoredPage]:
 
 def versions_of(connection: sa.Connection, url: str) -> Sequence[RawPage]:
     """The latest versions of the page that a URL leads to, the newest first."""
-    query = sa.select(pages.c.url, versions).join_from(versions, pages, pages.c.id == versions.c.page_id)
-    query = query.where(pages.c.id == request_id(final_url(connection, url)), pages.c.digest.is_not(None))
-    rows = connection.execute(query.order_by(versions.c.id.desc()).limit(MOST_VERSIONS))
-    return [RawPage(row.url, zstd.decompress(row.body), row.content_type, row.headers) for row in rows]
+    return latest_versions(connection, request_id(final_url(connection, url)), MOST_VERSIONS)
 
 
 def rows_from(connection: sa.Connection, page_class: str, site: str) -> list[dict[str, Any]]:
     """Some of the class's rows that have a source on a site, as they are exported."""
-    query = sa.select(entities.c.data).where(entities.c.page_class == page_class, entities.c.data.contains(site))
+    on_site = entries.c.page_class == page_class, entries.c.addresses.contains(site, autoescape=True)
+    query = sa.select(entities.c.data).join(entries, entries.c.id == entities.c.id).where(*on_site)
     rows = map(orjson.loads, connection.scalars(query.order_by(entities.c.id).limit(MOST_ROWS)))
     return [row for row in rows if site in map(site_of, row["sources"])]
 

@@ -16,8 +16,8 @@ from webclass.store import tables
 from webclass.store.database.failures import DatabaseError
 from webclass.store.database.schema import Text, metadata
 from webclass.store.database.statements import upsert
-from webclass.store.entities.format_1 import upgrade_claims, upgrade_profiles
-from webclass.store.pages.format_1 import date_failures, upgrade_addresses
+from webclass.store.entities.format_1 import compress_records, empty_search_index, upgrade_claims, upgrade_profiles
+from webclass.store.pages.format_1 import date_failures, upgrade_addresses, upgrade_versions
 
 if TYPE_CHECKING:
     from alembic.operations import Operations
@@ -25,7 +25,15 @@ if TYPE_CHECKING:
 FORMAT_VERSION = 2
 # The steps from each format to the next. New tables, columns and indexes need none: `grow` adds them first.
 STEPS: dict[int, list[Callable[[sa.Connection, Ontology], None]]] = {
-    1: [upgrade_profiles, upgrade_claims, date_failures, upgrade_addresses],
+    1: [
+        upgrade_versions,
+        compress_records,
+        empty_search_index,
+        upgrade_profiles,
+        upgrade_claims,
+        date_failures,
+        upgrade_addresses,
+    ],
 }
 
 meta = sa.Table("wc_meta", metadata, sa.Column("name", Text, primary_key=True), sa.Column("value", Text))

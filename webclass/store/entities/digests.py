@@ -8,7 +8,6 @@ from webclass.resolve.digest import Digest
 from webclass.resolve.hashing import page_id
 from webclass.resolve.intake import Event
 from webclass.store.database.statements import execute_many
-from webclass.store.search.index import keep_texts
 from webclass.store.tables.entities import pending
 
 _QUEUE = pending.insert()
@@ -27,8 +26,6 @@ def record(connection: sa.Connection, digests: Sequence[Digest], now: float) -> 
         for each in digests
     ]
     execute_many(connection, _QUEUE, rows)
-    texts = ((each.profile.url, each.profile.page_class or each.profile.site_class, each.text) for each in digests)
-    keep_texts(connection, texts)
 
 
 def mark_gone(connection: sa.Connection, urls: Iterable[str], now: float) -> None:
@@ -38,9 +35,7 @@ def mark_gone(connection: sa.Connection, urls: Iterable[str], now: float) -> Non
 
 def withdraw(connection: sa.Connection, urls: Iterable[str], now: float, event: Event = Event.WITHDRAWN) -> None:
     """What the pages claimed no longer counts. The `event` says what becomes of their past editions."""
-    urls = list(urls)
     _queue(connection, event, urls, now)
-    keep_texts(connection, [(url, None, "") for url in urls])
 
 
 def _queue(connection: sa.Connection, event: Event, urls: Iterable[str], now: float) -> None:

@@ -1,4 +1,4 @@
-"""Brings the page profiles and claims of format 1 up to date. Every page keeps its place until it is read again."""
+"""Brings the records of format 1 up to date. Every page keeps its place until it is read again."""
 
 from dataclasses import fields, replace
 from typing import Any
@@ -10,11 +10,37 @@ from webclass.classify.verdict import Kind
 from webclass.extract.claims import Claim
 from webclass.knowledge import Ontology
 from webclass.sites.profiles import Profile, Statement
+from webclass.store.database.compression import Compressed
 from webclass.store.database.statements import execute_many, upsert
+from webclass.store.tables import entities as tables
+from webclass.store.tables import search
 from webclass.store.tables.entities import pending, postings, profiles, statements
 
 BATCH = 1000
 ITS_OWN_PAGE = "*"  # in place of words that were not kept; no name has it
+
+
+def compress_records(connection: sa.Connection, _: Ontology) -> None:
+    if connection.dialect.name == "postgresql":
+        connection.exec_driver_sql("ALTER TABLE wc_entities ALTER data TYPE bytea USING convert_to(data, 'UTF8')")
+    records = (profiles, statements, tables.subjects, tables.citations, tables.clusters, tables.corrections)
+    for column in (*(each.c.data for each in (*records, tables.entities)), pending.c.profile, pending.c.statement):
+        (key,) = column.table.primary_key
+        plain = sa.select(key, sa.cast(column, sa.LargeBinary)).where(column.is_not(None)).order_by(key).limit(BATCH)
+        compressed = {column: sa.bindparam("plain", type_=Compressed)}
+        update = column.table.update().where(key == sa.bindparam("row")).values(compressed)
+        rows = connection.execute(plain).all()
+        while rows:
+            execute_many(connection, update, [{"row": number, "plain": data} for number, data in rows])
+            rows = connection.execute(plain.where(key > rows[-1][0])).all()
+
+
+def empty_search_index(connection: sa.Connection, ontology: Ontology) -> None:
+    """Two of its tables have another layout. `refresh_index` fills them again."""
+    search.values.drop(connection)
+    search.values.create(connection)
+    connection.exec_driver_sql("DROP TABLE wc_search_text")
+    search.prepare(connection, ontology)
 
 
 def upgrade_profiles(connection: sa.Connection, _: Ontology) -> None:

@@ -8,9 +8,10 @@ from typing import Any
 import sqlalchemy as sa
 
 from webclass.reading import RawPage
+from webclass.store.database.compression import zstd
 from webclass.store.database.statements import among, select_among, upsert
 from webclass.store.frontier.visits import NOINDEX, Outcome
-from webclass.store.pages.pages import compress, page_rows, request_id, stored_page, zstd
+from webclass.store.pages.pages import page_rows, request_id, stored_page
 from webclass.store.tables.forms import answers, form_results, forms, harvests, submissions
 from webclass.store.tables.observed import WAITING, pages, requests, wants
 from webclass.urls import host_of
@@ -70,7 +71,7 @@ def _keep_answers(connection: sa.Connection, unindexed: Mapping[int, RawPage]) -
     searched = {host_of(url): url.partition("?")[0] for url in connection.scalars(_AWAITED)}
     kept = {row.page_id for row in select_among(connection, _KEPT.with_only_columns(answers.c.page_id), unindexed)}
     rows = [
-        {"page_id": id, "content_type": raw.content_type, "headers": dict(raw.headers), "body": compress(raw.body)}
+        {"page_id": id, "content_type": raw.content_type, "headers": dict(raw.headers), "body": zstd.compress(raw.body)}
         for id, raw in unindexed.items()
         if id in kept or ((path := searched.get(host_of(raw.url))) and ("?" in raw.url or raw.url.startswith(path)))
     ]

@@ -10,9 +10,9 @@ import sqlalchemy as sa
 from webclass.store.database.statements import among, select_among, upsert
 from webclass.store.frontier.queue import Queue
 from webclass.store.frontier.visits import Offer
-from webclass.store.pages.pages import IS_NEWEST, host_key, ids_of_host, page_rows, request_id
+from webclass.store.pages.pages import current_contents, host_key, ids_of_host, page_rows, request_id
 from webclass.store.pages.withdrawals import withdraw_copies
-from webclass.store.tables.observed import pages, requests, spellings, token_parameters, versions, wants
+from webclass.store.tables.observed import pages, requests, spellings, token_parameters, wants
 from webclass.urls import query_of, url_key, without_parameters
 
 LEAST_COPIES = 3  # pages that only repeat another, before anything is learned
@@ -22,7 +22,6 @@ Tokens = dict[str, bool]  # by name: whether the host is known to give a page wi
 
 _TOKENS = sa.select(token_parameters).where(among(token_parameters.c.host))
 _SPELLINGS = sa.select(spellings).where(among(spellings.c.id))
-_LINKS = sa.select(versions.c.links).where(among(versions.c.page_id), IS_NEWEST)
 
 
 class TokenLearner:
@@ -104,8 +103,8 @@ def _find_tokens(connection: sa.Connection, host: str, known: Tokens) -> Tokens:
 def _fresh_parameters(connection: sa.Connection, one: Any, other: Any) -> set[str]:
     """Those whose values are all that differs between two pages' links, and that go on links to other pages too."""
     both = [
-        [url for url in row.links if host_key(url) == host_key(one.url)]
-        for row in select_among(connection, _LINKS, [one.id, other.id])
+        [url for url in content.links if host_key(url) == host_key(one.url)]
+        for _, content in current_contents(connection, [one.id, other.id])
     ]
     ones, others = ({pair for url in links for pair in query_of(url).items()} for links in both)
     names = {name for name, _ in ones - others} & {name for name, _ in others - ones}

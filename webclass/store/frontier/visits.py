@@ -127,7 +127,6 @@ class Outcome:
     status: int | None = None
     location: str | None = None
     raw: RawPage | None = None
-    body: bytes = b""  # compressed
     replayed: bool = False  # read from the database, for a class that had not yet followed its links
     parked: bool = False
     failed: bool = False  # an attempt that gave no page

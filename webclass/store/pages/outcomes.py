@@ -11,6 +11,7 @@ from webclass.classify.barriers import PARKED
 from webclass.classify.verdict import Kind
 from webclass.resolve.digest import Digest, pointer
 from webclass.resolve.intake import Event
+from webclass.store.database.compression import zstd
 from webclass.store.database.statements import among, execute_many, select_among, upsert
 from webclass.store.entities import digests
 from webclass.store.frontier.revisits import DAY, PROMPT_RETRIES, USUAL_INTERVAL, next_interval
@@ -18,7 +19,7 @@ from webclass.store.frontier.visits import NOINDEX, Outcome, QueueEntry, Summary
 from webclass.store.pages.failures import NOT_FAILING, count_failure, has_lasted, is_gone, is_refusal
 from webclass.store.pages.pages import page_rows, request_id
 from webclass.store.pages.redirects import ABSENT, Meaning, judged_redirects
-from webclass.store.pages.versions import VersionBatch
+from webclass.store.pages.versions import Version, VersionBatch
 from webclass.store.pages.withdrawals import ERASED
 from webclass.store.tables.observed import frames, pages, pending_redirects, requests
 
@@ -72,7 +73,7 @@ class PageBatch:
         execute_many(connection, _FORGIVE, forgiven)
         upsert(connection, pages, self._rows)
         self._judge_redirects()
-        self._versions.save(connection)
+        self._versions.save(connection, self.now)
         execute_many(connection, _DROP_FRAMES, [{"page": id} for id in self._frames])
         framed = [{"frame_id": request_id(url), "frameset_id": id} for id, urls in self._frames.items() for url in urls]
         upsert(connection, frames, framed, update=())
@@ -82,7 +83,7 @@ class PageBatch:
 
     def stale_framesets(self) -> set[int]:
         """Those to read again, because they or their frames have changed."""
-        changed = [version["page_id"] for version in self._versions.added]
+        changed = [version.page_id for version in self._versions.added]
         holding = {row.frameset_id for row in select_among(self.connection, _FRAMESETS, changed)}
         return holding | {id for id in changed if self._frames.get(id)}
 
@@ -94,9 +95,9 @@ class PageBatch:
             return
         if outcome.replayed and (not summary.fingerprint or row["digest"] != lease.earlier.digest):
             return
-        if (
-            outcome.replayed and row["failures"]
-        ):  # its last good body is read anew, and its row still tells of the failure
+        if outcome.replayed and row["failures"]:
+            # Its last good body is read anew, and its row still tells of the failure.
+            self._note_reading(outcome, summary, row)
             self._digests += [summary.digest] if summary.digest else []
             self._mark_if_gone(row)
             return
@@ -149,7 +150,7 @@ class PageBatch:
             days = (self.now - row["noindex_since"]) // DAY
             logger.warning("%s has said noindex for %d days: what it last showed is withdrawn", row["url"], days)
         self._withdrawn.append(row["url"])
-        self._versions.withdraw(row["id"])
+        self._versions.withdrawn.append((row["host"], row["id"]))
 
     def _judge_redirects(self) -> None:
         connection = self.connection
@@ -181,18 +182,23 @@ class PageBatch:
         if summary.frames or outcome.lease.frames:
             self._frames[id] = summary.frames
         if outcome.replayed:
-            self._versions.restate_newest(id, summary)
+            self._note_reading(outcome, summary, row)
             return
-        kept = bool(summary.fingerprint) and (kind is not Kind.JUNK or len(outcome.body) <= MAX_JUNK_BYTES)
+        kept = bool(summary.fingerprint) and (kind is not Kind.JUNK or not raw or _is_small(raw.body))
         changed = (summary.fingerprint if kept else None) != row["digest"]
         row["revisit_after"] = next_interval(kind, row["revisit_after"] or None, changed, outcome.lease.seed)
         row.update(due_at=self.now + row["revisit_after"], digest=summary.fingerprint if kept else None)
         if changed:
             row["changed_at"] = self.now
-        if not (kept and raw and outcome.body):
+        if not (kept and raw):
             return
         row.update(etag=raw.headers.get("etag"), last_modified=raw.headers.get("last-modified"))
-        if changed:
-            self._versions.add(id, raw, outcome.body, summary, self.now)
-        else:
-            self._versions.replace_newest(id, raw, outcome.body, summary)
+        (self._versions.added if changed else self._versions.replaced).append(Version(id, row["host"], raw, summary))
+
+    def _note_reading(self, outcome: Outcome, summary: Summary, row: dict[str, Any]) -> None:
+        if stored := outcome.lease.stored:
+            self._versions.reread.append(Version(row["id"], row["host"], stored, summary))
+
+
+def _is_small(body: bytes) -> bool:
+    return len(body) <= MAX_JUNK_BYTES or len(zstd.compress(body, 1)) <= MAX_JUNK_BYTES

@@ -1,6 +1,5 @@
 """Stored pages and their versions."""
 
-import sys
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from hashlib import blake2b
@@ -10,22 +9,19 @@ import sqlalchemy as sa
 
 from webclass.classify.verdict import Kind
 from webclass.reading import RawPage
-from webclass.store.database.statements import among, select_among
+from webclass.store.database.statements import among, chunks, select_among
+from webclass.store.pages.contents import BATCH, Content, contents_of
 from webclass.store.tables.observed import pages, versions
 from webclass.urls import MAX_REDIRECTS, host_of, url_key
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 MAX_HOST_LENGTH = 260  # a name's 253 characters and a port; anything longer cannot be fetched, but must be stored
 
 _other = versions.alias()
 IS_NEWEST = ~sa.exists().where(_other.c.page_id == versions.c.page_id, _other.c.id > versions.c.id) & ~versions.c.past
 _IS_CURRENT = IS_NEWEST & pages.c.digest.is_not(None)  # and not since withdrawn or redirected
-_VERSIONS = sa.select(pages.c.url, versions).join_from(versions, pages, pages.c.id == versions.c.page_id)
+_VERSIONS = sa.select(pages.c.url, pages.c.host, versions).join_from(versions, pages, pages.c.id == versions.c.page_id)
 _NEWEST = _VERSIONS.where(among(versions.c.page_id), IS_NEWEST)
+_CURRENT = _VERSIONS.where(among(versions.c.page_id), _IS_CURRENT)
 _PAGES = sa.select(pages).where(among(pages.c.id))
 
 
@@ -47,16 +43,26 @@ def ids_of_host(host: str) -> tuple[int, int]:
     return least, least + 2**48 - 1
 
 
-def compress(body: bytes) -> bytes:
-    return zstd.compress(body, 1)
-
-
 def page_rows(connection: sa.Connection, ids: Iterable[int]) -> dict[int, Any]:
     return {row.id: row for row in select_among(connection, _PAGES, ids)}
 
 
 def newest_versions(connection: sa.Connection, ids: Iterable[int]) -> dict[int, RawPage]:
-    return {row.page_id: _version(row) for row in select_among(connection, _NEWEST, ids)}
+    rows = select_among(connection, _NEWEST, ids)
+    return {row.page_id: _raw_page(row, content) for row, content in contents_of(connection, rows)}
+
+
+def latest_versions(connection: sa.Connection, page_id: int, most: int) -> list[RawPage]:
+    """The newest first, and none of a page that is withdrawn."""
+    query = _VERSIONS.where(pages.c.id == page_id, pages.c.digest.is_not(None)).order_by(versions.c.id.desc())
+    return [_raw_page(*each) for each in contents_of(connection, connection.execute(query.limit(most)).all())]
+
+
+def current_contents(connection: sa.Connection, ids: Iterable[int]) -> Iterator[tuple[int, Content]]:
+    """The id and newest content of each of these pages that still shows it."""
+    for some in chunks(sorted(ids), BATCH):
+        for row, content in contents_of(connection, select_among(connection, _CURRENT, some)):
+            yield row.page_id, content
 
 
 def stored_page(connection: sa.Connection, url: str) -> RawPage | None:
@@ -76,8 +82,9 @@ def final_url(connection: sa.Connection, url: str) -> str:
 
 def iter_links(connection: sa.Connection) -> Iterator[tuple[str, list[str]]]:
     """Each stored page's URL, with the addresses that it links to."""
-    query = _VERSIONS.with_only_columns(pages.c.url, versions.c.links).where(_IS_CURRENT)
-    return ((row.url, row.links) for row in connection.execute(query.execution_options(yield_per=500)))
+    query = _VERSIONS.where(_IS_CURRENT).order_by(versions.c.page_id).execution_options(yield_per=BATCH)
+    for rows in connection.execute(query).partitions():
+        yield from ((row.url, content.links) for row, content in contents_of(connection, rows))
 
 
 def count_stored(connection: sa.Connection) -> tuple[int, int]:
@@ -97,5 +104,5 @@ def count_reasons(connection: sa.Connection, since: float) -> Sequence[Any]:
     return connection.execute(query.group_by("kind", "reason").order_by(count.desc(), "kind", "reason")).all()
 
 
-def _version(row: Any) -> RawPage:
-    return RawPage(row.url, zstd.decompress(row.body), row.content_type, row.headers)
+def _raw_page(row: Any, content: Content) -> RawPage:
+    return RawPage(row.url, content.body, row.content_type, row.headers)

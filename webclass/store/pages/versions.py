@@ -1,67 +1,75 @@
 """Which bodies of a page are kept: the newest, and the last to state each earlier edition or set of values."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
 from webclass.reading import RawPage
 from webclass.store.database.statements import execute_many
 from webclass.store.frontier.visits import Summary
+from webclass.store.pages.contents import Codec, Content, withdraw_samples
 from webclass.store.pages.pages import IS_NEWEST
 from webclass.store.tables.observed import versions
 
 _OF_PAGE = versions.c.page_id == sa.bindparam("page")
 _REPLACE_NEWEST = versions.update().where(_OF_PAGE, IS_NEWEST)
+# A body in which values were ever found outlasts a version that has lost them.
+_RESTATE_NEWEST = _REPLACE_NEWEST.values(values_hash=sa.func.coalesce(sa.bindparam("values"), versions.c.values_hash))
 _DROP_SUPERSEDED = versions.delete().where(
     _OF_PAGE, (versions.c.values_hash == "") | (versions.c.values_hash == sa.bindparam("same"))
 )
+
+
+class Version(NamedTuple):
+    page_id: int
+    host: str
+    raw: RawPage
+    summary: Summary
 
 
 class VersionBatch:
     """The changes to versions within one commit."""
 
     def __init__(self) -> None:
-        self.added: list[dict[str, Any]] = []
-        self._replaced: list[dict[str, Any]] = []
-        self._restated: list[dict[str, Any]] = []
-        self._withdrawn: list[int] = []
+        self.added: list[Version] = []
+        self.replaced: list[Version] = []  # each has the text and links of its page's newest
+        self.reread: list[Version] = []  # each is its page's newest, read again
+        self.withdrawn: list[tuple[str, int]] = []  # by host and id, the pages whose bodies go, but for past editions
 
-    def add(self, page_id: int, raw: RawPage, body: bytes, summary: Summary, now: float) -> None:
-        self.added.append(
-            {"page_id": page_id, "fetched_at": now, "links": summary.links, **_columns(raw, body, summary)}
-        )
-
-    def replace_newest(self, page_id: int, raw: RawPage, body: bytes, summary: Summary) -> None:
-        """For a body with the same text and links."""
-        self._replaced.append({"page": page_id, **_columns(raw, body, summary)})
-
-    def restate_newest(self, page_id: int, summary: Summary) -> None:
-        """For a stored body in which values are now found, so that it outlasts a version that has lost them."""
-        if summary.values_hash:
-            self._restated.append({"page": page_id, "values_hash": summary.values_hash})
-
-    def withdraw(self, page_id: int) -> None:
-        """Drops the page's bodies, except those of past editions."""
-        self._withdrawn.append(page_id)
-
-    def save(self, connection: sa.Connection) -> None:
-        for page_id in self._withdrawn:
+    def save(self, connection: sa.Connection, now: float) -> None:
+        for _, page_id in self.withdrawn:
             _withdraw(connection, page_id)
-        execute_many(connection, _REPLACE_NEWEST, self._replaced)
-        execute_many(connection, _REPLACE_NEWEST, self._restated)
-        superseding = [{"page": each["page_id"], "same": each["values_hash"]} for each in self.added]
+        withdraw_samples(connection, self.withdrawn)
+        codec = Codec(connection, (each.host for each in (*self.added, *self.replaced, *self.reread)))
+        replaced = [{"page": each.page_id, **_columns(codec, each)} for each in self.replaced]
+        execute_many(connection, _REPLACE_NEWEST, replaced)
+        reread = [
+            {"page": each.page_id, "values": each.summary.values_hash or None, **_content(codec, each)}
+            for each in self.reread
+        ]
+        execute_many(connection, _RESTATE_NEWEST, reread)
+        superseding = [{"page": each.page_id, "same": each.summary.values_hash} for each in self.added]
         execute_many(connection, _DROP_SUPERSEDED, superseding)
-        execute_many(connection, versions.insert(), self.added)
+        added = [{"page_id": each.page_id, "fetched_at": now, **_columns(codec, each)} for each in self.added]
+        execute_many(connection, versions.insert(), added)
 
 
-def _columns(raw: RawPage, body: bytes, summary: Summary) -> dict[str, Any]:
+def _columns(codec: Codec, version: Version) -> dict[str, Any]:
+    summary = version.summary
     return {
-        "content_type": raw.content_type,
-        "headers": dict(raw.headers),
-        "body": body,
+        "content_type": version.raw.content_type,
+        "headers": dict(version.raw.headers),
         "values_hash": summary.values_hash,
         "edition": summary.digest.profile.edition if summary.digest else None,
+        **_content(codec, version),
     }
+
+
+def _content(codec: Codec, version: Version) -> dict[str, Any]:
+    content, digest = Content(version.raw.body, version.summary.links), version.summary.digest
+    if digest and (name := digest.profile.page_class or digest.profile.site_class):
+        content = content._replace(text=digest.text, text_class=name)
+    return codec.compress(version.host, version.page_id, content)
 
 
 def _withdraw(connection: sa.Connection, page_id: int) -> None:

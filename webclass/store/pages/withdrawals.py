@@ -9,7 +9,8 @@ from webclass.classify.verdict import Kind
 from webclass.resolve.intake import Event
 from webclass.store.database.statements import among, chunks
 from webclass.store.entities import digests
-from webclass.store.pages.pages import request_id
+from webclass.store.pages.contents import purge_samples, withdraw_samples
+from webclass.store.pages.pages import host_key, request_id
 from webclass.store.tables.observed import hints, pages, versions
 
 DENIED = "denied by --deny"
@@ -38,6 +39,8 @@ def erase_pages(connection: sa.Connection, urls: Sequence[str]) -> None:
     for ids in chunks(map(request_id, urls)):
         connection.execute(_DROP_VERSIONS, {"among": ids})
         connection.execute(_DROP_HINTS, {"among": ids})
+    withdraw_samples(connection, ((host_key(url), request_id(url)) for url in urls))
+    purge_samples(connection)
 
 
 def withdraw_copies(connection: sa.Connection, urls: Sequence[str]) -> None:

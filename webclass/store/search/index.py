@@ -1,6 +1,5 @@
 """Keeps the index in step with the entities, in the transaction that writes them."""
 
-import hashlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -12,54 +11,50 @@ from webclass.resolve.display import listed, title_attributes, titles_of, topica
 from webclass.resolve.moments import Moment, in_turn, last_round, moments_of, values_of
 from webclass.store.database.schema import storable
 from webclass.store.database.statements import among, chunks, execute_many, select_among, upsert
+from webclass.store.pages.pages import current_contents, request_id
 from webclass.store.search.conditions import KEY_LENGTH, LAST, LINK, ROUNDS, STAMPS, key_of, minute_key, searchable
 from webclass.store.tables.entities import entities
-from webclass.store.tables.search import entries, full_text, page_texts, spellings, steps, values
+from webclass.store.tables.search import entries, full_text, indexed_words, spellings, steps, values
 from webclass.urls import host_of
 
 Entity = Mapping[str, Any]
-VERSION = 4  # raised with the format when what is indexed changes, so that `refresh_index` redoes the rest
+VERSION = 5  # raised with the format when what is indexed changes, so that `refresh_index` redoes the rest
 OWN_LINK = "@link"  # beside an entity's values: where others say that its own page is
 MAX_WORDS_LENGTH = 30_000  # characters of each of an entity's three weights of text
 SPELLING_LENGTHS = range(4, 30)
 
-_ADD_TEXT = {
-    "sqlite": sa.text("INSERT INTO wc_search_text (rowid, title, facts, rest) VALUES (:entry, :title, :facts, :rest)"),
-    "postgresql": sa.text(
-        "INSERT INTO wc_search_text VALUES (:entry, setweight(to_tsvector('simple', :title), 'A')"
-        " || setweight(to_tsvector('simple', :facts), 'B') || to_tsvector('simple', :rest))"
-    ),
-}
+WEIGHTS = ("title", "facts", "rest")
+
+_ADD_FTS5 = sa.text("INSERT INTO wc_search_text (rowid, title, facts, rest) VALUES (:entry, :title, :facts, :rest)")
+_REMOVE_FTS5 = sa.text(
+    "INSERT INTO wc_search_text (wc_search_text, rowid, title, facts, rest)"
+    " VALUES ('delete', :entry, :title, :facts, :rest)"
+)
+_WORDS = sa.select(indexed_words).where(among(indexed_words.c.entry)).order_by(indexed_words.c.entry)
+_ADD_TSVECTOR = sa.text(
+    "INSERT INTO wc_search_text VALUES (:entry, setweight(to_tsvector('simple', :title), 'A')"
+    " || setweight(to_tsvector('simple', :facts), 'B') || to_tsvector('simple', :rest))"
+)
+_REMOVE_TSVECTOR = full_text.delete().where(among(full_text.c.rowid))
 _ENTRIES = sa.select(entries.c.entry).where(among(entries.c.id))
 _LAST_ENTRY = sa.select(sa.func.max(entries.c.entry))
-_TEXTS = sa.select(page_texts).where(among(page_texts.c.url_hash))
-_FORGET_TEXTS = page_texts.delete().where(among(page_texts.c.url_hash))
 _STORED = sa.select(entities).where(among(entities.c.id))
 _REMOVE = [
     steps.delete().where(among(steps.c.entry)),
     values.delete().where(among(values.c.entry)),
-    full_text.delete().where(among(full_text.c.rowid)),
+    indexed_words.delete().where(among(indexed_words.c.entry)),
     entries.delete().where(among(entries.c.entry)),
 ]
 
 
-def keep_texts(connection: sa.Connection, pages: Iterable[tuple[str, str | None, str]]) -> None:
-    """Takes the URL, class and main text of pages. A page with no class or no text is forgotten."""
-    rows = {
-        (url_hash := _hash(url)): {"url_hash": url_hash, "page_class": name, "text": text} for url, name, text in pages
-    }
-    for chunk in chunks(rows):
-        connection.execute(_FORGET_TEXTS, {"among": chunk})
-    execute_many(connection, page_texts.insert(), [row for row in rows.values() if row["page_class"] and row["text"]])
-
-
 def own_texts(connection: sa.Connection, named: Sequence[tuple[str, Entity]]) -> list[str]:
     """For each class name and entity, the text of its own pages, not of those that only mention it."""
-    hashes = [list(map(_hash, own_pages(entity))) for _, entity in named]
-    rows = {row.url_hash: row for row in select_among(connection, _TEXTS, {each for own in hashes for each in own})}
+    ids = [list(map(request_id, own_pages(entity))) for _, entity in named]
+    every = {each for own in ids for each in own}
+    texts = {id: (page.text_class, page.text) for id, page in current_contents(connection, every) if page.text}
     return [
-        "\n".join(rows[each].text for each in own if each in rows and (each == own[0] or rows[each].page_class == name))
-        for (name, _), own in zip(named, hashes, strict=True)
+        "\n".join(texts[each][1] for each in own if each in texts and (each == own[0] or texts[each][0] == name))
+        for (name, _), own in zip(named, ids, strict=True)
     ]
 
 
@@ -83,6 +78,7 @@ def reindex(
     """`changed` holds class names with entities as exported; `removed` holds ids."""
     stale = select_among(connection, _ENTRIES, [*removed, *(entity["id"] for _, entity in changed)])
     for chunk in chunks(row.entry for row in stale):
+        _remove_texts(connection, chunk)
         for statement in _REMOVE:
             connection.execute(statement, {"among": chunk})
     entry = connection.scalar(_LAST_ENTRY) or 0
@@ -102,7 +98,7 @@ def reindex(
     execute_many(connection, entries.insert(), entry_rows)
     execute_many(connection, values.insert(), value_rows)
     execute_many(connection, steps.insert(), step_rows)
-    execute_many(connection, _ADD_TEXT[connection.dialect.name], text_rows)
+    _add_texts(connection, text_rows)
     known = [{"word": word} for word in sorted(words) if word.isalpha() and len(word) in SPELLING_LENGTHS]
     upsert(connection, spellings, known, update=())
 
@@ -114,8 +110,22 @@ def own_pages(entity: Entity) -> list[str]:
     return [home, *(url for url in entity["sources"] if url != home and url.startswith(folder))]
 
 
-def _hash(url: str) -> str:
-    return hashlib.blake2b(storable(url).encode(), digest_size=12).hexdigest()
+def _add_texts(connection: sa.Connection, rows: Sequence[Mapping[str, Any]]) -> None:
+    if connection.dialect.name == "sqlite":
+        execute_many(connection, _ADD_FTS5, rows)
+        kept = [{"entry": row["entry"], "words": "\n".join(row[weight] for weight in WEIGHTS)} for row in rows]
+        execute_many(connection, indexed_words.insert(), kept)
+    else:
+        execute_many(connection, _ADD_TSVECTOR, rows)
+
+
+def _remove_texts(connection: sa.Connection, numbers: Sequence[int]) -> None:
+    if connection.dialect.name == "sqlite":
+        kept = select_among(connection, _WORDS, numbers)
+        rows = [dict(zip(WEIGHTS, words.split("\n"), strict=True), entry=entry) for entry, words in kept]
+        execute_many(connection, _REMOVE_FTS5, rows)
+    else:
+        connection.execute(_REMOVE_TSVECTOR, {"among": numbers})
 
 
 def _entry(entry: int, page_class: PageClass, entity: Entity) -> dict[str, Any]:

@@ -1,16 +1,17 @@
 """Resolution's own tables, and what is kept of entities beside their classes' tables. Times are ISO 8601 in UTC."""
 
 import sqlalchemy as sa
-from sqlalchemy import BigInteger, Column, Double, Index, Integer, LargeBinary, Table
+from sqlalchemy import BigInteger, Column, Double, Index, Integer, Table
 
 from webclass.knowledge import Ontology
+from webclass.store.database.compression import Compressed, CompressedText
 from webclass.store.database.schema import Id, Text, metadata
 from webclass.store.entities.class_tables import ensure_class_tables
 
 
 def _records(name: str) -> Table:
     number = Column("id", Id, primary_key=True, autoincrement=False)
-    return Table(name, metadata, number, Column("data", LargeBinary, nullable=False))
+    return Table(name, metadata, number, Column("data", Compressed, nullable=False))
 
 
 pending = Table(
@@ -20,8 +21,8 @@ pending = Table(
     Column("page_id", BigInteger, nullable=False),
     Column("event", Text, nullable=False),
     Column("at", Double, nullable=False),
-    Column("profile", LargeBinary),
-    Column("statement", LargeBinary),
+    Column("profile", Compressed),
+    Column("statement", Compressed),
 )
 
 profiles = _records("wc_profiles")
@@ -53,7 +54,7 @@ entities = Table(
     Column("first_seen", Text, nullable=False),
     Column("last_checked", Text, nullable=False),
     Column("changed_at", Text, nullable=False),
-    Column("data", Text, nullable=False),  # JSON: as exported, less times and reverse relations
+    Column("data", CompressedText, nullable=False),  # JSON: as exported, less times and reverse relations
     Index("wc_entities_by_class", "page_class", "id"),
     Index("wc_entities_by_url", "page_class", "url"),  # so that counting them does not read `data`
 )

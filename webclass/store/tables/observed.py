@@ -104,12 +104,24 @@ versions = Table(
     Column("fetched_at", Double, nullable=False),
     Column("content_type", Text, nullable=False),
     Column("headers", JSON, nullable=False),
-    Column("links", JSON, nullable=False),  # the addresses that it links to
-    Column("body", LargeBinary, nullable=False),  # Zstandard
+    Column("body", LargeBinary, nullable=False),  # a compressed `Content`
+    _count("samples"),  # how many of its host's it was compressed with
     Column("values_hash", Text),  # of its edition and values; empty if it has none, and null if stored in format 1
     Column("edition", Integer),
     Column("past", Boolean, nullable=False, server_default="0"),  # a newer version was stored and then withdrawn
 )
+
+# The dictionary with which a host's versions are compressed.
+samples = Table(
+    "wc_sample",
+    metadata,
+    Column("host", Text, primary_key=True),
+    Column("ordinal", Integer, primary_key=True),
+    Column("page_id", BigInteger),  # that it was taken from; null once that page is withdrawn
+    Column("data", LargeBinary, nullable=False),
+)
+SAMPLE_IS_WITHDRAWN = samples.c.page_id.is_(None)
+Index("wc_sample_withdrawn", samples.c.host, sqlite_where=SAMPLE_IS_WITHDRAWN, postgresql_where=SAMPLE_IS_WITHDRAWN)
 
 # Pages of entities that redirect to an address that is yet to be read.
 pending_redirects = Table(

@@ -1,13 +1,33 @@
 """The search index. Its rows are narrow and keyed by small numbers, so that conditions intersect quickly."""
 
+from functools import lru_cache
+from hashlib import blake2b
+
 import sqlalchemy as sa
 from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, Table
 
 from webclass.knowledge import Ontology
+from webclass.store.database.compression import CompressedText
 from webclass.store.database.schema import Id, Text, metadata
 
 # Keys are compared by code point, as SQLite does, whatever PostgreSQL's locale.
 Key = Text().with_variant(Text(collation="C"), "postgresql")
+
+
+class FieldName(sa.TypeDecorator[str]):
+    """Stored as a hash, since each of a field's values repeats it twice. It can be compared but not read back."""
+
+    impl = BigInteger
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: sa.Dialect) -> int:
+        return _field_number(str(value))
+
+
+@lru_cache(maxsize=4096)
+def _field_number(name: str) -> int:
+    return int.from_bytes(blake2b(name.encode(), digest_size=6).digest(), signed=True)
+
 
 entries = Table(
     "wc_search",
@@ -33,7 +53,7 @@ values = Table(
     "wc_search_value",
     metadata,
     Column("entry", BigInteger, primary_key=True),
-    Column("field", Key, primary_key=True),  # "cfp.deadline", "cfp.fees.amount"
+    Column("field", FieldName, primary_key=True),  # "cfp.deadline", "cfp.fees.amount"
     Column("key", Key, primary_key=True),
     Column("whole", Text),  # where the key had to be cut short
     Column("shown", Text),  # where it differs from the key
@@ -62,18 +82,20 @@ steps = Table(
 
 spellings = Table("wc_search_spelling", metadata, Column("word", Key, primary_key=True), sqlite_with_rowid=False)
 
-page_texts = Table(
-    "wc_search_page",
+# SQLite's full-text table keeps no text, and removes an entry only when given its words again: a line for each weight.
+indexed_words = Table(
+    "wc_search_words",
     metadata,
-    Column("url_hash", Key, primary_key=True),
-    Column("page_class", Text, nullable=False),
-    Column("text", Text, nullable=False),
+    Column("entry", Id, primary_key=True, autoincrement=False),
+    Column("words", CompressedText, nullable=False),
 )
 
 # Each database has its own kind of full-text table, so this one is not on the metadata.
 full_text = sa.table("wc_search_text", sa.column("rowid", BigInteger), sa.column("words"))
 FULL_TEXT_DDL = {
-    "sqlite": ["CREATE VIRTUAL TABLE IF NOT EXISTS wc_search_text USING fts5(title, facts, rest, tokenize=ascii)"],
+    "sqlite": [
+        "CREATE VIRTUAL TABLE IF NOT EXISTS wc_search_text USING fts5(title, facts, rest, tokenize=ascii, content='')"
+    ],
     "postgresql": [
         "CREATE TABLE IF NOT EXISTS wc_search_text (rowid bigint PRIMARY KEY, words tsvector NOT NULL)",
         "CREATE INDEX IF NOT EXISTS wc_search_by_word ON wc_search_text USING gin (words)",

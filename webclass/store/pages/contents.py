@@ -1,0 +1,113 @@
+"""Compresses the content of a page's version.
+
+The pages of a site repeat each other, so a few of each host are kept as samples, which are the dictionary for the rest.
+A version says how many of its host's samples it needs. Samples are only appended, except by `purge_samples`.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import orjson
+import sqlalchemy as sa
+
+from webclass.store.database.compression import zstd
+from webclass.store.database.schema import to_json
+from webclass.store.database.statements import among, chunks, execute_many, select_among, upsert
+from webclass.store.tables.observed import SAMPLE_IS_WITHDRAWN, pages, samples, versions
+
+MAX_SAMPLES = 4  # of a host
+MAX_SAMPLE_BYTES = 128 * 1024
+NOVEL_BYTES = 2000  # a page that compresses to more has enough that is new to be a sample
+BATCH = 100
+
+_SAMPLES = sa.select(samples.c.host, samples.c.data).where(among(samples.c.host)).order_by(*samples.primary_key)
+_WITHDRAW = (
+    samples.update()
+    .where(samples.c.host == sa.bindparam("at"), samples.c.page_id == sa.bindparam("page"))
+    .values(page_id=None)
+)
+REWRITE = versions.update().where(versions.c.id == sa.bindparam("version"))
+
+
+class Content(NamedTuple):
+    """A body with what was read from it, which repeats its words and so takes little room beside it."""
+
+    body: bytes
+    links: list[str]  # the addresses that it links to
+    text: str = ""  # the opening of its main text, for search
+    text_class: str | None = None  # of the entities that the text may speak of
+
+
+class Codec:
+    """Compresses and decompresses contents of the given hosts, within one transaction.
+
+    Make it after reading the versions to decompress: another worker may add a sample and use it in between.
+    """
+
+    def __init__(self, connection: sa.Connection, hosts: Iterable[str]) -> None:
+        self._connection = connection
+        self._samples: dict[str, tuple[bytes, ...]] = defaultdict(tuple)
+        for host, data in select_among(connection, _SAMPLES, set(hosts)):
+            self._samples[host] += (data,)
+
+    def compress(self, host: str, page_id: int, content: Content) -> dict[str, Any]:
+        """Returns the version's columns `body` and `samples`. The content may become a sample."""
+        plain = b"%b\n%b" % (to_json(content[1:]).encode(), content.body)
+        known = self._samples[host]
+        packed = _compress(plain, known)
+        if len(known) < MAX_SAMPLES and len(packed) > NOVEL_BYTES and not content.body.startswith(b"%PDF-"):
+            data = packed if len(plain) <= MAX_SAMPLE_BYTES else _compress(plain[:MAX_SAMPLE_BYTES], known)
+            row = {"host": host, "ordinal": len(known), "page_id": page_id, "data": data}
+            upsert(self._connection, samples, [row], update=())
+            # Another worker's sample may have taken the place.
+            known = self._samples[host] = tuple(row.data for row in select_among(self._connection, _SAMPLES, [host]))
+            packed = _compress(plain, known)
+        return {"body": packed, "samples": len(known)}
+
+    def decompress(self, version: Any) -> Content:
+        """`version` is a row with `host`, `body` and `samples`."""
+        plain = zstd.decompress(version.body, _dictionary(self._samples[version.host][: version.samples]))
+        header, _, body = plain.partition(b"\n")
+        return Content(body, *orjson.loads(header))
+
+
+def contents_of(connection: sa.Connection, rows: Sequence[Any]) -> Iterable[tuple[Any, Content]]:
+    """Each row of a version, joined with its page's `host`, and its content."""
+    codec = Codec(connection, (row.host for row in rows if row.samples))
+    return ((row, codec.decompress(row)) for row in rows)
+
+
+def withdraw_samples(connection: sa.Connection, withdrawn: Iterable[tuple[str, int]]) -> None:
+    """Marks the samples taken from these pages, each a host and an id, for `purge_samples`."""
+    execute_many(connection, _WITHDRAW, [{"at": host, "page": page_id} for host, page_id in withdrawn])
+
+
+def purge_samples(connection: sa.Connection) -> None:
+    """Drops the marked samples, and compresses their hosts' pages anew. No other writer may run beside it."""
+    for host in set(connection.scalars(sa.select(samples.c.host).where(SAMPLE_IS_WITHDRAWN))):
+        old = Codec(connection, [host])
+        connection.execute(samples.delete().where(samples.c.host == host))
+        new = Codec(connection, [host])
+        of_host = sa.select(pages.c.host, versions).join_from(versions, pages, pages.c.id == versions.c.page_id)
+        ids = of_host.with_only_columns(versions.c.id).where(pages.c.host == host, versions.c.samples > 0)
+        for some in chunks(connection.scalars(ids).all(), BATCH):
+            rows = connection.execute(of_host.where(versions.c.id.in_(some))).all()
+            changes = [{"version": row.id, **new.compress(host, row.page_id, old.decompress(row))} for row in rows]
+            execute_many(connection, REWRITE, changes)
+
+
+def _compress(plain: bytes, known: tuple[bytes, ...]) -> bytes:
+    dictionary = _dictionary(known)
+    return zstd.compress(plain, zstd_dict=dictionary.as_digested_dict if dictionary else None)
+
+
+@lru_cache(maxsize=16)
+def _dictionary(known: tuple[bytes, ...]) -> zstd.ZstdDict | None:
+    """Each sample is compressed with those before it."""
+    dictionary, text = None, b""
+    for data in known:
+        text += zstd.decompress(data, dictionary)
+        dictionary = zstd.ZstdDict(text, is_raw=True)
+    return dictionary
