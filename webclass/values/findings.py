@@ -64,10 +64,12 @@ class Findings:
 
     def matches(self, phrases: Phrases) -> list[Match]:
         """Where any of the ontology's `phrases` stands, in page order, the longer first."""
-        if phrases not in self._known:
-            found = [(start, -end, each) for each in self._said & phrases for start, end in self.phrases[each]]
-            self._known[phrases] = [Match(start, -end, each) for start, end, each in sorted(found)]
-        return self._known[phrases]
+        if (found := self._known.get(phrases)) is None:
+            found = self._known[phrases] = []
+            if said := self._said & phrases:
+                places = [(start, -end, each) for each in said for start, end in self.phrases[each]]
+                found += [Match(start, -end, each) for start, end, each in sorted(places)]
+        return found
 
     def concept_matches(self, name: str) -> list[Match]:
         """The `matches` of a built-in concept."""
@@ -80,6 +82,10 @@ class Findings:
         if scan not in self._known:
             self._known[scan] = scan(self)
         return self._known[scan]
+
+    def clear(self) -> None:
+        """Forgets what was found. Some of it refers back here, which would keep the page until the collector runs."""
+        self._known.clear()
 
     def give(self, attribute: Attribute, candidates: list[Candidate]) -> None:
         """Take these in place of what the attribute's finder would find, unless others were given first."""

@@ -20,7 +20,7 @@ SENTENCE_END = re.compile(
 
 def matches_in(findings: Findings, phrases: Phrases, start: int, end: int) -> list[Match]:
     found = findings.matches(phrases)
-    return found[bisect_left(found, (start,)) : bisect_left(found, (end,))]
+    return found and found[bisect_left(found, (start,)) : bisect_left(found, (end,))]
 
 
 def links_in(findings: Findings, start: int, end: int) -> list[Link]:

@@ -40,6 +40,11 @@ def word_list(ontology: Ontology, name: str) -> frozenset[str]:
     return frozenset(fold(" ".join(ontology.nodes[f"wc:{name}"].read(_WordList).words)).split())
 
 
+def lacks_capitals(text: str) -> bool:
+    """A cheap test that no part of the text is a name."""
+    return text.isascii() and not TWO_CAPITALS.search(text)
+
+
 def _single_words(phrases: Phrases) -> frozenset[str]:
     return frozenset(fold(phrase) for phrase in phrases if " " not in phrase)
 
@@ -97,7 +102,7 @@ class Names:
         """The clean name, if the text is one person's name and no more."""
         if len(text) > LONGEST_NAME or (" " not in text and text.isascii() and "." not in text):
             return None
-        if text.isascii() and not TWO_CAPITALS.search(text):
+        if lacks_capitals(text):
             return None
         name = self.clean(text)
         return name if self._is_clean_name(name) else None

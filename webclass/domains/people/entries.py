@@ -8,7 +8,7 @@ from webclass.reading.document import Block
 from webclass.reading.folding import fold
 from webclass.values.findings import Findings
 from webclass.values.layout import bold_end, lines_saying, links_in, matches_in
-from webclass.values.names import EDGES, UNSPACED, Names, names_of
+from webclass.values.names import EDGES, HAS_UNSPACED, Names, lacks_capitals, names_of
 from webclass.values.places.gazetteer import gazetteer_of, key
 
 LONGEST_LINE = 100_000
@@ -131,6 +131,8 @@ def _people_of_run(findings: Findings, names: Names, line: Block, spans: list[tu
 def _entry(findings: Findings, names: Names, line: Block, start: int, end: int) -> Entry | None:
     text = findings.document.text
     head = text[start : min(end, start + 120)]
+    if lacks_capitals(head):
+        return None
     for length in _name_lengths(findings, names, head, start):
         if (name := names.person(head[:length])) and not _is_place(findings, head[:length]):
             length = len(head[:length].rstrip())
@@ -160,7 +162,7 @@ def _name_lengths(findings: Findings, names: Names, head: str, start: int) -> It
     """Where the name may end, the likeliest first."""
     stops = [match.start() for match in NAME_END.finditer(head)] + [len(head)]
     first, concept = stops[0], findings.ontology.concept
-    if re.match(UNSPACED, head):
+    if HAS_UNSPACED.match(head):
         yield from [first, *(space.start() for space in list(re.finditer(" ", head[:first]))[1::-1])]
         return
     marked = [link.end - start for link in links_in(findings, start, start + first)[:1]]

@@ -19,7 +19,7 @@ LONGEST_NAME = 45  # of a programme's heading
 
 def is_in_programme(findings: Findings, entry: Entry) -> bool:
     """Whether the page, a heading above or an hour nearby shows that the person is named in a programme."""
-    if findings.once(_page_is_a_programme):
+    if findings.once(is_programme):
         return True
     labels = entry.labels or findings.document.headings_above(entry.line)
     if any(_names_a_programme(findings, label.start, label.end) or SLOT.search(label.text) for label in labels):
@@ -39,7 +39,8 @@ def heads_a_body(findings: Findings, start: int, end: int) -> bool:
     return document.text.count(f"\n{document.text[start:end]}") < 3  # one that comes again and again heads each slot
 
 
-def _page_is_a_programme(findings: Findings) -> bool:
+def is_programme(findings: Findings) -> bool:
+    """Whether the page's title, first heading or address calls it one. Ask through `findings.once`."""
     document = findings.document
     headings = [line for line in opening_lines(findings)[:4] if line.level == 1]
     for line in [*document.blocks[: bool(document.title)], *headings]:

@@ -11,6 +11,7 @@ from webclass.values.findings import Findings
 from webclass.values.layout import LONGEST_HEADING, is_bold, is_label, lines_saying, links_in, matches_in
 from webclass.values.names import names_of
 
+UNLISTED = (Region.NAV, Region.TITLE)  # where no list of people is sought
 MOST_NOTES = 5  # lines about one person
 LONGEST_GAP = 15  # lines without a person, after which a label that is no heading has lost its hold
 BOLD_RANK, PLAIN_RANK = 7, 8  # below the six levels of heading
@@ -20,7 +21,7 @@ LOOSE_NAME = re.compile(r"[A-ZÀ-Þ][\w.'’-]*(?: [A-ZÀ-Þ][\w.'’-]*){1,3}(?
 
 
 def roster(findings: Findings) -> list[Entry]:
-    lines = [block for block in findings.document.blocks if block.region not in (Region.NAV, Region.TITLE)]
+    lines = [block for block in findings.document.blocks if block.region not in UNLISTED]
     people = _people_by_line(findings, lines)
     entries = _Outline(findings, people).read(lines) if people else []
     _attach_links(findings, entries)
@@ -30,7 +31,8 @@ def roster(findings: Findings) -> list[Entry]:
 def _people_by_line(findings: Findings, lines: list[Block]) -> dict[int, list[Entry]]:
     """Lines that are marked up alike hold the same thing: a column of places has no people, whatever it seems."""
     people = {line.index: found for line in lines if (found := entries_in(findings, line))}
-    _drop_ordinary_phrases(findings, people)
+    if people:
+        _drop_ordinary_phrases(findings, people)
     _join_cells(findings, lines, people)
     _join_lines(findings, lines, people)
     alike: dict[Hashable, list[Block]] = defaultdict(list)

@@ -10,8 +10,8 @@ from urllib.parse import urlsplit
 from webclass.domains.people.entries import Entry, entries_in
 from webclass.domains.people.notes import LONGEST_NOTE, TITLE_END, describe
 from webclass.domains.people.owner import OPEN_PERIOD, opening_lines
-from webclass.domains.people.programmes import heads_a_body, is_in_programme
-from webclass.domains.people.roster import roster
+from webclass.domains.people.programmes import heads_a_body, is_in_programme, is_programme
+from webclass.domains.people.roster import UNLISTED, roster
 from webclass.domains.people.titles import PART
 from webclass.knowledge import Attribute, Phrases
 from webclass.reading.document import Block, Region
@@ -66,9 +66,8 @@ def _are_namesakes(one: Entry, at: str, other: Entry, other_at: str) -> bool:
 
 
 def _listed(findings: Findings, options: _Options) -> Iterator[tuple[Entry, float, str]]:
-    document = findings.document
     whole_page = _page_is_the_list(findings, options)
-    if not whole_page and not any(len(document.blocks[at].text) < 200 for at in lines_with(findings, options.under)):
+    if not _may_list(findings, options, whole_page):
         return
     elsewhere = options.apart_from.role
     of_other_list = lines_with(findings, options.apart_from.under) - lines_with(findings, options.under)
@@ -94,6 +93,19 @@ def _listed(findings: Findings, options: _Options) -> Iterator[tuple[Entry, floa
             yield entry, 0.8, "has the role"
         elif wanted == 0 and whole_page and len(labels) == len(entry.labels):
             yield entry, 0.65, "on a page of such people"
+
+
+def _may_list(findings: Findings, options: _Options, whole_page: bool) -> bool:
+    """Whether anyone could be taken from the page. Reading its people costs more than all the other finders."""
+    blocks = findings.document.blocks
+    headed = [blocks[at] for at in lines_with(findings, options.under)]
+    if not whole_page and not any(len(line.text) < 200 for line in headed):
+        return False
+    labels = (line for line in headed if line.region not in UNLISTED and _judge(findings, line, options) > 0)
+    if findings.once(is_programme):
+        return any(heads_a_body(findings, line.start, line.end) for line in labels)
+    with_role = (blocks[at] for at in lines_with(findings, options.role))
+    return whole_page or any(labels) or any(line.region not in UNLISTED for line in with_role)
 
 
 def _page_is_the_list(findings: Findings, options: _Options) -> bool:
