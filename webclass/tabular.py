@@ -1,4 +1,4 @@
-"""The one reader of the text and CSV files that users write."""
+"""Reads the text and CSV files that users write."""
 
 import csv
 import io

@@ -1,4 +1,4 @@
-"""What the commands that change rows have in common."""
+"""Runs a correction and reports its effect, for the commands that change rows."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING

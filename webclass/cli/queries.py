@@ -1,4 +1,4 @@
-"""What the commands that ask questions share."""
+"""Joins a query's arguments and prints tables, for the commands that search."""
 
 import re
 import shutil
@@ -24,7 +24,7 @@ tabular_format = click.option(
 
 
 def joined(arguments: Sequence[str]) -> str:
-    """A query from several arguments. The shell has eaten the quotes of a phrase or a filter's value."""
+    """One query from several arguments, with the quotes that the shell removed from a filter's value put back."""
 
     def requoted(argument: str) -> str:
         found = re.fullmatch(r"(-|[\w.]+[:=]|)([^\"():<>=#]+ [^\"():<>=#]+)", argument)
@@ -34,7 +34,7 @@ def joined(arguments: Sequence[str]) -> str:
 
 
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    """In a terminal too narrow for the columns, each row becomes a paragraph."""
+    """Prints rows as a table, or each as a paragraph if the terminal is too narrow for the columns."""
     from rich import box
     from rich.console import Console
     from rich.padding import Padding

@@ -25,6 +25,8 @@ def tokens(text: str) -> list[str]:
 
 
 class FormClassifier:
+    """Judges forms by the ontology's word lists. Get one from `form_classifier`."""
+
     def __init__(self, ontology: Ontology) -> None:
         self._ontology = ontology
         self._lookalikes = _pattern(word_list(ontology, "FormNotSearch"))
@@ -35,12 +37,12 @@ class FormClassifier:
     def is_search(self, form: Form) -> bool:
         return (
             any(each.visible for each in form.fields)
-            and not self.hazard(form)
+            and not self.why_never_submitted(form)
             and sum(self._evidence(form)) >= SEARCH_FROM
         )
 
-    def hazard(self, form: Form) -> str | None:
-        """Why the form is never submitted, whatever the user says."""
+    def why_never_submitted(self, form: Form) -> str | None:
+        """The reason, such as a password field, why no setting lets the form be submitted. Else None."""
         for field in form.fields:
             if field.type in ("password", "file"):
                 return f"it has a {field.type} field"
@@ -53,7 +55,7 @@ class FormClassifier:
         return None
 
     def is_safe(self, form: Form) -> bool:
-        """A search form about which nothing suggests that submitting it does more than search."""
+        """Whether it is a search form with no sign that submitting it does anything else."""
         if not (form.action and form.inputs and self.is_search(form)):
             return False
         if any(each.type in ("email", "tel", "textarea") for each in form.fields):
@@ -69,7 +71,7 @@ class FormClassifier:
         )
 
     def takes_any_words(self, field: FormField) -> bool:
-        """Whether it is a box for a query, and not for one attribute."""
+        """Whether the field is a box for free text, and not for one attribute."""
         if field.type not in TYPED or self._says("FormFacet", f"{field.name} {field.label[:20]}"):
             return False
         named = field.name.lower() in word_list(self._ontology, "FormQueryName")
@@ -122,7 +124,7 @@ def form_classifier(ontology: Ontology) -> FormClassifier:
 
 
 def _pattern(listed: frozenset[str]) -> re.Pattern[str]:
-    """A long word matches inside another, or spread over several from the start of one: "sign up"."""
+    """A pattern for the listed words. A long one also matches inside another word or with spaces in it: "sign up"."""
     long = sorted(each for each in listed if len(each) >= SHORTEST_INSIDE or each[0] >= UNSPACED_FROM)
     starting = [" ?".join(each) for each in long] + [f"{each} " for each in sorted(listed.difference(long))]
     return re.compile(f"{'|'.join(long)}| (?:{'|'.join(starting)})")

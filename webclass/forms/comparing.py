@@ -1,4 +1,4 @@
-"""Forms that are alike, and the one schema that they share."""
+"""Finds forms that are similar, and merges their fields into one schema."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -29,12 +29,15 @@ class FormComparer:
         self._profiles = {form.id: profiler_of(ontology).of_fields(form.inputs) for form in forms}
 
     def similar(self, form: Form) -> list[tuple[Form, float]]:
-        """The others, most alike first. Similarity is the share of the two forms' fields that match."""
+        """The similar forms, best first, each with the share of the two forms' fields that match."""
         scored = [(other, self._similarity(form, other)) for other in self._forms if other.id != form.id]
         return sorted((each for each in scored if each[1] >= MIN_SIMILARITY), key=lambda each: (-each[1], each[0].id))
 
     def unified(self, group: Sequence[Form]) -> list[UnifiedField]:
-        """Joins the surest matches first, and never two fields of one form. The most widespread fields come first."""
+        """The forms' fields with matching ones merged, the most widespread first.
+
+        Two fields of one form never merge.
+        """
         clusters = {(form.id, each.name): {form.id: each} for form in group for each in form.inputs}
         pairs = [
             (match, one.id, other.id) for one, other in combinations(group, 2) for match in self._matches(one, other)

@@ -1,4 +1,4 @@
-"""The search forms of a page, at almost no cost for a form that its site repeats."""
+"""Finds the search forms of a page."""
 
 from typing import Any, NamedTuple
 

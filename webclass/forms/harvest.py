@@ -1,6 +1,7 @@
-"""One form at work for one class: probed, judged by the pages that it leads to, then asked until nothing new comes.
+"""Harvests one search form for one class.
 
-Submissions are hints like any other, so the frontier applies robots.txt, delays and budgets to them.
+A few probe queries show whether the form's results are of the class. If so, more queries follow until they bring
+nothing new. Submissions are queued as hints, so robots.txt, delays and budgets apply to them.
 """
 
 import time
@@ -43,7 +44,7 @@ USEFUL = (HarvestStage.HARVESTING, HarvestStage.HARVESTED)
 
 @dataclass(frozen=True)
 class HarvestTask:
-    """What a class brings to a form."""
+    """A form to harvest for a class, with the words and values to submit and the limits on requests."""
 
     form: Form
     page_url: str
@@ -66,7 +67,7 @@ def result_hint(url: str, page_class: str, anchor: str = "") -> Hint:
 
 
 class Harvest:
-    """One step, within one write transaction."""
+    """Loads the stored state of one harvest, so that `advance` can take a step. Use it in one write transaction."""
 
     def __init__(self, connection: Connection, task: HarvestTask, ontology: Ontology) -> None:
         self._connection, self._task, self._ontology = connection, task, ontology
@@ -88,6 +89,7 @@ class Harvest:
             self._submit(Submission(task.form.submission({(task.box or self._any_field()): NONSENSE}), None))
 
     def advance(self) -> list[Hint]:
+        """Reads the responses that have arrived, saves the new state, and returns the requests to queue."""
         answered, self._open = forms.open_submissions(self._connection, self._key)
         answered = [each for each in answered if self._is_final(each)]
         if self.stage is HarvestStage.PROBING:
@@ -103,7 +105,7 @@ class Harvest:
         return self._hints
 
     def _is_final(self, answer: Answered) -> bool:
-        """A redirect is followed instead. It counts as a page with nothing new, which ends a loop."""
+        """False for a redirect, whose target is submitted. It counts as a page with nothing new, so a loop ends."""
         asked, target = answer.submission, answer.location
         if not target or asked.dry >= MAX_DRY_PAGES or split_post(target):
             return True
@@ -133,18 +135,19 @@ class Harvest:
                 self.stage = HarvestStage.HARVESTING if right and 2 * right >= len(sample) else HarvestStage.UNRELATED
 
     def _learn_template(self, answer: Answered) -> None:
+        """Notes the links and words of the response to a nonsense query, which are no results."""
         self._close(answer)
         form, memory = self._task.form, self._state
         nothing = read_result_page(answer.raw, form, self._ontology)
         home = read_result_page(stored_page(self._connection, self._task.page_url), form, self._ontology)
         # A form of lists alone may ignore a value that it does not know, and show results all the same.
-        if self._task.box or nothing.denies:
+        if self._task.box or nothing.says_no_results:
             memory.furniture = [address(link.url) for link in nothing.results]
             memory.stock_words = list(nothing.words)
-        memory.always_denies = home.denies
+        memory.always_denies = home.says_no_results
 
     def _sample(self, answer: Answered) -> None:
-        """The rest of the page waits for the verdict."""
+        """Queues a few of a probe's results, and holds the rest back until the form has proved useful."""
         page = self._read(answer)
         if (results := page.results) or page.records:
             answer.submission.held = True

@@ -1,4 +1,4 @@
-"""What a harvest has tried and learned, and so what it asks next."""
+"""What a harvest has tried and learned so far, and the queries that follow from it."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -19,7 +19,7 @@ Query = tuple[str, str]  # a field and its value
 
 @dataclass
 class HarvestState:
-    """It is stored as JSON."""
+    """The state of one harvest. It is stored as JSON under the names of these fields."""
 
     furniture: list[str] = field(default_factory=list)  # addresses linked from the page that found nothing
     stock_words: list[str] = field(default_factory=list)  # and its words
@@ -31,14 +31,14 @@ class HarvestState:
     records: list[int] = field(default_factory=list)  # a hash of each result that has no page of its own
 
     def count_new(self, records: Sequence[int]) -> int:
-        """How many of the records had not been seen, and now are."""
+        """Remembers the hashes of records, and returns how many were new."""
         new = set(records).difference(self.records)
         self.records += sorted(new)
         return len(new)
 
     def has_real_results(self, page: ResultPage) -> bool:
-        """Whether its links are results, and not what a site suggests when it has found nothing."""
-        return self.always_denies or not page.denies or bool(page.next_url)
+        """Whether the page's links are results, and not a site's suggestions after it has found nothing."""
+        return self.always_denies or not page.says_no_results or bool(page.next_url)
 
     def learn_words(self, words: Counter[str]) -> None:
         known = Counter(self.words) + words
@@ -51,7 +51,7 @@ class HarvestState:
         self.yields[name] = RECENCY * fresh / pages + (1 - RECENCY) * self.yields.get(name, fresh / pages)
 
     def take(self, queries: Iterator[Query]) -> Query | None:
-        """The first that has not been tried, which now is."""
+        """Returns the first query that has not been tried, and marks it as tried."""
         query = next((each for each in queries if each[1] not in self.tried.get(each[0], ())), None)
         if query:
             self.tried.setdefault(query[0], []).append(query[1])
@@ -60,13 +60,16 @@ class HarvestState:
     def probes(
         self, form: Form, box: str | None, known: Mapping[str, Sequence[str]], *word_lists: Sequence[str]
     ) -> Iterator[Query]:
-        """One from each source of values in turn, since any of them may find nothing at all."""
+        """The queries that test a form: a blank one, then one from each list of words or values in turn."""
         sources = [[(box, word) for word in each] for each in word_lists if box]
         sources += [[(name, value) for value in values] for name, values in self._values(form, known).items()]
         return chain([(BLANK, "")], (query for group in zip_longest(*sources) for query in group if query))
 
     def queries(self, form: Form, box: str | None, known: Mapping[str, Sequence[str]]) -> Iterator[Query]:
-        """Field by field, the one that has lately yielded most first. The commonest words promise the most results."""
+        """The queries that harvest a form.
+
+        The field with the best recent yield comes first, and in it the commonest words.
+        """
         values = self._values(form, known)
         if box:
             values[box] = [*self.words, *values.get(box, ())]

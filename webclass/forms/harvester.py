@@ -1,4 +1,4 @@
-"""Chooses the forms that a class tries during one crawl, and moves their harvests on."""
+"""Chooses the forms that a class tries during one crawl, and advances their harvests."""
 
 import re
 import time
@@ -39,7 +39,7 @@ class FormCandidate:
 
 
 class Harvester:
-    """Its methods block on the database."""
+    """Runs the harvests of one class. Its methods block on the database."""
 
     def __init__(self, database: Database, page_class: PageClass, topic: str, options: SettingReader) -> None:
         self._database, self._ontology, self._page_class, self._topic = database, database.ontology, page_class, topic
@@ -54,6 +54,7 @@ class Harvester:
         self.busy: set[str] = set()  # forms with a request on its way
 
     def resume(self) -> list[Hint]:
+        """Takes up the harvests of earlier crawls, and returns their requests that are not yet queued."""
         name = self._page_class.name
         with self._database.read() as connection:
             submissions, results = forms.unqueued(connection, name)
@@ -66,7 +67,10 @@ class Harvester:
         return [submission_hint(url, name) for url in submissions] + [result_hint(url, name) for url in results]
 
     def step(self, idle: bool) -> list[Hint]:
-        """A form that promises nothing is tried only when the class is `idle`."""
+        """Starts or advances the harvests that are due, and returns the requests to queue.
+
+        A form that is not promising is started only when the class is `idle`, with nothing else to fetch.
+        """
         if not self._budget:
             return []
         with self._database.read() as connection:
@@ -138,7 +142,7 @@ class Harvester:
         )
 
     def _is_seed(self, url: str) -> bool:
-        """Whether a page is a seed of a class that takes lists, and offers it nothing but its forms."""
+        """Whether the page is a seed of a user's class and has no list, so that its forms are the only way on."""
         if not is_open(page_class := self._page_class):
             return False
         with self._database.read() as connection:
@@ -154,7 +158,7 @@ class Harvester:
 
 @lru_cache(maxsize=64)
 def _commonest_on_page(database: Database, url: str) -> list[str]:
-    """Every class tries the same forms, and the page is read once for all."""
+    """The commonest words of a stored page. It is cached, since every class tries the same forms."""
     with database.read() as connection:
         document = readable(stored_page(connection, url))
     return [word for word, _ in main_words(document).most_common(PROBES_IF_PROMISING)] if document else []

@@ -1,4 +1,4 @@
-"""A stored form seen from a class: which attribute each field asks for, and whether it may be submitted."""
+"""Maps a form's fields to a class's attributes, and decides whether the form may be submitted."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -39,7 +39,7 @@ def matcher_for(forms: Iterable[Form], ontology: Ontology) -> FieldMatcher:
 def field_mapping(
     form: Form, page_class: PageClass, values: Values, matcher: FieldMatcher, ontology: Ontology
 ) -> dict[str, str]:
-    """The attribute of each field that clearly has one. The box for free words has none."""
+    """From field name to attribute name, for the fields that clearly match one. The free-text box is left out."""
     profiler = profiler_of(ontology)
     attributes = [
         profile
@@ -52,7 +52,7 @@ def field_mapping(
 
 
 def main_box(form: Form, ontology: Ontology) -> FormField | None:
-    """Where a query's words go."""
+    """The field into which a query's words go, if the form has a text field."""
     return _free_box(form, ontology) or next((each for each in form.inputs if each.type in TYPED), None)
 
 

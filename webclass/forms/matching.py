@@ -1,4 +1,4 @@
-"""Matches fields one to one: several matchers give evidence, and Dempster's rule combines it."""
+"""Matches form fields one to one. Several similarity measures give evidence, and Dempster's rule combines it."""
 
 import math
 from collections import Counter
@@ -51,7 +51,7 @@ class FieldMatch(NamedTuple):
 
 
 class FieldMatcher:
-    """`forms` are all those known: they show which words are common, and which name different fields."""
+    """`forms` are all the known forms. They show which words are common, and which labels are of distinct fields."""
 
     def __init__(self, forms: Iterable[Sequence[FieldProfile]], opposed: Sequence[frozenset[str]]) -> None:
         self._opposed = opposed
@@ -67,7 +67,10 @@ class FieldMatcher:
     def match(
         self, left: Sequence[FieldProfile], right: Sequence[FieldProfile], lead: float = MIN_LEAD
     ) -> list[FieldMatch]:
-        """Profiles that share a name are one thing under several descriptions."""
+        """The best one-to-one matches. One that is not ahead of its rivals by `lead`, in log odds, is dropped.
+
+        Profiles with the same name describe the same field or attribute.
+        """
         beliefs: dict[tuple[str, str], float] = {}
         for one, other in product(left, right):
             mass = reduce(Mass.combined, starmap(_evidence, self._likenesses(one, other)))
@@ -85,7 +88,7 @@ class FieldMatcher:
         return matches
 
     def _likenesses(self, one: FieldProfile, other: FieldProfile) -> Iterator[tuple[str, float]]:
-        """From 0 to 1, by each matcher that has something to go on."""
+        """Each measure that applies to the two profiles, with their similarity from 0 to 1."""
         yield "words", self._cosine(one.meanings, other.meanings)
         yield "name", self._cosine(one.named, other.named)
         yield "spelling", self._cosine(one.grams, other.grams)

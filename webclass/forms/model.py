@@ -44,14 +44,14 @@ class Form:
 
     @cached_property
     def id(self) -> str:
-        """The same on every page that repeats the form."""
+        """A hash of the method, the action and the field names, so it is the same on every page that has the form."""
         names = sorted(each.name for each in self.fields if each.visible)
         text = "\n".join([self.method, self.action.partition("?")[0].partition(";")[0], *names])
         return blake2b(text.encode(errors="replace"), digest_size=5).hexdigest()
 
     @property
     def inputs(self) -> list[FormField]:
-        """What a person fills in."""
+        """The fields that a person can fill in."""
         return [each for each in self.fields if each.visible and each.name]
 
     def submission(self, values: Mapping[str, str]) -> str:

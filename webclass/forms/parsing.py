@@ -1,4 +1,4 @@
-"""HTML → forms, with a label for each field."""
+"""Parses the forms of an HTML page, and finds a label for each field."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -24,7 +24,7 @@ INPUT_TYPES = frozenset(
 
 
 def read_forms(tree: LexborHTMLParser, url: str) -> list[Form]:
-    """In the page's order."""
+    """The forms of the page at `url`, in page order."""
     elements = tree.css("form")[:MAX_FORMS]
     if not elements:
         return []
@@ -137,7 +137,7 @@ def _label(control: LexborNode, labels: dict[str | None, LexborNode], text_follo
 
 
 def _group_label(control: LexborNode, first: FormField) -> str:
-    """The words above a group of choices: its legend, or else only its name."""
+    """The legend of a group of radio buttons or checkboxes, or else its field name."""
     node: LexborNode | None = control
     for _ in range(4):
         node = node and node.parent

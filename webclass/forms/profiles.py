@@ -1,4 +1,4 @@
-"""What the matchers compare: a field or an attribute, reduced to meanings, spellings and values."""
+"""Reduces form fields and attributes to the words, trigrams and values by which they are matched."""
 
 import re
 from collections import Counter
@@ -63,7 +63,7 @@ class FieldProfiler:
         return [replace(each, turn=kinds[:index].count(each.kind)) for index, each in enumerate(profiles)]
 
     def of_attribute(self, attribute: Attribute, values: Iterable[str] = ()) -> list[FieldProfile]:
-        """One profile for each thing that the attribute is called."""
+        """One profile for each name of the attribute. `values` are some that its column holds."""
         known = frozenset(" ".join(words(each).split()) for each in values)
         kind = INPUT_TYPE_OF.get(attribute.datatype, "text")
         return [
@@ -74,7 +74,10 @@ class FieldProfiler:
         ]
 
     def meanings(self, text: str) -> frozenset[str]:
-        """Each word as the first of its synonyms. "Last name" is one word, and "depmonth" two."""
+        """The words of a text, each replaced by the first of its synonyms.
+
+        "Last name" is one word, and "depmonth" two.
+        """
         parts, found = tokens(text), []
         while parts:
             if len(parts) > 1 and parts[0] + parts[1] in self._meaning:
@@ -94,7 +97,7 @@ class FieldProfiler:
         return [singular]
 
     def _theme(self, shown: Sequence[str]) -> set[str]:
-        """The meanings that recur among a list's options."""
+        """The known words that recur among a list's options."""
         counts = Counter(meaning for each in shown[:MAX_THEME_OPTIONS] for meaning in self.meanings(each))
         least = max(2, min(len(shown), MAX_THEME_OPTIONS) / 3)
         return {meaning for meaning, count in counts.items() if count >= least and meaning in self._meaning}
@@ -116,7 +119,10 @@ def profiler_of(ontology: Ontology) -> FieldProfiler:
 def _with_bounds_settled(
     profiles: list[FieldProfile], start: str, end: str, late: str, early: str
 ) -> Iterator[FieldProfile]:
-    """`early` is the start and `late` the end, unless the form has `late` first."""
+    """The profiles with two ambiguous words, such as "arrival" and "departure", replaced by `start` and `end`.
+
+    `early` becomes the start and `late` the end, unless the form has `late` first.
+    """
     first = next((each.meanings for each in profiles if each.meanings & {late, early}), frozenset())
     after_start = any(start in each.meanings for each in takewhile(lambda each: late not in each.meanings, profiles))
     swapped = late in first and early not in first and (start in first or not after_start)
@@ -137,7 +143,7 @@ def _grams(text: str) -> frozenset[str]:
 
 
 def _kind_of_values(shown: Sequence[str]) -> set[str]:
-    """A list of days, months, years or hours says what it is, whatever it is called."""
+    """Which of "day", "month", "year" and "time" a list's options are."""
     numbers = {int(each) for each in shown if each.isdecimal() and len(each) < 5}
     half = max(len(shown) / 2, 1)
     kinds = {

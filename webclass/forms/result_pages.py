@@ -1,4 +1,4 @@
-"""Reads the page that a form answered with: its results, and the link to more."""
+"""Reads the page that a search form returns: its results, and the link to its next page."""
 
 import re
 import zlib
@@ -29,7 +29,7 @@ class ResultPage:
     results: list[Link] = field(default_factory=list)
     next_url: str | None = None
     words: Counter[str] = field(default_factory=Counter)
-    denies: bool = False  # it says that nothing was found
+    says_no_results: bool = False  # it says that nothing was found
     records: list[int] = field(default_factory=list)  # a hash of each, if they were asked for
 
 
@@ -37,13 +37,14 @@ def read_result_page(
     raw: RawPage | None,
     form: Form,
     ontology: Ontology,
-    furniture: Collection[str] = (),
+    template_links: Collection[str] = (),
     page: int = 0,
     by_records: bool = False,
 ) -> ResultPage:
-    """`furniture` holds the addresses that the site links to whatever is asked. `page` counts from 0.
+    """The results on page number `page`, counted from 0, of a form's response.
 
-    With `by_records`, what the page repeats is counted too, since a result may have no page of its own.
+    Links to the addresses in `template_links` are no results: the site shows them for any query. With `by_records`, the
+    page's repeated records are hashed too, since a result may have no link.
     """
     if not (document := readable(raw)):
         return ResultPage()
@@ -52,7 +53,7 @@ def read_result_page(
     onward = _next_link(links, findings, page)
     results: dict[str, Link] = {}
     for link in links:
-        listed = link.region is Region.MAIN and link is not onward and address(link.url) not in furniture
+        listed = link.region is Region.MAIN and link is not onward and address(link.url) not in template_links
         if listed and "nofollow" not in link.rel and not _searches_again(link, form, document) and not trap(link.url):
             results[link.url] = max(results.get(link.url, link), link, key=lambda each: len(each.text))
     return ResultPage(
@@ -71,7 +72,7 @@ def _records(findings: Findings) -> list[int]:
 
 
 def readable(raw: RawPage | None) -> Document | None:
-    """None for a page that cannot be read, or whose links are not to be followed."""
+    """The page as a document. None if it cannot be read, or if it asks robots not to follow its links."""
     if not raw or not (document := try_read(raw)):
         return None
     return document if page_directives(raw.headers.get("x-robots-tag", "").splitlines(), document.meta).follow else None
@@ -98,7 +99,7 @@ def _next_link(links: list[Link], findings: Findings, page: int) -> Link | None:
 
 
 def _searches_again(link: Link, form: Form, document: Document) -> bool:
-    """Page numbers, sort orders and facets lead back to the search, though one script may serve the records too."""
+    """Whether a link leads back to the search, as page numbers, sort orders and facets do."""
     if link.text.strip().isdecimal() and len(link.text) < 4:
         return True
     path, _, query = link.url.partition("?")

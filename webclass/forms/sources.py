@@ -1,4 +1,4 @@
-"""The stored forms as sources: what each serves, and how its fields map to that class."""
+"""Lists the stored forms, each with the class that it finds and the attributes that its fields ask for."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -29,7 +29,10 @@ class FormSource:
 
 
 def list_sources(database: Database, options: SettingReader) -> list[FormSource]:
-    """A form that serves two classes is two sources."""
+    """Every stored form, once for each class that it finds, or once if it finds none.
+
+    The most productive come first.
+    """
     ontology, posts = database.ontology, AllowedPosts(options.items("WEBCLASS_POST_FORMS"))
     harvests = defaultdict(list)
     with database.read() as connection:
@@ -69,7 +72,7 @@ def list_sources(database: Database, options: SettingReader) -> list[FormSource]
 
 
 def named_form(sources: list[FormSource], name: str) -> Form:
-    """The one form with this id, or at this address."""
+    """The form with this id, action or page. Raises UserError unless there is exactly one."""
     where = address(typed_url(name) or "")
     found = {
         each.form.id: each.form

@@ -1,4 +1,4 @@
-"""The links of a seed's list, and those that look like the pages that a site's group or a label has."""
+"""Picks the links to a list's records and to its other pages."""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -23,7 +23,10 @@ class ListLinks(NamedTuple):
 def listed_links(
     findings: Findings, page_class: PageClass, is_seed: bool, is_near: bool, taught: Collection[str]
 ) -> ListLinks:
-    """`is_seed` holds for a seed and its further pages, and `is_near` a step on. `taught` are address patterns."""
+    """The page's links to records of the class. `taught` has the address patterns that are known to be records.
+
+    `is_seed` holds for a seed and its further pages, and `is_near` for a page that one of those links to.
+    """
     listing = seed_listing(findings, page_class) if is_seed else category_listing(findings) if is_near else None
     listed = listing.links if listing else []
     patterns = {*usual_patterns(listed), *taught}

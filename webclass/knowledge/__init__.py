@@ -1,4 +1,4 @@
-"""RDF → frozen dataclasses."""
+"""Loads the ontology from Turtle into frozen dataclasses."""
 
 from webclass.knowledge.loading import load_ontology
 from webclass.knowledge.model import Attribute, Datatype, Ontology, PageClass, Subclass

@@ -1,4 +1,4 @@
-"""Checks every node against the vocabulary, which itself is Turtle."""
+"""Checks the ontology's nodes against the vocabulary, which is written in Turtle too."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -19,12 +19,16 @@ LITERALS: dict[str, tuple[tuple[type, ...], str]] = {
 
 
 def check(named: Mapping[str, Node]) -> None:
+    """Raises OntologyError for the first unknown term, wrong value or missing term."""
     for node in named.values():
         _check_node(node, types_of(node))
 
 
 def types_of(node: Node) -> set[str]:
-    """The stated types with their vocabulary parents; having a domain makes a property."""
+    """A node's stated types with their parents.
+
+    A node with rdfs:subClassOf is a class, and one with a domain a property.
+    """
     types = set(node.all("rdf:type"))
     if node.is_a(*CLASS_TYPES) or node.all("rdfs:subClassOf"):
         types.add("rdfs:Class")

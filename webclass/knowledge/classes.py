@@ -1,4 +1,4 @@
-"""Nodes → classes with their subclasses and attributes, inheritance done."""
+"""Builds the page classes from the ontology's nodes, with their subclasses and inherited attributes."""
 
 import re
 from collections import defaultdict
@@ -89,7 +89,7 @@ def _spider(lineage: list[Node]) -> str | None:
 
 
 def _inherit(lineage: list[Node]) -> Node:
-    """One node with all the values of many-valued terms, and the nearest value of the others."""
+    """A class's node with what it inherits: all values of many-valued terms, and the nearest value of the others."""
     own = lineage[0]
     values: dict[str, tuple[Any, ...]] = {}
     for node in lineage:

@@ -82,7 +82,7 @@ def draft(ontology: Ontology, name: str, schema_type: str, phrases: Sequence[str
 
 
 def _with_title(name: str, declared: dict[str, str], starter: str) -> tuple[dict[str, str], str]:
-    """A text column called title or name, or the class's, takes the place of the starter's name."""
+    """The attributes and the starter text, where a user's own title or name column replaces the starter's name."""
     called = [f"{prefix}{each}" for each in ("name", "title") for prefix in ("", f"{name}_")] + [name]
     title = next((each for each in called if TYPES["text"] in declared.get(each, "")), None)
     if title is None:

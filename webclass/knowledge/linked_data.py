@@ -1,4 +1,4 @@
-"""Entities → RDF, in the ontology's own terms and in schema.org's."""
+"""Describes entities in RDF, in the ontology's terms and in schema.org's, and writes them as Turtle or JSON-LD."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ URL_PUNCTUATION = "%/:?#[]@!$&'()*+,;=~"
 
 @dataclass
 class Description:
-    """A resource, blank if it has no IRI, and what is said of it."""
+    """A resource with its properties. It is a blank node if it has no IRI."""
 
     iri: str | None = None
     said: dict[str, list[Description | URIRef | Literal]] = field(default_factory=lambda: defaultdict(list))

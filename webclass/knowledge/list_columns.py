@@ -14,7 +14,10 @@ LIST_DIFFERS = ListColumn("list_differs", many=True)  # where they say otherwise
 
 @lru_cache(maxsize=8)
 def with_list_columns(ontology: Ontology, stored: str | None) -> Ontology:
-    """`stored` is JSON: the columns of each class. The fingerprint stays, since no page is read differently."""
+    """The ontology with the attributes that imported lists add. `stored` is JSON with the columns of each class.
+
+    The fingerprint stays the same, since no page is read differently.
+    """
     given = orjson.loads(stored or "{}")
     if not any(given.values()):
         return ontology
@@ -26,7 +29,7 @@ def with_list_columns(ontology: Ontology, stored: str | None) -> Ontology:
 
 
 def _extended(page_class: PageClass, columns: list[ListColumn]) -> PageClass:
-    """An attribute that the user has declared since keeps its declaration."""
+    """The class with the columns as attributes, except those that its ontology already declares."""
     added = {each.name: each for each in columns if each.name not in page_class.attributes}
     attributes = {name: _attribute(page_class, each) for name, each in added.items()}
     return replace(page_class, attributes={**page_class.attributes, **attributes}, list_columns=added)

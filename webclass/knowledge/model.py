@@ -69,7 +69,10 @@ class PageClass:
 
     @property
     def likely_name(self) -> list[Attribute]:
-        """What names an entity where the ontology does not say: at most one attribute."""
+        """The attribute most likely to name an entity, as a list of at most one.
+
+        It serves where the ontology names none.
+        """
         texts = [each for each in self.attributes.values() if each.datatype is Datatype.TEXT and not each.many]
         return sorted(texts, key=lambda each: (each.name not in ("name", "title"), each.value_type != "MainHeading"))[
             :1
@@ -85,13 +88,13 @@ class Ontology:
     _concepts: dict[str, Phrases] = field(default_factory=dict)
 
     def page_class(self, name: str) -> PageClass:
-        """The class that a user named."""
+        """The class of this name, in any case. Raises UserError if there is none."""
         if name.lower() not in self.classes:
             raise UserError(f"there is no class {name!r}; the classes are {', '.join(self.classes)}")
         return self.classes[name.lower()]
 
     def every(self, vocabulary_class: str, shape: type[Shape]) -> tuple[Shape, ...]:
-        """All the instances of a vocabulary class such as "wc:Engine"."""
+        """All instances of a vocabulary class such as "wc:Engine", each read into the dataclass `shape`."""
         return tuple(node.read(shape) for node in self.nodes.values() if node.is_a(vocabulary_class))
 
     def concept(self, name: str) -> Phrases:

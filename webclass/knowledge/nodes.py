@@ -1,4 +1,4 @@
-"""RDF subjects as plain data, and their reading into dataclasses."""
+"""RDF subjects as plain data, which can be read into dataclasses."""
 
 from __future__ import annotations
 

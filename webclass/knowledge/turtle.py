@@ -1,4 +1,4 @@
-"""Turtle files → nodes."""
+"""Parses Turtle files into nodes."""
 
 import logging
 from collections import defaultdict
@@ -64,7 +64,7 @@ def read_nodes(paths: Iterable[Path]) -> dict[str, Node]:
 
 
 def spell(value: Any) -> str:
-    """A spelling that is the same for equal knowledge, whatever the files and their order."""
+    """A canonical text for a value or a node, which does not depend on the files that stated it or their order."""
     if isinstance(value, Node):
         return "[" + ";".join(f"{term} {spell(values)}" for term, values in value.values.items()) + "]"
     return ",".join(map(spell, value)) if isinstance(value, list | tuple) else repr(value)

@@ -1,4 +1,4 @@
-"""Labels joined with their stored pages, ready to learn from or to be judged by."""
+"""Loads labelled pages from the database, as input to training and evaluation."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -17,19 +17,22 @@ from webclass.urls import address
 from webclass.values.findings import Findings
 
 FEW = 5  # labels of an outcome
-BACKGROUND = 100  # the most pages borrowed for it
+BACKGROUND = 100  # the most contrast pages that are added
 SURE = 0.7
 
 
 @dataclass
 class Dataset:
-    lessons: list[LabelledPage] = field(default_factory=list)
+    """The labelled pages that are stored, the candidates for their labelled values, and what was left out."""
+
+    pages: list[LabelledPage] = field(default_factory=list)
     choices: list[LabelledCandidates] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)  # labelled pages that are not stored, or cannot be read
     unknown: set[str] = field(default_factory=set)  # labelled classes that the ontology lacks
 
 
 def load_dataset(database: Database, labels: Iterable[Label], classifier: Classifier) -> Dataset:
+    """Reads the stored page of each label. Raises UserError if that leaves nothing to learn from."""
     dataset, labels = Dataset(), list(labels)
     if not labels:
         raise UserError("no page is labelled yet: see `webclass label --help`")
@@ -39,36 +42,36 @@ def load_dataset(database: Database, labels: Iterable[Label], classifier: Classi
         if findings is None:
             dataset.missing.append(label.url)
             continue
-        dataset.lessons.append(LabelledPage(classifier.profile(findings), label))
+        dataset.pages.append(LabelledPage(classifier.profile(findings), label))
         dataset.choices += labelled_candidates(findings, label) if label.values else []
-    if dataset.unknown and not any(lesson.label.page_class for lesson in dataset.lessons):
+    if dataset.unknown and not any(page.label.page_class for page in dataset.pages):
         raise UserError(f"the labels name the class {', '.join(sorted(dataset.unknown))}: is WEBCLASS_ONTOLOGY set?")
-    if not dataset.lessons:
+    if not dataset.pages:
         raise UserError(
             f"no labelled page is stored: fetch them first, as in `webclass crawl --seeds {dataset.missing[0]}`"
         )
     return dataset
 
 
-def contrast_pages(database: Database, lessons: list[LabelledPage], untaught: Classifier) -> list[LabelledPage]:
-    """Stored pages that were judged with certainty, to stand for the side that the labels hardly show.
+def contrast_pages(database: Database, pages: list[LabelledPage], built_in: Classifier) -> list[LabelledPage]:
+    """Unlabelled pages to train on when the labels are all junk, or have hardly any junk.
 
-    People label what they want, or only the mistakes, and a model needs to see both sides.
+    They are stored pages of the missing outcome that were classified with high confidence.
     """
-    junk = [lesson for lesson in lessons if lesson.label.kind is Kind.JUNK]
-    if len(junk) == len(lessons):
-        lacking = {untaught.judge(lesson.profile).page_class for lesson in junk} - {None}
+    junk = [page for page in pages if page.label.kind is Kind.JUNK]
+    if len(junk) == len(pages):
+        lacking = {built_in.judge(page.profile).page_class for page in junk} - {None}
     else:
         lacking = {None} if len(junk) < FEW else set()
     if not lacking:
         return []
-    labelled = {address(lesson.profile.url) for lesson in lessons}
+    labelled = {address(page.profile.url) for page in pages}
     with database.read() as connection:
-        pages = judged_pages(connection, 50 * BACKGROUND, surest=True)
-    sure = [page for page in pages if page.page_class in lacking and page.confidence >= SURE]
+        stored = judged_pages(connection, 50 * BACKGROUND, surest=True)
+    sure = [page for page in stored if page.page_class in lacking and page.confidence >= SURE]
     labels = [Label(page.url, Kind(page.kind), page.page_class) for page in sure if address(page.url) not in labelled]
-    found = _findings(database, labels[: min(BACKGROUND, 2 * len(lessons) + FEW)])
-    return [LabelledPage(untaught.profile(findings), label) for label, findings in found if findings]
+    found = _findings(database, labels[: min(BACKGROUND, 2 * len(pages) + FEW)])
+    return [LabelledPage(built_in.profile(findings), label) for label, findings in found if findings]
 
 
 def _findings(database: Database, labels: Iterable[Label]) -> Iterator[tuple[Label, Findings | None]]:

@@ -1,4 +1,4 @@
-"""The columns that a site has left empty, and the command that would teach them."""
+"""Tells the user which columns a site has left empty, and the command that would teach them."""
 
 import shlex
 from collections.abc import Collection, Iterator
@@ -12,7 +12,7 @@ MOST_SITES = 5
 
 
 def empty_column_lines(database: Database, classes: Collection[str], sites: Collection[str]) -> list[str]:
-    """For the user's own classes among `classes`, on the given sites or else on all that were seeded or taught."""
+    """The lines to print for the user's own classes among `classes`. With no `sites`, all learned sites are covered."""
     gaps = list(_gaps(database, classes, sites))
     more = [f"{len(gaps) - MOST_SITES:,} more sites were learned: see `webclass wrappers`."] * (len(gaps) > MOST_SITES)
     return [line for gap in gaps[:MOST_SITES] for line in gap] + more

@@ -1,7 +1,7 @@
-"""Examples → one calibrated model.
+"""Fits one calibrated model to training examples.
 
-A logistic regression learns from the features. Its answers for sites that it has not seen are then pooled with the
-prior, and the pool is fitted too: that calibrates the chances, and trusts the examples only as far as they deserve.
+A logistic regression learns from the features. A second fit then weighs its cross-validated scores against the prior
+that the rules gave, which calibrates the probabilities.
 """
 
 from collections import defaultdict
@@ -28,6 +28,8 @@ POOL_STIFFNESS = 2.0
 
 @dataclass(frozen=True, slots=True)
 class TrainingExample:
+    """Features with their right outcome, the prior that the rules gave, and the site that they came from."""
+
     site: str
     prior: Chances
     features: Features
@@ -36,18 +38,18 @@ class TrainingExample:
 
 @dataclass(frozen=True)
 class Hyperparameters:
-    """How a model is fitted."""
+    """The settings with which a model is fitted."""
 
     groups: Mapping[str, float]  # the groups of words that it uses, each with its scale
-    strength: float = 10.0  # the regression's C
+    inverse_penalty: float = 10.0  # the regression's C
     number_scale: float = 1.0
     least_sites: int = 2  # a word that occurs on one site only says nothing of the others
-    thoroughness: float = 0.0  # how much more the sites with many labels count in calibration
+    site_size_power: float = 0.0  # how much more the sites with many labels count in calibration
     balance: float = 0.25  # from 0, outcomes weigh as often as they occur, to 1, all alike
 
 
 def fit(examples: Sequence[TrainingExample], parameters: Hyperparameters) -> Model | None:
-    """None if the examples show fewer than two outcomes."""
+    """The fitted model, or None if the examples have fewer than two outcomes."""
     outcomes = sorted({example.outcome for example in examples})
     if len(outcomes) < 2:
         return None
@@ -61,14 +63,14 @@ def fit(examples: Sequence[TrainingExample], parameters: Hyperparameters) -> Mod
         slopes, bias = _regress(matrix[learn], targets[learn], weights[learn], len(outcomes), parameters)
         unseen[held] = matrix[held] @ slopes + bias
     priors = log_prior(np.array([lumped(example.prior, outcomes) for example in examples]))
-    scale, trust, shift = _pool(unseen, priors, targets, weights * _typicality(examples, parameters))
+    scale, trust, shift = _pool(unseen, priors, targets, weights * _calibration_weights(examples, parameters))
     slopes, bias = _regress(matrix, targets, weights, len(outcomes), parameters)
     stored = {"outcomes": outcomes, "trust": round(trust, 3), "bias": _short(scale * bias + shift)}
     return Model(stored | vectoriser.named(scale * slopes))
 
 
 def folds(sites: Sequence[str], count: int = FOLDS) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """The rows to learn from and those held out, keeping each site whole if there is more than one."""
+    """The training and test rows of each cross-validation fold. If there are several sites, none is split."""
     groups = sites if len(set(sites)) > 1 else range(len(sites))
     if (count := min(count, len(set(groups)))) > 1:
         yield from GroupKFold(count).split(np.zeros(len(sites)), groups=list(groups))
@@ -80,27 +82,29 @@ def _regress(
     # One blank row of each outcome keeps them all in the model, even where a fold lacks one.
     matrix = sparse.vstack([matrix, sparse.csr_matrix((outcomes, matrix.shape[1]))], format="csr")
     targets, weights = np.append(targets, range(outcomes)), np.append(weights, [0.2] * outcomes)
-    fitted = LogisticRegression(C=parameters.strength, max_iter=2000).fit(matrix, targets, sample_weight=weights)
+    fitted = LogisticRegression(C=parameters.inverse_penalty, max_iter=2000).fit(matrix, targets, sample_weight=weights)
     if outcomes == 2:
         return np.outer(fitted.coef_[0], [-0.5, 0.5]), fitted.intercept_[0] * np.array([-0.5, 0.5])
     return fitted.coef_.T, fitted.intercept_
 
 
-def _typicality(examples: Sequence[TrainingExample], parameters: Hyperparameters) -> np.ndarray:
-    """Weights for calibration. Single pages are picked for being good ones; a site that was labelled through, with
-    pages of several outcomes, shows the mix that a crawl will meet.
+def _calibration_weights(examples: Sequence[TrainingExample], parameters: Hyperparameters) -> np.ndarray:
+    """Each example's weight in calibration.
+
+    Sites with many labels and several outcomes count more, since they show the mix of pages that a crawl meets.
     """
     by_site = defaultdict(list)
     for example in examples:
         by_site[example.site].append(example.outcome)
     sizes = {site: len(outcomes) if len(set(outcomes)) > 1 else 1 for site, outcomes in by_site.items()}
-    weights = np.array([float(sizes[example.site]) for example in examples]) ** parameters.thoroughness
+    weights = np.array([float(sizes[example.site]) for example in examples]) ** parameters.site_size_power
     return weights * weights.sum() / (weights**2).sum()  # uneven weights amount to fewer examples
 
 
 def _pool(
     unseen: np.ndarray, priors: np.ndarray, targets: np.ndarray, weights: np.ndarray
 ) -> tuple[float, float, np.ndarray]:
+    """The weight of the cross-validated scores, that of the prior, and a bias, which minimise the log loss."""
     start = np.array([*POOL_START, *np.zeros(unseen.shape[1])])
 
     def loss(pool: np.ndarray) -> float:
@@ -119,7 +123,7 @@ class _Vectoriser:
         self._numbers = DictVectorizer().fit([example.features.numbers for example in examples])
         self._words: dict[str, TfidfVectorizer] = {}
         for group in parameters.groups:
-            by_site = defaultdict(list)
+            by_site: dict[str, list[str]] = defaultdict(list)
             for example in examples:
                 by_site[example.site] += example.features.words.get(group, ())
             tfidf = TfidfVectorizer(analyzer=list, binary=True, min_df=parameters.least_sites, smooth_idf=False)

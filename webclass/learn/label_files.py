@@ -1,4 +1,4 @@
-"""Labels from the CSV and JSONL files that users write."""
+"""Reads labels from the CSV and JSONL files that users write."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -30,7 +30,10 @@ class LabelFile:
 
 
 def read_labels(path: str, ontology: Ontology, default: str = "") -> LabelFile:
-    """A row has a url and a class, and perhaps a kind, a subclass and attributes. `default` fills an empty class."""
+    """The labels in a file. Raises UserError, with the line, for a row that cannot be read.
+
+    A row has a url and a class, and perhaps a kind, a subclass and attributes. `default` fills an empty class.
+    """
     text, found = read_text(path), LabelFile()
     rows = list(_json_rows(text, path) if text.lstrip().startswith("{") else _csv_rows(text, path))
     cells = [MIDNIGHT.sub("", cell.strip()) for _, row in rows for cell in _texts(list(row.values()), many=False)]

@@ -1,4 +1,4 @@
-"""Gives labels to pages, and finds the pages that most need one."""
+"""Checks, stores and removes the user's labels, and lists the pages that most need one."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -28,7 +28,10 @@ Values = Mapping[str, Sequence[str]]
 
 
 def make_label(ontology: Ontology, url: str, name: str, kind: str = "", values: Values | None = None) -> Label:
-    """`name` is a class, a subclass or "junk". The kind is content unless it is given."""
+    """A label from what the user typed. Raises UserError for a bad address, class, kind or value.
+
+    `name` is a class, a subclass or "junk". The kind is content unless it is given.
+    """
     page_url, name, kind = _page_url(url), name.strip(), kind.strip().lower()
     if kind and kind not in LABELLED_KINDS:
         raise UserError(f"{kind!r} is no kind to label; the kinds are {', '.join(LABELLED_KINDS)}")
@@ -44,7 +47,7 @@ def make_label(ontology: Ontology, url: str, name: str, kind: str = "", values: 
 
 
 def class_named(ontology: Ontology, name: str) -> tuple[PageClass | None, str | None]:
-    """The class and perhaps the subclass that a user named; neither for junk."""
+    """The class and subclass that a name means. Both are None for junk, and an unknown name raises UserError."""
     wanted = name.lower()
     if wanted in ontology.classes:
         return ontology.classes[wanted], None
@@ -62,12 +65,12 @@ def class_named(ontology: Ontology, name: str) -> tuple[PageClass | None, str | 
 
 
 def label_page(database: Database, url: str, name: str, kind: str = "", values: Values | None = None) -> Label:
-    """Label one page. Values labelled earlier stay, if the class is the same."""
+    """Stores the label of one page. Values that were labelled earlier stay, if the class is the same."""
     return keep_labels(database, [make_label(database.ontology, url, name, kind, values)])[0]
 
 
 def keep_labels(database: Database, given: Sequence[Label]) -> list[Label]:
-    """Store labels, each under the address where its page's redirects end, and learn from them at once."""
+    """Stores labels under their pages' final addresses, analyses those pages again, and returns what was stored."""
     require_whole_ontology(database)
     with database.write() as connection:
         kept: dict[str, Label] = {}
@@ -84,7 +87,7 @@ def keep_labels(database: Database, given: Sequence[Label]) -> list[Label]:
 
 
 def unlabel_page(database: Database, url: str) -> str:
-    """Returns the address of the page whose label is gone."""
+    """Removes a page's label and returns the page's final address. Raises UserError if it has none."""
     require_whole_ontology(database)
     with database.write() as connection:
         page_url = final_url(connection, _page_url(url))
@@ -96,7 +99,7 @@ def unlabel_page(database: Database, url: str) -> str:
 
 
 def uncertain_pages(database: Database, limit: int) -> list[JudgedPage]:
-    """The unlabelled pages that recognition is least sure of. A site's second page teaches less, so it comes later."""
+    """The unlabelled pages with the lowest confidence, spread over several sites."""
     with database.read() as connection:
         labelled = {address(label.url) for label in all_labels(connection)}
         pages = judged_pages(connection, 10 * limit + len(labelled))
@@ -125,7 +128,7 @@ def _checked(ontology: Ontology, page_class: PageClass, name: str, values: Seque
 
 
 def _typed(ontology: Ontology, attribute: Attribute, text: str) -> str:
-    """One spelling for a date, a number, a country or a sum, however it was typed or copied from the page."""
+    """The standard spelling of a date, a number, a country or a sum. Other values are returned as they are."""
     is_spelled = attribute.datatype in (Datatype.DATE, Datatype.INTEGER, Datatype.NUMBER)
     if not is_spelled and attribute.value_type not in ("Money", "Country"):
         return text

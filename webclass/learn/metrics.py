@@ -1,4 +1,4 @@
-"""Precision, recall and the like."""
+"""Precision, recall, F1 and the confusion matrix."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -11,6 +11,8 @@ ENOUGH = 10  # examples of an outcome; with fewer, one page moves its figures by
 
 @dataclass(frozen=True)
 class Tally:
+    """How many answers were right, how many were given, and how many the labels have."""
+
     right: int = 0
     given: int = 0
     wanted: int = 0
@@ -53,4 +55,5 @@ class Confusion:
 
     @property
     def scarce(self) -> list[str]:
+        """The outcomes with too few labels for their figures to be trusted."""
         return [outcome for outcome in self.labelled if self.tally(outcome).wanted < ENOUGH]

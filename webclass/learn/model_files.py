@@ -1,4 +1,4 @@
-"""Trained models as a file, which another database can use. It holds words and numbers, and no code."""
+"""Saves trained models to a JSON file and loads them into another database. The file holds no code."""
 
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from webclass.tabular import read_text
 
 
 def save_models(database: Database, file: Path) -> list[str]:
-    """Returns the names of the models."""
+    """Writes the user's trained models to the file and returns their names."""
     if not (models := load_teaching(database).models):
         raise UserError("nothing is trained yet: run `webclass train` first")
     file.write_bytes(dump_models(models))
@@ -20,7 +20,7 @@ def save_models(database: Database, file: Path) -> list[str]:
 
 
 def load_models(database: Database, file: Path) -> list[str]:
-    """They replace the models in use. Returns their names."""
+    """Replaces the models in use with the file's and returns their names. Raises UserError for any other file."""
     try:
         models = parse_models(read_text(file))
         whole = bool(models) and all(map(_is_whole, models.values()))

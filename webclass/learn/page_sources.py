@@ -1,4 +1,4 @@
-"""Where example pages come from: the database, or archives."""
+"""Gives `wrap` and `wrappers` their pages, from the database or from archives."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -16,6 +16,8 @@ from webclass.urls import site_of
 
 @dataclass(frozen=True)
 class PageSource:
+    """Finds a page by its URL, or a site's pages. `advice` ends the error message for a page that is missing."""
+
     find: Callable[[str], RawPage | None]
     of_site: PagesOfSite
     advice: str

@@ -1,4 +1,4 @@
-"""Labelled pages → rules and search queries in Turtle, for a person to read and adopt."""
+"""Proposes rules and search queries from labelled pages, as Turtle for the user to review."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -17,46 +17,48 @@ MOST_RULES = 6
 SURE = 0.8  # the certainty of a rule that is never wrong, since new sites will surprise it
 RARE = 2.8  # in the shipped model's terms: on under a sixth of all sites
 
-Sign = tuple[str, str]  # a part of the page and a word
+PartWord = tuple[str, str]  # a part of the page and a word
 
 
 class Proposal(NamedTuple):
+    """A word in one part of a page, with how many pages of the class have it and how many others do."""
+
     part: str
     word: str
     hits: int
-    strays: int
+    false_hits: int
 
     @property
     def precision(self) -> float:
-        return self.hits / (self.hits + self.strays + 1)
+        return self.hits / (self.hits + self.false_hits + 1)
 
 
-def propose(lessons: Sequence[LabelledPage], untaught: Classifier) -> str:
-    """Empty when no word tells the classes apart on enough sites."""
-    known = untaught.shipped["class"].stored["words"]["body"]
+def propose(pages: Sequence[LabelledPage], built_in: Classifier) -> str:
+    """The proposed Turtle. It is empty if no word tells the classes apart on enough sites."""
+    known = built_in.shipped["class"].stored["words"]["body"]
     common = {word for word, weights in known.items() if weights[-1] < RARE}
-    names = sorted({lesson.label.page_class for lesson in lessons if lesson.label.page_class})
-    parts = [text for name in names if (text := _turtle(untaught.ontology.classes[name], lessons, common))]
+    names = sorted({page.label.page_class for page in pages if page.label.page_class})
+    parts = [text for name in names if (text := _turtle(built_in.ontology.classes[name], pages, common))]
     head = "# Proposed from your labels. Keep what makes sense, in a file that WEBCLASS_ONTOLOGY names.\n"
     return "\n".join([f"{head}@prefix wc: <{PREFIXES['wc']}> .\n", *parts]) if parts else ""
 
 
-def _turtle(page_class: PageClass, lessons: Sequence[LabelledPage], common: set[str]) -> str:
-    own = [lesson for lesson in lessons if lesson.label.page_class == page_class.name]
-    others = [lesson for lesson in lessons if lesson.label.page_class != page_class.name]
+def _turtle(page_class: PageClass, pages: Sequence[LabelledPage], common: set[str]) -> str:
+    own = [page for page in pages if page.label.page_class == page_class.name]
+    others = [page for page in pages if page.label.page_class != page_class.name]
     if not others:
         return ""
     subject, lines = f"<{page_class.node.ref.iri}>", []
     pros = list(_covering(own, others, common))
     # Against the class speak only the words of its lookalikes: the pages that its rules take for it.
-    lookalikes = [lesson for lesson in others if lesson.profile.certainty(page_class.name) >= 0.5]
-    for sign, proposals, pages in ((1, pros, own), (-1, _covering(lookalikes, own, common), lookalikes)):
+    lookalikes = [page for page in others if page.profile.certainty(page_class.name) >= 0.5]
+    for sign, proposals, targets in ((1, pros, own), (-1, _covering(lookalikes, own, common), lookalikes)):
         for each in proposals:
             certainty = sign * SURE * each.precision
             rule = f'[ wc:says "{each.word}" ; wc:in wc:{PARTS[each.part]} ; wc:certainty {certainty:.2f} ]'
-            whose, strays = ("pages", "others") if sign > 0 else ("lookalikes", "of the class")
+            whose, rest = ("pages", "others") if sign > 0 else ("lookalikes", "of the class")
             lines.append(
-                f"{subject} wc:evidence {rule} .  # {each.hits} of {len(pages)} {whose}, {each.strays} {strays}"
+                f"{subject} wc:evidence {rule} .  # {each.hits} of {len(targets)} {whose}, {each.false_hits} {rest}"
             )
     searchable = [each for each in _proposals(own, others, common) if each.part in ("headline", "body")]
     words = list(dict.fromkeys(each.word for each in searchable))
@@ -65,8 +67,8 @@ def _turtle(page_class: PageClass, lessons: Sequence[LabelledPage], common: set[
 
 
 def _covering(pages: Sequence[LabelledPage], others: Sequence[LabelledPage], common: set[str]) -> Iterator[Proposal]:
-    """A few rules, each chosen for the pages that the earlier ones leave least certain."""
-    doubts, proposals = [1.0] * len(pages), _proposals(pages, others, common)[:200]
+    """A few rules, chosen greedily: each best covers the pages that the earlier ones leave uncertain."""
+    uncertainty, proposals = [1.0] * len(pages), _proposals(pages, others, common)[:200]
     covered = {
         each: [row for row, page in enumerate(pages) if each.word in page.profile.words[each.part]]
         for each in proposals
@@ -74,23 +76,23 @@ def _covering(pages: Sequence[LabelledPage], others: Sequence[LabelledPage], com
     for _ in range(MOST_RULES):
         if not proposals:
             return
-        best = max(proposals, key=lambda each: each.precision**2 * sum(doubts[row] for row in covered[each]))
+        best = max(proposals, key=lambda each: each.precision**2 * sum(uncertainty[row] for row in covered[each]))
         yield best
         proposals = [each for each in proposals if each.word != best.word]
         for row in covered[best]:
-            doubts[row] *= 1 - SURE * best.precision
+            uncertainty[row] *= 1 - SURE * best.precision
 
 
 def _proposals(pages: Sequence[LabelledPage], others: Sequence[LabelledPage], common: set[str]) -> list[Proposal]:
-    """The most useful first."""
-    hits, strays = Counter[Sign](), Counter(sign for lesson in others for sign in _signs(lesson))
+    """The words that are frequent in `pages` and rare in `others`, the most useful first."""
+    hits, false_hits = Counter[PartWord](), Counter(sign for page in others for sign in _part_words(page))
     sites = defaultdict(set)
-    for lesson in pages:
-        for sign in _signs(lesson):
+    for page in pages:
+        for sign in _part_words(page):
             hits[sign] += 1
-            sites[sign].add(lesson.site)
+            sites[sign].add(page.site)
     found = [
-        Proposal(*sign, count, strays[sign])
+        Proposal(*sign, count, false_hits[sign])
         for sign, count in hits.items()
         if len(sites[sign]) >= LEAST_SITES and count >= LEAST_SHARE * len(pages) and sign[1] not in common
     ]
@@ -98,5 +100,5 @@ def _proposals(pages: Sequence[LabelledPage], others: Sequence[LabelledPage], co
     return sorted(useful, key=lambda each: (-each.hits * each.precision**2, each))
 
 
-def _signs(lesson: LabelledPage) -> Iterator[Sign]:
-    return ((part, word) for part in PARTS for word in lesson.profile.words[part] if len(word) > 2 and word.isalpha())
+def _part_words(page: LabelledPage) -> Iterator[PartWord]:
+    return ((part, word) for part in PARTS for word in page.profile.words[part] if len(word) > 2 and word.isalpha())

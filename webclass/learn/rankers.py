@@ -1,4 +1,4 @@
-"""Labelled values → a ranker for each attribute that is better for having one."""
+"""Trains a ranker of candidates for each attribute that has labelled values, and keeps it if it helps."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -12,8 +12,8 @@ from webclass.learn.metrics import Tally
 from webclass.urls import site_of
 from webclass.values.findings import Findings
 
-RECIPE = Hyperparameters(
-    {"reason": 1.0, "heading": 0.5, "before": 0.5, "markup": 0.5}, strength=3, least_sites=3, balance=0
+PARAMETERS = Hyperparameters(
+    {"reason": 1.0, "heading": 0.5, "before": 0.5, "markup": 0.5}, inverse_penalty=3, least_sites=3, balance=0
 )
 LEAST_SITES = 5
 MOST_CANDIDATES = 300  # of one page
@@ -21,7 +21,7 @@ MOST_CANDIDATES = 300  # of one page
 
 @dataclass(frozen=True)
 class LabelledCandidates:
-    """One attribute on one page: its candidates, and how many values are right."""
+    """The candidates for one attribute on one page, with the labelled values in `wanted`."""
 
     ranker: str
     url: str
@@ -31,6 +31,7 @@ class LabelledCandidates:
     candidates: list[tuple[str, TrainingExample]]
 
     def chosen(self, model: Model | None) -> set[str]:
+        """The values that pass the threshold under the model, or under their own scores if it is None."""
         scored = [
             (model.refine(example.prior, example.features)[RIGHT] if model else example.prior[RIGHT], value)
             for value, example in self.candidates
@@ -67,7 +68,7 @@ def tally(answers: Iterable[tuple[LabelledCandidates, set[str]]]) -> Tally:
 
 @dataclass(frozen=True)
 class RankerScores:
-    """How an attribute fares as it is, and with a ranker on sites that the ranker has not seen."""
+    """An attribute's score without a new ranker, and its cross-validated score with one."""
 
     before: Tally
     after: Tally | None  # None when there are too few sites to tell
@@ -100,4 +101,4 @@ def _try_ranker(choices: Sequence[LabelledCandidates], present: Model | None) ->
 
 
 def _fit(choices: Iterable[LabelledCandidates]) -> Model | None:
-    return fit([example for choice in choices for _, example in choice.candidates], RECIPE)
+    return fit([example for choice in choices for _, example in choice.candidates], PARAMETERS)

@@ -1,4 +1,4 @@
-"""Evaluations and trainings, in words."""
+"""Formats the results of `webclass evaluate` and `webclass train`."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -7,7 +7,7 @@ from webclass.classify.teaching import Label
 from webclass.classify.verdict import Kind, Verdict
 from webclass.learn.dataset import Dataset
 from webclass.learn.metrics import ENOUGH, Confusion, Tally
-from webclass.learn.user_models import Evaluation, Training, outcome_of
+from webclass.learn.user_models import Evaluation, Training, class_or_junk
 
 
 def evaluation_lines(evaluation: Evaluation, misses: int) -> Iterator[str]:
@@ -21,7 +21,7 @@ def evaluation_lines(evaluation: Evaluation, misses: int) -> Iterator[str]:
     if worst := worst_misses(evaluation)[:misses]:
         yield "\nWorst misses (`webclass explain URL` says why):"
         for label, verdict in worst:
-            yield f"  {verdict.confidence:.2f}  {outcome_of(label)} taken for {outcome_of(verdict)}  {label.url}"
+            yield f"  {verdict.confidence:.2f}  {class_or_junk(label)} taken for {class_or_junk(verdict)}  {label.url}"
     yield from _cautions(evaluation)
 
 
@@ -44,7 +44,7 @@ def evaluation_data(evaluation: Evaluation, misses: int) -> dict[str, Any]:
         },
         "too_few": classes.scarce,
         "misses": [
-            {"url": label.url, "labelled": outcome_of(label), "given": outcome_of(verdict)}
+            {"url": label.url, "labelled": class_or_junk(label), "given": class_or_junk(verdict)}
             for label, verdict in worst_misses(evaluation)[:misses]
         ],
     }
@@ -52,22 +52,22 @@ def evaluation_data(evaluation: Evaluation, misses: int) -> dict[str, Any]:
 
 def training_lines(training: Training) -> Iterator[str]:
     evaluation, old = training.evaluation, "your old models" if training.had_models else "the rules and built-in models"
-    borrowed = f", and {len(training.borrowed)} stored pages for contrast" if training.borrowed else ""
-    yield f"Trained on {_extent(evaluation.dataset)}{borrowed}."
+    contrast = f", and {len(training.contrast)} stored pages for contrast" if training.contrast else ""
+    yield f"Trained on {_extent(evaluation.dataset)}{contrast}."
     new_score = evaluation.classes.macro_f1
     yield f"Macro-F1 {new_score:.3f} in {evaluation.method}, against {training.old_score:.3f} for {old}."
-    if len(evaluation.classes.labelled) < 2 and not training.borrowed:
+    if len(evaluation.classes.labelled) < 2 and not training.contrast:
         yield "The labels show one class only, so it cannot be told from anything: label some other pages too."
     elif training.kept:
         yield "Crawls use the new models from their next start; `webclass reanalyse` applies them to stored pages."
     else:
         yield f"That is worse, so {old} stay in use; --force overrides."
-    for name, trial in training.rankers.items():
-        if trial.after is None:
+    for name, scores in training.rankers.items():
+        if scores.after is None:
             outcome = "too few sites to learn from"
         else:
-            outcome = f"{trial.after.f1:.3f} with a ranker, which is {'kept' if trial.model else 'not kept'}"
-        yield f"{name.capitalize()}: F1 {trial.before.f1:.3f}; {outcome}."
+            outcome = f"{scores.after.f1:.3f} with a ranker, which is {'kept' if scores.model else 'not kept'}"
+        yield f"{name.capitalize()}: F1 {scores.before.f1:.3f}; {outcome}."
     yield from _cautions(evaluation)
 
 
@@ -78,7 +78,7 @@ def worst_misses(evaluation: Evaluation) -> list[tuple[Label, Verdict]]:
 
 
 def _extent(dataset: Dataset) -> str:
-    pages, sites = len(dataset.lessons), len({lesson.site for lesson in dataset.lessons})
+    pages, sites = len(dataset.pages), len({page.site for page in dataset.pages})
     return f"{pages} labelled page{'s' * (pages != 1)} of {sites} site{'s' * (sites != 1)}"
 
 
@@ -87,7 +87,7 @@ def _tallies(confusion: Confusion) -> dict[str, Tally]:
 
 
 def _details(evaluation: Evaluation) -> dict[str, dict[str, Tally]]:
-    """The finer figures, where the labels have something to say of them."""
+    """The figures by kind, by subclass and by value, for those that the labels cover."""
     answers = evaluation.answers
     kinds = Confusion((label.kind.value, verdict.kind.value) for label, verdict in answers)
     subclasses = Confusion((label.subclass, verdict.subclass or "") for label, verdict in answers if label.subclass)

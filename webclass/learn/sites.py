@@ -1,4 +1,4 @@
-"""Keeps what is learned of each site in step with its pages and with the user's seeds, labels and corrections."""
+"""Learns a site again whenever its pages, or the user's seeds, labels or corrections for it, have changed."""
 
 import logging
 from collections import defaultdict
@@ -34,10 +34,10 @@ FEWEST_ENTITIES = 4  # where an entity has several pages: on a site that is no d
 
 
 def learn_sites(database: Database) -> bool:
-    """Learns the sites for which anything has changed, and reads their pages again.
+    """Learns the sites that have changed and analyses their pages again.
 
-    Says whether a site was redesigned, and all its slots were found again.
-    Taught sites come first, since they lend the others the names under which they show each attribute.
+    Returns whether some site was redesigned and had all its slots found again. Sites with the user's examples go first,
+    because the labels that they show beside each attribute are then looked for on the other sites.
     """
     with database.read() as connection:
         inputs, known = _inputs(connection, database.ontology), stored.learned_groups(connection, database.ontology)
@@ -93,15 +93,15 @@ def _members(page_class: PageClass, rows: list[StoredPage]) -> list[str]:
 
 
 def _outdated(before: Learned, groups: list[Group], rows: list[StoredPage]) -> list[str]:
-    """The pages that the new groups may read otherwise. Where only the lists grew, those are the new ones."""
+    """The URLs to analyse again with the new groups. If only the membership changed, they are just those pages."""
 
-    def essence(own: list[Group]) -> list[Group]:
+    def without_members(own: list[Group]) -> list[Group]:
         return [replace(each, lists=frozenset(), listed=frozenset(), example="") for each in own]
 
     def members(own: list[Group]) -> set[str]:
         return {url for each in own for url in each.lists | each.listed}
 
-    if not before.fingerprint or essence(before.groups) != essence(groups):
+    if not before.fingerprint or without_members(before.groups) != without_members(groups):
         return [each.url for each in rows]
     changed = members(before.groups) ^ members(groups)
     return [each.url for each in rows if address(each.url) in changed]
@@ -116,6 +116,7 @@ def _warn_of_redesign(key: Key, lost: set[str], still_lost: set[str]) -> None:
 
 
 def _known_labels(taught: Mapping[Key, Learned]) -> dict[str, list[str]]:
+    """By attribute, the labels beside which the user's example values were found."""
     names = defaultdict(set)
     for wrapper in (each for learned in taught.values() for group in learned.groups for each in group.wrappers):
         if wrapper.evidence == TAUGHT and wrapper.called:
@@ -140,9 +141,9 @@ def _inputs(connection: Connection, ontology: Ontology) -> dict[Key, SiteInputs]
 
 
 def _user_examples(connection: Connection, ontology: Ontology) -> Iterator[tuple[str, UserExample]]:
-    """One for each labelled page and corrected row. A correction outranks its page's label.
+    """An example for each labelled page and corrected row, with its class. A correction overrides a label.
 
-    The pages of a class with editions are one edition's each, and their likeness teaches nothing.
+    Classes with editions are left out, since similar pages of their sites are not further entities.
     """
     classes = {name: each for name, each in ontology.classes.items() if not each.node.all("wc:editionFrom")}
     values: dict[tuple[str, str, str], dict[str, list[Any]]] = defaultdict(dict)

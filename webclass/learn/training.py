@@ -1,4 +1,4 @@
-"""Labelled pages → the models for class, kind, main page and subclass."""
+"""Trains the models that tell a page's class, kind and subclass, and whether it is a main page."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -21,14 +21,14 @@ SHIPPED = {
         {"headline": 0.7, "menu": 0.5, "body": 1.0, "file": 0.4, "shape": 0.7, "layout": 0.7, "rule": 1.0},
         least_sites=5,
     ),
-    "main": Hyperparameters(MAIN_PAGE_WORDS, strength=30, least_sites=4, balance=0.5),
+    "main": Hyperparameters(MAIN_PAGE_WORDS, inverse_penalty=30, least_sites=4, balance=0.5),
     "kind": Hyperparameters({"headline": 0.5, "file": 0.5, "shape": 1.0, "rule": 1.0}, least_sites=5),
-    "subclass": Hyperparameters({"headline": 0.5, "rule": 1.0}, strength=2, least_sites=3),
+    "subclass": Hyperparameters({"headline": 0.5, "rule": 1.0}, inverse_penalty=2, least_sites=3),
 }
 # The sites that must show an outcome for a shipped model to learn it. Lists and messages vary too much for a few to do.
 LEAST_SITES = {"class": 8, "main": 8, "kind": 30, "subclass": 8}
 LEAST_EVIDENCE = 0.1
-TAUGHT = Hyperparameters(ALL_WORDS | {"shape": 1.0, "rule": 0.7}, thoroughness=1, balance=0)
+TAUGHT = Hyperparameters(ALL_WORDS | {"shape": 1.0, "rule": 0.7}, site_size_power=1, balance=0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,46 +41,46 @@ class LabelledPage:
         return site_of(self.label.url)
 
 
-def train_shipped(lessons: Sequence[LabelledPage], rules: Classifier) -> Models:
-    """Models that refine the answers of `rules`, with one model of kinds for all classes."""
+def train_shipped(pages: Sequence[LabelledPage], rules: Classifier) -> Models:
+    """The models that ship with webclass, by name. They refine the answers of the classifier `rules`."""
     examples = defaultdict(list)
-    for lesson in lessons:
-        name = lesson.label.page_class or ""
+    for page in pages:
+        name = page.label.page_class or ""
         # A page that only its site shows to be of a class would teach that any short page is.
-        is_silent = lesson.label.kind is Kind.AUXILIARY and lesson.profile.certainty(name) < LEAST_EVIDENCE
-        for question, outcome in _questions(lesson, rules, with_main=True):
+        is_silent = page.label.kind is Kind.AUXILIARY and page.profile.certainty(name) < LEAST_EVIDENCE
+        for question, outcome in _questions(page, rules, with_main=True):
             if is_silent and question.name == "class":
                 continue
-            examples[question.name].append(TrainingExample(lesson.site, question.prior, question.features, outcome))
+            examples[question.name].append(TrainingExample(page.site, question.prior, question.features, outcome))
     fitted = {
-        name: fit(_well_shown(found, LEAST_SITES[name.split()[0]]), SHIPPED[name.split()[0]])
+        name: fit(_on_enough_sites(found, LEAST_SITES[name.split()[0]]), SHIPPED[name.split()[0]])
         for name, found in examples.items()
     }
     return {name: model for name, model in fitted.items() if model}
 
 
-def train_user_models(lessons: Sequence[LabelledPage], untaught: Classifier) -> Models:
-    """Models that refine the answers of `untaught`. They leave alone the classes that no label names."""
+def train_user_models(pages: Sequence[LabelledPage], built_in: Classifier) -> Models:
+    """The user's models, by name. They refine the answers of `built_in`, for the labelled classes only."""
     examples = defaultdict(list)
-    for lesson in lessons:
-        for question, outcome in _questions(lesson, untaught):
-            about = lesson.label.page_class if question.name == "kind" else None
+    for page in pages:
+        for question, outcome in _questions(page, built_in):
+            about = page.label.page_class if question.name == "kind" else None
             outcome = REST if outcome == Kind.JUNK else outcome
-            example = TrainingExample(lesson.site, untaught.answer(question, about), question.features, outcome)
+            example = TrainingExample(page.site, built_in.answer(question, about), question.features, outcome)
             examples[f"kind {about}" if about else question.name].append(example)
     fitted = {name: fit(found, TAUGHT) for name, found in examples.items()}
     return {name: model for name, model in fitted.items() if model}
 
 
-def _well_shown(examples: list[TrainingExample], least: int) -> list[TrainingExample]:
-    """An outcome that few sites show is left to the rules, which know more of it."""
+def _on_enough_sites(examples: list[TrainingExample], least: int) -> list[TrainingExample]:
+    """The examples whose outcome occurs on at least `least` sites. Rarer outcomes are left to the rules."""
     sites = Counter(outcome for outcome, _ in {(example.outcome, example.site) for example in examples})
     return [example for example in examples if sites[example.outcome] >= least]
 
 
-def _questions(lesson: LabelledPage, classifier: Classifier, with_main: bool = False) -> Iterator[tuple[Question, str]]:
-    """The questions that a label answers, with its answers."""
-    profile, label = lesson.profile, lesson.label
+def _questions(page: LabelledPage, classifier: Classifier, with_main: bool = False) -> Iterator[tuple[Question, str]]:
+    """Each classification question that the page's label answers, with the right answer."""
+    profile, label = page.profile, page.label
     if profile.is_frame or profile.certainty("wc:JunkPage") >= SURELY_JUNK:
         return
     which_class, is_main = classifier.class_question(profile), label.kind is Kind.CONTENT

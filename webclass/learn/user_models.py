@@ -1,4 +1,4 @@
-"""Trains the user's models and judges them, always on sites that they have not seen."""
+"""Trains and evaluates the user's models, with cross-validation by site."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -19,106 +19,110 @@ from webclass.urls import address
 
 @dataclass
 class Evaluation:
+    """The verdicts on a dataset's pages. `method` says in words how they were reached."""
+
     dataset: Dataset
-    verdicts: list[Verdict]  # one a lesson
+    verdicts: list[Verdict]  # one for each page of the dataset
     method: str
     values: dict[str, Tally] = field(default_factory=dict)  # by ranker name
 
     @property
     def answers(self) -> list[tuple[Label, Verdict]]:
-        return [(lesson.label, verdict) for lesson, verdict in zip(self.dataset.lessons, self.verdicts, strict=True)]
+        return [(page.label, verdict) for page, verdict in zip(self.dataset.pages, self.verdicts, strict=True)]
 
     @property
     def classes(self) -> Confusion:
-        return Confusion((outcome_of(label), outcome_of(verdict)) for label, verdict in self.answers)
+        return Confusion((class_or_junk(label), class_or_junk(verdict)) for label, verdict in self.answers)
 
 
 @dataclass
 class Training:
+    """The result of `train`."""
+
     evaluation: Evaluation  # of the new models
     old_score: float
     had_models: bool
     kept: bool  # whether the new models of recognition replaced the old
     rankers: dict[str, RankerScores]
-    borrowed: list[LabelledPage]
+    contrast: list[LabelledPage]
 
 
-def outcome_of(judged: Label | Verdict) -> str:
+def class_or_junk(judged: Label | Verdict) -> str:
     return judged.page_class or Kind.JUNK.value
 
 
 def train(database: Database, force: bool = False) -> Training:
-    """Learn from all the labels, and store what scores no worse than what it would replace."""
-    teaching, untaught = load_teaching(database), Classifier(database.ontology)
-    dataset = load_dataset(database, teaching.labels.values(), untaught)
-    borrowed = _contrast(database, dataset, untaught)
-    evaluation = _cross_validate(dataset, borrowed, untaught)
+    """Trains on all labels. The new models are stored if they score no worse than the old ones, or with `force`."""
+    teaching, built_in = load_teaching(database), Classifier(database.ontology)
+    dataset = load_dataset(database, teaching.labels.values(), built_in)
+    contrast = _checked_contrast(database, dataset, built_in)
+    evaluation = _cross_validate(dataset, contrast, built_in)
     with database.read() as connection:
         held_out = held_out_answers(connection)
-    # The old models would shine on the pages that they learned, so those keep the answers of their cross-validation.
+    # The old models were trained on some of these pages, so those are scored by their cross-validated answers.
     old = Classifier(database.ontology, Teaching(teaching.models))
     old_score = Confusion(
-        (outcome_of(each.label), held_out.get(address(each.label.url)) or outcome_of(old.judge(each.profile)))
-        for each in dataset.lessons
+        (class_or_junk(each.label), held_out.get(address(each.label.url)) or class_or_junk(old.judge(each.profile)))
+        for each in dataset.pages
     ).macro_f1
     models = dict(teaching.models)
     if kept := force or evaluation.classes.macro_f1 >= old_score:
         models = {name: model for name, model in models.items() if name.startswith("value ")}
-        models |= train_user_models([*dataset.lessons, *borrowed], untaught)
-        held_out = {address(label.url): outcome_of(verdict) for label, verdict in evaluation.answers}
-    rankers = dict(train_rankers(dataset.choices, untaught.shipped))
-    models |= {name: trial.model for name, trial in rankers.items() if trial.model}
+        models |= train_user_models([*dataset.pages, *contrast], built_in)
+        held_out = {address(label.url): class_or_junk(verdict) for label, verdict in evaluation.answers}
+    rankers = dict(train_rankers(dataset.choices, built_in.shipped))
+    models |= {name: scores.model for name, scores in rankers.items() if scores.model}
     if models or teaching.models:
         with database.write() as connection:
             save_training(connection, models, held_out)
-    return Training(evaluation, old_score, bool(teaching.models), kept, rankers, borrowed)
+    return Training(evaluation, old_score, bool(teaching.models), kept, rankers, contrast)
 
 
 def evaluate(database: Database, labels: Sequence[Label] | None = None) -> Evaluation:
-    """Judge the models in use by other labels, or by the stored ones, which they must not have learned."""
-    teaching, untaught = load_teaching(database), Classifier(database.ontology)
-    dataset = load_dataset(database, teaching.labels.values() if labels is None else labels, untaught)
+    """Scores the models in use on the given labels, or else on the stored labels by cross-validation."""
+    teaching, built_in = load_teaching(database), Classifier(database.ontology)
+    dataset = load_dataset(database, teaching.labels.values() if labels is None else labels, built_in)
     if labels is None and teaching.models:
-        evaluation = _cross_validate(dataset, _contrast(database, dataset, untaught), untaught)
-        trials = train_rankers(dataset.choices, untaught.shipped)
+        evaluation = _cross_validate(dataset, _checked_contrast(database, dataset, built_in), built_in)
+        results = train_rankers(dataset.choices, built_in.shipped)
         evaluation.values = {
-            name: trial.after if name in teaching.models and trial.after else trial.before
-            for name, trial in trials.items()
+            name: scores.after if name in teaching.models and scores.after else scores.before
+            for name, scores in results.items()
         }
         return evaluation
     classifier = Classifier(database.ontology, Teaching(teaching.models))
     method = "your trained models" if teaching.models else "the rules and built-in models"
-    if teaching.models and (seen := sum(address(each.label.url) in teaching.labels for each in dataset.lessons)):
+    if teaching.models and (seen := sum(address(each.label.url) in teaching.labels for each in dataset.pages)):
         method += f"; {seen} of the pages are among your labels, which flatters the figures"
-    verdicts = [classifier.judge(lesson.profile) for lesson in dataset.lessons]
-    return Evaluation(dataset, verdicts, method, _value_tallies(dataset, {**untaught.shipped, **teaching.models}))
+    verdicts = [classifier.judge(page.profile) for page in dataset.pages]
+    return Evaluation(dataset, verdicts, method, _value_tallies(dataset, {**built_in.shipped, **teaching.models}))
 
 
-def _contrast(database: Database, dataset: Dataset, untaught: Classifier) -> list[LabelledPage]:
-    """Borrowed pages, less those that look like the other side: they are the very pages that the rules get wrong."""
-    borrowed = contrast_pages(database, dataset.lessons, untaught)
-    verdicts = _held_out(borrowed, dataset.lessons, untaught)
+def _checked_contrast(database: Database, dataset: Dataset, built_in: Classifier) -> list[LabelledPage]:
+    """The contrast pages whose outcome cross-validation confirms. The rules may have got the others wrong."""
+    contrast = contrast_pages(database, dataset.pages, built_in)
+    verdicts = _held_out(contrast, dataset.pages, built_in)
     return [
         each
-        for each, verdict in zip(borrowed, verdicts, strict=True)
+        for each, verdict in zip(contrast, verdicts, strict=True)
         if each.label.page_class == verdict.page_class and verdict.confidence >= SURE
     ]
 
 
-def _cross_validate(dataset: Dataset, borrowed: list[LabelledPage], untaught: Classifier) -> Evaluation:
-    several = len({lesson.site for lesson in dataset.lessons}) > 1
+def _cross_validate(dataset: Dataset, contrast: list[LabelledPage], built_in: Classifier) -> Evaluation:
+    several = len({page.site for page in dataset.pages}) > 1
     method = f"cross-validation {'by site' if several else 'within one site, which says little of other sites'}"
-    return Evaluation(dataset, _held_out(dataset.lessons, borrowed, untaught), method)
+    return Evaluation(dataset, _held_out(dataset.pages, contrast, built_in), method)
 
 
-def _held_out(lessons: list[LabelledPage], others: list[LabelledPage], untaught: Classifier) -> list[Verdict]:
-    """Each lesson's verdict by models that learned from the other folds, and from `others`."""
-    verdicts = [untaught.judge(lesson.profile) for lesson in lessons[:1]] * len(lessons)  # one page makes no fold
-    for learn, held in folds([lesson.site for lesson in lessons]):
-        models = train_user_models([*(lessons[row] for row in learn), *others], untaught)
-        classifier = Classifier(untaught.ontology, Teaching(models))
+def _held_out(pages: list[LabelledPage], others: list[LabelledPage], built_in: Classifier) -> list[Verdict]:
+    """Each page's verdict from models that were trained on the other folds and on `others`."""
+    verdicts = [built_in.judge(page.profile) for page in pages[:1]] * len(pages)  # one page makes no fold
+    for learn, held in folds([page.site for page in pages]):
+        models = train_user_models([*(pages[row] for row in learn), *others], built_in)
+        classifier = Classifier(built_in.ontology, Teaching(models))
         for row in held:
-            verdicts[row] = classifier.judge(lessons[row].profile)
+            verdicts[row] = classifier.judge(pages[row].profile)
     return verdicts
 
 

@@ -1,4 +1,4 @@
-"""Wrappers from a user's example values, and a check of those that are written or learned."""
+"""Learns wrappers from the user's example values, and checks whether wrappers still match their sites."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -24,6 +24,8 @@ PagesOfSite = Callable[[str], Iterable[RawPage]]
 
 @dataclass
 class WrapperCheck:
+    """How many pages a wrapper matched, and the URLs of those that it missed."""
+
     wrapper: Wrapper
     matched: int = 0
     missed: list[str] = field(default_factory=list)
@@ -37,7 +39,10 @@ def learn_wrappers(
     pages: Mapping[str, RawPage],
     pages_of: PagesOfSite,
 ) -> list[Wrapper]:
-    """For each site and attribute of the labels, whose `pages` are given. More pages of the site help to choose."""
+    """Wrappers for each site and attribute of the labels. Raises UserError if a value is not on its page.
+
+    `pages` has the labelled pages by URL. `pages_of` gives more pages of a site, on which the wrappers are tried.
+    """
     by_site = defaultdict(list)
     for label in labels:
         by_site[site_of(label.url)].append(UserExample(label.url, label.values))
@@ -60,7 +65,7 @@ def learn_wrappers(
 
 
 def all_wrappers(analyser: Analyser) -> dict[str, list[Wrapper]]:
-    """By site, the written ones and then the learned."""
+    """The wrappers of each site: the written ones, then the learned ones."""
     by_site = defaultdict(list, {site: list(own) for site, own in wrappers_of(analyser.ontology).items()})
     for site, groups in analyser.teaching.groups.items():
         by_site[site] += [each for group in groups for each in group.wrappers]
@@ -68,7 +73,10 @@ def all_wrappers(analyser: Analyser) -> dict[str, list[Wrapper]]:
 
 
 def check_wrappers(analyser: Analyser, pages_of: PagesOfSite) -> list[WrapperCheck]:
-    """A wrapper is broken if it misses one of its examples, or every one of the latest pages of its class."""
+    """Tries each wrapper on its site's latest pages.
+
+    It is broken if it misses one of its examples, or all the latest pages of its class.
+    """
     report = []
     for site, wrappers in all_wrappers(analyser).items():
         results: dict[Wrapper, list[tuple[str, bool]]] = {wrapper: [] for wrapper in wrappers}

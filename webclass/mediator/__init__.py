@@ -1,1 +1,1 @@
-"""Questions to the tables: search, exports, contexts, watches and the web page."""
+"""Everything that reads the tables for a user: search, exports, kept lists, contexts, watches and the web page."""

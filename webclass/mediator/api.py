@@ -23,7 +23,7 @@ def connect(location: str | Path | None = None, ontology: str | Iterable[str | P
 
 
 class Mediator:
-    """Safe to share among threads, and to use while a crawl writes."""
+    """Searches and queries one database. It is safe to share among threads, and to use while a crawl writes."""
 
     def __init__(self, database: Database) -> None:
         self.database = database
@@ -42,7 +42,10 @@ class Mediator:
         today: date | None = None,
         mend_spelling: bool = True,
     ) -> Results:
-        """The entities that match, best first. With `mend_spelling`, a word that occurs nowhere finds its like."""
+        """The entities that match, best first.
+
+        With `mend_spelling`, a word that occurs nowhere matches near spellings.
+        """
         with self.database.read() as connection:
             parsed = parse(query, self.ontology, today, page_class, Lookup(connection, mend_spelling))
         return Results(self.database, query or page_class or "everything", parsed, limit, offset)
@@ -50,7 +53,10 @@ class Mediator:
     def search_live(
         self, query: str, page_class: str | None = None, *, limit: int | None = None
     ) -> tuple[Rows, list[str]]:
-        """Asks the forms and engines that serve the query's class; gives their merged hits, and what failed."""
+        """Asks the forms and engines of the query's class.
+
+        Returns their merged hits, and a line for each that failed.
+        """
         from webclass.seeds.live import live_search
 
         parsed = parse(query, self.ontology, page_class=page_class)
@@ -66,13 +72,13 @@ class Mediator:
         return Rows(self.database, ("title", "url", "class", "sources"), hits), answer.problems
 
     def entity(self, entity_id: str) -> dict[str, Any] | None:
-        """By its id, or by one that it had before a merge."""
+        """The entity with this id, or that had it before a merge. None if there is none."""
         with self.database.read() as connection:
             current = current_id(connection, storable(entity_id))
             return next(iter(load_entities(connection, self.ontology, [current] if current else [])), None)
 
     def sql(self, statement: str, parameters: Sequence[Any] | Mapping[str, Any] | None = None) -> Rows:
-        """One statement, which the database itself keeps from writing. Placeholders are the driver's own."""
+        """Runs one read-only SQL statement. Its placeholders are those of the database's driver."""
         rows = run_read_only(self.database, statement, parameters)
         return Rows(self.database, next(rows), rows)
 
@@ -81,7 +87,7 @@ class Mediator:
         return user_tables(self.database)
 
     def sparql(self, query: str) -> Rows:
-        """Over the triples of the Turtle export, which are loaded into memory first."""
+        """Runs a SPARQL query over the triples of the Turtle export, which are loaded into memory first."""
         from webclass.knowledge.sparql import run_sparql
 
         return Rows(self.database, *run_sparql(query, self.ontology, self._descriptions()))

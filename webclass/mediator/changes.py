@@ -1,4 +1,4 @@
-"""What a correction or a label does to the rows, in words for the shell, the API and the page."""
+"""Describes what a correction or a label did to the rows, for the shell, the API and the web page."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -15,7 +15,7 @@ EVENTS = ("removed", "merged", "added", "changed")
 
 
 def report(ontology: Ontology, effect: Effect) -> dict[str, Any]:
-    """`rows` counts the rows by what happened to them, `summary` says so, and `changes` has the first details."""
+    """The effect as JSON: `rows` has counts by event, `summary` a sentence, and `changes` the first details."""
     rows = {(each.event, each.page_class, each.id) for each in effect.events}
     counts = Counter((event, page_class) for event, page_class, _ in rows)
     sentences = []
@@ -32,7 +32,7 @@ def report(ontology: Ontology, effect: Effect) -> dict[str, Any]:
 
 
 def differences(attribute: Attribute, old: Any, new: Any) -> list[tuple[str, str]]:
-    """Each value that changed, before and after. A side is "" where an item was added or removed."""
+    """The old and new text of each value that changed. One of them is "" for an item that was added or removed."""
     if not attribute.many:
         return [(value_words(attribute, old), value_words(attribute, new))]
     before, after = ({repr(filled(each)): each for each in side or ()} for side in (old, new))

@@ -12,7 +12,7 @@ EMPTY_DATABASE = 'The database is empty. Fill it with `webclass crawl CLASS --qu
 
 
 def why_empty(database: Database, query: Query) -> str:
-    """Names the word or filter that nothing matches, or else the one without which something would."""
+    """A sentence that names the word or filter that matches nothing, or the one without which something would match."""
     glossary = glossary_of(database.ontology)
     classes = any_of(*map(OfClass, query.classes))
     with database.read() as connection:

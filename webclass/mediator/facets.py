@@ -16,6 +16,7 @@ Plain = dict[str, Any]
 
 
 def facets_of(results: Results) -> list[Plain]:
+    """The commonest classes and values among the matches, each with its count and its search term."""
     facets = [_facet("class", [(label, count, f"class:{name}") for (label, name), count in _kinds(results)])]
     if page_class := results.page_class:
         with results.database.read() as connection:
@@ -28,7 +29,7 @@ def facets_of(results: Results) -> list[Plain]:
 
 
 def _kinds(results: Results) -> list[tuple[tuple[str, str], int]]:
-    """The label and name of each class, and within one class of each subclass, which counts those below it too."""
+    """The number of matches by class label and name. If all have one class, its subclasses are counted too."""
     counts: Counter[tuple[str, str]] = Counter()
     for (name, subclass), count in sorted(results.counts.items()):
         if page_class := results.database.ontology.classes.get(name):

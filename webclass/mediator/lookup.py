@@ -1,4 +1,4 @@
-"""What the index can tell the reader of a query: near spellings, and whether a name is known."""
+"""Answers the query parser's questions about the index: near spellings, and whether anything matches."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ class Lookup:
     mend_spelling: bool
 
     def near_spellings(self, forms: Sequence[str], asked: bool) -> list[str]:
-        """For a word marked ~, all that are near; for one that occurs nowhere, the nearest."""
+        """Indexed words spelled like this one: all of them if `asked` with ~, or the nearest if it occurs nowhere."""
         word, connection = forms[0], self.connection
         if not asked and (not self.mend_spelling or len(word) < SHORTEST_MISSPELT or not word.isalpha()):
             return []

@@ -26,7 +26,7 @@ BATCH = 200
 
 @dataclass
 class Results:
-    """Iterating gives entities as `webclass export` does, a batch at a time from one snapshot."""
+    """The matches of a search. Iterating gives entities as `webclass export` does, all from one snapshot."""
 
     database: Database
     name: str
@@ -36,7 +36,7 @@ class Results:
 
     @cached_property
     def counts(self) -> dict[tuple[str, str], int]:
-        """All the matches by class and subclass, whatever the limit."""
+        """The number of matches by class and subclass, whatever the limit."""
         with self.database.read() as connection:
             return Matches(connection, self.query.condition).counts()
 
@@ -66,7 +66,7 @@ class Results:
         return Matches(connection, self.query.condition, self._extent)
 
     def matches(self) -> Iterator[Match]:
-        """Ids, class names and scores, without the entities."""
+        """The id, class name and score of each match, without loading the entities."""
         with self.database.read() as connection:
             yield from self.within(connection).ordered(self.query.order, self.limit, self.offset)
 

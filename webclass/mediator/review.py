@@ -1,4 +1,4 @@
-"""What most needs the user's eye: deadlines that may be wrong, and rows that may be duplicates."""
+"""Finds what the user should review: deadlines that may be wrong, and rows that may be duplicates."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -12,7 +12,7 @@ from webclass.mediator.wording import rounds_of
 from webclass.reading.folding import words
 from webclass.resolve.clock import Present
 from webclass.resolve.display import listed
-from webclass.resolve.identity import Options, identities, text_of
+from webclass.resolve.identity import AttributeIdentity, identities, text_of
 from webclass.resolve.moments import Moment, dating_attributes, deadlines_of
 from webclass.store import Connection, Database
 from webclass.store.curation.corrections import correction_state
@@ -90,7 +90,7 @@ def _uncertain_deadline(
 
 
 def disputed_values(connection: Connection, entity_id: str) -> list[dict[str, Any]]:
-    """The rival values of an entity's cells, with the fields that evidence has."""
+    """The competing values of an entity's cells, in the same shape as its evidence."""
     rows = disputes(connection, [entity_id])
     return [{str(name): value for name, value in row.items() if name != "entity_id"} for row in rows]
 
@@ -115,7 +115,8 @@ def duplicates_of(mediator: Mediator, page_class: PageClass, entity: Entity, lim
         theirs = [text_of(other[each.name]) for each in identity.naming if other.get(each.name)]
         forms = identity.spellings.forms
         return any(
-            set(forms[each.node.read(Options).compared](name)) & set(forms[each.node.read(Options).compared](their))
+            set(forms[each.node.read(AttributeIdentity).compared](name))
+            & set(forms[each.node.read(AttributeIdentity).compared](their))
             or fuzz.token_sort_ratio(words(name), words(their)) >= LEAST_LIKENESS
             for each, name in names.items()
             for their in theirs

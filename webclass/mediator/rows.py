@@ -1,4 +1,4 @@
-"""An answer that is a plain table: of SQL, of SPARQL, or of a search for values."""
+"""The result of SQL, of SPARQL or of a search for values, as a plain table."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
@@ -17,7 +17,10 @@ TABULAR_FORMATS = ("jsonl", "csv", "excel", "xlsx")
 
 
 class Rows:
-    """Iterate once, for a dict a row. Values are spelled alike on both databases: a date is "2027-03-01"."""
+    """A table that is iterated once, as a dict for each row.
+
+    Values are the same on both databases: a date is "2027-03-01".
+    """
 
     def __init__(self, database: Database, columns: Sequence[str], tuples: Iterable[Sequence[Any]]) -> None:
         self._database = database
@@ -34,7 +37,7 @@ class Rows:
         self._is_spent = isinstance(self._tuples, Iterator)
 
     def export(self, out: exports.Target, format: str | None = None) -> None:
-        """To an open file or a path. The format is by default what the path's suffix names, or else jsonl."""
+        """Writes to an open file or a path. The format is by default what the path's suffix names, or else jsonl."""
         format = format or exports.format_for(out)
         if format not in TABULAR_FORMATS:
             raise UserError(f"a plain table exports as {', '.join(TABULAR_FORMATS)}, not as {format}")

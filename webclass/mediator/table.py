@@ -1,4 +1,4 @@
-"""A page of results as the shell and the web page show it: with related entities by their titles, and with reasons."""
+"""Prepares a page of results for the shell and the web page, with the titles of related entities and the reasons."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -25,7 +25,7 @@ class ResultRow:
 
 
 def columns_of(ontology: Ontology, page_class: PageClass) -> list[Attribute]:
-    """Its shown attributes, then the relations of other classes that its wc:shows names, seen from its side."""
+    """The columns of a class's table: its shown attributes, then the inverse relations that its wc:shows names."""
     glossary = glossary_of(ontology)
     shown = glossary.relations(page_class, "wc:shows")
     inverses = [inverse for inverse, relation in glossary.inverses.items() if relation in shown]
@@ -55,7 +55,7 @@ def result_rows(results: Results) -> list[ResultRow]:
 
 
 def reasons_of(results: Results, ids: Sequence[str]) -> list[str]:
-    """For each of these matches, why the query's topics reach it. Empty if the query has none."""
+    """For each id, in words, why it matches the query's topics. The texts are empty if the query has no topic."""
     by_entity = defaultdict(list)
     with results.database.read() as connection:
         found = reasons(connection, topics, ids) if (topics := topics_in(results.query.condition)) else []

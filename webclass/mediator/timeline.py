@@ -30,7 +30,7 @@ class TimelineStep:
     place: str
 
     def as_row(self) -> dict[str, Any]:
-        """By COLUMNS. `instant` is given only where the zone is known."""
+        """The step as a dict with the keys of COLUMNS. `instant` is None unless the zone is known."""
         moment = self.moment
         instant = moment.closes.isoformat() if moment.zone else None
         dating = moment.caption, moment.date, moment.last_day, moment.time, moment.zone_label, instant, moment.due
@@ -40,7 +40,7 @@ class TimelineStep:
 def steps_ahead(
     entities: Iterable[tuple[PageClass, dict[str, Any]]], now: Present, deadlines_only: bool
 ) -> list[TimelineStep]:
-    """Of all the entities, soonest first."""
+    """The entities' steps that are still ahead, soonest first."""
     steps = []
     for page_class, entity in entities:
         titles, place = titles_of(page_class, entity), place_of(page_class, entity)

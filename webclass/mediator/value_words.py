@@ -1,4 +1,4 @@
-"""A stored value in a reader's words."""
+"""Formats a stored value for a reader."""
 
 from typing import Any
 
@@ -12,7 +12,7 @@ from webclass.resolve.display import worded
 
 
 def value_words(attribute: Attribute, value: Any) -> str:
-    """A country by its name, a code such as phd_student by its label, and a record by all that it says."""
+    """The value as text: a country's name, the label of a code such as phd_student, or all fields of a record."""
     if not isinstance(value, dict):
         names = Locale("en").territories if holds_country(attribute) else choices_of(attribute)
         return str(names.get(worded(value), worded(value)))

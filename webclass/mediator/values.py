@@ -1,4 +1,4 @@
-"""The answer to #attribute: values, each with the page that states it."""
+"""Answers a query with #attribute: lists the values, each with the page that states it."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -19,7 +19,7 @@ Entity = dict[str, Any]
 def wanted_values(
     database: Database, wanted: Sequence[QueryField], matches: Iterable[tuple[PageClass, Entity]]
 ) -> Iterator[tuple[Any, ...]]:
-    """An entity that several matches are related to gives its values once."""
+    """A row of COLUMNS for each wanted value. An entity that several matches are related to is listed once."""
     told: set[tuple[str, str]] = set()
     for page_class, entity in matches:
         for field in (each for each in wanted if each.page_class is page_class):

@@ -18,12 +18,15 @@ NAMES_IN_A_CELL, STEPS_IN_A_CELL = 4, 2
 
 
 def printable(text: str) -> str:
-    """One line, with nothing that a terminal, a header or XML would take as an instruction."""
+    """The text on one line, without the control characters that a terminal, a header or XML would act on."""
     return UNPRINTABLE.sub(" ", text)
 
 
 def link_of(entity: Mapping[str, Any]) -> str | None:
-    """Where a reader is sent: its own page, or else a source. None if its page is gone: a stranger may hold that."""
+    """The entity's own URL, or else a source's.
+
+    None if its page is gone, since someone else may own that address now.
+    """
     pages = (each for each in (entity["url"], *entity["sources"]) if each and each.startswith("http"))
     return None if is_gone(entity) else next(pages, None)
 
@@ -38,14 +41,14 @@ def place_of(page_class: PageClass, entity: Mapping[str, Any]) -> str:
 
 
 def rounds_of(page_class: PageClass, attribute: Attribute, entity: Mapping[str, Any]) -> list[Moment]:
-    """A date attribute's own step and its other rounds and tracks."""
+    """All dated steps of a date attribute, in every round and track."""
     if attribute.datatype != Datatype.DATE:
         return []
     return [each for each in moments_of(page_class, entity) if each.attribute == attribute.name and not each.last_day]
 
 
 def clock_words(moment: Moment) -> str:
-    """The stated hour and zone. A deadline says so if it has no zone."""
+    """The stated hour and zone as text. A deadline with no zone says "zone not stated"."""
     zone = moment.zone_label or ("zone not stated" if moment.due else None)
     return (" " if moment.timezone else ", ").join(filter(None, [moment.time, zone]))
 
@@ -56,7 +59,7 @@ def when_words(moment: Moment) -> str:
 
 
 def time_left(moment: Moment, now: Present) -> str:
-    """In hours only if the step is near and its zone is known."""
+    """The time until the step, such as "in 3 days". It is in hours only if the step is near and its zone is known."""
     left, days = moment.closes - now.minute, (date.fromisoformat(moment.date) - now.day).days
     if left < timedelta(0):
         return "passed"
@@ -66,7 +69,7 @@ def time_left(moment: Moment, now: Present) -> str:
 
 
 def cell_of(page_class: PageClass, attribute: Attribute, entity: Mapping[str, Any], now: Present | None = None) -> str:
-    """With `now`, a date begins with its current round, and leaves out the others that have passed."""
+    """The text of a table's cell. With `now`, a date shows its current round first and omits those that have passed."""
     value = entity.get(attribute.name)
     if steps := rounds_of(page_class, attribute, entity):
         current = current_round(steps, now) if now else None

@@ -22,7 +22,7 @@ class _ZoneRule:
 
 @dataclass(frozen=True)
 class Present:
-    """When a question is asked. A deadline is open while its instant is not before `minute`."""
+    """The time at which a query is answered. A deadline is open while its instant is not before `minute`."""
 
     day: date  # where the asker is
     minute: datetime  # in UTC
@@ -30,7 +30,7 @@ class Present:
 
     @classmethod
     def at(cls, when: date | datetime | None = None) -> "Present":
-        """Now, by default. A plain day means noon UTC, when the day before has ended everywhere."""
+        """The given time, or now. A plain date means noon UTC, when the day before has ended everywhere."""
         when = when or current_time()
         if isinstance(when, datetime):
             return cls(when.date(), when.astimezone(UTC).replace(second=0, microsecond=0), is_live=True)
@@ -74,7 +74,7 @@ def zone_named(stated: str, knowledge: Ontology | PageClass) -> tzinfo | None:
 
 
 def zone_label(stated: str, zone: tzinfo | None, day: str) -> str:
-    """The stated name, unless it is the zone's name for the other half of the year.
+    """The zone's abbreviation on that day if the stated one is its summer or winter name. Otherwise the stated one.
 
     >>> zone_label("CET", ZoneInfo("Europe/Brussels"), "2027-06-01")
     'CEST'

@@ -1,4 +1,4 @@
-"""Subjects that share keys → the entities that they speak of. The result does not depend on their order."""
+"""Groups the subjects that share keys into clusters, one for each entity, whatever their order."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -24,6 +24,8 @@ from webclass.resolve.subjects import Subject
 
 @dataclass(eq=False)
 class Cluster:
+    """The subjects that are one entity."""
+
     subjects: list[Subject]  # best first
     sides: dict[int, bool]
     edition: int | None
@@ -36,8 +38,8 @@ class Cluster:
         return self.subjects[0].url is not None
 
     @property
-    def speaks(self) -> bool:
-        """Whether it is more than mentions."""
+    def has_claims(self) -> bool:
+        """Whether a page describes it, and it is not only mentioned in other entities' values."""
         return bool(self.subjects[0].pages)
 
     @property
@@ -62,7 +64,7 @@ Fit = Callable[[Cluster, Cluster, float], bool]
 
 
 def cluster(subjects: Sequence[Subject], usable: Usable, identity: Identity, corrections: Corrections) -> list[Cluster]:
-    """`subjects` are all of those that the `usable` keys link."""
+    """The clusters of some subjects, each with its id. `subjects` must be all of those that the `usable` keys link."""
     subjects = sorted(subjects, key=lambda subject: subject.rank)
     of = {each.id: Cluster([each], corrections.sides(each), each.edition, each.marks) for each in subjects}
     held = {each.id: [pair for pair in each.keys if each.id in usable.get(pair[0], ())] for each in subjects}
@@ -72,9 +74,11 @@ def cluster(subjects: Sequence[Subject], usable: Usable, identity: Identity, cor
         holdings = [(number, key, strength) for number, keys in held.items() for key, strength in keys]
         declared = [each for each in holdings if SERIES < each[2] < USER_MERGE]
         fit = partial(_fit, identity=identity)
-        _join(of, [each for each in declared if of[each[0]].speaks], fit)
+        _join(of, [each for each in declared if of[each[0]].has_claims], fit)
         _join(
-            of, declared, lambda one, other, strength: not (one.speaks and other.speaks) and fit(one, other, strength)
+            of,
+            declared,
+            lambda one, other, strength: not (one.has_claims and other.has_claims) and fit(one, other, strength),
         )
         _join(of, [each for each in holdings if each[2] == USER_MERGE], lambda *_: True)
     clusters = list(dict.fromkeys(of.values()))
@@ -85,7 +89,10 @@ def cluster(subjects: Sequence[Subject], usable: Usable, identity: Identity, cor
 
 
 def _join(of: dict[int, Cluster], holdings: list[tuple[int, int, float]], fit: Fit) -> None:
-    """Goes through the keys, surest first. A holding is a subject, a key and its strength."""
+    """Merges the clusters in `of` that share a key and fit, strongest key first.
+
+    A holding is (subject, key, strength).
+    """
     holders: dict[int, list[tuple[int, float]]] = defaultdict(list)
     for number, key, strength in holdings:
         holders[key].append((number, strength))
@@ -100,7 +107,7 @@ def _join(of: dict[int, Cluster], holdings: list[tuple[int, int, float]], fit: F
 
 
 def _groups(strengths: dict[Cluster, float], fit: Fit) -> list[list[Cluster]]:
-    """Those that fit exactly the same others become one, so what might be either of two entities joins neither."""
+    """The clusters to merge: those that fit exactly the same others. One that fits two rivals joins neither."""
     clusters = list(strengths)
     fits = {one: {one} for one in clusters}
     for at, one in enumerate(clusters):
@@ -117,6 +124,7 @@ def _groups(strengths: dict[Cluster, float], fit: Fit) -> list[list[Cluster]]:
 
 
 def _fit(one: Cluster, other: Cluster, strength: float, identity: Identity) -> bool:
+    """Whether two clusters that share a key of this strength can be one entity."""
     if any(other.sides.get(split, side) != side for split, side in one.sides.items()):
         return False
     if one.edition and other.edition and one.edition != other.edition:
@@ -125,7 +133,7 @@ def _fit(one: Cluster, other: Cluster, strength: float, identity: Identity) -> b
         return False
     if strength <= NAME_ALONE and one.has_page and other.has_page:
         return False
-    if strength == NEARBY and one.speaks and other.speaks:
+    if strength == NEARBY and one.has_claims and other.has_claims:
         return False
     differing = {name for name, marks in one.marks.items() if set(marks).isdisjoint(other.marks.get(name, marks))}
     if strength < LINKED and differing - (set() if strength == NEARBY else {NAMESAKE}):
@@ -139,7 +147,7 @@ def _fit(one: Cluster, other: Cluster, strength: float, identity: Identity) -> b
 
 
 def _name(clusters: list[Cluster], held: Held) -> None:
-    """An id stands for the entity's strongest key that no better entity has taken."""
+    """Gives each cluster an id, made from its strongest key that no better cluster has used."""
     taken = set()
     for each in clusters:
         keys = [
@@ -154,7 +162,7 @@ def _name(clusters: list[Cluster], held: Held) -> None:
 
 
 def _name_series(clusters: list[Cluster], held: Held) -> None:
-    """A series is named after its first edition."""
+    """Gives the editions of each series one series id, made from the id of the first edition."""
     series: list[tuple[set[int], list[Cluster]]] = []
     for each in clusters:
         keys = {key for subject in each.subjects for key, power in held[subject.id] if power == SERIES}

@@ -25,7 +25,7 @@ class Action(StrEnum):
 
 @dataclass(slots=True)
 class Correction(Record):
-    """Refers to rows by their `anchors`, which unlike an id outlast a merge, a stronger key or a new main page."""
+    """One change by the user. It refers to rows by `anchors`, which unlike ids survive merges and new main pages."""
 
     number: int  # a later correction outranks an earlier one
     action: str
@@ -48,7 +48,7 @@ class Correction(Record):
 
 
 def anchors(subject: Subject, edition: int | None, least: float = OTHER_PAGE) -> list[int]:
-    """Hashes for the subject itself, and for each page that it is at."""
+    """The hashes by which a correction finds this subject again: its own id and those of its pages."""
     if subject.record:  # its id tells only its place in a list, which another record may take
         site = site_of(subject.pages[0][0])
         return [hashed("record", subject.page_class, site, *subject.names[:1], subject.link, edition)]
@@ -89,14 +89,14 @@ class Corrections:
         return sorted(found.values(), key=lambda correction: correction.number)
 
     def with_merges(self, subject: Subject) -> Subject:
-        """The subject with a key for each merge that joins it, and for no other."""
+        """The subject with one shared key for each of the user's merges that includes it."""
         if not self.all and all(strength < USER_MERGE for _, strength in subject.keys):
             return subject
         keys = [each for each in subject.keys if each[1] < USER_MERGE]
         return replace(subject, keys=keys + [[each.id, USER_MERGE] for each in self.on(Action.MERGE, [subject])])
 
     def sides(self, subject: Subject) -> dict[int, bool]:
-        """The subject's side in each split that touches it."""
+        """For each of the user's splits that involves the subject, whether it is on the side that was split off."""
         splits = self.on(Action.SPLIT, [subject])
         return {each.id: subject.id not in each.anchors and bool(_held_by(subject) & {*each.others}) for each in splits}
 
@@ -110,5 +110,5 @@ class Corrections:
 
 
 def _held_by(subject: Subject) -> set[int]:
-    """A correction made before the edition was known holds for it too."""
+    """The subject's anchors with and without its edition, since a correction may predate the edition being known."""
     return {subject.id, *anchors(subject, subject.edition), *anchors(subject, None)}

@@ -1,4 +1,4 @@
-"""How an entity is named and its values are worded for a reader."""
+"""The titles, shown attributes and plain text of entities."""
 
 import re
 from collections.abc import Mapping
@@ -31,7 +31,7 @@ def shown_attributes(page_class: PageClass) -> tuple[Attribute, ...]:
 
 @cache
 def topical_attributes(page_class: PageClass) -> tuple[Attribute, ...]:
-    """Those that say what an entity is about, besides its name. An imported list's fields and tags do."""
+    """The attributes that say what an entity is about, including the tags of imported lists."""
     imported = {name for name, column in page_class.list_columns.items() if column.facet and column.of_series}
     return tuple(
         each for each in page_class.attributes.values() if each.node.one("wc:topical") or each.name in imported
@@ -39,7 +39,7 @@ def topical_attributes(page_class: PageClass) -> tuple[Attribute, ...]:
 
 
 def titles_of(page_class: PageClass, entity: Mapping[str, Any]) -> list[str]:
-    """Never empty, and shortest first: ["ECIR 2027", "European Conference on Information Retrieval"]."""
+    """The entity's titles, at least one and the shortest first: ["ECIR 2027", "European Conference on IR"]."""
     titles = [worded(entity[each.name]) for each in title_attributes(page_class) if entity.get(each.name)]
     year = "".join(worded(entity.get(each.name))[:4] for each in listed(page_class, "wc:titleYear"))
     if not year and listed(page_class, "wc:titleYear") and "year" in page_class.list_columns:

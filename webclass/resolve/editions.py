@@ -1,4 +1,4 @@
-"""Where the next edition of a series is likely to be."""
+"""Guesses the addresses and the search query of a series' next edition."""
 
 import re
 from dataclasses import dataclass
@@ -18,8 +18,8 @@ class NextEdition:
 
 def next_edition(page_class: str, url: str, name: str, edition: int, this_year: int) -> NextEdition:
     """
-    >>> lead = next_edition("cfp", "https://foo.example/2026/", "FOO 2026", 2026, 2026)
-    >>> lead.urls, lead.query
+    >>> guess = next_edition("cfp", "https://foo.example/2026/", "FOO 2026", 2026, 2026)
+    >>> guess.urls, guess.query
     (('https://foo.example/2027/', 'https://foo.example/2028/', 'https://foo.example/'), 'FOO 2027')
     """
     years = [max(edition, this_year - 1) + step for step in STEPS]

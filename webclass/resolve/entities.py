@@ -1,4 +1,4 @@
-"""A cluster of subjects → an entity with its values."""
+"""Builds an entity, with its values, from a cluster of subjects."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -15,7 +15,7 @@ from webclass.resolve.correcting.applying import apply_corrections, fixed_values
 from webclass.resolve.corrections import Action, Corrections
 from webclass.resolve.hashing import hashed
 from webclass.resolve.identity import LINKED, USER_MERGE, Identity, text_of
-from webclass.resolve.listed import with_entries
+from webclass.resolve.kept_lists import with_entries
 from webclass.resolve.settling.settle import Authority, Settled, Source, settle
 from webclass.resolve.storage import Posting, Record, RecordStorage
 from webclass.resolve.subjects import Subject, mention, sources_of
@@ -23,7 +23,7 @@ from webclass.resolve.value import Cells, Value
 from webclass.urls import site_of
 
 MOST_CITATIONS = 20  # of each spelling are listed among the sources
-MOST_VOICES = 12  # subjects with pages whose claims are weighed
+MOST_SUBJECTS = 12  # subjects with pages whose claims are weighed
 
 
 @dataclass(slots=True)
@@ -87,7 +87,7 @@ class Citation(Record):
         return {(self.mention, crc32(self.source.encode()) >> 2 if self.source else 1 << 30, self.id)}
 
 
-class Builder:
+class EntityBuilder:
     def __init__(self, storage: RecordStorage, identities: Mapping[str, Identity], corrections: Corrections) -> None:
         self._storage = storage
         self._identities = identities
@@ -97,21 +97,23 @@ class Builder:
         self.mentions: dict[int, Subject] = {}  # in the values of what was built
 
     def expect(self, subjects: Iterable[Subject]) -> None:
-        """Looks up at once where the mentions among the subjects of the next builds are cited."""
+        """Loads in one query where the mentions among the subjects occur. Call it before building their clusters."""
         self._citations = self._storage.find(Citation, [each.id for each in subjects if not each.pages], MOST_CITATIONS)
 
     def build(self, cluster: Cluster, entry: Subject | None = None) -> Entity:
-        """`entry` is the latest that a kept list has of the series."""
-        subjects, lead = cluster.subjects, cluster.subjects[0]
-        page_class = self._identities[lead.page_class].page_class
+        """The entity of a cluster. `entry` is the latest entry that a kept list has of its series."""
+        subjects, best_subject = cluster.subjects, cluster.subjects[0]
+        page_class = self._identities[best_subject.page_class].page_class
         # Beside a kept list's entry, what is read from the pages of lists does not count.
         least = Authority.MESSAGE if any(each.kept_in for each in subjects) else Authority.MENTION
-        voices = [subject for subject in subjects if subject.pages and subject.authority >= least][:MOST_VOICES]
+        described = [subject for subject in subjects if subject.pages and subject.authority >= least][:MOST_SUBJECTS]
         mentions = [subject for subject in subjects if not subject.pages]
         corrections = self._corrections.on(Action.SET, subjects)
-        values, disputed = self._claimed(voices, fixed_values(page_class, corrections))
-        values = self._mentioned(mentions, lead) | with_entries(self._storage, page_class, subjects, values, entry)
-        values = self._inherited(mentions, lead) | values
+        values, disputed = self._claimed(described, fixed_values(page_class, corrections))
+        values = self._mentioned(mentions, best_subject) | with_entries(
+            self._storage, page_class, subjects, values, entry
+        )
+        values = self._inherited(mentions, best_subject) | values
         values = {name: self._named(page_class.attributes.get(name), found) for name, found in values.items()}
         corrected = apply_corrections(page_class, values, corrections)
         values = {name: values[name] for name in page_class.attributes if values.get(name)}
@@ -120,7 +122,9 @@ class Builder:
                 counts = Counter(text_of(each.value) for each in found)
                 for each in found:
                     twice = counts[text_of(each.value)] > 1
-                    subject = mention(self._identities[related], page_class.attributes[name], each.value, lead, twice)
+                    subject = mention(
+                        self._identities[related], page_class.attributes[name], each.value, best_subject, twice
+                    )
                     each.mention = self.mentions.setdefault(subject.id, subject).id
         cited_at = (each.source for subject in mentions for each in self._citations[subject.id])
         subclasses = [subject.subclass for subject in subjects if subject.subclass in page_class.subclasses]
@@ -128,17 +132,21 @@ class Builder:
             id=cluster.id,
             page_class=page_class.name,
             subclass=next((each for each in subclasses if each and each != page_class.root.name), page_class.root.name),
-            url=lead.url,
+            url=best_subject.url,
             link=next((subject.link for subject in subjects if subject.link), None),
             sources=sorted({url for subject in subjects for url, _, _ in subject.pages}.union(filter(None, cited_at))),
-            gone=lead.gone,
+            gone=best_subject.gone,
             edition=cluster.edition,
             series=cluster.series,
             subjects=[subject.id for subject in subjects],
             cited=[subject.id for subject in mentions],
-            keys=[key for key, strength in lead.keys if (LINKED if lead.url else 0.1) <= strength < USER_MERGE],
+            keys=[
+                key
+                for key, strength in best_subject.keys
+                if (LINKED if best_subject.url else 0.1) <= strength < USER_MERGE
+            ],
             corrected=sorted(corrected),
-            knowledge=lead.knowledge,
+            knowledge=best_subject.knowledge,
             values=values,
             disputed={name: sides for name, sides in disputed.items() if name not in corrected},
             inheritable=self._inheritable(page_class, values),
@@ -155,40 +163,44 @@ class Builder:
                     inheritable.setdefault(relation, {})[name] = stated
         return inheritable
 
-    def _inherited(self, mentions: list[Subject], lead: Subject) -> Cells:
+    def _inherited(self, mentions: list[Subject], best_subject: Subject) -> Cells:
         """What an entity with a page may take from those on its site that list it, if the list does not say itself."""
         offered = (
             (name, Value(*stated))
-            for subject in reversed(mentions if lead.url else ())
+            for subject in reversed(mentions if best_subject.url else ())
             for each in self._citations[subject.id]
             for name, stated in each.inheritable.items()
-            if name not in subject.said and site_of(each.source or "") == site_of(lead.url or "")
+            if name not in subject.said and site_of(each.source or "") == site_of(best_subject.url or "")
         )
         return {name: [value] for name, value in offered}
 
     def _named(self, attribute: Attribute | None, values: list[Value]) -> list[Value]:
-        """Without the mentions whose words cannot name an entity of the related class."""
+        """The values, without the mentions whose text cannot be the name of an entity of the related class."""
         identity = self._identities.get(attribute.related or "") if attribute else None
         return [each for each in values if identity.is_name(text_of(each.value))] if identity else values
 
-    def _claimed(self, voices: list[Subject], corrected: Mapping[str, Any]) -> tuple[Cells, Cells]:
-        """The values that stand, and those in dispute."""
-        if not voices:
+    def _claimed(self, described: list[Subject], corrected: Mapping[str, Any]) -> tuple[Cells, Cells]:
+        """The chosen values of the subjects' claims, and the competing values of the cells in dispute."""
+        if not described:
             return {}, {}
-        settled = self.settled.get(voices[0].id) if len(voices) == 1 and not corrected else None
+        settled = self.settled.get(described[0].id) if len(described) == 1 and not corrected else None
         if settled is None:
-            current = [each for each in voices if not each.gone] if voices[0].url and not voices[0].gone else voices
+            current = (
+                [each for each in described if not each.gone]
+                if described[0].url and not described[0].gone
+                else described
+            )
             sources = [source for subject in current for source in sources_of(self._storage, subject)]
-            page_class = self._identities[voices[0].page_class].page_class
+            page_class = self._identities[described[0].page_class].page_class
             settled = settle(page_class, [*sources, _as_source(page_class, corrected)])
         return _cells(settled), _cells(settled.disputed)
 
-    def _mentioned(self, mentions: list[Subject], lead: Subject) -> dict[str, list[Value]]:
-        """A person's fullest name, else the commonest value. An entity's own page leaves them only its name."""
-        identity = self._identities[lead.page_class]
+    def _mentioned(self, mentions: list[Subject], best_subject: Subject) -> dict[str, list[Value]]:
+        """The values that mentions give: the fullest name, and the commonest other values if it has no page."""
+        identity = self._identities[best_subject.page_class]
         naming = [each.name for each in identity.naming[:1]]
         values = {}
-        for name in naming if lead.url else {name for subject in mentions for name in subject.said}:
+        for name in naming if best_subject.url else {name for subject in mentions for name in subject.said}:
             if saying := [subject for subject in mentions if name in subject.said]:
                 best = saying[0]
                 if name not in naming and len(saying) > 1:
@@ -202,7 +214,7 @@ class Builder:
 
 
 def _as_source(page_class: PageClass, corrected: Mapping[str, Any]) -> Source:
-    """So that what follows from a corrected value, such as the year of other dates, follows the correction."""
+    """The corrected values as a source of claims, so that values derived from them, such as years, follow."""
     claims = [Claim(page_class.name, name, value, 1, "") for name, value in corrected.items()]
     return Source("", Authority.CORRECTION, claims)
 

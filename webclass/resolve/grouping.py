@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from webclass.resolve.clustering import Usable, cluster
 from webclass.resolve.corrections import Corrections
-from webclass.resolve.entities import Builder, Citation, Entity
+from webclass.resolve.entities import Citation, Entity, EntityBuilder
 from webclass.resolve.identity import Identity
 from webclass.resolve.storage import RecordStorage
 from webclass.resolve.subjects import Subject
@@ -22,10 +22,13 @@ class Grouping:
         self._storage = storage
         self._identities = identities
         self._corrections = corrections
-        self.builder = Builder(storage, identities, corrections)
+        self.builder = EntityBuilder(storage, identities, corrections)
 
     def update(self, changed: Mapping[int, Subject | None]) -> None:
-        """Entities' values mention others, whose values mention others in turn; this ends within a few rounds."""
+        """Stores the changed subjects and rebuilds their entities, and then those that these mention.
+
+        None removes a subject.
+        """
         for _ in range(MOST_ROUNDS):
             if not changed:
                 return
@@ -66,7 +69,7 @@ class Grouping:
         return entities
 
     def _usable(self, keys: Collection[int]) -> dict[int, list[int]]:
-        """The subjects for which each key counts. A crowd of mentions does not spoil it for those that have pages."""
+        """The ids of the subjects that hold each key. A key with too many holders counts only for those with pages."""
         holders = self._storage.members(keys, CROWD + 1)
         for key in [key for key, ids in holders.items() if len(ids) > CROWD]:
             paged = [each.id for each in self._storage.get(Subject, holders[key]).values() if each.pages]
@@ -88,7 +91,7 @@ class Grouping:
         return list(known), holders
 
     def _cite(self, entities: Mapping[int, Entity | None]) -> dict[int, Subject | None]:
-        """Stores the entities, and returns the mentions whose citations thereby change."""
+        """Stores the entities, and returns the mentions that were added to their values, changed or removed."""
         storage = self._storage
         was = {
             number: each for old in storage.get(Entity, entities).values() for number, each in old.citations().items()

@@ -1,4 +1,4 @@
-"""Names for records and index keys."""
+"""The hashes that serve as ids and index keys."""
 
 from hashlib import blake2b
 
@@ -6,7 +6,7 @@ from webclass.urls import url_key
 
 
 def hashed(*parts: object) -> int:
-    """A number that stands for the parts, and fits a signed 64-bit column."""
+    """A hash of the parts that fits a signed 64-bit column."""
     text = "\0".join(map(str, parts)).encode("utf-8", "replace")
     return int.from_bytes(blake2b(text, digest_size=8).digest()) >> 1
 

@@ -1,4 +1,4 @@
-"""What the ontology says makes two things one."""
+"""The keys and names by which the ontology tells whether two subjects are one entity."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -30,16 +30,16 @@ Values = Mapping[str, Sequence[Any]]
 
 
 @dataclass(frozen=True)
-class _Key:
+class _KeyTerms:
     key_of: tuple[Ref, ...]
     strength: float = 0.5
     least_words: int = 0
 
 
 @dataclass(frozen=True)
-class _Declared:
-    key: tuple[_Key, ...] = ()
-    series_key: tuple[_Key, ...] = ()
+class _ClassIdentity:
+    key: tuple[_KeyTerms, ...] = ()
+    series_key: tuple[_KeyTerms, ...] = ()
     named_by: tuple[Ref, ...] = ()
     differs_by: tuple[Ref, ...] = ()
     edition_from: tuple[Ref, ...] = ()
@@ -49,8 +49,8 @@ class _Declared:
 
 
 @dataclass(frozen=True)
-class Options:
-    """Of an attribute."""
+class AttributeIdentity:
+    """The terms of an attribute that resolution reads."""
 
     compared: str = "AsWords"
     inverse: str | None = None
@@ -68,17 +68,17 @@ def text_of(value: Any) -> str:
 
 
 class Identity:
-    """Of one class. Get them from `identities`."""
+    """Computes the keys of one class's subjects. Get one from `identities`."""
 
     def __init__(self, page_class: PageClass, ontology: Ontology) -> None:
         self.page_class = page_class
         self.knowledge = knowledge_of(ontology)
         self.spellings = spellings_of(ontology)
-        declared = page_class.node.read(_Declared)
+        declared = page_class.node.read(_ClassIdentity)
         self.has_site = declared.has_site
         self.naming = self.attributes(declared.named_by, "wc:namedBy") or page_class.likely_name
         self.edition_from = self.attributes(declared.edition_from, "wc:editionFrom")
-        self.comparison = self.naming[0].node.read(Options).compared if self.naming else "AsWords"
+        self.comparison = self.naming[0].node.read(AttributeIdentity).compared if self.naming else "AsWords"
         self.mentionable = [
             each.name
             for each in page_class.attributes.values()
@@ -87,13 +87,15 @@ class Identity:
         self.inherited_from = [
             (name, origin)
             for name, each in page_class.attributes.items()
-            for origin in each.node.read(Options).inherited_from
+            for origin in each.node.read(AttributeIdentity).inherited_from
         ]
-        self._compared = {name: each.node.read(Options).compared for name, each in page_class.attributes.items()}
+        self._compared = {
+            name: each.node.read(AttributeIdentity).compared for name, each in page_class.attributes.items()
+        }
         self._differs_by = self.attributes(declared.differs_by, "wc:differsBy")
         self._also_at = self.attributes(declared.also_at, "wc:alsoAt")
         self._keys = [(self.attributes(each.key_of, "wc:key"), each) for each in declared.key]
-        self._keys = self._keys or [(self.naming[:1], _Key((), NAME_ALONE))]
+        self._keys = self._keys or [(self.naming[:1], _KeyTerms((), NAME_ALONE))]
         keyed = dict.fromkeys(each for attributes, _ in self._keys for each in attributes)
         self.corroborating = [each for each in keyed if each not in self.naming]
         self._series = [(self.attributes(each.key_of, "wc:seriesKey"), each) for each in declared.series_key]
@@ -112,7 +114,7 @@ class Identity:
         return next(filter(None, years), None)
 
     def yearless(self, values: Values, edition: int | None) -> Values:
-        """With "FOO" for "FOO27" in the edition of 2027. Other numbers are part of a name."""
+        """The values with the edition's two-digit year removed from the names: "FOO27" is "FOO" in 2027."""
         if not edition:
             return values
         year = re.compile(rf"(?<!\d){edition % 100:02}(?!\d)")
@@ -120,7 +122,7 @@ class Identity:
         return {**values, **{name: [year.sub("", text_of(each)) for each in values[name]] for name in names}}
 
     def short_forms(self, values: Values, edition: int | None) -> list[str]:
-        """The form of the short name, in a class that has one."""
+        """The normal forms of the short name, such as an acronym. Empty if the class has none."""
         found = [self.yearless(values, edition).get(each.name, ()) for each in self.naming[1:2]]
         return [
             form for texts in found for text in texts[:1] for form in self.spellings.forms["AsTitle"](text_of(text))
@@ -133,19 +135,22 @@ class Identity:
         return self.spellings.is_name(self.comparison, text)
 
     def value_said(self, name: str, text: str) -> Any:
-        """What a mention's words give as an attribute's value: of "Physics Dept., A and B", the institution A."""
+        """The value that a mention's text gives an attribute: "Physics Dept., A and B" gives the institution A."""
         if self._compared[name] == "AsInstitution":
             text = next(iter(self.spellings.institutions.named_in(text)), "")
         return {"name": text} if text and self.page_class.attributes[name].related else text
 
     def nearby_keys(self, name: str, url: str) -> list[int]:
-        """Keys that a name has on one site. Only a person's rare name is known again in another spelling."""
+        """The keys that join equal names within one site. Only a person's rare name matches other spellings."""
         is_rare = self.comparison == "AsPerson" and not self.spellings.is_frequent(name)
         forms = self.spellings.forms["AsPerson" if is_rare else "AsWords"](name)
         return [hashed(self.page_class.name, "nearby", form, site_of(url)) for form in forms]
 
     def namesake_marks(self, values: Values, name: str, twice: bool = False) -> dict[str, list[int]]:
-        """On one site a name is one person, unless it is frequent or listed twice at two institutions."""
+        """The institutions that tell namesakes on one site apart.
+
+        Empty unless the name is frequent or listed `twice`.
+        """
         if self.comparison != "AsPerson" or not (twice or self.spellings.is_frequent(name)):
             return {}
         places = (each for each in self.corroborating if self._compared[each.name] == "AsInstitution")
@@ -154,10 +159,10 @@ class Identity:
 
     def is_yearly(self, subclass: str | None) -> bool:
         node = self.page_class.subclasses.get(subclass or "", self.page_class.root).node
-        return bool(self.edition_from) and node.read(_Declared).yearly
+        return bool(self.edition_from) and node.read(_ClassIdentity).yearly
 
     def keys(self, values: Values, edition: int | None) -> dict[int, float]:
-        """Each key with its strength. Attributes are no part of a key, so one's name can meet another's acronym."""
+        """The subject's keys with their strengths. A key omits the attribute's name, so a name can match an acronym."""
         keys = {self.page_key(address(url)): OTHER_PAGE for each in self._also_at for url in values.get(each.name, ())}
         for attributes, declared in self._keys:
             # With no year to go by, a name may be any edition's.
@@ -168,18 +173,18 @@ class Identity:
         return keys
 
     def series_keys(self, values: Values, place: str | None) -> dict[int, float]:
-        """Keys that the editions of a series share: the declared ones, and a short name with its place on the web."""
+        """The keys that a series' editions share: the ontology's, and the short name together with the host `place`."""
         forms = [each for attributes, declared in self._series for each in self._forms(attributes, declared, values)]
         if self._series and place and (names := self.names(values)):
             forms.append((place, *self.spellings.forms["AsTitle"](min(names, key=len))))
         return {hashed(self.page_class.name, "series", *each): SERIES for each in forms}
 
     def marks(self, values: Values) -> dict[str, list[int]]:
-        """The values that tell namesakes apart. They are hashed, since they outlast a deleted entity."""
+        """Hashes of the wc:differsBy values, by attribute. Subjects that differ in these are different entities."""
         marks = {each.name: self._spelled(each, values) for each in self._differs_by if each.name in values}
         return {name: list(map(hashed, forms)) for name, forms in marks.items() if forms}
 
-    def _forms(self, attributes: list[Attribute], declared: _Key, values: Values) -> Iterable[tuple[str, ...]]:
+    def _forms(self, attributes: list[Attribute], declared: _KeyTerms, values: Values) -> Iterable[tuple[str, ...]]:
         found = [values.get(each.name) for each in attributes]
         if not (found and all(found)):
             return ()
@@ -192,7 +197,7 @@ class Identity:
         return product(*(self._spelled(each, values, short=len(attributes) > 1) for each in attributes))
 
     def _spelled(self, attribute: Attribute, values: Values, short: bool = False) -> list[str]:
-        """With `short`, an institution's initials too: beside a second value, they are telling enough."""
+        """The normal forms of an attribute's first values. With `short`, an institution's initials count too."""
         comparison = self._compared[attribute.name]
         texts = [text_of(value) for value in values.get(attribute.name, ())[:VALUES_IN_A_KEY]]
         forms = [form for text in texts for form in self.spellings.forms[comparison](text) if form]

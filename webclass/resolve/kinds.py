@@ -1,4 +1,4 @@
-"""The kind and class of each page, now that its site and its entity are known."""
+"""Gives each page its final kind and class, once its site and its entity are known."""
 
 from collections.abc import Collection
 
@@ -35,7 +35,7 @@ def final_kinds(storage: RecordStorage, pages: Collection[Profile]) -> dict[int,
 
 
 def _second_main_pages(storage: RecordStorage, pages: Collection[Profile]) -> set[int]:
-    """The pages that lead a site, but whose entity turned out to have a better one on the same host."""
+    """The ids of the main pages whose entity has a better main page on the same site."""
     leading = {site_subject_id(page.id, page.edition): page for page in pages if page.settled_class}
     subjects = storage.get(Subject, leading)
     entities = storage.get(Entity, {subject.entity for subject in subjects.values()})

@@ -1,4 +1,4 @@
-"""Resolution without a database, for measuring and explaining."""
+"""Runs resolution in memory, with no database, for tests and benchmarks."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -27,7 +27,7 @@ class Resolution:
             del self.rows[each]
 
     def entities(self, page_class: str) -> list[dict[str, Any]]:
-        """As exported, less times and reverse relations."""
+        """A class's entities as they are exported, but without timestamps and inverse relations."""
         return [row.data for _, row in sorted(self.rows.items()) if row.page_class == page_class]
 
     def pages(self) -> list[dict[str, Any]]:

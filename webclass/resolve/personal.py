@@ -1,4 +1,4 @@
-"""Personal values, such as e-mail addresses, and their removal from what others will read."""
+"""Finds personal values, such as e-mail addresses, and removes them from what is published."""
 
 import re
 from collections.abc import Callable, Mapping

@@ -1,4 +1,4 @@
-"""Entities → rows, with the ids of their relations and the source of each value."""
+"""Turns entities into rows, with the ids of related entities and the source of each value."""
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -9,7 +9,7 @@ from webclass.knowledge import Attribute, Datatype, Ontology, PageClass
 from webclass.knowledge.list_columns import LISTED_IN
 from webclass.resolve.entities import Entity, Value
 from webclass.resolve.hashing import shown_id
-from webclass.resolve.identity import Identity, Options, text_of
+from webclass.resolve.identity import AttributeIdentity, Identity, text_of
 from webclass.resolve.storage import RecordStorage
 from webclass.resolve.subjects import Subject
 
@@ -32,16 +32,16 @@ def inverses(ontology: Ontology, name: str) -> dict[str, tuple[PageClass, Attrib
     for page_class in ontology.classes.values():
         for attribute in page_class.attributes.values():
             if attribute.related == name:
-                inverse = attribute.node.read(Options).inverse
+                inverse = attribute.node.read(AttributeIdentity).inverse
                 free = inverse not in found and inverse not in ontology.classes[name].attributes
                 found[inverse if inverse and free else f"{page_class.name}_{attribute.name}"] = page_class, attribute
     return found
 
 
 def lenders(identities: Mapping[str, Identity]) -> set[str]:
-    """The classes whose entities lend values to those that mention them."""
+    """The classes whose values related entities inherit through wc:lends, as a workshop does its host's city."""
     attributes = (each for identity in identities.values() for each in identity.page_class.attributes.values())
-    return {each.related for each in attributes if each.related and each.node.read(Options).lends}
+    return {each.related for each in attributes if each.related and each.node.read(AttributeIdentity).lends}
 
 
 def rows_of(storage: RecordStorage, identities: Mapping[str, Identity], entities: Collection[Entity]) -> Iterator[Row]:
@@ -60,7 +60,11 @@ def rows_of(storage: RecordStorage, identities: Mapping[str, Identity], entities
             if name in attributes
         }
         for name, found in entity.values.items():
-            if values.get(name) and attributes[name].related and (lends := attributes[name].node.read(Options).lends):
+            if (
+                values.get(name)
+                and attributes[name].related
+                and (lends := attributes[name].node.read(AttributeIdentity).lends)
+            ):
                 host = targets.get(found[0].mention, 0)
                 names = [each.name for each in identity.attributes(lends, "wc:lends")]
                 values |= _borrowed(entity, storage.get(Entity, [host]).get(host), names)
@@ -84,7 +88,7 @@ def rows_of(storage: RecordStorage, identities: Mapping[str, Identity], entities
 
 
 def _once_each(values: list[Value], targets: Mapping[int, int]) -> list[Value]:
-    """Without the values in which another page spells an entity that is already there."""
+    """The values, without those in which a second page names a related entity that is already listed."""
     sources: dict[int, str | None] = {}
     return [
         each
@@ -108,7 +112,7 @@ def _shown(value: Value, attribute: Attribute, targets: Mapping[int, int]) -> Va
 
 
 def _borrowed(entity: Entity, host: Entity | None, names: list[str]) -> dict[str, list[Value]]:
-    """A workshop takes its host's city, unless it says that it is in another country."""
+    """The named values that the entity lacks and its host has. None are taken if the two differ in any of them."""
     lent = {name: host.values[name] for name in names if host and name in host.values}
     own = {name: entity.values[name] for name in lent if name in entity.values}
     if any(own[name][0].value != lent[name][0].value for name in own):

@@ -1,4 +1,4 @@
-"""When two spellings may name one thing."""
+"""Compares names: their normal forms, and whether two spellings can name the same thing."""
 
 import re
 from collections.abc import Callable
@@ -29,7 +29,7 @@ def year_in(text: str) -> int | None:
 
 
 class Spellings:
-    """Get one from `spellings_of`. `forms` has, for each wc:Comparison, what equal values have in common."""
+    """Get one from `spellings_of`. `forms` has a function for each wc:Comparison, which gives a name's normal forms."""
 
     def __init__(self, ontology: Ontology) -> None:
         self._ontology = ontology
@@ -65,7 +65,7 @@ class Spellings:
         return not self.institutions.is_known_university(text)
 
     def _agree(self, comparison: str, one: str, other: str, loosely: bool) -> bool:
-        """Whether the names can be one thing's. Loosely is enough where something better than a name says so."""
+        """Whether two names can be of one entity. `loosely` needs less overlap, for when other evidence links them."""
         if comparison == "AsPerson" and not loosely:
             return self._names.same(one, other)
         a, b = set(self.telling(one)), set(self.telling(other))
@@ -79,7 +79,7 @@ class Spellings:
         return len(a & b) >= needed * min(len(a), len(b)) or fuzz.ratio(words(one), words(other)) >= 90
 
     def _telling(self, text: str) -> tuple[str, ...]:
-        """The words that tell a name from others of its class."""
+        """A name's distinctive words: those that are not numbers, fillers or generic for its class."""
         return tuple(dict.fromkeys(word for word in self._unnumbered(text) if word[1:] and word not in self._generic))
 
     def _unnumbered(self, text: str, numbers: re.Pattern[str] = NUMBERING) -> list[str]:
@@ -108,7 +108,7 @@ class Spellings:
         return name[0] in self._names.units or all(word in self._filler or self._names.is_common(word) for word in name)
 
     def _initials(self, text: str) -> str:
-        """What "Massachusetts Institute of Technology" is called for short."""
+        """The initials of a name's first part: "mit" for "Massachusetts Institute of Technology"."""
         return "".join(word[0] for word in self._unnumbered(PARTS.split(text)[0]))
 
 

@@ -1,4 +1,8 @@
-"""A subject is one voice on an entity: a site, a message, a record of a list, or a mention in another's value."""
+"""Subjects: the descriptions that resolution groups into entities.
+
+A subject is what one source says of one entity. The source is a site, a message, a record of a list, or a mention in
+another entity's value.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -32,7 +36,7 @@ class Subject(Record):
     marks: dict[str, list[int]] = field(default_factory=dict)
     url: str | None = None  # its main page
     link: str | None = None  # where it says that the entity's own page is
-    standing: int = 0  # among subjects of equal authority, the least speaks first
+    standing: int = 0  # among subjects of equal authority, the least ranks first
     subclass: str | None = None
     gone: bool = False
     pages: list[list[Any]] = field(default_factory=list)  # each a URL, its authority and the id of its statement
@@ -64,21 +68,23 @@ def site_subject_id(home: int, edition: int | None) -> int:
 def site_subjects(
     storage: RecordStorage, identity: Identity, home: Profile, pages: Sequence[Profile], aliases: Mapping[str, set[str]]
 ) -> Iterator[tuple[Subject, Settled]]:
-    """The entity that a site shows, and the editions that it showed before."""
+    """A subject, with its values, for the entity of a site and for each edition that the site showed before."""
     editions = [home.edition, *(home.earlier if identity.edition_from else ())]
     for edition in editions:
         current = edition == home.edition
         if not _statement(home, edition, current, editions):
             continue
-        voices = [(page, number) for page in (home, *pages) if (number := _statement(page, edition, current, editions))]
+        stating = [
+            (page, number) for page in (home, *pages) if (number := _statement(page, edition, current, editions))
+        ]
         name = identity.page_class.name
         subject = Subject(site_subject_id(home.id, edition), name, Authority.CONTENT, url=home.url)
         subject.pages = [
-            [page.url, Authority.CONTENT if page is home else Authority.AUXILIARY, number] for page, number in voices
+            [page.url, Authority.CONTENT if page is home else Authority.AUXILIARY, number] for page, number in stating
         ]
-        subject.subclass = _subclass(identity, [page for page, _ in voices])
+        subject.subclass = _subclass(identity, [page for page, _ in stating])
         subject.gone = bool(home.gone)
-        own = {page.address for page, _ in voices}
+        own = {page.address for page, _ in stating}
         keys = dict.fromkeys(map(identity.page_key, own.union(*(aliases[each] for each in own))), OTHER_PAGE)
         if current:
             keys = {identity.page_key(address(url)): LINKED for url in home.about} | keys
@@ -104,12 +110,14 @@ def site_subjects(
 def _statement(page: Profile, edition: int | None, current: bool, editions: list[int | None]) -> int | None:
     if edition is not None and edition in page.earlier:
         return None if page.withdrawn == Event.DENIED else earlier_statement(page.id, edition)
-    speaks = page.edition == edition or (current and page.edition not in editions) or (current and not page.edition)
-    return page.id if speaks and not page.withdrawn else None
+    is_of_edition = (
+        page.edition == edition or (current and page.edition not in editions) or (current and not page.edition)
+    )
+    return page.id if is_of_edition and not page.withdrawn else None
 
 
 def _subclass(identity: Identity, pages: Sequence[Profile]) -> str | None:
-    """The main page counts as much as all the others together, twice over."""
+    """The subclass with most votes among the pages. The main page weighs twice as much as all others together."""
     votes: dict[str, float] = {}
     for page in pages:
         weight = 2 if page is pages[0] else 1 / max(len(pages) - 1, 2)
@@ -122,10 +130,10 @@ def notice_subjects(
     storage: RecordStorage, identities: Mapping[str, Identity], page: Profile
 ) -> Iterator[tuple[Subject, Settled]]:
     """What a message is about, and the records that a list states facts of. One with no name is left out."""
-    voices = [(name, record, Authority.MENTION) for name, record in page.records]
+    stating = [(name, record, Authority.MENTION) for name, record in page.records]
     if page.kind == Kind.MESSAGE and page.page_class:
-        voices.append((page.page_class, 0, Authority.MESSAGE))
-    for name, record, authority in voices:
+        stating.append((page.page_class, 0, Authority.MESSAGE))
+    for name, record, authority in stating:
         if identity := identities.get(name):
             subject = Subject(hashed("notice", page.id, name, record), name, authority, record=record)
             subject.pages = [[page.url, authority, page.id]]
@@ -166,9 +174,9 @@ def entry_claims(page_class: PageClass, claims: Sequence[Claim]) -> dict[str, li
 
 
 def mention(identity: Identity, attribute: Attribute, value: Any, referrer: Subject, twice: bool = False) -> Subject:
-    """The subject of a class-valued value. `twice` says that the referrer lists another of the same name.
+    """The subject for a value that names another entity. `twice` says that the referrer lists that name twice.
 
-    Equal mentions are one subject if they say more than a name, and for people if they are on one site too.
+    Equal mentions get the same id if they say more than a name. Those of people must also be on the same site.
     """
     name, given = text_of(value), value if isinstance(value, dict) else {}
     facts = tuple((each, text_of(given[each])) for each in identity.mentionable if given.get(each))
@@ -177,9 +185,9 @@ def mention(identity: Identity, attribute: Attribute, value: Any, referrer: Subj
     at = referrer.url or (referrer.pages[0][0] if referrer.pages else None)
     nearby = [[key, NEARBY] for key in identity.nearby_keys(name, at)] if at and identity.has_site else []
     if not subject.keys:
-        # The records of a list speak with one voice: an author of three of its papers is one person.
-        voice = referrer.pages[0][2] if referrer.record else referrer.id
-        return replace(subject, id=hashed(subject.id, voice), keys=nearby)
+        # The records of a list count as one source: an author of three of its papers is one person.
+        origin = referrer.pages[0][2] if referrer.record else referrer.id
+        return replace(subject, id=hashed(subject.id, origin), keys=nearby)
     if not at or identity.comparison != "AsPerson" or name[1:2] == ".":  # an initial needs its institution to agree
         return subject
     marks = identity.namesake_marks({each: [text] for each, text in facts}, name, twice)
@@ -197,7 +205,7 @@ def _mention(
     said |= {each: value for each, text in facts if (value := identity.value_said(each, text))}
     edition = identity.edition(values) or edition
     number = hashed("mention", page_class.name, name, link, facts, edition)
-    # It speaks after the records of lists, and the fullest name first.
+    # It ranks after the records of lists, and the fullest name first.
     subject = Subject(number, page_class.name, Authority.MENTION, link=link, standing=10**8 - len(name), said=said)
     _identify(subject, identity, values, {identity.page_key(address(link)): LINKED} if link else {}, edition, None)
     return subject

@@ -1,1 +1,1 @@
-"""Where a crawl starts: search engines, seed files and forms."""
+"""Where a crawl starts: search engines, catalogues, feeds and seed files."""

@@ -1,4 +1,4 @@
-"""Lists at an address: the ontology's catalogues and those that the user has imported, read when they are due."""
+"""Downloads and imports remote lists when they are due: the ontology's catalogues, and those that the user imported."""
 
 import asyncio
 import logging
@@ -32,7 +32,7 @@ RETRY_AFTER = 3600.0  # in a crawl that goes on
 
 @dataclass(frozen=True)
 class Catalogue:
-    """The fields are the terms of ontology/vocabulary/seeding.ttl."""
+    """A published list that the ontology names. The fields are terms of ontology/vocabulary/seeding.ttl."""
 
     node: Node
     of_class: Ref
@@ -56,7 +56,7 @@ def catalogues(ontology: Ontology) -> tuple[Catalogue, ...]:
 
 
 def chosen_catalogues(ontology: Ontology, page_class: PageClass, options: SettingReader) -> list[Catalogue]:
-    """The class's that WEBCLASS_ENGINES names, as NAME or NAME=URL, or all if it is unset or has `lists`."""
+    """The class's catalogues that WEBCLASS_ENGINES names, as NAME or NAME=URL. All, if it is unset or has `lists`."""
     choices = {
         name.lower(): url for name, _, url in (each.partition("=") for each in options.items("WEBCLASS_ENGINES"))
     }
@@ -93,7 +93,10 @@ class ListReader:
         topic: str | None,
         scope: CrawlScope,
     ) -> None:
-        """With None for a `topic`, no new catalogue is read. The empty topic picks every entry."""
+        """`topic` picks the entries of catalogues.
+
+        The empty topic picks all, and with None no new catalogue is read.
+        """
         self._database, self._page_class, self._topic, self._scope = database, page_class, topic, scope
         self._polite, self._refresh = PoliteClient(client, settings), settings.getbool("WEBCLASS_REFRESH")
         chosen = chosen_catalogues(database.ontology, page_class, SettingReader(settings))
@@ -104,7 +107,7 @@ class ListReader:
         self.failures: list[str] = []
 
     async def read(self) -> list[Hint]:
-        """The links of the lists that were due, which are rows by now. A list that fails keeps its earlier rows."""
+        """Imports the lists that are due and returns their entries' links. A list that fails keeps its earlier rows."""
         if time.monotonic() < self._next_look:
             return []
         self._next_look = time.monotonic() + RETRY_AFTER
@@ -112,7 +115,7 @@ class ListReader:
         return [hint for hints in await asyncio.gather(*(self._read(each, turn) for each in due)) for hint in hints]
 
     def _due(self) -> list[ListSource]:
-        """Withdraws what the denied lists claimed, too."""
+        """The lists to download now. It also removes the entries of lists whose addresses are denied."""
         name = self._page_class.name
         with self._database.read() as connection:
             sources = list_sources(connection, name)

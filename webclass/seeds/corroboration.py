@@ -1,4 +1,4 @@
-"""Which of an engine's results may be the page of someone known only by name."""
+"""Filters a search engine's results for an entity that is known only by name."""
 
 from collections.abc import Sequence
 from urllib.parse import unquote
@@ -14,9 +14,9 @@ MAX_UNCORROBORATED = 2
 
 
 def likely_results(results: Sequence[SearchResult], wanted: WantedEntity, ontology: Ontology) -> list[SearchResult]:
-    """The first few that bear the name, and the context if any does.
+    """The first few results that show the name, and the affiliation too if any result does.
 
-    This only saves fetches. Whether a page is that entity's is settled at resolution, from the page itself.
+    This only saves fetches. Resolution decides from the page itself whether it is that entity's.
     """
     names = names_of(ontology)
     generic = names.institutions | names.units | names.particles

@@ -1,4 +1,4 @@
-"""One request to an engine, and the reading of its reply."""
+"""Sends one query to a search engine and parses its reply."""
 
 import re
 from collections.abc import Callable
@@ -37,7 +37,7 @@ class EngineReply:
 
 
 class EngineError(Exception):
-    """The message holds no key. `wait` is None when asking again would not help."""
+    """A failed request. The message holds no API key. `wait` is in seconds, or None if a retry would not help."""
 
     def __init__(self, message: str, wait: float | None = None) -> None:
         super().__init__(message)
@@ -45,7 +45,7 @@ class EngineError(Exception):
 
 
 async def ask_engine(client: Client, engine: Engine, query: str, page: int, contact: str = "") -> EngineReply:
-    """`page` counts from 0."""
+    """One page of the engine's results, counted from 0. Raises EngineError."""
     try:
         response = await client.fetch(_request(engine, query, page, contact))
     except Exception as error:

@@ -1,4 +1,4 @@
-"""The search engines of the ontology, and which of them this user has."""
+"""The search engines that the ontology describes, and those of them that the user has set up."""
 
 import re
 from dataclasses import dataclass, field, replace
@@ -21,6 +21,8 @@ class Advice:
 
 @dataclass(frozen=True)
 class Speciality:
+    """A class for which an engine has queries of its own."""
+
     of_class: Ref
     query: tuple[str, ...] = ()
     name_query: str = ""
@@ -28,7 +30,7 @@ class Speciality:
 
 @dataclass(frozen=True, eq=False)
 class Engine:
-    """The fields are the terms of ontology/vocabulary/seeding.ttl."""
+    """How to call one search engine. The fields are terms of ontology/vocabulary/seeding.ttl."""
 
     node: Node = field(repr=False)
     parameter: tuple[str, ...]
@@ -70,7 +72,7 @@ class Engine:
 
     @property
     def lacks(self) -> str:
-        """The setting that the user has yet to give."""
+        """The setting that the engine needs and does not have, or ""."""
         if not self.endpoint:
             return self.endpoint_from or f"WEBCLASS_ENGINES={self.name}=URL"
         return self.key_from if not self.key else ""
@@ -81,7 +83,7 @@ class Engine:
 
 
 def chosen_engines(ontology: Ontology, options: SettingReader) -> list[Engine]:
-    """Those that WEBCLASS_ENGINES names, each as NAME or NAME=URL; if it is unset, all that have what they need."""
+    """The engines that WEBCLASS_ENGINES names, as NAME or NAME=URL. If it is unset, all that lack no setting."""
     known = {each.name: each for each in ontology.every("wc:Engine", Engine)}
     catalogues = [node.ref.name.lower() for node in ontology.nodes.values() if node.is_a("wc:Catalogue")]
     choices = options.items("WEBCLASS_ENGINES")
@@ -107,7 +109,7 @@ def uses_starting_lists(options: SettingReader) -> bool:
 
 
 def is_users_own(url: str) -> bool:
-    """No built-in list is at an IP address or on this machine, so the user wrote any that is."""
+    """Whether the host is an IP address or localhost. No built-in list has such a host, so the user chose it."""
     return is_address(host := host_name(url)) or host == "localhost"
 
 

@@ -24,7 +24,7 @@ class FeedLink(NamedTuple):
 
 
 def listed_urls(body: bytes, url: str) -> list[FeedLink] | None:
-    """The entries of a sitemap, sitemap index or feed, gzipped or not. Anything else is None, in microseconds."""
+    """The entries of a sitemap, sitemap index or feed, gzipped or not. None for any other body."""
     if body.startswith(b"\x1f\x8b"):
         try:
             body = zlib.decompressobj(wbits=31).decompress(body, MAX_UNPACKED_BYTES)

@@ -1,4 +1,4 @@
-"""What the user gives as seeds: addresses, and files of addresses or of names."""
+"""Reads the seeds that the user gives: addresses, and files of addresses or of names."""
 
 import csv
 import re
@@ -39,7 +39,10 @@ class Seed:
 
 
 def read_seeds(given: Iterable[str]) -> list[Seed]:
-    """The seeds that the user's arguments, each a URL or a file, stand for: in order and without repeats."""
+    """The seeds in the arguments, each a URL or a file, in order and without repeats.
+
+    Raises UserError for a bad one.
+    """
     seeds: dict[object, Seed] = {}
     for argument in given:
         for seed in map(_without_password, _from_argument(str(argument).strip())):
@@ -48,7 +51,7 @@ def read_seeds(given: Iterable[str]) -> list[Seed]:
 
 
 def _without_password(seed: Seed) -> Seed:
-    """An address is stored and exported, and its relative links would inherit the password."""
+    """The seed with any name and password moved from its URL to a header, so that they are never stored."""
     if not (seed.url and (found := CREDENTIALS.match(seed.url))):
         return seed
     header = b"Basic " + b64encode(unquote_to_bytes(found[2]) + b":" + unquote_to_bytes(found[3]))
@@ -107,7 +110,7 @@ def _from_row(row: TableRow, url_column: str) -> Iterator[Seed]:
 
 
 def _from_lines(text: str, path: str) -> Iterator[Seed]:
-    """Lines above the first address are a title; below it, a line with no address is a mistake."""
+    """The seeds of a file with no header. Lines above the first address are skipped, and any later line needs one."""
     lines = [re.sub(r"(^|\s)#.*", "", line).replace("\u200b", "").strip() for line in text.split("\n")]
     separator, started = _separator([line for line in lines if "://" in line]), False
     for number, line in enumerate(lines, 1):
@@ -125,7 +128,7 @@ def _from_lines(text: str, path: str) -> Iterator[Seed]:
 
 
 def _separator(lines: list[str]) -> str | None:
-    """Of a table with no header. Addresses may hold commas too, so one address alone is never split."""
+    """The separator of a table with no header, if it has one. A lone address is never split at its commas."""
     if len(lines) == 1 and SPELLED_OUT.fullmatch(lines[0]):
         return None
     return next((each for each in SEPARATORS if all(len(_cells(line, each)) > 1 for line in lines)), None)

@@ -1,4 +1,4 @@
-"""What a class asks each engine, and the lists that it starts from."""
+"""Builds a class's queries for each engine, and the addresses of its starting lists."""
 
 import re
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ LIST_PRIORITY = 0.6
 
 @dataclass(frozen=True)
 class WantedEntity:
-    """One entity that has no page yet. The next edition of a series may have only a query."""
+    """An entity whose page is not known yet, with the query that should find it."""
 
     name: str
     context: str  # such as an affiliation, which a result should bear out
@@ -40,7 +40,7 @@ class Search:
 
 
 def filled(template: str, **values: str) -> str:
-    """Other braces stay as they are, and so does whatever the values hold.
+    """The template with `{name}` replaced for the given values, `year` and `next_year`. Other braces stay.
 
     >>> filled("{topic} {x} {query}", topic="{query}", query="a")
     '{query} {x} a'
@@ -73,7 +73,7 @@ def name_searches(engine: Engine, page_class: PageClass, wanted: WantedEntity) -
 
 
 def starting_lists(page_class: PageClass, topic: str) -> list[Hint]:
-    """With a topic, lists that ignore it wait behind the engines' results."""
+    """Hints to the class's starting lists. Given a topic, lists that cannot use it get a low priority."""
     hints = []
     for template in page_class.node.all("wc:startingList"):
         topical = "{topic}" in template

@@ -1,4 +1,4 @@
-"""What a column means, and whether a label or a name in the markup speaks of it."""
+"""The names under which sites show a column: its synonyms in labels and in markup, and the kind of value it holds."""
 
 import re
 from collections import defaultdict
@@ -24,6 +24,8 @@ PLAIN_TYPES = {*KINDS_OF_TYPES, "Text", "Items", "Number", "Link", "Flag", "Ment
 
 @dataclass(frozen=True)
 class ColumnSynonyms:
+    """One wc:Meaning of the ontology: the names of a common column, such as a price or an author."""
+
     node: Node
     called: tuple[str, ...]
     marked_as: tuple[str, ...] = ()
@@ -34,7 +36,7 @@ class ColumnSynonyms:
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """An attribute with all that is known of it from its name. Names are spelled as `name_key` gives them."""
+    """An attribute with the synonyms and the kind of value that its name implies. Names are in `name_key` form."""
 
     attribute: Attribute
     kind: str  # one of those of `wc:holds`, or none
@@ -46,13 +48,13 @@ class Column:
 
     @property
     def is_plain(self) -> bool:
-        """Whether any slot with its name will do. A value type with a way of its own needs an example."""
+        """Whether a slot can be learned for it from its name alone. Other value types need an example."""
         return self.attribute.value_type in PLAIN_TYPES
 
 
 @lru_cache(maxsize=8192)
 def name_key(name: str) -> str:
-    """One spelling for a label or a name in markup.
+    """The normal form of a label or a name in markup: its folded words, sorted.
 
     >>> name_key("datePosted"), name_key("Posted date:"), name_key("Prices (EUR)")
     ('date posted', 'date posted', 'price')
@@ -61,13 +63,13 @@ def name_key(name: str) -> str:
 
 
 def name_words(name: str) -> list[str]:
-    """The folded words of a name, without an English plural ending. "Rooms" is not "room", so that one stays."""
+    """The folded words of a name. Those of over five letters lose a final s, so "rooms" stays apart from "room"."""
     found = words(CAMEL_HUMP.sub(" ", NOTE.sub(" ", name))).split()
     return [word[:-1] if len(word) > 5 and word.endswith("s") else word for word in found]
 
 
 class ColumnVocabulary:
-    """Get it from `column_vocabulary`."""
+    """Looks up the ontology's column synonyms. Get one from `column_vocabulary`."""
 
     def __init__(self, ontology: Ontology) -> None:
         self._fillers = word_list(ontology, "NameFiller")
@@ -86,7 +88,7 @@ class ColumnVocabulary:
         return key in self._by_name
 
     def column(self, page_class: PageClass, attribute: Attribute, known_labels: Iterable[str] = ()) -> Column:
-        """`known_labels` are names under which taught sites show the attribute."""
+        """The attribute as a `Column`. `known_labels` are further names, under which other sites show it."""
         cues = (*attribute.node.all("wc:cue"), *attribute.node.all("wc:under"), *attribute.node.all("wc:knownAs"))
         own = {name_key(each) for each in (attribute.name, attribute.label, *cues, *known_labels)}
         kind = KINDS_OF_TYPES.get(attribute.value_type, "")
@@ -113,7 +115,7 @@ class ColumnVocabulary:
         )
 
     def of_column(self, class_name: str, name: str, kind: str = "") -> ColumnSynonyms | None:
-        """The meaning that a column is named for, with or without its class's name: job_title is a title."""
+        """The synonyms that a column's name matches, with or without its class's name: job_title is a title."""
         parts = name_words(name)
         own = [word for word in parts if word not in name_words(class_name)]
         plain = [word for word in own if word not in self._fillers]
@@ -122,7 +124,7 @@ class ColumnVocabulary:
         return min(found, key=lambda each: each.holds != kind, default=None)
 
     def _within(self, label: str, known: frozenset[str]) -> set[str]:
-        """The longest names inside a label, as in "Fecha de inicio del curso", or the name that it nearly is."""
+        """The longest known names inside a label, as in "Fecha de inicio del curso", or else a near spelling."""
         parts = name_words(label)[:8]
         for size in range(len(parts), 0, -1):
             runs = {" ".join(sorted(parts[at : at + size])) for at in range(len(parts) - size + 1)}
@@ -152,7 +154,7 @@ def column_vocabulary(ontology: Ontology) -> ColumnVocabulary:
 
 
 def _cue(lists: Iterable[str]) -> re.Pattern[str]:
-    """A short word, such as "by" or "von", means too little in a sentence."""
+    """A pattern that finds the names in a sentence. Short ones, such as "by" or "von", are left out."""
     names = {" ".join(words(name).split()) for each in lists for name in each.split(",")}
     longest_first = sorted((name for name in names if len(name) > 4), key=lambda name: (-len(name), name))
     return re.compile(rf"\b(?:{'|'.join(map(re.escape, longest_first))})\b")

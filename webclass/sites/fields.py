@@ -1,4 +1,4 @@
-"""The texts of a page or record that could be values, each with what the page calls it."""
+"""Splits a page or a record into fields: the texts that could be values, each with its label and markup names."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -55,22 +55,24 @@ class PageField(NamedTuple):
 
     @property
     def place(self) -> str:
-        """Roughly where it is, in words that are the same on each page of a template."""
+        """Its tag, first class and step, which are the same on each page of a template."""
         if self.element is None:
             return self.step
         return f"{'.'.join([self.element.tag, *stable_classes(self.element)[:1]])} {self.step}"
 
     @property
     def level(self) -> int:
-        """Of the heading that it is or is in, else 0."""
+        """The level of the heading that it is in, or 0."""
         holders = [self.element, *self.element.iterancestors(*HEADINGS)] if self.is_shown else []
         return next((HEADINGS[each.tag] for each in holders if each.tag in HEADINGS), 0)
 
 
 def fields_of(fragment: Fragment, is_name: Test, has_name: Test, is_sibling: Test) -> list[PageField]:
-    """In page order, metadata last. What stands with a link to a sibling page is left out.
+    """The fields of a page or record in page order, with metadata last.
 
-    A text is a label if a colon or its markup says so, or if it is or has the name of some property.
+    `is_name` and `has_name` tell whether a text is, or contains, the name of a column. Such a text counts as a label
+    even with no colon or markup. Text beside a link for which `is_sibling` holds is left out, since it describes
+    another entity.
     """
     root = fragment.tree.root
     body = root.find("body")
@@ -85,7 +87,7 @@ def fields_of(fragment: Fragment, is_name: Test, has_name: Test, is_sibling: Tes
 
 
 def _texts(element: Any, skipped: set[Any], depth: int = 0) -> Iterator[PageField]:
-    """Each shown text node."""
+    """A field for each visible text node, outside the `skipped` elements."""
     own = [part for part in (element.text, *(child.tail for child in element)) if part and part.strip(" \t\r\n")]
     alone = len(own) == 1 and (len(element) == 0 or text_of(own[0]) == text_of(element))
     number = 0
@@ -106,7 +108,7 @@ def _texts(element: Any, skipped: set[Any], depth: int = 0) -> Iterator[PageFiel
 
 
 def _line_opened_by(first: PageField) -> Iterator[PageField]:
-    """The elements that start with a text and have more on the same line."""
+    """A field for each element that starts with this text and has more text on the same line."""
     if first.step and not first.step.endswith("[1]"):
         return
     for element in (first.element, *islice(first.element.iterancestors(), MOST_HOLDERS)):
@@ -124,7 +126,7 @@ def _line_opened_by(first: PageField) -> Iterator[PageField]:
 
 
 def _parts(whole: PageField, is_name: Test) -> Iterator[PageField]:
-    """A text, the parts between its separators, and those that a label opens or a unit ends."""
+    """The field itself, its parts between separators, its parts after labels, and its numbers with their units."""
     cell = next((each for each in (whole.element, *whole.element.iterancestors()) if each.get(COLUMN_HEADING)), None)
     heading = cell.get(COLUMN_HEADING) if cell is not None and text_of(cell) == whole.text else ""
     yield whole._replace(label=heading)
@@ -148,7 +150,7 @@ def _parts(whole: PageField, is_name: Test) -> Iterator[PageField]:
 
 
 def _labels(line: str, is_name: Test) -> Iterator[tuple[int, re.Match[str]]]:
-    """Where each label of a line starts, and its colon. After the first, only a name or a lone word is one."""
+    """The start and the colon of each label in a line. After the first, a label must be a known name."""
     for number, colon in enumerate(COLON.finditer(line, 0, LONGEST_LINE)):
         before = line[: colon.start()]
         starts = [each.start() for each in re.finditer(r"(?<!\S)[^\W\d]", before)][-3:]
@@ -165,7 +167,7 @@ def _holds_a_label(whole: PageField, value: str) -> bool:
 
 
 def _under_label(label: PageField, first: PageField, is_name: Test, has_name: Test) -> Iterator[PageField]:
-    """A text, and all that it opens, where the text before it is its label."""
+    """The fields that start at `first`, if the text before it is their label."""
     if len(label.text) > LONGEST_LABEL or first.text.endswith(":") or first.element.tag in ("th", "dt"):
         return
     is_marked = label.text.endswith((":", "：")) or label.element.tag in ("dt", "th") or first.text.startswith(":")
@@ -188,7 +190,7 @@ def _holders_outside(element: Any, around: set[Any]) -> Iterator[Any]:
 
 
 def _marks(element: Any, text: str) -> tuple[str, ...]:
-    """The names of an element and of those around it that hold little more, and the folder that it links to."""
+    """The classes, ids and other markup names of an element and its close wrappers, and the folder that it links to."""
     marks: list[str] = []
     for holder in (element, *islice(element.iterancestors(), MOST_HOLDERS - 1)):
         if holder.tag == "body" or (holder is not element and not _holds_little_more(holder, element, text)):
@@ -201,7 +203,7 @@ def _marks(element: Any, text: str) -> tuple[str, ...]:
 
 
 def _holds_little_more(holder: Any, element: Any, text: str) -> bool:
-    """Only the text, or a list of such texts."""
+    """Whether `holder` has only this text, or only a list of elements like this one."""
     if len(holder) > MOST_ENTRIES:
         return False
     return (element.tag in ("a", "li") and len({child.tag for child in holder}) == 1) or (
@@ -223,7 +225,7 @@ def icon_before(element: Any, after: Any) -> Any:
 
 
 def _teaser(link: Any) -> Any:
-    """The little that stands with a link to another record: it says nothing of this one."""
+    """The small element around a link to another entity, such as a "related" card."""
     for holder in islice(link.iterancestors(), MOST_HOLDERS + 1):
         is_large = holder.tag == "body" or len(holder) > MOST_ENTRIES
         if is_large or holder.find(".//h1") is not None or len(text_of(holder)) > LONGEST_LINE:
@@ -254,7 +256,10 @@ def _attributes(root: Any, teasers: set[Any]) -> Iterator[PageField]:
 
 
 def _embedded(fragment: Fragment) -> Iterator[PageField]:
-    """A property is a label where its item is the page's subject, and only a mark where any page has such an item."""
+    """The fields of JSON-LD and microdata.
+
+    A property counts as a label, but only as markup in a generic type like Article.
+    """
     for item in fragment.embedded[:50]:
         kind = next(iter(values_at(item, "@type")), "")
         if kind.isalnum() and kind not in NO_SUBJECTS:

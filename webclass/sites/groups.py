@@ -43,7 +43,7 @@ class Group:
 
 
 def is_open(page_class: PageClass) -> bool:
-    """Whether a seed's list shows what the class's pages are: it is the user's own, and an entity has one page."""
+    """Whether a seed's list can show the class's pages: it is the user's own, and each entity has one page."""
     node = page_class.node
     return not node.ref.startswith("urn:webclass:") and not node.one("wc:hasSite") and not node.all("wc:editionFrom")
 
@@ -92,7 +92,7 @@ def address_pattern(url: str) -> str:
 
 
 def address_family(pattern: str) -> tuple[str, int]:
-    """What patterns such as a.example/flats/porto/* and a.example/flats/braga/* share: a first folder and a depth."""
+    """A pattern's first folder and depth, which a.example/flats/porto/* and a.example/flats/braga/* share."""
     return "/".join(pattern.split("/")[:2]), pattern.count("/")
 
 

@@ -1,4 +1,7 @@
-"""The records that a page lists, their own pages, and the list's further pages."""
+"""Finds the main list of an HTML page as a CSS selector, with each record's own page and the list's other pages.
+
+Everything that learns or follows a site's lists starts from `main_listing`.
+"""
 
 import re
 from collections import Counter, defaultdict
@@ -35,13 +38,15 @@ SECTION_HEADING = "data-section"
 
 @dataclass(frozen=True)
 class Listing:
+    """The repeated records of a page."""
+
     css: str  # selects each record, or its first element
     records: list[Fragment]
     share: float  # of the page's own text
 
     @property
     def links(self) -> list[str]:
-        """The records' own pages on this site; none if only the odd one has a link."""
+        """The URLs of the records' own pages on this site. It is empty if few records have one."""
         site = site_of(self.records[0].findings.document.url)
         links = [each.link for each in self.records if each.link and site_of(each.link) == site]
         return links if are_linked(len(links), len(self.records)) else []
@@ -53,7 +58,10 @@ def are_linked(links: int, records: int) -> bool:
 
 
 def main_listing(findings: Findings) -> Listing | None:
-    """The repeated elements that hold the most text, linked ones first. Ask through `findings.once`."""
+    """The repeated elements that hold the most text, with linked ones preferred, or None.
+
+    Call it through `findings.once`.
+    """
     if findings.document.tree is None:
         return None
     body = findings.once(page_fragment).tree.root.find("body")
@@ -72,7 +80,7 @@ def main_listing(findings: Findings) -> Listing | None:
 
 
 def records_of(findings: Findings, css: str) -> list[Fragment]:
-    """Each record cut out as a page of its own. Its <body> has the heading of its section as `data-section`."""
+    """Each record that the selector finds, as a small page. Its <body> has its section's heading in `data-section`."""
     from lxml.html import Element
     from parsel import Selector
 
@@ -116,7 +124,10 @@ def is_paged(url: str) -> bool:
 
 
 def is_chrome(element: Any, sidebars: bool = True) -> bool:
-    """Whether an element is a menu, the site's footer, not shown, or a sidebar. An article's own footer is not."""
+    """Whether an element is a menu, the site's footer, a sidebar or hidden.
+
+    An article's own footer is none of these.
+    """
     if element.tag in UNSEEN or element.tag == "nav" or not isinstance(element.tag, str):
         return True
     named = REGION_NAMES.search(f"{element.get('class', '')} {element.get('id', '')}".lower())
@@ -131,12 +142,12 @@ def is_chrome(element: Any, sidebars: bool = True) -> bool:
 
 
 def stable_classes(element: Any) -> list[str]:
-    """Those that need no quoting and do not number the page."""
+    """An element's class names that are safe in a selector: they need no quoting and hold no generated number."""
     return [name for name in element.get("class", "").split()[:6] if STABLE_NAME.fullmatch(name)]
 
 
 def _repetitions(body: Any) -> Iterator[tuple[str, list[Any]]]:
-    """Each selector that matches several elements outside the page's chrome, with those."""
+    """Each selector that matches several elements outside menus and footers, with those elements."""
     found: dict[str, list[Any]] = defaultdict(list)
     pending = [(body, "html", "body", 0)]
     while pending:
@@ -152,7 +163,7 @@ def _repetitions(body: Any) -> Iterator[tuple[str, list[Any]]]:
 
 
 def _runs(heads: list[Any]) -> list[list[Any]]:
-    """The elements of each record. A head inside another record opens none."""
+    """The elements of each record: its first one and, after a heading or <dt>, the siblings up to the next record."""
     known = set(heads)
     runs = []
     for head in (each for each in heads if known.isdisjoint(each.iterancestors())):
@@ -191,7 +202,10 @@ class _RecordScorer:
         return self._texts[element]
 
     def weight(self, runs: list[list[Any]]) -> float:
-        """How much text the records hold. One that links to several like pages is a row of records, not one."""
+        """How good a list the records make: mostly the text that they hold, and 0 if they are not alike.
+
+        A record that links to several similar pages counts less, since it is probably a row of several records.
+        """
         texts = [" ".join(map(self.text, run))[:ENOUGH_TEXT] for run in runs]
         repeats = Counter(texts)  # as buttons do
         sizes = [len(text) // repeats[text] for text in texts]
@@ -216,7 +230,7 @@ class _RecordScorer:
         return sum(size if fits else -size for size, fits in zip(sizes, alike, strict=True)) / 2
 
     def own_links(self, runs: list[list[Any]]) -> list[str | None]:
-        """Of each record's links, the one to its own page. A link that several records have is a tag or a category."""
+        """Each record's link to its own page, or None. Links that several records share are tags or categories."""
         anchors = [self._anchors(run) for run in runs]
         holders = Counter(url for each in anchors for url in each)
         wordings = Counter(
@@ -260,7 +274,7 @@ class _RecordScorer:
 
 
 def _usual(runs: list[list[Any]]) -> list[list[Any]]:
-    """Without banners, headings and page numbers that stand among the records and have few of their parts."""
+    """The records without the banners, headings and page numbers among them, which lack the usual parts."""
     counts = _usual_parts(runs)
     most = max(counts, default=0)
     worded = (not PAGE_NUMBER.fullmatch(text_of(run[0])) or len(run) > 1 for run in runs)
@@ -268,7 +282,7 @@ def _usual(runs: list[list[Any]]) -> list[list[Any]]:
 
 
 def _usual_parts(runs: list[list[Any]]) -> list[int]:
-    """For each record, how many it has of the parts that most records have."""
+    """For each record, how many of the parts that most records have it has too."""
     structures = [_structure(run) for run in runs]
     holders = Counter(part for each in structures for part in each)
     return [sum(2 * holders[part] > len(runs) for part in each) for each in structures]

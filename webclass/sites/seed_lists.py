@@ -1,4 +1,4 @@
-"""Whether the records that a seed lists are to be taken for a class's."""
+"""Decides whether the records that a seed lists are entities of a class."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -19,7 +19,7 @@ NAMING_PARTS = {"wc:Headline", "wc:Title", "wc:Path"}
 
 
 def seed_listing(findings: Findings, page_class: PageClass) -> Listing | None:
-    """None if the page lists little, is itself one of the class, or has a menu entry for the class's list."""
+    """The seed's main list. None if that is small, or the page is an entity or links to the class's own list."""
     document = findings.document
     if is_about(document, schema_types(page_class.node.all("rdfs:subClassOf"))):
         return None
@@ -35,7 +35,7 @@ def seed_listing(findings: Findings, page_class: PageClass) -> Listing | None:
 
 
 def category_listing(findings: Findings) -> Listing | None:
-    """None unless the page is mostly a list of pages that are unlike itself."""
+    """The page's main list, if that fills most of the page and leads to pages with another address pattern."""
     document = findings.document
     linked = Counter(
         address_pattern(url) for url in {link.url for link in document.links if link.region is not Region.NAV}
@@ -63,7 +63,7 @@ def links_to_lists(findings: Findings, page_class: PageClass) -> list[Link]:
 
 
 def usual_patterns(urls: Iterable[str]) -> frozenset[str]:
-    """The address patterns of a list's records, without those of the odd link among them."""
+    """The address patterns of the URLs, without those that only stray links have."""
     counts = Counter(map(address_pattern, urls))
     families = Counter(map(address_family, counts.elements()))
     usual = {pattern for pattern in counts if families[address_family(pattern)] > 1}

@@ -24,6 +24,8 @@ SAME = 0.8  # slots that agree so often hold the same thing
 
 @dataclass(frozen=True)
 class SlotExample:
+    """The right values of a column on one page or record, and the fields that show them."""
+
     fragment: Fragment
     values: Sequence[Any]  # all the right ones; none if it has none
     fields: Sequence[PageField]  # where they stand
@@ -42,7 +44,7 @@ class Slot:
 
     @cached_property
     def held(self) -> dict[Fragment, list[Selected]]:
-        """Only where it holds something."""
+        """Its values, by each page or record of the sample on which it has any."""
         return {
             fragment: found
             for fragment in self.sample
@@ -55,26 +57,27 @@ class Slot:
 
     @property
     def coverage(self) -> float:
+        """The share of the sample on which it has a value."""
         return len(self.held) / max(len(self.sample), 1)
 
     @property
     def variety(self) -> float:
-        """0 if it always holds the same, and 1 if it never does or too few tell."""
+        """From 0, if it always has the same value, to 1, if all differ or there are too few to tell."""
         return (len(set(self.keys.values())) - 1) / (len(self.held) - 1) if len(self.held) > 2 else 1.0
 
     @property
     def called(self) -> str:
-        """What the site calls it: its label, else its embedded property or its element's own name."""
+        """The site's name for it: its label, or else its first name in the markup."""
         names = (self.field.label, self.selection.label, *self.field.marks[:1])
         return next(filter(None, names), "").strip(" :：")
 
     @cached_property
-    def believable(self) -> float:
+    def plausible_share(self) -> float:
         """The share of its values that could be of the column's kind."""
         return self.share(lambda ontology, text: could_be(ontology, self.column.kind, text))
 
     def recognised(self, kind: str) -> float:
-        """The share of its values in which the kind's finder finds one."""
+        """The share of its values in which a value of this kind is found."""
         return self.share(lambda ontology, text: found_in(ontology, kind, text))
 
     def share(self, test: Callable[[Ontology, str], object]) -> float:
@@ -82,13 +85,13 @@ class Slot:
         return passed / max(len(self.held), 1)
 
     def agreement(self, other: "Slot") -> float:
-        """The share of equal values, where both hold one."""
+        """The share of equal values, among the pages on which both slots have one."""
         both = self.keys.keys() & other.keys.keys()
         return sum(self.keys[each] == other.keys[each] for each in both) / max(len(both), 1)
 
 
 def induce(column: Column, examples: Sequence[SlotExample], sample: Sequence[Fragment]) -> list[Slot]:
-    """The slots that reproduce the examples best. Among equals, the likeliest to hold on the whole group is first."""
+    """The slots that reproduce the examples, best first. Of equal fits, the likeliest to suit other pages leads."""
     proposed: dict[Selection, Slot] = {}
     for example in [each for each in examples if each.fields][:PROPOSING]:
         for field in example.fields[:MOST_FIELDS]:
@@ -111,7 +114,10 @@ def value_key(value: Any) -> str:
 
 
 def _readings(column: Column, fragment: Fragment, field: PageField) -> Iterator[tuple[Selection, float]]:
-    """Each proposal; also with the kind's finder in place of a pattern, and with either order of a date in figures."""
+    """Every selection that finds the field's value, with its cost.
+
+    Besides the plain proposals, some let the kind's finder cut the value out, and some fix the order of day and month.
+    """
     plain = list(proposals(field, column.attribute.many))
     after_label = field.text.partition(field.label)[2].lstrip(":： ") if field.label else ""
     uncut = [
@@ -139,7 +145,7 @@ def _uncut(column: Column, fragment: Fragment, field: PageField, text: str) -> I
 
 
 def _fit(selection: Selection, column: Column, examples: Sequence[SlotExample]) -> float:
-    """The mean F1, except that one or two values of a list may stand for all of it."""
+    """The selection's mean F1 on the examples. An example that gives only the start of a list counts as met."""
     total = 0.0
     for example in examples[:SCORING]:
         found = list(dict.fromkeys(_exact(each.value) for each in selection.select(example.fragment, column.attribute)))
@@ -158,7 +164,7 @@ def _exact(value: Any) -> str:
 
 
 def _guesses_order(slot: Slot, examples: Sequence[SlotExample]) -> bool:
-    """Whether it takes the day to come first, or last, when nothing shows that."""
+    """Whether the slot fixes the order of day and month although the other order fits as well."""
     if slot.selection.day_first is None:
         return False
     other = replace(slot, selection=replace(slot.selection, day_first=not slot.selection.day_first))
@@ -166,12 +172,12 @@ def _guesses_order(slot: Slot, examples: Sequence[SlotExample]) -> bool:
 
 
 def _longest(slot: Slot) -> int:
-    """Whether it ever holds a value, or several."""
+    """0 if the slot never has a value, 1 if at most one, and 2 if it ever has several."""
     return min(max(map(len, slot.held.values()), default=0), 2)
 
 
 def _penalty(slot: Slot, rivals: Sequence[Slot]) -> float:
-    """A good slot holds a value of the right kind on most pages, not always the same, and as other places do."""
+    """A cost for a slot that is often empty, is constant, holds the wrong kind of value, or agrees with no other."""
     label = slot.field.label if slot.selection.label or slot.selection.keep else ""
     # A value is rightly missing where its label is.
     expected = [
@@ -181,5 +187,5 @@ def _penalty(slot: Slot, rivals: Sequence[Slot]) -> float:
     is_one_of_many = slot.column.attribute.many and _longest(slot) < max(map(_longest, rivals))
     missing = is_one_of_many / 4 + sum(fragment not in slot.held for fragment in expected) / max(len(slot.sample), 1)
     places = {each.field[:2] for each in rivals if len(each.held) > 1 and slot.agreement(each) > 0.9}
-    unlike = 1 - slot.believable + (slot.column.kind in FINDERS and (1 - slot.recognised(slot.column.kind)) / 6)
+    unlike = 1 - slot.plausible_share + (slot.column.kind in FINDERS and (1 - slot.recognised(slot.column.kind)) / 6)
     return 6 * missing + (1 - slot.coverage) / 2 + 2 * (not slot.variety) + 6 * unlike - 0.5 * min(len(places), 3)

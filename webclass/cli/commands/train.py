@@ -62,7 +62,7 @@ def _train(database: Database, force: bool, file: Path | None) -> None:
 
     training = train(database, force)
     click.echo("\n".join(training_lines(training)))
-    turtle = propose([*training.evaluation.dataset.lessons, *training.borrowed], Classifier(database.ontology))
+    turtle = propose([*training.evaluation.dataset.pages, *training.contrast], Classifier(database.ontology))
     if not turtle:
         click.echo("No rule is proposed: no word tells the classes apart on three sites or more.")
     elif file:

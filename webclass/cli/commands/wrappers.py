@@ -40,13 +40,13 @@ def command(archives: tuple[str, ...], export: bool) -> None:
         return
     with open_pages(ontology, archives) as source:
         report = check_wrappers(analyser, source.of_site)
-    for health in report:
-        wrapper, tried = health.wrapper, health.matched + len(health.missed)
-        state = "broken" if health.broken else "ok" if tried else "untried"
-        missed = f"; missed {health.missed[0]}" if health.missed else ""
+    for check in report:
+        wrapper, tried = check.wrapper, check.matched + len(check.missed)
+        state = "broken" if check.broken else "ok" if tried else "untried"
+        missed = f"; missed {check.missed[0]}" if check.missed else ""
         name = f"{wrapper.page_class}.{wrapper.attribute}"
-        click.echo(f"{state:<8}{wrapper.site} {name}: matches {health.matched} of {tried} pages{missed}")
+        click.echo(f"{state:<8}{wrapper.site} {name}: matches {check.matched} of {tried} pages{missed}")
         if wrapper.evidence != WRITTEN:
             click.echo(f"{'':<8}learned from its {wrapper.evidence}: {wrapper.shown}")
-    if broken := sum(health.broken for health in report):
+    if broken := sum(check.broken for check in report):
         raise UserError(f"broken wrappers: {broken}; general extraction stands in until they are taught again")

@@ -1,1 +1,1 @@
-"""What `webclass explain` is made of."""
+"""The parts of `webclass explain`."""

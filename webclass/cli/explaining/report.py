@@ -1,4 +1,4 @@
-"""Runs the crawl's own stages on one page, and words what each decided."""
+"""Analyses one page as a crawl would, and says what each stage decided and why."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence

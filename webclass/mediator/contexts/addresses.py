@@ -1,4 +1,4 @@
-"""The steps that need only an address, and so can also judge a link before it is fetched."""
+"""The context steps that test only an address, and so can also filter a link before it is fetched."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -36,7 +36,7 @@ def part_of(test: str, url: str) -> str:
 
 
 def has_any(text: str, wanted: Iterable[str]) -> bool:
-    """Whole words, where digits count as a word of their own and * is any letters.
+    """Whether the text has one of the wanted words. A run of digits is a word, and * stands for any letters.
 
     >>> has_any("/ecir2027/call-for-papers", ["2027"]), has_any("/recall", ["call"]), has_any("/recall", ["*call"])
     (True, False, True)
@@ -50,6 +50,7 @@ def _spaced(text: str) -> str:
 
 
 def address_test(step: ContextStep, ontology: Ontology) -> Callable[[str], bool]:
+    """A function that tells whether a URL passes the step's test."""
     wanted = [each.lower().strip(".") for each in step.arguments]
     match step.test:
         case "country":
@@ -75,7 +76,7 @@ def _country(name: str, ontology: Ontology) -> str:
 
 
 def link_filter(steps: Iterable[ContextStep], ontology: Ontology) -> Callable[[str], bool]:
-    """Whether an address passes every `keep` and `drop` that needs nothing more."""
+    """A function that tells whether a URL passes every `keep` and `drop` step that tests only addresses."""
     tests = []
     for step in steps:
         if step.test in ADDRESS_TESTS and step.verb in ("keep", "drop"):

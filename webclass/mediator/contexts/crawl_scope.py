@@ -1,4 +1,4 @@
-"""What a context tells a crawl."""
+"""Derives a crawl's link filter, seeds, depth and query from a context."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

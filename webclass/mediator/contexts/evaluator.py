@@ -1,4 +1,4 @@
-"""What each kind of step makes of the entities that reach it."""
+"""Evaluates a context's steps on entities: which pass, how they score, and how they group."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -33,11 +33,12 @@ class StepEvaluator:
         self.heads = {head.id: head for head in heads(connection, mediator.ontology.classes)}
 
     def search(self, step: ContextStep) -> dict[str, float]:
-        """Relevance by id, best first. A saved query takes its words as typed."""
+        """The relevance of each match of a `search` step by id, best first. Spelling is not corrected."""
         found = self._mediator.search(step.arguments[0], today=self._today, mend_spelling=False)
         return {match.id: match.score for match in found.within(self._connection).ordered(found.query.order)}
 
     def passing(self, step: ContextStep, rows: Sequence[Row]) -> set[str]:
+        """The ids that pass the step's test. They may include ids that are not among the rows."""
         ids = [row.id for row in rows]
         if step.test in ADDRESS_TESTS:
             test = address_test(step, self._mediator.ontology)
@@ -59,7 +60,7 @@ class StepEvaluator:
         return {each for each, nodes in self._nodes(ids).items() if nodes & reached}
 
     def measures(self, step: ContextStep, ids: Sequence[str]) -> dict[str, float]:
-        """From 0 to 1."""
+        """The score of each entity under a `rank` or `like` step, from 0 to 1, by id."""
         if step.test == "search":
             scores = self.search(step)
             best = max(scores.values(), default=0)
@@ -74,7 +75,7 @@ class StepEvaluator:
         return {each: max((scores.get(node, 0) for node in nodes), default=0) for each, nodes in own.items()}
 
     def groups(self, step: ContextStep, ids: Sequence[str]) -> dict[str, str]:
-        """Each entity's label."""
+        """The label of each entity's group under a `group` step, by id."""
         if step.test in ADDRESS_TESTS:
             return {each: part_of(step.test, self.heads[each].url or "") or OTHER for each in ids}
         from webclass.mediator.contexts.texts import clusters, have_words, labels

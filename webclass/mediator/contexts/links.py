@@ -14,7 +14,7 @@ from webclass.urls import MAX_REDIRECTS, address
 
 class LinkGraph:
     def __init__(self, connection: Connection, named: Iterable[str]) -> None:
-        """Of the pages that were never fetched, only those `named` become nodes."""
+        """Loads the links between stored pages. A page that is not stored becomes a node only if it is `named`."""
         self._moved = {address(url): address(target) for url, target in redirects(connection).items()}
         wanted = tuple(self._node(url).rstrip("*") for url in named)
         self.graph = nx.DiGraph()
@@ -33,14 +33,14 @@ class LinkGraph:
         return node
 
     def nodes(self, urls: Iterable[str]) -> set[str]:
-        """An address that ends with * is every page that starts so."""
+        """The nodes of the URLs. A URL that ends with * stands for every page whose address starts with it."""
         found: set[str] = set()
         for node in map(self._node, urls):
             found |= {each for each in self.graph if f"{each}/".startswith(node[:-1])} if node[-1:] == "*" else {node}
         return {each for each in found if each in self.graph}
 
     def reached(self, test: str, urls: Sequence[str], hops: int) -> set[str]:
-        """The pages that link to these, that these link to, or that lie so many links away in either direction."""
+        """The nodes that link to the URLs, that these link to, or that are within `hops` links, as `test` says."""
         if test != "links-to" and (unknown := [url for url in urls if not self.nodes([url])]):
             raise UserError(f"no stored page is at {unknown[0]}; crawl it first")
         if test == "near":
@@ -57,7 +57,7 @@ class LinkGraph:
         return _scaled(nx.pagerank(self.graph, max_iter=500))
 
     def hits(self, nodes: Collection[str]) -> tuple[dict[str, float], dict[str, float]]:
-        """Hubs and authorities among these pages and their neighbours, as Kleinberg has it."""
+        """Kleinberg's hub and authority scores for these nodes and their neighbours."""
         base = self._base(nodes)
         if not base.number_of_edges():
             return {}, {}
@@ -74,7 +74,7 @@ class LinkGraph:
         return {node: number for number, members in enumerate(found) for node in members}
 
     def _base(self, nodes: Collection[str]) -> nx.DiGraph:
-        """In sorted order, so that the order of the crawl has no say."""
+        """The subgraph of the nodes and their neighbours. It is sorted, so the order of the crawl has no effect."""
         around, base = self._around(nodes, 1), nx.DiGraph()
         base.add_nodes_from(sorted(around))
         base.add_edges_from(sorted(self.graph.subgraph(around).edges))

@@ -1,4 +1,4 @@
-"""Running a context, and reading a run's result."""
+"""Runs a context, and loads the entities of its result."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -20,7 +20,7 @@ BATCH = 200
 
 
 def run_context(mediator: Mediator, path: str | Path, today: date | None = None) -> list[Stage]:
-    """What is left after each step, in the order run. The last is the result."""
+    """Runs the context in a file. Returns what is left after each step, in the order run; the last is the result."""
     return run_steps(mediator, cheapest_first(read_context(path)), today)
 
 
@@ -69,13 +69,16 @@ def _apply(evaluator: StepEvaluator, step: ContextStep, rows: list[Row]) -> list
 
 
 def _ordered(rows: list[Row], ties: list[str]) -> list[Row]:
-    """The largest group first, and the best of each first. Rounding hides the order in which factors came."""
+    """The rows by group, the largest first, and then by score.
+
+    Scores are rounded, so the order of steps cannot matter.
+    """
     sizes, places = Counter(row.group for row in rows), {each: place for place, each in enumerate(ties)}
     return sorted(rows, key=lambda row: (-sizes[row.group], row.group, -float(f"{row.score:.9g}"), places[row.id]))
 
 
 def entities_of(mediator: Mediator, rows: Sequence[Row]) -> Iterator[tuple[PageClass, dict[str, Any], Row]]:
-    """With their values as they are now. One that has been deleted since is passed over."""
+    """The class and the present values of each row's entity, with the row. Deleted entities are skipped."""
     with mediator.database.read() as connection:
         for batch in chunks(rows, BATCH):
             known = class_of(connection, [row.id for row in batch])

@@ -1,4 +1,4 @@
-"""Reading a context's file: one step a line, as `[VERB] TEST ARGUMENTS [OPTION=NUMBER]`."""
+"""Parses a context's file, which has one step a line: `[VERB] TEST ARGUMENTS [OPTION=NUMBER]`."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -61,12 +61,13 @@ class ContextStep:
 
     @property
     def cost(self) -> int | None:
-        """None for a step that no other may pass."""
+        """Its rank by cost, or None if it must keep its place among the other steps."""
         return None if self.verb in ("group", "top") else TESTS[self.test].cost
 
 
 @contextmanager
 def errors_at(file: str, line: int) -> Iterator[None]:
+    """Puts the file and line before the message of a UserError that the block raises."""
     try:
         yield
     except UserError as error:
@@ -89,7 +90,7 @@ def read_context(path: str | Path) -> list[ContextStep]:
 
 
 def cheapest_first(steps: list[ContextStep]) -> list[ContextStep]:
-    """Steps that judge each entity by itself give the same result in any order, so the cheap ones go first."""
+    """The steps with the cheap ones first, wherever their order does not change the result."""
     ordered: list[ContextStep] = []
     free: list[ContextStep] = []
     for step in steps:

@@ -22,7 +22,7 @@ TERMS_IN_A_LABEL = 3
 
 
 @dataclass(frozen=True)
-class _SmallWords:
+class _StopWords:
     known_as: tuple[str, ...]
 
 
@@ -37,20 +37,20 @@ class Categoriser:
         return self._words.transform(texts)
 
     def learn(self, members: Sequence[int], others: Sequence[int]) -> LinearSVC:
-        """From the places of known texts that are in the category, and of some that are not."""
+        """A classifier trained on the known texts with these indexes, as members of a category and as non-members."""
         labels = [True] * len(members) + [False] * len(others)
         return LinearSVC(class_weight="balanced", dual=False).fit(self.known[[*members, *others]], labels)
 
 
 def have_words(texts: Sequence[str]) -> bool:
-    """The functions below need a word that is no stop word."""
+    """Whether any text has a word that is no stop word, which the other functions here need."""
     return any(word[0].lower() not in ENGLISH_STOP_WORDS for text in texts for word in re.finditer(WORD, text))
 
 
 def likeness(
     texts: Sequence[str], like: Sequence[str], unlike: Sequence[str], background: Sequence[str]
 ) -> list[float]:
-    """About 0 for a text that is no more like the examples than most are, and 1 for an example."""
+    """Each text's similarity to the `like` examples: about 0 for an average text, and 1 for an example."""
     categoriser, given = Categoriser([*like, *unlike, *background]), len(like) + len(unlike)
     examples = categoriser.known[: len(like)]
     # The background holds members too, so only its less similar half is taken as evidence against.
@@ -63,12 +63,12 @@ def likeness(
 
 
 def least_likeness(examples: int) -> float:
-    """A member shares only a few words with one example, and more with many."""
+    """The default threshold on `likeness`, which rises with the number of examples."""
     return float(min(0.08 * examples**0.5, 0.3))
 
 
 def clusters(texts: Sequence[str], count: int = 0) -> list[int]:
-    """K-means over latent topics. With no count, the one that separates the texts best."""
+    """Each text's cluster number, by k-means over latent topics. With no `count`, the best silhouette sets it."""
     vectors = Categoriser(texts).known
     distinct = len({(row.indices.tobytes(), row.data.tobytes()) for row in vectors.sorted_indices()})
     counts = [min(count, distinct)] if count else range(2, min(MOST_CLUSTERS, distinct // 2 + 1, distinct - 1) + 1)
@@ -82,7 +82,7 @@ def clusters(texts: Sequence[str], count: int = 0) -> list[int]:
 
 def labels(texts: Sequence[str], groups: Sequence[int], ontology: Ontology) -> dict[int, str]:
     """For each group, the words and pairs of words that most of its texts have and most others lack."""
-    listed = (line for each in ontology.every("wc:SmallWords", _SmallWords) for line in each.known_as)
+    listed = (line for each in ontology.every("wc:SmallWords", _StopWords) for line in each.known_as)
     small = ENGLISH_STOP_WORDS.union(*map(str.split, listed))
     counter = CountVectorizer(binary=True, ngram_range=(1, 2), token_pattern=WORD)
     counts, terms = counter.fit_transform(texts), counter.get_feature_names_out()

@@ -1,4 +1,4 @@
-"""The export formats. Each is a module here with `write(rows, out, subject)`."""
+"""The export formats. Each is a module here with a function `write(rows, out, info)`."""
 
 import importlib
 import io
@@ -23,7 +23,7 @@ Target = IO[Any] | str | Path  # a binary file only for xlsx
 
 @dataclass(frozen=True)
 class ExportInfo:
-    """What the rows are."""
+    """What an export format needs to know about its rows."""
 
     name: str
     page_class: "PageClass | None"  # None for pages, and for rows of several classes
@@ -42,7 +42,7 @@ def check_format(format_: str) -> None:
 
 
 def write(format_: str, rows: Iterable[dict[str, Any]], out: Target, info: ExportInfo) -> None:
-    """To an open file, or to a path, which is replaced only once the export is whole."""
+    """Writes the rows to an open file or to a path. A path is replaced only once the export is complete."""
     check_format(format_)
     module = importlib.import_module(f"{__name__}.{format_.lower()}")
     if not isinstance(out, str | Path):
@@ -60,7 +60,7 @@ def format_for(out: Target) -> str:
 
 @contextmanager
 def standard_output() -> Iterator[TextIO]:
-    """In UTF-8 and with line ends left alone, whatever the locale."""
+    """Standard output as UTF-8 text with line ends unchanged, whatever the locale."""
     out = io.TextIOWrapper(sys.stdout.buffer, encoding="utf-8", errors="replace", newline="")
     try:
         yield out

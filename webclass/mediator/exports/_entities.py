@@ -1,4 +1,4 @@
-"""For the formats that describe entities and nothing else."""
+"""A helper for the formats that can export only entities."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -12,7 +12,7 @@ BATCH = 200
 
 
 def identified(rows: Iterable[dict[str, Any]], info: ExportInfo) -> Iterator[tuple[PageClass, dict[str, Any], str]]:
-    """Each entity with its class and its first id, which outlasts merges and so keys calendars and citations."""
+    """Each entity with its class and its first id. That id survives merges, so calendars and citations use it."""
     for batch in chunks(rows, BATCH):
         ids = [entity["id"] for entity in batch]
         with info.database.read() as connection:

@@ -38,7 +38,7 @@ def _own_columns(page_class: PageClass, ontology: Ontology) -> list[str]:
 
 
 def _spread(attribute: Attribute) -> list[str]:
-    """A single record has a column for each field, so that a spreadsheet can add up its numbers."""
+    """An attribute's column names. A single record has one for each field, so a spreadsheet can sum its numbers."""
     if attribute.datatype is Datatype.RECORD and not attribute.many and not attribute.related:
         return [f"{attribute.name}.{field}" for field in attribute.fields]
     return [attribute.name]
@@ -60,7 +60,7 @@ def dated(value: Any) -> Any:
 
 
 def within_excel_cell(text: str) -> str:
-    """A text that is too long ends after a whole value, or else a whole word, and says how much is missing."""
+    """The text, cut at a value or a word if it is too long for a cell, with a note of how much is missing."""
     units = text.encode("utf-16-le", "replace")
     if len(units) <= 2 * EXCEL_CELL:
         return text

@@ -56,7 +56,7 @@ def _text(attribute: Attribute, name: str, values: list[Any]) -> str:
 
 
 def _name(person: dict[str, Any]) -> str:
-    """As "Last, First" or "Last, Jr., First" where the parts are known, and in braces for a body."""
+    """A person as "Last, First" or "Last, Jr., First" if the parts are known. An organization is put in braces."""
     name, family, given = person["name"], person.get("family"), person.get("given")
     if family == name:
         return f"{{{_escaped(name)}}}"

@@ -14,7 +14,7 @@ FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@＝＋－＠])")
 
 
 def write(rows: Iterable[dict[str, Any]], out: TextIO, info: ExportInfo, fit: Callable[[str], str] = str) -> None:
-    """Cells are whole, unless `fit` shortens them."""
+    """Writes a header and the rows. `fit` may shorten the text of each cell."""
     header, writer = header_of(info), csv.writer(out)
     writer.writerow(map(_cell, header))
     writer.writerows([fit(_cell(value_in(row, name))) for name in header] for row in rows)

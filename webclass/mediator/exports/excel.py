@@ -1,4 +1,4 @@
-"""CSV with the mark by which Excel knows UTF-8."""
+"""CSV with the byte order mark that Excel needs to recognise UTF-8."""
 
 from collections.abc import Iterable
 from typing import Any, TextIO

@@ -24,7 +24,7 @@ def write(rows: Iterable[dict[str, Any]], out: TextIO, info: ExportInfo) -> None
 
 
 def _users(rows: Iterable[dict[str, Any]], names: dict[str, str]) -> Iterator[dict[str, str]]:
-    """HotCRP knows a user by the e-mail address, so each address comes once and people with none are left out."""
+    """One HotCRP user for each e-mail address. People with no address are left out, with a warning."""
     written, lacking = set(), 0
     for row in rows:
         cells = {field: printable(worded(row.get(names.get(field, "")))).lstrip(COMMENT_MARKS) for field in FIELDS}

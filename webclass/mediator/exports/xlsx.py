@@ -56,7 +56,7 @@ class _Book(Workbook):
         self.moment = self.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
 
     def free_name(self, name: str) -> str:
-        """Excel keeps "history" for itself."""
+        """A sheet name that is short enough and not yet taken. Excel reserves "history"."""
         taken = {"history", *(sheet.name.lower() for sheet in self.worksheets())}
         names = (name[: LONGEST_NAME - len(end)] + end for end in (f"_{each}" if each > 1 else "" for each in count(1)))
         return next(each for each in names if each.lower() not in taken)
@@ -100,7 +100,7 @@ class _Sheet:
 
 
 class _ClassSheets:
-    """Named as the SQL tables are. A side sheet has one value a row, after the id and title of its entity."""
+    """A class's sheet and its side sheets, named like the SQL tables. A side sheet has one value a row."""
 
     def __init__(self, book: _Book, page_class: PageClass, ontology: Ontology, header: Sequence[str]) -> None:
         self._class, self._header, self._sides = page_class, header, {}

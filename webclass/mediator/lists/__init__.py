@@ -1,1 +1,1 @@
-"""Lists that people keep by hand, in YAML or CSV, and the patches that bring them up to date."""
+"""Kept lists: the YAML or CSV files that people maintain by hand, which `import` reads and `sync` patches."""

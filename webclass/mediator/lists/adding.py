@@ -1,4 +1,4 @@
-"""A new edition of a series, written as a copy of the entry before it."""
+"""Adds a series' new edition to a kept list, as an edited copy of the previous entry."""
 
 from collections import defaultdict
 
@@ -10,14 +10,14 @@ from webclass.mediator.lists.revising import CellChange, SiteValues, offset_name
 from webclass.mediator.wording import printable
 from webclass.resolve.display import title_attributes
 from webclass.resolve.editions import with_year
-from webclass.resolve.listed import main_rounds
+from webclass.resolve.kept_lists import main_rounds
 from webclass.resolve.moments import Moment, deadlines_of
 
 Edits = dict[str, str | list[str] | None]
 
 
 class Addition:
-    """What belongs to the series is copied. What belongs to an edition is the site's, or is left out."""
+    """One new entry. Fields of the series are copied, and fields of the edition come from its site or are left out."""
 
     def __init__(self, kept: KeptList, previous: ListEntry, site: SiteValues) -> None:
         self.kept, self.previous, self.site = kept, previous, site
@@ -48,7 +48,7 @@ class Addition:
         return with_year(text, self.previous.year or 0, self.site.edition or 0)
 
     def _dates(self) -> Edits:
-        """The date fields, with an item for each round where the previous entry lists its dates."""
+        """The edits of the date fields. Where the previous entry has a list of dates, each round gets an item."""
         kept, record, blank = self.kept, self.previous.record, self.kept.mapping.blank
         cells = kept.main_dates(self.previous)
         edits: Edits = {}
@@ -65,7 +65,7 @@ class Addition:
         return edits
 
     def _items(self, mapped: MappedField, cells: list[DateCell], rounds: list[Moment]) -> list[tuple[str, str]]:
-        """A field that `adds` itself to another's items has none of its own."""
+        """The date and the text of each new item of a list of dates. A field that `adds` to other items has none."""
         kept, key, items = self.kept, mapped.within or mapped.key, []
         models = [each.record for each in cells] or self.previous.record.lists[key][:1]
         for number, moment in enumerate(rounds if models and not mapped.adds else ()):
@@ -88,7 +88,7 @@ class Addition:
         return items
 
     def _bare(self, key: str, item: ListRecord) -> Edits:
-        """Leaves out an item's dates and notes."""
+        """The edits that remove an item's dates and notes."""
         mapping = self.kept.mapping
         dates = [each.key for each in mapping.fields if each.within == key]
         return dict.fromkeys([*dates, *(name for name in item.cells if f"{key}_{name}" in mapping.per_edition)])
@@ -102,7 +102,10 @@ class Addition:
         return [model.copy(self._bare(key, model) | {dates[0]: mapping.blank})]
 
     def _date(self, mapped: MappedField, model: ListRecord, moment: Moment, edits: Edits) -> str:
-        """An item with a zone of its own gets the page's, in `edits`. Else the date is put in the entry's zone."""
+        """The text of a date cell, in the entry's zone.
+
+        An item with a zone of its own gets the page's, through `edits`.
+        """
         kept, zone_key, column = self.kept, self.kept.mapping.zone, self.kept.column(mapped)
         zone, is_due = kept.zone(model), mapped.attributes[0] in deadlines_of(kept.page_class)
         has_own = zone_key in model.cells and model is not self.previous.record

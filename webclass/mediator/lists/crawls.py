@@ -26,7 +26,10 @@ NO_SEED_REACHED = 3
 
 
 def crawl_entries(database: Database, sync: Sync, settings: Mapping[str, str], archives: Sequence[str]) -> int:
-    """Gives the exit code of the first crawl, or else of the second if that could not run."""
+    """Crawls the entries' sites, then the places of next editions.
+
+    Returns the exit code of a crawl that failed, or 0.
+    """
     if not (links := sync.links()):
         return 0
     budget = max(LEAST_PAGES, PAGES_FOR_A_LINK * len(links))
@@ -49,7 +52,7 @@ def crawl_entries(database: Database, sync: Sync, settings: Mapping[str, str], a
 
 
 def _queue(database: Database, sync: Sync, urls: Sequence[str]) -> None:
-    """Their hosts come within the crawl's bounds. They are no seeds, since the user has not vouched for them."""
+    """Queues the URLs and allows their hosts. They are not trusted as seeds, since the user did not give them."""
     hints = (Hint(url, sync.page_class.name, "next edition", PRIORITY) for url in urls)
     with database.write() as connection:
         add_seed_hosts(connection, sorted(set(map(origin_of, urls))), given=False)

@@ -1,4 +1,4 @@
-"""The dates of a list, read and rewritten. The list keeps its spelling, its zone, and any hour that the page lacks."""
+"""Reads and rewrites the dates in a table's cells. A rewritten date keeps the list's format and zone."""
 
 import re
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from webclass.knowledge import Ontology
 from webclass.reading.folding import fold
 from webclass.reading.text import read_text
 from webclass.resolve.clock import zone_named
-from webclass.resolve.listed import may_be_one_zone
+from webclass.resolve.kept_lists import may_be_one_zone
 from webclass.resolve.moments import Moment
 from webclass.values.dates import DateMention, Day, dates_of
 from webclass.values.dates.clock import clock_reader
@@ -29,7 +29,7 @@ WITH_OFFSET = re.compile(r"(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d)(?::[\d.]+)? ?(?:Z|([
 
 
 class UncertainCell(Exception):
-    """Why a cell is left unread, or left as it is although it may be out of date."""
+    """A cell cannot be read, or cannot be rewritten safely. The message says why."""
 
 
 class AmbiguousDate(UncertainCell):
@@ -49,14 +49,14 @@ def _readings(text: str, formats: tuple[str, ...]) -> dict[str, date]:
 
 
 def _parts(text: str) -> tuple[str, str, str]:
-    """The day, the gap and the hour."""
+    """A cell's day, the separator after it, and its hour. The last two may be empty."""
     found = CLOCK.fullmatch(text)
     return (found[1], found[2] or "", found[3] or "") if found else (text, "", "")
 
 
 @dataclass
 class DateColumn:
-    """How one field of a file spells its dates."""
+    """The date formats of one column."""
 
     ontology: Ontology
     formats: tuple[str, ...]  # that all of them fit
@@ -65,6 +65,7 @@ class DateColumn:
 
     @classmethod
     def of(cls, ontology: Ontology, texts: Sequence[str], date_format: str, hour: str) -> "DateColumn":
+        """Infers a column's formats from its cells, unless `date_format` gives the format."""
         every = (date_format,) if date_format else tuple(FORMATS)
         dated = {text: readings for text in texts if (readings := _readings(_parts(text)[0], every))}
         shared = tuple(each for each in every if all(each in readings for readings in dated.values()))
@@ -74,7 +75,10 @@ class DateColumn:
         return cls(ontology, shared or in_order, next(iter(dated), ""), hour)
 
     def read(self, text: str, zone: str) -> tuple[str, str | None, str | None]:
-        """The day, the hour and the zone: the cell's own, or else the one given. Raises Unsure if it has no one day."""
+        """A cell's day, hour and zone, which is `zone` unless it states one.
+
+        Raises UncertainCell if the day is unclear.
+        """
         if found := WITH_OFFSET.fullmatch(text):
             text, zone = f"{found[1]} {found[2]}", f"UTC{found[3] or ''}"
         (day, _, clock), days = _parts(text), self.readings(text)
@@ -102,7 +106,7 @@ class DateColumn:
         return self.readings(text) or {each.last.iso for each in _mentions(self.ontology, text) if each.last.iso}
 
     def rewrite(self, old: str, zone_name: str, moment: Moment) -> str:
-        """The text for the page's date, in the manner of the `old` one, which is empty for a blank cell."""
+        """The page's date in the format of the `old` text, which is "" for a blank cell. Raises UncertainCell."""
         day, gap, clock = _parts(old or self.example)
         readings, stated = _readings(day, self.formats), date.fromisoformat(moment.date)
         if old and not readings:
@@ -123,7 +127,7 @@ class DateColumn:
         return f"{_spelled(now, format_, day)}{gap}{now:%H:%M}{seconds}"
 
     def _moved(self, was: datetime | None, zone_name: str, moment: Moment) -> datetime | None:
-        """The page's deadline on the list's clock. None if neither gives it an hour."""
+        """The page's deadline in the list's zone. None if neither the page nor the list gives an hour."""
         stated, zone, page_zone = date.fromisoformat(moment.date), zone_named(zone_name, self.ontology), moment.zone
         if moment.time:
             if zone and page_zone and not (was and f"{was:%H:%M}" == moment.time and may_be_one_zone(zone, page_zone)):
@@ -150,7 +154,7 @@ def _spelled(day: date, format_: str, example: str) -> str:
 
 
 def findings_in(ontology: Ontology, text: str) -> Findings:
-    """A cell as a page, so that the readers of pages can read it."""
+    """A cell's text as a small English page, on which the finders of dates and places can run."""
     document = read_text("", text[:300])
     document.language = "en"
     return Findings(document, ontology)
@@ -161,7 +165,7 @@ def _mentions(ontology: Ontology, text: str) -> list[DateMention]:
 
 
 def read_period(ontology: Ontology, text: str, year: int | None) -> tuple[str | None, str | None]:
-    """The first and last day. Where the text has no year, the period begins in `year`."""
+    """The first and last day of the period in a text. If it has no year, the period begins in `year`."""
     if not (mentions := _mentions(ontology, text)):
         return None, None
     first, last = mentions[0].first, mentions[-1].last

@@ -1,4 +1,4 @@
-"""The entries of a kept list and what their cells mean. Importing, catalogues and `sync` all read lists here."""
+"""Finds the entries of a kept list and reads their cells, for `import`, catalogues and `sync`."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -59,7 +59,7 @@ class DateCell:
 
 
 class KeptList:
-    """One file."""
+    """The entries of one file, with the mapping that fits it."""
 
     def __init__(
         self,
@@ -84,7 +84,7 @@ class KeptList:
         )
 
     def text(self, record: ListRecord, key: str, inherited: bool = True) -> str:
-        """A cell of the record or of one that encloses it. A placeholder such as TBD counts as empty."""
+        """The text of a key in the record, or in one around it if `inherited`. A placeholder such as TBD gives ""."""
         cell = record.inherited(key) if inherited else record.cells.get(key)
         return " ".join(cell.text.split()) if cell and not self.is_blank(cell.text) else ""
 
@@ -95,7 +95,7 @@ class KeptList:
         return self.text(record, self.mapping.zone) or self.mapping.default_zone
 
     def holders(self, entry: ListEntry, mapped: MappedField) -> list[ListRecord]:
-        """As `MappedField.holders`, but an entry gains no field for an attribute that it keeps in another."""
+        """As `MappedField.holders`, but empty if the field would be added for an attribute that another field has."""
         record, attribute = entry.record, mapped.attributes[0]
         others = (each.within or each.key for each in self.mapping.fields if attribute in each.attributes)
         would_gain = mapped.adds and not mapped.within and mapped.key not in record.cells
@@ -103,7 +103,7 @@ class KeptList:
         return [] if is_kept else mapped.holders(record)
 
     def example(self, entry: ListEntry, key: str) -> str:
-        """How the list spells a field: the entry's own text, or else another's."""
+        """A sample text of a field, to copy its format from: the entry's own, or else another entry's."""
         if key not in self._examples:
             self._examples[key] = next(filter(None, (self.text(each.record, key) for each in self.entries)), "")
         return self.text(entry.record, key) or self._examples[key]
@@ -117,7 +117,7 @@ class KeptList:
         return self._columns[mapped]
 
     def dates(self, entry: ListEntry) -> list[DateCell]:
-        """The entry's cells that hold one date each, blank ones too. A cell belongs to the first field that fits it."""
+        """The entry's date cells, blank ones too. A cell belongs to the first mapped field that fits it."""
         cells: dict[tuple[ListRecord, str], DateCell] = {}
         for mapped in (each for each in self.mapping.fields if each.holds_steps):
             records = [each for each in self.holders(entry, mapped) if (each, mapped.key) not in cells]
@@ -126,7 +126,7 @@ class KeptList:
         return list(cells.values())
 
     def main_dates(self, entry: ListEntry) -> list[DateCell]:
-        """Those that are rounds of a date attribute in the main track."""
+        """The entry's date cells that are rounds of a date attribute in the main track."""
         return [each for each in self.dates(entry) if each.attribute is not self.schedule and not each.track]
 
     def _read(self, cell: DateCell, entry: ListEntry) -> DateCell:
@@ -145,7 +145,10 @@ class KeptList:
         )
 
     def _labelled(self, cells: list[DateCell]) -> list[DateCell]:
-        """Tells several cells of one field apart by their labels. If none would be left as it is, all are."""
+        """A field's cells with the step and track that their labels name.
+
+        If none stays a main date, labels are ignored.
+        """
         if not (cells and self.schedule) or (len(cells) == 1 and cells[0].attribute is not self.schedule):
             return cells
         read = [self._by_label(cell, self.text(cell.record, self.mapping.label, inherited=False)) for cell in cells]
@@ -158,7 +161,7 @@ class KeptList:
         return [replace(cell, track=cell.track or (None if all(main) else unknown)) for cell, unknown in read]
 
     def _by_label(self, cell: DateCell, label: str) -> tuple[DateCell, str | None]:
-        """With the label itself, if it has words that name no step, track or round."""
+        """The cell with the step or track that its label names, and the label if some of its words are unknown."""
         assert self.schedule
         if not label or (len(label) > LONGEST_LABEL and not cell.field.selector):
             return cell, None
@@ -189,7 +192,7 @@ class KeptList:
         return {attribute: terms[ref].name for attribute, ref in own if ref in terms}
 
     def values(self, entry: ListEntry, mapped: MappedField) -> dict[Attribute, list[Any]]:
-        """What a field that holds no steps says of its attributes. Raises UserError if it is no such value."""
+        """The values of a field that holds no dated steps, by attribute. Raises UserError if it cannot be read."""
         first = mapped.attributes[0]
         texts = [
             self.text(each, mapped.key) for each in mapped.holders(entry.record) or [entry.record][: not mapped.within]
@@ -207,7 +210,10 @@ class KeptList:
         return {each: [value] for each, value in zip(mapped.attributes, found, strict=False) if value}
 
     def _place(self, text: str) -> dict[str, str | None]:
-        """The text ends with the country. Of several places, the surest known city there counts, or else the last."""
+        """The city and country in a text.
+
+        Of several, the surest known city in the last country wins, or else the last place.
+        """
         if not (places := places_in(findings_in(self.ontology, text), 0, len(text))):
             return {}
         cities, last = gazetteer_of(self.ontology).cities, places[-1]

@@ -1,4 +1,4 @@
-"""A YAML or CSV list as records of cells. An edit replaces or adds characters, and all else stays byte for byte."""
+"""Reads a YAML or CSV file as records of cells, and edits it in place. What is not edited stays byte for byte."""
 
 import difflib
 import json
@@ -64,6 +64,8 @@ class ListRecord:
 
 
 class ListFile:
+    """A list's text, with the edits made through its records. `patch` and `write` apply them."""
+
     def __init__(self, name: str, data: bytes) -> None:
         """`name` is a path or an address."""
         if len(data) > MAX_BYTES:
@@ -187,7 +189,7 @@ class ListFile:
         self._insert(start if before else end, copy, joint, before)
 
     def _insert(self, at: int, copy: str, joint: str, before: bool) -> None:
-        """Of several copies at one place, the latest stands farthest from the record."""
+        """Inserts a copy at an offset. Of several copies at one offset, the latest is farthest from the record."""
         earlier = self._edits.get((at, at, ""), "")
         self._edits[at, at, ""] = copy + joint + earlier if before else earlier + joint + copy
 
@@ -229,7 +231,7 @@ class ListFile:
         return "".join([*parts, raw[done:]]).encode(encoding)
 
     def patch(self) -> bytes:
-        """For `git apply` or `patch -p1` in the working folder."""
+        """The edits as a unified diff, for `git apply` or `patch -p1` in the working folder."""
         name = os.fsencode(Path(os.path.relpath(self.name)).as_posix())
         name += b"\t" * (b" " in name)
         old, new = (re.findall(rb"[^\n]*\n|[^\n]+", each) for each in (self._before, self._after()))
@@ -237,6 +239,7 @@ class ListFile:
         return b"".join(line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n" for line in lines)
 
     def write(self) -> None:
+        """Saves the edits. Raises UserError if the file has changed since it was read."""
         target = Path(self.name).resolve()
         if target.read_bytes() != self._before:
             raise UserError(f"{self.name} was edited meanwhile and is left as it is; run again")
@@ -245,7 +248,7 @@ class ListFile:
 
 
 class Unwritable(Exception):
-    """Why an entry cannot be added."""
+    """An entry cannot be added to the file. The message says why."""
 
 
 def parse_yaml(
@@ -306,7 +309,10 @@ def _line_starts(text: str) -> list[int]:
 
 
 def _scalar(text: str, style: str | None = None, old: str = "") -> str:
-    """In the old value's quotes. Without any if that is safe, or if the old value had the same shape."""
+    """The text as a YAML scalar in the old value's quotes.
+
+    It has none if that is safe, or the old value was similar.
+    """
     if style == '"':
         return json.dumps(text, ensure_ascii=False)
     alike = re.sub(r"\d+", "0", text) == re.sub(r"\d+", "0", old)

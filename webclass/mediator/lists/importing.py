@@ -1,4 +1,4 @@
-"""A kept list → rows. `webclass import` and a crawl's catalogues both come here."""
+"""Imports a kept list as rows, for `webclass import` and for a crawl's catalogues."""
 
 import re
 import time
@@ -54,7 +54,10 @@ class Imported:
 
 
 def import_list(database: Database, source: ListSource, files: Iterable[ListFile]) -> Imported:
-    """Makes the tables follow the list. Raises UserError, and changes nothing, if it cannot be read."""
+    """Replaces what is stored from this list with its present entries.
+
+    Raises UserError, and changes nothing, if it cannot be read.
+    """
     ontology = database.ontology
     page_class = ontology.classes[source.page_class]
     mappings = mappings_for(page_class, source.mapping, source.mapping_text)
@@ -89,7 +92,7 @@ def import_list(database: Database, source: ListSource, files: Iterable[ListFile
 
 
 def queue_links(database: Database, hints: Iterable[Hint]) -> None:
-    """For the next crawl."""
+    """Queues the links for the next crawl."""
     with database.write() as connection:
         queue = Queue(connection)
         queue.offer([Offer(hint, hint.priority, again=True) for hint in hints])
@@ -104,7 +107,10 @@ def _was_emptied(database: Database, source: ListSource, files: Sequence[ListFil
 
 
 def _topic_test(ontology: Ontology, topics: Sequence[str]) -> Callable[[list[str]], bool]:
-    """Whether texts have every word of some topic, or a synonym of it. "Security and privacy" is two topics."""
+    """A function that tells whether some texts have all the words of a topic or of its synonym.
+
+    "Security and privacy" counts as two topics.
+    """
     glossary, small = glossary_of(ontology), word_list(ontology, "FillerWord")
     phrases = [words_of(part) for topic in topics for part in ALTERNATIVES.split(topic) if part.strip() or not topic]
     phrases += [synonym for phrase in phrases for synonym in glossary.synonyms.get(phrase, ())]
@@ -119,7 +125,7 @@ def _topic_test(ontology: Ontology, topics: Sequence[str]) -> Callable[[list[str
 
 @dataclass
 class _OwnField:
-    """What an entry has in a field that holds no attribute."""
+    """The texts of an entry's field that is mapped to no attribute, and so becomes a column."""
 
     texts: list[str]
     many: bool
@@ -127,7 +133,7 @@ class _OwnField:
 
 
 def _own_fields(kept: KeptList, entry: ListEntry) -> dict[str, _OwnField]:
-    """By column. A field of an enclosing record counts, and `rank: {core: A}` is the column rank_core."""
+    """An entry's unmapped fields by column, with those of the records around it. `rank: {core: A}` is rank_core."""
     mapping = kept.mapping
     found: dict[str, _OwnField] = {}
     read = {mapping.zone, mapping.link_key(entry.record), *(each.within or each.key for each in mapping.fields)}
@@ -164,7 +170,7 @@ def _fields_of(
 
 
 def _column_name(kept: KeptList, key: str) -> str:
-    """A name that SQL or the class cannot take gets list_ before it."""
+    """The column name for a key. It gets the prefix list_ if SQL cannot take it or the class already uses it."""
     page_class, name = kept.page_class, fold(key)[:25].rstrip("_")
     is_taken = name in page_class.attributes and name not in page_class.list_columns
     is_taken |= name in RESERVED_COLUMNS or name in ("series_id", "merged_into", LISTED_IN.name, LIST_DIFFERS.name)
@@ -176,7 +182,7 @@ def _column_name(kept: KeptList, key: str) -> str:
 def _columns(
     page_class: PageClass, entries: list[tuple[KeptList, ListEntry, dict[str, _OwnField]]], name: str
 ) -> dict[str, ListColumn]:
-    """A column that another list has made keeps its shape."""
+    """The list's own columns. One that another list has made stays single or many-valued, as it is."""
     fields = defaultdict(list)
     for _, _, own in entries:
         for column, each in own.items():
@@ -224,7 +230,7 @@ class _EntryReader:
         return claims + [claim for some in by_attribute.values() for claim in some]
 
     def _subclass(self) -> str:
-        """The first that the entry's full name has the name of, else the mapping's, else one that it has a word for."""
+        """The subclass that the entry's full name names, else the mapping's, else one that a word implies."""
         subclasses, classes = self.kept.page_class.subclasses, glossary_of(self.kept.ontology).classes
         said = words_of(" ".join(self.entry.names[-1:]))
         phrases = (said[at : at + length] for at in range(len(said)) for length in (2, 1))
@@ -243,7 +249,7 @@ class _EntryReader:
         return f"{self.kept.file.name}, line {(record.inherited(key) or record).line}: {key}: {problem}"
 
     def _dated(self) -> dict[str, list[Claim]]:
-        """Each date is a step of the schedule, and each date attribute has that of the last round."""
+        """The claims of the entry's dates: a step of the schedule for each, and each attribute's last round."""
         kept, cells = self.kept, self._readable_dates()
         claims: dict[str, list[Claim]] = defaultdict(list)
         rounds = _rounds(cells)
@@ -265,7 +271,7 @@ class _EntryReader:
         return claims
 
     def _readable_dates(self) -> dict[DateCell, Moment]:
-        """Where an entry lists an attribute's steps, a field beside that list only repeats one, and does not count."""
+        """The entry's dates, by cell. A single field that repeats a date from its list of steps is left out."""
         cells = self.kept.dates(self.entry)
         for cell in (each for each in cells if each.problem):
             note = self._note(cell.record, cell.field.key, cell.problem)
@@ -279,7 +285,7 @@ class _EntryReader:
 
 
 def _priority(page_class: PageClass, claims: list[Claim], year: int | None) -> float:
-    """Of a visit to an entry's site: open calls first, the sooner the better, and then coming editions."""
+    """The crawl priority of an entry's site: open calls first, the soonest highest, and then coming editions."""
     today = date.today()
     dated = (each for each in claims if each.attribute in page_class.attributes)
     days = {
@@ -294,7 +300,7 @@ def _priority(page_class: PageClass, claims: list[Claim], year: int | None) -> f
 
 
 def _rounds(cells: dict[DateCell, Moment]) -> dict[DateCell, str]:
-    """Numbers the dates that a step has several of in one track. A step with fewer joins the rounds that it is in."""
+    """The round number of each date whose step has several in its track. Dates of one record share a round."""
     groups: dict[object, list[DateCell]] = defaultdict(list)
     for cell in sorted(cells, key=lambda each: cells[each].date):
         groups[cell.attribute, cell.kind, cell.track].append(cell)

@@ -40,7 +40,7 @@ class MappedField:
         return not self.in_words and self.attributes[0].datatype in (Datatype.DATE, Datatype.RECORD)
 
     def holders(self, entry: ListRecord) -> list[ListRecord]:
-        """The records that have the field's cells. A key that lists several values has a record for each."""
+        """The entry's records that have a cell for this field. A key with a list of values has a record for each."""
         records = entry.lists.get(self.within or self.key, [] if self.within else [entry])
         if self.selector:
             key, *wanted = self.selector
@@ -54,7 +54,7 @@ class MappedField:
 
 @dataclass(frozen=True, eq=False)
 class FieldMapping:
-    """The fields are the keys of a mapping file, which docs/lists.md describes."""
+    """A parsed mapping file. The fields are the file's keys."""
 
     fields: tuple[MappedField, ...]
     columns: Mapping[str, str]
@@ -91,9 +91,9 @@ def mapping_text(given: str) -> str:
 
 
 def mappings_for(page_class: PageClass, given: str | None = None, text: str | None = None) -> list[FieldMapping]:
-    """The one that is given, or else the built-in ones for the class, the most particular first.
+    """The mapping with the `given` name or path, or else the class's built-in ones, the most specific first.
 
-    `text` stands in for a file that was read earlier.
+    `text` is the content of a mapping file that was read earlier.
     """
     found = []
     for name in [given] if given else BUILT_IN:

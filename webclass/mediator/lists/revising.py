@@ -1,4 +1,4 @@
-"""One entry of a list against what its site says. What the site does not state changes nothing."""
+"""Compares one entry of a kept list with its site, and edits the cells that the site contradicts."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -18,7 +18,7 @@ from webclass.mediator.wording import printable, rounds_of
 from webclass.reading.folding import words
 from webclass.resolve.clock import zone_named
 from webclass.resolve.display import title_attributes, worded
-from webclass.resolve.listed import agrees, main_rounds
+from webclass.resolve.kept_lists import agrees, main_rounds
 from webclass.resolve.moments import Moment, deadlines_of
 from webclass.resolve.value import Cells, Value
 from webclass.values.places.gazetteer import gazetteer_of, key
@@ -39,7 +39,7 @@ class CellChange:
 
 @dataclass(frozen=True, eq=False)
 class SiteValues:
-    """What an entity's own pages and the user's corrections say, without the word of any list."""
+    """An entity's values from its own pages and the user's corrections only, without those from lists."""
 
     url: str
     edition: int | None
@@ -72,7 +72,7 @@ class Revision:
         return self.kept.main_dates(self.entry)
 
     def run(self) -> None:
-        """Edits the list's file in memory."""
+        """Edits the entry in memory, and fills in `changes`, `notes` and `confirmed`."""
         kept = self.kept
         groups: dict[tuple[Attribute, str], list[DateCell]] = {}
         for cell in self._cells:
@@ -87,14 +87,17 @@ class Revision:
 
     @property
     def why_unconfirmed(self) -> list[tuple[int, str]]:
-        """For an entry with no change, each reason with its line. Empty if the site confirms it."""
+        """The line and the reason for each thing that the site did not confirm in an unchanged entry."""
         due = {each.attribute for each in self._cells if each.text} & {*deadlines_of(self.kept.page_class)}
         if self.notes or self.confirmed & (due or self.confirmed):
             return self.notes
         return [(self.entry.record.line, f"{self.site.url} states {'no deadline' if due else 'none of its values'}")]
 
     def _paired(self, attribute: Attribute, cells: list[DateCell]) -> Iterator[tuple[DateCell, Moment]]:
-        """Rounds that agree drop out. The others pair off in order, if there are as many on both sides."""
+        """The cells that differ from the site, each with the round that it should have.
+
+        Rounds are paired in order, and only if both sides have equally many that differ.
+        """
         page_class, row = self.kept.page_class, self.site.row
         if not (rounds := main_rounds(page_class, attribute, row)):
             return
@@ -138,7 +141,7 @@ class Revision:
                 self._try(holder, zone_key, lambda _: offset_name(moment), cell.attribute, moment)
 
     def _revised(self, mapped: MappedField, old: str) -> str | None:
-        """None if the old text says the same."""
+        """The new text of a field that holds no dated steps, or None if the old one can stay."""
         first, values = mapped.attributes[0], [self.site.row.get(each.name) for each in mapped.attributes]
         if old and (first.many or first in title_attributes(self.kept.page_class)):
             return None  # the keeper's choice
@@ -157,12 +160,12 @@ class Revision:
         return new
 
     def _reject_if_claimed(self, attribute: Attribute, old: str, new: str) -> None:
-        """Pages that give the list's value too do not show it to be wrong. The user's correction does."""
+        """Raises UncertainCell if the pages give the list's value too, unless the user corrected the value."""
         if (attribute.name, key(old)) in self.site.claimed and self.site.value_of(attribute).source:
             raise UncertainCell(f"the pages give both {old} and {new}")
 
     def _says(self, attribute: Attribute, old: str, values: list[Any]) -> bool:
-        """A keeper's longer or shorter wording is no change."""
+        """Whether the list's text means the same as the site's values. A longer or shorter wording does."""
         ontology, value = self.kept.ontology, values[0]
         if attribute.datatype is Datatype.DATE:
             first, last = read_period(ontology, old, int(value[:4]))
@@ -189,6 +192,10 @@ class Revision:
         moment: Moment | None = None,
         caveat: str = "",
     ) -> CellChange | None:
+        """Rewrites one cell with `revise` and returns the change.
+
+        If that is uncertain, it adds a note and returns None.
+        """
         cell = record.cells.get(name)
         line, old = (cell.line, cell.text) if cell else (record.line, "")
         try:
@@ -208,7 +215,7 @@ class Revision:
 
 
 def _round_for(cell: DateCell, rounds: list[Moment]) -> Moment:
-    """The round that a lone date has been following, or else the last."""
+    """The round that a single date field stands for: the last one near its date, or else the last of all."""
     near = [each for each in rounds if cell.moment and abs(each.closes - cell.moment.closes) <= SAME_ROUND]
     return (near or rounds)[-1]
 
@@ -224,7 +231,7 @@ def _agrees(kept: KeptList, cell: DateCell, moment: Moment) -> bool:
 
 
 def spelled(kept: KeptList, mapped: MappedField, site: SiteValues, example: str) -> str:
-    """The site's values for a field that holds no steps, in the manner of an `example` of that field."""
+    """The site's values for a field that holds no dated steps, written in the format of `example`."""
     values = [site.row.get(each.name) for each in mapped.attributes]
     if mapped.attributes[0].datatype is Datatype.DATE:
         has_year = not any(map(str.isdigit, example)) or bool(re.search(r"\d{4}", example))
@@ -235,6 +242,6 @@ def spelled(kept: KeptList, mapped: MappedField, site: SiteValues, example: str)
 
 
 def offset_name(moment: Moment) -> str:
-    """The zone as an offset, such as UTC-12: the one spelling that every list's software reads."""
+    """The step's zone as an offset, such as UTC-12, which the software of every list can read."""
     offset = f"UTC{datetime.fromisoformat(moment.date).replace(hour=12, tzinfo=moment.zone):%z}"
     return re.sub(r"([+-])0?(\d+)(\d\d)", r"\1\2:\3", offset).removesuffix(":00")

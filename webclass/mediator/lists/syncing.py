@@ -1,4 +1,4 @@
-"""Matches a list's entries with their sites and their next editions, and words the patch."""
+"""`webclass sync`: matches a list's entries with their sites and their next editions, and builds the patch."""
 
 import re
 from collections import defaultdict
@@ -17,12 +17,12 @@ from webclass.mediator.lists.files import Unwritable
 from webclass.mediator.lists.mappings import mappings_for
 from webclass.mediator.lists.revising import CellChange, Revision, SiteValues
 from webclass.mediator.wording import printable
-from webclass.reading import Unreadable, read
+from webclass.reading import try_read
 from webclass.reading.folding import words
 from webclass.resolve.display import titles_of
 from webclass.resolve.editions import next_edition
 from webclass.resolve.identity import identities
-from webclass.resolve.listed import as_row
+from webclass.resolve.kept_lists import as_row
 from webclass.resolve.moments import deadlines_of, moments_of
 from webclass.resolve.spellings import NUMBERING, spellings_of, year_in
 from webclass.seeds.queries import WantedEntity
@@ -41,7 +41,7 @@ UNREAD = (Kind.UNREACHABLE, Kind.DISALLOWED, Kind.INVALID)
 
 @dataclass
 class Series:
-    """The entries of one name in a list."""
+    """A list's entries with one name, represented by the latest."""
 
     kept: KeptList
     latest: ListEntry
@@ -53,19 +53,19 @@ class Series:
 
     @property
     def is_awaited(self) -> bool:
-        """Whether the latest edition is this year's or earlier, or has no date ahead."""
+        """Whether a new edition may be out: the latest is this year's or earlier, or its deadlines have passed."""
         today, cells = date.today(), self.kept.dates(self.latest)
         due = [each.moment for each in cells if each.attribute in deadlines_of(self.kept.page_class)]
         return self.year <= today.year or bool(due and all(each and each.date < str(today) for each in due))
 
     def guesses(self) -> list[str]:
-        """Addresses with the year advanced, and the series' own page."""
+        """Likely addresses of the next edition: the latest one with its year advanced, and the series' own page."""
         url, name, page_class = self.latest.url or "", self.latest.name, self.kept.page_class.name
         years = {self.year, date.today().year} if url else ()
         return [each for year in years for each in next_edition(page_class, url, name, self.year, year).urls]
 
     def wanted(self) -> WantedEntity:
-        """What to ask search engines."""
+        """The next edition, as something to ask search engines for."""
         year, (short, *long) = max(self.year + 1, date.today().year), self.latest.names
         name = f"{' '.join(NUMBERING.sub('', short).split())} {year}"
         return WantedEntity(name, " ".join(long), " ".join([name, *long]), is_edition=True)
@@ -82,7 +82,7 @@ class FileReport:
     unchecked: int = 0
 
     def patch(self) -> bytes:
-        """The reasons stand above the diff, where `git apply` and `patch` pass over them."""
+        """The file's diff, below comment lines with the reasons, which `git apply` and `patch` ignore."""
         name, lines = self.kept.file.name, []
         for change in sorted(self.changes, key=lambda each: each.line):
             lines += [f"{name}:{change.line} {change.field}: {change.old or '(empty)'} → {change.new}", *_why(change)]
@@ -118,7 +118,7 @@ class Sync:
             raise UserError(f"{path} has no entry from {since} on")
 
     def links(self) -> list[str]:
-        """The entries' own addresses."""
+        """The URLs of the entries to check, and of the latest entries of series that await an edition."""
         entries = [entry for _, entry in self.entries] + [each.latest for each in self.series if each.is_awaited]
         return sorted({entry.url for entry in entries if entry.url})
 
@@ -126,7 +126,7 @@ class Sync:
         return sorted({url for each in self.series if each.is_awaited for url in each.guesses()})
 
     def further(self, database: Database) -> tuple[list[str], list[WantedEntity]]:
-        """For the series whose next edition is not found yet: the links that name one, or else what to search for."""
+        """For series whose next edition is still unknown: the links that name one, and searches for the others."""
         links, wanted = [], []
         with database.read() as connection:
             finder = _EntityFinder(connection, database.ontology, self.page_class)
@@ -137,7 +137,7 @@ class Sync:
         return links, wanted
 
     def revise(self, database: Database) -> list[FileReport]:
-        """Edits the lists in memory, from the tables as they are."""
+        """Edits the lists in memory to agree with the tables, and returns a report for each file."""
         reports = {kept: FileReport(kept) for kept in self.lists}
         with database.read() as connection:
             finder = _EntityFinder(connection, database.ontology, self.page_class)
@@ -150,7 +150,7 @@ class Sync:
 
 
 def _series(entries: Iterable[tuple[KeptList, ListEntry]]) -> Iterator[Series]:
-    """Namesakes are one series if their full names agree too."""
+    """The entries grouped into series. Those with one short name are one series if their full names agree too."""
     groups: dict[str, list[list[tuple[KeptList, ListEntry]]]] = defaultdict(list)
     for kept, entry in entries:
         if entry.year and _stem(entry.name):
@@ -199,7 +199,7 @@ def _add(report: FileReport, series: Series, site: SiteValues) -> None:
 
 
 class _EntityFinder:
-    """Finds the entities that have pages of their own."""
+    """Finds the stored entities for a list's entries, among those that have pages of their own."""
 
     def __init__(self, connection: Connection, ontology: Ontology, page_class: PageClass) -> None:
         self._connection, self._ontology, self._page_class = connection, ontology, page_class
@@ -215,7 +215,10 @@ class _EntityFinder:
                     self._by_name[stem].append(site)
 
     def site_of(self, entry: ListEntry) -> SiteValues:
-        """The entity at the entry's link, or else its namesake on that site. Raises Unsure if there is none."""
+        """The entity at the entry's link, or else one of its name on that site.
+
+        Raises UncertainCell if there is none.
+        """
         if not entry.url:
             raise UncertainCell("it has no address to look at")
         there = self._at(entry.url)
@@ -256,7 +259,10 @@ class _EntityFinder:
         return all(year - 2 < int(day[:4]) <= year + 1 for day in days if isinstance(day, str))
 
     def later_editions(self, series: Series) -> list[SiteValues]:
-        """One a year, oldest first. A namesake must be on the same site, be linked from it, or have the full name."""
+        """The series' editions after its latest entry, one a year, oldest first.
+
+        Each must be on the same site, be linked from it, or have the same full name.
+        """
         entry, found = series.latest, defaultdict(list)
         named = [each for each in self._by_name.get(_stem(entry.name), ()) if (each.edition or 0) > series.year]
         linked = [each for url in self.links_to_later(series) for each in self._at(url)] if named else []
@@ -285,11 +291,8 @@ class _EntityFinder:
         return list(dict.fromkeys(found))[:MOST_LINKS]
 
     def _links_of(self, url: str) -> Sequence[tuple[str, str]]:
-        page = stored_page(self._connection, final_url(self._connection, url))
-        try:
-            return [(link.text, link.url) for link in read(page).links if link.url.startswith("http")] if page else []
-        except Unreadable:
-            return []
+        document = try_read(stored_page(self._connection, final_url(self._connection, url)))
+        return [(link.text, link.url) for link in document.links if link.url.startswith("http")] if document else []
 
 
 def _stem(name: str) -> str:
@@ -301,5 +304,5 @@ def _stem(name: str) -> str:
 
 
 def _series_site(url: str) -> str:
-    """The same for 2026.foo.example and 2027.foo.example, and for foo26.example and foo27.example."""
+    """The URL's site without its year, so that 2026.foo.example and 2027.foo.example are equal."""
     return re.sub(r"(?<![\d:])20\d\d(?!\d)|(?<=[a-z])\d\d(?!\d)", "", site_of(url))

@@ -38,7 +38,7 @@ def install(drafts: Sequence[Path], folder: Path, replaceable: Collection[str]) 
 
 
 def _written(folder: Path, names: Collection[str]) -> dict[str, list[str]]:
-    """Without a manifest, a publication's files are those no newer than site.js, which is written last."""
+    """The checksums of the files that `publish` wrote. With no manifest, those are the files no newer than site.js."""
     with suppress(FileNotFoundError, orjson.JSONDecodeError):
         return orjson.loads((folder / MANIFEST).read_bytes())
     with suppress(FileNotFoundError):
@@ -50,5 +50,5 @@ def _written(folder: Path, names: Collection[str]) -> dict[str, list[str]]:
 
 
 def _checksum(file: Path) -> str:
-    """Line ends do not count, since Git may convert them."""
+    """The file's SHA-256 with its line ends normalised, since Git may convert them."""
     return hashlib.sha256(file.read_bytes().replace(b"\r\n", b"\n")).hexdigest()

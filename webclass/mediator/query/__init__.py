@@ -1,4 +1,4 @@
-"""The query language: text → tokens → tokens with the plain-language parts spelled out → conditions."""
+"""The query language: a query is tokenised, its plain language becomes filters, and it is parsed into conditions."""
 
 from webclass.mediator.query.parsing import Query, parse
 from webclass.mediator.query.tokens import QueryError

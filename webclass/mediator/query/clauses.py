@@ -1,7 +1,5 @@
-"""Spells out the clauses of a question that speak of relations: "not at MIT", "who served on the ECIR committee".
-
-They are read before the rest of the question, because their names may hold any word. As there, each phrase gets a
-one-letter role, and the grammar is regular expressions over those letters.
+"""Rewrites the clauses of a question that are about relations as filters: "not at MIT", "who served on the ECIR
+committee".
 """
 
 import re
@@ -13,6 +11,7 @@ from webclass.mediator.query.tagging import TaggedPhrase, tag_phrases
 from webclass.mediator.query.tokens import CLOSE, NOT, OPEN, OR, Token, filter_token
 from webclass.store.search.conditions import words_of
 
+# As in question.py, each phrase gets a one-letter role, and the grammar is a regular expression over them.
 # Besides these: R words that ask for a relation, r its bare name (which may be part of a topic: "project management"),
 # K tie, E other attribute, C the class, Y year, and w for any other word.
 ROLES = {
@@ -41,7 +40,10 @@ class ClauseRewriter:
         self.relation: str | None = None  # the last that a clause asked about
 
     def split(self, words: list[Token]) -> Iterator[tuple[bool, list[Token]]]:
-        """The words in order, as clauses that are spelled out (True) and the words between them (False)."""
+        """The words in order, as rewritten clauses (marked True) and the runs of words between them (marked False).
+
+        Clauses are read before the rest of a question, because a name in them may hold any word.
+        """
         tagged = tag_phrases(words, self._tag)
         done = 0
         for found in GRAMMAR.finditer("".join(item.role for item in tagged)):
@@ -89,6 +91,6 @@ class ClauseRewriter:
 
 
 def _names(part: list[TaggedPhrase]) -> str:
-    """From the first word of a name to the last, with the commas and small words between them."""
+    """The text from the first word of a name to the last, with the commas and small words in between."""
     places = [at for at, item in enumerate(part) if item.role == "w"]
     return " ".join(token.text for item in part[places[0] : places[-1] + 1] for token in item.tokens).strip(",.?!;:")

@@ -1,4 +1,4 @@
-"""`name:value` and its kin → conditions."""
+"""Turns filters such as `country:PT` and `deadline>today` into search conditions."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -76,6 +76,7 @@ class Filters:
         self.relational: set[Token] = set()  # the filters so far that follow relations
 
     def condition(self, token: Token) -> Condition:
+        """The condition for a filter token. Raises QueryError for an unknown name or a bad value."""
         name, operator, value = token.name, token.operator, token.text.replace('"', "")
         if operator == "!=":
             return Not(self.condition(Token(token.kind, token.text, name, "=")))
@@ -132,7 +133,7 @@ class Filters:
             yield from (QueryField(page_class, attribute, each) for each in ([part] if part else parts or [""]))
 
     def wanted(self, name: str) -> Iterator[QueryField]:
-        """After a #, the part may also be an attribute of the related entities."""
+        """The fields that `#name` asks for. After a dot, the name may go on with an attribute of the related class."""
         attribute_name, _, part = name.partition(".")
         for page_class, attribute in self.attributes(attribute_name):
             related = self.glossary.ontology.classes[attribute.related].attributes if attribute.related else {}
@@ -179,7 +180,7 @@ class Filters:
             raise QueryError(f"a query follows relations for at most {MAX_RELATIONAL} topics and filters")
 
     def _is_relational(self, name: str) -> bool:
-        """A class's own attribute keeps a name that is also one of these filters'."""
+        """Whether the name is `about`, `at` or a tie such as `colleagues`, and no attribute of the class."""
         is_own = any(owner.name in self.classes for owner, _ in self.glossary.named(name))
         return not is_own and (name in ("about", "at") or words_of(name) in self.glossary.ties)
 
@@ -203,7 +204,10 @@ class Filters:
         return self.relations.tied(tie.page_class, tie.shared, those)
 
     def _by_names(self, token: Token, find: Callable[[Condition], Condition]) -> tuple[Condition, list[str]]:
-        """What the names in a value find, and those that find nothing. "A and B" is two names unless it is one."""
+        """The condition for the names in a filter's value, and the names that match nothing.
+
+        "A and B" is taken as two names unless something has that whole name.
+        """
 
         def words(name: str) -> Condition:
             return self._text(replace(token, text=name), mend=False)
@@ -254,7 +258,7 @@ class Filters:
         return all_of(any_of(*phrases), within) if is_in_full_text else within
 
     def _compare_date(self, field: QueryField, operator: str, value: str) -> Condition:
-        """For a deadline, `today` as the start of a period divides the open from the passed, by the clock."""
+        """The condition on a date. For a deadline, `today` means this minute, so it divides open from passed."""
         low, high = _bounds(operator, *map(str, read_period(value, self.today)))
         if field.attribute in deadlines_of(field.page_class) and value.lower().partition("..")[0] in TODAY:
             if operator == "<":

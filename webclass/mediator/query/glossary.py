@@ -1,4 +1,4 @@
-"""What the words of a query can mean, all taken from the ontology."""
+"""What the words of a query can mean, according to the ontology."""
 
 import re
 from collections import defaultdict
@@ -60,7 +60,7 @@ class NamedClass:
 
 @dataclass(frozen=True)
 class Tie:
-    """What makes entities of a class colleagues, say: they share the other end of one of some relations."""
+    """A named link between entities of one class that share a related entity, as colleagues share an employer."""
 
     name: str
     page_class: PageClass
@@ -68,6 +68,8 @@ class Tie:
 
 
 class Glossary:
+    """Indexes the ontology's classes, attributes, places and synonyms by phrase. Get one from `glossary_of`."""
+
     def __init__(self, ontology: Ontology) -> None:
         self.ontology = ontology
         self._forms = ontology.every("wc:WordForm", _WordForm)
@@ -121,7 +123,7 @@ class Glossary:
         )
 
     def countries(self, name: str) -> tuple[str, ...]:
-        """The codes of a region or country."""
+        """The country codes that the name of a region or a country stands for. Empty for any other name."""
         code = country_code(self.ontology, name)
         return self.territories.get(words_of(name), (code,) if code else ())
 
@@ -146,7 +148,7 @@ class Glossary:
         return calendar_of(self.ontology).months.get(word)
 
     def relations(self, page_class: PageClass, term: str, node: Node | None = None) -> list[Owned]:
-        """The relations, from or to the class, that a term of the class or of another node names."""
+        """The relations from or to the class that `term` lists, on the class's node or on `node`."""
         by_ref = {
             attribute.node.ref: (owner, attribute)
             for owner in self.ontology.classes.values()
@@ -200,7 +202,7 @@ class Glossary:
             self.implying |= dict.fromkeys(phrases, page_class)
 
     def named(self, name: str) -> list[Owned]:
-        """The attributes that a filter's name means; within a class, its own name beats another's alias."""
+        """The attributes that a filter's name can mean. Within a class, an attribute's name beats another's alias."""
         owned = self.attributes.get((name,)) or self.attributes.get(words_of(name), [])
         return [(owner, each) for owner, each in owned if owner.attributes.get(name, each) is each]
 

@@ -1,4 +1,4 @@
-"""Tokens → a query. From the tightest: NOT; words in a row, and AND; OR; anything else side by side."""
+"""Parses a query. NOT binds tightest, then adjacent words and AND, then OR, then anything else side by side."""
 
 import re
 from collections.abc import Sequence
@@ -46,7 +46,7 @@ TEXT = (TokenKind.WORD, TokenKind.PHRASE)
 
 @dataclass(frozen=True)
 class QueryPart:
-    """One of the things that a query asks for side by side."""
+    """One top-level part of a query. All of them must match."""
 
     text: str
     condition: Condition
@@ -75,6 +75,10 @@ def parse(
     page_class: str | None = None,
     stored: IndexLookup | None = None,
 ) -> Query:
+    """The query that a text means. Raises QueryError if it cannot be read.
+
+    `page_class` limits it to one class. With `stored`, misspelt words and unknown names are looked up in the index.
+    """
     glossary = glossary_of(ontology)
     tokens = tokenise(text, lambda name: name in OWN_NAMES or bool(glossary.named(name)))
     days, sorts, includes = _take(tokens, "today"), _take(tokens, "sort"), _take(tokens, "include")
@@ -122,7 +126,7 @@ def _take(tokens: list[Token], name: str) -> list[Token]:
 
 
 def _follows_a_relation(condition: Condition) -> bool:
-    """Whether it asks for what others name, such as the authors on a topic. Those count even as bare mentions."""
+    """Whether the condition goes through a relation. Its matches then include entities that are only mentioned."""
     if isinstance(condition, AllOf | AnyOf):
         return any(map(_follows_a_relation, condition.parts))
     return isinstance(condition, NamedBy | Topic)
@@ -149,7 +153,7 @@ def _by(fields: Sequence[QueryField], descending: bool, now: Present) -> Order:
 
 
 def _natural_order(condition: Condition, filters: Filters, named: Sequence[str]) -> Order | None:
-    """With no words to rank by, the date that was asked about."""
+    """The order by the date that the query filters on. None if it has words to rank by, or no such date."""
     classes = filters.glossary.ontology.classes
     for part in () if wanted_words(condition) else conjuncts(condition):
         tests: dict[Condition, QueryField] = {}

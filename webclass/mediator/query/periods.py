@@ -40,7 +40,7 @@ def _period(text: str, today: date) -> Period:
 
 
 def period_text(period: Period) -> str:
-    """The shortest that `read_period` takes for it."""
+    """The shortest text that `read_period` reads as this period."""
     for unit, length in (("d", 10), ("m", 7), ("y", 4)):
         if containing(period[0], unit) == period:
             return str(period[0])[:length]
@@ -55,7 +55,7 @@ def shifted(day: date, count: int, unit: str) -> date:
 
 
 def containing(day: date, unit: str) -> Period:
-    """The day's own day, week, month or year."""
+    """The day, week, month or year that contains the day, as `unit` is "d", "w", "m" or "y"."""
     if unit == "w":
         monday = day - timedelta(days=day.weekday())
         return monday, monday + timedelta(days=6)

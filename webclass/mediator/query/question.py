@@ -1,6 +1,7 @@
-"""Spells out the plain-language parts of a query: "workshops in Europe" becomes class:Workshop country:Europe.
+"""Rewrites the plain-language parts of a query as filters: "workshops in Europe" is class:Workshop country:Europe.
 
-Each phrase gets a one-letter role, and the grammar is regular expressions over those letters.
+Each phrase gets a one-letter role, and the grammar is regular expressions over those letters. A match of a named group
+goes to the method of that name.
 """
 
 import re
@@ -60,7 +61,10 @@ class QuestionRewriter:
         self._narrow(classes)
 
     def rewrite(self, tokens: list[Token]) -> list[Token]:
-        """From left to right, so that a filter added at the end never changes what the rest means."""
+        """The tokens with plain language replaced by filters.
+
+        A filter added at the end never changes what the rest means.
+        """
         tokens = self._expanded(tokens)
         spelled: list[Token] = []
         groups = [list(run) for _, run in groupby(tokens, lambda token: token.kind == TokenKind.WORD)]
@@ -74,7 +78,7 @@ class QuestionRewriter:
         return spelled
 
     def _expanded(self, tokens: list[Token]) -> list[Token]:
-        """With the filters that its first words stand for, if they are a shorthand such as "professors"."""
+        """The tokens with an opening shorthand, such as "professors", replaced by the filters that it stands for."""
 
         def read(words: Sequence[Token]) -> TaggedPhrase | None:
             query = self.glossary.shorthands.get(words_of(TaggedPhrase("", words).text))
@@ -121,7 +125,7 @@ class QuestionRewriter:
         return spelled or (words if len(words) == 1 and words[0].text.isupper() else [])
 
     def _find_class(self, tagged: list[TaggedPhrase], roles: str) -> list[Token]:
-        """Narrows to the class that the words ask for, since that bears on all of them. Gives its filter if implied."""
+        """Narrows the question to the class that the words ask for. Returns a class filter if they only imply it."""
         if self.kind_is_settled:
             return []
         nouns = (
@@ -140,7 +144,10 @@ class QuestionRewriter:
         return []
 
     def _implied_class(self, words: list[Token]) -> PageClass | None:
-        """A question word or a tie implies it at the start or after a possessive, and a relation's name anywhere."""
+        """The class that words such as "who" or "colleagues" imply.
+
+        A relation's name counts anywhere, and other words only at the start or after a possessive.
+        """
 
         def read(tokens: Sequence[Token]) -> TaggedPhrase | None:
             page_class = self.glossary.implying.get(phrase := words_of(TaggedPhrase("", tokens).text))
@@ -236,7 +243,10 @@ class QuestionRewriter:
         return [filter_token(name, *read_time(tagged, self.today))]
 
     def _unexpired(self, part: list[TaggedPhrase], before: str, after: str) -> list[Token] | None:
-        """Before another word, "open" is part of a topic, unless it opens a question that goes on to name a class."""
+        """The filter for "open", "upcoming" or "closed".
+
+        None where the word is part of a topic, as in "open source".
+        """
         said = {item.role: item.meaning for item in part}
         name = said.get("A") or (WHEN if "c" in said else OPEN_UNTIL)
         opens_question = re.fullmatch("[fCcP]*", before) and ("C" in after or len(set(self.classes)) == 1)
@@ -248,7 +258,7 @@ class QuestionRewriter:
         return [filter_token(name, ">=", "today")]
 
     def _asks_for_class(self, part: list[TaggedPhrase], before: str, after: str) -> bool:
-        """A plural does, or a word before "on" or "in". Else it may be part of a name or topic."""
+        """Whether a class's name asks for that class: it is a plural, stands alone, or comes before "on" or "in"."""
         if self.kind_is_settled or before.endswith("a"):
             return False
         is_alone = not before.strip("pq") and not after
@@ -290,6 +300,6 @@ class QuestionRewriter:
         return [OR] if part[0].role == "o" else []
 
     def _other(self, part: list[TaggedPhrase], before: str, _after: str) -> list[Token] | None:
-        """A misspelt place is taken as it stands: its like among the words of pages would be a wrong answer."""
+        """A misspelt place as an exact phrase, so that it is not corrected to an unrelated word. Else None."""
         is_misspelt = before.endswith("i") and not self.clauses and self.glossary.place_like(part[0].text)
         return [Token(TokenKind.PHRASE, f'"{part[0].text}"')] if is_misspelt and part[0].text.isalpha() else None

@@ -1,4 +1,4 @@
-"""Conditions that reach an entity through others: its topics, where it is placed, and whom it is tied to."""
+"""Builds the conditions that go through related entities: the filters `about`, `at` and those of ties."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -46,7 +46,7 @@ class Relations:
         self.year = year
 
     def about(self, page_class: PageClass, words: Condition, is_phrase: bool) -> Condition:
-        """The words are in the entity's own text, or are the topic of one that its class's wc:topicFrom names."""
+        """Matches entities with the words in their own text, or in a related entity that wc:topicFrom leads to."""
         if not (routes := self.glossary.relations(page_class, "wc:topicFrom")):
             return all_of(OfClass(page_class.name), words)
         own = [Evidence(in_name(words), OWN_NAME), Evidence(words, OWN_TEXT, "own page or values")]
@@ -58,7 +58,7 @@ class Relations:
         return all_of(OfClass(page_class.name), Topic((*own, *related), self.year))
 
     def through(self, routes: Sequence[Owned], words: Condition, is_phrase: bool) -> Topic:
-        """The entity is named, by one of the relations, in an entity whose name or topics hold the words."""
+        """Matches entities that are named, through one of the relations, by one whose name or topics have the words."""
         evidence, name = [], in_name(words if is_phrase else in_any_order(words))
         for owner, attribute in routes:
             field, label = field_of(owner, attribute), self.glossary.inverse_labels[attribute]
@@ -70,7 +70,7 @@ class Relations:
         return Topic(tuple(evidence), self.year)
 
     def at(self, page_class: PageClass, name: Condition) -> Condition:
-        """Placed at something of that name, under any of its spellings, or at one of its parts."""
+        """Matches entities at a place with that name, such as an institution, or at one of its parts."""
         places = []
         for owner, attribute in self.glossary.relations(page_class, "wc:placedBy"):
             place_class = self._other_end(page_class, owner, attribute)
@@ -81,7 +81,7 @@ class Relations:
         return self._sharing(page_class, self.glossary.relations(page_class, "wc:placedBy"), any_of(*places))
 
     def tied(self, page_class: PageClass, shared: Sequence[Owned], those: Condition) -> Condition:
-        """Those entities, and all that share the other end of one of the relations with one of them."""
+        """Matches `those` entities, and all that share a related entity with one of them."""
         ends = any_of(*(_step(relation, those, forward=relation[0] is page_class) for relation in shared))
         wholes = (_step(part_of, ends, forward=True) for part_of in self._parts(page_class, shared))
         return any_of(those, self._sharing(page_class, shared, any_of(ends, *wholes)))
@@ -91,7 +91,7 @@ class Relations:
         return any_of(*(_step(relation, ends, forward=relation[0] is not page_class) for relation in shared))
 
     def _parts(self, page_class: PageClass, shared: Sequence[Owned]) -> Iterator[Owned]:
-        """The relations by which the other ends are themselves placed, as a laboratory is in its university."""
+        """The relations that make the related entities part of others, as a laboratory is part of its university."""
         for end in dict.fromkeys(self._other_end(page_class, *relation) for relation in shared):
             yield from (relation for relation in self.glossary.relations(end, "wc:placedBy") if relation[0] is end)
 

@@ -1,4 +1,4 @@
-"""A question's words, cut into the phrases that have a role in its grammar."""
+"""Splits a question's words into phrases, and tags each with a letter for its role in the grammar."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -21,7 +21,10 @@ class TaggedPhrase:
 
 
 def tag_phrases(words: Sequence[Token], read: Callable[[Sequence[Token]], TaggedPhrase | None]) -> list[TaggedPhrase]:
-    """The longest phrase that `read` knows comes first. A word that begins none has the role w."""
+    """The words as tagged phrases, taking the longest phrase that `read` knows each time.
+
+    Other words get the role w.
+    """
     tagged: list[TaggedPhrase] = []
     while words:
         found = (read(words[:size]) for size in range(min(LONGEST_PHRASE, len(words)), 0, -1))

@@ -1,4 +1,4 @@
-"""The parts of a question that say when: "in the next 90 days", "between March and 1 May"."""
+"""Reads the parts of a question that say when: "in the next 90 days", "between March and 1 May"."""
 
 import re
 from datetime import date

@@ -1,4 +1,4 @@
-"""Words and phrases → conditions on the full text, with their plurals, synonyms and near spellings."""
+"""Turns words and phrases into full-text conditions, with their plurals, synonyms and near spellings."""
 
 from collections.abc import Sequence
 from typing import Protocol
@@ -25,7 +25,7 @@ class WordReader:
         self.spellings: dict[str, Sequence[str]] = {}
 
     def condition(self, row: Sequence[Token], mend: bool) -> Condition:
-        """All the words. With `mend`, one that occurs nowhere also finds its like."""
+        """The condition that all the words occur. With `mend`, one that occurs nowhere matches near spellings."""
         parts, rest = [], row
         while rest:
             size, part = self._synonyms(rest) or (1, self._term(rest[0], mend))

@@ -1,1 +1,1 @@
-"""Watches: what is new, changed or nearly due, told once to each profile."""
+"""Watches, which report once to each profile what is new, has changed or is nearly due."""

@@ -1,4 +1,4 @@
-"""The ways in which a report goes out."""
+"""Sends a report by e-mail, by webhook or to a feed file."""
 
 import http.client
 import io
@@ -89,7 +89,7 @@ def send_email(report: Report, address: str) -> None:
 
 
 class _NoRedirects(urllib.request.HTTPRedirectHandler):
-    """urllib would follow with a GET that has no body, and that would pass for a delivery."""
+    """Refuses redirects, which urllib would follow with an empty GET that looks like a delivery."""
 
     def redirect_request(self, *_arguments: object, **_options: object) -> None:
         return None
@@ -107,7 +107,7 @@ def save_feed(database: Database, profile: str, address: str) -> None:
 
 
 def rewrite_feeds(database: Database) -> None:
-    """Brings each feed file that exists in line with the stored reports, after some were erased."""
+    """Rewrites each existing feed file from the stored reports. Call it after reports were erased."""
     with database.read() as connection:
         profiles = all_profiles(connection).values()
     for profile in profiles:
@@ -140,7 +140,7 @@ def parts_of(database: Database, delivery: Delivery, address: str) -> list[Calla
 
 
 def is_refusal(failure: Exception) -> bool:
-    """Whether the receiver is up and turned this report down, so that it may take another."""
+    """Whether the receiver is working but rejected this report, so that it may still accept others."""
     if isinstance(failure, urllib.error.HTTPError):
         return failure.code not in TRY_LATER
     return isinstance(failure, smtplib.SMTPDataError) and failure.smtp_code >= 500

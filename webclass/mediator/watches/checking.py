@@ -1,4 +1,4 @@
-"""Runs the watches, and queues a report for each profile that has something to hear."""
+"""Runs the watches, and queues a report for each profile that has notices."""
 
 from dataclasses import asdict, replace
 from datetime import datetime
@@ -21,7 +21,7 @@ BATCH = 500
 
 
 def check_profile(mediator: Mediator, profile: Profile, watches: list[Watch], now: datetime) -> list[str]:
-    """Gives the problems of watches that could not run; the others are not held up."""
+    """Runs a profile's watches and queues its report. Returns a line for each watch that could not run."""
     problems, memories = [], []
     notices: dict[str, Notice] = {}
     for watch in watches:
@@ -47,6 +47,7 @@ def check_profile(mediator: Mediator, profile: Profile, watches: list[Watch], no
 
 
 def check_watch(mediator: Mediator, watch: Watch, before: Memory, now: datetime) -> tuple[Memory, list[Notice]]:
+    """Runs one watch against the state from its last run. Returns its new state and its notices."""
     if watch.kind == "page":
         return check_page(mediator.database, watch.target, before)
     matching = dict.fromkeys(_matching_ids(mediator, watch, now))

@@ -1,4 +1,4 @@
-"""What is there now against what a watch remembers."""
+"""Compares an entity with the state that a watch saved at its last run."""
 
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -18,9 +18,10 @@ Facts = dict[str, list[Any]]  # each value under a lasting key, with its label
 def compare_entity(
     page_class: PageClass, entity: dict[str, Any], overruled: dict[str, list[Any]], before: State | None, matches: bool
 ) -> tuple[State, list[Notice]]:
-    """One that has just stopped matching is still told of: its deadline may have moved out of the question.
+    """The entity's new state and the notices of its changes. `before` is None for an entity that is new to the watch.
 
-    `overruled` has what the pages say of its corrected attributes. A change of that is told too.
+    One that has just stopped matching is reported too, since its deadline may have moved. `overruled` has what the
+    pages say of its corrected attributes, and a change there is reported as well.
     """
     if before and not matches and not before["matches"]:
         return before, []
@@ -44,7 +45,7 @@ def compare_entity(
 
 
 def removal(entity_id: str, before: State) -> list[Notice]:
-    """For a row that has left the tables, and was not merged into another."""
+    """The notice for a row that was removed and not merged, if it matched at the last run."""
     why = "It was removed by hand, or its pages were withdrawn or are no longer taken for one of its class."
     return [Notice("removed", before.get("title", entity_id), None, entity_id, [why])] if before["matches"] else []
 
@@ -52,7 +53,7 @@ def removal(entity_id: str, before: State) -> list[Notice]:
 def remind(
     page_class: PageClass, entity: dict[str, Any], state: State, days: int, now: datetime
 ) -> tuple[State, list[Notice]]:
-    """Once for each deadline, and again if it moves."""
+    """The new state and a reminder of the deadlines within `days`. Each is reminded of once, and again if it moves."""
     present, near = Present.at(now), {}
     horizon = present.day + timedelta(days)
     for moment in moments_of(page_class, entity):
@@ -72,13 +73,13 @@ def _notice(kind: str, page_class: PageClass, entity: dict[str, Any], **details:
 
 
 def _as_cells(page_class: PageClass, values: dict[str, list[Any]]) -> dict[str, Any]:
-    """As an entity holds them. Related entities are left out, since only the tables know their ids."""
+    """The values in the shape of an exported entity. Related entities are left out, since their ids are unknown."""
     own = [each for name, each in page_class.attributes.items() if name in values and not each.related]
     return {each.name: values[each.name] if each.many else next(iter(values[each.name]), None) for each in own}
 
 
 def _facts(page_class: PageClass, entity: dict[str, Any]) -> Facts:
-    """Dates come first, each step once."""
+    """The label and text of each value that is watched, by a stable key. Dates come first."""
     facts: Facts = {each.key: [each.caption or "dates", each.when] for each in moments_of(page_class, entity)}
     for name, attribute in page_class.attributes.items():
         if name not in dating_attributes(page_class) and (value := entity.get(name)) not in (None, []):

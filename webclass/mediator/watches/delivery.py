@@ -1,4 +1,4 @@
-"""Sends the reports that wait, and decides what a failure holds up."""
+"""Sends the queued reports, and decides which ones a failure delays."""
 
 import time
 
@@ -13,9 +13,9 @@ PAUSE_SECONDS = 0.4  # between the parts of a report, since chat services limit 
 
 
 def deliver(database: Database) -> tuple[int, list[str]]:
-    """Returns how many were delivered, and the problems.
+    """Sends the queued reports. Returns how many were delivered, and a line for each failure.
 
-    While a receiver is down, its reports wait in their order. One that it refuses does not hold up later ones.
+    While a receiver is down, its reports wait in order. A report that it rejects does not delay later ones.
     """
     with database.read() as connection:
         profiles, waiting = stored.all_profiles(connection), stored.undelivered(connection)
@@ -38,7 +38,7 @@ def deliver(database: Database) -> tuple[int, list[str]]:
 
 
 def _send(database: Database, delivery: Delivery, address: str) -> bool:
-    """Goes on after the parts that were already taken. False if another process has it, or it is given up."""
+    """Sends the parts of a report that are not yet sent. Returns False if another process has it, or it is given up."""
     with database.write() as connection:
         if (sent := stored.hold(connection, delivery, time.time())) is None:
             return False

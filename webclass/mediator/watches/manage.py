@@ -38,7 +38,7 @@ def _set_channels(connection: Connection, name: str, channels: Mapping[str, str]
 
 
 def add_watch(mediator: Mediator, watch: Watch, channels: Mapping[str, str]) -> int:
-    """Remembers what is there now, which is not news, and says how much that is."""
+    """Stores a watch with what it matches now, which is not reported. Returns the number of those matches."""
     if watch.kind == "page":
         if not (url := typed_url(watch.target)):
             raise UserError(f"{watch.target!r} is not the address of a web page")
@@ -62,7 +62,7 @@ def remove_watch(database: Database, profile: str, name: str) -> None:
 
 
 def run_watches(database: Database, now: datetime | None = None) -> WatchRun:
-    """Checks every watch, then sends what waits, earlier failures included."""
+    """Checks every watch, then sends the queued reports, including those that failed earlier."""
     require_whole_ontology(database)
     outcome, mediator = WatchRun(), Mediator(database)
     with database.read() as connection:

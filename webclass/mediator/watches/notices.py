@@ -1,4 +1,4 @@
-"""What a watch has to tell, and its wording."""
+"""The notices that watches produce, and their text."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""A watched page against what its watch remembers: its text, and whether it can still be read."""
+"""Checks a watched page for changes to its text, and for whether it can still be read."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -20,7 +20,7 @@ FORMAT_1_LINES = 5000  # the most that were remembered of a page
 
 
 def check_page(database: Database, url: str, before: Memory) -> tuple[Memory, list[Notice]]:
-    """A page is lost when several visits in a row have failed, or when it has been visited and has no text."""
+    """The watch's new state and its notices. A page is lost after several failed visits, or if it has no text."""
     with database.read() as connection:
         url = final_url(connection, url)
         row, page = page_rows(connection, [request_id(url)]).get(request_id(url)), stored_page(connection, url)
@@ -37,7 +37,7 @@ def check_page(database: Database, url: str, before: Memory) -> tuple[Memory, li
 
 
 def compare_page(document: Document, before: dict[str, Any] | None) -> tuple[dict[str, Any], list[Notice]]:
-    """By its text, so that a change of markup or scripts is none. Struck-out words are shown as ~~words~~."""
+    """The new state, and a notice with the diff if the text has changed. Struck-out words are shown as ~~words~~."""
     text = document.text
     cuts = sorted(offset for span in document.struck for offset in span)
     marked = "~~".join(text[start:end] for start, end in zip([0, *cuts], [*cuts, len(text)], strict=True))

@@ -1,4 +1,4 @@
-"""A report as the requests that a webhook takes. Chat services are known by the path of their address."""
+"""Formats a report for a webhook. Chat services are recognised by the path of their address."""
 
 import re
 import textwrap

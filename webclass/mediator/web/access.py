@@ -1,4 +1,4 @@
-"""Who may ask: known Host names only, nothing on behalf of another site, and the token if there is one."""
+"""Access control: checks a request's Host name, its origin and, if the server has one, its token."""
 
 import hmac
 import ipaddress
@@ -40,7 +40,7 @@ class Access:
         return cls(known, token)
 
     def key(self, purpose: str) -> str:
-        """Stands in for the token, so that a calendar's address does not give it away."""
+        """A secret for one purpose that is derived from the token, so that a calendar's address does not reveal it."""
         return hmac.new(self.token.encode(), purpose.encode(), "sha256").hexdigest()[:32]
 
     def open_session(self) -> str:
@@ -75,7 +75,7 @@ def is_same(given: str, secret: str) -> bool:
 
 
 def return_path(request: Request) -> str:
-    """Where signing in leads: the page that was asked for, which is always one of this server's."""
+    """The path to return to after signing in. It is always on this server."""
     path = request.full_path.removesuffix("?") if request.method in READING else request.form.get("next", "")
     return path if re.fullmatch(r"/\w[^\x00-\x1f]*", path) else "/"
 

@@ -1,4 +1,4 @@
-"""What a request asks for."""
+"""Reads and checks the arguments of the current request."""
 
 from typing import Any, NamedTuple
 
@@ -43,7 +43,7 @@ class NamedEntity(NamedTuple):
 
 
 def named_entity(id: str) -> NamedEntity:
-    """The entity with this id or earlier id. It is read from one snapshot, so the versions are those of its values."""
+    """The entity with this id or earlier id, with the versions of its values. Aborts with 404 if there is none."""
     ontology = mediator().ontology
     with mediator().database.read() as connection:
         id = current_id(connection, storable(id)) or ""
@@ -58,12 +58,12 @@ def searched(limit: int | None = None, offset: int = 0) -> Results:
 
 
 def export_purpose(format_: str) -> str:
-    """What an export's key opens: the present search, in that one format."""
+    """The purpose for `Access.key` that allows exporting the current search in this format only."""
     return to_json(["export", format_, *map(text, SEARCH)])
 
 
 def sent(**types: Any) -> dict[str, Any]:
-    """The members of the JSON body, each of its type. No form on another site can send JSON."""
+    """The named members of the JSON body. Aborts with 400 if one has the wrong type."""
     try:
         body = request.get_json()
     except RecursionError:

@@ -71,7 +71,10 @@ def urgency(moment: Moment, now: Present) -> str:
 
 
 def by_month(steps: Sequence[TimelineStep]) -> list[tuple[str, list[TimelineStep]]]:
-    """Keeps the order. A step that is dated before the month of an earlier one, in its own zone, joins that month."""
+    """The steps under month headings, in their order.
+
+    A step whose own zone puts it in an earlier month stays in place.
+    """
     months: dict[str, list[TimelineStep]] = {}
     for step in steps:
         months.setdefault(max(step.moment.date[:7], next(reversed(months), "")), []).append(step)
@@ -79,7 +82,7 @@ def by_month(steps: Sequence[TimelineStep]) -> list[tuple[str, list[TimelineStep
 
 
 def step_words(page_class: PageClass, schedule: Attribute, step: dict[str, Any]) -> str:
-    """With the date in words, and the zone by its name on that date."""
+    """A step of a schedule as text, with its date in words and its zone's name on that date."""
     zone = step.get("timezone")
     label = zone and zone_label(zone, zone_named(zone, page_class), step["date"])
     return heading_of(value_words(schedule, step | {"date": day_words(step["date"]), "timezone": label}))

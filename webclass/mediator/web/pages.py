@@ -72,7 +72,7 @@ def search() -> str:
 
 @pages.get("/facets")
 def facets() -> str:
-    """Fetched after the table, which so need not wait for the counting."""
+    """An HTML fragment with the facets. It is fetched after the table, so the table need not wait for the counts."""
     return render_template("facets.html", facets=facets_of(searched()))
 
 
@@ -98,7 +98,7 @@ def entity(id: str) -> str:
 
 @pages.get("/entity/<id>/correct/<attribute>")
 def editor(id: str, attribute: str) -> str:
-    """A fragment, which the entity's page shows in a dialog."""
+    """An HTML fragment with the form that corrects an attribute."""
     page_class, found, state = named_entity(id)
     known = page_class.attributes.get(attribute) or abort(404, "There is no such attribute.")
     form = editor_of(page_class, known, found)
@@ -107,7 +107,7 @@ def editor(id: str, attribute: str) -> str:
 
 @pages.get("/entity/<id>/merge")
 def merge(id: str) -> str:
-    """A fragment too: the suggested duplicates, or the rows that a search finds."""
+    """An HTML fragment with rows to merge: the suggested duplicates, or those that a search finds."""
     (page_class, found, _), others, problem = named_entity(id), [], ""
     try:
         if text("q"):
@@ -176,7 +176,7 @@ def sign_out() -> Response:
 
 
 def _judged(urls: list[str]) -> list[dict[str, Any]]:
-    """What each page is taken for, and what the user has said of it."""
+    """The kind, class and label of each page."""
     with mediator().database.read() as connection:
         kinds, labels = placed(connection, urls), {url: label_of(connection, url) for url in urls}
     unknown = None, None

@@ -1,4 +1,4 @@
-"""How the crawl is going."""
+"""Collects the figures of the latest crawls for the web page and the API."""
 
 import time
 from collections import Counter

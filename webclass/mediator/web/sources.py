@@ -1,4 +1,4 @@
-"""Values in the words that they came from. Text stays text: it is cut into segments, never marked up."""
+"""Shows values inside the text that they came from, as plain segments that carry no markup."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -81,7 +81,7 @@ def _is_struck(document: Document, offset: int) -> bool:
 
 
 def _span(value: Plain, document: Document) -> tuple[int, int] | None:
-    """None if the value came from metadata, or from an earlier version of the page."""
+    """The value's span in the document. None if it came from metadata, or from an earlier version of the page."""
     start, end = value["start"], value["end"]
     if start is None or not 0 <= start < end <= len(document.text):
         return None
@@ -89,7 +89,7 @@ def _span(value: Plain, document: Document) -> tuple[int, int] | None:
 
 
 def marked_lines(database: Database, document: Document, entity_id: str | None) -> list[Plain]:
-    """The page line by line. A segment names the values that cover it, and says whether one begins with it."""
+    """The page's lines as segments. Each segment lists the attributes whose values cover it."""
     with database.read() as connection:
         values = evidence(connection, database.ontology, entity_id) if entity_id else []
         values += disputed_values(connection, entity_id) if entity_id else []

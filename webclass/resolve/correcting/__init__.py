@@ -1,1 +1,1 @@
-"""Reads the values that the user types, and lays them over those that pages state."""
+"""Parses the user's corrections of values, and applies them over the values from pages."""

@@ -1,4 +1,4 @@
-"""The values that pages state and the user's corrections → the values that stand."""
+"""Applies the user's corrections to the values from pages."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -37,7 +37,7 @@ def replaced(items: Sequence[Value], given: Sequence[Any]) -> list[Value]:
 
 
 def position(attribute: Attribute, items: Sequence[Value | None], wanted: Any) -> int | None:
-    """Where the item with the key of `wanted` is. Of several, the one that shares most fields with it."""
+    """The index of the item with the same key as `wanted`, or None. Of several, the one with most equal fields."""
     key = key_of(attribute, wanted)
     alike = {at: each.value for at, each in enumerate(items) if each and key_of(attribute, each.value) == key}
     if not isinstance(wanted, dict):
@@ -46,7 +46,7 @@ def position(attribute: Attribute, items: Sequence[Value | None], wanted: Any) -
 
 
 def key_of(attribute: Attribute, item: Any) -> tuple[str, ...]:
-    """What tells an item from the others, and stays when a page moves its date or changes its amount."""
+    """An item's identity in its list, which stays the same when a page changes its date or its amount."""
     if not isinstance(item, dict):
         parts = [item]
     elif attribute.related:
@@ -60,7 +60,7 @@ def key_of(attribute: Attribute, item: Any) -> tuple[str, ...]:
 
 
 def filled(item: Any) -> Any:
-    """A record without its empty fields and its id, in one order."""
+    """A record with its fields sorted, and without its id and empty fields. Any other value is unchanged."""
     if not isinstance(item, dict):
         return item
     return {name: item[name] for name in sorted(item) if item[name] not in (None, "") and name != "id"}
@@ -71,6 +71,6 @@ def main_track(schedule: Attribute) -> str | None:
 
 
 def stored_names(attribute: Attribute, term: str) -> list[str]:
-    """The names under which the steps or tracks that a term lists are stored, less those that never are."""
+    """The stored names of the steps or tracks that `term` lists, except the ignored ones."""
     nodes = (attribute.node.named[ref] for ref in attribute.node.all(term))
     return [str(node.one("rdfs:label") or node.ref.name.lower()) for node in nodes if not node.one("wc:ignored")]

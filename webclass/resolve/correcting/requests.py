@@ -1,4 +1,4 @@
-"""What the user asks to change, read against an entity's present values → what is stored as a correction."""
+"""Checks the change that the user asks for against an entity's values, and turns it into a correction to store."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -34,9 +34,9 @@ def setting(
     round_: str,
     claims: Iterable[Claim],
 ) -> Request:
-    """Replaces an attribute's values. For a column of a schedule it is an edit of that one step.
+    """The correction that replaces an attribute's values. For a column of a schedule, it edits that one step.
 
-    A new date that is among the attribute's `claims` takes the hour and the zone that its page states.
+    A new date that is among the attribute's `claims` takes the hour and zone that its page states.
     """
     schedule, texts = schedule_of(page_class, attribute.name), [each for each in given if str(each).strip()]
     if not schedule or attribute is schedule.attribute:
@@ -65,7 +65,7 @@ def setting(
 def item_edits(
     ontology: Ontology, page_class: PageClass, attribute: Attribute, cells: Cells, edits: Sequence[Edit]
 ) -> Request:
-    """Adds, changes or removes single items. An old item may be named by just the fields that tell it from others."""
+    """The correction that adds, changes or removes single items. An old item needs only its identifying fields."""
     if not attribute.many:
         raise UserError(f"{attribute.name} takes one value: set it, or empty it")
     if not edits or not all(edit.old or edit.new for edit in edits):
@@ -88,7 +88,7 @@ def item_edits(
 
 
 def without(page_class: PageClass, correction: Correction, attribute: Attribute) -> Correction | None:
-    """What is left of a correction when the pages are to decide the attribute again."""
+    """The correction without what it says of the attribute, or None if nothing is left."""
     schedule = schedule_of(page_class, attribute.name)
     names = schedule.names if schedule and attribute is schedule.attribute else {attribute.name}
     if correction.attribute in names:
@@ -106,7 +106,7 @@ def without(page_class: PageClass, correction: Correction, attribute: Attribute)
 
 
 def version_of(page_class: PageClass, name: str, cells: Cells) -> str:
-    """Changes whenever the attribute's values do, or those of the schedule that it belongs to."""
+    """A hash of the attribute's values, or of its whole schedule's, by which a concurrent edit is noticed."""
     schedule = schedule_of(page_class, name)
     names = sorted(schedule.names) if schedule else [name]
     return shown_id(hashed(*([filled(each.value) for each in cells.get(one, ())] for one in names)))
@@ -119,7 +119,7 @@ def _stated_clock(claims: Iterable[Claim], day: str) -> dict[str, Any]:
 
 
 def _listed(ontology: Ontology, attribute: Attribute, items: Sequence[Value], named: Any) -> Any:
-    """The item that the user means. One given as it is stored is not read again, since it may be what is wrong."""
+    """The stored item that the user means. An exact match is tried before parsing, since the item may be invalid."""
     if (at := position(attribute, items, named)) is None:
         at = position(attribute, items, named := typed_value(ontology, attribute, named))
     if at is None:

@@ -1,4 +1,4 @@
-"""Corrections of a schedule. Its steps are what is edited, and the columns that are taken from them follow."""
+"""Applies corrections to a schedule's steps, and updates the date columns that are derived from them."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -30,7 +30,7 @@ class StepColumns:
 
 
 class ScheduleEditor:
-    """Get one from `schedule_of`."""
+    """Edits one schedule attribute in an entity's cells. Get one from `schedule_of`."""
 
     def __init__(self, page_class: PageClass, attribute: Attribute) -> None:
         self.attribute, self.name, self._main = attribute, attribute.name, main_track(attribute)
@@ -126,7 +126,10 @@ class ScheduleEditor:
             self._follow(cells, before, after, ())
 
     def _follow(self, cells: Cells, before: list[Value], after: list[Value], stated: Collection[str]) -> set[str]:
-        """Stores the steps `after`, and takes anew the columns whose steps changed. `stated` are the edited fields."""
+        """Stores the steps `after`, updates the columns whose steps changed, and returns the corrected names.
+
+        `stated` are the fields that the user edited.
+        """
         after = sorted((each for each in after if each.value.get("date")), key=lambda each: each.value["date"])
         corrected, shown = {self.name}, {}
         for columns in self._columns:
@@ -158,7 +161,10 @@ class ScheduleEditor:
         return min(same, key=lambda each: (kinds.index(each.value["kind"]), not self._is_main(each)), default=None)
 
     def _last(self, columns: StepColumns, rounds: Sequence[Value], partner: Value | None) -> Value | None:
-        """The last step. With a step that it goes with, the one of that round, or else the last in order with it."""
+        """The last of the rounds.
+
+        Given the `partner` step, the one in its round, or else the last that is in order with it.
+        """
         if partner:
             known = {columns.rules.goes_with or "": partner.value["date"]}
             alike = [each for each in rounds if self._round(each.value) == self._round(partner.value)]

@@ -1,4 +1,4 @@
-"""Text that the user typed → the value as pages would have given it, or a refusal that says what is taken."""
+"""Parses the values that the user types. An error says what the attribute takes."""
 
 import math
 import re
@@ -51,10 +51,10 @@ def typed_values(ontology: Ontology, attribute: Attribute, given: Sequence[Any])
 
 
 def typed_value(ontology: Ontology, attribute: Attribute, given: Any) -> Any:
-    """Raises UserError unless the text is a value of the attribute.
+    """The value that a text means for the attribute. Raises UserError if it means none.
 
     A record or a related entity is a mapping of some fields, that as JSON, or "field=text; field=text". A related
-    entity may be just its name, and a sum of money just that.
+    entity may be just its name, and a sum of money just the sum.
     """
     if fields_of(attribute):
         parts = given if isinstance(given, Mapping) else _parts(ontology, attribute, str(given).strip())
@@ -109,14 +109,14 @@ def check_whole(attribute: Attribute, value: Any) -> None:
 
 
 def fields_of(attribute: Attribute) -> dict[str, Datatype]:
-    """What is typed of a record or a related entity. Other values have no fields."""
+    """The fields that a user can type for a record or a related entity, with their types. Empty for other values."""
     if attribute.related:
         return {"name": Datatype.TEXT, **attribute.fields, "url": Datatype.URL}
     return dict(attribute.fields) if attribute.datatype is Datatype.RECORD else {}
 
 
 def choices_of(attribute: Attribute, field: str | None = None) -> dict[str, str]:
-    """The codes that are stored of an attribute or a field, each with its words. Empty if any value may be."""
+    """The allowed codes of an attribute or a field, each with its label. Empty if any value is allowed."""
     if field:
         codes = stored_names(attribute, term) if (term := {"kind": "wc:steps", "track": "wc:tracks"}.get(field)) else []
         return {code: code.replace("_", " ") for code in codes}

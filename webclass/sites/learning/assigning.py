@@ -1,4 +1,4 @@
-"""Places a class's columns in the slots of a group's pages, and of its list's records."""
+"""Assigns slots to a class's columns, on a group's pages and in its list's records."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -24,7 +24,7 @@ Examples = Mapping[Column, list[SlotExample]]
 def assign_page_slots(
     template: Template, pages: SitePages, user_examples: Sequence[UserExample], guessing: bool
 ) -> Assignment:
-    """With `guessing`, the columns that no lesson teaches are placed by their names."""
+    """The slots of each column on the group's pages. With `guessing`, columns with no example are found by name."""
     examples: dict[Column, list[SlotExample]] = defaultdict(list)
     for user_example in user_examples:
         versions = list(filter(None, chain([pages.page(user_example.url)], pages.earlier(user_example.url))))
@@ -51,7 +51,7 @@ def keep_earlier_slots(
     before: Sequence[Wrapper],
     user_examples: Sequence[UserExample],
 ) -> None:
-    """Gives a column the slot that it had, or that slot's successor, if the words that showed it have left the site."""
+    """Gives a column its slots from `before` again, if its example or its label has left the site."""
     for column in template.columns:
         name, evidence = column.attribute.name, assignment[column][0].evidence if column in assignment else None
         is_taught = any(each.values.get(name) for each in user_examples)
@@ -72,6 +72,7 @@ def keep_earlier_slots(
 
 
 def assign_record_slots(template: Template, taught: Mapping[Fragment, UserExample]) -> Assignment:
+    """The slots of each column in a list's records. `taught` has the user's example for some of the records."""
     examples = defaultdict(list)
     for record, user_example in taught.items():
         for column in (each for each in template.columns if each.attribute.name in user_example.values):
@@ -87,9 +88,10 @@ def choose_record_slots(
     records: Mapping[Fragment, Fragment],
     naming: Column,
 ) -> Assignment:
-    """Of a list with detail pages, the records' slots that know more than the pages do. Rivals leave `on_pages`.
+    """For a list whose records have pages, the record slots that give more than the page slots do.
 
-    `records` has the record of each sampled page, and `template` is the records'.
+    Page slots that they beat are removed from `on_pages`. `records` has the record of each sampled page, and `template`
+    is that of the records.
     """
 
     def repeats(listed: Slot, own: Slot) -> bool:
@@ -143,7 +145,7 @@ def _contradicts(slot: Slot, example: SlotExample) -> bool:
 
 
 def _unread(template: Template, assignment: Assignment) -> list[Fragment]:
-    """The pages on which half of the usual slots, or more, hold nothing: they have another design."""
+    """The sampled pages on which most of the usual slots are empty, which suggests another template."""
     usual = [slots for slots in assignment.values() if slots[0].slot.coverage >= 0.3]
     filled = {page: sum(any(page in each.slot.held for each in slots) for slots in usual) for page in template.sample}
     return [page for page, count in filled.items() if len(usual) > 1 and 2 * count < len(usual)]

@@ -1,4 +1,4 @@
-"""The slots of a column whose value the user has given for a page or two."""
+"""Learns a column's slots from the values that the user has given for a page or two."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -22,7 +22,7 @@ POSITION = re.compile(r"\[\d+\]")
 
 
 def example_of(template: Template, column: Column, fragment: Fragment, values: Sequence[Any]) -> SlotExample:
-    """With the fields that show the first values, the tightest first, and each text as the page spells it."""
+    """An example with the values as the page spells them, and the fields that show the first two, tightest first."""
     fields: list[PageField] = []
     spelled: list[Any] = []
     for given in values:
@@ -42,8 +42,8 @@ def example_of(template: Template, column: Column, fragment: Fragment, values: S
 
 
 def taught_slots(template: Template, column: Column, examples: Sequence[SlotExample]) -> list[Slot]:
-    """The slot that holds the examples, then those that fill the pages on which it holds nothing."""
-    slots = [each for each in induce(column, examples, template.sample) if _holds_up(each)]
+    """The slot that best reproduces the examples, then any slots that fill the pages on which it is empty."""
+    slots = [each for each in induce(column, examples, template.sample) if _is_plausible(each)]
     named = (
         [slot for evidence, slot in candidates(template, column) if evidence <= SlotEvidence.MARKUP] if slots else []
     )
@@ -67,12 +67,14 @@ def taught_slots(template: Template, column: Column, examples: Sequence[SlotExam
     return chosen
 
 
-def _holds_up(slot: Slot) -> bool:
-    """Whether what it holds on other pages is of the right kind. In prose, the kind's finder has to say so."""
+def _is_plausible(slot: Slot) -> bool:
+    """Whether the slot's values on other pages are of the column's kind. In prose, the kind's finder must find them."""
     if len(slot.held) < 3:
         return True
     kind = slot.column.kind
-    return slot.believable >= USUAL and not (_is_in_prose(slot) and kind in FINDERS and slot.recognised(kind) < USUAL)
+    return slot.plausible_share >= USUAL and not (
+        _is_in_prose(slot) and kind in FINDERS and slot.recognised(kind) < USUAL
+    )
 
 
 def _is_in_prose(slot: Slot) -> bool:
@@ -85,19 +87,22 @@ def _meets_another(slot: Slot, chosen: list[Slot], examples: Sequence[SlotExampl
 
 
 def _fills_gaps(slot: Slot, chosen: list[Slot]) -> bool:
-    """Whether it agrees with the first slot and holds more. One that goes by position would hold the next value."""
+    """Whether the slot agrees with the first chosen one and covers more pages.
+
+    Slots that go by position never count.
+    """
     covered, selection = {fragment for each in chosen for fragment in each.held}, slot.selection
     is_named = (selection.label or not POSITION.search(selection.xpath)) and not (
         selection.keep and not selection.label
     )
-    if not is_named or slot.held.keys() <= covered or slot.believable < 1:
+    if not is_named or slot.held.keys() <= covered or slot.plausible_share < 1:
         return False
     shared = slot.held.keys() & covered
     return slot.agreement(chosen[0]) >= 0.95 and len(shared) > 2 if shared else bool(selection.label)
 
 
 def _wordings(template: Template, column: Column, examples: Sequence[SlotExample]) -> list[str]:
-    """The example's text, and the name within it: "Porto (Portugal)" is also just "Porto"."""
+    """The first example's text and the name inside it: "Porto (Portugal)" also gives "Porto"."""
     texts = [each for example in examples[:1] for each in example.values[:1] if isinstance(each, str)]
     kind = "city" if column.kind == "place" else column.kind
     if column.attribute.datatype is not Datatype.TEXT or kind in ("title", "prose", "date", "money", "number"):
@@ -106,7 +111,7 @@ def _wordings(template: Template, column: Column, examples: Sequence[SlotExample
 
 
 def _readings(fragment: Fragment, attribute: Attribute, text: str) -> Iterator[Any]:
-    """The values that a text can be: a date in figures may be two."""
+    """The values that a text can mean. A date in figures may mean two."""
     orders = (None, True, False) if attribute.datatype is Datatype.DATE else (None,)
     texts = dict.fromkeys(ordered(text, order) for order in orders)
     return (value for each in texts if (value := typed(fragment.findings, attribute, each)) is not None)
@@ -117,7 +122,7 @@ def _is_text(attribute: Attribute) -> bool:
 
 
 def _showing(template: Template, column: Column, fragment: Fragment, field: PageField, value: Any) -> PageField | None:
-    """The field with the part of it that shows a value, if one does."""
+    """The field cut down to the part that shows the value, or None if it does not show it."""
     attribute, text = column.attribute, field.value
     if _is_text(attribute) or attribute.datatype is Datatype.BOOLEAN:
         if field.is_address or (text.startswith("http") and not value_key(value).startswith("http")):
@@ -135,7 +140,7 @@ def _showing(template: Template, column: Column, fragment: Fragment, field: Page
 
 
 def _spelled(text: str, wanted: str) -> str | None:
-    """How a text spells some words, whatever their case, accents and punctuation."""
+    """The part of `text` that matches `wanted` apart from case, accents and punctuation, or None."""
     edge = f"[^ {UNSPACED_FROM}-\uffff]"
     parts = value_key(wanted).split()
     before, after = ("" if not parts or each >= UNSPACED_FROM else edge for each in (wanted[:1], wanted[-1:]))

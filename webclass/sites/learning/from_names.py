@@ -1,7 +1,7 @@
-"""The slots of columns that have only their names.
+"""Learns the slots of columns that have a name and no example.
 
-The guesses that a sample's pages offer for one reason are the examples of a slot. That slot is then judged by what it
-holds on the whole sample.
+Fields that match the name in the same way on several pages serve as examples. The slot that is induced from them is
+then checked on the whole sample.
 """
 
 import re
@@ -21,12 +21,12 @@ LEAST_COVERAGE = 0.2  # of the sample
 MOST_RIVALS = 4  # slots with the same evidence for one column
 # The share of a slot's values that must be recognised, if only their kind speaks for it. Few firms' names show it.
 LEAST_RECOGNISED = {"organization": 0.15, "place": 0.5, "city": 0.5}
-DEAREST_UNNAMED = 4.5  # a dearer selection searches the page, and is no place in its template
+MAX_UNNAMED_COST = 4.5  # a dearer selection searches the page, and is no place in its template
 ANY_TEXT = "//body//text()[not(parent::script or parent::style)]"
 
 
 def named_slots(template: Template, columns: Sequence[Column], taken: Sequence[Slot] = ()) -> Assignment:
-    """The best slot for each column that has one. A slot that its name does not show goes to one column only."""
+    """The best slot of each column that has one. A slot with weak evidence goes to one column only."""
     found = {column: list(candidates(template, column)) for column in columns if column.is_plain}
     headings = [slot for own in found.values() for evidence, slot in own if evidence is SlotEvidence.HEADING]
     pairs = [(column, each) for column, own in found.items() for each in own]
@@ -39,7 +39,7 @@ def named_slots(template: Template, columns: Sequence[Column], taken: Sequence[S
             evidence is SlotEvidence.KIND and headings and all(slot.agreement(each) >= SAME for each in headings)
         )
         if column not in assignment and (evidence <= SlotEvidence.MARKUP or not (is_taken or is_the_title)):
-            assignment[column] = [assigned, *(each for each in found[column] if _stands_in(each, assigned))]
+            assignment[column] = [assigned, *(each for each in found[column] if _is_fallback(each, assigned))]
     return assignment
 
 
@@ -67,16 +67,16 @@ def candidates(template: Template, column: Column) -> Iterator[AssignedSlot]:
 
 
 def mention(template: Template, column: Column, text: str) -> Slot | None:
-    """The slot that holds some words wherever a page has them."""
+    """A slot that finds a fixed text anywhere on a page, or None if no sampled page has it."""
     selection = Selection(ANY_TEXT, rf"(?<!\w){re.escape(text)}(?!\w)".replace(r"\ ", " "))
     slot = Slot(column, selection, PageField(None, "", text, text), template.sample)
     return slot if slot.held else None
 
 
 def _is_sound(template: Template, evidence: SlotEvidence, slot: Slot) -> bool:
-    """Whether what a slot holds throughout the sample bears out the guess."""
+    """Whether the slot's values on the whole sample are consistent with the evidence for it."""
     kind = slot.column.kind
-    if slot.fit < 0.5 or slot.believable < USUAL:
+    if slot.fit < 0.5 or slot.plausible_share < USUAL:
         return False
     # A sidebar may hold a record's details, but also the site's own address and its other offers.
     if slot.field.is_aside and not (slot.variety and evidence <= SlotEvidence.PART_OF_LABEL):
@@ -90,7 +90,7 @@ def _is_sound(template: Template, evidence: SlotEvidence, slot: Slot) -> bool:
     if evidence is SlotEvidence.KIND:
         is_sure = slot.recognised(kind) >= LEAST_RECOGNISED.get(kind, USUAL)
         is_usual = slot.coverage >= (USUAL / 2 if kind == "money" else USUAL)  # many offers state no sum
-        is_usual = is_usual and slot.cost <= DEAREST_UNNAMED
+        is_usual = is_usual and slot.cost <= MAX_UNNAMED_COST
         return is_sure and is_usual and slot.variety > 0 and (kind != "person" or _holds_people(template, slot))
     return slot.coverage >= LEAST_COVERAGE and (slot.variety > 0 or evidence is SlotEvidence.MARKUP)
 
@@ -105,13 +105,18 @@ def _is_title(template: Template, evidence: SlotEvidence, slot: Slot) -> bool:
     if attribute.value_type != "MainHeading" and attribute.name != "name":  # beside a person's name, a title is a post
         return evidence is SlotEvidence.LABEL or not _holds_people(template, slot)
     # A label such as "Name" may be a contact's.
-    return evidence is SlotEvidence.HEADING or slot.sample[0].is_record or _echo(slot) >= USUAL
+    return evidence is SlotEvidence.HEADING or slot.sample[0].is_record or _share_in_title(slot) >= USUAL
 
 
 def _in_order(evidence: SlotEvidence, slots: list[Slot]) -> list[Slot]:
-    """Of slots with the same evidence. A kind tells nothing where unlike slots are of it."""
+    """Slots with the same evidence, best first.
+
+    If only their kind speaks for them and they disagree, none is returned.
+    """
     if evidence is SlotEvidence.HEADING:
-        return sorted(slots, key=lambda each: (_echo(each) < USUAL, each.field.level or 7, not each.field.is_shown))
+        return sorted(
+            slots, key=lambda each: (_share_in_title(each) < USUAL, each.field.level or 7, not each.field.is_shown)
+        )
     if evidence is SlotEvidence.KIND:
         slots = [each for each in slots if not each.field.label] or slots
         slots.sort(key=lambda each: sum(len(found[0].text) for found in each.held.values()) / len(each.held))
@@ -119,8 +124,8 @@ def _in_order(evidence: SlotEvidence, slots: list[Slot]) -> list[Slot]:
     return sorted(slots, key=lambda each: (not each.variety, -round(4 * each.coverage)))
 
 
-def _stands_in(other: AssignedSlot, first: AssignedSlot) -> bool:
-    """A site may say "Speaker" on one page and "Guest" on the next, or name its usual city only in prose."""
+def _is_fallback(other: AssignedSlot, first: AssignedSlot) -> bool:
+    """Whether `other` should fill the pages that `first` misses, as when some say "Speaker" and others "Guest"."""
     if not first.slot.field.label or other.slot.held.keys() <= first.slot.held.keys():
         return False
     if other.evidence is SlotEvidence.MENTION:
@@ -138,7 +143,7 @@ def _holds_people(template: Template, slot: Slot) -> bool:
     return slot.recognised("person") >= USUAL and slot.share(lambda _, text: names.is_familiar(text)) >= 0.3
 
 
-def _echo(slot: Slot) -> float:
+def _share_in_title(slot: Slot) -> float:
     """The share of its values that the page repeats in its title or main heading, or the record in a link."""
     echoed = 0
     for fragment, key in slot.keys.items():
@@ -148,7 +153,7 @@ def _echo(slot: Slot) -> float:
 
 
 def _usual_city(template: Template, column: Column) -> Slot | None:
-    """The city that the pages' prose names, if they hardly name another."""
+    """A slot for the one city that the pages' text mostly names, if there is such a city."""
     named: Counter[str] = Counter()
     for fragment in template.sample if len(template.sample) > 2 and not template.sample[0].is_record else ():
         texts = {each.text for each in template.fields(fragment) if each.is_shown and each.text.count(" ") > 1}

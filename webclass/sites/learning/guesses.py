@@ -1,4 +1,4 @@
-"""What one page or record offers for a column that has only its name."""
+"""Finds the fields of one page or record that could hold a column, going by the column's name and kind."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -23,6 +23,7 @@ Reason = tuple[SlotEvidence, str]  # with what tells apart the slots that have t
 
 
 def candidate_fields(template: Template, column: Column, fragment: Fragment) -> Iterator[tuple[Reason, PageField]]:
+    """Each field that could hold the column, after the reason why."""
     wants_address = column.attribute.datatype is Datatype.URL
     for position, field in enumerate(template.fields(fragment)):
         if field.is_address != wants_address and (field.is_shown or field.is_address):
@@ -39,7 +40,7 @@ def candidate_fields(template: Template, column: Column, fragment: Fragment) -> 
 def guess(
     template: Template, column: Column, evidence: SlotEvidence, fragment: Fragment, fields: list[PageField]
 ) -> SlotExample | None:
-    """An example made of the fields that one page offers for one reason."""
+    """An example made from the fields that one page has for one reason, or None if they hold no value."""
     if column.kind != "title":
         fields = [each for each in fields if each.label or not template.is_name(each.value)]
     if fields and column.attribute.many:
@@ -81,7 +82,7 @@ def _by_name_or_kind(template: Template, column: Column, field: PageField, posit
 
 
 def _is_of_kind(template: Template, kind: str, text: str) -> bool:
-    """A title or a sentence may name a place in passing."""
+    """Whether the text holds a value of the kind. A place must be nearly all of the text."""
     if not (found := found_in(template.ontology, kind, text)):
         return False
     return kind not in ("place", "city", "country") or len(text.replace(found, "").split()) < 3
@@ -120,7 +121,7 @@ def _as_title(
 
 
 def _cut(template: Template, column: Column, field: PageField, kept_whole: Sequence[str]) -> PageField:
-    """Down to the value, where its kind says that the text has more."""
+    """The field cut down to the value of the column's kind in it, unless that kind is among `kept_whole`."""
     if (counted := COUNTED.fullmatch(field.value)) and counted[1] == field.label and len(field.label) > LONGEST_UNIT:
         return field._replace(value=field.value.removesuffix(field.label).strip())
     if column.kind not in FINDERS or column.kind in kept_whole:

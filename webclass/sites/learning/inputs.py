@@ -1,4 +1,4 @@
-"""What the user has said of one class on one site."""
+"""What is known of one class on one site before learning: the user's seeds and examples, and earlier groups."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,7 +9,7 @@ from webclass.sites.groups import Group
 
 @dataclass(frozen=True)
 class UserExample:
-    """The values of a label or a correction, for a page or for one record of a list. No values say that it has none."""
+    """The values of a label or a correction, for a page or a list's record. An empty list means "has none"."""
 
     url: str
     values: Mapping[str, Sequence[Any]]

@@ -36,7 +36,7 @@ CHECKED_KINDS = ("person", "organization", "place", "email")  # a price may be "
 
 
 class SiteLearner:
-    """What it learns depends only on the pages and the sources, whatever their order."""
+    """Learns one class on one site. The result does not depend on the order of the pages or the inputs."""
 
     def __init__(self, page_class: PageClass, pages: SitePages, inputs: SiteInputs) -> None:
         self._class, self._pages, self._inputs = page_class, pages, inputs
@@ -49,11 +49,11 @@ class SiteLearner:
         self._user_examples = sorted(inputs.user_examples, key=lambda each: (each.url, each.name))[:MOST_USER_EXAMPLES]
 
     def groups(self) -> list[Group]:
-        """One for each list, and one for each address pattern of the lessons that no list has."""
+        """A group for each list, and one for each address pattern of the user's examples that no list covers."""
         lists = lists_of(self._class, self._pages, self._inputs) if is_open(self._class) else []
         groups = list(filter(None, map(self._listed_group, lists)))
         # A list that has run empty, or down to one record, takes no rows with it.
-        lapsed = [each for each in self._inputs.before if self._inputs.seeds and _has_lapsed(each, groups)]
+        lapsed = [each for each in self._inputs.before if self._inputs.seeds and _has_no_successor(each, groups)]
         groups += [self._listed_group(list_as_known(self._pages, each)) or each for each in lapsed]
         unlisted = defaultdict(list)
         for user_example in self._user_examples:
@@ -65,7 +65,7 @@ class SiteLearner:
         return groups + list(filter(None, (self.taught_group(own, pattern) for pattern, own in unlisted.items())))
 
     def taught_group(self, user_examples: Sequence[UserExample], pattern: str | None) -> Group | None:
-        """The pages that look like the lessons' and have the address pattern, if one is given."""
+        """The group of pages that look like the examples' and have the address pattern, if one is given."""
         examples = list(filter(None, (self._pages.page(each.url) for each in user_examples)))
         alike = [url for url in self._pages.urls if pattern in (None, address_pattern(url))]
         designs = _shapes([*examples, *(old for each in examples for old in self._pages.earlier(each.url))])
@@ -134,7 +134,7 @@ class SiteLearner:
         )
 
     def _records(self, found: PagedList, sample: Sequence[Fragment]) -> list[Fragment]:
-        """Those of the list's first pages, of its pages with a lesson, and of the pages that list the sample."""
+        """The records of the list's first pages, and of those that list an example or a sampled page."""
         listing = {address(link): url for link, url in found.links.items()}
         urls = [each.url for each in self._user_examples if each.url in found.urls]
         urls += [url for page in sample if (url := listing.get(address(page.url)))] + found.urls[:SAMPLE]
@@ -188,7 +188,7 @@ class SiteLearner:
                 examples = [
                     page.url for page in slot.held if address(page.url) in taught and evidence is SlotEvidence.EXAMPLE
                 ]
-                is_checked = column.kind in CHECKED_KINDS and slot.believable >= USUAL and not slot.selection.finds
+                is_checked = column.kind in CHECKED_KINDS and slot.plausible_share >= USUAL and not slot.selection.finds
                 yield Wrapper(
                     self._class.name,
                     column.attribute.name,
@@ -202,13 +202,13 @@ class SiteLearner:
                 )
 
 
-def _has_lapsed(before: Group, groups: Sequence[Group]) -> bool:
+def _has_no_successor(before: Group, groups: Sequence[Group]) -> bool:
     successors = (each.patterns & before.patterns if before.patterns else each.lists & before.lists for each in groups)
     return before.is_listed and not any(successors)
 
 
 def _shapes(pages: Iterable[Fragment]) -> tuple[tuple[int, ...], ...]:
-    """One of each design."""
+    """One shape for each distinct design among the pages."""
     shapes: list[tuple[int, ...]] = []
     for own in (tuple(shape(page.findings.document)) for page in pages):
         if all(likeness(own, each) < SAME_DESIGN for each in shapes):

@@ -1,4 +1,4 @@
-"""The lists that a class's seeds lead to, through their paging, categories and search forms."""
+"""Collects the lists that a class's seeds lead to, following their paging, categories and search forms."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -27,6 +27,8 @@ MOST_TRIED = 6  # pages, to tell what some pages are
 
 @dataclass
 class PagedList:
+    """A list that may run over several pages."""
+
     css: str  # selects its records
     named: bool = True  # whether it has one of the class's words
     doubtful: bool = False  # whether nothing but its values can show that its records are the class's
@@ -35,7 +37,7 @@ class PagedList:
 
 
 def lists_of(page_class: PageClass, pages: SitePages, inputs: SiteInputs) -> list[PagedList]:
-    """Pages whose records are marked up alike are one list."""
+    """The class's lists on the site. Pages whose records have the same selector form one list."""
     lists: dict[str, PagedList] = {}
     taught = {each.url: _listing_taught(page_class, pages, inputs, each) for each in inputs.user_examples}
     starts = [(listing, True) for listing in taught.values() if listing]
@@ -63,7 +65,7 @@ def list_as_known(pages: SitePages, group: Group) -> PagedList:
 
 
 def record_taught(page_class: PageClass, user_example: UserExample, records: Iterable[Fragment]) -> Fragment | None:
-    """Of the records on a lesson's page, the one that has its name and shows most of its other words."""
+    """The record on the example's page that has its name and shows most of its other values, or None."""
     name = _name(page_class, user_example)
     keys = [value_key(each) for values in user_example.values.values() for each in values[:1] if isinstance(each, str)]
     own = (each for each in records if address(each.url) == address(user_example.url))
@@ -80,7 +82,7 @@ def _name(page_class: PageClass, user_example: UserExample) -> str:
 def _listing_taught(
     page_class: PageClass, pages: SitePages, inputs: SiteInputs, user_example: UserExample
 ) -> Listing | None:
-    """The listing of a lesson's page, if the lesson is of one of its records and not of the page."""
+    """The list on the example's page, if the example describes one of its records and not the page."""
     page, name = pages.page(user_example.url), _name(page_class, user_example)
     if not page or (not name and user_example.url not in inputs.seeds):
         return None
@@ -92,7 +94,7 @@ def _listing_taught(
 
 
 def _listings_from(page_class: PageClass, pages: SitePages, seed: Fragment) -> list[Listing]:
-    """The seed's own, or else those of the pages that it links to by the class's name."""
+    """The seed's own list, or else the lists of the pages that it links to by the class's name."""
     if listing := seed_listing(seed.findings, page_class):
         return [listing]
     linked = (pages.page(link.url) for link in links_to_lists(seed.findings, page_class)[:MOST_TRIED])
@@ -116,7 +118,7 @@ def _walk(pages: SitePages, found: PagedList, urls: Iterable[str]) -> None:
 
 
 def _below_categories(pages: SitePages, found: PagedList) -> PagedList:
-    """A list whose records are themselves lists of other pages is an index of categories."""
+    """The list of the categories' entries, if `found` is an index of categories. Otherwise `found`."""
     tried = list(islice(pages.shuffled(found.links), MOST_TRIED))
     listings = [listing for page in tried if (listing := category_listing(page.findings))]
     if len(listings) < max(USUAL * len(tried), 2) or len({frozenset(each.links) for each in listings}) < 2:
@@ -127,6 +129,7 @@ def _below_categories(pages: SitePages, found: PagedList) -> PagedList:
 
 
 def _behind_forms(page_class: PageClass, pages: SitePages, inputs: SiteInputs) -> list[PagedList]:
+    """The list that the result pages of the seeds' search forms make up, if any."""
     answers = islice(pages.shuffled(inputs.answers), 5 * MOST_TRIED)
     listings = [each for page in answers if (each := page.findings.once(main_listing)) and each.share >= LEAST_SHARE]
     seeds = list(filter(None, map(pages.page, inputs.seeds if inputs.answers or inputs.results else ())))

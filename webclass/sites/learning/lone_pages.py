@@ -1,4 +1,4 @@
-"""Places a class's columns on a page that comes without its site."""
+"""Learns a class's slots from a single page, for `webclass extract`."""
 
 from webclass.knowledge import Ontology, PageClass
 from webclass.reading import RawPage
@@ -10,7 +10,7 @@ from webclass.urls import address, site_of
 
 
 class LonePageLearner(SiteLearner):
-    """`groups` takes the page for a list of the class, and `page_groups` for one of its members."""
+    """Its `groups` treats the page as a list of the class, and its `page_groups` as one entity's page."""
 
     def __init__(self, ontology: Ontology, page_class: PageClass, raw: RawPage) -> None:
         pages = SitePages(ontology, site_of(raw.url), [raw.url], lambda url: [raw] if url == raw.url else [])

@@ -15,12 +15,12 @@ Versions = Callable[[str], Sequence[RawPage]]
 
 class SitePages:
     def __init__(self, ontology: Ontology, site: str, urls: Sequence[str], versions: Versions) -> None:
-        """`versions` gives those of the page that a URL leads to, the newest first."""
+        """`versions` gives the stored versions of the page that a URL leads to, newest first."""
         self.ontology, self.site, self.urls, self._versions = ontology, site, urls, versions
         self._kept: dict[str, Fragment | None] = {}
 
     def page(self, url: str, keep: bool = True) -> Fragment | None:
-        """None unless it is stored, and is HTML. A page that is kept is the same object each time."""
+        """The parsed page, or None if it is not stored or not HTML. With `keep` it is cached."""
         raw = None if url in self._kept else next(iter(self._versions(url)), None)
         url = raw.url if raw else url
         page = self._kept[url] if url in self._kept else self._read(raw)
@@ -35,7 +35,7 @@ class SitePages:
         return filter(None, map(self._read, self._versions(url)[1 : 1 + EARLIER_VERSIONS]))
 
     def shuffled(self, urls: Iterable[str]) -> Iterator[Fragment]:
-        """In an order that new pages hardly change."""
+        """The parsed pages in a fixed pseudo-random order, so that adding pages hardly changes a sample."""
         return filter(None, map(self.page, sorted(urls, key=lambda url: zlib.crc32(url.encode(errors="replace")))))
 
     def _read(self, raw: RawPage | None) -> Fragment | None:

@@ -18,7 +18,7 @@ MOST_COMPARED = 12  # pages
 
 
 def lost_attributes(group: Group, pages: SitePages) -> set[str]:
-    """Those that the group's slots found on most of the changed pages as they were, and no longer find."""
+    """The attributes that the group's slots found on earlier versions of its pages, and now mostly miss."""
     before: Counter[str] = Counter()
     lost: Counter[str] = Counter()
     for page in _revised(group, pages):
@@ -33,7 +33,7 @@ def lost_attributes(group: Group, pages: SitePages) -> set[str]:
 
 
 def found_attributes(group: Group, pages: SitePages, sought: set[str]) -> set[str]:
-    """Those of the sought that the group's slots find on its changed pages or on its lists."""
+    """Those of the `sought` attributes that the group's slots find on its changed pages or its lists."""
     on_pages = (name for page in _revised(group, pages) for name in _found(group, page, False))
     on_lists = (name for page in _lists(group, pages) for name in _found(group, page, True))
     return sought.intersection(chain(on_pages, on_lists)) if sought else set()
@@ -59,7 +59,7 @@ def _found(group: Group, page: Fragment, in_records: bool) -> set[str]:
 def slot_after_redesign(
     template: Template, pages: SitePages, column: Column, selections: Sequence[Selection]
 ) -> Slot | None:
-    """Where the selections no longer match, what they held on a page's earlier version shows the column's new slot."""
+    """A new slot for pages that the selections now miss, learned from the values of their earlier versions."""
     missed = [page for page in template.sample if not any(each.select(page, column.attribute) for each in selections)]
     examples = []
     for page in missed:

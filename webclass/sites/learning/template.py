@@ -1,4 +1,4 @@
-"""A sample of pages, or of records, that are made alike."""
+"""A sample of pages, or of a list's records, that share one template."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -40,7 +40,7 @@ class AssignedSlot(NamedTuple):
 
     @property
     def is_sporadic(self) -> bool:
-        """A label that few pages have is their authors', not the template's."""
+        """Whether too few pages have the slot for it to be part of their template."""
         return self.slot.coverage < USUAL / 2 or self.evidence is SlotEvidence.MENTION
 
 
@@ -76,12 +76,12 @@ class Template:
         return self._fields[fragment]
 
     def is_name(self, text: str) -> bool:
-        """Whether a text is the name of a column, or of any meaning."""
+        """Whether a text is the name of one of the columns, or of any column that the ontology knows."""
         key = name_key(text) if len(text) <= LONGEST_LABEL else ""
         return key in self.column_names or self.vocabulary.knows(key)
 
     def has_name(self, text: str) -> bool:
-        """Whether a text is a name, or has one and stands on so many pages that it is the template's."""
+        """Whether a text is such a name, or contains one and is on at least half of the sample."""
         return self.is_name(text) or (text in self._own_words and bool(self.vocabulary.within(text, self.column_names)))
 
     @cached_property

@@ -20,7 +20,7 @@ Values = dict[str, list[Candidate]]  # by attribute
 
 
 class WrapperResults:
-    """What some wrappers find on one page. Of an attribute's wrappers, the first that matches counts."""
+    """The values and records that some wrappers find on one page. For each attribute, the first match counts."""
 
     def __init__(self, findings: Findings, wrappers: Sequence[Wrapper]) -> None:
         self._findings = findings

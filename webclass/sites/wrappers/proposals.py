@@ -1,4 +1,4 @@
-"""The selections that would find one field. The lower its cost, the likelier one holds on other pages."""
+"""Proposes XPath selections that find a given field."""
 
 import re
 from collections.abc import Iterator
@@ -29,7 +29,10 @@ EMBEDDED_COST = 0.5
 
 
 def proposals(field: PageField, many: bool = False) -> Iterator[tuple[Selection, float]]:
-    """With `many`, other pages may have several values where this one has one."""
+    """Each selection with its cost. The lower the cost, the likelier it is to work on other pages.
+
+    `many` says that other pages may have several values where this one has one.
+    """
     keeps = [(keep, cost + many * bool(keep)) for keep, cost in _keeps(field.text, field.value)]
     keeps += [(_entries(field), 0.9)] if many else []
     if field.element is None:
@@ -45,7 +48,7 @@ def proposals(field: PageField, many: bool = False) -> Iterator[tuple[Selection,
 
 
 def _paths(element: Any) -> Iterator[Costed]:
-    """From the element or a named ancestor, with and without positions, and from the root."""
+    """Paths to the element from itself, from a named ancestor and from the root, with and without positions."""
     plain = numbered = ""
     positions = 0
     for distance, node in enumerate([element, *element.iterancestors()]):
@@ -87,7 +90,7 @@ def _tests(node: Any) -> Iterator[Costed]:
 
 
 def _labelled(field: PageField) -> Iterator[Costed]:
-    """By the words before the value, which stay when rows are added above it."""
+    """Paths that find the field by the label before it, and so survive rows being added above it."""
     element, step, tag = field.element, field.step, _tag(field.element)
     if "@" in step:
         if tag == "a" and _is_label(field.label):

@@ -23,7 +23,7 @@ LABEL = re.compile(rf'(?:normalize-space\(\)(?:=|, )|@{COLUMN_HEADING}=)"([^"]+)
 
 @dataclass(eq=False)
 class Fragment:
-    """What is selected from: a whole page or one of its records."""
+    """A whole page or one of its records, as a tree to select from."""
 
     findings: Findings  # of the page
     tree: "Selector"
@@ -66,7 +66,7 @@ class Selection:
 
     @property
     def label(self) -> str:
-        """The words of the page by which it finds its place, if it does."""
+        """The label by which its XPath finds the value, or ""."""
         return found[1] if (found := LABEL.search(self.xpath)) else ""
 
     def texts(self, fragment: Fragment) -> list[str]:
@@ -84,7 +84,7 @@ class Selection:
         return [stripped for text in texts if (stripped := text.strip())]
 
     def select(self, fragment: Fragment, attribute: Attribute) -> list[Selected]:
-        """The texts that are values of the attribute's type: all of them if it has many, else the first."""
+        """The selected texts that are values of the attribute's type. Only the first, unless it has many."""
         selected, ontology = [], fragment.findings.ontology
         for whole in self.texts(fragment):
             text = value_in(ontology, self.finds, whole) if self.finds else whole
@@ -102,7 +102,7 @@ class Selection:
 
 
 def ordered(text: str, day_first: bool | None) -> str:
-    """With its dates in figures written year first, if their order is known.
+    """The text with its dates in figures rewritten year first. With `day_first` None, it is unchanged.
 
     >>> ordered("on 03/04/2027", True), ordered("on 03/04/2027", False)
     ('on 2027-04-03', 'on 2027-03-04')
@@ -116,9 +116,9 @@ def ordered(text: str, day_first: bool | None) -> str:
 
 
 def page_fragment(findings: Findings) -> Fragment:
-    """An HTML page with the tree that a browser builds, so that a path copied from its inspector works.
+    """The page with the tree that a browser builds, so that a path from its inspector works.
 
-    Ask through `findings.once`. A cell under a row of headings gets its own heading as `data-label`.
+    Each table cell gets its column's heading as `data-label`. Call it through `findings.once`.
     """
     from parsel import Selector  # lxml is loaded only for those who have wrappers
 

@@ -38,6 +38,7 @@ class Wrapper:
 
 
 def wrappers_for(ontology: Ontology, url: str) -> list[Wrapper]:
+    """The ontology's wrappers whose site covers the URL."""
     by_host = wrappers_of(ontology)
     if not by_host:
         return []
@@ -47,7 +48,7 @@ def wrappers_for(ontology: Ontology, url: str) -> list[Wrapper]:
 
 @lru_cache(maxsize=8)
 def wrappers_of(ontology: Ontology) -> dict[str, list[Wrapper]]:
-    """By host. A selector that cannot be parsed is an error in the ontology."""
+    """The ontology's wrappers, by host. Raises OntologyError for a selector that cannot be parsed."""
     by_host = defaultdict(list)
     for page_class in ontology.classes.values():
         for attribute in page_class.attributes.values():

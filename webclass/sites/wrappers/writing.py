@@ -1,4 +1,4 @@
-"""Learned wrappers as Turtle."""
+"""Writes learned wrappers as Turtle."""
 
 import json
 from collections.abc import Iterable
@@ -32,6 +32,6 @@ def _statement(ontology: Ontology, wrapper: Wrapper) -> str:
 
 
 def _literal(value: str | bool | None) -> str:
-    """JSON's literals are Turtle's. Single quotes keep an XPath's own quotes readable."""
+    """A Turtle literal. It is in single quotes if that spares escaping an XPath's double ones."""
     quoted = json.dumps(value, ensure_ascii=False)
     return "'" + quoted[1:-1].replace('\\"', '"') + "'" if '\\"' in quoted and "'" not in quoted else quoted

@@ -12,7 +12,7 @@ from webclass.knowledge import Attribute, Ontology, PageClass
 from webclass.resolve.clustering import Cluster
 from webclass.resolve.corrections import Corrections
 from webclass.resolve.display import titles_of
-from webclass.resolve.entities import Builder, Entity
+from webclass.resolve.entities import Entity, EntityBuilder
 from webclass.resolve.hashing import shown_id
 from webclass.resolve.identity import OTHER_PAGE, identities
 from webclass.resolve.rows import inverses, rows_of
@@ -167,7 +167,7 @@ def overruled_values(
 ) -> dict[str, dict[str, list[Any]]]:
     """For those of the entities that have corrections, what their pages say of each corrected attribute."""
     storage, known = SqlRecordStorage(connection), identities(ontology)
-    uncorrected = Builder(storage, known, Corrections(RecordStorage(), known))
+    uncorrected = EntityBuilder(storage, known, Corrections(RecordStorage(), known))
     found = {}
     for entity in storage.get(Entity, [int(each, 16) for each in ids]).values():
         if entity.corrected:

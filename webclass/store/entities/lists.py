@@ -16,7 +16,7 @@ from webclass.resolve.digest import Digest
 from webclass.resolve.entities import Entity
 from webclass.resolve.hashing import hashed
 from webclass.resolve.identity import knowledge_of
-from webclass.resolve.listed import own_values
+from webclass.resolve.kept_lists import own_values
 from webclass.resolve.subjects import Subject, sources_of
 from webclass.resolve.value import Cells
 from webclass.sites.profiles import Profile, Statement

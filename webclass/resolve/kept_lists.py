@@ -1,4 +1,4 @@
-"""What kept lists say of an entity. They fill the gaps in what its own pages say, and never hide any of it."""
+"""Merges the entries of kept lists into entities. They fill empty cells, and never replace a value from a page."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta, tzinfo
@@ -17,7 +17,7 @@ SAME_INSTANT = timedelta(minutes=1)  # 23:59, 23:59:59 and the next day's 00:00
 
 
 def agrees(listed: Moment, stated: Moment) -> bool:
-    """Whether two steps can be one. A list may have moved a deadline to its own zone, and so to another day."""
+    """Whether a list's date and a page's can be the same deadline, allowing for the list's use of another zone."""
     if not (listed.time and listed.zone):
         hours_differ = listed.time and stated.time and not listed.timezone and listed.time != stated.time
         return listed.date == stated.date and not hours_differ
@@ -47,7 +47,7 @@ def main_rounds(page_class: PageClass, attribute: Attribute, row: Mapping[str, A
 
 
 def own_values(values: Cells, subjects: Iterable[Subject]) -> Cells:
-    """Those that come from the entity's own pages or from the user."""
+    """The values that come from the entity's own pages or from the user."""
     own = {None, *(url for subject in subjects if subject.url for url, _, _ in subject.pages)}
     return {name: kept for name, found in values.items() if (kept := [each for each in found if each.source in own])}
 
@@ -82,13 +82,16 @@ def with_entries(
 
 
 def _cells(storage: RecordStorage, page_class: PageClass, entry: Subject) -> Cells:
-    """An entry's values stand as its keeper wrote them, so they are not settled like what is read from a page."""
+    """An entry's values exactly as the list has them. They are not ranked, as values from pages are."""
     claims = entry_claims(page_class, sources_of(storage, entry)[0].claims)
     return {name: [Value(each.value, each.url, each.snippet) for each in found] for name, found in claims.items()}
 
 
 def _filled(page_class: PageClass, values: Cells, listed: Cells) -> Cells:
-    """A value is not taken if it is out of order with the known ones, or goes with one on which the list differs."""
+    """The values with their gaps filled from the list's.
+
+    A listed value is not used if it is out of order with the known ones, or goes with one on which the two differ.
+    """
     rules, known, theirs = rules_of(page_class), as_row(page_class, values), as_row(page_class, listed)
     differing = {name for name in theirs if known.get(name, theirs[name]) != theirs[name]}
     partners = {rules[name].goes_with for name in differing}
