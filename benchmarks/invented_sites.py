@@ -6,6 +6,8 @@ Each file of invented/ is a site. It has a `url`, a `name`, a `menu` ("Text=/pat
 is given `title`, `body` and `path`. `pages` maps a path to [label, title, body], the front page first. Each of
 `groups` has a `label`, a `layout` for the body, and `rows`, a line for each page, whose cells `fields` names.
 A label is "other", "unsure", a subclass, or "Subclass=Name" where the entity's name is not the page's title.
+Several fair subclasses are written "Conference/Workshop". `values` maps a path to its entity's values, in the corpus's
+keys and form, with `false` for null and `{any = [...]}` for several fair answers; they replace what the label implies.
 Every template sees the menu and the groups as lists, which the filter `each` writes out.
 """
 
@@ -47,11 +49,21 @@ def records_of(group):
     return [{"label": group.get("label"), "layout": group["layout"], **row} for row in rows]
 
 
-def label_of(url, record, html):
-    subclass, _, name = record["label"].partition("=")
-    if subclass in ("other", "unsure"):
-        return {"url": url, "kind": subclass}
-    top = TOPS[subclass]
+def with_nulls(value):
+    """TOML has no null, so the files write false for it."""
+    if isinstance(value, dict):
+        return {key: with_nulls(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [with_nulls(item) for item in value]
+    return None if value is False else value
+
+
+def label_of(url, record, html, stated):
+    kind, _, name = record["label"].partition("=")
+    if kind in ("other", "unsure"):
+        return {"url": url, "kind": kind}
+    subclasses = kind.split("/")
+    top = TOPS[subclasses[0]]
     values = {"title" if top == "paper" else "name": name or record["title"]}
     if top == "paper":
         authors = record.get("authors", "").split(", ")
@@ -59,7 +71,7 @@ def label_of(url, record, html):
             values["authors"] = authors
         if "year" in record and record["year"] in html:
             values["year"] = int(record["year"])
-    return {"url": url, "kind": "content", "top": top, "class": [subclass], "values": values}
+    return {"url": url, "kind": "content", "top": top, "class": subclasses, "values": values | with_nulls(stated)}
 
 
 def folder_of(url):
@@ -86,7 +98,8 @@ def read_site(file):
         tree = lxml.html.document_fromstring(template.render(context, body=body))
         html = lxml.html.tostring(tree, encoding="unicode", doctype="<!DOCTYPE html>")
         url = urljoin(site["url"], record["path"])
-        found.append((RawPage(url, html.encode(), "text/html"), label_of(url, record, html)))
+        stated = site.get("values", {}).get(record["path"], {})
+        found.append((RawPage(url, html.encode(), "text/html"), label_of(url, record, html, stated)))
     entities = [label["url"] for _, label in found if label["kind"] == "content"]
     for page, label in found:
         above = [url for url in entities if page.url.startswith(folder_of(url))]
