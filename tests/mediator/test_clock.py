@@ -15,12 +15,14 @@ from sqlalchemy.event import listen, remove
 
 from support.catalogue import quarry, step
 from support.said import Web, store
+from support.understanding import own_ontology
 from webclass.mediator.api import Mediator
 from webclass.mediator.timeline import timeline_of
 from webclass.mediator.watches.comparing import compare_entity, remind
 from webclass.mediator.web.access import Access
 from webclass.mediator.web.app import create_app
 from webclass.resolve import clock
+from webclass.resolve.moments import moments_of
 from webclass.store import open_database
 from webclass.store.search import asking
 
@@ -191,3 +193,18 @@ def test_the_published_page_counts_down_in_the_readers_zone(calls, run, monkeypa
     assert left == ["6 h 0 min", "8 h 59 min", "today somewhere"]
     page.clock.fast_forward("09:01:00")
     assert steps.first.locator("strong").inner_text() == "TWICE"
+
+
+def test_a_step_with_no_label_is_one_dated_step(tmp_path):
+    ontology = own_ontology(
+        tmp_path,
+        """:Grant a rdfs:Class ; wc:spider "grant" . :Closing a wc:Step ; wc:says "closes" .
+        :dates rdfs:domain :Grant ; rdfs:range wc:Record ; wc:valueType wc:Milestones ; wc:steps ( :Closing ) ;
+            wc:fields ( [ wc:field "kind" ] [ wc:field "date" ; rdfs:range xsd:date ] ) .
+        :closes a owl:FunctionalProperty ; rdfs:domain :Grant ; rdfs:range xsd:date ;
+            wc:valueType wc:Milestone ; wc:schedule :dates ; wc:step :Closing .""",
+    )
+    row = {"closes": "2027-03-01", "dates": [{"kind": "closing", "date": "2027-03-01"}]}
+    assert [(each.attribute, each.date) for each in moments_of(ontology.classes["grant"], row)] == [
+        ("closes", "2027-03-01")
+    ]

@@ -45,9 +45,9 @@ def _queue(database: Database, page_class: str, urls: list[str]) -> None:
 
 
 def _crawl(page_class: str, urls: list[str]) -> None:
-    """In a process of its own, since a process can run only one crawl."""
+    """Crawls the URLs in a subprocess, since a process can run only one crawl."""
     # --allow splits at commas, so a rule ends before one.
     scope = [f"--allow={url.partition(',')[0]}" for url in urls]
     command = ["crawl", page_class, *scope, f"--max-pages={PAGES_FOR_EACH * len(urls)}", "-s", "WEBCLASS_SEARCH=0"]
-    if subprocess.run([sys.executable, "-m", "webclass", *command], stdout=subprocess.DEVNULL).returncode == 1:
+    if subprocess.run([sys.executable, "-P", "-m", "webclass", *command], stdout=subprocess.DEVNULL).returncode == 1:
         raise UserError("the crawl of the home pages failed")

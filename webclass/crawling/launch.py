@@ -36,7 +36,10 @@ def crawl(
 
 
 def _settings(given: Mapping[str, Any]) -> Settings:
-    """Those of a project made by `webclass init` apply. Another Scrapy project lends only the ones that are ours."""
+    """The crawl's settings: `given`, over those of the local project.
+
+    Of another Scrapy project, only WEBCLASS_ ones count.
+    """
     settings, project = Settings(), project_settings()
     settings.setmodule(own_settings, "project")
     if project.get("SPIDER_LOADER_CLASS") != own_settings.SPIDER_LOADER_CLASS:

@@ -13,7 +13,7 @@ from webclass.knowledge import Datatype, PageClass
 from webclass.reading import Block, Document, Element, Link, Region, Span
 from webclass.reading.addresses import absolute
 from webclass.reading.builder import TextBuilder
-from webclass.reading.folding import words
+from webclass.reading.folding import plain_words
 from webclass.reading.limits import MAX_RECORDS
 from webclass.reading.text import read_text
 from webclass.urls import site_of
@@ -182,11 +182,7 @@ def _with_short_name(claims: list[Claim], page_class: PageClass, record: _Record
 def _date_attributes(page_class: PageClass) -> dict[str, set[str]]:
     """Each with the headings under which a table's column holds it."""
     dates = (each for each in page_class.attributes.values() if each.datatype is Datatype.DATE)
-    return {each.name: {_heading(each.name), _heading(each.label)} for each in dates}
-
-
-def _heading(text: str) -> str:
-    return " ".join(words(text).split())
+    return {each.name: {plain_words(each.name), plain_words(each.label)} for each in dates}
 
 
 def _as_rounds(page_class: PageClass, records: list[list[Claim]]) -> list[Claim]:
@@ -236,7 +232,7 @@ class _RecordPages:
                 self._copy(builder, page, "" if is_head else self._label(block, after), *span)
                 builder.end_line(Element("p", block.element.names, body, Region.MAIN))
         builder.finish(page)
-        cells = {_heading(self._label(block, after)): block.text for block, after in lines}
+        cells = {plain_words(self._label(block, after)): block.text for block, after in lines}
         return _Record(page, name, url, (record[0].start, record[-1].end), cells)
 
     def _head(self, record: list[Block]) -> Span:

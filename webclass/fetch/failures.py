@@ -33,7 +33,7 @@ def too_large(limit: int) -> Refused:
 
 
 def failure_of(error: BaseException) -> Failure:
-    """The reason never quotes the request, whose address may hold a key."""
+    """The failure that an exception means. Its reason never quotes the request, whose address may hold a key."""
     match error:
         case Refused():
             return Failure(str(error), kind=error.kind)
@@ -71,5 +71,5 @@ def failure_of(error: BaseException) -> Failure:
 
 
 def failure_of_status(status: int) -> Failure:
-    """For a reply that is neither a page, a redirect nor "not modified"."""
+    """The failure that an HTTP error status means."""
     return Failure(f"HTTP {status}", retry=status in PASSING_STATUSES, strained=status == 429)

@@ -37,7 +37,7 @@ class Pacing:
         )
 
     def delay(self, host: str, earlier: float | None, latency: float | None, well: bool, asked: float) -> float:
-        """Follows the host's latency as AutoThrottle does, and is never less than the site or the user `asked`."""
+        """The host's new delay. It follows the latency as AutoThrottle does, and is at least what was `asked`."""
         least = max(self.by_host.get(host, {}).get("delay", self.least), asked)
         if not self.adaptive:
             return least
@@ -47,10 +47,10 @@ class Pacing:
         return max(least, min(adapted if well else max(adapted, current), self.most))
 
     def backed_off(self, delay: float, earlier: float | None) -> float:
-        """Doubles past AUTOTHROTTLE_MAX_DELAY, so that a host that stays strained is soon left to the next crawl."""
+        """The delay doubled after a sign of overload. It may pass AUTOTHROTTLE_MAX_DELAY."""
         return max(delay, min(2 * (earlier or delay), LONGEST_BACK_OFF)) if self.adaptive else delay
 
     def clock(self, host: str, now: float, delay: float, wait: float = 0.0) -> Clock:
-        """A host that has a delay, or must be waited for, gets one request at a time. Jitter only lengthens."""
+        """When the host may next be asked, and for how many pages at once: just one if it has a delay or a wait."""
         slots = 1 if delay or wait else int(self.by_host.get(host, {}).get("concurrency", self.slots))
         return Clock(now + max(delay * (1 + random.random() * self.jitter), wait), slots)

@@ -51,14 +51,17 @@ class Politeness:
         return FORBIDDEN if rules.text and not parse_robots(rules.text, self.agent).allows(url) else None
 
     def failure_of(self, response: Response) -> Failure:
-        """For a reply that is neither a page, a redirect nor "not modified"."""
+        """The failure that an error status means, with any wait that Retry-After asks for."""
         failure = failure_of_status(response.status)._replace(retry=str(response.status) in self._retried_statuses)
         wait = retry_after(response.headers.get("Retry-After")) if response.status in (429, 503) else None
         # A host that says how long to wait is taken at its word.
         return failure if wait is None else failure._replace(wait=wait, strained=False)
 
     def read_robots(self, reply: Response | Failure, hops: int) -> str | SiteRules | Failure:
-        """What a request for robots.txt gave after so many redirects: where to ask next, the rules, or a failure."""
+        """Reads the reply for robots.txt after `hops` redirects.
+
+        Returns the next URL to ask, the rules, or a failure.
+        """
         if isinstance(reply, Failure):
             # One that is no text, or that redirects to where we do not go, is as good as none.
             is_absent = reply.kind is Kind.INVALID or (reply.kind is Kind.DISALLOWED and hops)

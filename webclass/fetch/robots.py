@@ -40,7 +40,7 @@ def robots_text(status: int, body: bytes) -> str | None:
 
 
 def obeyed_agent(settings: "BaseSettings") -> str | None:
-    """None when robots.txt and robots meta tags are not to be heeded."""
+    """The name under which robots.txt and robots meta tags are obeyed, or None if they are not."""
     return (
         (settings["ROBOTSTXT_USER_AGENT"] or settings["USER_AGENT"] or AGENT)
         if settings.getbool("ROBOTSTXT_OBEY")
@@ -93,7 +93,7 @@ class Directives(NamedTuple):
 
 
 def page_directives(header: Iterable[str], meta: Mapping[str, list[str]], user_agent: str = AGENT) -> Directives:
-    """From the values of X-Robots-Tag and a Document's `meta`.
+    """Whether a page may be indexed and its links followed, from its X-Robots-Tag values and its `meta`.
 
     >>> page_directives(["otherbot: noindex", "webclass: nofollow"], {})
     Directives(index=True, follow=False)

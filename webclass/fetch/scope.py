@@ -30,12 +30,12 @@ class CrawlScope:
         self.add_seeds(seeds)
 
     def add_seeds(self, urls: Iterable[str]) -> None:
-        """Seeds of earlier runs count too, and so does the place to which a seed redirects."""
+        """Adds the URLs' sites to those that --stay-on-seeds allows."""
         if self._stay_on_seeds:
             self._seed_sites.update(map(site_of, urls))
 
     def denies(self, url: str) -> bool:
-        """Whether what the page claimed is to be withdrawn."""
+        """Whether --deny covers the URL."""
         return _matches(self._denied, url)
 
     def refusal(self, url: str) -> str | None:

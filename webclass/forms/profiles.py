@@ -12,7 +12,7 @@ from babel.dates import get_month_names
 from webclass.forms.classifier import tokens
 from webclass.forms.model import FormField
 from webclass.knowledge import Attribute, Datatype, Ontology
-from webclass.reading.folding import fold, words
+from webclass.reading.folding import fold, plain_words
 from webclass.values.names import word_list
 
 SHORTEST_PART = 3
@@ -64,7 +64,7 @@ class FieldProfiler:
 
     def of_attribute(self, attribute: Attribute, values: Iterable[str] = ()) -> list[FieldProfile]:
         """One profile for each name of the attribute. `values` are some that its column holds."""
-        known = frozenset(" ".join(words(each).split()) for each in values)
+        known = frozenset(plain_words(each) for each in values)
         kind = INPUT_TYPE_OF.get(attribute.datatype, "text")
         return [
             FieldProfile(
@@ -104,7 +104,7 @@ class FieldProfiler:
 
     def _of_field(self, field: FormField, place: float) -> FieldProfile:
         shown = [each.text or each.value for each in field.options]
-        values = frozenset(filter(None, (" ".join(words(each).split()).lstrip("0") for each in shown)))
+        values = frozenset(filter(None, (plain_words(each).lstrip("0") for each in shown)))
         kind = frozenset(_kind_of_values(shown))
         named = self.meanings(field.name) | kind | self._theme(shown)
         grams = _grams(field.name) | _grams(field.label)

@@ -13,8 +13,7 @@ from webclass.fetch.traps import trap
 from webclass.forms.model import Form
 from webclass.knowledge import Ontology
 from webclass.reading import Document, Link, RawPage, Region, try_read
-from webclass.reading.folding import words
-from webclass.sites.listings import main_listing
+from webclass.sites.listings import main_listing, next_links
 from webclass.sites.seed_lists import LEAST_SHARE
 from webclass.urls import address
 from webclass.values.findings import Findings
@@ -87,15 +86,11 @@ def count_words(texts: Iterable[str]) -> Counter[str]:
 
 
 def _next_link(links: list[Link], findings: Findings, page: int) -> Link | None:
-    phrases = {words(each) for each in findings.ontology.concept("NextPage")}
-    tests = (
-        lambda link: "next" in link.rel.split(),
-        lambda link: words(link.text).strip() in phrases,
-        lambda link: link.text.strip() == str(page + 2),
-        lambda link: link.text.strip() in ONWARD_SIGNS,
-    )
-    others = [link for link in links if link.url != findings.document.url]
-    return next((link for test in tests for link in others if test(link)), None)
+    """Of `links`, the one that says "next", else the next page's number, else an arrow."""
+    others = {id(link) for link in links if link.url != findings.document.url}
+    numbered = [link for link in links if link.text.strip() == str(page + 2)]
+    arrows = [link for link in links if link.text.strip() in ONWARD_SIGNS]
+    return next((link for link in (*next_links(findings), *numbered, *arrows) if id(link) in others), None)
 
 
 def _searches_again(link: Link, form: Form, document: Document) -> bool:

@@ -22,7 +22,7 @@ LOOK = {b"list": ("LRANGE", 0, BATCH - 1), b"set": ("SRANDMEMBER", BATCH), b"zse
 REMOVE = {b"list": ("LREM", 1), b"set": ("SREM",), b"zset": ("ZREM",)}
 
 
-class Fed(NamedTuple):
+class FedUrl(NamedTuple):
     page_class: str
     url: str | None
     removal: tuple[Any, ...]  # the Redis command
@@ -33,8 +33,8 @@ class Feeder:
         self._client = client
         self._key = settings.get("REDIS_START_URLS_KEY", defaults.START_URLS_KEY)
 
-    def look(self, classes: Iterable[str]) -> list[Fed]:
-        """Leaves them where they are."""
+    def look(self, classes: Iterable[str]) -> list[FedUrl]:
+        """The addresses that wait in Redis for these classes. They stay there until `remove`."""
         found = []
         with explained(self._client):
             for name in classes:
@@ -42,10 +42,10 @@ class Feeder:
                 if (kind := self._client.type(key)) in LOOK:
                     (look, *window), (remove, *count) = LOOK[kind], REMOVE[kind]
                     members = self._client.execute_command(look, key, *window)
-                    found += [Fed(name, _url(member), (remove, key, *count, member)) for member in members]
+                    found += [FedUrl(name, _url(member), (remove, key, *count, member)) for member in members]
         return found
 
-    def remove(self, committed: Iterable[Fed]) -> None:
+    def remove(self, committed: Iterable[FedUrl]) -> None:
         with explained(self._client), self._client.pipeline(transaction=False) as pipeline:
             for fed in committed:
                 pipeline.execute_command(*fed.removal)

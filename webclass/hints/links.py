@@ -39,7 +39,7 @@ class PageLinks:
         self._heading_features: dict[int, list[str]] = {}
         self._shunned.update(link.url for link in self.saying(findings.ontology.concept("DeadEnd")))
 
-    def shun_within(self, spans: Iterable[Span]) -> None:
+    def exclude_within(self, spans: Iterable[Span]) -> None:
         """Allows no more of the links that stand only inside these spans."""
         inside = {
             at for start, end in spans for at in range(bisect_left(self._starts, start), bisect_left(self._starts, end))

@@ -1,7 +1,8 @@
 """The rules that turn a page's links into hints.
 
-A page of a class leads to its companions, its parent prefixes and the entities that it names. A list or message leads
-to its entries. Any other page is a detour, which the crawl goes through only as long as its class has patience.
+A page of a class leads to its entity's other pages, its parent folders and the entities that it names. A list or a
+message leads to its entries. From any other page, links are followed only for as many steps as the class's `patience`
+allows.
 """
 
 import math
@@ -90,7 +91,7 @@ def hint(
             rules.cued(name, 1)
         rules.tunnel({name: detour for name, detour in wanted.items() if name != own})
     elif verdict.kind in (Kind.LIST, Kind.MESSAGE):
-        rules.shun_inside_records(claims)
+        rules.exclude_inside_records(claims)
         rules.entries({own: wanted.get(own, min(wanted.values(), default=0))} if own else wanted)
         rules.detour(wanted)
     else:
@@ -107,7 +108,7 @@ class _HintRules:
         self.hints: dict[tuple[str, str], Hint] = {}
 
     def listed(self, name: str, detour: int, seeded: bool, taught: Collection[str]) -> bool:
-        """A seed's records and its further pages. Says whether the page has nothing else for the class."""
+        """Hints a seed's records and further pages. Returns whether the page has nothing else for the class."""
         page_class = self.findings.ontology.classes[name]
         if not is_open(page_class) or detour > self.knowledge[name].patience + 1:
             return False
@@ -127,7 +128,7 @@ class _HintRules:
                     self._send(url, name, "frame", detour + 1)
 
     def named_entities(self, claims: Sequence[Claim]) -> None:
-        """A link inside a value goes to the class of that value, with what the page said of it."""
+        """Hints each link inside a value to that value's class, with what the page said of it."""
         for claim in claims:
             if claim.record and claim.attribute == "url":  # the own page of an entry of a list
                 self._send(claim.value, claim.page_class, "record", 1, self._by_url.get(claim.value))
@@ -139,10 +140,10 @@ class _HintRules:
                 sent.rule = f"{claim.page_class}.{claim.attribute}"
                 sent.said = {key: said for key, said in value.items() if key != "url" and isinstance(said, str)}
 
-    def shun_inside_records(self, claims: Sequence[Claim]) -> None:
-        """A record that links to its entity's page leads nowhere else: its other links are maps, tags and the like."""
+    def exclude_inside_records(self, claims: Sequence[Claim]) -> None:
+        """Excludes the other links of a record that links to its entity's page, such as maps and tags."""
         spans = sorted((each.start, each.end) for each in claims if each.record and each.attribute == "url")
-        self.links.shun_within(spans)
+        self.links.exclude_within(spans)
 
     def own_site(self, name: str) -> None:
         known, location = self.knowledge[name], self.location
@@ -191,7 +192,7 @@ class _HintRules:
         self.tunnel(wanted)
 
     def cued(self, name: str, detour: int) -> None:
-        """Links whose words speak of the class, whichever class the page is of."""
+        """Hints the links whose text suggests the class, whatever the class of the page."""
         known = self.knowledge[name]
         lists = [link for link in self.links.saying(known.listed_as) if len(link.text) <= LONGEST_LABEL]
         self._send_links(filter(self._is_local, lists + self.links.ending_in(known.listed_as)), name, "to list", detour)
@@ -203,7 +204,7 @@ class _HintRules:
         self._send_links(entries, name, "section", max(detour, known.patience))
 
     def tunnel(self, wanted: Mapping[str, int]) -> None:
-        """Links that only their URL speaks for, and at the start of a detour those that nothing speaks for."""
+        """Hints the links whose URL suggests a class and, close to a useful page, some others on the same site."""
         patient = [name for name, detour in wanted.items() if detour < self.knowledge[name].patience]
         if not patient:
             return

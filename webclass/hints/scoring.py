@@ -1,6 +1,6 @@
-"""Learns, as a crawl goes, which links lead to each class.
+"""Learns during a crawl which links lead to each class.
 
-A hint starts from its rule's record. An online logistic model over the link's features then moves it up or down.
+A hint's priority starts from its rule's hit rate. An online logistic model over the link's features adjusts it.
 """
 
 import math
@@ -21,7 +21,7 @@ GOALS = {
     **dict.fromkeys(("to list", "next", "further page", "parent"), Kind.LIST),
 }
 # What a page of the right class is worth to the model when it is not what its rule looked for.
-CONSOLATION = {Kind.LIST: 0.7, Kind.MESSAGE: 0.5, Kind.AUXILIARY: 0.25}
+PARTIAL_CREDIT = {Kind.LIST: 0.7, Kind.MESSAGE: 0.5, Kind.AUXILIARY: 0.25}
 # Rules that only guess from a link's words or place are trusted less when it leaves the site.
 GUESSES, ELSEWHERE = ("anchor", "name", "section", "url"), 0.3
 NEAR_A_SEED = 2.0  # added to the log-odds of links to the hosts around a seed
@@ -55,7 +55,7 @@ class LinkScorer:
     def learn(self, hint: Hint, verdict: Verdict) -> dict[int, float]:
         """Count the outcome, and return the changes to the class's weights."""
         right, slots = is_right(hint, verdict), _slots(hint.features)
-        step = LEARNING_RATE * ((1.0 if right else _worth(hint, verdict)) - self._chance(hint, slots))
+        step = LEARNING_RATE * ((1.0 if right else _partial_credit(hint, verdict)) - self._chance(hint, slots))
         record, weights = self.records[hint.page_class, hint.rule], self.weights[hint.page_class]
         record.judged += 1
         record.right += right
@@ -75,10 +75,10 @@ class LinkScorer:
         return 1 / (1 + (1 - rate) / rate * math.exp(-min(max(learned, -20.0), 20.0)))
 
 
-def _worth(hint: Hint, verdict: Verdict) -> float:
-    """Of a page that is not what its rule looked for. Recognition errs too, so a near miss is no failure."""
+def _partial_credit(hint: Hint, verdict: Verdict) -> float:
+    """The partial credit for a page that is not what its rule looked for."""
     if verdict.page_class == hint.page_class:
-        return CONSOLATION.get(verdict.kind, 0.0)
+        return PARTIAL_CREDIT.get(verdict.kind, 0.0)
     return math.sqrt(verdict.classes.get(hint.page_class, 0.0))
 
 

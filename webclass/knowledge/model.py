@@ -32,6 +32,13 @@ class Attribute:
     fields: Mapping[str, Datatype]  # of a record, or what a relation says of its entity (a role, say)
     node: Node
 
+    @property
+    def exported_fields(self) -> dict[str, Datatype]:
+        """The keys of each exported value, with their types. Empty unless it is a record or a related entity."""
+        if self.related:
+            return {**dict.fromkeys(("id", "name", "url"), Datatype.TEXT), **self.fields}
+        return dict(self.fields) if self.datatype is Datatype.RECORD else {}
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Subclass:

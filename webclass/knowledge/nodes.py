@@ -68,6 +68,11 @@ class Node:
     def one(self, term: str, default: Any = None) -> Any:
         return next(iter(self.all(term)), default)
 
+    @property
+    def stored_name(self) -> str:
+        """The name under which a step or a track is stored: its rdfs:label, or else its own name in lower case."""
+        return str(self.one("rdfs:label") or self.ref.name.lower())
+
     def is_a(self, *types: str) -> bool:
         return any(own in types for own in self.all("rdf:type"))
 

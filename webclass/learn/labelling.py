@@ -10,7 +10,6 @@ from webclass.errors import UserError
 from webclass.fetch.addresses import typed_url
 from webclass.knowledge import Attribute, Datatype, Ontology, PageClass
 from webclass.learn.sites import learn_sites
-from webclass.reading.text import read_text
 from webclass.resolve.correcting.typed import typed_value
 from webclass.store import Database
 from webclass.store.curation.teaching import JudgedPage, all_labels, judged_pages, label_of, remove_label, save_labels
@@ -20,7 +19,7 @@ from webclass.store.pages.reanalysis import reanalyse
 from webclass.urls import address, host_of
 from webclass.values.amounts import FIRST_NUMBER
 from webclass.values.dates import dates_of
-from webclass.values.findings import Findings
+from webclass.values.findings import findings_in
 from webclass.values.typed import typed
 
 NO_CLASS = ("junk", "none", "other")
@@ -136,7 +135,7 @@ def _typed(ontology: Ontology, attribute: Attribute, text: str) -> str:
         value = typed_value(ontology, attribute, text)
     except UserError:
         # A copied value may have a weekday, an hour or a unit beside it.
-        alone = Findings(read_text("", text), ontology)
+        alone = findings_in(ontology, text)
         is_one = len(alone.once(dates_of) if attribute.datatype is Datatype.DATE else FIRST_NUMBER.findall(text)) <= 1
         if (value := typed(alone, attribute, text) if is_one else None) is None:
             if is_spelled:

@@ -8,12 +8,11 @@ from rapidfuzz import fuzz
 
 from webclass.knowledge import Attribute, Ontology, PageClass
 from webclass.mediator.api import Mediator
-from webclass.mediator.wording import rounds_of
 from webclass.reading.folding import words
 from webclass.resolve.clock import Present
 from webclass.resolve.display import listed
 from webclass.resolve.identity import AttributeIdentity, identities, text_of
-from webclass.resolve.moments import Moment, dating_attributes, deadlines_of
+from webclass.resolve.moments import Moment, dating_attributes, deadlines_of, rounds_of
 from webclass.store import Connection, Database
 from webclass.store.curation.corrections import correction_state
 from webclass.store.curation.doubts import SURE, doubtful_dates

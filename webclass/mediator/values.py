@@ -6,9 +6,8 @@ from typing import Any
 from webclass.knowledge import PageClass
 from webclass.mediator.query.filters import QueryField
 from webclass.mediator.value_words import value_words
-from webclass.mediator.wording import rounds_of
 from webclass.resolve.display import titles_of, worded
-from webclass.resolve.moments import values_of
+from webclass.resolve.moments import rounds_of, values_of
 from webclass.store import Database
 from webclass.store.entities.entities import evidence, load_entities
 

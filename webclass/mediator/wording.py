@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from datetime import date, timedelta
 from typing import Any
 
-from webclass.knowledge import Attribute, Datatype, PageClass
+from webclass.knowledge import Attribute, PageClass
 from webclass.resolve.clock import Present
 from webclass.resolve.correcting.typed import choices_of
 from webclass.resolve.display import is_gone, shown_attributes, title_attributes, worded
-from webclass.resolve.moments import Moment, current_round, moments_of
+from webclass.resolve.moments import Moment, current_round, rounds_of
 
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]+")
 PLACE_TYPES = ("City", "Country")
@@ -38,13 +38,6 @@ def marked(title: str, entity: Mapping[str, Any]) -> str:
 def place_of(page_class: PageClass, entity: Mapping[str, Any]) -> str:
     parts = (entity.get(name) for name, each in page_class.attributes.items() if each.value_type in PLACE_TYPES)
     return ", ".join(map(worded, filter(None, parts)))
-
-
-def rounds_of(page_class: PageClass, attribute: Attribute, entity: Mapping[str, Any]) -> list[Moment]:
-    """All dated steps of a date attribute, in every round and track."""
-    if attribute.datatype != Datatype.DATE:
-        return []
-    return [each for each in moments_of(page_class, entity) if each.attribute == attribute.name and not each.last_day]
 
 
 def clock_words(moment: Moment) -> str:

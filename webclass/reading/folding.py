@@ -40,6 +40,15 @@ def words(text: str) -> str:
     return text.encode().translate(_ASCII_WORDS).decode() if text.isascii() else _translate(text, _WORDS)
 
 
+def plain_words(text: str) -> str:
+    """The folded words of a text with one space between them, by which phrases are compared.
+
+    >>> plain_words(" Camera-ready: été")
+    'camera ready ete'
+    """
+    return " ".join(words(text).split())
+
+
 def _translate(text: str, table: np.ndarray) -> str:
     codes = np.frombuffer(text.encode("utf-32-le", "replace"), dtype="<u4")
     return table.take(codes, mode="clip").tobytes().decode("utf-32-le")

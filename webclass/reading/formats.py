@@ -16,7 +16,7 @@ CONTROL = re.compile("[\x00-\x08\x0e-\x1a]")
 
 
 def is_pdf(page: RawPage) -> bool:
-    """By its first bytes: servers give PDFs all sorts of types, and error pages the type of a PDF."""
+    """Whether the body starts like a PDF. The Content-Type is not enough, since servers often get it wrong."""
     before, signature, _ = page.body[:1024].partition(b"%PDF-")
     return bool(signature) and (not before.strip() or "pdf" in page.content_type.lower())
 

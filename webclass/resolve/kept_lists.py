@@ -7,7 +7,7 @@ from typing import Any
 from webclass.knowledge import Attribute, Datatype, PageClass
 from webclass.knowledge.list_columns import LIST_DIFFERS
 from webclass.resolve.clock import ANYWHERE_ON_EARTH
-from webclass.resolve.moments import Moment, moments_of
+from webclass.resolve.moments import Moment, rounds_of
 from webclass.resolve.settling.constraints import fits, rules_of
 from webclass.resolve.storage import RecordStorage
 from webclass.resolve.subjects import Subject, entry_claims, sources_of
@@ -40,7 +40,7 @@ def main_rounds(page_class: PageClass, attribute: Attribute, row: Mapping[str, A
     """The rounds of a date attribute in the main track, by date."""
     if not isinstance(day := row.get(attribute.name), str):
         return []
-    steps = [each for each in moments_of(page_class, row) if each.attribute == attribute.name and not each.last_day]
+    steps = rounds_of(page_class, attribute, row)
     return [each for each in steps if not each.track or each.date == day] or [
         Moment("", attribute.label, day, attribute.name, due=False)
     ]

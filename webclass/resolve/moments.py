@@ -95,6 +95,13 @@ def moments_of(page_class: PageClass, entity: Mapping[str, Any]) -> list[Moment]
     ]
 
 
+def rounds_of(page_class: PageClass, attribute: Attribute, entity: Mapping[str, Any]) -> list[Moment]:
+    """All dated steps of a date attribute, in every round and track."""
+    if attribute.datatype != Datatype.DATE:
+        return []
+    return [each for each in moments_of(page_class, entity) if each.attribute == attribute.name and not each.last_day]
+
+
 def in_turn(rounds: Sequence[Moment]) -> list[Moment]:
     """The rounds and tracks of one date in the order in which a table shows them, each until it has passed.
 
@@ -132,12 +139,7 @@ def _dated(page_class: PageClass) -> tuple[dict[str, Attribute], list[Attribute]
 @cache
 def _kind(attribute: Attribute) -> str:
     step = attribute.node.read(_Dating).step
-    return _stored_name(step) if step else attribute.name
-
-
-@cache
-def _stored_name(step_or_track: Node) -> str:
-    return str(step_or_track.one("rdfs:label", step_or_track.ref.name))
+    return step.stored_name if step else attribute.name
 
 
 def dates_of(page_class: PageClass) -> list[Attribute]:
@@ -153,8 +155,8 @@ def _steps(schedule: Attribute, entity: Mapping[str, Any], dates: Mapping[str, A
     if not (records := values_of(schedule, entity)):
         return
     dating = schedule.node.read(_Dating)
-    main_track = [_stored_name(each) for each in dating.tracks[:1]]
-    nodes = {_stored_name(each): each for each in dating.steps} | {kind: each.node for kind, each in dates.items()}
+    main_track = [each.stored_name for each in dating.tracks[:1]]
+    nodes = {each.stored_name: each for each in dating.steps} | {kind: each.node for kind, each in dates.items()}
     for record in records:
         if record.get("date"):
             kind = record.get("kind") or schedule.name

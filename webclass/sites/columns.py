@@ -9,7 +9,7 @@ from functools import lru_cache
 from rapidfuzz import fuzz, process
 
 from webclass.knowledge import Attribute, Datatype, Node, Ontology, PageClass
-from webclass.reading.folding import words
+from webclass.reading.folding import plain_words, words
 from webclass.values.lexicon import UNSPACED_FROM
 from webclass.values.names import word_list
 
@@ -155,7 +155,7 @@ def column_vocabulary(ontology: Ontology) -> ColumnVocabulary:
 
 def _cue(lists: Iterable[str]) -> re.Pattern[str]:
     """A pattern that finds the names in a sentence. Short ones, such as "by" or "von", are left out."""
-    names = {" ".join(words(name).split()) for each in lists for name in each.split(",")}
+    names = {plain_words(name) for each in lists for name in each.split(",")}
     longest_first = sorted((name for name in names if len(name) > 4), key=lambda name: (-len(name), name))
     return re.compile(rf"\b(?:{'|'.join(map(re.escape, longest_first))})\b")
 

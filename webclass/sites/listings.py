@@ -14,7 +14,7 @@ from typing import Any
 
 from webclass.reading import Link, Region
 from webclass.reading.addresses import absolute
-from webclass.reading.folding import words
+from webclass.reading.folding import plain_words
 from webclass.reading.html import base_of
 from webclass.reading.limits import MAX_DEPTH, MAX_RECORDS
 from webclass.reading.walk import HEADINGS, REGION_NAMES, UNSEEN
@@ -104,18 +104,22 @@ def records_of(findings: Findings, css: str) -> list[Fragment]:
 
 def further_pages(findings: Findings) -> list[Link]:
     """The links to a list's other pages on its site: "next", page numbers and letters, years, or a numbered address."""
-    document, phrases = findings.document, {words(each) for each in findings.ontology.concept("NextPage")}
+    document, following = findings.document, {link.url for link in next_links(findings)}
     stem, site = PAGED.sub("", address(document.url)), site_of(document.url)
     found = {
         link.url: link
         for link in document.links
         if site_of(link.url) == site and address(link.url) != address(document.url)
-        if "next" in link.rel.split()
-        or words(link.text).strip() in phrases
-        or PAGE_NUMBER.fullmatch(link.text)
-        or PAGED.sub("", address(link.url)) == stem
+        if link.url in following or PAGE_NUMBER.fullmatch(link.text) or PAGED.sub("", address(link.url)) == stem
     }
     return list(found.values())
+
+
+def next_links(findings: Findings) -> list[Link]:
+    """The links that say that they lead to the next page: by their `rel` first, then by their words."""
+    links, phrases = findings.document.links, set(map(plain_words, findings.ontology.concept("NextPage")))
+    marked = [link for link in links if "next" in link.rel.split()]
+    return marked + [link for link in links if plain_words(link.text) in phrases]
 
 
 def is_paged(url: str) -> bool:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from webclass.knowledge import PageClass
 from webclass.reading import Link, Region
-from webclass.reading.folding import words
+from webclass.reading.folding import plain_words
 from webclass.sites.groups import address_family, address_pattern
 from webclass.sites.listings import Listing, main_listing
 from webclass.urls import address
@@ -71,7 +71,7 @@ def usual_patterns(urls: Iterable[str]) -> frozenset[str]:
 
 
 def names_class(page_class: PageClass, texts: Iterable[str]) -> bool:
-    said = " " + " ".join(words(" ".join(texts)).split())
+    said = " " + plain_words(" ".join(texts))
     return any(f" {phrase}" in said for phrase in _phrases(page_class))
 
 
@@ -85,4 +85,4 @@ def _headlines(findings: Findings, patterns: Iterable[str]) -> list[str]:
 def _phrases(page_class: PageClass) -> frozenset[str]:
     rules = (node for node in page_class.node.walk() if node.one("wc:certainty", 0) > 0)
     said = (phrase for rule in rules if NAMING_PARTS.intersection(rule.all("wc:in")) for phrase in rule.all("wc:says"))
-    return frozenset(" ".join(words(each).split()) for each in (page_class.name, *said))
+    return frozenset(plain_words(each) for each in (page_class.name, *said))

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from webclass.knowledge import Datatype, Ontology
-from webclass.reading.folding import words
+from webclass.reading.folding import plain_words
 from webclass.sites.columns import Column
 from webclass.sites.fields import PageField
 from webclass.sites.wrappers.proposals import proposals
@@ -110,7 +110,7 @@ def value_key(value: Any) -> str:
     """One spelling for a value, whatever its case, accents and punctuation."""
     if isinstance(value, dict):
         value = value.get("name") or value.get("amount") or " ".join(map(str, value.values()))
-    return " ".join(words(str(value).removesuffix(".0")).split())
+    return plain_words(str(value).removesuffix(".0"))
 
 
 def _readings(column: Column, fragment: Fragment, field: PageField) -> Iterator[tuple[Selection, float]]:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypedDict, TypeVar
 
 from webclass.knowledge import Attribute, Ontology, Phrases
 from webclass.reading import Document
+from webclass.reading.text import read_text
 from webclass.values.lexicon import Lexicon
 
 Result = TypeVar("Result")
@@ -99,6 +100,13 @@ class Findings:
 
             self._known[attribute] = candidates_for(self, attribute)
         return self._known[attribute]
+
+
+def findings_in(ontology: Ontology, text: str, language: str = "") -> Findings:
+    """A short text, such as a cell or a typed value, as a page of its own on which finders can run."""
+    document = read_text("", text)
+    document.language = language
+    return Findings(document, ontology)
 
 
 @lru_cache(maxsize=8)

@@ -7,11 +7,10 @@ from itertools import takewhile
 
 from webclass.knowledge import Ontology
 from webclass.reading.folding import fold, words
-from webclass.reading.text import read_text
 from webclass.values.amounts import FIRST_NUMBER, duration_in, money_of
 from webclass.values.dates import dates_of
 from webclass.values.dates.foreign import foreign_date
-from webclass.values.findings import Findings
+from webclass.values.findings import findings_in
 from webclass.values.names import names_of, word_list
 from webclass.values.places import Place, places_in
 
@@ -27,17 +26,17 @@ NAME_END = re.compile(r"['’]s?(?: |$)|[,:;(|·•\d]| [-–—] ")
 
 @lru_cache(maxsize=8192)
 def found_in(ontology: Ontology, kind: str, text: str) -> str | None:
-    """The words of the first such value, or None. `kind` is one of `FINDERS`."""
+    """The text of the first value of this kind, or None. `kind` is a key of `FINDERS`."""
     return FINDERS[kind](ontology, text[:LONGEST_TEXT])
 
 
 def value_in(ontology: Ontology, kind: str, text: str) -> str | None:
-    """As `found_in`, for a text that is known to hold such a value: it may be a town that no gazetteer has."""
+    """As `found_in`, for a text that is known to hold such a value, so a town that no gazetteer has is accepted."""
     return found_in(ontology, kind, text) or (text if kind == "city" and could_be(ontology, kind, text) else None)
 
 
 def could_be(ontology: Ontology, kind: str, text: str) -> bool:
-    """Whether a text that a page offers as such a value is believable. Names and places need not be known ones."""
+    """Whether a text is plausible as a value of this kind. Names and places need not be known ones."""
     if kind in ("person", "organization", "city", "country"):
         barred = r"[\d:!?@]" if kind != "organization" else r"[:?]"
         is_name = len(text) <= LONGEST_NAME and not re.search(barred, text)
@@ -49,14 +48,10 @@ def could_be(ontology: Ontology, kind: str, text: str) -> bool:
     return kind not in FINDERS or bool(found_in(ontology, kind, text))
 
 
-def _alone(ontology: Ontology, text: str) -> Findings:
-    return Findings(read_text("", text), ontology)
-
-
 def _date(ontology: Ontology, text: str) -> str | None:
     if not any(map(str.isdigit, text)):
         return None
-    alone = _alone(ontology, text)
+    alone = findings_in(ontology, text)
     dated = next((each for each in alone.once(dates_of) if each.last.year and each.end - each.start > 5), None)
     if dated and (dated.last.day or not any(map(str.isalpha, alone.document.text[dated.start : dated.end]))):
         return alone.document.text[dated.start : dated.end]
@@ -64,7 +59,7 @@ def _date(ontology: Ontology, text: str) -> str | None:
 
 
 def _places(ontology: Ontology, text: str) -> list[tuple[Place, str]]:
-    alone = _alone(ontology, text)
+    alone = findings_in(ontology, text)
     own = alone.document.text
     return [(place, own[place.start : place.end]) for place in places_in(alone, 0, len(own))]
 
@@ -74,7 +69,7 @@ def _place(ontology: Ontology, text: str) -> str | None:
 
 
 def _city(ontology: Ontology, text: str) -> str | None:
-    """A street may be named after a city, so the parts of an address are read one by one."""
+    """The city in a text or a postal address. Streets are skipped, since one may be named after a city."""
     parts = text.split(",") if len(text) <= 2 * LONGEST_NAME else [text]
     rest = ",".join(part for part in parts if len(parts[0]) > LONGEST_NAME or not _is_street(ontology, part))
     if coded := AFTER_POSTCODE.search(text if len(text) <= 2 * LONGEST_NAME else ""):

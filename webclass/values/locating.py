@@ -1,4 +1,4 @@
-"""Checks what a page tells programs against what it shows."""
+"""Cleans the text of metadata, and finds where the page shows it."""
 
 import html
 import re
@@ -13,7 +13,7 @@ MAX_TRIES = 60
 
 
 def plain(text: str) -> str:
-    """Metadata often holds markup and entities, some escaped twice.
+    """The text without tags and entities, even if they are escaped twice.
 
     >>> plain("<p>Salt &amp;amp;  <i>pepper</i></p>")
     'Salt & pepper'
@@ -24,6 +24,7 @@ def plain(text: str) -> str:
 
 
 def squashed(text: str) -> str:
+    """The folded letters and digits of a text, with nothing between them."""
     return words(text).replace(" ", "")
 
 

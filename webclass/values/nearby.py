@@ -1,4 +1,4 @@
-"""What stands near an attribute's cues."""
+"""Finds an attribute's cue phrases on a page, and the text near them."""
 
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence

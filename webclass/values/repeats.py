@@ -1,4 +1,8 @@
-"""Finds the repeated records of a list page, with no knowledge of its site."""
+"""Finds the repeated records of a list page among its lines, so that finders can read each one's values.
+
+It runs on every list page of a crawl and needs no second parse. `sites.listings` finds a list as a CSS selector
+instead, which the other pages of its site can reuse.
+"""
 
 import re
 from collections import Counter, defaultdict
@@ -27,7 +31,7 @@ class _Unit:
 
 
 def repeated_records(document: Document) -> list[list[Block]]:
-    """The lines of each record, in page order. The repetitions that hold the most titled text count."""
+    """The lines of each record, in page order. The repeated structures that hold the most titled text are chosen."""
     heads = sorted(
         [(link.start,) for link in document.links if link.end > link.start] + [(at,) for at, _ in document.bold]
     )
@@ -66,7 +70,7 @@ def _children(document: Document) -> Iterator[tuple[Shape, list[_Unit]]]:
 
 
 def _shape(element: Element, first: Block) -> Shape:
-    """A row that starts in a later column continues the one above, whose first cell spans both."""
+    """What sibling records share: the tag, the first class, and whether a table row continues the one above."""
     if element.tag == "tr":
         return "tr", "", min(max(first.element.column, 0), 1)
     names = "" if element.tag == "li" or element.level else element.names.partition(" ")[0]
@@ -74,7 +78,7 @@ def _shape(element: Element, first: Block) -> Shape:
 
 
 def _segments(document: Document, units: list[_Unit], shape: Shape) -> list[list[Block]]:
-    """Each unit of the shape, with the others that follow it if most have such followers."""
+    """The lines of each record that starts with a unit of this shape, including the units that usually follow it."""
     if shape[0] in ("td", "th", "dd") or shape == ("tr", "", 1):
         return []
     starts = [at for at, unit in enumerate(units) if unit.shape == shape]

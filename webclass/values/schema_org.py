@@ -63,13 +63,13 @@ def schema_types(parents: tuple[Ref, ...]) -> frozenset[str]:
 
 
 def is_about(document: Document, types: frozenset[str]) -> bool:
-    """Whether a page embeds one item of the types, and its text bears that out."""
+    """Whether the page embeds one item of these schema.org types, and its visible text confirms it."""
     subject = _subject(document, types) if types else None
     return bool(subject and subject[1]) and sum(is_of(item, types) for item in document.embedded[:200]) < 3
 
 
 def is_of(item: Item, types: frozenset[str]) -> bool:
-    """Subtypes count where their names show it, as MusicEvent's does."""
+    """Whether the item has one of the types, or a subtype that ends with its name, such as MusicEvent."""
     return any(each.endswith(tuple(types)) for each in values_at(item, "@type"))
 
 
@@ -86,7 +86,7 @@ def _mapping(ontology: Ontology, attribute: Attribute) -> _SchemaPaths | None:
 
 
 def _paths_named(item: Item, mapping: _SchemaPaths) -> list[str]:
-    """`total_time` is totalTime, and a Recipe's `ingredients` are its recipeIngredient."""
+    """The item's properties that match the attribute's name: `total_time` matches totalTime."""
     name = mapping.name.replace("_", "").removesuffix("s")
     spellings = [name, *(kind.lower() + name for kind in sorted(mapping.types))]
     spellings += {"name": ["headline", "title"], "title": ["headline", "name"]}.get(name, [])
@@ -110,7 +110,7 @@ def _subject(document: Document, types: frozenset[str]) -> tuple[Item, bool] | N
 
 
 def _followed(document: Document, node: Any) -> Any:
-    """In a graph an item names another by its @id."""
+    """The item that a node refers to by its @id, or else the node itself."""
     if isinstance(node, dict) and node.keys() <= {"@id", "@type"}:
         return next((item for item in document.embedded[:200] if item.get("@id") == node.get("@id")), node)
     return node

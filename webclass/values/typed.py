@@ -1,4 +1,4 @@
-"""Text that is known to be an attribute's value → that value, as its datatype has it."""
+"""Converts text that is known to be an attribute's value to the attribute's datatype."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -8,11 +8,10 @@ from typing import Any
 
 from webclass.knowledge import Attribute, Datatype
 from webclass.reading.addresses import absolute
-from webclass.reading.text import read_text
 from webclass.values.amounts import NUMBER, minutes_in, money_of, number_in
 from webclass.values.dates import dates_of
 from webclass.values.dates.foreign import foreign_date
-from webclass.values.findings import Findings
+from webclass.values.findings import Findings, findings_in
 from webclass.values.names import word_list
 from webclass.values.places import country_code
 
@@ -24,7 +23,7 @@ LONGEST_TEXT = 20_000
 
 
 def typed(findings: Findings, attribute: Attribute, text: str) -> Any:
-    """None if the text is no such value."""
+    """The value that the text gives the attribute, or None if it gives none."""
     text = text[:LONGEST_TEXT]
     read = _BY_VALUE_TYPE.get(attribute.value_type) or _BY_DATATYPE.get(attribute.datatype)
     return read(findings, attribute, text) if read and text else text or None
@@ -52,9 +51,8 @@ def _date(findings: Findings, attribute: Attribute, text: str) -> str | None:
             return date(*map(int, iso.groups())).isoformat()
         except ValueError:
             return None
-    alone = read_text(findings.document.url, text[:300])
-    alone.language = findings.document.language
-    dates = [each for each in Findings(alone, findings.ontology).once(dates_of) if each.last.iso]
+    alone = findings_in(findings.ontology, text[:300], findings.document.language)
+    dates = [each for each in alone.once(dates_of) if each.last.iso]
     return (
         (dates[0].last if attribute.value_type == "PeriodEnd" else dates[0].first).iso
         if dates
@@ -96,7 +94,7 @@ def _minutes(findings: Findings, attribute: Attribute, text: str) -> Any:
 
 
 def _record(findings: Findings, attribute: Attribute, text: str) -> dict[str, Any] | None:
-    """One text can fill only a sum of money, or a record's first field."""
+    """A record from one text: a sum of money, or else just the record's first field."""
     if "amount" in attribute.fields and (money := next(money_of(findings.ontology, text), None)):
         return {field: money._asdict().get(field) for field in attribute.fields}
     field = "amount" if "amount" in attribute.fields else next(iter(attribute.fields), "")
@@ -108,7 +106,7 @@ def _country(findings: Findings, attribute: Attribute, text: str) -> str | None:
 
 
 def _cancellation(findings: Findings, attribute: Attribute, text: str) -> bool | None:
-    """From schema.org's status of an event."""
+    """True if schema.org's status of an event says that it is cancelled, else None."""
     return text.endswith("EventCancelled") or None
 
 

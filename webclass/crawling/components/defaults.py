@@ -1,4 +1,4 @@
-"""The settings under which a class's spider runs. Whatever the user has set stays."""
+"""The Scrapy settings that a class's spider needs. Those that the user has set are kept."""
 
 import os
 from collections.abc import Mapping
@@ -67,7 +67,7 @@ def apply_arguments(settings: BaseSettings, arguments: Mapping[str, Any]) -> Non
 
 
 def configure(settings: BaseSettings) -> None:
-    """Safe to repeat."""
+    """Checks the settings and adds webclass's own. It raises UserError for a bad one, and is safe to repeat."""
     read_environment(settings)
     check_numbers(settings)
     if not settings.getbool("TWISTED_REACTOR_ENABLED"):  # Scrapy would put its own handler in place of the guarded one
@@ -114,7 +114,7 @@ def configure(settings: BaseSettings) -> None:
 
 
 def merge(settings: BaseSettings, name: str, ours: Mapping[str, Any]) -> None:
-    """Adds to a setting that is a dict, whose own entries win."""
+    """Adds our entries to a setting that is a dict. The user's entries win."""
     _replace(settings, name, {**ours, **settings.getdict(name)})
 
 

@@ -1,1 +1,1 @@
-"""The records of one page, with no database left behind."""
+"""`webclass extract`: gives the records of one page and leaves no database."""

@@ -42,7 +42,11 @@ def fetch_pages(
     archives: Sequence[str | Path],
     given: Mapping[str, Any],
 ) -> list[Analysis]:
-    """The page at the URL comes first. If that one cannot be had, it raises UserError; another is only logged."""
+    """Fetches the page at the URL and, unless `one_page`, its entity's other pages. Returns what `analyse` makes of
+    each.
+
+    The URL's own page comes first, and raises UserError if it cannot be fetched. Other failures are only logged.
+    """
     settings = Settings(project_settings())
     settings.setdict(dict(given), "cmdline")
     configure(settings)

@@ -1,4 +1,4 @@
-"""Judges the pages of one extraction, and resolves them to rows."""
+"""Analyses the pages of one extraction, and resolves them to rows."""
 
 import time
 from dataclasses import replace
@@ -29,7 +29,7 @@ FEWEST_LISTED = 3  # a record's page may link to the previous one and the next
 
 
 class PageReader:
-    """Judges pages as a crawl would, with what the user has taught. The first page is the one that was asked for."""
+    """Analyses pages as a crawl would, with what the user has taught. The first must be the one that was asked for."""
 
     def __init__(self, ontology: Ontology, wanted: str | None) -> None:
         self._ontology, self._wanted, self._teaching = ontology, wanted, default_teaching(ontology)
@@ -59,7 +59,10 @@ class PageReader:
         return self._as(Kind.LIST if is_list else Kind.CONTENT, page, page_class.name)
 
     def resolve(self, database: Database, pages: list[Analysis]) -> list[str]:
-        """The ids of the rows. A sub-page whose main page is not among the pages stands for its entity."""
+        """Stores the pages and returns their rows' ids.
+
+        A sub-page counts as a main page if its own is not among them.
+        """
         first = pages[0]
         ids = self._stored(database, pages)
         if not ids and first.verdict.kind in (Kind.CONTENT, Kind.AUXILIARY) and (name := first.verdict.page_class):
@@ -86,7 +89,7 @@ class PageReader:
 
 
 def _described_at(connection: Connection, url: str, classes: list[str]) -> list[str]:
-    """The entity that has the page as one of its own, or else those that it announces or lists. Never mere mentions."""
+    """The ids of the entities that own the page, or else of those that it announces or lists."""
     storage = SqlRecordStorage(connection)
     entities = storage.get(Entity, [int(head.id, 16) for head in heads(connection, classes)]).values()
     subjects = storage.get(Subject, [each for entity in entities if entity.values for each in entity.subjects]).values()

@@ -32,7 +32,7 @@ class Extraction:
     page_class: PageClass | None  # that all the records have
 
     def export(self, out: TextIO, format_: str) -> None:
-        """Records with their evidence have a row for each value in a table, and no place in other formats."""
+        """Writes the records. With evidence, the format must be jsonl or a table, which has a row for each value."""
         format_ = format_.lower()
         if "evidence" not in self.records[0] or format_ == "jsonl":
             exports.write(format_, self.records, out, exports.ExportInfo(self.name, self.page_class, self.database))
@@ -105,7 +105,7 @@ def _why(page: Analysis, ontology: Ontology) -> str:
 
 
 def _relocated(record: Record, source: GivenPage) -> Record:
-    """A file's address is its own again. Content that came from no file has none, and its links stay relative."""
+    """The record with the placeholder address of a saved page replaced by the file's own, or by none."""
     if not source.url.startswith(NOWHERE):
         return record
     record = map_texts(record, lambda text: text.replace(NOWHERE, source.folder))

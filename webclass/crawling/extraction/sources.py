@@ -1,4 +1,4 @@
-"""What the user gave to extract from: an address, a file, or a page's content."""
+"""Tells whether the user gave an address, a file or a page's content, and reads the last two."""
 
 import mimetypes
 import re
@@ -27,7 +27,10 @@ class GivenPage:
 
 
 def source_of(given: str | Path | bytes, url: str | None = None) -> GivenPage:
-    """`url` says where a file or content came from. "-" is standard input, and text that starts with < is content."""
+    """The page that an argument means. Raises UserError if it is no address and cannot be read.
+
+    "-" is standard input, and text that starts with < is content. `url` says where a file or content came from.
+    """
     origin = url and typed_url(url)
     if url and not origin:
         raise UserError(f"{url!r} is not an http(s) address")
@@ -55,7 +58,7 @@ def source_of(given: str | Path | bytes, url: str | None = None) -> GivenPage:
 
 
 def _address_in(text: str) -> str | None:
-    """A mistyped "call.html" must not be looked up as a host."""
+    """The URL that the text is, or None if it looks like a file. A mistyped "call.html" is no host."""
     url = typed_url(text)
     is_file = url and "://" not in text and (MISTYPED_FILE.fullmatch(text) or user_path(text[:250]).exists())
     return None if is_file else url

@@ -32,7 +32,7 @@ logger = logging.getLogger(__name__)
 
 
 class Job:
-    """Whatever is wrong with the settings, the seeds, the ontology or the database is refused on making it."""
+    """One crawl. Making it raises UserError for any fault in the settings, the seeds, the ontology or the database."""
 
     def __init__(self, settings: Settings, classes: Iterable[str]) -> None:
         configure(settings)
@@ -49,7 +49,7 @@ class Job:
         return CrawlStore(self.database, self.settings, self.options, self.run_id, index)
 
     def open(self) -> CrawlStore:
-        """Queues the seeds and what is due. A server that answered at first and then goes away is waited for."""
+        """Queues the seeds and the pages that are due. If the database or Redis has gone away, it waits for it."""
         store = self.store()
         for attempt in count():
             try:
@@ -72,7 +72,7 @@ class Job:
         tick: Callable[[], None] = lambda: None,
         told_to_stop: Callable[[], bool] = lambda: False,
     ) -> Worker:
-        """A budget of 0 is none."""
+        """A worker that may fetch `budget` pages, or any number if that is 0."""
         deadline = self.started_at + self.options.time_budget if self.options.time_budget else None
         return Worker(
             store, self.settings, budget or None, deadline, tick, lambda: self.signals.received or told_to_stop()
@@ -94,6 +94,7 @@ class Job:
         return worker.ending
 
     def conclude(self, endings: list[Ending]) -> CrawlReport:
+        """Finishes the run: resolves entities, learns sites and runs watches. Raises the error of a failed worker."""
         for ending in endings:
             if isinstance(ending.error, UserError | OSError):
                 raise UserError(str(ending.error))

@@ -83,7 +83,7 @@ class CrawlOptions:
 
 
 def listed(settings: BaseSettings, name: str) -> list[str]:
-    """Text is split at commas, unless it is an address or names a file."""
+    """A setting as a list. Text is split at commas, unless it is an address or names a file."""
     value = settings.get(name) or []
     if isinstance(value, str | Path):
         whole = "://" in str(value) or (len(str(value)) < 256 and Path(value).exists())
@@ -117,7 +117,7 @@ def seconds(settings: BaseSettings, name: str, default: float) -> float:
 
 
 def check_numbers(settings: BaseSettings) -> None:
-    """Refuses now what one of Scrapy's components would stumble on later."""
+    """Raises UserError for a Scrapy setting that should be a number or a switch and is not."""
     for name, value in settings.items():
         usual = getattr(default_settings, str(name), None) if isinstance(value, str) else None
         if isinstance(usual, bool):

@@ -30,7 +30,7 @@ class NoSeedReached(UserError):
     exit_code = 3
 
 
-class Collapsed(UserError):
+class YieldCollapsed(UserError):
     exit_code = 4
 
 
@@ -101,7 +101,10 @@ class CrawlReport:
 def report_on(
     database: Database, options: CrawlOptions, run_id: str, engine_failures: list[str], relearned: bool
 ) -> CrawlReport:
-    """With `relearned`, what the pages lost to a redesign has been found again since they were counted."""
+    """The report of a finished run.
+
+    `relearned` says that a redesigned site was learned again, so a drop is no problem.
+    """
     with database.read() as connection:
         run = runs.find_run(connection, run_id)
         others = [each for each in runs.latest_runs(connection) if each.id != run_id]
@@ -146,12 +149,14 @@ def _seeds_unreached(connection: Connection, urls: list[str], counts: Counter[st
 
 
 def _collapse(connection: Connection, counts: Counter[str]) -> UserError | None:
-    """Compares the pages revisited with their last visits: the yield of new links varies too much to judge by."""
+    """An error if the revisited pages now give far fewer entities or values than at their last visits, else None."""
     revisited, yielding = counts["revisited"], counts["still yielding"]
     before, now = counts["facts before"], counts["facts now"]
     fallen = revisited >= LEAST_REVISITED and (yielding < revisited / 2 or now < before / 2)
     if fallen and revisited >= LEAST_SHARE * count_stored(connection)[1]:
         if yielding < revisited / 2:
-            return Collapsed(f"the yield has collapsed: only {yielding:,} of {revisited:,} pages still give an entity")
-        return Collapsed(f"the fill rate has collapsed: pages that stated {before:,} values now state {now:,}")
+            return YieldCollapsed(
+                f"the yield has collapsed: only {yielding:,} of {revisited:,} pages still give an entity"
+            )
+        return YieldCollapsed(f"the fill rate has collapsed: pages that stated {before:,} values now state {now:,}")
     return None

@@ -17,7 +17,7 @@ class StopSignals:
 
     @contextmanager
     def handled(self) -> Iterator[None]:
-        """A process that is forked meanwhile handles them in the same way, from its first moment."""
+        """Handles the signals within the block, also in processes that are forked in it."""
         before = {number: signal.signal(number, self._handle) for number in (signal.SIGINT, signal.SIGTERM)}
         try:
             yield

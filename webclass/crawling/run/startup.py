@@ -20,7 +20,7 @@ NEAR_DAYS, IMMINENT_DAYS = 30, 10
 
 
 class Startup:
-    """Reads what it needs from the entities first, so that its transaction stays short."""
+    """Collects what a run queues first. It reads the entities when it is made, which keeps its transaction short."""
 
     def __init__(self, database: Database, options: CrawlOptions, bounds: Bounds) -> None:
         self._options, self._bounds = options, bounds
@@ -57,7 +57,7 @@ class Startup:
             yield Hint(url, classes[0], SEED_RULE, 1.0, detour=FAR)
 
     def apply_options(self, queue: Queue) -> None:
-        """Brings what earlier crawls left in line with this one's bounds, its seeds' hosts among them."""
+        """Applies this run's --deny, --refresh and bounds to the pages and the queue that earlier runs left."""
         options = self._options
         if options.deny:
             withdraw_denied(queue.connection, self._bounds.scope.denies)
@@ -82,7 +82,7 @@ class Startup:
 
 
 def offer_seeds(queue: Queue, bounds: Bounds, seeds: list[Hint]) -> None:
-    """A seed that failed before is tried again at once."""
+    """Queues the seeds. One that failed before is tried again at once."""
     urls = {hint.url for hint in seeds}
     bounds.add_seeds(queue.connection, urls, given=True)
     queue.offer(
@@ -92,5 +92,5 @@ def offer_seeds(queue: Queue, bounds: Bounds, seeds: list[Hint]) -> None:
 
 
 def offer_found(queue: Queue, bounds: Bounds, hints: Iterable[Hint]) -> None:
-    """Hints that come from no page."""
+    """Queues hints that come from no page, such as search results."""
     queue.offer([Offer(hint, hint.priority, parked=not bounds.admit(hint.url, 0), again=True) for hint in hints])

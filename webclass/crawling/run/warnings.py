@@ -1,4 +1,4 @@
-"""What a crawl that did not fail must still say: why it gave no row, and which seeds it could not read."""
+"""The warnings of a crawl that did not fail: why it gave no row, and which seeds it could not read."""
 
 import time
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Where a crawl may go: the user's scope and depth, and the origins that they vouched for by naming them."""
+"""Where a crawl may go: the user's scope and depth, and the origins that are trusted because the user named them."""
 
 from collections.abc import Iterable
 
@@ -27,7 +27,7 @@ class Bounds:
         self._read_to = 0
 
     def admit(self, url: str, depth: int, seed: bool = False) -> bool:
-        """Only --deny keeps out a seed."""
+        """Whether the URL may be fetched at this depth. A seed is kept out only by --deny."""
         if self._unbounded:
             return True
         if seed:
@@ -40,17 +40,20 @@ class Bounds:
         return self.archive is None or url in self.archive
 
     def login(self, url: str) -> dict[str, bytes]:
-        """The header for a seed's password, which goes to that scheme, host and port alone."""
+        """The Authorization header for the URL, if a seed with the same scheme, host and port had a password."""
         return {"Authorization": header} if (header := self._logins.get(origin_of(url))) else {}
 
     def add_seeds(self, connection: Connection, urls: Iterable[str], given: bool) -> None:
-        """The place to which a seed redirects is within --stay-on-seeds, but the user has not `given` it."""
+        """Adds the URLs' origins to the scope.
+
+        They are trusted only if `given` by the user, not reached by a redirect.
+        """
         origins = {origin_of(url) for url in urls}
         self.scope.add_seeds(origins)
         add_seed_hosts(connection, sorted(each for each in origins if (each, given) not in self._known), given)
 
     def catch_up(self, connection: Connection) -> None:
-        """Takes in the seeds of earlier crawls and of other workers."""
+        """Loads the seeds' origins that earlier crawls and other workers have stored."""
         for row in seed_hosts_after(connection, self._read_to):
             self._read_to = row.id
             self._known.add((row.origin, row.given))

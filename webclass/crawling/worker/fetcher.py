@@ -32,7 +32,7 @@ FIRST_RETRY_SECONDS = 0.5
 
 
 class Fetcher:
-    """Sends nothing itself: the spider sends each request that it returns, and hands it the reply."""
+    """Builds requests and reads their replies. The spider does the sending."""
 
     def __init__(self, settings: BaseSettings, bounds: Bounds, longest_wait: float) -> None:
         self.politeness = Politeness(settings)
@@ -41,7 +41,7 @@ class Fetcher:
         self._follows_redirects = settings.getbool("REDIRECT_ENABLED")
 
     def plan(self, lease: Lease) -> Request | Visit:
-        """A request to send, or a visit that needs none."""
+        """The request to send for a lease, or the finished visit if it needs none."""
         now, earlier, archive = time.time(), lease.earlier, self._bounds.archive
         if not self._bounds.admit(lease.url, lease.depth, lease.seed):
             return Visit(Outcome(lease, parked=True))
@@ -62,7 +62,7 @@ class Fetcher:
         return self._request(lease, lease.url, {}, _validators(lease) | cookies)
 
     def replied(self, request: Request, response: Response) -> Request | Visit:
-        """A request in return follows a redirect of robots.txt, and is to be sent after `pause`."""
+        """The visit that a response gives. If robots.txt redirects, it is the next request, to send after `pause`."""
         if ROBOTS_HOPS in request.meta:
             return self._robots_replied(request, response)
         visit = self._page_replied(request, response)
@@ -85,7 +85,7 @@ class Fetcher:
         return self.politeness.pace(lease.url, lease.delay, self.politeness.asked_delay(lease.rules), None)[0]
 
     def rest_from_now(self, outcome: Outcome) -> None:
-        """For a host that has been asked for more since its reply."""
+        """Restarts the host's delay, for a host that has had further requests since its reply."""
         _, outcome.clock = self.politeness.pace(outcome.lease.url, outcome.delay, outcome.delay or 0.0, None)
 
     def paced(self, request: Request, outcome: Outcome, failure: Failure | None = None) -> Outcome:
@@ -143,7 +143,7 @@ class Fetcher:
         return self._failed(request, Failure("it redirects to itself"))
 
     def _failed(self, request: Request, failure: Failure) -> Visit:
-        """With no summary, the request is tried again."""
+        """The visit of a failed request. Its outcome has no summary if the request is to be tried again."""
         outcome = Outcome(request.meta[LEASE], failed=True, failure=failure.reason)
         attempts = outcome.lease.attempts
         if failure.wait:
@@ -158,7 +158,7 @@ class Fetcher:
 
 
 def replay(lease: Lease) -> Visit:
-    """A visit to the page as it is stored."""
+    """A visit that uses the stored copy of the page and fetches nothing."""
     outcome = Outcome(lease, location=lease.earlier.location, replayed=True)
     if lease.stored and not outcome.location:
         return Visit(outcome, Analysis(lease.stored, lease.detours, lease.is_seeded))

@@ -1,4 +1,4 @@
-"""The garbage collector's pace."""
+"""Tunes Python's garbage collector for a crawl."""
 
 import gc
 
@@ -6,11 +6,11 @@ YOUNG_OBJECTS = 50_000
 
 
 def collect_seldom() -> None:
-    """Imports and pages make many objects and few cycles. The commands call this first."""
+    """Makes collections rare, since imports and pages make many objects and few cycles. Commands call it first."""
     gc.set_threshold(YOUNG_OBJECTS, 20, 100)
 
 
 def collect_pages() -> None:
-    """What is loaded by now lives to the end. Leaving it out makes full collections cheap enough to be frequent."""
+    """Excludes what is loaded so far from collection, and makes full collections frequent, as they are now cheap."""
     gc.freeze()
     gc.set_threshold(YOUNG_OBJECTS, 2, 4)

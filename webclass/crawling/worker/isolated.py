@@ -1,4 +1,4 @@
-"""The far end of `Isolation`. It ends when its worker does."""
+"""The subprocess of `Isolation`, which analyses the pages that it is sent. It ends when its worker does."""
 
 import pickle
 import sys

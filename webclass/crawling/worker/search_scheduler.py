@@ -22,7 +22,7 @@ class SearchScheduler:
         self._exhausted_at: int | None = None  # how many commits there had been when it last had nothing to ask
 
     def is_exhausted(self, commits: int) -> bool:
-        """A commit may bring a name to search for or a form to fill in."""
+        """Whether there was nothing left to ask, and no commit since has had the chance to bring more."""
         return self._exhausted_at == commits
 
     def ask_if_due(self, best_waiting: float | None, commits: int) -> None:

@@ -24,7 +24,7 @@ AGAIN_SECONDS = 0.05
 
 
 class OutOfTime(BaseException):
-    """Not an Exception, so that no stage takes it for a fault of its own."""
+    """A page has used up its CPU time. It is no Exception, so that no stage catches it."""
 
 
 class StageRunner:
@@ -37,9 +37,9 @@ class StageRunner:
             signal.signal(signal.SIGVTALRM, _out_of_time)
 
     async def prepare(self, visit: Visit) -> None:
-        """Comes before the stages, and does their work for the pages that do not go through them here.
+        """Handles the pages that skip the stages of this process. Call it before them.
 
-        A feed is only listed. A PDF, a large page or a suspect is analysed in a process that can be killed.
+        A feed is only listed. A PDF, a large page or one that may have killed a worker is analysed in a subprocess.
         """
         if visit.outcome.failed:
             return
@@ -66,7 +66,7 @@ class StageRunner:
         self.conclude(visit)
 
     def conclude(self, visit: Visit) -> None:
-        """Leaves the outcome ready to be committed."""
+        """Summarises the analysed page into the visit's outcome, ready to be committed."""
         self._guard(partial(self._summarise, visit), visit)
 
     def _list_feed(self, visit: Visit, page: Analysis) -> None:
@@ -109,6 +109,6 @@ def _reject(visit: Visit, reason: str) -> None:
 
 
 def _out_of_time(_signal: int, frame: FrameType | None) -> None:
-    """A weak reference's callback would swallow the exception, so there it waits for the next signal."""
+    """Raises OutOfTime, except in a weak reference's callback, which would swallow it."""
     if frame and "weakref" not in frame.f_code.co_filename:
         raise OutOfTime

@@ -1,4 +1,4 @@
-"""What a crawl adds to a page's summary: the wishes of its site, its forms, and the entries of a feed."""
+"""Summarises a fetched page or feed for the store, obeying the page's noindex and nofollow."""
 
 from collections.abc import Mapping
 
@@ -16,17 +16,17 @@ FEED_PRIORITY = 0.6
 
 
 def summarise_page(page: Analysis, analyser: Analyser, frames: Mapping[str, RawPage], agent: str | None) -> Summary:
-    """With no `agent`, what the page asks of robots is not heeded."""
-    document, wishes = page.document, Directives()
+    """The page's summary with its search forms. With no `agent`, its robots directives are ignored."""
+    document, directives = page.document, Directives()
     if agent and page.verdict.kind is not Kind.UNREACHABLE:
         header = page.raw.headers.get("x-robots-tag", "").splitlines()
-        wishes = page_directives(header, document.meta if document else {}, agent)
+        directives = page_directives(header, document.meta if document else {}, agent)
     # Most pages that only forward say noindex, and they hold nothing to leave out.
-    if wishes.index or (document and document.refresh and page.verdict.kind is Kind.FRAME):
+    if directives.index or (document and document.refresh and page.verdict.kind is Kind.FRAME):
         summary = summarise(page, analyser, frames)
     else:
         summary = Summary(Verdict(Kind.DISALLOWED, reason=NOINDEX), hints=page.hints)
-    if not wishes.follow:
+    if not directives.follow:
         summary.hints = []
     elif document:
         summary.forms = searchable_forms(document, analyser.ontology)
@@ -34,7 +34,7 @@ def summarise_page(page: Analysis, analyser: Analyser, frames: Mapping[str, RawP
 
 
 def summarise_feed(raw: RawPage, wanted: Mapping[str, int]) -> Summary | None:
-    """None unless the page is a sitemap or a feed."""
+    """The summary of a sitemap or a feed, with a hint for each entry. None for any other page."""
     if (entries := listed_urls(raw.body, raw.url)) is None:
         return None
     hints = [

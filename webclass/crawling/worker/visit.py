@@ -10,7 +10,7 @@ STAGES = ("read", "locate", "find", "categorise", "classify", "extract", "hint")
 
 @dataclass(eq=False, repr=False)
 class Visit:
-    """`page` is there while the stages have something to do: not for a redirect or a failure, say."""
+    """One page on its way through the pipelines. `page` is None if there is nothing to analyse, as for a redirect."""
 
     outcome: Outcome
     page: Analysis | None = None

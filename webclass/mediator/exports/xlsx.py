@@ -10,7 +10,7 @@ from typing import Any, BinaryIO, TextIO, cast
 from xlsxwriter import Workbook
 
 from webclass.errors import UserError
-from webclass.knowledge import Attribute, Datatype, Ontology, PageClass
+from webclass.knowledge import Ontology, PageClass
 from webclass.mediator.exports import ExportInfo
 from webclass.mediator.exports._entities import identified
 from webclass.mediator.exports._tables import columns_of, dated, header_of, value_in, within_excel_cell
@@ -107,7 +107,7 @@ class _ClassSheets:
         self._main = _Sheet(book, page_class.name, header)
         for name in class_tables(ontology)[page_class.name].sides:
             attribute = page_class.attributes[name]
-            parts = ["related_id" if each == "id" else each for each in _fields(attribute)] or ["value"]
+            parts = ["related_id" if each == "id" else each for each in attribute.exported_fields] or ["value"]
             owner = [f"{page_class.name}_id", page_class.name, "ordinal"]
             self._sides[attribute] = _Sheet(book, f"{page_class.name}_{name}", [*owner, *parts])
 
@@ -115,12 +115,6 @@ class _ClassSheets:
         self._main.add([value_in(entity, name) for name in self._header])
         title = titles_of(self._class, entity)[0]
         for attribute, sheet in self._sides.items():
-            fields = _fields(attribute)
+            fields = attribute.exported_fields
             for ordinal, value in enumerate(values_of(attribute, entity)):
                 sheet.add([entity["id"], title, ordinal, *([value.get(each) for each in fields] or [value])])
-
-
-def _fields(attribute: Attribute) -> list[str]:
-    if attribute.related:
-        return list(dict.fromkeys(["id", "name", "url", *attribute.fields]))
-    return list(attribute.fields) if attribute.datatype is Datatype.RECORD else []

@@ -9,13 +9,12 @@ from functools import lru_cache
 
 from webclass.knowledge import Ontology
 from webclass.reading.folding import fold
-from webclass.reading.text import read_text
 from webclass.resolve.clock import zone_named
 from webclass.resolve.kept_lists import may_be_one_zone
 from webclass.resolve.moments import Moment
 from webclass.values.dates import DateMention, Day, dates_of
 from webclass.values.dates.clock import clock_reader
-from webclass.values.findings import Findings
+from webclass.values.findings import Findings, findings_in
 
 ISO = "%Y-%m-%d"
 FORMATS = [ISO, "%Y/%m/%d", "%Y.%m.%d", "%Y%m%d", "%d.%m.%Y", "%d.%m.%y", "%d-%b-%Y", "%d-%b-%y", "%d %b %y"]
@@ -153,15 +152,13 @@ def _spelled(day: date, format_: str, example: str) -> str:
     return re.sub(r"\b0(?=\d\b)", "", text) if unpadded else text
 
 
-def findings_in(ontology: Ontology, text: str) -> Findings:
-    """A cell's text as a small English page, on which the finders of dates and places can run."""
-    document = read_text("", text[:300])
-    document.language = "en"
-    return Findings(document, ontology)
+def cell_findings(ontology: Ontology, text: str) -> Findings:
+    """The start of a cell as a small page in English."""
+    return findings_in(ontology, text[:300], "en")
 
 
 def _mentions(ontology: Ontology, text: str) -> list[DateMention]:
-    return dates_of(findings_in(ontology, re.sub(r"(?<=[A-Za-z]),(?= \d\d?\b)", " ", text)))  # "April, 23-28"
+    return dates_of(cell_findings(ontology, re.sub(r"(?<=[A-Za-z]),(?= \d\d?\b)", " ", text)))  # "April, 23-28"
 
 
 def read_period(ontology: Ontology, text: str, year: int | None) -> tuple[str | None, str | None]:

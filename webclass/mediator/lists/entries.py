@@ -11,7 +11,7 @@ from webclass.domains.events.schedule.wording import Schedule, Wording, round_in
 from webclass.errors import UserError
 from webclass.fetch.addresses import typed_url
 from webclass.knowledge import Attribute, Datatype, Ontology, PageClass
-from webclass.mediator.lists.dates import DateColumn, UncertainCell, findings_in, read_period
+from webclass.mediator.lists.dates import DateColumn, UncertainCell, cell_findings, read_period
 from webclass.mediator.lists.files import TABLE_SUFFIXES, YAML_SUFFIXES, ListFile, ListRecord
 from webclass.mediator.lists.mappings import FieldMapping, MappedField
 from webclass.reading.folding import words
@@ -165,7 +165,7 @@ class KeptList:
         assert self.schedule
         if not label or (len(label) > LONGEST_LABEL and not cell.field.selector):
             return cell, None
-        schedule, findings = self.schedule.node.read(Schedule), findings_in(self.ontology, label)
+        schedule, findings = self.schedule.node.read(Schedule), cell_findings(self.ontology, label)
         spans, wordings = [(0, len(label))], [Wording(findings, terms) for terms in (schedule.steps, schedule.tracks)]
         step, track = (next((each.term for each in one.named(spans) if each.outright), None) for one in wordings)
         if step and step.ignored:
@@ -214,7 +214,7 @@ class KeptList:
 
         Of several, the surest known city in the last country wins, or else the last place.
         """
-        if not (places := places_in(findings_in(self.ontology, text), 0, len(text))):
+        if not (places := places_in(cell_findings(self.ontology, text), 0, len(text))):
             return {}
         cities, last = gazetteer_of(self.ontology).cities, places[-1]
         known = (

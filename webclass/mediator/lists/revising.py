@@ -14,12 +14,12 @@ from webclass.mediator.lists.files import ListRecord
 from webclass.mediator.lists.mappings import MappedField
 from webclass.mediator.query.glossary import holds_country
 from webclass.mediator.value_words import value_words
-from webclass.mediator.wording import printable, rounds_of
+from webclass.mediator.wording import printable
 from webclass.reading.folding import words
 from webclass.resolve.clock import zone_named
 from webclass.resolve.display import title_attributes, worded
 from webclass.resolve.kept_lists import agrees, main_rounds
-from webclass.resolve.moments import Moment, deadlines_of
+from webclass.resolve.moments import Moment, deadlines_of, rounds_of
 from webclass.resolve.value import Cells, Value
 from webclass.values.places.gazetteer import gazetteer_of, key
 

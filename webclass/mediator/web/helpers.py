@@ -17,10 +17,10 @@ from webclass.mediator.table import ResultRow, columns_of, result_rows
 from webclass.mediator.timeline import TimelineStep
 from webclass.mediator.value_words import value_words
 from webclass.mediator.web.arguments import SEARCH, export_purpose, mediator, text
-from webclass.mediator.wording import cell_of, clock_words, facts_of, rounds_of, time_left
+from webclass.mediator.wording import cell_of, clock_words, facts_of, time_left
 from webclass.resolve.clock import Present, zone_label, zone_named
 from webclass.resolve.display import shown_attributes, title_attributes, titles_of, worded
-from webclass.resolve.moments import Moment, current_round, moments_of, values_of
+from webclass.resolve.moments import Moment, current_round, moments_of, rounds_of, values_of
 
 
 def link(endpoint: str = "", **changes: Any) -> str:

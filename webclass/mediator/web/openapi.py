@@ -223,6 +223,5 @@ def _attribute(attribute: Attribute) -> Json:
 
 
 def _item(attribute: Attribute) -> Json:
-    fields = dict.fromkeys(("id", "name", "url") if attribute.related else (), Datatype.TEXT) | dict(attribute.fields)
-    parts = {name: _maybe(TYPES.get(datatype, TEXT)) for name, datatype in fields.items()}
+    parts = {name: _maybe(TYPES.get(datatype, TEXT)) for name, datatype in attribute.exported_fields.items()}
     return {"type": "object", "properties": parts} if parts else TYPES.get(attribute.datatype, TEXT)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from webclass.knowledge import Attribute, Datatype
-from webclass.reading.folding import words
+from webclass.reading.folding import plain_words
 from webclass.resolve.value import Value
 
 
@@ -56,7 +56,7 @@ def key_of(attribute: Attribute, item: Any) -> tuple[str, ...]:
         parts = [item.get("kind"), item.get("track") or main_track(attribute), item.get("round") or "1"]
     else:
         parts = [item.get(name) for name, datatype in attribute.fields.items() if datatype is Datatype.TEXT]
-    return tuple(" ".join(words(str(each)).split()) or str(each) for each in parts)
+    return tuple(plain_words(str(each)) or str(each) for each in parts)
 
 
 def filled(item: Any) -> Any:
@@ -73,4 +73,4 @@ def main_track(schedule: Attribute) -> str | None:
 def stored_names(attribute: Attribute, term: str) -> list[str]:
     """The stored names of the steps or tracks that `term` lists, except the ignored ones."""
     nodes = (attribute.node.named[ref] for ref in attribute.node.all(term))
-    return [str(node.one("rdfs:label") or node.ref.name.lower()) for node in nodes if not node.one("wc:ignored")]
+    return [node.stored_name for node in nodes if not node.one("wc:ignored")]

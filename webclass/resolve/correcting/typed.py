@@ -14,13 +14,12 @@ from babel.numbers import is_currency
 from webclass.errors import UserError
 from webclass.knowledge import Attribute, Datatype, Ontology
 from webclass.reading.folding import fold, words
-from webclass.reading.text import read_text
 from webclass.resolve.clock import zone_named
 from webclass.resolve.correcting.items import stored_names
 from webclass.values.amounts import NUMBER, duration_in, money_of, number_in
 from webclass.values.dates import dates_of
 from webclass.values.dates.clock import clock_reader
-from webclass.values.findings import Findings
+from webclass.values.findings import findings_in
 from webclass.values.grammar import alias_table, either
 from webclass.values.names import word_list
 from webclass.values.places.gazetteer import country_code, gazetteer_of
@@ -166,8 +165,8 @@ def _one_of(choices: Mapping[str, str]) -> ValueParser | None:
 def _dated(ontology: Ontology, text: str) -> tuple[str, str] | None:
     """The one whole date that a text states, and the rest of the text less that date's weekday."""
     spaced = ISO_HOUR.sub(lambda found: f" {found[1]} {'UTC' * bool(found[2])}{found[3] or ''}", text[:LONGEST_DATE])
-    document = read_text("", spaced)
-    dates = Findings(document, ontology).once(dates_of)
+    findings = findings_in(ontology, spaced)
+    document, dates = findings.document, dates_of(findings)
     if len(dates) != 1 or dates[0].is_range or not (day := dates[0].first.iso) or len(text) > LONGEST_DATE:
         return None
     languages, known = word_list(ontology, "Languages"), date.fromisoformat(day)
