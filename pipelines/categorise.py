@@ -3,10 +3,10 @@
 from webclass.analysis import Analysis
 from webclass.classify.verdict import Kind
 from webclass.crawling.worker.visit import Visit
-from webclass.pipelines.stage import Stage
+from webclass.pipelines.stage import StagePipeline
 
 
-class Categorise(Stage):
+class CategorisePipeline(StagePipeline):
     async def process_item(self, item: Visit) -> Visit:
         self.runner.run(self.analyser.categorise, item)
         if (

@@ -1,10 +1,10 @@
 """Adds the subclass to `page.verdict`."""
 
 from webclass.crawling.worker.visit import Visit
-from webclass.pipelines.stage import Stage
+from webclass.pipelines.stage import StagePipeline
 
 
-class Classify(Stage):
+class ClassifyPipeline(StagePipeline):
     def process_item(self, item: Visit) -> Visit:
         self.runner.run(self.analyser.classify, item)
         return item

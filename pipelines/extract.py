@@ -1,10 +1,10 @@
 """Sets `page.claims`: the values that the page states, each with its place."""
 
 from webclass.crawling.worker.visit import Visit
-from webclass.pipelines.stage import Stage
+from webclass.pipelines.stage import StagePipeline
 
 
-class Extract(Stage):
+class ExtractPipeline(StagePipeline):
     def process_item(self, item: Visit) -> Visit:
         self.runner.run(self.analyser.extract, item)
         return item

@@ -1,10 +1,10 @@
 """Sets `page.document`: the text, structure and links of the bytes."""
 
 from webclass.crawling.worker.visit import Visit
-from webclass.pipelines.stage import Stage
+from webclass.pipelines.stage import StagePipeline
 
 
-class Read(Stage):
+class ReadPipeline(StagePipeline):
     async def process_item(self, item: Visit) -> Visit:
         await self.runner.prepare(item)
         if item.page:

@@ -7,7 +7,7 @@ from scrapy.crawler import Crawler
 from webclass.spiders.generic import ClassSpider
 
 
-class Stage:
+class StagePipeline:
     """An item pipeline whose items are `Visit`s. No stage drops a page: a rejected one is stored with the reason."""
 
     def __init__(self, spider: ClassSpider) -> None:

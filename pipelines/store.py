@@ -1,10 +1,10 @@
 """The page, its claims and its hints are committed together, and its lease ends."""
 
 from webclass.crawling.worker.visit import Visit
-from webclass.pipelines.stage import Stage
+from webclass.pipelines.stage import StagePipeline
 
 
-class Store(Stage):
+class StorePipeline(StagePipeline):
     async def process_item(self, item: Visit) -> Visit:
         self.runner.conclude(item)
         await self.worker.settle(item.outcome)

@@ -73,7 +73,7 @@ def test_scrapy_crawl_works_in_a_new_folder_and_its_feed_is_the_export(desk, ser
     assert {"cfp", "paper"} <= set(desk.run("list", program="scrapy").stdout.split())
     arguments = ("crawl", "cfp", "-a", f"seeds={site.url()}", "-O", "out.jsonl", "-s", "DOWNLOAD_DELAY=0")
     log = Shell(desk.folder, PYTHONWARNINGS="default").run(*arguments, program="scrapy").stderr
-    assert "Warning" not in log and "ERROR:" not in log and "webclass.pipelines.categorise.Categorise" in log
+    assert "Warning" not in log and "ERROR:" not in log and "webclass.pipelines.categorise.CategorisePipeline" in log
     assert [row["deadline"] for row in lines(desk.folder / "out.jsonl")] == [f"{YEAR}-02-15"] * 6
     assert lines(desk.folder / "out.jsonl") == desk.export("cfp")
 

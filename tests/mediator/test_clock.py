@@ -24,7 +24,7 @@ from webclass.mediator.web.app import create_app
 from webclass.resolve import clock
 from webclass.resolve.moments import moments_of
 from webclass.store import open_database
-from webclass.store.search import asking
+from webclass.store.search import matches
 
 NOW = datetime(2026, 12, 31, 3, tzinfo=UTC)
 CALLS = {
@@ -97,7 +97,7 @@ def test_open_calls_are_those_whose_instant_is_ahead(calls):
 
 @pytest.mark.parametrize("few", [0, 1000])
 def test_a_table_is_sorted_by_the_round_that_it_shows(calls, client, monkeypatch, few):
-    monkeypatch.setattr(asking, "FEW", few)
+    monkeypatch.setattr(matches, "FEW", few)
     page = LexborHTMLParser(client.get("/search?class=cfp&sort=-deadline").text)
     shown = [" ".join(cell.text().split()[:2]) for cell in page.css("[data-label=Deadline] .when")]
     assert shown == ["1 Jun", "1 Mar", "10 Jan", "30 Dec", "30 Dec", "31 Dec", "31 Dec"] + ["1 Nov"] * CLOSED
@@ -144,7 +144,7 @@ def test_reminders_are_of_open_deadlines(calls, server_time):
 @pytest.mark.parametrize("calls", ["sqlite"], indirect=True)
 @pytest.mark.parametrize("few", [0, 1000])
 def test_sqlite_does_not_search_all_open_steps_for_each_match(calls, monkeypatch, few):
-    monkeypatch.setattr(asking, "FEW", few)
+    monkeypatch.setattr(matches, "FEW", few)
     plans = []
 
     def explain(_connection, cursor, statement, parameters, *_):

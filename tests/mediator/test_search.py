@@ -15,7 +15,7 @@ from webclass.mediator.web.access import Access
 from webclass.mediator.web.app import create_app
 from webclass.store import open_database
 from webclass.store.curation import corrections
-from webclass.store.search import asking
+from webclass.store.search import matches
 
 EXAMPLE = "workshops on information retrieval in Europe with a deadline in the next 90 days"
 ANSWERS = {
@@ -175,7 +175,7 @@ def test_a_name_outranks_a_mention(found):
 
 @pytest.mark.parametrize("few", [0, 1000])
 def test_sorting_and_paging_put_empty_cells_last_however_many_match(found, monkeypatch, few):
-    monkeypatch.setattr(asking, "FEW", few)
+    monkeypatch.setattr(matches, "FEW", few)
     whole = found("sort:-page_limit", "cfp")
     assert whole == "ROUNDS QUARRY BIG FAR LATE PAST ROBO SPECIAL".split()
     for size in (1, 3):
@@ -188,7 +188,7 @@ def test_sorting_and_paging_put_empty_cells_last_however_many_match(found, monke
 def test_too_many_matches_to_score_still_put_names_first(found, monkeypatch):
     scored = found("retrieval")
     for many in (0, 5):
-        monkeypatch.setattr(asking, "MANY", many)
+        monkeypatch.setattr(matches, "MANY", many)
         whole = found("retrieval")
         assert (sorted(whole), whole[-1]) == (sorted(scored), "ROBO")
         assert [each for at in range(8) for each in found("retrieval", limit=1, offset=at)] == whole

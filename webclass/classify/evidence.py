@@ -20,7 +20,7 @@ NO_SUPPORT = Support([])
 
 
 @dataclass(frozen=True)
-class _Rules:
+class _ClassRules:
     evidence: tuple[Rule, ...] = ()
     auxiliary: tuple[Rule, ...] = ()
     listing: tuple[Rule, ...] = ()
@@ -104,19 +104,19 @@ def _best_value(findings: Findings, attribute: Attribute) -> str:
 
 
 def _conclusions(ontology: Ontology) -> Iterator[tuple[str, tuple[Rule, ...]]]:
-    for kind in ontology.every("wc:PageKind", _Rules):
+    for kind in ontology.every("wc:PageKind", _ClassRules):
         if kind.node:
             yield str(kind.node.ref), kind.evidence
     for name, page_class in ontology.classes.items():
-        rules = page_class.node.read(_Rules)
+        rules = page_class.node.read(_ClassRules)
         yield name, _class_rules(page_class)
-        yield f"{name} own", page_class.root.own.read(_Rules).evidence if refines(page_class, ontology) else ()
+        yield f"{name} own", page_class.root.own.read(_ClassRules).evidence if refines(page_class, ontology) else ()
         yield f"{name} auxiliary", rules.auxiliary
         yield f"{name} list", rules.listing
-        yield f"{name} message", (*rules.announcement, *ontology.nodes["wc:MessagePage"].read(_Rules).evidence)
+        yield f"{name} message", (*rules.announcement, *ontology.nodes["wc:MessagePage"].read(_ClassRules).evidence)
         for subclass in page_class.subclasses.values():
             # Nodes are shared by inheritance, and each is read once, so a rule is the same object everywhere.
-            distinctive = [rule for rule in subclass.node.read(_Rules).evidence if rule not in rules.evidence]
+            distinctive = [rule for rule in subclass.node.read(_ClassRules).evidence if rule not in rules.evidence]
             yield f"{name} {subclass.name}", (*distinctive, *_embedded_rules(subclass.own, distinctive))
 
 
@@ -128,9 +128,9 @@ def refines(page_class: PageClass, ontology: Ontology) -> bool:
 
 
 def _class_rules(page_class: PageClass) -> tuple[Rule, ...]:
-    rules = page_class.node.read(_Rules).evidence
+    rules = page_class.node.read(_ClassRules).evidence
     if not rules:
-        rules = tuple(rule for each in page_class.subclasses.values() for rule in each.node.read(_Rules).evidence)
+        rules = tuple(rule for each in page_class.subclasses.values() for rule in each.node.read(_ClassRules).evidence)
     if not rules:
         named = re.compile(rf"(?i)\b{re.escape(page_class.root.label)}\b")
         rules = (Rule(NAMED_CERTAINTY, text_matches=named, in_=("Headline",)),)

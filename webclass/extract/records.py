@@ -42,7 +42,7 @@ LONGEST_HEADING = 40  # of a column
 
 
 @dataclass(frozen=True)
-class _Record:
+class _ListedRecord:
     page: Document
     name: str
     url: str | None
@@ -51,7 +51,7 @@ class _Record:
 
 
 @dataclass(frozen=True)
-class _Options:
+class _ListOptions:
     reads_lists: bool = True
     listed_with: frozenset[str] = frozenset()
     named_by: tuple[str, ...] = ()
@@ -63,16 +63,16 @@ def record_claims(findings: Findings, verdict: Verdict) -> list[Claim]:
     if verdict.kind is not Kind.LIST or not verdict.page_class:
         return []
     page_class = findings.ontology.classes[verdict.page_class]
-    if not page_class.node.read(_Options).reads_lists:
+    if not page_class.node.read(_ListOptions).reads_lists:
         return []
     return _claims(findings, page_class, _embedded_entries(findings, page_class)) or _claims(
         findings, page_class, _repeated_entries(findings, page_class)
     )
 
 
-def _repeated_entries(findings: Findings, page_class: PageClass) -> Iterator[_Record]:
+def _repeated_entries(findings: Findings, page_class: PageClass) -> Iterator[_ListedRecord]:
     records = repeated_records(findings.document)
-    sites = _own_sites(findings.document, records) if page_class.node.read(_Options).has_site else {}
+    sites = _own_sites(findings.document, records) if page_class.node.read(_ListOptions).has_site else {}
     pages = _RecordPages(findings, page_class)
     for lines in records:
         if record := pages.of(lines):
@@ -94,7 +94,7 @@ def _own_sites(document: Document, records: list[list[Block]]) -> dict[int, str]
     return found if 2 * len(found) > len(records) else {}
 
 
-def _embedded_entries(findings: Findings, page_class: PageClass) -> Iterator[_Record]:
+def _embedded_entries(findings: Findings, page_class: PageClass) -> Iterator[_ListedRecord]:
     types = schema_types(page_class.node.all("rdfs:subClassOf"))
     for outer in findings.document.embedded:
         for item in (outer, *nodes_at(outer, "itemListElement"), *nodes_at(outer, "itemListElement.item")):
@@ -106,11 +106,11 @@ def _embedded_entries(findings: Findings, page_class: PageClass) -> Iterator[_Re
                 url = absolute(findings.document.url, next(iter(values_at(item, "url")), ""))
                 page = read_text(findings.document.url, names[0])
                 page.title, page.embedded = names[0], [item]
-                yield _Record(page, names[0], url if url != findings.document.url else None, NOWHERE)
+                yield _ListedRecord(page, names[0], url if url != findings.document.url else None, NOWHERE)
 
 
-def _claims(findings: Findings, page_class: PageClass, entries: Iterator[_Record]) -> list[Claim]:
-    options = page_class.node.read(_Options)
+def _claims(findings: Findings, page_class: PageClass, entries: Iterator[_ListedRecord]) -> list[Claim]:
+    options = page_class.node.read(_ListOptions)
     names = options.named_by or [each.name for each in page_class.likely_name] or list(page_class.attributes)[:1]
     facts = options.listed_with or page_class.attributes.keys() - set(names)
     entities: dict[object, list[list[Claim]]] = {}
@@ -132,7 +132,7 @@ def _claims(findings: Findings, page_class: PageClass, entries: Iterator[_Record
     return [replace(claim, record=number) for number, rounds in numbered for claim in _as_rounds(page_class, rounds)]
 
 
-def _read(findings: Findings, page_class: PageClass, record: _Record, names: Sequence[str]) -> list[Claim]:
+def _read(findings: Findings, page_class: PageClass, record: _ListedRecord, names: Sequence[str]) -> list[Claim]:
     """What the finders read in a record, less what a whole page would allow but so few words do not."""
     claims, dates = extract(findings, page_class), _date_attributes(page_class)
     sure = [each for each in claims if each.attribute in dates and each.confidence >= STATED and each.start >= 0]
@@ -166,7 +166,9 @@ def _read(findings: Findings, page_class: PageClass, record: _Record, names: Seq
     return _with_short_name(found, page_class, record, names) if names[1:] else found
 
 
-def _with_short_name(claims: list[Claim], page_class: PageClass, record: _Record, names: Sequence[str]) -> list[Claim]:
+def _with_short_name(
+    claims: list[Claim], page_class: PageClass, record: _ListedRecord, names: Sequence[str]
+) -> list[Claim]:
     """A short head, such as "Euro S&P 2027", is the whole short name, and gives the edition."""
     short = " ".join(NUMBERED.sub(" ", BRACKETS.sub(" ", record.name)).split()).strip(EDGES + "'’")
     said = {each.attribute: str(each.value) for each in claims if each.confidence >= STATED}
@@ -211,7 +213,7 @@ class _RecordPages:
         self._has_byline = any(each.value_type == "Byline" for each in page_class.attributes.values())
         self._columns = _column_headings(findings)
 
-    def of(self, record: list[Block]) -> _Record | None:
+    def of(self, record: list[Block]) -> _ListedRecord | None:
         document = self._document
         if record[0].index in self._columns.get(record[0].element.table, ({}, ()))[1]:
             return None
@@ -233,7 +235,7 @@ class _RecordPages:
                 builder.end_line(Element("p", block.element.names, body, Region.MAIN))
         builder.finish(page)
         cells = {plain_words(self._label(block, after)): block.text for block, after in lines}
-        return _Record(page, name, url, (record[0].start, record[-1].end), cells)
+        return _ListedRecord(page, name, url, (record[0].start, record[-1].end), cells)
 
     def _head(self, record: list[Block]) -> Span:
         """What names the record: a heading, else its first link, bold or quoted words, else its first words."""

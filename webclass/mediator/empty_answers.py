@@ -4,8 +4,8 @@ from webclass.mediator.query import Query, QueryError, parse
 from webclass.mediator.query.glossary import Glossary, glossary_of
 from webclass.mediator.query.parsing import QueryPart
 from webclass.store import Database
-from webclass.store.search.asking import Matches
 from webclass.store.search.conditions import EVERYTHING, Condition, NotBare, OfClass, all_of, any_of, conjuncts
+from webclass.store.search.matches import Matches
 
 MOST_PARTS = 12  # that are tried one by one
 EMPTY_DATABASE = 'The database is empty. Fill it with `webclass crawl CLASS --query "TOPIC"`, or try `webclass demo`.'

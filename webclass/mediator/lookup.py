@@ -8,8 +8,8 @@ from rapidfuzz.distance import OSA
 
 from webclass.mediator.query.glossary import SHORTEST_MISSPELT
 from webclass.store import Connection
-from webclass.store.search.asking import Matches, occurs, spelled_from
 from webclass.store.search.conditions import Condition, Words
+from webclass.store.search.matches import Matches, occurs, spelled_from
 
 LONG = 8  # letters of a word that may hold two slips
 MOST = 5

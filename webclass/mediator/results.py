@@ -16,7 +16,7 @@ from webclass.mediator.wording import printable
 from webclass.store import Connection, Database
 from webclass.store.database.statements import chunks
 from webclass.store.entities.entities import load_with_classes
-from webclass.store.search.asking import Extent, Match, Matches
+from webclass.store.search.matches import Extent, Matches, SearchMatch
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -65,7 +65,7 @@ class Results:
     def within(self, connection: Connection) -> Matches:
         return Matches(connection, self.query.condition, self._extent)
 
-    def matches(self) -> Iterator[Match]:
+    def matches(self) -> Iterator[SearchMatch]:
         """The id, class name and score of each match, without loading the entities."""
         with self.database.read() as connection:
             yield from self.within(connection).ordered(self.query.order, self.limit, self.offset)

@@ -15,8 +15,8 @@ from webclass.resolve.identity import AttributeIdentity, identities, text_of
 from webclass.resolve.moments import Moment, dating_attributes, deadlines_of, rounds_of
 from webclass.store import Connection, Database
 from webclass.store.curation.corrections import correction_state
-from webclass.store.curation.doubts import SURE, doubtful_dates
 from webclass.store.curation.duplicates import namesakes, undecided
+from webclass.store.curation.uncertain import SURE, uncertain_dates
 from webclass.store.entities.entities import disputes, evidence, load_entities, load_with_classes
 
 Entity = dict[str, Any]
@@ -46,7 +46,7 @@ def uncertain_deadlines(database: Database, now: Present, limit: int) -> list[Un
             for attribute in (
                 each for each in listed(page_class, "wc:openUntil") or deadlines[:1] if each in deadlines
             ):
-                ids = doubtful_dates(connection, page_class.name, attribute.name, since, limit * ROWS_PER_DEADLINE)
+                ids = uncertain_dates(connection, page_class.name, attribute.name, since, limit * ROWS_PER_DEADLINE)
                 found = load_entities(connection, ontology, ids)
                 uncertain += [
                     _uncertain_deadline(connection, ontology, page_class, each, attribute, now) for each in found

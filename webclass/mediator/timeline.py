@@ -14,7 +14,7 @@ from webclass.resolve.clock import Present
 from webclass.resolve.display import titles_of
 from webclass.resolve.moments import Moment, moments_of
 from webclass.store.entities.entities import load_with_classes
-from webclass.store.search.conditions import Steps, all_of, minute_key
+from webclass.store.search.conditions import StepAhead, all_of, minute_key
 
 COLUMNS = ("title", "step", "date", "last_day", "time", "timezone", "instant", "due", "name", "place", "id")
 
@@ -71,5 +71,5 @@ def export_timeline(results: Results, deadlines_only: bool, out: TextIO, format_
         Rows(database, COLUMNS, (list(step.as_row().values()) for step in steps)).export(out, format_)
 
 
-def _ahead(now: Present, deadlines_only: bool) -> Steps:
-    return Steps(since=minute_key(now.minute), due_only=deadlines_only)
+def _ahead(now: Present, deadlines_only: bool) -> StepAhead:
+    return StepAhead(since=minute_key(now.minute), due_only=deadlines_only)

@@ -56,7 +56,7 @@ def anchors(subject: Subject, edition: int | None, least: float = OTHER_PAGE) ->
     return [*filter(None, (subject.id, subject.same_as)), *(hashed(key, edition) for key in pages)]
 
 
-def traces(subject: Subject, identity: Identity) -> Iterator[int]:
+def deletion_keys(subject: Subject, identity: Identity) -> Iterator[int]:
     """How a deleted entity is known again: by a key together with its name, or by a name with nothing beside it."""
     name = identity.spellings.forms["AsWords"](subject.names[0]) if subject.names else None
     yield from anchors(subject, subject.edition)
@@ -106,7 +106,7 @@ class Corrections:
             return True
         if not (deleted := self._anchored.get(Action.DELETE)):
             return False
-        return any(each in deleted for one in subjects for each in traces(one, self._identities[one.page_class]))
+        return any(each in deleted for one in subjects for each in deletion_keys(one, self._identities[one.page_class]))
 
 
 def _held_by(subject: Subject) -> set[int]:

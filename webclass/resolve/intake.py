@@ -19,7 +19,7 @@ class Event(StrEnum):
     WITHDRAWN = "withdrawn"  # all that it ever said is erased
     NOINDEX = "noindex"  # what it says now is withdrawn, and its past editions stay
     DENIED = "denied"  # likewise, but its past editions are hidden until it is read again
-    RULED = "ruled"  # the user took it out of its site
+    SPLIT_OFF = "ruled"  # the user took it out of its site
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +48,7 @@ class Intake:
     def _apply(self, news: News, old: Profile | None) -> Profile | None:
         if news.digest:
             return self._replace(old, news.digest, news.at)
-        if old is None or news.event is Event.RULED:
+        if old is None or news.event is Event.SPLIT_OFF:
             return old
         if news.event is Event.GONE:
             return replace(old, gone=Kind.UNREACHABLE.value)

@@ -102,7 +102,7 @@ def rounds_of(page_class: PageClass, attribute: Attribute, entity: Mapping[str, 
     return [each for each in moments_of(page_class, entity) if each.attribute == attribute.name and not each.last_day]
 
 
-def in_turn(rounds: Sequence[Moment]) -> list[Moment]:
+def in_display_order(rounds: Sequence[Moment]) -> list[Moment]:
     """The rounds and tracks of one date in the order in which a table shows them, each until it has passed.
 
     Those of the main track come first, then any other that closes later than they do.
@@ -116,12 +116,12 @@ def in_turn(rounds: Sequence[Moment]) -> list[Moment]:
 
 def last_round(rounds: Sequence[Moment]) -> Moment:
     """What a table shows once all have passed: the last of the main track."""
-    return max(in_turn(rounds), key=lambda step: (not step.track, step.closes))
+    return max(in_display_order(rounds), key=lambda step: (not step.track, step.closes))
 
 
 def current_round(rounds: Sequence[Moment], now: Present) -> Moment:
     """What a table shows of a date's rounds and tracks, and is sorted by."""
-    return next((step for step in in_turn(rounds) if step.closes >= now.minute), None) or last_round(rounds)
+    return next((step for step in in_display_order(rounds) if step.closes >= now.minute), None) or last_round(rounds)
 
 
 @cache

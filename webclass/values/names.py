@@ -50,7 +50,7 @@ def _single_words(phrases: Phrases) -> frozenset[str]:
 
 
 @dataclass(frozen=True, slots=True)
-class _Part:
+class _NamePart:
     """One word of a name, folded, with the particles before it."""
 
     bare: str
@@ -61,11 +61,11 @@ class _Part:
     def whole(self) -> str:
         return self.particles + self.bare
 
-    def abbreviates(self, other: "_Part") -> bool:
+    def abbreviates(self, other: "_NamePart") -> bool:
         """Whether the two are equal, or one is the other's initial."""
         return self.bare in (other.bare, other.bare[0]) or other.bare == self.bare[0]
 
-    def is_surname(self, other: "_Part") -> bool:
+    def is_surname(self, other: "_NamePart") -> bool:
         """Whether the two are one surname, with or without its particles or the other half of a double one."""
         is_half = self.bare in other.halves or other.bare in self.halves
         return self.bare == other.bare or self.whole == other.whole or is_half
@@ -225,10 +225,10 @@ class Names:
             word.endswith(self._endings) and word[3:].endswith(self._endings) and len(word) > 8
         )
 
-    def _split_into_parts(self, name: str) -> tuple[_Part, ...]:
+    def _split_into_parts(self, name: str) -> tuple[_NamePart, ...]:
         name = self.clean(name)
         if UNSPACED_NAME.fullmatch(name):
-            return (_Part(name.replace(" ", "")),)
+            return (_NamePart(name.replace(" ", "")),)
         tokens = UMLAUT.sub("", re.sub(r"[^\w-]+", " ", fold(name).replace("'", "").replace(".-", " "))).split()
         if len(tokens) > 2 and self.is_generation(name.rpartition(" ")[2]):
             del tokens[-1]
@@ -238,7 +238,7 @@ class Names:
             if len(token) > 1 and token in self.particles and 0 < place < len(tokens) - 1:
                 particles += token
             elif halves:
-                parts.append(_Part("".join(halves), particles, tuple(halves) if halves[1:] else ()))
+                parts.append(_NamePart("".join(halves), particles, tuple(halves) if halves[1:] else ()))
                 particles = ""
         return tuple(parts)
 

@@ -12,7 +12,7 @@ from webclass.errors import UserError
 
 if TYPE_CHECKING:
     from webclass.mediator.api import Mediator
-    from webclass.store.curation.curation import Row, Stage
+    from webclass.store.curation.contexts import ContextRow, StepResult
 
 TABLE_ROWS = 50
 
@@ -60,12 +60,12 @@ def run(file: str, format_: str, limit: int | None) -> None:
     """
     from webclass.mediator.api import connect
     from webclass.mediator.contexts.running import run_context
-    from webclass.store.curation.curation import Run, save_run
+    from webclass.store.curation.contexts import ContextRun, save_run
 
     with connect() as mediator:
         stages = run_context(mediator, file)
         with mediator.database.write() as connection:
-            number = save_run(connection, Run(str(Path(file).resolve()), stages))
+            number = save_run(connection, ContextRun(str(Path(file).resolve()), stages))
         _print_stages(stages)
         click.echo(f"Kept as run {number}.", err=True)
         _print_rows(mediator, Path(file).stem, stages[-1].rows, format_, limit)
@@ -80,7 +80,7 @@ def history() -> None:
       webclass context history
     """
     from webclass.mediator.api import connect
-    from webclass.store.curation.curation import list_runs
+    from webclass.store.curation.contexts import list_runs
 
     with connect() as mediator, mediator.database.read() as connection:
         runs = list_runs(connection)
@@ -101,7 +101,7 @@ def show(number: str, after: int | None, removed: int | None, format_: str, limi
       webclass context show 1 --removed 2
     """
     from webclass.mediator.api import connect
-    from webclass.store.curation.curation import Row, load_run
+    from webclass.store.curation.contexts import ContextRow, load_run
 
     if None not in (after, removed):
         raise UserError("give --after or --removed, not both")
@@ -113,12 +113,12 @@ def show(number: str, after: int | None, removed: int | None, format_: str, limi
         if line not in lines:
             raise UserError(f"run {number} has steps on lines {', '.join(map(str, sorted(lines)))}, not on {line}")
         stage = stages[at := lines.index(line)]
-        rows = list(map(Row, stage.removed)) if removed else stage.rows
+        rows = list(map(ContextRow, stage.removed)) if removed else stage.rows
         _print_stages(stages[: at + 1])
         _print_rows(mediator, Path(file).stem, rows, format_, limit)
 
 
-def _print_stages(stages: Sequence["Stage"]) -> None:
+def _print_stages(stages: Sequence["StepResult"]) -> None:
     from webclass.mediator.wording import printable
 
     for stage in stages:
@@ -127,7 +127,7 @@ def _print_stages(stages: Sequence["Stage"]) -> None:
         click.echo(printable(f"line {stage.line}: {stage.text} → {len(stage.rows):,} left{removed}"), err=True)
 
 
-def _print_rows(mediator: "Mediator", name: str, rows: Sequence["Row"], format_: str, limit: int | None) -> None:
+def _print_rows(mediator: "Mediator", name: str, rows: Sequence["ContextRow"], format_: str, limit: int | None) -> None:
     from webclass.mediator import exports
     from webclass.mediator.contexts.running import entities_of
     from webclass.resolve.display import titles_of

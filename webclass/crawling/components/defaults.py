@@ -14,7 +14,7 @@ from webclass.fetch.failures import PASSING_STATUSES
 from webclass.fetch.settings import downloader_settings
 
 PIPELINES = {
-    f"webclass.pipelines.{name}.{name.title()}": 100 * place for place, name in enumerate((*STAGES, "store"), 1)
+    f"webclass.pipelines.{name}.{name.title()}Pipeline": 100 * place for place, name in enumerate((*STAGES, "store"), 1)
 }
 # Every request goes through one of Scrapy's download slots, with no delay: the frontier has paced it already.
 SLOT = "webclass"

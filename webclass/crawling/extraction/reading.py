@@ -16,7 +16,7 @@ from webclass.sites.groups import is_open
 from webclass.sites.learning.lone_pages import LonePageLearner
 from webclass.sites.seed_lists import category_listing
 from webclass.store import Connection, Database
-from webclass.store.curation.curation import heads
+from webclass.store.curation.contexts import heads
 from webclass.store.curation.teaching import default_teaching
 from webclass.store.entities import digests
 from webclass.store.entities.resolution import resolve_pending

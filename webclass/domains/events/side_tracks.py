@@ -9,11 +9,11 @@ from webclass.values.findings import Details, Findings
 
 
 @dataclass(frozen=True)
-class _Options:
+class _SideTrackOptions:
     of_main_track: Schedule | None = None
 
 
 def track_details(findings: Findings, attribute: Attribute) -> Details:
-    schedule = attribute.node.read(_Options).of_main_track
+    schedule = attribute.node.read(_SideTrackOptions).of_main_track
     track = schedule and Tracks(findings, schedule).of_page([])
     return {"about": [track[1]]} if track else {}

@@ -13,7 +13,7 @@ from webclass.mediator.contexts.steps import ContextStep
 from webclass.reading import Region, try_read
 from webclass.resolve.display import titles_of, worded
 from webclass.store import Connection
-from webclass.store.curation.curation import Row, heads, load_run
+from webclass.store.curation.contexts import ContextRow, heads, load_run
 from webclass.store.entities.entities import current_id, load_entities
 from webclass.store.pages.pages import final_url, stored_page
 from webclass.store.search.index import own_pages, own_texts
@@ -37,7 +37,7 @@ class StepEvaluator:
         found = self._mediator.search(step.arguments[0], today=self._today, mend_spelling=False)
         return {match.id: match.score for match in found.within(self._connection).ordered(found.query.order)}
 
-    def passing(self, step: ContextStep, rows: Sequence[Row]) -> set[str]:
+    def passing(self, step: ContextStep, rows: Sequence[ContextRow]) -> set[str]:
         """The ids that pass the step's test. They may include ids that are not among the rows."""
         ids = [row.id for row in rows]
         if step.test in ADDRESS_TESTS:

@@ -7,7 +7,7 @@ import networkx as nx
 
 from webclass.errors import UserError
 from webclass.store import Connection
-from webclass.store.curation.curation import redirects
+from webclass.store.curation.contexts import redirects
 from webclass.store.pages.pages import iter_links
 from webclass.urls import MAX_REDIRECTS, address
 

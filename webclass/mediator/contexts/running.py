@@ -10,7 +10,7 @@ from webclass.knowledge import PageClass
 from webclass.mediator.api import Mediator
 from webclass.mediator.contexts.evaluator import StepEvaluator
 from webclass.mediator.contexts.steps import ContextStep, cheapest_first, errors_at, read_context
-from webclass.store.curation.curation import Row, Stage
+from webclass.store.curation.contexts import ContextRow, StepResult
 from webclass.store.database.statements import chunks
 from webclass.store.entities.entities import class_of, current_id, load_with_classes
 
@@ -19,7 +19,7 @@ EXAMPLES = 3
 BATCH = 200
 
 
-def run_context(mediator: Mediator, path: str | Path, today: date | None = None) -> list[Stage]:
+def run_context(mediator: Mediator, path: str | Path, today: date | None = None) -> list[StepResult]:
     """Runs the context in a file. Returns what is left after each step, in the order run; the last is the result."""
     return run_steps(mediator, cheapest_first(read_context(path)), today)
 
@@ -28,14 +28,14 @@ def context_ids(mediator: Mediator, path: str | Path, today: date | None = None)
     return [row.id for row in run_context(mediator, path, today)[-1].rows]
 
 
-def run_steps(mediator: Mediator, steps: Sequence[ContextStep], today: date | None = None) -> list[Stage]:
+def run_steps(mediator: Mediator, steps: Sequence[ContextStep], today: date | None = None) -> list[StepResult]:
     stages = []
     leading = next((step for step in steps if (step.verb, step.test) == ("keep", "search")), None)
     with mediator.database.read() as connection:
         evaluator = StepEvaluator(mediator, connection, steps, today)
         # Equal scores stand in the order of the first search, or else by name.
         ties = [head.id for head in sorted(evaluator.heads.values(), key=lambda head: (not head.url, head.name or ""))]
-        rows = [Row(each) for each in ties]
+        rows = [ContextRow(each) for each in ties]
         for step in steps:
             with errors_at(step.file, step.line):
                 ties = list(evaluator.search(step)) if step is leading else ties
@@ -43,11 +43,11 @@ def run_steps(mediator: Mediator, steps: Sequence[ContextStep], today: date | No
             kept = {row.id for row in after}
             removed = [evaluator.heads[row.id] for row in rows if row.id not in kept]
             examples = [head.name or head.url or head.id for head in removed[:EXAMPLES]]
-            stages.append(Stage(step.line, step.text, rows := after, [head.id for head in removed], examples))
+            stages.append(StepResult(step.line, step.text, rows := after, [head.id for head in removed], examples))
     return stages
 
 
-def _apply(evaluator: StepEvaluator, step: ContextStep, rows: list[Row]) -> list[Row]:
+def _apply(evaluator: StepEvaluator, step: ContextStep, rows: list[ContextRow]) -> list[ContextRow]:
     ids = [row.id for row in rows]
     if step.verb == "top":
         seen: Counter[str] = Counter()
@@ -68,7 +68,7 @@ def _apply(evaluator: StepEvaluator, step: ContextStep, rows: list[Row]) -> list
     return [row for row in rows if (row.id in passing) == (step.verb == "keep")]
 
 
-def _ordered(rows: list[Row], ties: list[str]) -> list[Row]:
+def _ordered(rows: list[ContextRow], ties: list[str]) -> list[ContextRow]:
     """The rows by group, the largest first, and then by score.
 
     Scores are rounded, so the order of steps cannot matter.
@@ -77,7 +77,9 @@ def _ordered(rows: list[Row], ties: list[str]) -> list[Row]:
     return sorted(rows, key=lambda row: (-sizes[row.group], row.group, -float(f"{row.score:.9g}"), places[row.id]))
 
 
-def entities_of(mediator: Mediator, rows: Sequence[Row]) -> Iterator[tuple[PageClass, dict[str, Any], Row]]:
+def entities_of(
+    mediator: Mediator, rows: Sequence[ContextRow]
+) -> Iterator[tuple[PageClass, dict[str, Any], ContextRow]]:
     """The class and the present values of each row's entity, with the row. Deleted entities are skipped."""
     with mediator.database.read() as connection:
         for batch in chunks(rows, BATCH):

@@ -8,7 +8,7 @@ from webclass.mediator.exports._entities import identified
 from webclass.mediator.feeds import FeedEntry, write_feed
 from webclass.mediator.wording import facts_of, link_of, marked
 from webclass.resolve.display import titles_of
-from webclass.store.search.asking import last_change
+from webclass.store.search.matches import last_change
 
 
 def write(rows: Iterable[dict[str, Any]], out: TextIO, info: ExportInfo) -> None:

@@ -27,7 +27,7 @@ from webclass.resolve.moments import deadlines_of, moments_of
 from webclass.resolve.spellings import NUMBERING, spellings_of, year_in
 from webclass.seeds.queries import WantedEntity
 from webclass.store import Connection, Database
-from webclass.store.curation.curation import heads
+from webclass.store.curation.contexts import heads
 from webclass.store.entities.entities import entities_at
 from webclass.store.entities.lists import own_reading
 from webclass.store.pages.pages import final_url, page_rows, request_id, stored_page

@@ -29,7 +29,7 @@ from webclass.store.search.conditions import (
     OnSite,
     Passed,
     Stamped,
-    Steps,
+    StepAhead,
     Within,
     Words,
     all_of,
@@ -264,7 +264,7 @@ class Filters:
             if operator == "<":
                 return Passed((field.name,), minute_key(self.now.minute))
             if operator in (">=", ":", "="):
-                return Steps(minute_key(self.now.minute), (field.name,), high)
+                return StepAhead(minute_key(self.now.minute), (field.name,), high)
         return Within(field.with_rounds, low, high)
 
     def _numbers(self, value: str, datatype: Datatype) -> tuple[float, float]:

@@ -15,7 +15,6 @@ from webclass.mediator.query.tokens import AND, CLOSE, NOT, OPEN, OR, QueryError
 from webclass.mediator.query.words import IndexLookup, WordReader
 from webclass.resolve.clock import Present
 from webclass.resolve.moments import dates_of
-from webclass.store.search.asking import Order
 from webclass.store.search.compiling import wanted_words
 from webclass.store.search.conditions import (
     EVERYTHING,
@@ -29,7 +28,7 @@ from webclass.store.search.conditions import (
     NotBare,
     OfClass,
     Passed,
-    Steps,
+    StepAhead,
     Topic,
     Within,
     all_of,
@@ -38,6 +37,7 @@ from webclass.store.search.conditions import (
     minute_key,
     words_of,
 )
+from webclass.store.search.matches import Order
 
 MAX_DEPTH = 8
 YEARS = range(1000, 9000)  # that `today:` may be in
@@ -158,12 +158,12 @@ def _natural_order(condition: Condition, filters: Filters, named: Sequence[str])
     for part in () if wanted_words(condition) else conjuncts(condition):
         tests: dict[Condition, QueryField] = {}
         for test in part.parts if isinstance(part, AnyOf) else [part]:
-            if isinstance(test, Within | Steps | Passed):
+            if isinstance(test, Within | StepAhead | Passed):
                 owner, name, *_ = test.fields[0].split(".")
                 tests |= {test: QueryField(classes[owner], classes[owner].attributes[name])} if owner in named else {}
         fields = list(tests.values())
         if fields and all(field.attribute.datatype == Datatype.DATE and not field.attribute.many for field in fields):
-            return replace(_by(fields, False, filters.now), all_open=all(isinstance(test, Steps) for test in tests))
+            return replace(_by(fields, False, filters.now), all_open=all(isinstance(test, StepAhead) for test in tests))
     return None
 
 

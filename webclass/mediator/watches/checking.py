@@ -9,7 +9,7 @@ from webclass.mediator.watches.comparing import compare_entity, remind, removal
 from webclass.mediator.watches.notices import HEADINGS, Notice
 from webclass.mediator.watches.pages import check_page
 from webclass.store.curation import watches as stored
-from webclass.store.curation.watches import Memory, Profile, Report, Watch
+from webclass.store.curation.watches import Memory, Report, Watch, WatchProfile
 from webclass.store.database.statements import chunks
 from webclass.store.entities.entities import (
     current_id,
@@ -20,7 +20,7 @@ from webclass.store.entities.entities import (
 BATCH = 500
 
 
-def check_profile(mediator: Mediator, profile: Profile, watches: list[Watch], now: datetime) -> list[str]:
+def check_profile(mediator: Mediator, profile: WatchProfile, watches: list[Watch], now: datetime) -> list[str]:
     """Runs a profile's watches and queues its report. Returns a line for each watch that could not run."""
     problems, memories = [], []
     notices: dict[str, Notice] = {}

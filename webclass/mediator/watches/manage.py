@@ -12,7 +12,7 @@ from webclass.mediator.watches.checking import check_profile, check_watch
 from webclass.mediator.watches.delivery import deliver
 from webclass.store import Connection, Database
 from webclass.store.curation import watches as stored
-from webclass.store.curation.watches import Profile, Watch
+from webclass.store.curation.watches import Watch, WatchProfile
 from webclass.store.entities.ontology_changes import require_whole_ontology
 
 
@@ -29,7 +29,7 @@ def set_channels(database: Database, name: str, channels: Mapping[str, str]) -> 
 
 
 def _set_channels(connection: Connection, name: str, channels: Mapping[str, str]) -> None:
-    profile = stored.all_profiles(connection).get(name, Profile(name))
+    profile = stored.all_profiles(connection).get(name, WatchProfile(name))
     given = {channel: address and checked_address(channel, address) for channel, address in channels.items()}
     kept = {channel: address for channel, address in {**profile.channels, **given}.items() if address}
     if not kept:

@@ -17,7 +17,7 @@ from webclass.resolve.value import Cells, Value
 from webclass.values.dates.clock import Clock
 
 
-class Request(NamedTuple):
+class ValueCorrection(NamedTuple):
     """The fields of a `Correction` that sets values."""
 
     attribute: str
@@ -33,7 +33,7 @@ def setting(
     given: Sequence[Any],
     round_: str,
     claims: Iterable[Claim],
-) -> Request:
+) -> ValueCorrection:
     """The correction that replaces an attribute's values. For a column of a schedule, it edits that one step.
 
     A new date that is among the attribute's `claims` takes the hour and zone that its page states.
@@ -44,7 +44,7 @@ def setting(
             raise UserError(f"{attribute.name} has no rounds")
         values = [filled(each) for each in typed_values(ontology, attribute, texts)]
         removals = schedule.removals(values) if schedule and values else []
-        return Request(attribute.name, values, list(map(list, removals)))
+        return ValueCorrection(attribute.name, values, list(map(list, removals)))
     field, round_ = schedule.fields[attribute.name][1], typed_field(ontology, schedule.attribute, "round", round_)
     changes: dict[str, Any]
     if field == "date" and len(texts) == 1:
@@ -58,13 +58,13 @@ def setting(
     if round_ and not edit:
         raise UserError(f"{attribute.name} has no round {round_}")
     if edit and (round_ or not is_emptied):
-        return Request(schedule.name, [], [list(edit)])
-    return Request(attribute.name, [changes[field]] if changes[field] else [], [])
+        return ValueCorrection(schedule.name, [], [list(edit)])
+    return ValueCorrection(attribute.name, [changes[field]] if changes[field] else [], [])
 
 
 def item_edits(
     ontology: Ontology, page_class: PageClass, attribute: Attribute, cells: Cells, edits: Sequence[Edit]
-) -> Request:
+) -> ValueCorrection:
     """The correction that adds, changes or removes single items. An old item needs only its identifying fields."""
     if not attribute.many:
         raise UserError(f"{attribute.name} takes one value: set it, or empty it")
@@ -84,7 +84,7 @@ def item_edits(
         if old is None and schedule:
             new = {"track": main_track(attribute)} | filled(new)
         checked.append(Edit(old, new if old is not None else filled(new)))
-    return Request(attribute.name, [], list(map(list, checked)))
+    return ValueCorrection(attribute.name, [], list(map(list, checked)))
 
 
 def without(page_class: PageClass, correction: Correction, attribute: Attribute) -> Correction | None:

@@ -10,8 +10,8 @@ import sqlalchemy as sa
 from webclass.errors import UserError
 from webclass.knowledge import Attribute, Ontology, PageClass
 from webclass.resolve.correcting.items import Edit
-from webclass.resolve.correcting.requests import Request, item_edits, setting, version_of, without
-from webclass.resolve.corrections import Action, anchors, bare_name, traces
+from webclass.resolve.correcting.requests import ValueCorrection, item_edits, setting, version_of, without
+from webclass.resolve.corrections import Action, anchors, bare_name, deletion_keys
 from webclass.resolve.display import titles_of
 from webclass.resolve.entities import Citation, Entity
 from webclass.resolve.hashing import hashed, page_id, shown_id
@@ -19,8 +19,8 @@ from webclass.resolve.identity import MAIN_PAGE, identities
 from webclass.resolve.intake import Event, News
 from webclass.resolve.subjects import Subject, site_subject_id, sources_of
 from webclass.sites.profiles import Profile, key
+from webclass.store.curation.erasure import Erasure
 from webclass.store.curation.session import Session, correcting
-from webclass.store.curation.traces import Traces
 from webclass.store.database.database import Database
 from webclass.store.entities.entities import load_entities
 from webclass.store.entities.resolution import resolve_pending
@@ -173,7 +173,7 @@ def split(database: Database, entity: str, urls: Sequence[str]) -> str:
         if len(leaving) + len(new) > 1:
             session.add(Action.MERGE, sorted(others))
         again = [*new, *(each.id for each in (*leaving, *staying))]
-        return session.finish(again, [News(page.id, Event.RULED) for page in pages])
+        return session.finish(again, [News(page.id, Event.SPLIT_OFF) for page in pages])
 
 
 def delete(database: Database, entity: str) -> None:
@@ -181,8 +181,10 @@ def delete(database: Database, entity: str) -> None:
     with correcting(database) as session:
         found = session.find(entity)
         subjects, identity = session.subjects(found), identities(database.ontology)[found.page_class]
-        known = {each for subject in subjects for each in (*traces(subject, identity), bare_name(subject, identity))}
-        left, erased = Traces(session, found), []
+        known = {
+            each for subject in subjects for each in (*deletion_keys(subject, identity), bare_name(subject, identity))
+        }
+        left, erased = Erasure(session, found), []
         session.drop(session.corrections.on(Action.SET, subjects))
         session.add(Action.DELETE, sorted(known))
         sites = [each for each in subjects if each.url]
@@ -203,7 +205,7 @@ def _cell(session: Session, entity: str, name: str, version: str) -> tuple[Entit
     return found, page_class, attribute
 
 
-def _store(session: Session, entity: Entity, request: Request) -> str:
+def _store(session: Session, entity: Entity, request: ValueCorrection) -> str:
     lead = session.subjects(entity)[0]
     session.add(Action.SET, anchors(lead, lead.edition), subjects=[lead.id], **request._asdict())
     return session.finish(entity.subjects)

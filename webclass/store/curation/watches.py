@@ -19,7 +19,7 @@ NEVER = 1e18  # as the end of a hold
 
 
 @dataclass(frozen=True)
-class Profile:
+class WatchProfile:
     name: str
     channels: Mapping[str, str] = field(default_factory=dict)
     revision: int = 0
@@ -52,15 +52,15 @@ class Delivery:
     is_given_up: bool
 
 
-def all_profiles(connection: sa.Connection) -> dict[str, Profile]:
-    return {row.name: Profile(**row._mapping) for row in connection.execute(sa.select(profiles).order_by("name"))}
+def all_profiles(connection: sa.Connection) -> dict[str, WatchProfile]:
+    return {row.name: WatchProfile(**row._mapping) for row in connection.execute(sa.select(profiles).order_by("name"))}
 
 
 def all_watches(connection: sa.Connection) -> list[Watch]:
     return [Watch(**row._mapping) for row in connection.execute(sa.select(watches).order_by("profile", "name"))]
 
 
-def save_profile(connection: sa.Connection, profile: Profile) -> None:
+def save_profile(connection: sa.Connection, profile: WatchProfile) -> None:
     """What waits for a channel starts afresh if that has a new address, and is dropped if it has none."""
     before = all_profiles(connection).get(profile.name, profile).channels
     moved = [channel for channel, address in profile.channels.items() if before.get(channel) != address]
@@ -108,7 +108,7 @@ def rename_remembered(connection: sa.Connection, class_name: str, old: str, new:
     upsert(connection, memories, rows)
 
 
-def advance(connection: sa.Connection, profile: Profile) -> bool:
+def advance(connection: sa.Connection, profile: WatchProfile) -> bool:
     """False if another process has checked the profile since it was read."""
     unchanged = profiles.c.name == profile.name, profiles.c.revision == profile.revision
     return connection.execute(profiles.update().where(*unchanged).values(revision=profile.revision + 1)).rowcount == 1

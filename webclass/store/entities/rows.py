@@ -33,10 +33,10 @@ def stamp(seconds: float) -> str:
 
 
 def write_rows(connection: sa.Connection, ontology: Ontology, outcome: Outcome, now: float) -> None:
-    _Writer(connection, ontology, outcome, stamp(now)).write()
+    _RowWriter(connection, ontology, outcome, stamp(now)).write()
 
 
-class _Writer:
+class _RowWriter:
     def __init__(self, connection: sa.Connection, ontology: Ontology, outcome: Outcome, now: str) -> None:
         self._connection = connection
         self._ontology = ontology

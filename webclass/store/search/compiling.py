@@ -22,7 +22,7 @@ from webclass.store.search.conditions import (
     OnSite,
     Passed,
     Stamped,
-    Steps,
+    StepAhead,
     Topic,
     Within,
     Words,
@@ -86,7 +86,7 @@ class Compiler:
                 return entries.c.entry.in_(
                     sa.select(link.c.entry).where(link.c.field == f"{relation}.{LINK}", is_to_other)
                 )
-            case Steps() | Passed():
+            case StepAhead() | Passed():
                 step = steps.alias()
                 test = step_test(condition, step)
                 return self._has_row(step, unindexed(test) if self.probing else test)
@@ -157,7 +157,7 @@ def _holds(padded: sa.ColumnElement[str], text: Condition) -> Clause:
     return (sa.and_ if isinstance(text, AllOf) else sa.or_)(*(_holds(padded, part) for part in text.parts))
 
 
-def step_test(wanted: Steps | Passed, step: sa.FromClause) -> Clause:
+def step_test(wanted: StepAhead | Passed, step: sa.FromClause) -> Clause:
     """True of the rows of `steps` that meet the condition."""
     is_of_field = step.c.field.in_(wanted.fields) if wanted.fields else sa.true()
     if isinstance(wanted, Passed):

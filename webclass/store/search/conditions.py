@@ -89,7 +89,7 @@ class Topic:
 
 
 @dataclass(frozen=True)
-class Steps:
+class StepAhead:
     """A step of one of the fields, or of any, is still ahead at the minute `since` and is dated `last_day` at most."""
 
     since: str
@@ -159,7 +159,7 @@ Condition = (
     | NamedBy
     | Naming
     | Topic
-    | Steps
+    | StepAhead
     | Passed
     | Stamped
     | OfClass

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from webclass.knowledge import Attribute, Datatype, Ontology, PageClass
 from webclass.resolve.display import listed, title_attributes, titles_of, topical_attributes, worded
-from webclass.resolve.moments import Moment, in_turn, last_round, moments_of, values_of
+from webclass.resolve.moments import Moment, in_display_order, last_round, moments_of, values_of
 from webclass.store.database.schema import storable
 from webclass.store.database.statements import among, chunks, execute_many, select_among, upsert
 from webclass.store.pages.pages import current_contents, request_id
@@ -163,7 +163,7 @@ def _steps(entry: int, page_class: PageClass, moments: Sequence[Moment]) -> Iter
     next_after: dict[Moment, str] = {}
     last_after = {}
     for name in {moment.attribute for moment in moments}:
-        turns = in_turn([moment for moment in moments if moment.attribute == name])
+        turns = in_display_order([moment for moment in moments if moment.attribute == name])
         *earlier, final = (minute_key(moment.closes) for moment in turns)
         next_after |= dict(zip(turns, ["", *earlier], strict=True))
         last_after[last_round(turns)] = final

@@ -24,12 +24,12 @@ from webclass.values.weights import page_score
 
 
 @dataclass(frozen=True)
-class _Options:
+class _HostOptions:
     cue: Phrases = frozenset()
 
 
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
-    cues, named = attribute.node.read(_Options).cue, findings.once(institutions)
+    cues, named = attribute.node.read(_HostOptions).cue, findings.once(institutions)
     ontology = findings.ontology
     own = own_names(findings, ontology.concept("UnitWord") | ontology.concept("InstitutionWord"))
     own = [name for order, name in enumerate(own) if order == 0 or name.start < 5]

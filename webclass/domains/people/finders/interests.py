@@ -15,13 +15,13 @@ MOST_WORDS, MOST_LINES = 7, 15
 
 
 @dataclass(frozen=True)
-class _Options:
+class _InterestOptions:
     under: Phrases = frozenset()
     cue: Phrases = frozenset()
 
 
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
-    document, options = findings.document, attribute.node.read(_Options)
+    document, options = findings.document, attribute.node.read(_InterestOptions)
     listed = [
         subject
         for heading in labels_with(findings, options.under)[:2]

@@ -19,14 +19,14 @@ FILE_NAME = re.compile(r"\.\w{3,4}$|[/_@]")
 
 
 @dataclass(frozen=True)
-class _Options:
+class _OrganizationListOptions:
     under: Phrases = frozenset()
     not_under: Phrases = frozenset()
     cue: Phrases = frozenset()
 
 
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
-    options = attribute.node.read(_Options)
+    options = attribute.node.read(_OrganizationListOptions)
     for heading in labels_with(findings, options.under)[:MOST_HEADINGS]:
         if len(heading.text) <= LONGEST_HEADING and heading.index not in lines_with(findings, options.not_under):
             yield from _under(findings, heading)

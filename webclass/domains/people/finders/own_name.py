@@ -13,12 +13,12 @@ class _Concept:
 
 
 @dataclass(frozen=True)
-class _Options:
+class _OwnNameOptions:
     headed_by: tuple[_Concept, ...] = ()
     without: Phrases = frozenset()
 
 
 def find(findings: Findings, attribute: Attribute) -> list[Candidate]:
-    options = attribute.node.read(_Options)
+    options = attribute.node.read(_OwnNameOptions)
     heads = frozenset(phrase for concept in options.headed_by for phrase in concept.says)
     return own_names(findings, heads, options.without)[:4]

@@ -32,7 +32,7 @@ class _Other:
 
 
 @dataclass(frozen=True)
-class _Options:
+class _PersonListOptions:
     under: Phrases = frozenset()
     not_under: Phrases = frozenset()
     cue: Phrases = frozenset()
@@ -41,7 +41,7 @@ class _Options:
 
 
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
-    options = attribute.node.read(_Options)
+    options = attribute.node.read(_PersonListOptions)
     seen: dict[str, list[tuple[Entry, str]]] = {}
     for entry, score, reason in [*_listed(findings, options), *_in_prose(findings, options)]:
         earlier = seen.setdefault(entry.name, [])
@@ -65,7 +65,7 @@ def _are_namesakes(one: Entry, at: str, other: Entry, other_at: str) -> bool:
     return one.labels[:1] == other.labels[:1] and bool(own - others and others - own)
 
 
-def _listed(findings: Findings, options: _Options) -> Iterator[tuple[Entry, float, str]]:
+def _listed(findings: Findings, options: _PersonListOptions) -> Iterator[tuple[Entry, float, str]]:
     whole_page = _page_is_the_list(findings, options)
     if not _may_list(findings, options, whole_page):
         return
@@ -95,7 +95,7 @@ def _listed(findings: Findings, options: _Options) -> Iterator[tuple[Entry, floa
             yield entry, 0.65, "on a page of such people"
 
 
-def _may_list(findings: Findings, options: _Options, whole_page: bool) -> bool:
+def _may_list(findings: Findings, options: _PersonListOptions, whole_page: bool) -> bool:
     """Whether anyone could be taken from the page. Reading its people costs more than all the other finders."""
     blocks = findings.document.blocks
     headed = [blocks[at] for at in lines_with(findings, options.under)]
@@ -108,7 +108,7 @@ def _may_list(findings: Findings, options: _Options, whole_page: bool) -> bool:
     return whole_page or any(labels) or any(line.region not in UNLISTED for line in with_role)
 
 
-def _page_is_the_list(findings: Findings, options: _Options) -> bool:
+def _page_is_the_list(findings: Findings, options: _PersonListOptions) -> bool:
     """Whether the title, the first heading or the address says no more than "Our Team" or "people"."""
     document = findings.document
     headings = [line for line in opening_lines(findings)[:4] if line.level == 1]
@@ -129,7 +129,7 @@ def _run_together(phrases: Phrases) -> frozenset[str]:
     return frozenset(words(phrase).replace(" ", "") for phrase in phrases)
 
 
-def _judge(findings: Findings, label: Block, options: _Options) -> int:
+def _judge(findings: Findings, label: Block, options: _PersonListOptions) -> int:
     """1 if the label heads this list, -1 if it heads another, 0 if it does not say."""
     if label.index in lines_with(findings, options.apart_from.role):
         return -1
@@ -169,7 +169,7 @@ def _says(findings: Findings, entry: Entry, phrases: Phrases, end: int = 0) -> b
     return False
 
 
-def _in_prose(findings: Findings, options: _Options) -> Iterator[tuple[Entry, float, str]]:
+def _in_prose(findings: Findings, options: _PersonListOptions) -> Iterator[tuple[Entry, float, str]]:
     """After a cue, or after the heading's words and a colon on one line."""
     document, names = findings.document, names_of(findings.ontology)
     for match in findings.matches(options.under):

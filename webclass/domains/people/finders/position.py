@@ -23,12 +23,14 @@ class _Post:
 
 
 @dataclass(frozen=True)
-class _Options:
+class _PositionOptions:
     posts: tuple[_Post, ...] = ()
 
 
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
-    titles = [(match, post) for post in attribute.node.read(_Options).posts for match in findings.matches(post.says)]
+    titles = [
+        (match, post) for post in attribute.node.read(_PositionOptions).posts for match in findings.matches(post.says)
+    ]
     titles.sort(key=lambda title: (title[0].start, -title[0].end))
     held, end = [], -1
     for match, post in titles[:MOST_TITLES]:

@@ -14,7 +14,7 @@ from webclass.store.search.conditions import (
     Not,
     NotBare,
     OfClass,
-    Steps,
+    StepAhead,
     Words,
     all_of,
     any_of,
@@ -41,7 +41,7 @@ class Order:
     all_open: bool = False  # every match has an open round, so the passed ones need not be read
 
 
-class Match(NamedTuple):
+class SearchMatch(NamedTuple):
     id: str
     page_class: str
     score: float
@@ -80,7 +80,7 @@ class Matches:
         rows = self.connection.execute(self._select(*kind, sa.func.count()).group_by(*kind))
         return {(name, subclass): count for name, subclass, count in rows}
 
-    def ordered(self, order: Order | None = None, limit: int | None = None, offset: int = 0) -> Iterator[Match]:
+    def ordered(self, order: Order | None = None, limit: int | None = None, offset: int = 0) -> Iterator[SearchMatch]:
         """Best first, unless an order is given; entities that lack its value come last."""
         return self._page(self._parts(order), limit, offset)
 
@@ -120,13 +120,13 @@ class Matches:
     def _narrowed(self, condition: Condition) -> "Matches":
         return Matches(self.connection, all_of(self.condition, condition))
 
-    def _page(self, parts: Iterable[Select], limit: int | None, offset: int) -> Iterator[Match]:
+    def _page(self, parts: Iterable[Select], limit: int | None, offset: int) -> Iterator[SearchMatch]:
         for part in parts:
             given = 0
             with self.connection.execute(part.limit(limit).offset(offset), execution_options=STREAM) as rows:
                 for row in rows:
                     given += 1
-                    yield Match(*row)
+                    yield SearchMatch(*row)
             if given == limit:
                 return
             limit = limit and limit - given
@@ -150,7 +150,7 @@ class Matches:
         rows = self.connection.execute(statement.order_by(top.c["count"].desc(), top.c.key))
         return [(value, key, number) for value, key, number in rows]
 
-    def next_steps(self, wanted: Steps, limit: int) -> Sequence[str]:
+    def next_steps(self, wanted: StepAhead, limit: int) -> Sequence[str]:
         """For each of the first steps to close, the id of its entity."""
         statement = self._beside(steps, entries.c.id).where(step_test(wanted, steps))
         return self.connection.scalars(statement.order_by(steps.c.closes, entries.c.id).limit(limit)).all()

@@ -1,4 +1,4 @@
-"""The queries of contexts and of lists kept by hand."""
+"""The stored runs of contexts, and the summaries of entities that contexts and `sync` work on."""
 
 import time
 from collections.abc import Iterable, Sequence
@@ -22,25 +22,25 @@ class Head(NamedTuple):
     edition: int | None
 
 
-class Row(NamedTuple):
+class ContextRow(NamedTuple):
     id: str
     score: float = 1.0
     group: str = ""
 
 
-class Stage(NamedTuple):
+class StepResult(NamedTuple):
     """A step of a context, with what it left."""
 
     line: int
     text: str
-    rows: list[Row]
+    rows: list[ContextRow]
     removed: list[str]  # ids
     examples: list[str]  # the names of a few of those
 
 
-class Run(NamedTuple):
+class ContextRun(NamedTuple):
     file: str
-    stages: list[Stage]
+    stages: list[StepResult]
 
 
 def heads(connection: sa.Connection, classes: Iterable[str]) -> list[Head]:
@@ -54,7 +54,7 @@ def redirects(connection: sa.Connection) -> dict[str, str]:
     return {row.url: row.location for row in connection.execute(query)}
 
 
-def save_run(connection: sa.Connection, run: Run) -> int:
+def save_run(connection: sa.Connection, run: ContextRun) -> int:
     stages = [[line, text, list(map(list, rows)), *rest] for line, text, rows, *rest in run.stages]
     values = {"file": run.file, "ran_at": time.time(), "size": len(run.stages[-1].rows), "stages": stages}
     number = connection.execute(runs.insert().values(values).returning(runs.c.number)).scalar_one()
@@ -63,12 +63,13 @@ def save_run(connection: sa.Connection, run: Run) -> int:
     return int(number)
 
 
-def load_run(connection: sa.Connection, number: str) -> Run:
+def load_run(connection: sa.Connection, number: str) -> ContextRun:
     wanted = int(number) if number.isdecimal() and len(number) < 10 else 0
     if not (row := connection.execute(sa.select(runs).where(runs.c.number == wanted)).first()):
         raise UserError(f"there is no run {number}; `webclass context history` lists them")
-    return Run(
-        row.file, [Stage(line, text, [Row(*each) for each in rows], *rest) for line, text, rows, *rest in row.stages]
+    return ContextRun(
+        row.file,
+        [StepResult(line, text, [ContextRow(*each) for each in rows], *rest) for line, text, rows, *rest in row.stages],
     )
 
 

@@ -7,7 +7,7 @@ from webclass.store.tables.entities import disputes, entities, evidence
 SURE = 0.8
 
 
-def doubtful_dates(connection: sa.Connection, class_name: str, attribute: str, since: str, limit: int) -> list[str]:
+def uncertain_dates(connection: sa.Connection, class_name: str, attribute: str, since: str, limit: int) -> list[str]:
     """The ids of the entities with such a date on or after the day `since`, the soonest first."""
     unsure = sa.select(evidence.c.entity_id, evidence.c.value).where(
         evidence.c.attribute == attribute, evidence.c.confidence < SURE, evidence.c.value >= since

@@ -19,7 +19,7 @@ from webclass.store.tables.watches import memories, reports, watches
 MASK = "[deleted]"
 
 
-class Traces:
+class Erasure:
     """Made before the entity is deleted, and erased afterwards, since the deletion itself writes history."""
 
     def __init__(self, session: Session, entity: Entity) -> None:
