@@ -6,18 +6,15 @@ from dataclasses import replace
 import pytest
 from scrapy.settings import Settings
 
+from support.frontier import CLASSES, finish, hint, lease, queue
 from webclass.classify.verdict import Kind, Verdict
 from webclass.crawling.run.options import CrawlOptions
 from webclass.crawling.worker.crawl_store import Batch, CrawlStore
 from webclass.errors import UserError
 from webclass.frontier import shared
-from webclass.hints.hint import Hint
-from webclass.reading import RawPage
 from webclass.store import open_database
 from webclass.store.frontier import workers
-from webclass.store.frontier.visits import Clock, Outcome, Summary
-
-CLASSES = ("cfp", "paper")
+from webclass.store.frontier.visits import Outcome, Summary
 
 
 @pytest.fixture(params=["sql", "redis"])
@@ -33,25 +30,6 @@ def join(request, database):
 
     joined.redis = redis
     return joined
-
-
-def hint(url, priority=0.5, page_class="cfp", detour=0, rule="list"):
-    return Hint(f"http://{url}", page_class, rule, priority, detour=detour)
-
-
-def queue(store, *hints):
-    store.commit(Batch(found=list(hints)))
-
-
-def lease(store, room=10, classes=CLASSES):
-    return {each.url.removeprefix("http://"): each for each in store.lease(classes, room)}
-
-
-def finish(store, leased, *hints, wait=0.0, slots=1):
-
-    summary = Summary(Verdict(Kind.JUNK), "text", hints=list(hints))
-    raw, clock = RawPage(leased.url, b"text"), Clock(time.time() + wait, slots)
-    store.commit(Batch([Outcome(leased, summary, 200, raw=raw, clock=clock)]))
 
 
 def die(store):

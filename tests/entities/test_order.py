@@ -6,41 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from support.said import exported, member, store, tell
+from support.said import URLS, any_page, exported, store, tell
 from webclass.resolve import grouping
-from webclass.resolve.digest import pointer
 from webclass.resolve.intake import Event, News
 from webclass.resolve.memory import Resolution, resolve_all
 from webclass.store import open_database
 from webclass.store.entities import digests
 from webclass.store.pages.placements import placed
-
-PATHS = ("", "cfp.html", "home.html", "2027/", "2027/pc.html", "~wei/", "~wei/cv/")
-URLS = [f"https://{host}.example/{path}" for host in ("foo", "bar") for path in PATHS]
-NAMES = ["Wei Wang", "W. Wang", "Wen Wang", "Ana Lima"]
-PLACES = [None, "Fudan University", "University of Porto"]
-
-
-def any_page(web, url, chance):
-    """Pages from so few parts that their names, links and keys collide all the time."""
-    pick, links = chance.choice, chance.sample(URLS, 5)
-    people = [member(pick(NAMES), pick(PLACES), pick([None, None, *links])) for _ in range(chance.randrange(4))]
-    call = {"acronym": pick(["FOO 2027", "BAR 2027", "BAZ"]), "committee": people, "links": links}
-    call["final"] = chance.random() < 0.3
-    call |= pick([{}, {"city": pick(["Porto", "Faro"])}, {"part_of": {"name": pick(["FOO", "BAR"])}}])
-    mail = pick([{}, {"email": pick("ab") + "@x.example"}])
-    return pick(
-        [
-            lambda: web.call(url, **call),
-            lambda: web.call(url, **call),
-            lambda: web.call(url, kind=pick(["auxiliary", "message"]), **call),
-            lambda: web.person(url, pick(NAMES), pick(PLACES), links=links, **mail),
-            lambda: web.page(url, "paper", title="On tomatoes", authors=people, doi=pick(["10.1/a", "10.1/b"])),
-            lambda: web.page(url, "organization", name=pick(PLACES[1:]), members=people, links=links),
-            lambda: web.page(url, links=links),
-            lambda: pointer(url, pick(URLS)),
-        ]
-    )()
 
 
 def state(resolution):

@@ -12,8 +12,9 @@ def test_a_later_crawl_knows_what_this_one_learned(database):
     verdicts = [Verdict(Kind.CONTENT, "researcher"), Verdict(Kind.JUNK), Verdict(Kind.JUNK), Verdict(Kind.UNREACHABLE)]
     with database.write() as connection:
         for verdict in verdicts:
-            ranking.record(connection, [(MEMBER, "cfp", verdict)])
-        later.record(connection, [])
+            ranking.learn(connection, [(MEMBER, "cfp", verdict)])
+            ranking.save(connection)
+        later.learn(connection, [])
         assert rule_records(connection) == [("cfp", "researcher", "cfp.committee", 3, 1)]
     assert later.priority(MEMBER) == pytest.approx(ranking.priority(MEMBER))
     assert later.priority(MEMBER) < MEMBER.priority

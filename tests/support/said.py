@@ -5,7 +5,7 @@ from webclass.analysis import Analysis
 from webclass.classify.verdict import Kind, Verdict
 from webclass.extract.claims import Claim
 from webclass.reading import read
-from webclass.resolve.digest import digest
+from webclass.resolve.digest import digest, pointer
 from webclass.store.database.statements import upsert
 from webclass.store.entities import digests
 from webclass.store.entities.entities import iter_entities
@@ -16,6 +16,11 @@ from webclass.store.pages.versions import Version, VersionBatch
 from webclass.store.tables import observed
 
 STAMPS = ("first_seen", "last_checked", "changed_at")
+
+PATHS = ("", "cfp.html", "home.html", "2027/", "2027/pc.html", "~wei/", "~wei/cv/")
+URLS = [f"https://{host}.example/{path}" for host in ("foo", "bar") for path in PATHS]
+NAMES = ["Wei Wang", "W. Wang", "Wen Wang", "Ana Lima"]
+PLACES = [None, "Fudan University", "University of Porto"]
 
 
 class Web:
@@ -55,6 +60,28 @@ class Web:
 
 def member(name, affiliation=None, url=None, role=None):
     return {"name": name, "affiliation": affiliation, "url": url, "role": role}
+
+
+def any_page(web, url, chance):
+    """Pages from so few parts that their names, links and keys collide all the time."""
+    pick, links = chance.choice, chance.sample(URLS, 5)
+    people = [member(pick(NAMES), pick(PLACES), pick([None, None, *links])) for _ in range(chance.randrange(4))]
+    call = {"acronym": pick(["FOO 2027", "BAR 2027", "BAZ"]), "committee": people, "links": links}
+    call["final"] = chance.random() < 0.3
+    call |= pick([{}, {"city": pick(["Porto", "Faro"])}, {"part_of": {"name": pick(["FOO", "BAR"])}}])
+    mail = pick([{}, {"email": pick("ab") + "@x.example"}])
+    return pick(
+        [
+            lambda: web.call(url, **call),
+            lambda: web.call(url, **call),
+            lambda: web.call(url, kind=pick(["auxiliary", "message"]), **call),
+            lambda: web.person(url, pick(NAMES), pick(PLACES), links=links, **mail),
+            lambda: web.page(url, "paper", title="On tomatoes", authors=people, doi=pick(["10.1/a", "10.1/b"])),
+            lambda: web.page(url, "organization", name=pick(PLACES[1:]), members=people, links=links),
+            lambda: web.page(url, links=links),
+            lambda: pointer(url, pick(URLS)),
+        ]
+    )()
 
 
 def store(database, *pages, now=0):

@@ -21,6 +21,7 @@ class Changes:
     closed: list[QueueEntry] = field(default_factory=list)
     released: list[tuple[str, QueueEntry]] = field(default_factory=list)  # with the worker that held each
     clocks: dict[str, Clock] = field(default_factory=dict)
+    counts: dict[str, int] = field(default_factory=dict)  # to add to the run's
 
 
 class Frontier(ABC):

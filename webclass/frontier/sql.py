@@ -8,16 +8,27 @@ from webclass.store import Connection, Database
 from webclass.store.frontier import leases
 from webclass.store.frontier.visits import QueueEntry
 
+ATTEMPTS = 3  # of one call to lease, when other workers choose the same requests
+
 
 class SqlFrontier(Frontier):
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def lease(self, worker: str, classes: Collection[str], room: int, now: float, slots: int = 0) -> list[QueueEntry]:
-        with self._database.write() as connection:
-            entries = leases.best_ready(connection, classes, room, now, slots)
-            leases.take(connection, worker, entries)
-        return entries
+        leased: list[QueueEntry] = []
+        contested: set[str] = set()
+        for _ in range(ATTEMPTS):
+            with self._database.read() as connection:
+                best = leases.best_ready(connection, classes, room - len(leased), now, slots, contested)
+            if not best:
+                break
+            with self._database.write_shared() as connection:
+                leased += leases.claim(connection, worker, best, now, slots)
+            if not (lost := set(best).difference(leased)):
+                break
+            contested.update(entry.host for entry in lost)
+        return leased
 
     def holders(self, connection: Connection) -> list[tuple[str, QueueEntry]]:
         return leases.holders(connection)

@@ -28,7 +28,7 @@ class Outcome:
 
 def resolve(storage: RecordStorage, ontology: Ontology, news: Sequence[News], again: Collection[int] = ()) -> Outcome:
     """Also rebuilds the entities of the subjects in `again`. The caller saves what changed in the storage."""
-    return _Step(storage, ontology).run(news, again)
+    return ResolutionStep(storage, ontology, news).merge(again)
 
 
 def site_decisions(ontology: Ontology, split: Collection[int]) -> Decisions:
@@ -36,19 +36,24 @@ def site_decisions(ontology: Ontology, split: Collection[int]) -> Decisions:
     return Decisions(with_sites, split, shipped_site_models())
 
 
-class _Step:
-    def __init__(self, storage: RecordStorage, ontology: Ontology) -> None:
+class ResolutionStep:
+    """When it is made it places the pages and reads their subjects, for which it needs only their sites' records."""
+
+    def __init__(self, storage: RecordStorage, ontology: Ontology, news: Sequence[News]) -> None:
         self._storage, self._ontology = storage, ontology
         self._identities = identities(ontology)
         self._corrections = Corrections(storage, self._identities)
         self._grouping = Grouping(storage, self._identities, self._corrections)
-
-    def run(self, news: Sequence[News], again: Collection[int]) -> Outcome:
-        storage = self._storage
-        intake = Intake(storage, news)
+        self._news = news
+        self._intake = intake = Intake(storage, news)
         storage.put(Statement, intake.statements)
         stale = place(storage, intake.profiles, site_decisions(self._ontology, self._corrections.alone))
-        self._grouping.update({**storage.get(Subject, again), **self._subjects(stale)})
+        self._changed = self._subjects(stale)
+
+    def merge(self, again: Collection[int] = ()) -> Outcome:
+        """Merges those subjects, and those in `again`, into entities, which may have subjects on any site."""
+        storage, intake, news = self._storage, self._intake, self._news
+        self._grouping.update({**storage.get(Subject, again), **self._changed})
         entities = [
             each for each in storage.get(Entity, self._outdated()).values() if each.page_class in self._identities
         ]

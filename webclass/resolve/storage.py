@@ -1,5 +1,6 @@
 """Where resolution keeps its records, with the one index that finds them."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
@@ -8,6 +9,8 @@ from typing import Any, Self, TypeVar
 import orjson
 
 Posting = tuple[int, int, int]  # a key, a rank (the least comes first) and the id of a record
+Ranked = tuple[int, int]  # the last two
+UNLIMITED = sys.maxsize
 
 
 @dataclass(slots=True)
@@ -36,7 +39,9 @@ class RecordStorage:
     def __init__(self) -> None:
         self.records: dict[type[Record], dict[int, Any]] = defaultdict(dict)  # None for what is known to be absent
         self.replaced: dict[type[Record], dict[int, Any]] = defaultdict(dict)  # what stood before the first change
-        self._index: dict[int, set[tuple[int, int]]] = defaultdict(set)
+        self._added: dict[int, set[Ranked]] = defaultdict(set)  # by key, to the stored postings
+        self._removed: dict[int, set[Ranked]] = defaultdict(set)
+        self._loaded: dict[int, tuple[int, list[Ranked]]] = {}  # by key, how many of its first are known, and those
 
     def get(self, kind: type[AnyRecord], ids: Collection[int]) -> dict[int, AnyRecord]:
         known = self.records[kind]
@@ -47,20 +52,31 @@ class RecordStorage:
     def put(self, kind: type[AnyRecord], records: Mapping[int, AnyRecord | None]) -> None:
         """Add or replace records, and remove those given as None."""
         old = self.get(kind, records)
-        added: set[Posting] = set()
-        removed: set[Posting] = set()
         for number, record in records.items():
             if record != (before := old.get(number)):
                 self.replaced[kind].setdefault(number, before)
                 self.records[kind][number] = record
                 was, now = before.postings() if before else set(), record.postings() if record else set()
-                added |= now - was
-                removed |= was - now
-        self._repost(added, removed)
+                _move(now - was, self._removed, self._added)
+                _move(was - now, self._added, self._removed)
 
     def members(self, keys: Iterable[int], limit: int | None = None) -> dict[int, list[int]]:
         """The ids under each key that has any, best first."""
-        return {key: [each for _, each in sorted(found)[:limit]] for key in keys if (found := self._index.get(key))}
+        needed = {key: limit + len(self._removed.get(key, ())) if limit else UNLIMITED for key in keys}
+        if missing := [key for key, count in needed.items() if self._loaded.get(key, (0,))[0] < count]:
+            most = max(needed[key] for key in missing)
+            stored = self._load_postings(missing, most)
+            for key in missing:
+                first = stored.get(key, [])
+                self._loaded[key] = most if len(first) >= most else UNLIMITED, first
+        found = {}
+        for key in needed:
+            ranked = self._loaded[key][1]
+            if key in self._added or key in self._removed:
+                ranked = sorted(self._added.get(key, set()).union(ranked).difference(self._removed.get(key, ())))
+            if ranked:
+                found[key] = [each for _, each in ranked[:limit]]
+        return found
 
     def find(self, kind: type[AnyRecord], keys: Iterable[int], limit: int | None = None) -> dict[int, list[AnyRecord]]:
         """The records under each key that has any, best first."""
@@ -74,8 +90,14 @@ class RecordStorage:
     def _load(self, kind: type[AnyRecord], ids: Collection[int]) -> dict[int, AnyRecord]:
         return {}
 
-    def _repost(self, added: Collection[Posting], removed: Collection[Posting]) -> None:
-        for key, rank, member in removed:
-            self._index[key].remove((rank, member))
-        for key, rank, member in added:
-            self._index[key].add((rank, member))
+    def _load_postings(self, keys: Collection[int], most: int) -> Mapping[int, list[Ranked]]:
+        return {}
+
+
+def _move(postings: Iterable[Posting], undone: dict[int, set[Ranked]], noted: dict[int, set[Ranked]]) -> None:
+    """Notes a change to each posting, unless that only undoes the opposite one."""
+    for key, rank, member in postings:
+        if (rank, member) in undone.get(key, ()):
+            undone[key].remove((rank, member))
+        else:
+            noted[key].add((rank, member))

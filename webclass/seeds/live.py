@@ -25,6 +25,7 @@ from webclass.seeds.engine_client import TIMEOUT, EngineError, SearchResult, ask
 from webclass.seeds.engines import Engine, chosen_engines
 from webclass.seeds.queries import topic_searches
 from webclass.store import Database
+from webclass.store.database.database import Lock
 from webclass.store.frontier import forms, hosts, searches
 from webclass.urls import address, host_of
 
@@ -132,7 +133,7 @@ class _LiveSearch:
         return values
 
     async def _ask_engine(self, engine: Engine, page_class: PageClass) -> list[SearchResult]:
-        with self._database.write() as connection:
+        with self._database.write_shared(Lock.SEARCHES) as connection:
             spent, ready_at = searches.spending(connection).get(engine.name, searches.Spending())
             wait = max(ready_at - time.time(), 0)
             if spent >= engine.monthly_cap or wait > TIMEOUT:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from webclass.seeds.engine_client import TIMEOUT, EngineReply
 from webclass.seeds.queries import Search
 from webclass.store import Database
+from webclass.store.database.database import Lock
 from webclass.store.frontier import searches
 from webclass.store.frontier.searches import Progress, Spending
 
@@ -33,7 +34,7 @@ class Plan:
 
 def plan(database: Database, page_class: str, candidates: Sequence[Search]) -> Plan:
     """Takes the best search that is due, counting its request against the engine."""
-    with database.write() as connection:
+    with database.write_shared(Lock.SEARCHES) as connection:
         searches.judge_results(connection, page_class)
         spending = defaultdict(Spending, searches.spending(connection))
         known = searches.progress_of(connection, [each.id for each in candidates])
@@ -59,7 +60,7 @@ def plan(database: Database, page_class: str, candidates: Sequence[Search]) -> P
 
 
 def record_answer(database: Database, search: Search, answer: EngineReply) -> None:
-    with database.write() as connection:
+    with database.write_shared(Lock.SEARCHES) as connection:
         progress = searches.progress_of(connection, [search.id])[search.id]
         fresh = searches.unknown_urls(connection, [each.url for each in answer.results])
         searches.await_results(connection, search.id, fresh)
@@ -76,7 +77,7 @@ def record_answer(database: Database, search: Search, answer: EngineReply) -> No
 
 
 def record_failure(database: Database, search: Search, wait: float) -> None:
-    with database.write() as connection:
+    with database.write_shared(Lock.SEARCHES) as connection:
         progress = searches.progress_of(connection, [search.id])[search.id]
         progress.due_at = 0.0
         searches.save_progress(connection, progress)

@@ -18,6 +18,7 @@ from webclass.seeds.engine_client import EngineError, SearchResult, ask_engine
 from webclass.seeds.engines import Engine
 from webclass.seeds.queries import Search, WantedEntity, name_searches, topic_searches
 from webclass.store import Database
+from webclass.store.database.database import Lock
 from webclass.store.frontier import searches
 
 logger = logging.getLogger(__name__)
@@ -115,7 +116,7 @@ class Searcher:
     def judge(self) -> None:
         """Brings the queries' yields up to date. Blocks on the database."""
         if self._engines:
-            with self._database.write() as connection:
+            with self._database.write_shared(Lock.SEARCHES) as connection:
                 searches.judge_results(connection, self._page_class.name)
 
     def _candidates(self) -> list[Search]:

@@ -6,7 +6,7 @@ import math
 import time
 from collections import Counter, deque
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
@@ -22,12 +22,16 @@ from webclass.errors import UserError
 from webclass.frontier.base import Changes, Frontier
 from webclass.frontier.sql import SqlFrontier
 from webclass.hints.hint import SEED_RULE, Hint
-from webclass.store import Database
+from webclass.store import Connection, Database
+from webclass.store.database.database import Lock
 from webclass.store.database.statements import chunks
+from webclass.store.entities.resolution import resolution_steps
 from webclass.store.frontier import hosts, leases, runs
-from webclass.store.frontier.queue import Queue, best_waiting
+from webclass.store.frontier.queue import Queue, best_waiting, rescored
 from webclass.store.frontier.revisits import SLACK
 from webclass.store.frontier.visits import Lease, Outcome, QueueEntry, Summary
+from webclass.store.pages.outcomes import PageBatch
+from webclass.store.pages.pages import host_key
 
 if TYPE_CHECKING:
     from webclass.frontier.fed import Feeder
@@ -64,7 +68,9 @@ class CrawlStore:
                 fed.Feeder(client, settings),
             )
         self.registry = WorkerRegistry(self.frontier, options, database.ontology.fingerprint, self.delay, run_id)
-        self.recorder = Recorder(self.bounds, options.classes, settings.getint("URLLENGTH_LIMIT"))
+        self.recorder = Recorder(
+            self.bounds, options.classes, settings.getint("URLLENGTH_LIMIT"), options.depth_limit > 0
+        )
         self.counts: Counter[str] = Counter()
         self.was_fed = False
         self.held: dict[int, QueueEntry] = {}
@@ -72,15 +78,16 @@ class CrawlStore:
         self._unpublished: deque[Changes] = deque()
 
     @contextmanager
-    def _transaction(self) -> Iterator[tuple[Queue, Changes]]:
+    def _transaction(self, begin: AbstractContextManager[Connection]) -> Iterator[tuple[Queue, Changes]]:
         """The frontier hears of its changes at the next `publish`."""
         changes = Changes()
-        with self.database.write() as connection:
+        with begin as connection:
             queue = Queue(connection, depth_matters=self.options.depth_limit > 0)
             yield queue, changes
             queue.finish()
             changes.opened, changes.closed = list(queue.opened.values()), queue.closed
             self.frontier.before_commit(connection, changes)
+            runs.tally(connection, self.run_id, changes.counts)  # last, since every worker adds to the same rows
         if changes != Changes():
             self._unpublished.append(changes)
 
@@ -92,48 +99,50 @@ class CrawlStore:
     def open_run(self) -> None:
         """Done once for a run, however many workers it has."""
         startup, now = Startup(self.database, self.options, self.bounds), time.time()
-        with self._transaction() as (queue, changes):
+        with self._transaction(self.database.write()) as (queue, changes):
             alone = not self.registry.heartbeat(queue.connection, changes, {})
             if alone:
                 hosts.start_afresh(queue.connection, now)
             self.bounds.catch_up(queue.connection)
             runs.start_run(queue.connection, self.run_id, self.options.classes, now)
         for seeds in chunks(startup.seeds()):
-            with self._transaction() as (queue, _):
+            with self._transaction(self.database.write()) as (queue, _):
                 offer_seeds(queue, self.bounds, seeds)
                 self.bounds.catch_up(queue.connection)
             self.publish()
-        with self._transaction() as (queue, _):
+        with self._transaction(self.database.write()) as (queue, _):
             startup.apply_options(queue)
             startup.queue_revisits(queue, math.inf if self.options.refresh else now + SLACK * alone)
         self.frontier.refill(afresh=alone)
         for urls in chunks(startup.archived_seeds):
-            with self._transaction() as (queue, _):
+            with self._transaction(self.database.write()) as (queue, _):
                 startup.queue_archived(queue, urls)
             self.publish()
         self.maintain()
 
     def queue_revisits(self) -> None:
         startup = Startup(self.database, self.options, self.bounds)
-        with self._transaction() as (queue, _):
+        with self._transaction(self.database.write()) as (queue, _):
             startup.queue_revisits(queue, time.time())
 
     def maintain(self) -> None:
         """Reports that the worker lives, takes back the leases of the dead, and takes in what was fed."""
         self.publish()
         fed = self.feeder.look(self.options.classes) if self.feeder else []
-        with self._transaction() as (queue, changes):
+        with self._transaction(self.database.write_shared(Lock.WORKERS)) as (queue, changes):
             self.registry.heartbeat(queue.connection, changes, self.held)
-            if seeds := [Hint(each.url, each.page_class, SEED_RULE, 1.0) for each in fed if each.url]:
+            self.recorder.ranking.save(queue.connection)
+        if seeds := [Hint(each.url, each.page_class, SEED_RULE, 1.0) for each in fed if each.url]:
+            with self._transaction(self.database.write_shared(Lock.SEEDS)) as (queue, _):
                 offer_seeds(queue, self.bounds, seeds)
-                self.was_fed = True
+            self.was_fed = True
         self.publish()
         if self.feeder and fed:
             self.feeder.remove(fed)
 
     def commit(self, batch: Batch) -> None:
         if batch.found:
-            with self._transaction() as (queue, _):
+            with self._transaction(self.database.write_shared()) as (queue, _):
                 offer_found(queue, self.bounds, batch.found)
             batch.found = []
         if batch.outcomes:
@@ -144,6 +153,8 @@ class CrawlStore:
             except Exception:
                 self._commit_singly(batch.outcomes)
             batch.outcomes = []
+            if self.recorder.ranking.stale():
+                self._rescore()
         self.publish()
 
     def _commit_singly(self, outcomes: list[Outcome]) -> None:
@@ -161,16 +172,35 @@ class CrawlStore:
             outcomes.pop()
 
     def _commit(self, outcomes: list[Outcome]) -> None:
-        with self._transaction() as (queue, changes):
-            counts = self.recorder.record(queue, outcomes, time.time())
-            changes.clocks = hosts.note_visits(queue.connection, outcomes, self.options.host_budget)
+        database = self.database
+        if moved_seeds := [each.location for each in outcomes if each.summary and each.location and each.lease.seed]:
+            with database.write_shared(Lock.SEEDS) as connection:
+                self.bounds.add_seeds(connection, moved_seeds, given=False)
+        with database.read() as snapshot:
+            prepared = self.recorder.prepare(snapshot, outcomes)
+        framed = {host_key(url) for each in outcomes if each.summary for url in each.summary.frames}
+        with self._transaction(database.write_shared()) as (queue, changes):
+            with database.waiting():  # what is stored of a page depends on its host's other pages, and on its frames
+                locked = hosts.lock(queue.connection, framed | {each.lease.entry.host for each in outcomes})
+            counts = self.recorder.record(queue, prepared, time.time())
+            changes.clocks = hosts.note_visits(queue.connection, locked, outcomes, self.options.host_budget)
             changes.released = [(self.registry.id, outcome.lease.entry) for outcome in outcomes]
-            runs.tally(queue.connection, self.run_id, {**counts, f"worker/{self.index}": counts["pages"]})
-            if self.recorder.ranking.stale():
-                queue.rescore(self.options.classes, self.recorder.ranking.priority)
+            changes.counts = {**counts, f"worker/{self.index}": counts["pages"]}
         self.counts += counts
         for outcome in outcomes:
             self.held.pop(outcome.lease.entry.request_id, None)
+
+    def _rescore(self) -> None:
+        with self.database.read() as snapshot:
+            best = rescored(snapshot, self.options.classes, self.recorder.ranking.priority)
+        with self._transaction(self.database.write_shared()) as (queue, _):
+            queue.rescore(best)
+
+    def resolve_share(self) -> Iterator[int]:
+        """The steps of a pass over this worker's sites. On SQLite, which has no lock for steps, one has them all."""
+        workers = sorted([self.registry.id, *(each.id for each in self.registry.others)])
+        share, shares = workers.index(self.registry.id), len(workers) if self.database.has_concurrent_writers else 1
+        return resolution_steps(self.database, share, shares) if share < shares else iter(())
 
     def lease(self, classes: Collection[str], room: int) -> list[Lease]:
         now, slots = (hosts.NEXT_CRAWL, UNLIMITED_SLOTS) if self.options.archives else (time.time(), 0)
@@ -184,7 +214,7 @@ class CrawlStore:
         ready = self._with_one_suspect([lease for lease in waiting if lease.entry.host not in resting])
         if spare := set(entries) - {lease.entry for lease in ready}:
             done = spare - {lease.entry for lease in waiting}
-            with self._transaction() as (_, changes):
+            with self._transaction(self.database.write_shared()) as (_, changes):
                 changes.released, changes.clocks = [(self.registry.id, entry) for entry in spare], resting
             changes.closed += done
             self.publish()
@@ -212,7 +242,11 @@ class CrawlStore:
         return best
 
     def leave(self) -> None:
-        with self._transaction() as (queue, changes):
+        with self.database.write_shared() as connection:
+            # A redirect and its target that were committed side by side have not seen each other.
+            PageBatch(connection, [], time.time()).save()
+        with self._transaction(self.database.write_shared(Lock.WORKERS)) as (queue, changes):
+            self.recorder.ranking.save(queue.connection)
             changes.released = [(self.registry.id, entry) for entry in self.held.values()]
             changes.clocks = hosts.rest(
                 queue.connection, {entry.host for entry in self.held.values()}, time.time(), self.delay

@@ -1,17 +1,15 @@
 """One cycle of a worker at the database: commit what is done, then lease more. It runs in the writer's thread."""
 
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 
 from webclass.crawling.worker.crawl_store import Batch, CrawlStore
-from webclass.store.entities.resolution import resolve_pending
 from webclass.store.frontier.visits import Lease
 
 MAINTENANCE_SECONDS = 1.0
-RESOLVE_SECONDS = 5.0
-RESOLVE_SHARE = 0.05  # of the time, in a slow crawl: resolving is cheaper in large batches
-RESOLVE_PAGES = 300  # or sooner after so many, so that no other worker waits long for the database
+RESOLVE_SECONDS, LONGEST_RESOLVE_SECONDS = 5.0, 30.0  # between two passes of resolution
+RESOLVE_SHARE = 0.05  # of a lone worker's time, within those bounds: resolving is cheaper in large batches
 REVISIT_SECONDS = 600.0  # for a worker that waits for ever
 FIRST_WINDOW = 4
 SHARED_WINDOW_FACTOR = 4
@@ -29,7 +27,8 @@ class CommitCycle:
         self._maintained_at = 0.0
         self._revisited_at = time.monotonic()
         self._resolve_at = self._revisited_at + RESOLVE_SECONDS
-        self._resolved_to = 0
+        self._resolving: Iterator[int] | None = None  # the pass that has begun
+        self._resolved_for = 0.0  # seconds that it has taken
 
     @property
     def budget_spent(self) -> bool:
@@ -58,7 +57,7 @@ class CommitCycle:
         store = self._store
         window, fetched = self._window, store.counts["pages"]
         if store.options.archives:
-            if store.registry.others:  # enough to go on with while another worker has the database
+            if store.registry.others:  # enough to go on with while another worker commits
                 window *= SHARED_WINDOW_FACTOR
             # With nothing to wait for, leasing far ahead would only put off the better links that early pages give.
             window = min(window, FIRST_WINDOW + fetched // 4)
@@ -67,10 +66,17 @@ class CommitCycle:
         return window - len(store.held)
 
     def _resolve_if_due(self, now: float) -> None:
-        fetched = self._store.counts["pages"]
-        new = fetched - self._resolved_to
-        if new >= RESOLVE_PAGES or (new and now > self._resolve_at):
-            started = time.monotonic()
-            resolve_pending(self._store.database)
-            self._resolved_to = fetched
-            self._resolve_at = now + max(RESOLVE_SECONDS, (time.monotonic() - started) / RESOLVE_SHARE)
+        """Takes one step at most, so that the worker goes on committing and leasing during a long pass."""
+        if now < self._resolve_at:
+            return
+        self._resolving = self._resolving or self._store.resolve_share()
+        started = time.monotonic()
+        ended = next(self._resolving, None) is None
+        self._resolved_for += time.monotonic() - started
+        if ended:
+            # What is left when the crawl ends is merged by one worker at a time, so several leave little.
+            pause = (
+                0 if self._store.registry.others else min(self._resolved_for / RESOLVE_SHARE, LONGEST_RESOLVE_SECONDS)
+            )
+            self._resolve_at = time.monotonic() + max(pause, RESOLVE_SECONDS)
+            self._resolving, self._resolved_for = None, 0.0

@@ -2,71 +2,95 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from webclass.crawling.worker.bounds import Bounds
 from webclass.fetch.traps import trap
 from webclass.hints.hint import SEED_RULE, Hint
+from webclass.store import Connection
 from webclass.store.frontier import cookies, forms
+from webclass.store.frontier.offers import OfferBatch
 from webclass.store.frontier.parameters import TokenLearner, without_copies
 from webclass.store.frontier.queue import Queue, stored_offers
 from webclass.store.frontier.ranking import Ranking
 from webclass.store.frontier.revisits import read_again
-from webclass.store.frontier.visits import Offer, Outcome
+from webclass.store.frontier.visits import Cookies, Offer, Outcome
 from webclass.store.pages.outcomes import PageBatch
 
 
+@dataclass
+class PreparedCommit:
+    outcomes: Sequence[Outcome]
+    cookies: dict[str, Cookies]
+    offers: OfferBatch
+    with_queries: list[Offer]  # which the commit may find to be copies of others
+
+
 class Recorder:
-    def __init__(self, bounds: Bounds, classes: Collection[str], max_url_length: int) -> None:
+    def __init__(self, bounds: Bounds, classes: Collection[str], max_url_length: int, depth_matters: bool) -> None:
         self.ranking = Ranking()
         self._tokens = TokenLearner()
         self._bounds, self._classes, self._max_url_length = bounds, classes, max_url_length
+        self._depth_matters = depth_matters
 
-    def record(self, queue: Queue, outcomes: Sequence[Outcome], now: float) -> Counter[str]:
-        """Returns what it counted."""
-        connection = queue.connection
-        cookies.record(connection, outcomes)
-        batch = PageBatch(connection, outcomes, now)
-        batch.save()
+    def prepare(self, snapshot: Connection, outcomes: Sequence[Outcome]) -> PreparedCommit:
+        """Learns from the outcomes and scores their links, which needs no lock."""
+        changed_cookies = cookies.after(outcomes)
         done = {each.lease.entry.request_id: (each, each.summary) for each in outcomes if each.summary}
-        queue.close(each.lease for each, _ in done.values())
-        queue.close((each.lease for each in outcomes if each.parked), park=True)
-        queue.adopt(batch.owned)
-        forms.record(connection, outcomes)
-        new = done.keys() - batch.earlier.keys()
-        led_here = stored_offers(connection, [id for id, (each, _) in done.items() if id in new or each.location])
-        self.ranking.record(
-            connection,
+        new = [id for id, (each, _) in done.items() if each.lease.earlier is None]
+        led_here = stored_offers(snapshot, {*new, *(id for id, (each, _) in done.items() if each.location)})
+        self.ranking.learn(
+            snapshot,
             ((offer.hint, offer.referrer_class or "", done[id][1].verdict) for id in new for offer in led_here[id]),
         )
+        batch = OfferBatch(self._depth_matters)
+        linked = (hint.url for _, summary in done.values() for hint in summary.hints)
+        batch.load(snapshot, linked, closing=[each.lease for each, _ in done.values()])
         offers: list[Offer] = []
+        with_queries: list[Offer] = []
         for id, (outcome, _) in done.items():
-            offers += self._redirected(queue, outcome, led_here[id]) if outcome.location else self._linked(outcome)
-        if not self._bounds.archive:  # which has a page only under the address that it was fetched at
-            self._tokens.learn(queue, (each.lease.url for each, _ in done.values() if each.raw))
-            offers = without_copies(connection, offers)
-        queue.offer(offers)
-        looping = [id for outcome, _ in done.values() for id in cookies.reenter_loop(connection, outcome)]
+            for offer in self._redirected(outcome, led_here[id]) if outcome.location else self._linked(outcome, batch):
+                # An archive has a page only under the address that it was fetched at.
+                (with_queries if "?" in offer.hint.url and not self._bounds.archive else offers).append(offer)
+        batch.add(snapshot, offers)
+        return PreparedCommit(outcomes, changed_cookies, batch, with_queries)
+
+    def record(self, queue: Queue, prepared: PreparedCommit, now: float) -> Counter[str]:
+        """Returns what it counted."""
+        connection, outcomes, offers = queue.connection, prepared.outcomes, prepared.offers
+        done = [each for each in outcomes if each.summary]
+        cookies.save(connection, prepared.cookies)
+        batch = PageBatch(connection, outcomes, now)
+        batch.save()
+        forms.record(connection, outcomes)
+        if not self._bounds.archive:
+            self._tokens.learn(queue, (each.lease.url for each in done if each.raw))
+            offers.add(connection, without_copies(connection, prepared.with_queries))
+        queue.lock({each.lease.entry.request_id for each in outcomes} | {id for id, _ in offers.changed})
+        queue.close(each.lease for each in done)
+        queue.close((each.lease for each in outcomes if each.parked), park=True)
+        queue.save(offers)
+        queue.adopt(batch.owned)
+        looping = [id for outcome in done for id in cookies.reenter_loop(connection, outcome)]
         read_again(queue, [*batch.stale_framesets(), *looping], self._classes)
         return batch.counts
 
-    def _linked(self, outcome: Outcome) -> Iterator[Offer]:
+    def _linked(self, outcome: Outcome, batch: OfferBatch) -> Iterator[Offer]:
         lease, summary = outcome.lease, outcome.summary
         assert summary
         referrer = lease.entry.request_id, summary.verdict.page_class
         depth, again = lease.depth + 1, lease.stored is not None
-        traps = {url: trap(url, self._max_url_length) for url in {hint.url for hint in summary.hints}}
-        for hint in summary.hints:
+        hints = [hint for hint in summary.hints if not batch.is_settled(hint, depth)]
+        traps = {url: trap(url, self._max_url_length) for url in {hint.url for hint in hints}}
+        for hint in hints:
             if not traps[hint.url]:
                 parked = not self._bounds.admit(hint.url, depth)
                 yield Offer(hint, self.ranking.priority(hint), *referrer, depth, parked=parked, again=again)
 
-    def _redirected(self, queue: Queue, outcome: Outcome, led_here: list[Offer]) -> Iterator[Offer]:
+    def _redirected(self, outcome: Outcome, led_here: list[Offer]) -> Iterator[Offer]:
         """The hints that led to a redirect go on to its target, to be judged there."""
         lease, target = outcome.lease, outcome.location
         assert target
-        if lease.seed:
-            self._bounds.add_seeds(queue.connection, [target], given=False)
         for name, want in lease.wants.items():
             parked = not self._bounds.admit(target, want.depth, lease.seed)
             own = [offer for offer in led_here if offer.hint.page_class == name]

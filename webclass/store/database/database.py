@@ -3,7 +3,8 @@
 import time
 import weakref
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from enum import IntEnum, auto
 from pathlib import Path
 from threading import get_ident
 from typing import Self
@@ -23,6 +24,19 @@ BEGIN_READ = {"sqlite": "BEGIN", "postgresql": "SET TRANSACTION ISOLATION LEVEL 
 BEGIN_WRITE = {"sqlite": "BEGIN IMMEDIATE", "postgresql": f"SELECT pg_advisory_xact_lock({WRITE_LOCK})"}
 
 
+class Lock(IntEnum):
+    """What processes take turns at on PostgreSQL, without holding up the other writers."""
+
+    RESOLUTION = auto()
+    WORKERS = auto()
+    SEEDS = auto()
+    SEARCHES = auto()
+
+    @property
+    def call(self) -> str:
+        return f"pg_advisory_xact_lock({WRITE_LOCK + self})"
+
+
 class Database:
     """Safe to share among threads."""
 
@@ -34,6 +48,7 @@ class Database:
         # At exit too: SQLite folds its log into the file on the last close, and only then is a copy whole.
         weakref.finalize(self, self.engine.dispose)
         self.dialect = self.engine.dialect.name
+        self.has_concurrent_writers = self.dialect == "postgresql"
         self.waiting_since: dict[int, float] = {}  # by thread, for its turn to write
 
     def read(self) -> AbstractContextManager[sa.Connection]:
@@ -41,18 +56,40 @@ class Database:
         return self._transaction(BEGIN_READ[self.dialect])
 
     def write(self) -> AbstractContextManager[sa.Connection]:
-        """Commits at its end. Writers take turns on both databases, so what one has read stays true until then."""
+        """Commits at its end. No other writer runs meanwhile, so what it has read stays true until then."""
         return self._transaction(BEGIN_WRITE[self.dialect])
+
+    def write_shared(self, lock: Lock | None = None) -> AbstractContextManager[sa.Connection]:
+        """As `write`, but on PostgreSQL it runs beside others of its kind, except those with the same `lock`.
+
+        Each statement sees what they have committed. It must lock the rows that it reads in order to change them, and
+        may raise Deadlock.
+        """
+        if not self.has_concurrent_writers:
+            return self.write()
+        return self._transaction(
+            f"SELECT pg_advisory_xact_lock_shared({WRITE_LOCK})" + (f", {lock.call}" if lock else "")
+        )
+
+    def holding(self, lock: Lock) -> AbstractContextManager[object]:
+        """Holds the lock alone, across other transactions. SQLite has no such lock, so nothing may rest on it."""
+        return self._transaction(f"SELECT {lock.call}") if self.has_concurrent_writers else nullcontext()
+
+    @contextmanager
+    def waiting(self) -> Iterator[None]:
+        """Marks the thread as one that may be waiting for a lock."""
+        self.waiting_since[get_ident()] = time.monotonic()
+        try:
+            yield
+        finally:
+            del self.waiting_since[get_ident()]
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[sa.Connection]:
         try:
             with self.engine.begin() as connection:
-                self.waiting_since[get_ident()] = time.monotonic()
-                try:
+                with self.waiting():
                     connection.exec_driver_sql(begin)
-                finally:
-                    del self.waiting_since[get_ident()]
                 if self._columns_version is not None:
                     self.follow_list_columns(connection)
                 yield connection

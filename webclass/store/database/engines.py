@@ -52,6 +52,8 @@ def make_engine(url: sa.URL) -> sa.Engine:
         sa.event.listen(engine, "connect", _set_up_sqlite)
         return engine
     patience = {"connect_timeout": "10", "keepalives_idle": "30", "keepalives_interval": "10", "keepalives_count": "3"}
+    # A prepared statement keeps the plan that suited a table while it was small.
+    options["connect_args"] = {"prepare_threshold": None}
     try:
         return sa.create_engine(url.set(query={**patience, **url.query}), pool_pre_ping=True, **options)
     except ImportError:

@@ -29,6 +29,10 @@ class DatabaseUnavailable(DatabaseError):
     """The database is away or busy, and the same transaction may succeed later."""
 
 
+class Deadlock(DatabaseUnavailable):
+    """PostgreSQL has rolled the transaction back so that another can finish. It may be repeated at once."""
+
+
 def explained(error: DBAPIError, database: str) -> DatabaseError | None:
     """None for a fault of the statement itself."""
     cause = str(error.orig).strip().partition("\n")[0]
@@ -38,6 +42,8 @@ def explained(error: DBAPIError, database: str) -> DatabaseError | None:
             return DatabaseUnavailable(message)
         return DatabaseError(f"{message}; {SQLITE_ADVICE[code]}") if code in SQLITE_ADVICE else None
     state = getattr(error.orig, "sqlstate", None) or ""
+    if state == "40P01":
+        return Deadlock(message)
     if error.connection_invalidated or state.startswith(POSTGRES_PASSING):
         return DatabaseUnavailable(message)
     if not state and isinstance(error, OperationalError):

@@ -16,7 +16,13 @@ from webclass.store import tables
 from webclass.store.database.failures import DatabaseError
 from webclass.store.database.schema import Text, metadata
 from webclass.store.database.statements import upsert
-from webclass.store.entities.format_1 import compress_records, empty_search_index, upgrade_claims, upgrade_profiles
+from webclass.store.entities.format_1 import (
+    compress_records,
+    empty_search_index,
+    number_pending_sites,
+    upgrade_claims,
+    upgrade_profiles,
+)
 from webclass.store.pages.format_1 import date_failures, upgrade_addresses, upgrade_versions
 
 if TYPE_CHECKING:
@@ -30,6 +36,7 @@ STEPS: dict[int, list[Callable[[sa.Connection, Ontology], None]]] = {
         compress_records,
         empty_search_index,
         upgrade_profiles,
+        number_pending_sites,
         upgrade_claims,
         date_failures,
         upgrade_addresses,

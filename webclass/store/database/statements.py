@@ -4,11 +4,16 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from importlib import import_module
 from itertools import islice
+from operator import itemgetter
 from typing import Any, TypeVar
 
+import orjson
 import sqlalchemy as sa
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.sql.functions import FunctionElement
 
-from webclass.store.database.batches import execute_batch
+from webclass.store.database.batches import column_preparer, execute_batch
 
 Item = TypeVar("Item")
 Rows = Sequence[Mapping[str, Any]]
@@ -17,7 +22,7 @@ Rows = Sequence[Mapping[str, Any]]
 def upsert(
     connection: sa.Connection, table: sa.Table, rows: Rows, update: Iterable[str] | None = None, add: Iterable[str] = ()
 ) -> None:
-    """Inserts rows that all have the same keys.
+    """Inserts rows that all have the same keys, in the order of the primary key so that writers do not deadlock.
 
     Where the primary key is taken, the `add` columns are added to the stored ones and the `update` columns (by
     default, all the others given) replace them. With `update=()` and no `add`, the stored row stays as it is.
@@ -26,12 +31,19 @@ def upsert(
         add = tuple(add)
         if update is None:
             update = (name for name in rows[0] if name not in add and not table.c[name].primary_key)
-        execute_batch(connection, _upsert(connection.dialect.name, table, tuple(update), add), rows)
+        update, key = tuple(update), itemgetter(*table.primary_key.columns.keys())
+        rows = sorted({key(row): row for row in rows}.values() if update else rows, key=key)  # the last one wins
+        execute_batch(connection, _upsert(connection.dialect.name, table, update, add), rows)
+
+
+def dialect_insert(dialect: str, table: sa.Table) -> Any:
+    """An insert that has `on_conflict_do_update`."""
+    return import_module(f"sqlalchemy.dialects.{dialect}").insert(table)
 
 
 @cache
 def _upsert(dialect: str, table: sa.Table, update: tuple[str, ...], add: tuple[str, ...]) -> sa.Executable:
-    insert = import_module(f"sqlalchemy.dialects.{dialect}").insert(table)
+    insert = dialect_insert(dialect, table)
     changes: dict[str, Any] = {name: insert.excluded[name] for name in update}
     changes |= {name: table.c[name] + insert.excluded[name] for name in add}
     if not changes:
@@ -53,8 +65,35 @@ def chunks(items: Iterable[Item], size: int = 5000) -> Iterator[list[Item]]:
 
 
 def among(column: sa.ColumnElement[Any]) -> sa.ColumnElement[bool]:
-    """The condition of a statement for `select_among`."""
-    return column.in_(sa.bindparam("among", expanding=True))
+    """Whether the column has one of the values in the parameter "among". The SQL is the same for any number of them."""
+    return _Among(column, sa.bindparam("among", type_=_ValueList(column.type)))
+
+
+class _Among(FunctionElement[bool]):
+    inherit_cache = True
+
+
+@compiles(_Among)
+def _compile_among(element: _Among, compiler: SQLCompiler, **options: Any) -> str:
+    column, values = (compiler.process(each, **options) for each in element.clauses)
+    if compiler.dialect.name == "sqlite":
+        return f"({column} IN (SELECT value FROM json_each({values})))"
+    return f"({column} = ANY({values}))"
+
+
+class _ValueList(sa.TypeDecorator[Iterable[Any]]):
+    impl = sa.types.NullType
+    cache_ok = True
+
+    def __init__(self, item: sa.types.TypeEngine[Any]) -> None:
+        super().__init__()
+        self.item = item
+
+    def bind_processor(self, dialect: sa.Dialect) -> Any:
+        prepare = column_preparer(self.item, dialect)
+        if dialect.name == "sqlite":
+            return lambda values: orjson.dumps(prepare(list(values))).decode()
+        return lambda values: prepare(list(values))
 
 
 def select_among(connection: sa.Connection, statement: sa.Executable, values: Iterable[Any]) -> list[Any]:

@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from webclass.store.database.database import Database
+from webclass.store.database.failures import Deadlock
 
 Result = TypeVar("Result")
 
@@ -59,6 +60,8 @@ class Writer:
             running.add_done_callback(self._jobs.discard)
             try:
                 result = await running
+            except Deadlock as error:
+                logger.debug("Trying again: %s", error)
             except self._outages as error:
                 if self._giving_up():
                     raise

@@ -5,12 +5,20 @@ from collections.abc import Iterable, Sequence
 import sqlalchemy as sa
 
 from webclass.resolve.digest import Digest
-from webclass.resolve.hashing import page_id
+from webclass.resolve.hashing import hashed, page_id
 from webclass.resolve.intake import Event
 from webclass.store.database.statements import execute_many
 from webclass.store.tables.entities import pending
+from webclass.urls import site_of
+
+SITES = 1 << 15
 
 _QUEUE = pending.insert()
+
+
+def site_number(url: str) -> int:
+    """By which resolution is shared out. Several sites may have one number."""
+    return hashed(site_of(url)) % SITES
 
 
 def record(connection: sa.Connection, digests: Sequence[Digest], now: float) -> None:
@@ -18,6 +26,7 @@ def record(connection: sa.Connection, digests: Sequence[Digest], now: float) -> 
     rows = [
         {
             "page_id": each.profile.id,
+            "site": site_number(each.profile.url),
             "event": Event.READ.value,
             "at": now,
             "profile": each.profile.dump(),
@@ -39,4 +48,5 @@ def withdraw(connection: sa.Connection, urls: Iterable[str], now: float, event: 
 
 
 def _queue(connection: sa.Connection, event: Event, urls: Iterable[str], now: float) -> None:
-    execute_many(connection, _QUEUE, [{"page_id": page_id(url), "event": event.value, "at": now} for url in urls])
+    rows = [{"page_id": page_id(url), "site": site_number(url), "event": event.value, "at": now} for url in urls]
+    execute_many(connection, _QUEUE, rows)

@@ -12,6 +12,7 @@ from webclass.knowledge import Ontology
 from webclass.sites.profiles import Profile, Statement
 from webclass.store.database.compression import Compressed
 from webclass.store.database.statements import execute_many, upsert
+from webclass.store.entities.digests import site_number
 from webclass.store.tables import entities as tables
 from webclass.store.tables import search
 from webclass.store.tables.entities import pending, postings, profiles, statements
@@ -56,6 +57,17 @@ def upgrade_profiles(connection: sa.Connection, _: Ontology) -> None:
     waiting = sa.select(pending.c.seq, pending.c.profile).where(pending.c.profile.is_not(None))
     for seq, data in connection.execute(waiting).all():
         connection.execute(pending.update().where(pending.c.seq == seq).values(profile=_upgraded(data, False).dump()))
+
+
+def number_pending_sites(connection: sa.Connection, _: Ontology) -> None:
+    known = sa.func.coalesce(pending.c.profile, profiles.c.data)
+    waiting = sa.select(pending.c.page_id, known).outerjoin(profiles, profiles.c.id == pending.c.page_id)
+    sites = {id: site_number(orjson.loads(data)["url"]) for id, data in connection.execute(waiting) if data}
+    rows = [
+        {"row": seq, "site": sites.get(id, 0)}
+        for seq, id in connection.execute(sa.select(*pending.c["seq", "page_id"]))
+    ]
+    execute_many(connection, pending.update().where(pending.c.seq == sa.bindparam("row")), rows)
 
 
 def _upgraded(data: bytes, placed: bool) -> Profile:

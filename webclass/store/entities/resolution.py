@@ -1,28 +1,40 @@
-"""Brings the tables up to date with the pages that were committed."""
+"""Brings the tables up to date with the pages that were committed, beside the workers that commit more.
+
+A step reads its sites on a snapshot, at the same time as other processes read theirs. Entities span sites, so steps
+take turns to merge what they read. Only then does a step write, unless the records have changed meanwhile.
+"""
 
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import sqlalchemy as sa
 
 from webclass.resolve.digest import Digest
-from webclass.resolve.engine import resolve
+from webclass.resolve.engine import ResolutionStep
 from webclass.resolve.intake import Event, News
 from webclass.sites.profiles import Profile, Statement
-from webclass.store.database.database import Database
+from webclass.store.database.database import Database, Lock
+from webclass.store.database.deferred import DeferredWrites
+from webclass.store.database.statements import among, select_among
+from webclass.store.entities.digests import SITES
 from webclass.store.entities.rows import write_rows
-from webclass.store.entities.storage import SqlRecordStorage
+from webclass.store.entities.storage import SqlRecordStorage, records_revision
 from webclass.store.tables.entities import pending
 
 BATCH = 500
 
 logger = logging.getLogger(__name__)
 
-_WAITING = sa.select(pending).order_by(pending.c.seq).limit(sa.bindparam("most"))
-_ANY = sa.select(pending.c.seq).limit(1)
-_DONE = pending.delete().where(pending.c.seq <= sa.bindparam("last"))
+_WAITING = (
+    sa.select(pending)
+    .where(pending.c.site >= sa.bindparam("first"), pending.c.site < sa.bindparam("end"))
+    .order_by(pending.c.site, pending.c.seq)
+    .limit(sa.bindparam("most"))
+)
+_STILL_WAITING = sa.select(pending.c.seq, pending.c.page_id, pending.c.at).where(among(pending.c.seq))
+_DONE = pending.delete().where(among(pending.c.seq))
 
 
 class _Unresolvable(Exception):
@@ -30,34 +42,89 @@ class _Unresolvable(Exception):
         self.rows = rows
 
 
-def resolve_pending(database: Database, limit: int | None = None) -> int:
-    """Takes pages off the queue until it is empty or `limit` are done, and says how many. Processes take turns."""
-    done, most = 0, BATCH
-    while (limit is None or done < limit) and _any_waiting(database):
+class _Outdated(Exception):
+    """Another process has changed what a step had read."""
+
+
+def resolve_pending(database: Database) -> int:
+    """Resolves every page that was committed before the call, and returns how many it took off the queue."""
+    return sum(resolution_steps(database))
+
+
+def resolution_steps(database: Database, share: int = 0, shares: int = 1) -> Iterator[int]:
+    """Goes once through one share of the sites, and yields the number of pages after each step.
+
+    Shares spare processes from repeating one another's work. The result is right when they overlap, too.
+    """
+    first, end, most = SITES * share // shares, SITES * (share + 1) // shares, BATCH
+    while first < end:
         try:
-            done += _resolve_some(database, min(most, limit - done) if limit else most)
-            most = min(2 * most, BATCH)
+            done, first = _resolve_some(database, first, end, most)
+        except _Outdated:
+            yield 0
         except _Unresolvable as failure:
             # One page that cannot be resolved must not hold up the queue: narrow it down, and leave it out.
             if len(failure.rows) == 1:
                 _skip(database, failure.rows[0])
             most = max(len(failure.rows) // 4, 1)
-    return done
+        else:
+            most = min(2 * most, BATCH)
+            yield done
 
 
-def _resolve_some(database: Database, most: int) -> int:
-    with database.write() as connection:
-        waiting = connection.execute(_WAITING, {"most": most}).all()
-        if waiting:
-            storage = SqlRecordStorage(connection)
-            try:
-                outcome = resolve(storage, database.ontology, list(map(_news, waiting)))
-                storage.save()
-                write_rows(connection, database.ontology, outcome, max(time.time(), waiting[-1].at))
-            except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, sa.exc.DataError) as error:
-                raise _Unresolvable(waiting) from error
-            connection.execute(_DONE, {"last": waiting[-1].seq})
-    return len(waiting)
+def _resolve_some(database: Database, first: int, end: int, most: int) -> tuple[int, int]:
+    """Returns how many pages it resolved, and the site to go on from."""
+    waiting: Sequence[Any] = []
+    try:
+        with database.read() as snapshot:
+            waiting = snapshot.execute(_WAITING, {"first": first, "end": end, "most": most}).all()
+            if not waiting:
+                return 0, end
+            rest = waiting[-1].site if len(waiting) == most else end
+            waiting = [row for row in waiting if row.site != rest] or waiting  # whole sites cost less
+            step = _PendingStep(database, snapshot, waiting)
+        with database.holding(Lock.RESOLUTION):
+            with database.read() as snapshot:
+                writes = step.merge(snapshot)
+            with database.write_shared() as connection:
+                step.require_current(connection)
+                writes.apply(connection)
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, sa.exc.DataError) as error:
+        if not waiting:
+            raise
+        raise _Unresolvable(waiting) from error
+    return len(waiting), rest
+
+
+class _PendingStep:
+    """Reads the sites of some rows of the queue when it is made."""
+
+    def __init__(self, database: Database, snapshot: sa.Connection, waiting: Sequence[Any]) -> None:
+        self._database, self._ontology, self._waiting = database, database.ontology, waiting
+        self._revision = records_revision(snapshot)
+        self._storage = SqlRecordStorage(snapshot)
+        self._step = ResolutionStep(self._storage, self._ontology, list(map(_news, waiting)))
+
+    def merge(self, snapshot: sa.Connection) -> DeferredWrites:
+        """Goes on from a later snapshot, and returns all that the step writes. Raises _Outdated."""
+        ours = {row.seq: (row.seq, row.page_id, row.at) for row in self._waiting}
+        writes, revision = DeferredWrites(snapshot), records_revision(snapshot)
+        self._storage.connection = writes.connection
+        if revision != self._revision:
+            still_waiting = set(map(tuple, select_among(snapshot, _STILL_WAITING, ours)))
+            if still_waiting != set(ours.values()) or not self._storage.reads_the_same():
+                raise _Outdated
+        self._revision = revision
+        outcome = self._step.merge()
+        self._storage.save()
+        write_rows(writes.connection, self._ontology, outcome, max(time.time(), *(row.at for row in self._waiting)))
+        writes.execute(_DONE, {"among": list(ours)})
+        return writes
+
+    def require_current(self, connection: sa.Connection) -> None:
+        """Raises _Outdated unless the records and the tables' columns are those that `merge` worked on."""
+        if records_revision(connection, lock=True) != self._revision or self._database.ontology is not self._ontology:
+            raise _Outdated
 
 
 def _skip(database: Database, row: Any) -> None:
@@ -65,11 +132,6 @@ def _skip(database: Database, row: Any) -> None:
     logger.exception("%s is stored but left out of the tables; `webclass reanalyse` tries it again", page)
     with database.write() as connection:
         connection.execute(pending.delete().where(pending.c.seq == row.seq, pending.c.page_id == row.page_id))
-
-
-def _any_waiting(database: Database) -> bool:
-    with database.read() as connection:
-        return connection.scalar(_ANY) is not None
 
 
 def _news(row: Any) -> News:

@@ -1,16 +1,19 @@
 """Resolution's records, in the database."""
 
+import uuid
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
 
 import sqlalchemy as sa
 
 from webclass.resolve.corrections import Correction
 from webclass.resolve.entities import Citation, Entity
-from webclass.resolve.storage import AnyRecord, Posting, Record, RecordStorage
+from webclass.resolve.storage import UNLIMITED, AnyRecord, Ranked, Record, RecordStorage
 from webclass.resolve.subjects import Subject
 from webclass.sites.profiles import Profile, Statement
-from webclass.store.database.statements import among, chunks, execute_many, select_among, upsert
+from webclass.store.database.migrations import meta
+from webclass.store.database.statements import among, chunks, execute_many, upsert
 from webclass.store.tables import entities as tables
 from webclass.store.tables.entities import postings
 
@@ -26,53 +29,67 @@ ROWS_A_KEY = 8  # asked for at first: most keys have one or two, and a few have 
 
 _LOAD = {kind: sa.select(table).where(among(table.c.id)) for kind, table in TABLES.items()}
 _DROP = {kind: table.delete().where(among(table.c.id)) for kind, table in TABLES.items()}
-_MEMBERS = sa.select(postings.c.key, postings.c.member).where(among(postings.c.key)).order_by(*postings.c)
-_SOME_MEMBERS = _MEMBERS.limit(sa.bindparam("most"))
+_MEMBERS = sa.select(postings).where(among(postings.c.key)).order_by(*postings.c)
+_MEMBERS = _MEMBERS.limit(sa.bindparam("most", type_=sa.BigInteger))
+_POST = postings.insert()
 _UNPOST = postings.delete().where(*(column == sa.bindparam(column.name) for column in postings.c))
+_REVISION = sa.select(meta.c.value).where(meta.c.name == "records")
+
+
+def records_revision(connection: sa.Connection, lock: bool = False) -> str | None:
+    """A token that changes whenever records are saved. `lock` keeps it so until the transaction ends."""
+    return connection.scalar(_REVISION.with_for_update() if lock else _REVISION)
 
 
 class SqlRecordStorage(RecordStorage):
-    """Good for one transaction. It reads each record once, and writes them on `save`."""
+    """Reads each record once, and writes nothing before `save`."""
 
     def __init__(self, connection: sa.Connection) -> None:
         super().__init__()
-        self._connection = connection
+        self.connection = connection
+        self._reads: list[tuple[sa.Select[Any], dict[str, Any], Sequence[Any]]] = []
 
-    def members(self, keys: Iterable[int], limit: int | None = None) -> dict[int, list[int]]:
-        found: dict[int, list[int]] = defaultdict(list)
-        if limit is None:
-            for key, member in select_among(self._connection, _MEMBERS, set(keys)):
-                found[key].append(member)
-            return dict(found)
-        for chunk in chunks(sorted(set(keys)), 1000):
-            while chunk:
-                most = len(chunk) * ROWS_A_KEY + limit
-                rows = self._connection.execute(_SOME_MEMBERS, {"among": chunk, "most": most}).all()
-                for key, member in rows:
-                    found[key].append(member)
-                if len(rows) < most:
-                    break
-                # The rows ran out in the last key: skip it if it has given enough, else ask from it on.
-                last = rows[-1][0]
-                if len(found[last]) < limit:
-                    del found[last]
-                chunk = [key for key in chunk if key >= last and key not in found]
-        return {key: members[:limit] for key, members in found.items()}
+    def reads_the_same(self) -> bool:
+        """Whether all that it has read is still so on its `connection`, which may be a later one."""
+        return all(set(self.connection.execute(query, given)) == set(rows) for query, given, rows in self._reads)
 
     def save(self) -> None:
         for kind, replaced in self.replaced.items():
             records = self.records[kind]
             changed = [number for number in sorted(replaced) if records[number] != replaced[number]]
             rows = [{"id": number, "data": records[number].dump()} for number in changed if records[number]]
-            upsert(self._connection, TABLES[kind], rows)
+            upsert(self.connection, TABLES[kind], rows)
             for chunk in chunks(number for number in changed if not records[number]):
-                self._connection.execute(_DROP[kind], {"among": chunk})
-        self.replaced.clear()
+                self.connection.execute(_DROP[kind], {"among": chunk})
+        for statement, by_key in ((_UNPOST, self._removed), (_POST, self._added)):
+            rows = [{"key": key, "rank": rank, "member": each} for key in sorted(by_key) for rank, each in by_key[key]]
+            execute_many(self.connection, statement, rows)
+        upsert(self.connection, meta, [{"name": "records", "value": uuid.uuid4().hex}])
+        for saved in (self.replaced, self._added, self._removed, self._loaded, self._reads):
+            saved.clear()
 
     def _load(self, kind: type[AnyRecord], ids: Collection[int]) -> dict[int, AnyRecord]:
-        return {number: kind.load(number, data) for number, data in select_among(self._connection, _LOAD[kind], ids)}
+        rows = [row for chunk in chunks(ids) for row in self._read(_LOAD[kind], among=chunk)]
+        return {number: kind.load(number, data) for number, data in rows}
 
-    def _repost(self, added: Collection[Posting], removed: Collection[Posting]) -> None:
-        for statement, changed in ((_UNPOST, removed), (postings.insert(), added)):
-            rows = [{"key": key, "rank": rank, "member": member} for key, rank, member in sorted(changed)]
-            execute_many(self._connection, statement, rows)
+    def _load_postings(self, keys: Collection[int], most: int) -> Mapping[int, list[Ranked]]:
+        found: dict[int, list[Ranked]] = defaultdict(list)
+        for chunk in chunks(sorted(keys), 1000):
+            while chunk:
+                asked = min(len(chunk) * ROWS_A_KEY + most, UNLIMITED)
+                rows = self._read(_MEMBERS, among=chunk, most=asked)
+                for key, rank, member in rows:
+                    found[key].append((rank, member))
+                if len(rows) < asked:
+                    break
+                # The rows ran out in the last key: skip it if it has given enough, else ask from it on.
+                last = rows[-1][0]
+                if len(found[last]) < most:
+                    del found[last]
+                chunk = [key for key in chunk if key >= last and key not in found]
+        return {key: ranked[:most] for key, ranked in found.items()}
+
+    def _read(self, query: sa.Select[Any], **given: Any) -> Sequence[Any]:
+        rows = self.connection.execute(query, given).all()
+        self._reads.append((query, given, rows))
+        return rows

@@ -3,7 +3,7 @@
 Sent with every request, they would let one link, such as a switch of language, change the pages read after it.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import sqlalchemy as sa
 
@@ -31,8 +31,8 @@ def forget(connection: sa.Connection) -> None:
     connection.execute(cookies.delete())
 
 
-def record(connection: sa.Connection, outcomes: Sequence[Outcome]) -> None:
-    """Keeps what the replies set. Where the want of it may explain a reply, its outcome becomes a retry."""
+def after(outcomes: Sequence[Outcome]) -> dict[str, Cookies]:
+    """What the replies set, by origin. Where the want of it may explain a reply, its outcome becomes a retry."""
     changed = {}
     for outcome in outcomes:
         lease = outcome.lease
@@ -44,6 +44,10 @@ def record(connection: sa.Connection, outcomes: Sequence[Outcome]) -> None:
         helped = bool(lease.sends_cookies and lease.attempts and outcome.raw and not _is_no_page(outcome))
         if (now := Cookies(header, lease.cookies.needed or helped)) != lease.cookies:
             changed[origin_of(lease.url)] = now
+    return changed
+
+
+def save(connection: sa.Connection, changed: Mapping[str, Cookies]) -> None:
     upsert(connection, cookies, [{"origin": origin, **each._asdict()} for origin, each in changed.items()])
 
 

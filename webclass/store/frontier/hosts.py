@@ -1,6 +1,6 @@
 """What is known of each host: its clock, its budget, its robots.txt, and whether the user named it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import sqlalchemy as sa
@@ -14,6 +14,7 @@ from webclass.store.tables.observed import cookies, hosts, robots, seed_hosts
 NEXT_CRAWL = 1e12  # when a host that has spent its budget is ready
 
 _HOSTS = sa.select(hosts).where(among(hosts.c.host))
+_LOCKED_HOSTS = _HOSTS.order_by(hosts.c.host).with_for_update()
 _ROBOTS = sa.select(robots).where(among(robots.c.origin))
 _SEED_HOSTS = sa.select(seed_hosts).where(seed_hosts.c.id > sa.bindparam("after")).order_by(seed_hosts.c.id)
 
@@ -26,10 +27,17 @@ def host_rows(connection: sa.Connection, names: Iterable[str]) -> dict[str, Any]
     return {row.host: row for row in select_among(connection, _HOSTS, names)}
 
 
-def note_visits(connection: sa.Connection, outcomes: Sequence[Outcome], budget: int) -> dict[str, Clock]:
-    """Winds the clocks of the hosts that were asked for something, and returns them."""
+def lock(connection: sa.Connection, names: Iterable[str]) -> dict[str, Any]:
+    """Their rows. Until the transaction ends, no other worker commits or leases a page of these hosts."""
+    return {row.host: row for row in select_among(connection, _LOCKED_HOSTS, sorted(names))}
+
+
+def note_visits(
+    connection: sa.Connection, locked: Mapping[str, Any], outcomes: Sequence[Outcome], budget: int
+) -> dict[str, Clock]:
+    """Sets the clocks of the hosts that were asked for something, and returns them."""
     asked = {outcome.lease.entry.host for outcome in outcomes if outcome.clock}
-    rows = {name: row._asdict() for name, row in host_rows(connection, asked).items()}
+    rows = {name: locked[name]._asdict() for name in asked}
     for outcome in outcomes:
         if outcome.clock:
             row = rows[outcome.lease.entry.host]
@@ -46,7 +54,7 @@ def rest(connection: sa.Connection, names: Iterable[str], now: float, least: flo
     """Makes hosts wait as if they had just been asked: a worker that died may have done so."""
     clocks = {
         name: Clock(max(row.ready_at, now + max(row.delay or 0, least)), row.slots)
-        for name, row in host_rows(connection, names).items()
+        for name, row in lock(connection, names).items()
     }
     upsert(connection, hosts, [{"host": name, "ready_at": clock.ready_at} for name, clock in clocks.items()])
     return clocks

@@ -13,9 +13,15 @@ from webclass.store.frontier.queue import BEST_OF_QUEUE, READY_QUEUES
 from webclass.store.frontier.visits import Clock, Lease, QueueEntry, Want
 from webclass.store.pages.pages import newest_versions, page_rows
 from webclass.store.tables.frontier import leases
-from webclass.store.tables.observed import frames, requests, wants
+from webclass.store.tables.observed import frames, hosts, requests, wants
 
 _LEASES = sa.select(leases.c.request_id, leases.c.host)
+_OF_HOSTS = _LEASES.where(among(leases.c.host))
+_FREE_HOSTS = (
+    sa.select(hosts.c.host, hosts.c.slots)
+    .where(among(hosts.c.host), hosts.c.ready_at <= sa.bindparam("by"))
+    .with_for_update(skip_locked=True)
+)
 _RELEASE = leases.delete().where(among(leases.c.request_id), leases.c.worker == sa.bindparam("holder"))
 _WANTED = (
     sa.select(wants, requests.c.url, requests.c.hops, requests.c.attempts, requests.c.strikes)
@@ -27,15 +33,17 @@ _STRIKE = requests.update().where(requests.c.id == sa.bindparam("held")).values(
 
 
 def best_ready(
-    connection: sa.Connection, classes: Iterable[str], room: int, now: float, slots: int = 0
+    connection: sa.Connection, classes: Iterable[str], room: int, now: float, slots: int, skipped: Collection[str]
 ) -> list[QueueEntry]:
     """The best requests that nobody holds, on hosts that are ready. `slots`, if given, replaces each host's own."""
     held = connection.execute(_LEASES).all()
     taken, busy = {row.request_id for row in held}, Counter(row.host for row in held)
+    most = room + len(busy.keys() | skipped)
     ready = [
         (row.priority, name, row.host, slots or row.slots)
         for name in classes
-        for row in connection.execute(READY_QUEUES, {"name": name, "by": now, "most": room + len(busy)}).all()
+        for row in connection.execute(READY_QUEUES, {"name": name, "by": now, "most": most}).all()
+        if row.host not in skipped
     ]
     chosen: list[QueueEntry] = []
     for priority, name, host, host_slots in sorted(ready, key=lambda queue: (-queue[0], queue[2])):
@@ -48,6 +56,23 @@ def best_ready(
             busy[host] += len(found)
             chosen = sorted(chosen + found, key=attrgetter("priority"), reverse=True)[:room]
     return chosen
+
+
+def claim(
+    connection: sa.Connection, worker: str, entries: Sequence[QueueEntry], now: float, slots: int
+) -> list[QueueEntry]:
+    """Leases those of `best_ready`'s entries that are still free. It passes over a host that another has locked."""
+    ready = connection.execute(_FREE_HOSTS, {"among": {entry.host for entry in entries}, "by": now})
+    free = Counter({row.host: slots or row.slots for row in ready})
+    held = select_among(connection, _OF_HOSTS, free)
+    free.subtract(row.host for row in held)
+    taken, claimed = {row.request_id for row in held}, []
+    for entry in entries:
+        if free[entry.host] > 0 and entry.request_id not in taken:
+            free[entry.host] -= 1
+            claimed.append(entry)
+    take(connection, worker, claimed)
+    return claimed
 
 
 def take(connection: sa.Connection, worker: str, entries: Iterable[QueueEntry]) -> None:

@@ -33,6 +33,8 @@ class Ranking:
     def __init__(self) -> None:
         self._scorer = LinkScorer()
         self._judged = self._reload_at = self._rescored_at = 0
+        self._counts: dict[tuple[str, str, str], HitCounts] = defaultdict(HitCounts)
+        self._changes: dict[tuple[str, int], float] = defaultdict(float)
 
     def priority(self, hint: Hint) -> float:
         return self._scorer.priority(hint)
@@ -44,20 +46,22 @@ class Ranking:
         self._rescored_at = self._judged
         return True
 
-    def record(self, connection: sa.Connection, judged: Iterable[tuple[Hint, str, Verdict]]) -> None:
-        """Learn from hints, each with its sender's class and the verdict on the page that it led to."""
+    def learn(self, connection: sa.Connection, judged: Iterable[tuple[Hint, str, Verdict]]) -> None:
+        """Learn from hints, each with its sender's class and the verdict on the page that it led to. Only reads."""
         if self._judged >= self._reload_at:
             self._load(connection)
-        counts: dict[tuple[str, str, str], HitCounts] = defaultdict(HitCounts)
-        changes: dict[tuple[str, int], float] = defaultdict(float)
         for hint, sender, verdict in judged:
             if verdict.kind in READ_KINDS:
                 self._judged += 1
-                count = counts[sender or "", hint.page_class, hint.rule]
+                count = self._counts[sender or "", hint.page_class, hint.rule]
                 count.judged += 1
                 count.right += is_right(hint, verdict)
                 for slot, change in self._scorer.learn(hint, verdict).items():
-                    changes[hint.page_class, slot] += change
+                    self._changes[hint.page_class, slot] += change
+
+    def save(self, connection: sa.Connection) -> None:
+        """Adds what it has learned since the last time. If that is not committed, only the order of links suffers."""
+        counts, changes = self._counts, self._changes
         records = [
             {"sender": sender, "page_class": name, "rule": rule, "judged": count.judged, "hits": count.right}
             for (sender, name, rule), count in counts.items()
@@ -65,6 +69,8 @@ class Ranking:
         upsert(connection, rules, records, add=("judged", "hits"))
         weights = [{"page_class": name, "slot": slot, "weight": change} for (name, slot), change in changes.items()]
         upsert(connection, link_weights, weights, add=("weight",))
+        counts.clear()
+        changes.clear()
 
     def _load(self, connection: sa.Connection) -> None:
         self._scorer = scorer = LinkScorer()

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import sqlalchemy as sa
@@ -17,7 +17,7 @@ from webclass.store.entities import digests
 from webclass.store.frontier.revisits import DAY, PROMPT_RETRIES, USUAL_INTERVAL, next_interval
 from webclass.store.frontier.visits import NOINDEX, Outcome, QueueEntry, Summary
 from webclass.store.pages.failures import NOT_FAILING, count_failure, has_lasted, is_gone, is_refusal
-from webclass.store.pages.pages import page_rows, request_id
+from webclass.store.pages.pages import newest_versions, page_rows, request_id
 from webclass.store.pages.redirects import ABSENT, Meaning, judged_redirects
 from webclass.store.pages.versions import Version, VersionBatch
 from webclass.store.pages.withdrawals import ERASED
@@ -85,7 +85,14 @@ class PageBatch:
         """Those to read again, because they or their frames have changed."""
         changed = [version.page_id for version in self._versions.added]
         holding = {row.frameset_id for row in select_among(self.connection, _FRAMESETS, changed)}
-        return holding | {id for id in changed if self._frames.get(id)}
+        return holding | {id for id in changed if self._frames.get(id)} | set(self._framesets_that_missed_a_frame())
+
+    def _framesets_that_missed_a_frame(self) -> Iterator[int]:
+        """Because it was stored after the frameset was leased."""
+        for lease in (each.lease for each in self.outcomes if each.replayed):
+            framed = set(map(request_id, self._frames.get(lease.entry.request_id, ())))
+            if len(newest_versions(self.connection, framed)) > len(lease.frames):
+                yield lease.entry.request_id
 
     def _add(self, outcome: Outcome, summary: Summary) -> None:
         lease, verdict = outcome.lease, summary.verdict

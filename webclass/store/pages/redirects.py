@@ -10,14 +10,13 @@ import sqlalchemy as sa
 from webclass.classify.barriers import CHALLENGE, PARKED
 from webclass.classify.verdict import Kind
 from webclass.store.pages.pages import page_rows, request_id
-from webclass.store.tables.observed import pages, pending_redirects
+from webclass.store.tables.observed import pending_redirects
 from webclass.urls import MAX_REDIRECTS
 
 ABSENT = (404, 410)
 TEMPORARY_REDIRECTS = (302, 303, 307)
 
-_PENDING = sa.select(pages).join(pending_redirects, pending_redirects.c.page_id == pages.c.id)
-_PENDING = _PENDING.where(pages.c.location.is_not(None))  # and not since denied or erased
+_PENDING = sa.select(pending_redirects.c.page_id).with_for_update(skip_locked=True)
 
 
 class Meaning(Enum):
@@ -28,8 +27,12 @@ class Meaning(Enum):
 
 
 def judged_redirects(connection: sa.Connection) -> Iterator[tuple[dict[str, Any], Meaning]]:
-    """The row of each page with a pending redirect whose end is now stored, and what that end means."""
-    chains = [(row, row) for row in connection.execute(_PENDING)]
+    """The row of each page with a pending redirect whose end is now stored, and what that end means.
+
+    It leaves out those that another transaction is judging.
+    """
+    rows = page_rows(connection, connection.scalars(_PENDING).all()).values()
+    chains = [(row, row) for row in rows if row.location]  # and not since denied or erased
     for _ in range(MAX_REDIRECTS):
         stored = page_rows(connection, {request_id(last.location) for _, last in chains})
         chains = [(row, end) for row, last in chains if (end := stored.get(request_id(last.location)))]

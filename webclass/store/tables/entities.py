@@ -23,6 +23,8 @@ pending = Table(
     Column("at", Double, nullable=False),
     Column("profile", Compressed),
     Column("statement", Compressed),
+    Column("site", Integer, nullable=False, server_default="0"),  # see `site_number`
+    Index("wc_pending_by_site", "site", "seq"),
 )
 
 profiles = _records("wc_profiles")
