@@ -14,7 +14,7 @@ from support.web import Site, redirect
 from support.zygote import QuickShell
 from webclass.errors import UserError
 from webclass.mediator.api import Mediator
-from webclass.mediator.table import lines_of
+from webclass.mediator.table import result_rows
 from webclass.mediator.web.access import Access
 from webclass.mediator.web.app import create_app
 from webclass.store import open_database
@@ -138,7 +138,9 @@ def test_leaving_out_somebody_unknown_does_not_pass_in_silence(people):
 
 
 def test_the_table_has_the_reason_the_committees_and_the_home_page(people):
-    reasons = {line.entity["name"]: line.reason for line in lines_of(people.search("researchers on IR", today=TODAY))}
+    reasons = {
+        line.entity["name"]: line.reason for line in result_rows(people.search("researchers on IR", today=TODAY))
+    }
     assert reasons["Boris Keller"] == "committees: FINDS 2026, SEEKS 2008"
     assert reasons["Dara Novak"] == "papers: Sparse Information Retrieval"
     assert reasons["Ana Lima"].startswith("interests")
