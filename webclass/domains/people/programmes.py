@@ -1,6 +1,9 @@
 """Tells the people of an event's programme, its authors and those who chair a slot, from the event's own."""
 
 import re
+from bisect import bisect_left
+from collections.abc import Callable
+from functools import cache
 from urllib.parse import urlsplit
 
 from webclass.domains.people.entries import Entry
@@ -22,10 +25,20 @@ def is_in_programme(findings: Findings, entry: Entry) -> bool:
     if findings.once(is_programme):
         return True
     labels = entry.labels or findings.document.headings_above(entry.line)
-    if any(_names_a_programme(findings, label.start, label.end) or SLOT.search(label.text) for label in labels):
+    heads_a_programme, has_an_hour = findings.once(_line_tests)
+    if any(heads_a_programme(label.index) for label in labels):
         return True
-    lines = findings.document.blocks[max(entry.line.index - REACH, 0) : entry.line.index + 1]
-    return any(SLOT.search(line.text, 0, 80) for line in lines)
+    return any(map(has_an_hour, range(max(entry.line.index - REACH, 0), entry.line.index + 1)))
+
+
+def _line_tests(findings: Findings) -> tuple[Callable[[int], bool], Callable[[int], bool]]:
+    """Two tests of a line, by its index. They are cached because many people share a line or its heading."""
+    lines = findings.document.blocks
+
+    def heads_a_programme(at: int) -> bool:
+        return _names_a_programme(findings, lines[at].start, lines[at].end) or bool(SLOT.search(lines[at].text))
+
+    return cache(heads_a_programme), cache(lambda at: bool(SLOT.search(lines[at].text, 0, 80)))
 
 
 def heads_a_body(findings: Findings, start: int, end: int) -> bool:
@@ -36,7 +49,14 @@ def heads_a_body(findings: Findings, start: int, end: int) -> bool:
     is_of_a_slot = matches_in(findings, concept("Slot"), start, end) or SLOT.search(document.text[start:end])
     if not is_group or is_of_a_slot or not 1 < len(parts) < 5:
         return False
-    return document.text.count(f"\n{document.text[start:end]}") < 3  # one that comes again and again heads each slot
+    # One that opens three lines or more heads each slot.
+    label, lines = document.text[start:end], findings.once(_sorted_lines)
+    third = bisect_left(lines, label) + 2
+    return not (third < len(lines) and lines[third].startswith(label))
+
+
+def _sorted_lines(findings: Findings) -> list[str]:
+    return sorted(block.text for block in findings.document.blocks[1:])
 
 
 def is_programme(findings: Findings) -> bool:

@@ -71,21 +71,20 @@ def _listed(findings: Findings, options: _PersonListOptions) -> Iterator[tuple[E
         return
     elsewhere = options.apart_from.role
     of_other_list = lines_with(findings, options.apart_from.under) - lines_with(findings, options.under)
+    blocks = findings.document.blocks
+    # Many people share a label.
+    judge = cache(lambda at: _judge(findings, blocks[at], options))
+    is_a_body = cache(lambda at: heads_a_body(findings, blocks[at].start, blocks[at].end))
     for entry in findings.once(roster):
         if entry.former or entry.line.region is Region.FOOTER or _says(findings, entry, elsewhere):
             continue
         other_role = matches_in(findings, options.not_under, entry.line.start, entry.line.start + len(entry.role))
         if other_role or _has_left(findings, entry):
             continue
-        labels = list(takewhile(lambda label: label.index not in of_other_list, entry.labels))
-        wanted, label = next(
-            ((verdict, each) for each in labels if (verdict := _judge(findings, each, options))), (0, None)
-        )
-        if (
-            wanted >= 0
-            and not (label and heads_a_body(findings, label.start, label.end))
-            and is_in_programme(findings, entry)
-        ):
+        labels = list(takewhile(lambda at: at not in of_other_list, (label.index for label in entry.labels)))
+        label = next(filter(judge, labels), None)
+        wanted = 0 if label is None else judge(label)
+        if wanted < 0 or (not (wanted and is_a_body(label)) and is_in_programme(findings, entry)):
             continue
         if wanted > 0:
             yield entry, 0.85, "under its heading"
