@@ -30,7 +30,8 @@ class Model:
     """
 
     def __init__(self, stored: Mapping[str, Any]) -> None:
-        self.stored = stored
+        self._json = orjson.dumps(stored)  # a tenth of the memory that its numbers take as objects
+        self._trust: float = stored["trust"]
         self.outcomes: list[str] = stored["outcomes"]
         self._bias = np.array(stored["bias"])
         self._number_names = list(stored["numbers"])
@@ -43,10 +44,15 @@ class Model:
         self._table = np.array(table)
         self._table *= self._table[:, -1:]
 
+    @property
+    def stored(self) -> dict[str, Any]:
+        """What it was made from."""
+        return orjson.loads(self._json)
+
     def refine(self, prior: Chances, features: Features) -> Chances:
         """Outcomes that the model has never seen keep their share, or divide that of REST as the prior does."""
         own = lumped(prior, self.outcomes)
-        scores = self.scores(features) + self.stored["trust"] * log_prior(own)
+        scores = self.scores(features) + self._trust * log_prior(own)
         odds = (np.exp(scores - scores.max()) * (np.array(own) >= 0)).tolist()
         known = sum(chance for chance in own if chance > 0)
         if not any(odds):
