@@ -44,7 +44,7 @@ class ClassSpider(Spider):
                 store.database.ontology.classes[cls.name],
                 store.database,
                 query=options.query,
-                names=[seed for seed in options.seeds if not seed.url],
+                names=options.seeds.names,
                 seeded=bool(options.seeds) or not options.search,
                 scope=store.bounds.scope,
             )

@@ -1,11 +1,11 @@
 """Reads the text and CSV files that users write."""
 
 import csv
-import io
 import re
 import sys
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from w3lib.encoding import read_bom
@@ -17,6 +17,7 @@ MAX_FILE_BYTES = 256 * 1024 * 1024
 MAX_LINES_ABOVE_HEADER = 30
 SEPARATORS = ",;\t|"
 SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)  # Excel's way of naming the separator
+LINE = re.compile(r".+\n?|\n")
 
 Columns = Mapping[str, Collection[str]]
 
@@ -70,6 +71,11 @@ def decode_text(data: bytes, path: str | Path) -> str:
     return re.sub(r"\r+\n|\r", "\n", text).replace("\ufeff", "").rstrip("\x1a")
 
 
+def lines_of(text: str) -> Iterator[str]:
+    """Each line with its \\n, one at a time."""
+    return (line[0] for line in LINE.finditer(text))
+
+
 def column_name(heading: str) -> str:
     """
     >>> column_name(" Home Page "), column_name("start-date")
@@ -86,6 +92,13 @@ def parse_table(
     Columns are known by `column_name`, or by the key under which `aliases` lists that name. Titles above the header,
     blank rows, # comments and repeats of the header are passed over.
     """
+    if table := find_header(text, is_header, aliases):
+        table.rows.extend(rows_of(text, path, table))
+    return table
+
+
+def find_header(text: str, is_header: Callable[[list[str]], bool], aliases: Columns | None = None) -> Table | None:
+    """As `parse_table`, but with no rows: `rows_of` gives them one at a time."""
     names = {column_name(alias): name for name, others in (aliases or {}).items() for alias in others}
     declared = SEPARATOR_LINE.match(text)
     headers = []
@@ -99,14 +112,10 @@ def parse_table(
             if is_header(columns):
                 headers.append(Table(columns, [], cells, separator, line))
                 break
-    if not headers:
-        return None
-    table = max(headers, key=lambda each: len(each.columns))
-    table.rows.extend(_rows(text, path, table))
-    return table
+    return max(headers, key=lambda each: len(each.columns), default=None)
 
 
-def _rows(text: str, path: str, table: Table) -> Iterator[TableRow]:
+def rows_of(text: str, path: str, table: Table) -> Iterator[TableRow]:
     width, line = len(table.columns), table.header_line
     try:
         for line, cells in _records(text, table.separator, strict=True, after=table.header_line):
@@ -134,9 +143,7 @@ def _by_column(columns: list[str], cells: list[str]) -> dict[str, str]:
 def _records(text: str, separator: str, strict: bool, after: int = 0) -> Iterator[tuple[int, list[str]]]:
     """Each record that is not blank, with the number of its first line."""
     csv.field_size_limit(MAX_FILE_BYTES)
-    source = io.StringIO(text)
-    for _ in range(after):
-        source.readline()
+    source = islice(lines_of(text), after, None)
     reader = csv.reader(source, delimiter=separator, skipinitialspace=separator != " ", strict=strict)
     line = after + 1
     for record in reader:

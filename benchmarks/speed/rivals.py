@@ -59,7 +59,7 @@ class Understanding:
 
 def main():
     name, seeds, *assignments = sys.argv[1:]
-    urls = open_archive([seeds]).urls if name == "replaying" else Path(seeds).read_text(encoding="utf-8").split()
+    urls = [*open_archive([seeds]).urls] if name == "replaying" else Path(seeds).read_text(encoding="utf-8").split()
     settings = {
         "FEEDS": {"items.jsonl": {"format": "jsonlines"}},
         "CLOSESPIDER_PAGECOUNT": len(urls),

@@ -62,8 +62,9 @@ def test_wherever_a_file_is_cut_its_whole_records_remain_and_a_loss_is_reported(
     for size in range(starts[2] + 1, len(data)):
         (tmp_path / name).write_bytes(data[:size])
         archive = Archive([tmp_path / name])
-        assert [archive.reply(url).body.decode() for url in archive.urls] == list(PAGES.values())[: len(archive.urls)]
-        if len(archive.urls) < 3:
+        bodies = [archive.reply(url).body.decode() for url in archive.urls]
+        assert bodies == list(PAGES.values())[: len(bodies)]
+        if len(bodies) < 3:
             assert archive.problems == [f"{tmp_path / name} is truncated or damaged: using its first 2 whole records"]
     assert capsys.readouterr().err == ""
 

@@ -1,6 +1,7 @@
 import csv
 import gzip
 import io
+import sys
 
 import pytest
 from hypothesis import given
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 
 from webclass.errors import UserError
 from webclass.seeds.feeds import listed_urls
-from webclass.seeds.files import Seed, read_seeds
+from webclass.seeds.files import Seed, Seeds
 from webclass.tabular import parse_table
 
 A, B = "https://a.example/", "https://b.example/x?a=1,2"
@@ -41,22 +42,31 @@ def saved(tmp_path):
     ],
 )
 def test_lists_and_tables_as_people_save_them(saved, text):
-    assert [seed.url for seed in read_seeds([saved(text)])] == [A, B]
+    assert list(Seeds([saved(text)]).urls()) == [A, B]
 
 
 def test_what_excel_calls_unicode_text(saved):
-    assert read_seeds([saved("Name\tUniversity\r\nJosé Núñez\tUFX\r\n", "utf-16")]) == [
+    assert Seeds([saved("Name\tUniversity\r\nJosé Núñez\tUFX\r\n", "utf-16")]).names == [
         Seed(None, {"name": "José Núñez", "affiliation": "UFX"})
     ]
 
 
 def test_names_with_and_without_a_page(saved):
     text = f"First name,Last name,Website,Class\nAna,Silva,n/a,Researcher\nBo,Chen,{A},"
-    assert read_seeds([saved(text)]) == [Seed(None, {"name": "Ana Silva"}, "researcher"), Seed(A, {"name": "Bo Chen"})]
+    seeds = Seeds([saved(text)])
+    assert (seeds.names, list(seeds.addresses())) == ([Seed(None, {"name": "Ana Silva"}, "researcher")], [(A, None)])
 
 
 def test_addresses_as_arguments():
-    assert [seed.url for seed in read_seeds([f"{B},{A}", "a.example"])] == [B, A]
+    assert list(Seeds([f"{B},{A}", "a.example"]).urls()) == [B, A]
+
+
+def test_a_long_list_of_seeds_is_not_held_in_memory(saved):
+    urls = [f"{A}{number}" for number in range(20_000)]
+    path, before = saved("\n".join(urls)), sys.getallocatedblocks()
+    seeds = Seeds([path])
+    assert sys.getallocatedblocks() - before < len(urls) / 2
+    assert list(seeds.urls()) == urls
 
 
 @pytest.mark.parametrize(
@@ -74,7 +84,7 @@ def test_addresses_as_arguments():
 )
 def test_mistakes_name_the_file_and_line(saved, text, encoding, message):
     with pytest.raises(UserError, match=f"seeds.csv.*{message}"):
-        read_seeds([saved(text, encoding)])
+        Seeds([saved(text, encoding)])
 
 
 @pytest.mark.parametrize(
@@ -82,7 +92,7 @@ def test_mistakes_name_the_file_and_line(saved, text, encoding, message):
 )
 def test_bad_arguments(argument, message):
     with pytest.raises(UserError, match=message):
-        read_seeds([argument])
+        Seeds([argument])
 
 
 @given(st.sampled_from(",;\t|"), st.lists(st.tuples(*[st.text('xy ,;|\t"\né', max_size=6)] * 2), max_size=5))

@@ -8,7 +8,6 @@ import weakref
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import redirect_stderr, suppress
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from io import BytesIO, StringIO
 from pathlib import Path
@@ -29,6 +28,7 @@ from webclass.fetch.addresses import web_url
 from webclass.fetch.failures import Refused, too_large
 from webclass.fetch.robots import robots_text, robots_url
 from webclass.fetch.traps import MAX_BODY_BYTES
+from webclass.spool import Spool
 from webclass.urls import url_key, without_tracking
 
 if sys.version_info >= (3, 14):
@@ -50,10 +50,11 @@ class Reply(NamedTuple):
     body: bytes
 
 
-@dataclass(frozen=True, slots=True)
-class Capture:
-    url: str
-    rank: tuple[bool, str]  # of two captures of one address, a page beats an error and then the newer wins
+class Capture(NamedTuple):
+    """Of two captures of one address, a page beats an error and then the newer wins."""
+
+    is_page: bool
+    date: str
     path: Path
     offset: int
 
@@ -61,7 +62,8 @@ class Capture:
 class Archive:
     def __init__(self, paths: Sequence[Path]) -> None:
         self.problems: list[str] = []  # one line for each damaged file
-        self._captures: dict[str, Capture] = {}
+        self._captures: dict[int, Capture] = {}  # by `_key`
+        self._urls: Spool[tuple[str, int, int]] = Spool()  # of each capture that was kept, its key and its hash too
         self._payloads: dict[str, Capture] = {}
         self._revisits: list[tuple[str, str, str]] = []
         for path in paths:
@@ -69,13 +71,18 @@ class Archive:
                 self._index(name, file)
         for url, date, digest in self._revisits:
             if original := self._payloads.get(digest):
-                self._keep(Capture(url, (True, date), original.path, original.offset))
+                self._keep(url, Capture(True, date, original.path, original.offset))
         self._payloads.clear()
+        self._revisits.clear()
 
     @property
-    def urls(self) -> list[str]:
+    def urls(self) -> Iterator[str]:
         """Every address but robots.txt, in the order of the files."""
-        return [each.url for each in self._captures.values() if not each.url.endswith("/robots.txt")]
+        return (
+            url
+            for url, key, capture in self._urls
+            if hash(self._captures[key]) == capture and not url.endswith("/robots.txt")
+        )
 
     def __contains__(self, url: str) -> bool:
         return _key(url) in self._captures
@@ -154,15 +161,16 @@ class Archive:
         elif url and record.rec_type in ("response", "resource") and (status := _status(record)):
             location = record.http_headers.get("Location") if 300 <= status < 400 else None
             circular = location is not None and url_key(web_url(location, url) or "") == url_key(url)
-            capture = Capture(url, (status < 400 and status != 304 and not circular, date), path, offset)
-            self._keep(capture)
+            capture = Capture(status < 400 and status != 304 and not circular, date, path, offset)
+            self._keep(url, capture)
             if digest and status == 200:
                 self._payloads[digest] = capture
 
-    def _keep(self, capture: Capture) -> None:
-        key = _key(capture.url)
-        if key not in self._captures or capture.rank >= self._captures[key].rank:
+    def _keep(self, url: str, capture: Capture) -> None:
+        known = self._captures.get(key := _key(url))
+        if known is None or (capture != known and capture[:2] >= known[:2]):
             self._captures[key] = capture
+            self._urls.append((url, key, hash(capture)))
 
 
 def open_archive(paths: Sequence[str | Path]) -> Archive:
@@ -228,5 +236,6 @@ def _status(record: ArcWarcRecord) -> int:
 
 
 @lru_cache(maxsize=1024)  # a request is looked up when it is queued, planned and answered
-def _key(url: str) -> str:
-    return url_key(ESCAPED_BY_SCRAPY.sub(lambda escape: unquote(escape[0]), without_tracking(web_url(url) or url)))
+def _key(url: str) -> int:
+    plain = ESCAPED_BY_SCRAPY.sub(lambda escape: unquote(escape[0]), without_tracking(web_url(url) or url))
+    return hash(url_key(plain))

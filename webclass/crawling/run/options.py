@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
@@ -12,7 +12,7 @@ from scrapy.settings import BaseSettings, default_settings
 from webclass.errors import UserError
 from webclass.knowledge import Ontology
 from webclass.mediator.contexts.crawl_scope import crawl_context
-from webclass.seeds.files import Seed, read_seeds
+from webclass.seeds.files import Seeds
 
 PAGE_BUDGET = 5000
 HOST_BUDGET = 1500
@@ -25,7 +25,7 @@ FRACTIONAL = ("DELAY", "TIMEOUT", "JITTER", "INTERVAL", "TARGET_CONCURRENCY")
 @dataclass(frozen=True)
 class CrawlOptions:
     classes: tuple[str, ...]
-    seeds: tuple[Seed, ...] = ()
+    seeds: Seeds = field(default_factory=Seeds)
     archives: tuple[str, ...] = ()
     query: str = ""
     search: bool = True  # whether spiders with no seeds may ask engines
@@ -56,12 +56,12 @@ class CrawlOptions:
         if host_budget is None:
             host_budget = 0 if unbounded else max(HOST_BUDGET, (given or 0) // 2)
         context = crawl_context(settings.get("WEBCLASS_CONTEXT"), ontology)
-        seeds = read_seeds([*listed(settings, "WEBCLASS_SEEDS"), *context.seeds])
-        for name in {seed.page_class for seed in seeds if seed.page_class}:
+        seeds = Seeds([*listed(settings, "WEBCLASS_SEEDS"), *context.seeds])
+        for name in seeds.classes:
             ontology.page_class(name)
         return cls(
             classes=tuple(dict.fromkeys(ontology.page_class(name).name for name in classes)) or tuple(ontology.classes),
-            seeds=tuple(seeds),
+            seeds=seeds,
             archives=archives,
             query=settings.get("WEBCLASS_QUERY") or ("" if seeds or archives else context.query),
             search=switch(settings, "WEBCLASS_SEARCH", True),

@@ -1,6 +1,7 @@
 """What a crawl says at its end, and its exit code."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from webclass.classify.verdict import Kind
@@ -13,6 +14,7 @@ from webclass.mediator.timeline import timeline_of
 from webclass.mediator.wording import printable, time_left, when_words
 from webclass.seeds.catalogues import catalogues
 from webclass.store import Connection, Database
+from webclass.store.database.statements import chunks
 from webclass.store.entities import entities
 from webclass.store.entities.lists import last_read, list_sources
 from webclass.store.frontier import hosts, runs
@@ -76,9 +78,7 @@ class CrawlReport:
             lines.append(f"{counts['cut']:,} of the pages passed a limit and were read in part: see `webclass status`.")
         if waiting:
             lines.append(f"{waiting:,} links are waiting: run again to go on.")
-        lines += empty_column_lines(
-            self.database, options.classes, {site_of(seed.url) for seed in options.seeds if seed.url}
-        )
+        lines += empty_column_lines(self.database, options.classes, set(map(site_of, options.seeds.urls())))
         return lines + read + self._next_deadlines()
 
     def _catalogues(self) -> list[str]:
@@ -108,8 +108,8 @@ def report_on(
     with database.read() as connection:
         run = runs.find_run(connection, run_id)
         others = [each for each in runs.latest_runs(connection) if each.id != run_id]
-        if urls := [seed.url for seed in options.seeds if seed.url]:
-            problem = _seeds_unreached(connection, urls, run.counts)
+        if options.seeds.has_urls:
+            problem = _seeds_unreached(connection, options.seeds.urls(), run.counts)
         else:
             problem = None if options.archives else _nothing_reached(connection, run, others, engine_failures)
         problem = problem or (None if relearned else _collapse(connection, run.counts))
@@ -130,21 +130,26 @@ def _nothing_reached(connection: Connection, run: Run, others: list[Run], failur
     return None
 
 
-def _seeds_unreached(connection: Connection, urls: list[str], counts: Counter[str]) -> UserError | None:
-    reasons, untried = [], []
-    for _ in range(MAX_REDIRECTS + 2):
-        stored = page_rows(connection, map(request_id, urls))
-        rows = stored.values()
-        if any(row.kind not in (Kind.UNREACHABLE, Kind.REDIRECT) for row in rows):
-            return None
-        untried += [url for url in urls if request_id(url) not in stored]
-        reasons += [f"{row.url}: {row.reason}" for row in rows if row.kind == Kind.UNREACHABLE]
-        urls = [row.location for row in rows if row.kind == Kind.REDIRECT]
-    if untried and (counts["reached"] or not counts["failed"]):
-        return None
-    known = hosts.host_rows(connection, map(host_key, untried))
-    reasons += [f"{url}: {row.failure}" for url in untried if (row := known.get(host_key(url))) and row.failure]
-    usual = "the crawl ended before any answered" if untried else "the redirects go round in a loop"
+def _seeds_unreached(connection: Connection, seeds: Iterable[str], counts: Counter[str]) -> UserError | None:
+    reasons: list[str] = []
+    usual = "the redirects go round in a loop"
+    for urls in chunks(seeds):
+        untried = []
+        for _ in range(MAX_REDIRECTS + 2):
+            stored = page_rows(connection, map(request_id, urls))
+            rows = stored.values()
+            if any(row.kind not in (Kind.UNREACHABLE, Kind.REDIRECT) for row in rows):
+                return None
+            untried += [url for url in urls if request_id(url) not in stored]
+            reasons += [f"{row.url}: {row.reason}" for row in rows if row.kind == Kind.UNREACHABLE]
+            urls = [row.location for row in rows if row.kind == Kind.REDIRECT]
+        if untried:
+            if counts["reached"] or not counts["failed"]:
+                return None
+            usual = "the crawl ended before any answered"
+        known = hosts.host_rows(connection, map(host_key, untried))
+        reasons += [f"{url}: {row.failure}" for url in untried if (row := known.get(host_key(url))) and row.failure]
+        reasons = sorted(reasons)[:1]
     return NoSeedReached(f"no seed could be reached: {min(reasons, default=usual)}")
 
 

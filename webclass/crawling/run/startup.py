@@ -46,10 +46,9 @@ class Startup:
 
     def seeds(self) -> Iterator[Hint]:
         classes = self._options.classes
-        for seed in self._options.seeds:
-            if seed.url:
-                for name in [seed.page_class.lower()] if seed.page_class else classes:
-                    yield Hint(seed.url, name, SEED_RULE, 1.0, seed.said)
+        for url, page_class in self._options.seeds.addresses():
+            for name in [page_class.lower()] if page_class else classes:
+                yield Hint(url, name, SEED_RULE, 1.0)
         for label in self._labelled:  # one with values leads on to the pages that it teaches
             yield Hint(label.url, str(label.page_class), SEED_RULE, 1.0, detour=0 if label.values else FAR)
         # A watched page is fetched like a seed, but its links are not followed for its sake.
@@ -67,7 +66,7 @@ class Startup:
         revisits.unpark(queue, options.classes, self._bounds.admit)
 
     @property
-    def archived_seeds(self) -> list[str]:
+    def archived_seeds(self) -> Iterable[str]:
         return self._bounds.archive.urls if self._bounds.archive and not self._options.seeds else []
 
     def queue_archived(self, queue: Queue, urls: list[str]) -> None:

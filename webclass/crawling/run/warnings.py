@@ -1,7 +1,7 @@
 """The warnings of a crawl that did not fail: why it gave no row, and which seeds it could not read."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from operator import attrgetter
 from typing import Any
 
@@ -9,6 +9,7 @@ from webclass.classify.barriers import CHALLENGE
 from webclass.classify.verdict import Kind
 from webclass.crawling.run.options import CrawlOptions
 from webclass.store import Connection
+from webclass.store.database.statements import chunks
 from webclass.store.entities import entities
 from webclass.store.frontier import hosts
 from webclass.store.frontier.runs import Run
@@ -20,32 +21,45 @@ UNREAD = (Kind.DISALLOWED, Kind.UNREACHABLE, Kind.INVALID, Kind.SHELL)
 YIELDING = (Kind.CONTENT, Kind.AUXILIARY, Kind.MESSAGE, Kind.LIST)
 
 
+class SeedOutcomes:
+    """What became of the seeds, in memory that does not grow with their number."""
+
+    def __init__(self, connection: Connection, seeds: Iterable[str], since: float) -> None:
+        self.any_new = False  # first visited since then
+        self.unread = 0  # of the new seeds and the pages that they redirect to
+        self.examples: list[Any] = []  # the first rows of those, by URL
+        self.unvisited_hosts: set[str] = set()
+        for urls in chunks(seeds):
+            stored = page_rows(connection, map(request_id, urls))
+            self.unvisited_hosts.update(host_key(url) for url in urls if request_id(url) not in stored)
+            new = [row for row in stored.values() if row.first_seen >= since]
+            moved = page_rows(connection, (request_id(final_url(connection, row.url)) for row in new if row.location))
+            unread = [row for row in (*new, *moved.values()) if row.kind in UNREAD]
+            self.any_new |= bool(new)
+            self.unread += len(unread)
+            self.examples = sorted([*self.examples, *unread], key=attrgetter("url"))[:MOST_CAUSES]
+
+
 def warnings_on(connection: Connection, options: CrawlOptions, run: Run) -> Iterator[str]:
-    urls = [seed.url for seed in options.seeds if seed.url]
-    stored = page_rows(connection, map(request_id, urls))
-    unvisited = {host_key(url) for url in urls if request_id(url) not in stored}
-    counts = entities.counts(connection)
-    new_seeds = sorted((row for row in stored.values() if row.first_seen >= run.started_at), key=attrgetter("url"))
+    seeds, counts = SeedOutcomes(connection, options.seeds.urls(), run.started_at), entities.counts(connection)
     fruitless = not any(sum(counts.get(name, ())) for name in options.classes) or (
-        bool(new_seeds) and not any(run.counts[f"kind/{kind}"] for kind in YIELDING)
+        seeds.any_new and not any(run.counts[f"kind/{kind}"] for kind in YIELDING)
     )
     if fruitless:
         yield from _no_row(connection, options, run)
     elif not options.archives:
-        yield from _unread_seeds(connection, new_seeds)
+        yield from _unread_seeds(seeds)
     resting = hosts.resting_hosts(connection, options.classes, time.time() + options.longest_wait)
-    for host in [each for each in resting if fruitless or each.host in unvisited][:MOST_CAUSES]:
+    for host in [each for each in resting if fruitless or each.host in seeds.unvisited_hosts][:MOST_CAUSES]:
         cause = host.failure or f"it asks for {host.delay or 0:,.0f} s between requests"
         yield f"{host.host} is left to the next crawl: {cause}. Raise WEBCLASS_LONGEST_WAIT to wait for it."
 
 
-def _unread_seeds(connection: Connection, seeds: list[Any]) -> Iterator[str]:
-    moved = page_rows(connection, (request_id(final_url(connection, row.url)) for row in seeds if row.location))
-    unread = [row for row in (*seeds, *moved.values()) if row.kind in UNREAD]
-    for row in unread[:MOST_CAUSES]:
+def _unread_seeds(seeds: SeedOutcomes) -> Iterator[str]:
+    for row in seeds.examples:
         yield f"The seed {row.url} is {_explained(row)}."
-    if len(unread) > MOST_CAUSES:
-        yield f"{len(unread) - MOST_CAUSES:,} more of the new seeds were not read: `webclass status` says why."
+    if seeds.unread > MOST_CAUSES:
+        yield f"{seeds.unread - MOST_CAUSES:,} more of the new seeds were not read: `webclass status` says why."
 
 
 def _no_row(connection: Connection, options: CrawlOptions, run: Run) -> Iterator[str]:

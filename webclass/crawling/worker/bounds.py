@@ -16,9 +16,7 @@ class Bounds:
         own = self.archive.urls if self.archive and not options.seeds else ()
         self.scope = CrawlScope(options.allow, options.deny, options.stay_on_seeds, own)
         self.trusted = TrustedOrigins()
-        self._logins = {
-            origin_of(seed.url): seed.authorization for seed in options.seeds if seed.url and seed.authorization
-        }
+        self._logins = {origin_of(url): header for url, header in options.seeds.logins.items()}
         self._depth_limit, self._admits = options.depth_limit, options.admits
         self._unbounded = not any(
             (options.allow, options.deny, options.stay_on_seeds, options.depth_limit, options.admits)
