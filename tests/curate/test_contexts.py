@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support.said import Web, store
-from support.web import Shell, Site, redirect, write_warc
+from support.web import Site, redirect, write_warc
+from support.zygote import QuickShell
 from webclass.errors import UserError
 from webclass.mediator.api import Mediator
 from webclass.mediator.contexts.running import entities_of, run_context, run_steps
@@ -43,7 +44,7 @@ def crawled(tmp_path_factory, ontology):
     pages[URL["LEG"]] += '<a href="https://funder.example/grants/7">funder</a>'
     pages |= {LINKS: '<p>Bookmarks <a href="/go">arm</a>', LINKS + "go": redirect(URL["ARM"])}
     write_warc(folder / "web.warc.gz", pages)
-    Shell(folder).run("crawl", "cfp", "--archive", "web.warc.gz")
+    QuickShell(folder).run("crawl", "cfp", "--archive", "web.warc.gz")
     with Mediator(open_database(folder / "webclass.db", ontology)) as mediator:
         mediator.file = folder / "a.context"
         yield mediator
@@ -197,5 +198,5 @@ def test_a_context_scopes_a_crawl(tmp_path):
     pages = {f"/{path}/": call(path.upper(), ROBOTS) for path in ("robots", "blog", "genes")}
     with Site({"/": index, **pages}) as site:
         (tmp_path / "a.context").write_text(f"linked-from {site.url('/')}\ndrop path blog")
-        Shell(tmp_path).run("crawl", "cfp", "--context", "a.context", "-s", "DOWNLOAD_DELAY=0")
+        QuickShell(tmp_path).run("crawl", "cfp", "--context", "a.context", "-s", "DOWNLOAD_DELAY=0")
         assert set(site.paths) - {"/robots.txt"} == {"/", "/robots/", "/genes/"}

@@ -35,7 +35,8 @@ def test_the_page_calendar_and_feed_hold_the_search(publish):
     events = vobject.readOne(Path("site/calendar.ics").read_text("utf-8")).vevent_list
     assert "2027-03-02 11:59:00+00:00" in [str(event.dtstart.value) for event in events]
     targets = {each.attributes.get("href") or each.attributes["src"] for each in page.css("[href], [src]")}
-    assert all(Path("site", each).is_file() for each in targets if not each.startswith(("#", "https://")))
+    files = {each for each in targets if not each.startswith(("#", "https://"))}
+    assert {"style.css", "calendar.ics", "feed.atom"} <= files <= {each.name for each in Path("site").iterdir()}
 
 
 def test_crawled_text_stays_text(publish):

@@ -67,7 +67,7 @@ def test_without_its_ontology_a_class_is_refused_until_it_is_dropped(monkeypatch
         forgotten.delenv("WEBCLASS_ONTOLOGY")
         assert "still has" in run("reanalyse", "--drop", "cfp", code=1)
         run("reanalyse", "--drop", "ferry")
-        assert "0 found" in run("search")
+        assert run("search").startswith("0 found")
     run("reanalyse")
     assert column("sails") == SAILS
 
@@ -104,8 +104,8 @@ def test_a_new_type_converts_values_and_corrections(database_url):
         connection.exec_driver_sql("update wc_search set version = null")
     define(**retyped)
     assert "DTSTART;VALUE=DATE:20270405" in run("export", "ferry", "--format", "ics")
-    assert "2 listed" in run("publish", "site")
+    assert ": 2 listed" in run("publish", "site")
     assert column("port") == [["Oslo"], ["Bergen"]]
-    assert "1 found" in run("search", "sails:2027-04")
+    assert "\n1 found" in run("search", "sails:2027-04")
     run("correct", URLS[1], "sails", "--undo")
     assert column("sails") == ["2027-03-03", None]

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -42,15 +44,32 @@ Workshop |on |ABC 2027|(|)|: |at |,
 3 May|1-3 June 2027|03/04/27|AoE|Paris|France| """
 
 
-@given(st.lists(st.sampled_from(PIECES.split("|")), max_size=30).map("".join))
-def test_every_claim_can_show_its_words(ontology, html):
+def claims_with_checked_words(ontology, html):
+    """The page's claims, after checking that each one points at the words that state it."""
     page = findings(html, ontology)
-    for claim in extract(page, ontology.classes["cfp"]):
+    claims = extract(page, ontology.classes["cfp"])
+    for claim in claims:
         shown = page.document.text[claim.start : claim.end]
         assert shown and shown.replace("\n", " | ") in claim.snippet
         if claim.attribute in ("name", "acronym", "city"):
             assert all(word in words(shown) for word in words(claim.value).split())
+        stated = claim.value.get("date") if isinstance(claim.value, dict) else claim.value
+        if day := re.fullmatch(r"(?:\d{4}|-)-\d\d-(\d\d)", str(stated)):
+            assert int(day[1]) in map(int, re.findall(r"\d+", shown))
         assert 0 < claim.confidence <= 1
+    return claims
+
+
+def test_every_claim_can_show_its_words(ontology):
+    html = """<h1>HUM 2027: Workshop on Hums</h1><p>7-9 July 2027, Tartu, Estonia<h2>Important dates</h2>
+    <p>Paper deadline: <s>2 February</s> 16 February 2027<p>Notification: 5 April<p>Papers may have up to 8 pages."""
+    claimed = {claim.attribute for claim in claims_with_checked_words(ontology, html)}
+    assert claimed >= {"name", "acronym", "city", "start_date", "end_date", "deadline", "milestones", "page_limit"}
+
+
+@given(st.lists(st.sampled_from(PIECES.split("|")), max_size=30).map("".join))
+def test_claims_show_their_words_in_any_markup(ontology, html):
+    assert claims_with_checked_words(ontology, f"<h1>ABC 2027</h1><p>Paper deadline: 2 March 2027<p>{html}")
 
 
 def test_only_the_first_columns_of_an_endless_row_are_labels(ontology):

@@ -118,4 +118,4 @@ def test_a_price_is_no_track(ontology):
     <tr><td>Early bird registration (before 15 March)<td>R1500<tr><td>Late registration (deadline 01 April)<td>R2250
     <tr><td>Student registration (deadline 01 April)<td>R750</table>"""
     tracks = {each["track"] for each in settled(ontology, [source(ontology, html)])["milestones"]}
-    assert "main" in tracks and tracks.isdisjoint(["R1500", "R2250", "R750"])
+    assert tracks == {"main"}

@@ -4,7 +4,8 @@ import shutil
 
 import pytest
 
-from support.web import Reply, Shell, Site, redirect
+from support.web import Reply, Site, redirect
+from support.zygote import QuickShell
 
 pytest.importorskip("scrapy_playwright")
 pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
@@ -29,7 +30,7 @@ def crawl(tmp_path, site, *more):
     # A container may not let Chromium build its sandbox.
     launch = 'PLAYWRIGHT_LAUNCH_OPTIONS={"chromium_sandbox": false}'
     seeds = [part for path in ("/", "/challenge", "/plain") for part in ("--seeds", site.url(path))]
-    shell = Shell(tmp_path)
+    shell = QuickShell(tmp_path)
     output = shell.run("crawl", "cfp", *seeds, "--summary", "-s", "DOWNLOAD_DELAY=0", "-s", launch, *more)
     return shell, output.stdout + output.stderr
 

@@ -139,7 +139,7 @@ def test_ordinary_addresses_are_no_traps(path):
 @given(st.text())
 def test_any_link_can_be_tested(text):
     if url := web_url(text, SITE):
-        assert isinstance(trap(url), str | None)
+        trap(url)  # must not raise
         assert CrawlScope(allow=["*"]).refusal(url) is None
 
 

@@ -4,7 +4,8 @@ import pytest
 from click.testing import CliRunner
 
 from support.pages import PREFIXES
-from support.web import Shell, redirect, write_warc
+from support.web import redirect, write_warc
+from support.zygote import QuickShell
 from webclass.cli import main
 
 # The one rule also takes reviews of books on boats, and misses boats that do not mention a hull.
@@ -38,7 +39,7 @@ def crawled(tmp_path_factory):
     folder = tmp_path_factory.mktemp("boats")
     (folder / "boat.ttl").write_text(PREFIXES + BOATS, encoding="utf-8")
     archive = write_warc(folder / "boats.warc", dict(_pages()))
-    Shell(folder, WEBCLASS_ONTOLOGY=folder / "boat.ttl").run("crawl", "boat", "--archive", archive)
+    QuickShell(folder, WEBCLASS_ONTOLOGY=folder / "boat.ttl").run("crawl", "boat", "--archive", archive)
     return folder
 
 

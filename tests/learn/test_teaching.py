@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from support.web import Shell, write_warc
+from support.web import write_warc
+from support.zygote import QuickShell
 from webclass.classify.model import Features, dump_models, parse_models
 from webclass.classify.teaching import Label
 from webclass.classify.verdict import Kind
@@ -47,7 +48,7 @@ def test_a_later_crawl_and_its_workers_use_the_models(webclass, tmp_path):
     webclass("label", "--from", labels(range(12)))
     webclass("train")
     new = {"https://new.example/item": "<title>Sloop for sale</title><p>Keel, mast, rudder, galley and a winch."}
-    Shell(tmp_path).run("crawl", "boat", "--archive", write_warc(tmp_path / "new.warc", new), "--workers", "2")
+    QuickShell(tmp_path).run("crawl", "boat", "--archive", write_warc(tmp_path / "new.warc", new), "--workers", "2")
     assert "https://new.example/item" in boats(webclass)
 
 

@@ -7,7 +7,8 @@ from datetime import date, timedelta
 import pytest
 import vobject
 
-from support.web import Shell, Site, redirect
+from support.web import Site, redirect
+from support.zygote import QuickShell
 
 DEADLINE = date.today() + timedelta(40)
 QUESTION = "workshops on information retrieval in Europe with a deadline in the next 90 days"
@@ -41,7 +42,7 @@ def test_a_moved_deadline_reaches_the_mailbox_once_and_moves_its_event(tmp_path,
         [event] = (each for each in calendar.vevent_list if each.summary.value.endswith(": deadline"))
         return event
 
-    shell = Shell(tmp_path)
+    shell = QuickShell(tmp_path)
     with Site({"/": call(DEADLINE), "/rules": redirect("/rules/", 301), "/rules/": rules("Eight")}) as site:
         crawl(shell, "--seeds", site.url())
         run("watch", "add", QUESTION, "--email", "ana@uni.example")
@@ -63,7 +64,7 @@ def test_a_moved_deadline_reaches_the_mailbox_once_and_moves_its_event(tmp_path,
 def page(tmp_path):
     playwright = pytest.importorskip("playwright.sync_api")
     chromium = shutil.which("chromium") or shutil.which("chromium-browser") or pytest.skip("Chromium is not installed")
-    shell = Shell(tmp_path)
+    shell = QuickShell(tmp_path)
     with Site({"/": call(DEADLINE)}) as site:
         crawl(shell, "--seeds", site.url())
     with shell.start("serve", "--port", 0) as server, playwright.sync_playwright() as driver:

@@ -119,10 +119,13 @@ def test_each_round_is_announced_once_as_it_nears_and_again_if_it_moves(own, mai
 
 
 def test_a_merged_entity_is_not_new(own, mailbox):
-    watch(own, "class:researcher Araújo")
+    queries = ("site:uni.example class:researcher", "site:tech.example class:researcher")
+    assert [watch(own, query) for query in queries] == [1, 1]
     corrections.merge(own.database, ["https://uni.example/~ana/", "https://tech.example/~joao/"])
     run_watches(own.database, JANUARY)
-    assert not any("New:" in each.get_content() for each in mailbox.messages)
+    assert [own.search(query).total for query in queries] == [1, 1]  # so one watch's match has a new id
+    [message] = mailbox.messages
+    assert "Changed:" in message.get_content() and "New:" not in message.get_content()
 
 
 @pytest.mark.parametrize(

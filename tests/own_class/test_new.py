@@ -6,7 +6,8 @@ from click.testing import CliRunner
 
 from support.pages import raw
 from support.understanding import own_ontology, understood
-from support.web import Shell, write_warc
+from support.web import write_warc
+from support.zygote import QuickShell
 from webclass.cli import main
 from webclass.knowledge import load_ontology
 from webclass.knowledge.drafting import STARTERS, TYPES
@@ -145,7 +146,7 @@ def test_a_plural_in_the_heading_is_enough_with_the_attributes(new):
 
 def test_a_spreadsheet_gets_an_amount_as_a_number(new, tmp_path):
     new("grant", "--attribute", "amount:money")
-    shell = Shell(tmp_path, WEBCLASS_ONTOLOGY="grant.ttl", WEBCLASS_DB="grants.db")
+    shell = QuickShell(tmp_path, WEBCLASS_ONTOLOGY="grant.ttl", WEBCLASS_DB="grants.db")
     pages = {"https://a.example/reef": "<h1>Reef grant</h1><p>Amount: £1.2 million"}
     shell.run("crawl", "grant", "--archive", write_warc(tmp_path / "grants.warc", pages))
     [row] = csv.DictReader(shell.run("export", "grant", "--format", "csv").stdout.splitlines())

@@ -3,7 +3,8 @@ from click.testing import CliRunner
 
 from support.pages import raw
 from support.understanding import own_ontology, understood
-from support.web import Shell, write_warc
+from support.web import write_warc
+from support.zygote import QuickShell
 from webclass.analysis import Analyser
 from webclass.cli import main
 from webclass.errors import UserError
@@ -45,7 +46,7 @@ def shop(tmp_path, monkeypatch):
 
 
 def test_one_stored_example_is_enough_for_the_rest_of_the_site(shop, tmp_path):
-    shell = Shell(tmp_path)
+    shell = QuickShell(tmp_path)
     shell.run("crawl", "book", "--archive", "shop.warc.gz")
     values = ["title=Salt and Sand", "authors=Ana Lima", "publisher=Tide Press", "published=3 May 2027"]
     shell.run("wrap", "book", ONE, *values, "cover=https://www.shop.example/c/3.jpg", "--output", "shop.ttl")

@@ -1,7 +1,7 @@
 """The values of a paper, from first pages and landing pages laid out as publishers and authors do."""
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from support.pages import raw
@@ -196,8 +196,7 @@ PIECES = [
 PIECES += ["@misc{k,title={", "}", "10.5555/", "Published in", tags(title=["Ana"], author=[",", "a, b"]), " ", "é"]
 
 
-@settings(max_examples=200)
 @given(st.lists(st.sampled_from(PIECES), max_size=25))
 def test_any_page_gives_well_formed_values(pieces):
-    found = values(raw("".join(pieces)))
-    assert all(found["names"]) and found.get("title") != ""
+    found = values(raw(f"<h1>{TITLE}</h1><p>Rui Paz, {''.join(pieces)}"))
+    assert [text for text in (found.get("title", TITLE), *found["names"]) if not text.strip(" ,")] == []

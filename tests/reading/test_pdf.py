@@ -78,4 +78,5 @@ def test_a_damaged_file_is_read_or_refused(place, noise):
         document = read(RawPage("https://a.example/a.pdf", whole[:place] + noise + whole[place + 3 :]))
     except Unreadable:
         return
-    assert all(document.text[block.start : block.end] == block.text for block in document.blocks)
+    assert document.text
+    assert [document.text[each.start : each.end] for each in document.blocks] == document.text.split("\n")

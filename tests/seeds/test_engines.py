@@ -11,7 +11,8 @@ import pytest
 from scrapy.settings import Settings
 
 from support.pages import PREFIXES
-from support.web import Reply, Shell, Site, redirect
+from support.web import Reply, Site, redirect
+from support.zygote import QuickShell
 from webclass.errors import UserError
 from webclass.fetch.direct import DirectClient
 from webclass.fetch.setting_reader import SettingReader
@@ -272,7 +273,7 @@ def web_with_engine(site):
 
 
 def test_spiders_seed_themselves_look_people_up_and_never_show_the_key(tmp_path, site, ontology):
-    shell = Shell(tmp_path, **web_with_engine(site))
+    shell = QuickShell(tmp_path, **web_with_engine(site))
     options = ["-s", "DOWNLOAD_DELAY=0", "-s", "LOG_LEVEL=DEBUG", "-s", "LOG_FILE=log"]
     shell.run("crawl", "cfp", "researcher", "--query", "robots", *options)
     assert [row["deadline"] for row in shell.export("cfp")] == [f"{YEAR}-05-01"]
@@ -288,7 +289,7 @@ def test_spiders_seed_themselves_look_people_up_and_never_show_the_key(tmp_path,
 
 def test_a_file_of_names_asks_for_those_names_alone(tmp_path, site):
     (tmp_path / "people.csv").write_text("Name;Affiliation\nAna Silva;University of Lakeside\n")
-    shell = Shell(tmp_path, **web_with_engine(site))
+    shell = QuickShell(tmp_path, **web_with_engine(site))
     shell.run("crawl", "researcher", "--seeds", "people.csv", "-s", "DOWNLOAD_DELAY=0")
     assert [row["url"] for row in shell.export("researcher")] == [site.url("/~ana/")]
     assert [asked(hit)["q"] for hit in site.log if "q" in asked(hit)] == ['"Ana Silva" University of Lakeside']
@@ -298,7 +299,7 @@ def test_with_every_engine_down_the_crawl_fails_unless_a_starting_list_answers(t
     site.pages.update(
         {"/search": reply("", 403), "/robo/": CALL, "/list": "<h1>Calls for papers</h1><a href=/robo/>ROBO</a>"}
     )
-    shell = Shell(tmp_path, WEBCLASS_ENGINES=f"searxng={site.url()}")
+    shell = QuickShell(tmp_path, WEBCLASS_ENGINES=f"searxng={site.url()}")
     assert "JSON output is off" in shell.run("crawl", "cfp", code=3).stderr
     (tmp_path / "mine.ttl").write_text(
         f'{PREFIXES} :Event a rdfs:Class ; wc:spider "event" ; wc:startingList "{site.url("/robo/")}" .'
@@ -309,7 +310,7 @@ def test_with_every_engine_down_the_crawl_fails_unless_a_starting_list_answers(t
 
 
 def test_a_topic_does_not_wait_behind_older_links(tmp_path, site):
-    shell = Shell(tmp_path, **web_with_engine(site))
+    shell = QuickShell(tmp_path, **web_with_engine(site))
     site.pages.update({f"/old/{number}": "<p>Nothing here" for number in range(60)})
     (tmp_path / "old.txt").write_text("\n".join(site.url(f"/old/{number}") for number in range(60)))
     shell.run("crawl", "cfp", "--seeds", "old.txt", "--max-pages", "1", "-s", "DOWNLOAD_DELAY=0")

@@ -79,7 +79,8 @@ def test_search_forms_are_used(ontology, html):
 )
 def test_other_forms_are_never_submitted_even_if_the_user_names_them(ontology, inside):
     for method in ("GET", "POST"):
-        assert why_not_submitted(form(f"<form method={method}>{inside}</form>"), URL, AllowedPosts([URL]), ontology)
+        why = why_not_submitted(form(f"<form method={method}>{inside}</form>"), URL, AllowedPosts([URL]), ontology)
+        assert why.startswith("it may do more than search")
 
 
 def test_a_post_form_needs_naming_and_another_sites_form_is_left_alone(ontology):
@@ -107,11 +108,11 @@ TAGS += ["input type=radio name", "input form", "input name=q", "label for", "ba
 
 
 @given(st.lists(st.sampled_from(TAGS), max_size=20))
-def test_any_markup_can_be_read(ontology, tags):
-    tree = read(raw("<p>x" + "".join(f"<{tag}>" for tag in tags))).tree
-    for each in read_forms(tree, URL):
-        assert form_classifier(ontology).is_safe(each) in (True, False)
-        assert Form.from_json(each.to_json()) == each
+def test_any_markup_can_be_read_and_none_makes_a_login_form_safe(ontology, tags):
+    markup = "".join(f"<{tag}>" for tag in tags)
+    forms = read_forms(read(raw(f"<form action=/search><input type=password name=p>{markup}")).tree, URL)
+    assert forms[0] not in list(filter(form_classifier(ontology).is_safe, forms))
+    assert [Form.from_json(each.to_json()) for each in forms] == forms
 
 
 masses = st.tuples(st.floats(0, 0.9), st.floats(0, 1)).map(

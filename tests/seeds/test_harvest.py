@@ -5,7 +5,8 @@ import json
 import pytest
 
 from support.library import Catalogue
-from support.web import Shell, Site, redirect
+from support.web import Site, redirect
+from support.zygote import QuickShell
 from webclass.seeds.live import live_search
 from webclass.store import open_database
 
@@ -27,7 +28,7 @@ def searches(site):
 
 
 def test_a_catalogue_is_harvested_in_two_runs_listed_and_searched_live(tmp_path, database_url, ontology, monkeypatch):
-    catalogue, shell = Catalogue(40), Shell(tmp_path, WEBCLASS_DB=database_url)
+    catalogue, shell = Catalogue(40), QuickShell(tmp_path, WEBCLASS_DB=database_url)
     with Site(catalogue.pages) as site:
         crawl(shell, site, "--max-pages", "12")
         crawl(shell, site)
@@ -49,7 +50,7 @@ def test_a_catalogue_is_harvested_in_two_runs_listed_and_searched_live(tmp_path,
 
 
 def test_a_post_form_waits_for_the_users_word(tmp_path):
-    catalogue, shell = Catalogue(30, strict=True, method="POST"), Shell(tmp_path)
+    catalogue, shell = Catalogue(30, strict=True, method="POST"), QuickShell(tmp_path)
     with Site(catalogue.pages) as site:
         crawl(shell, site)
         assert searches(site) == []
@@ -63,7 +64,7 @@ def test_a_post_form_waits_for_the_users_word(tmp_path):
     ("robots", "name", "status", "most"), [("Disallow: /find", "paper", "disallowed", 0), ("", "cfp", "unrelated", 17)]
 )
 def test_a_forbidden_or_unrelated_form_is_left_alone(tmp_path, robots, name, status, most):
-    shell = Shell(tmp_path)
+    shell = QuickShell(tmp_path)
     with Site(Catalogue(100).pages | {"/robots.txt": f"User-agent: *\n{robots}"}) as site:
         crawl(shell, site, name=name)
     assert len(searches(site)) <= most
@@ -74,5 +75,5 @@ def test_a_forbidden_or_unrelated_form_is_left_alone(tmp_path, robots, name, sta
 def test_a_search_that_redirects_for_ever_ends(tmp_path):
     pages = Catalogue(10).pages | {"/find": redirect("/a"), "/a": redirect("/b"), "/b": redirect("/a")}
     with Site(pages) as site:
-        crawl(Shell(tmp_path), site)
+        crawl(QuickShell(tmp_path), site)
     assert site.paths.count("/a") == 1

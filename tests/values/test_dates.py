@@ -65,11 +65,16 @@ def test_any_day_is_read_back_in_each_language(ontology, day, language, style):
     assert standing(f"<p>x: {format_date(day, style, locale=language)}.", ontology) == day.isoformat()
 
 
-@given(st.lists(st.sampled_from("May|feb|31|0|29|2027|-|/|.|,| |<s>|</s>|<p>|to|de|00|13".split("|")), max_size=14))
+NUMBERS, MONTHS = st.sampled_from(["0", "13", "29", "31"]), st.sampled_from(["feb", "April", "02", "13"])
+GAPS = st.sampled_from([" ", " ", "-", "/", ".", " to ", " de ", "<s>", "</s>", "<p>"])
+
+
+@given(st.lists(st.tuples(NUMBERS, GAPS, MONTHS, GAPS, st.sampled_from(["2027", ""]), GAPS).map("".join), max_size=4))
 def test_only_real_days_come_out(ontology, parts):
-    for mention in findings("".join(parts), ontology).once(dates_of):
-        for day in (mention.first, mention.last):
-            assert datetime.date(day.year or 2000, day.month, day.day or 1)
+    mentions = findings("<p>1 May 2027<p>x " + "".join(parts), ontology).once(dates_of)
+    days = [day for mention in mentions for day in (mention.first, mention.last)]
+    real = [datetime.date(day.year or 2000, day.month, day.day or 1) for day in days]  # raises for an impossible one
+    assert real[0] == datetime.date(2027, 5, 1)
 
 
 @pytest.mark.parametrize(
