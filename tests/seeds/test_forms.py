@@ -164,6 +164,6 @@ def test_results_are_told_from_furniture_paging_and_facets(ontology):
         raw(html, URL + "?q=x"), form("<form><input name=q></form>"), ontology, {"site.example/help"}
     )
     assert [(link.url, link.text) for link in page.results] == [(URL + "?id=7", "A paper")]
-    assert (page.next_url, page.denies) == (URL + "?q=x&p=2", False)
+    assert (page.next_url, page.says_no_results) == (URL + "?q=x&p=2", False)
     closed = raw(f"<meta name=robots content=nofollow>{html}", URL + "?q=x")
     assert read_result_page(closed, form("<form><input name=q></form>"), ontology).results == []
