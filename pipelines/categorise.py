@@ -8,7 +8,7 @@ from webclass.pipelines.stage import StagePipeline
 
 class CategorisePipeline(StagePipeline):
     async def process_item(self, item: Visit) -> Visit:
-        self.runner.run(self.analyser.categorise, item)
+        await self.runner.run(self.analyser.categorise, item)
         if (
             item.page
             and item.page.verdict.kind is Kind.SHELL
@@ -26,4 +26,4 @@ class CategorisePipeline(StagePipeline):
             visit.outcome.raw, visit.page, visit.analysed = rendered, Analysis(rendered, shell.wanted), False
             await self.runner.prepare(visit)
             for stage in (self.analyser.read, self.analyser.locate, self.analyser.find, self.analyser.categorise):
-                self.runner.run(stage, visit)
+                await self.runner.run(stage, visit)

@@ -5,6 +5,6 @@ from webclass.pipelines.stage import StagePipeline
 
 
 class ExtractPipeline(StagePipeline):
-    def process_item(self, item: Visit) -> Visit:
-        self.runner.run(self.analyser.extract, item)
+    async def process_item(self, item: Visit) -> Visit:
+        await self.runner.run(self.analyser.extract, item)
         return item

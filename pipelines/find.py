@@ -5,6 +5,6 @@ from webclass.pipelines.stage import StagePipeline
 
 
 class FindPipeline(StagePipeline):
-    def process_item(self, item: Visit) -> Visit:
-        self.runner.run(self.analyser.find, item)
+    async def process_item(self, item: Visit) -> Visit:
+        await self.runner.run(self.analyser.find, item)
         return item

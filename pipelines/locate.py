@@ -5,6 +5,6 @@ from webclass.pipelines.stage import StagePipeline
 
 
 class LocatePipeline(StagePipeline):
-    def process_item(self, item: Visit) -> Visit:
-        self.runner.run(self.analyser.locate, item)
+    async def process_item(self, item: Visit) -> Visit:
+        await self.runner.run(self.analyser.locate, item)
         return item

@@ -7,7 +7,5 @@ from webclass.pipelines.stage import StagePipeline
 class ReadPipeline(StagePipeline):
     async def process_item(self, item: Visit) -> Visit:
         await self.runner.prepare(item)
-        if item.page:
-            await self.worker.writer.make_way()
-        self.runner.run(self.analyser.read, item)
+        await self.runner.run(self.analyser.read, item)
         return item

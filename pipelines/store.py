@@ -6,6 +6,6 @@ from webclass.pipelines.stage import StagePipeline
 
 class StorePipeline(StagePipeline):
     async def process_item(self, item: Visit) -> Visit:
-        self.runner.conclude(item)
+        await self.runner.conclude(item)
         await self.worker.settle(item.outcome)
         return item

@@ -40,8 +40,9 @@ class Observer:
         settings, ontology = crawler.settings, load_ontology()
         self._database = open_database(settings.get("WEBCLASS_DB"), ontology)
         page_seconds = seconds(settings, "WEBCLASS_PAGE_TIME", PAGE_SECONDS)
-        self._stages = StageRunner(ontology, load_teaching(self._database), obeyed_agent(settings), page_seconds)
         self._writer = Writer(self._database, (DatabaseUnavailable,), lambda: not crawler.crawling)
+        teaching = load_teaching(self._database)
+        self._stages = StageRunner(ontology, teaching, obeyed_agent(settings), page_seconds, self._writer)
         self._outcomes: dict[int, Outcome] = {}
         self._timer: asyncio.Task[None] | None = None
         crawler.signals.connect(self._close, signals.spider_closed)
@@ -72,9 +73,7 @@ class Observer:
             return outcome
         outcome.raw = raw_page(url, response)
         visit = Visit(outcome, Analysis(outcome.raw))
-        await self._stages.prepare(visit)
-        await self._writer.make_way()
-        self._stages.run_all(visit)
+        await self._stages.run_all(visit)
         return outcome
 
     def _keep(self, outcome: Outcome) -> None:

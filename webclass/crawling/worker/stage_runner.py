@@ -10,11 +10,13 @@ from types import FrameType
 from webclass.analysis import Analyser, Analysis
 from webclass.classify.teaching import Teaching
 from webclass.classify.verdict import Kind
+from webclass.crawling.worker.batcher import Batcher
 from webclass.crawling.worker.isolation import Isolation, NotAnalysed, too_slow
 from webclass.crawling.worker.summaries import summarise_feed, summarise_page
 from webclass.crawling.worker.visit import STAGES, Visit
 from webclass.knowledge import Ontology
 from webclass.reading import is_pdf
+from webclass.store.database.writer import Writer
 from webclass.store.pages.summaries import unread
 
 logger = logging.getLogger(__name__)
@@ -28,8 +30,12 @@ class OutOfTime(BaseException):
 
 
 class StageRunner:
-    def __init__(self, ontology: Ontology, teaching: Teaching, agent: str | None, page_seconds: float) -> None:
+    def __init__(
+        self, ontology: Ontology, teaching: Teaching, agent: str | None, page_seconds: float, writer: Writer
+    ) -> None:
         self.analyser = Analyser(ontology, teaching)
+        self.batcher = Batcher(writer.make_way, len(STAGES) + 1)
+        self._writer = writer
         self._agent, self._page_seconds = agent, page_seconds
         self._isolation = Isolation((teaching,), page_seconds)
         self._timed = hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
@@ -37,37 +43,43 @@ class StageRunner:
             signal.signal(signal.SIGVTALRM, _out_of_time)
 
     async def prepare(self, visit: Visit) -> None:
-        """Handles the pages that skip the stages of this process. Call it before them.
+        """Waits for the page's batch, or handles a page that skips the stages of this process. Call it before them.
 
         A feed is only listed. A PDF, a large page or one that may have killed a worker is analysed in a subprocess.
         """
-        if visit.outcome.failed:
+        if not visit.outcome.failed:
+            self._guard(partial(self._list_feed, visit), visit)
+        if not (page := visit.page):
             return
-        self._guard(partial(self._list_feed, visit), visit)
-        if (page := visit.page) and (
-            visit.outcome.lease.suspect or len(page.raw.body) > LARGE_PAGE_BYTES or is_pdf(page.raw)
-        ):
-            try:
-                visit.page = await self._isolation.analyse(page)
-            except NotAnalysed as error:
-                _reject(visit, str(error))
-            self._guard(self.analyser.find, visit)
-            visit.analysed = True
+        is_risky = visit.outcome.lease.suspect or len(page.raw.body) > LARGE_PAGE_BYTES or is_pdf(page.raw)
+        if visit.outcome.failed or not is_risky:
+            await self.batcher.join(len(page.raw.body))
+            return
+        try:
+            visit.page = await self._isolation.analyse(page)
+        except NotAnalysed as error:
+            _reject(visit, str(error))
+        self._guard(self.analyser.find, visit)
+        visit.analysed = True
 
-    def run(self, stage: Callable[[Analysis], None], visit: Visit) -> None:
+    async def run(self, stage: Callable[[Analysis], None], visit: Visit) -> None:
         """Runs one of the analyser's stages, unless the visit needs none."""
-        if not visit.analysed:
+        if visit.page and not visit.analysed:
+            await self._writer.make_way()
             self._guard(stage, visit)
 
-    def run_all(self, visit: Visit) -> None:
-        """All the stages and `conclude`, for a visit that does not pass through the pipelines."""
+    async def run_all(self, visit: Visit) -> None:
+        """`prepare`, all the stages and `conclude`, for a visit that does not pass through the pipelines."""
+        await self.prepare(visit)
         for name in STAGES:
-            self.run(getattr(self.analyser, name), visit)
-        self.conclude(visit)
+            await self.run(getattr(self.analyser, name), visit)
+        await self.conclude(visit)
 
-    def conclude(self, visit: Visit) -> None:
+    async def conclude(self, visit: Visit) -> None:
         """Summarises the analysed page into the visit's outcome, ready to be committed."""
-        self._guard(partial(self._summarise, visit), visit)
+        if visit.page:
+            await self._writer.make_way()
+            self._guard(partial(self._summarise, visit), visit)
 
     def _list_feed(self, visit: Visit, page: Analysis) -> None:
         if feed := summarise_feed(page.raw, page.wanted):
@@ -78,6 +90,8 @@ class StageRunner:
         # An error page is read only to tell a bot challenge from an outage.
         if not outcome.failed or page.verdict.kind is Kind.UNREACHABLE:
             outcome.summary = summarise_page(page, self.analyser, outcome.lease.frames, self._agent)
+        if page.findings:
+            page.findings.clear()
         visit.page = None
 
     def _guard(self, work: Callable[[Analysis], None], visit: Visit) -> None:

@@ -57,13 +57,14 @@ class Worker:
     ) -> None:
         self.store, self.options, self.ending = store, store.options, Ending()
         self.fetcher = Fetcher(settings, store.bounds, self.options.longest_wait)
+        self.writer = Writer(store.database, OUTAGES, self._is_stopping)
         self.stages = StageRunner(
             store.database.ontology,
             load_teaching(store.database),
             self.fetcher.politeness.agent,
             self.options.page_seconds,
+            self.writer,
         )
-        self.writer = Writer(store.database, OUTAGES, self._is_stopping)
         self._cycle = CommitCycle(store, settings.getint("CONCURRENT_REQUESTS") or 256, budget, tick)
         self._deadline, self._told_to_stop = deadline, told_to_stop
         self._spiders: dict[str, ClassSpider] = {}
@@ -164,7 +165,7 @@ class Worker:
         """A commit costs much the same for one page as for many, so it waits for those that are about to be ready."""
         started = time.monotonic()
         while self._in_flight and 0 < len(self._batch.outcomes) < FULL_BATCH:
-            if time.monotonic() - started > (LONGEST_LINGER if self.writer.queuing else LINGER):
+            if time.monotonic() - started > (LONGEST_LINGER if self.stages.batcher.busy else LINGER):
                 return
             await asyncio.sleep(LINGER / 4)
 
@@ -184,9 +185,7 @@ class Worker:
 
     async def _replay(self, visit: Visit) -> None:
         try:
-            await self.stages.prepare(visit)
-            await self.writer.make_way()
-            self.stages.run_all(visit)
+            await self.stages.run_all(visit)
         except Exception as error:  # no subprocess could be started, say; the lease would be held for ever
             self.fail(error)
         self.settle(visit.outcome)

@@ -23,12 +23,10 @@ class Writer:
     """Runs jobs one at a time, and waits out the errors that mean a server is away."""
 
     def __init__(self, database: Database, outages: tuple[type[Exception], ...], giving_up: Callable[[], bool]) -> None:
-        self.queuing = 0  # callers of `make_way` that have not yet had their turn
         self._database, self._outages, self._giving_up = database, outages, giving_up
         self._thread = ThreadPoolExecutor(1, "webclass-writer")
         self._thread_id = self._thread.submit(threading.get_ident).result()
         self._jobs: set[asyncio.Future] = set()
-        self._line = asyncio.Lock()
         self._paused = False
 
     async def make_way(self) -> None:
@@ -37,15 +35,10 @@ class Writer:
         A driver gives up the interpreter lock for every row and must win it back, so a commit beside a busy thread
         takes a hundred times as long, and holds up every other worker meanwhile.
         """
-        self.queuing += 1
-        try:
-            async with self._line:
-                await asyncio.sleep(0)
-                while self._jobs and not self._is_held_up():
-                    await asyncio.wait(self._jobs, timeout=PATIENCE)
-                    await asyncio.sleep(0)
-        finally:
-            self.queuing -= 1
+        await asyncio.sleep(0)
+        while self._jobs and not self._is_held_up():
+            await asyncio.wait(self._jobs, timeout=PATIENCE)
+            await asyncio.sleep(0)
 
     def _is_held_up(self) -> bool:
         since = self._database.waiting_since.get(self._thread_id)
