@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from webclass.knowledge import load_ontology
+from webclass.knowledge import Node, Ontology, load_ontology
 
 pytest_plugins = ["support.services", "support.demo"]
 
@@ -20,6 +20,8 @@ settings.register_profile(
     "seeded", derandomize=True, max_examples=60, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+# A failing property prints its arguments field by field, which for the ontology's graph would never end.
+Ontology._repr_pretty_ = Node._repr_pretty_ = lambda self, printer, _cycle: printer.text(type(self).__name__)
 
 
 @pytest.fixture(scope="session")

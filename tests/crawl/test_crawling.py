@@ -7,7 +7,9 @@ import pytest
 
 from support.conferences import YEAR, call, conference_site, dates, home_page, listing, page
 from support.services import free_port
+from support.stored import stored_text
 from support.web import Reply, redirect, write_warc
+from webclass.store import open_database
 
 DEADLINE = f"{YEAR}-02-15"
 
@@ -269,11 +271,13 @@ def test_better_links_on_a_slow_host_do_not_keep_the_engines_waiting(desk, serve
     assert desk.sql("select url from cfp") == [(site.url(),)]
 
 
-def test_a_seeds_password_goes_to_its_site_alone_and_is_not_stored(desk, serve):
+def test_a_seeds_password_goes_to_its_site_alone_and_is_not_stored(desk, serve, ontology):
     other = serve({"/": call(7)})
     site = serve(calls(6) | {"/5/": redirect(other.url())})
     desk.crawl("cfp", "--seeds", site.url().replace("//", "//me:s3cret%21@"))
     assert sorted(site.paths) == sorted(site.pages)
     assert {hit.headers.get("authorization") for hit in site.log} == {"Basic bWU6czNjcmV0IQ=="}
     assert [hit.headers.get("authorization") for hit in other.log] == [None, None]
-    assert not any(b"s3cret" in file.read_bytes() for file in desk.folder.glob("webclass.db*"))
+    with open_database(desk.folder / "webclass.db", ontology) as database:
+        stored = stored_text(database)
+    assert site.host in stored and "s3cret" not in stored and "bWU6czNjcmV0" not in stored

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import feedparser
 import pytest
-import sqlalchemy as sa
 import vobject
 from selectolax.lexbor import LexborHTMLParser
 
 from support.catalogue import NOW, TODAY, fill, quarry
 from support.said import Web, member, store, tell
+from support.stored import stored_text
 from webclass.classify.teaching import Label
 from webclass.classify.verdict import Kind
 from webclass.mediator.api import Mediator
@@ -96,14 +96,10 @@ def test_a_deleted_person_leaves_no_address_and_is_in_no_report(mediator, run):
     news(mediator)
     store(database, joined, web.person(ANA, "Ana Lima", "University of Lisbon", email="ana@new.example"), now=NOW + 2)
     assert "ana@uni.example → ana@new.example" in news(mediator)
+    assert "ana@" in stored_text(database)
     run("delete", ANA)
     feeds = [Path("news.atom").read_text("utf-8")]
-    with database.read() as connection:
-        rows = [
-            connection.exec_driver_sql(f"select * from {name}").all()
-            for name in sa.inspect(connection).get_table_names()
-        ]
-    assert "ana@" not in str(rows)
+    assert "ana@" not in stored_text(database)
     store(database, quarry(web, city="Oslo"), now=NOW + 3)
     assert "Oslo" in news(mediator)
     for feed in (*feeds, Path("news.atom").read_text("utf-8")):

@@ -11,6 +11,7 @@ import pytest
 from scrapy.settings import Settings
 
 from support.pages import PREFIXES
+from support.stored import stored_text
 from support.web import Reply, Site, redirect
 from support.zygote import QuickShell
 from webclass.errors import UserError
@@ -279,9 +280,11 @@ def test_spiders_seed_themselves_look_people_up_and_never_show_the_key(tmp_path,
     assert [row["deadline"] for row in shell.export("cfp")] == [f"{YEAR}-05-01"]
     assert [row["name"] for row in shell.export("researcher") if row["url"]] == ["Ana Silva"]
     assert f"robots call for papers {YEAR}" in [asked(hit).get("q") for hit in site.log]
-    assert not any(b"s3cret" in file.read_bytes() for file in tmp_path.iterdir() if file.is_file())
+    log = (tmp_path / "log").read_text()
+    assert "DEBUG" in log and "s3cret" not in log
     with open_database(tmp_path / "webclass.db", ontology) as database, database.read() as connection:
         assert sum(each.hits for each in searches.yields(connection)) >= 1
+        assert "s3cret" not in stored_text(database)
     site.log.clear()
     shell.run("crawl", "cfp", "researcher", "--query", "robots", *options)
     assert site.paths == []
