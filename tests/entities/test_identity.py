@@ -5,7 +5,7 @@ from support.said import Web, exported, member, store
 from webclass.errors import UserError
 from webclass.knowledge import load_ontology
 from webclass.resolve.digest import pointer
-from webclass.resolve.grouping import CROWD
+from webclass.resolve.grouping import MOST_KEY_HOLDERS
 from webclass.resolve.memory import resolve_all
 from webclass.store import open_database
 
@@ -95,7 +95,7 @@ def test_a_landing_page_and_its_file_are_one_paper(web, resolved, landing, file)
     assert len(found.entities("researcher")) == len(paper["authors"])
 
 
-@pytest.mark.parametrize("count", [2, CROWD + 1])
+@pytest.mark.parametrize("count", [2, MOST_KEY_HOLDERS + 1])
 def test_a_templates_doi_joins_nothing(web, resolved, count):
     titles = [f"{'xy'[at % 2] * 9}{at:x}q" for at in range(count)]
     pages = [web.page(f"{FOO}{title}", "paper", title=title, doi="10.1145/1122445.1122456") for title in titles]

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from support.said import URLS, any_page, exported, store, tell
 from webclass.resolve import grouping
-from webclass.resolve.intake import Event, News
 from webclass.resolve.memory import Resolution, resolve_all
+from webclass.resolve.updates import PageEvent, PageUpdate
 from webclass.store import open_database
 from webclass.store.entities import digests
 from webclass.store.pages.placements import placed
@@ -19,7 +19,7 @@ def state(resolution):
     return {number: row.data for number, row in resolution.rows.items()}, resolution.pages()
 
 
-@pytest.mark.parametrize("crowd", [3, grouping.CROWD])
+@pytest.mark.parametrize("crowd", [3, grouping.MOST_KEY_HOLDERS])
 @settings(max_examples=40)
 @given(seed=st.integers())
 def test_any_order_with_withdrawals_equals_resolution_from_scratch(web, crowd, seed):
@@ -31,10 +31,10 @@ def test_any_order_with_withdrawals_equals_resolution_from_scratch(web, crowd, s
             for url in chance.sample(URLS, chance.randint(1, 5)):
                 page = any_page(web, url, chance)
                 # What a page once said of an entity is kept on purpose, so only withdrawal starts it afresh.
-                news.append(News(page.profile.id, Event.WITHDRAWN))
+                news.append(PageUpdate(page.profile.id, PageEvent.WITHDRAWN))
                 standing.pop(url, None)
                 if chance.random() < 0.8:
-                    news.append(News(page.profile.id, Event.READ, page))
+                    news.append(PageUpdate(page.profile.id, PageEvent.READ, page))
                     standing[url] = page
             resolution.update(news)
         assert state(resolution) == state(resolve_all(standing.values(), web.ontology))

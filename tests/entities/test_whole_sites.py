@@ -7,8 +7,8 @@ import pytest
 from support.pages import raw
 from webclass.analysis import Analyser
 from webclass.resolve.digest import digest
-from webclass.resolve.intake import Event, News
 from webclass.resolve.memory import Resolution, resolve_all
+from webclass.resolve.updates import PageEvent, PageUpdate
 
 
 def site(root, name, menu, footer, pages):
@@ -171,6 +171,6 @@ def test_a_main_page_seen_alone_is_a_row(digests, ontology, url):
 def test_page_by_page_in_any_order_equals_all_at_once(digests, ontology, seed):
     resolution, at_once = Resolution(ontology), resolve_all(digests.values(), ontology)
     for each in random.Random(seed).sample(list(digests.values()), len(digests)):
-        resolution.update([News(each.profile.id, Event.READ, each)])
+        resolution.update([PageUpdate(each.profile.id, PageEvent.READ, each)])
     assert resolution.pages() == at_once.pages()
     assert rows_with_pages(resolution, ontology) == rows_with_pages(at_once, ontology)

@@ -30,7 +30,7 @@ from webclass.fetch.posts import AllowedPosts, split_post
 from webclass.fetch.setting_reader import SettingReader
 from webclass.urls import host_name, is_address
 
-Lookup = Callable[[str], Awaitable[list[str]]]
+HostLookup = Callable[[str], Awaitable[list[str]]]
 
 TRUSTED = "trusted_host"  # the request.meta key that says: the user gave this origin as a seed or an engine
 MAX_HEADER_BYTES = 64 * 1024
@@ -45,7 +45,7 @@ async def system_lookup(host: str) -> list[str]:
 
 
 class Client:
-    def __init__(self, settings: BaseSettings, lookup: Lookup = system_lookup) -> None:
+    def __init__(self, settings: BaseSettings, lookup: HostLookup = system_lookup) -> None:
         self._settings = settings
         self._lookup = lookup
         self._guard = AddressGuard.allowing(SettingReader(settings).items("WEBCLASS_ALLOW_PRIVATE"))
@@ -150,7 +150,7 @@ class Client:
 
 
 class _Resolver(AbstractResolver):
-    def __init__(self, lookup: Lookup, guard: AddressGuard | None) -> None:
+    def __init__(self, lookup: HostLookup, guard: AddressGuard | None) -> None:
         self._lookup = lookup
         self._guard = guard
 

@@ -6,14 +6,14 @@ from scrapy.http import Response
 from scrapy.settings import BaseSettings
 from scrapy.utils.gz import gunzip
 
-from webclass.fetch.client import Client, Lookup, response_to, system_lookup
+from webclass.fetch.client import Client, HostLookup, response_to, system_lookup
 from webclass.fetch.failures import too_large
 
 
 class DirectClient(Client):
     """Does for itself what the downloader middlewares do for a page."""
 
-    def __init__(self, settings: BaseSettings, lookup: Lookup = system_lookup) -> None:
+    def __init__(self, settings: BaseSettings, lookup: HostLookup = system_lookup) -> None:
         super().__init__(settings, lookup)
         self._proxies = HttpProxyMiddleware() if settings.getbool("HTTPPROXY_ENABLED") else None
 

@@ -11,7 +11,7 @@ from enum import StrEnum
 
 from webclass.classify.verdict import Kind
 from webclass.fetch.posts import split_post
-from webclass.forms.harvest_state import BLANK, HarvestState, Query
+from webclass.forms.harvest_state import BLANK, FormQuery, HarvestState
 from webclass.forms.model import Form
 from webclass.forms.result_pages import ResultPage, count_words, read_result_page
 from webclass.hints.hint import Hint
@@ -137,14 +137,14 @@ class Harvest:
     def _learn_template(self, answer: Answered) -> None:
         """Notes the links and words of the response to a nonsense query, which are no results."""
         self._close(answer)
-        form, memory = self._task.form, self._state
+        form, state = self._task.form, self._state
         nothing = read_result_page(answer.raw, form, self._ontology)
         home = read_result_page(stored_page(self._connection, self._task.page_url), form, self._ontology)
         # A form of lists alone may ignore a value that it does not know, and show results all the same.
         if self._task.box or nothing.says_no_results:
-            memory.furniture = [address(link.url) for link in nothing.results]
-            memory.stock_words = list(nothing.words)
-        memory.always_denies = home.says_no_results
+            state.furniture = [address(link.url) for link in nothing.results]
+            state.stock_words = list(nothing.words)
+        state.always_denies = home.says_no_results
 
     def _sample(self, answer: Answered) -> None:
         """Queues a few of a probe's results, and holds the rest back until the form has proved useful."""
@@ -191,12 +191,13 @@ class Harvest:
             forms.close_submissions(self._connection, self._key)
 
     def _read(self, answer: Answered) -> ResultPage:
-        memory, task = self._state, self._task
-        furniture = set(memory.furniture)
-        page = read_result_page(answer.raw, task.form, self._ontology, furniture, answer.submission.page, task.is_seed)
-        return page if memory.has_real_results(page) else ResultPage()
+        state, task = self._state, self._task
+        page = read_result_page(
+            answer.raw, task.form, self._ontology, set(state.furniture), answer.submission.page, task.is_seed
+        )
+        return page if state.has_real_results(page) else ResultPage()
 
-    def _ask(self, queries: Iterator[Query]) -> bool:
+    def _ask(self, queries: Iterator[FormQuery]) -> bool:
         query = self._state.take(queries)
         if query:
             self._submit(Submission(self._task.form.submission(dict([query])), query[0]))

@@ -14,15 +14,15 @@ MAX_DRY_QUERIES = 12  # in a row, after which a field is given up
 UNTRIED_YIELD = 100.0
 RECENCY = 0.4
 
-Query = tuple[str, str]  # a field and its value
+FormQuery = tuple[str, str]  # a field and its value
 
 
 @dataclass
 class HarvestState:
     """The state of one harvest. It is stored as JSON under the names of these fields."""
 
-    furniture: list[str] = field(default_factory=list)  # addresses linked from the page that found nothing
-    stock_words: list[str] = field(default_factory=list)  # and its words
+    furniture: list[str] = field(default_factory=list)  # the links of a response with no results: the template's
+    stock_words: list[str] = field(default_factory=list)  # the words of that response
     always_denies: bool = False  # "no results" is in the site's template, perhaps hidden
     words: dict[str, int] = field(default_factory=dict)  # of the results so far
     tried: dict[str, list[str]] = field(default_factory=dict)
@@ -50,7 +50,7 @@ class HarvestState:
         self.dry[name] = 0 if fresh else self.dry.get(name, 0) + 1
         self.yields[name] = RECENCY * fresh / pages + (1 - RECENCY) * self.yields.get(name, fresh / pages)
 
-    def take(self, queries: Iterator[Query]) -> Query | None:
+    def take(self, queries: Iterator[FormQuery]) -> FormQuery | None:
         """Returns the first query that has not been tried, and marks it as tried."""
         query = next((each for each in queries if each[1] not in self.tried.get(each[0], ())), None)
         if query:
@@ -59,13 +59,13 @@ class HarvestState:
 
     def probes(
         self, form: Form, box: str | None, known: Mapping[str, Sequence[str]], *word_lists: Sequence[str]
-    ) -> Iterator[Query]:
+    ) -> Iterator[FormQuery]:
         """The queries that test a form: a blank one, then one from each list of words or values in turn."""
         sources = [[(box, word) for word in each] for each in word_lists if box]
         sources += [[(name, value) for value in values] for name, values in self._values(form, known).items()]
         return chain([(BLANK, "")], (query for group in zip_longest(*sources) for query in group if query))
 
-    def queries(self, form: Form, box: str | None, known: Mapping[str, Sequence[str]]) -> Iterator[Query]:
+    def queries(self, form: Form, box: str | None, known: Mapping[str, Sequence[str]]) -> Iterator[FormQuery]:
         """The queries that harvest a form.
 
         The field with the best recent yield comes first, and in it the commonest words.

@@ -11,7 +11,7 @@ from webclass.learn.training import LabelledPage
 
 PARTS = {"headline": "Headline", "heading": "Heading", "path": "Path", "menu": "Menu", "body": "Body"}
 LEAST_SITES = 3
-LEAST_SHARE = 0.15  # of the pages that a rule speaks for
+LEAST_SHARE = 0.15  # of the pages that a rule must cover
 LEAST_PRECISION = 0.7
 MOST_RULES = 6
 SURE = 0.8  # the certainty of a rule that is never wrong, since new sites will surprise it
@@ -50,7 +50,7 @@ def _turtle(page_class: PageClass, pages: Sequence[LabelledPage], common: set[st
         return ""
     subject, lines = f"<{page_class.node.ref.iri}>", []
     pros = list(_covering(own, others, common))
-    # Against the class speak only the words of its lookalikes: the pages that its rules take for it.
+    # Negative rules come only from lookalikes: the other pages that the class's rules accept.
     lookalikes = [page for page in others if page.profile.certainty(page_class.name) >= 0.5]
     for sign, proposals, targets in ((1, pros, own), (-1, _covering(lookalikes, own, common), lookalikes)):
         for each in proposals:

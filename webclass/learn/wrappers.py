@@ -55,11 +55,11 @@ def learn_wrappers(
             raise UserError(f"{unread} is not HTML that can be read, and wrappers select from HTML")
         group = SiteLearner(page_class, stored, SiteInputs()).taught_group(user_examples, None)
         taught = [each for each in (group.wrappers if group else ()) if each.evidence == TAUGHT]
-        for lesson in user_examples:
-            if missing := {name for name, given in lesson.values.items() if given} - {
+        for example in user_examples:
+            if missing := {name for name, given in example.values.items() if given} - {
                 each.attribute for each in taught
             }:
-                raise UserError(f"the {min(missing)} given for {lesson.url} is not in its text: copy it from the page")
+                raise UserError(f"the {min(missing)} given for {example.url} is not in its text: copy it from the page")
         wrappers += taught
     return wrappers
 

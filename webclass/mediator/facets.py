@@ -12,10 +12,10 @@ from webclass.store.search.conditions import KEY_LENGTH
 
 VALUES_IN_A_FACET = 8
 FACET_TYPES = (Datatype.TEXT, Datatype.ENTITY, Datatype.BOOLEAN, Datatype.INTEGER)
-Plain = dict[str, Any]
+Json = dict[str, Any]
 
 
-def facets_of(results: Results) -> list[Plain]:
+def facets_of(results: Results) -> list[Json]:
     """The commonest classes and values among the matches, each with its count and its search term."""
     facets = [_facet("class", [(label, count, f"class:{name}") for (label, name), count in _kinds(results)])]
     if page_class := results.page_class:
@@ -41,7 +41,7 @@ def _kinds(results: Results) -> list[tuple[tuple[str, str], int]]:
     return counts.most_common()
 
 
-def _facet(name: str, values: list[tuple[str, int, str]]) -> Plain:
+def _facet(name: str, values: list[tuple[str, int, str]]) -> Json:
     return {"name": name, "values": [{"value": value, "count": count, "term": term} for value, count, term in values]}
 
 

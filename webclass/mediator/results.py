@@ -11,7 +11,7 @@ from webclass.mediator.data_frames import entity_frame
 from webclass.mediator.empty_answers import why_empty
 from webclass.mediator.query import Query
 from webclass.mediator.rows import TABULAR_FORMATS, Rows
-from webclass.mediator.values import COLUMNS, wanted_values
+from webclass.mediator.wanted_values import COLUMNS, wanted_values
 from webclass.mediator.wording import printable
 from webclass.store import Connection, Database
 from webclass.store.database.statements import chunks

@@ -17,9 +17,8 @@ from webclass.store import Connection, Database
 from webclass.store.curation.corrections import correction_state
 from webclass.store.curation.duplicates import namesakes, undecided
 from webclass.store.curation.uncertain import SURE, uncertain_dates
-from webclass.store.entities.entities import disputes, evidence, load_entities, load_with_classes
+from webclass.store.entities.entities import Exported, disputes, evidence, load_entities, load_with_classes
 
-Entity = dict[str, Any]
 DAYS_STILL_OPEN = 2  # a day that has passed here may last in a zone to the west
 ROWS_PER_DEADLINE = 3  # some turn out to be closed, cancelled or settled
 ROWS_COMPARED = 100
@@ -29,7 +28,7 @@ LEAST_LIKENESS = 85  # of 100
 
 class UncertainDeadline(NamedTuple):
     page_class: PageClass
-    entity: Entity
+    entity: Exported
     attribute: Attribute
     candidates: list[dict[str, Any]]  # as evidence; the value in the table, if there is one, comes first
     round: str | None  # that they are dates of
@@ -58,7 +57,7 @@ def _uncertain_deadline(
     connection: Connection,
     ontology: Ontology,
     page_class: PageClass,
-    entity: Entity,
+    entity: Exported,
     attribute: Attribute,
     now: Present,
 ) -> UncertainDeadline | None:
@@ -94,7 +93,7 @@ def disputed_values(connection: Connection, entity_id: str) -> list[dict[str, An
     return [{str(name): value for name, value in row.items() if name != "entity_id"} for row in rows]
 
 
-def duplicate_pairs(database: Database, limit: int) -> list[tuple[PageClass, Entity, Entity]]:
+def duplicate_pairs(database: Database, limit: int) -> list[tuple[PageClass, Exported, Exported]]:
     """Pairs of rows with the same name that the user has neither merged nor kept apart, each after its class."""
     ontology = database.ontology
     with database.read() as connection:
@@ -102,7 +101,7 @@ def duplicate_pairs(database: Database, limit: int) -> list[tuple[PageClass, Ent
     return [(page_class, one, other) for (page_class, one), (_, other) in pairs]
 
 
-def duplicates_of(mediator: Mediator, page_class: PageClass, entity: Entity, limit: int) -> list[Entity]:
+def duplicates_of(mediator: Mediator, page_class: PageClass, entity: Exported, limit: int) -> list[Exported]:
     """The rows of the class whose names may be spellings of this one's, the likeliest first."""
     identity = identities(mediator.ontology)[page_class.name]
     names = {each: text_of(entity[each.name]) for each in identity.naming if entity.get(each.name)}
@@ -110,7 +109,7 @@ def duplicates_of(mediator: Mediator, page_class: PageClass, entity: Entity, lim
     if not telling:
         return []
 
-    def is_alike(other: Entity) -> bool:
+    def is_alike(other: Exported) -> bool:
         theirs = [text_of(other[each.name]) for each in identity.naming if other.get(each.name)]
         forms = identity.spellings.forms
         return any(
@@ -126,7 +125,7 @@ def duplicates_of(mediator: Mediator, page_class: PageClass, entity: Entity, lim
     return _undecided(mediator.database, entity, list(filter(is_alike, found)))[:limit]
 
 
-def _undecided(database: Database, entity: Entity, others: Sequence[Entity]) -> list[Entity]:
+def _undecided(database: Database, entity: Exported, others: Sequence[Exported]) -> list[Exported]:
     with database.read() as connection:
         pairs = set(undecided(connection, database.ontology, [(entity["id"], each["id"]) for each in others]))
     return [each for each in others if (entity["id"], each["id"]) in pairs]

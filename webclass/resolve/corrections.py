@@ -57,7 +57,7 @@ def anchors(subject: Subject, edition: int | None, least: float = OTHER_PAGE) ->
 
 
 def deletion_keys(subject: Subject, identity: Identity) -> Iterator[int]:
-    """How a deleted entity is known again: by a key together with its name, or by a name with nothing beside it."""
+    """The hashes that recognise a deleted entity in later crawls: its keys with its name, or its name alone."""
     name = identity.spellings.forms["AsWords"](subject.names[0]) if subject.names else None
     yield from anchors(subject, subject.edition)
     yield from (hashed(key, name) for key, strength in subject.keys if strength >= (LINKED if subject.url else 0.1))

@@ -1,34 +1,36 @@
-"""One step of resolution: news of pages or corrections in, changed rows out."""
+"""One step of resolution: takes updates of pages or corrections, and returns the rows that changed."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from webclass.knowledge import Ontology
 from webclass.resolve.corrections import Corrections
-from webclass.resolve.entities import Citation, Entity
-from webclass.resolve.grouping import CROWD, Grouping
+from webclass.resolve.entities import Entity, MentionSource
+from webclass.resolve.grouping import MOST_KEY_HOLDERS, Grouping
 from webclass.resolve.hashing import shown_id
 from webclass.resolve.identity import identities
-from webclass.resolve.intake import Event, Intake, News
-from webclass.resolve.rows import Row, lenders, rows_of
+from webclass.resolve.rows import EntityRow, lenders, rows_of
 from webclass.resolve.storage import RecordStorage
-from webclass.resolve.subjects import Subject, notice_subjects, site_subjects
+from webclass.resolve.subjects import Subject, message_and_record_subjects, site_subjects
+from webclass.resolve.updates import PageEvent, PageUpdate, UpdateApplier
 from webclass.sites.decisions import Decisions, shipped_site_models
 from webclass.sites.placement import MOST_PAGES, aliases, place
 from webclass.sites.profiles import Profile, Statement, key
 
 
 @dataclass
-class Outcome:
-    rows: list[Row] = field(default_factory=list)  # that may have changed
+class RowChanges:
+    rows: list[EntityRow] = field(default_factory=list)  # that may have changed
     removed: dict[str, str | None] = field(default_factory=dict)  # each id with that of its successor
     checked: set[str] = field(default_factory=set)  # entities whose pages were visited
     revised: bool = False  # whether a page that was known now reads otherwise
 
 
-def resolve(storage: RecordStorage, ontology: Ontology, news: Sequence[News], again: Collection[int] = ()) -> Outcome:
+def resolve(
+    storage: RecordStorage, ontology: Ontology, updates: Sequence[PageUpdate], again: Collection[int] = ()
+) -> RowChanges:
     """Also rebuilds the entities of the subjects in `again`. The caller saves what changed in the storage."""
-    return ResolutionStep(storage, ontology, news).merge(again)
+    return ResolutionStep(storage, ontology, updates).merge(again)
 
 
 def site_decisions(ontology: Ontology, split: Collection[int]) -> Decisions:
@@ -39,29 +41,29 @@ def site_decisions(ontology: Ontology, split: Collection[int]) -> Decisions:
 class ResolutionStep:
     """When it is made it places the pages and reads their subjects, for which it needs only their sites' records."""
 
-    def __init__(self, storage: RecordStorage, ontology: Ontology, news: Sequence[News]) -> None:
+    def __init__(self, storage: RecordStorage, ontology: Ontology, updates: Sequence[PageUpdate]) -> None:
         self._storage, self._ontology = storage, ontology
         self._identities = identities(ontology)
         self._corrections = Corrections(storage, self._identities)
         self._grouping = Grouping(storage, self._identities, self._corrections)
-        self._news = news
-        self._intake = intake = Intake(storage, news)
+        self._news = updates
+        self._intake = intake = UpdateApplier(storage, updates)
         storage.put(Statement, intake.statements)
         stale = place(storage, intake.profiles, site_decisions(self._ontology, self._corrections.alone))
         self._changed = self._subjects(stale)
 
-    def merge(self, again: Collection[int] = ()) -> Outcome:
+    def merge(self, again: Collection[int] = ()) -> RowChanges:
         """Merges those subjects, and those in `again`, into entities, which may have subjects on any site."""
-        storage, intake, news = self._storage, self._intake, self._news
+        storage, intake, updates = self._storage, self._intake, self._news
         self._grouping.update({**storage.get(Subject, again), **self._changed})
         entities = [
             each for each in storage.get(Entity, self._outdated()).values() if each.page_class in self._identities
         ]
         versions = [(old, intake.profiles.get(number, old)) for number, old in storage.replaced[Profile].items() if old]
-        return Outcome(
+        return RowChanges(
             rows=list(rows_of(storage, self._identities, entities)),
             removed=self._removed(),
-            checked=self._checked([each.page for each in news if each.event is not Event.WITHDRAWN]),
+            checked=self._checked([each.page for each in updates if each.event is not PageEvent.WITHDRAWN]),
             revised=any(new is None or (new.text, new.gone) != (old.text, old.gone) for old, new in versions),
         )
 
@@ -79,7 +81,7 @@ class ResolutionStep:
         updated = {}
         for page in pages.values():
             page_class = page.settled_class
-            subjects = list(notice_subjects(storage, self._identities, page))
+            subjects = list(message_and_record_subjects(storage, self._identities, page))
             if identity := self._identities.get(page_class or ""):
                 subjects += site_subjects(storage, identity, page, sites[page.id], redirects)
             elif page_class:  # of an ontology that is not loaded just now: its rows stay as they are
@@ -106,7 +108,7 @@ class ResolutionStep:
         lending = lenders(self._identities)
         changed = storage.get(Entity, storage.replaced[Entity])
         moved += [number for each in changed.values() if each.page_class in lending for number in each.cited]
-        referrers = {each.referrer for each in storage.find_all(Citation, moved)}
+        referrers = {each.referrer for each in storage.find_all(MentionSource, moved)}
         return changed.keys() | referrers
 
     def _removed(self) -> dict[str, str | None]:
@@ -114,17 +116,17 @@ class ResolutionStep:
         standing = storage.get(Entity, storage.replaced[Entity])
         gone = [old for number, old in storage.replaced[Entity].items() if old and number not in standing]
         subjects = storage.get(Subject, [each for old in gone for each in old.subjects])
-        holders = storage.find(Subject, [each for old in gone for each in old.keys], CROWD)
+        holders = storage.find(Subject, [each for old in gone for each in old.keys], MOST_KEY_HOLDERS)
         return {shown_id(old.id): self._successor(old, subjects, holders) for old in gone}
 
     @staticmethod
     def _successor(old: Entity, subjects: Mapping[int, Subject], holders: Mapping[int, list[Subject]]) -> str | None:
-        heirs = [subjects[each] for each in old.subjects if each in subjects]
-        if not heirs:
+        successors = [subjects[each] for each in old.subjects if each in subjects]
+        if not successors:
             sharing = [each for number in old.keys for each in holders.get(number, ())]
-            heirs = sorted((each for each in sharing if each.url or not old.url), key=lambda each: each.rank)
-            heirs = [each for each in heirs if each.edition == old.edition] or heirs
-        return shown_id(heirs[0].entity) if heirs and heirs[0].entity else None
+            successors = sorted((each for each in sharing if each.url or not old.url), key=lambda each: each.rank)
+            successors = [each for each in successors if each.edition == old.edition] or successors
+        return shown_id(successors[0].entity) if successors and successors[0].entity else None
 
     def _checked(self, visited: list[int]) -> set[str]:
         pages = self._storage.get(Profile, visited).values()

@@ -54,9 +54,9 @@ class Entity(Record):
             stored |= {name: [Value(**each) for each in values] for name, values in stored.items()}
         return entity
 
-    def citations(self) -> dict[int, "Citation"]:
+    def citations(self) -> dict[int, "MentionSource"]:
         found = (
-            Citation(
+            MentionSource(
                 hashed(each.mention, self.id),
                 each.mention,
                 self.id,
@@ -73,8 +73,8 @@ class Entity(Record):
 
 
 @dataclass(slots=True)
-class Citation(Record):
-    """Where an entity's value mentions another entity. A mention lives as long as it is cited."""
+class MentionSource(Record):
+    """Where one entity's value mentions another entity. A mention is removed when it has no source left."""
 
     mention: int
     referrer: int
@@ -92,13 +92,15 @@ class EntityBuilder:
         self._storage = storage
         self._identities = identities
         self._corrections = corrections
-        self._citations: dict[int, list[Citation]] = {}
+        self._citations: dict[int, list[MentionSource]] = {}
         self.settled: dict[int, Settled] = {}  # of single subjects, where it is already known
         self.mentions: dict[int, Subject] = {}  # in the values of what was built
 
     def expect(self, subjects: Iterable[Subject]) -> None:
         """Loads in one query where the mentions among the subjects occur. Call it before building their clusters."""
-        self._citations = self._storage.find(Citation, [each.id for each in subjects if not each.pages], MOST_CITATIONS)
+        self._citations = self._storage.find(
+            MentionSource, [each.id for each in subjects if not each.pages], MOST_CITATIONS
+        )
 
     def build(self, cluster: Cluster, entry: Subject | None = None) -> Entity:
         """The entity of a cluster. `entry` is the latest entry that a kept list has of its series."""

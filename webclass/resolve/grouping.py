@@ -8,12 +8,12 @@ from dataclasses import replace
 
 from webclass.resolve.clustering import Usable, cluster
 from webclass.resolve.corrections import Corrections
-from webclass.resolve.entities import Citation, Entity, EntityBuilder
+from webclass.resolve.entities import Entity, EntityBuilder, MentionSource
 from webclass.resolve.identity import Identity
 from webclass.resolve.storage import RecordStorage
 from webclass.resolve.subjects import Subject
 
-CROWD = 200  # a key that more subjects hold, such as a template's DOI, tells nothing
+MOST_KEY_HOLDERS = 200  # a key that more subjects hold, such as a template's DOI, tells nothing
 MOST_ROUNDS = 10
 
 
@@ -41,7 +41,7 @@ class Grouping:
         keys = {key for subject in (*old.values(), *new.values()) if subject for key, _ in subject.keys}
         seeds = {each for ids in self._usable(keys).values() for each in ids} | changed.keys()
         storage.put(Subject, new)
-        # A key that a subject lets go of may stop being crowded.
+        # A key that loses a holder may become usable again.
         freed = self._usable({key for subject in old.values() for key, _ in subject.keys})
         seeds |= {each for ids in freed.values() for each in ids}
         components, usable = self._components(seeds)
@@ -70,10 +70,10 @@ class Grouping:
 
     def _usable(self, keys: Collection[int]) -> dict[int, list[int]]:
         """The ids of the subjects that hold each key. A key with too many holders counts only for those with pages."""
-        holders = self._storage.members(keys, CROWD + 1)
-        for key in [key for key, ids in holders.items() if len(ids) > CROWD]:
+        holders = self._storage.members(keys, MOST_KEY_HOLDERS + 1)
+        for key in [key for key, ids in holders.items() if len(ids) > MOST_KEY_HOLDERS]:
             paged = [each.id for each in self._storage.get(Subject, holders[key]).values() if each.pages]
-            holders[key] = paged if len(paged) <= CROWD else []
+            holders[key] = paged if len(paged) <= MOST_KEY_HOLDERS else []
         return holders
 
     def _components(self, seeds: set[int]) -> tuple[list[list[Subject]], Usable]:
@@ -99,7 +99,7 @@ class Grouping:
         now = {number: each for new in entities.values() if new for number, each in new.citations().items()}
         storage.put(Entity, entities)
         changed = {number: each for number, each in now.items() if was.get(number) != each}
-        storage.put(Citation, dict.fromkeys(was.keys() - now.keys()) | changed)
+        storage.put(MentionSource, dict.fromkeys(was.keys() - now.keys()) | changed)
         dropped = {each.mention for number, each in was.items() if number not in now}
         built = {each.mention: self.builder.mentions[each.mention] for each in now.values()}
         known = storage.get(Subject, built.keys() | dropped)

@@ -6,10 +6,10 @@ from typing import Any
 from webclass.knowledge import Ontology
 from webclass.resolve.digest import Digest
 from webclass.resolve.engine import resolve
-from webclass.resolve.intake import Event, News
 from webclass.resolve.kinds import final_kinds
-from webclass.resolve.rows import Row
+from webclass.resolve.rows import EntityRow
 from webclass.resolve.storage import RecordStorage
+from webclass.resolve.updates import PageEvent, PageUpdate
 from webclass.sites.profiles import Profile
 
 
@@ -17,10 +17,10 @@ class Resolution:
     def __init__(self, ontology: Ontology) -> None:
         self._ontology = ontology
         self._storage = RecordStorage()
-        self.rows: dict[str, Row] = {}
+        self.rows: dict[str, EntityRow] = {}
 
-    def update(self, news: Sequence[News]) -> None:
-        outcome = resolve(self._storage, self._ontology, news)
+    def update(self, updates: Sequence[PageUpdate]) -> None:
+        outcome = resolve(self._storage, self._ontology, updates)
         self._storage.replaced.clear()
         self.rows |= {row.data["id"]: row for row in outcome.rows}
         for each in outcome.removed:
@@ -38,5 +38,5 @@ class Resolution:
 
 def resolve_all(digests: Iterable[Digest], ontology: Ontology) -> Resolution:
     resolution = Resolution(ontology)
-    resolution.update([News(each.profile.id, Event.READ, each) for each in digests])
+    resolution.update([PageUpdate(each.profile.id, PageEvent.READ, each) for each in digests])
     return resolution

@@ -15,7 +15,7 @@ from webclass.resolve.subjects import Subject
 
 
 @dataclass(slots=True)
-class Row:
+class EntityRow:
     page_class: str
     name: str | None
     link: str | None  # where others say that its own page is
@@ -44,7 +44,9 @@ def lenders(identities: Mapping[str, Identity]) -> set[str]:
     return {each.related for each in attributes if each.related and each.node.read(AttributeIdentity).lends}
 
 
-def rows_of(storage: RecordStorage, identities: Mapping[str, Identity], entities: Collection[Entity]) -> Iterator[Row]:
+def rows_of(
+    storage: RecordStorage, identities: Mapping[str, Identity], entities: Collection[Entity]
+) -> Iterator[EntityRow]:
     mentioned = [each.mention for entity in entities for values in entity.values.values() for each in values]
     targets = {number: subject.entity for number, subject in storage.get(Subject, set(mentioned) - {0}).items()}
     for entity in entities:
@@ -82,7 +84,7 @@ def rows_of(storage: RecordStorage, identities: Mapping[str, Identity], entities
         if identity.edition_from:
             data["series_id"] = shown_id(entity.series)
         names = identity.names(plain)
-        yield Row(
+        yield EntityRow(
             entity.page_class, names[0] if names else None, entity.link, entity.edition, data, values, entity.disputed
         )
 

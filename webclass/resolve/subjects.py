@@ -16,10 +16,10 @@ from webclass.knowledge import Attribute, PageClass
 from webclass.knowledge.list_columns import LISTED_IN
 from webclass.resolve.hashing import hashed
 from webclass.resolve.identity import LINKED, MAIN_PAGE, NEARBY, OTHER_PAGE, SAME_TEXT, Identity, Values, text_of
-from webclass.resolve.intake import Event
 from webclass.resolve.settling.constraints import rules_of
 from webclass.resolve.settling.settle import Authority, Settled, Source, settle
 from webclass.resolve.storage import Posting, Record, RecordStorage
+from webclass.resolve.updates import PageEvent
 from webclass.sites.profiles import Profile, Statement, earlier_statement
 from webclass.urls import address, site_of
 
@@ -109,7 +109,7 @@ def site_subjects(
 
 def _statement(page: Profile, edition: int | None, current: bool, editions: list[int | None]) -> int | None:
     if edition is not None and edition in page.earlier:
-        return None if page.withdrawn == Event.DENIED else earlier_statement(page.id, edition)
+        return None if page.withdrawn == PageEvent.DENIED else earlier_statement(page.id, edition)
     is_of_edition = (
         page.edition == edition or (current and page.edition not in editions) or (current and not page.edition)
     )
@@ -126,10 +126,13 @@ def _subclass(identity: Identity, pages: Sequence[Profile]) -> str | None:
     return max(sorted(votes.keys() & identity.page_class.subclasses.keys()), key=votes.__getitem__, default=None)
 
 
-def notice_subjects(
+def message_and_record_subjects(
     storage: RecordStorage, identities: Mapping[str, Identity], page: Profile
 ) -> Iterator[tuple[Subject, Settled]]:
-    """What a message is about, and the records that a list states facts of. One with no name is left out."""
+    """A subject, with its values, for what a message announces and for each record of a list.
+
+    Nameless ones are left out.
+    """
     stating = [(name, record, Authority.MENTION) for name, record in page.records]
     if page.kind == Kind.MESSAGE and page.page_class:
         stating.append((page.page_class, 0, Authority.MESSAGE))

@@ -1,4 +1,4 @@
-"""One query, sent now through every form and engine that serves a class."""
+"""A live search: sends one query to every form and engine of a class, and merges their results."""
 
 import asyncio
 import time
@@ -52,15 +52,16 @@ class LiveAnswer:
 def live_search(
     database: Database, words: str, page_class: str | None = None, attributes: Mapping[str, str] | None = None
 ) -> LiveAnswer:
-    """Each of `attributes` goes into a form's own field for it, or else joins the words.
+    """The merged results, with a line for each source that failed. Only the engines' request counts are stored.
 
-    With no class, every form is asked and no engine. Nothing is stored but the engines' spending.
+    Each of `attributes` goes into a form's field for it, or else joins the words. With no class, every form is asked
+    and no engine.
     """
     return asyncio.run(_LiveSearch(database, words, attributes or {}).run(page_class))
 
 
 def direct_settings(given: Mapping[str, Any] | None = None) -> Settings:
-    """For requests outside a crawl. `given` are the user's."""
+    """Scrapy settings for requests made outside a crawl. `given` are the user's own."""
     settings = Settings()
     settings.setdict(dict(given or {}), "cmdline")
     limits: dict[str, Any] = {"DOWNLOAD_TIMEOUT": TIMEOUT, "DOWNLOAD_DELAY": DELAY, "ROBOTSTXT_OBEY": True}
@@ -108,15 +109,15 @@ class _LiveSearch:
     async def _ask_form(self, source: FormSource) -> list[SearchResult]:
         form, ontology = source.form, self._database.ontology
         with self._database.read() as connection:
-            memory = HarvestState(**forms.harvest_row(connection, (form.id, source.page_class or "")).memory)
+            state = HarvestState(**forms.harvest_row(connection, (form.id, source.page_class or "")).state)
             given = TrustedOrigins(row.origin for row in hosts.seed_hosts_after(connection, 0) if row.given)
         async with asyncio.timeout(TIMEOUT):
             response = await self._polite.get(form.submission(self._filled(source)), given)
         if response.status not in (200, 404):  # some sites say "nothing found" with a 404
             raise Refused(failure_of_status(response.status).reason)
         raw = RawPage(response.url, response.body, (response.headers.get("Content-Type") or b"").decode("latin-1"))
-        page = read_result_page(raw, form, ontology, set(memory.furniture))
-        return [SearchResult(link.url, link.text) for link in page.results] if memory.has_real_results(page) else []
+        page = read_result_page(raw, form, ontology, set(state.furniture))
+        return [SearchResult(link.url, link.text) for link in page.results] if state.has_real_results(page) else []
 
     def _filled(self, source: FormSource) -> dict[str, str]:
         values, left = {}, dict(self._attributes)

@@ -1,4 +1,4 @@
-"""Which request is worth making next. Each step is one transaction, so all classes and workers share rates and caps."""
+"""Chooses the next request to a search engine. All classes and workers share rates and caps through the database."""
 
 import time
 from collections import defaultdict
@@ -18,9 +18,9 @@ NAME_LIFETIME = 90 * 86400.0
 MAX_DRY_PAGES = 2
 MAX_WAIT = 30.0  # an engine that is not ready by then sits this crawl out
 UNTRIED_YIELD = 5.0  # pages of the class that a request is hoped to bring, so that everything is tried once
-UNJUDGED_WORTH = 0.3
+UNJUDGED_YIELD = 0.3
 PAGE_DECAY = 0.7
-NAME_WORTH = 0.5
+NAME_YIELD = 0.5
 WORTH_WAITING = 4  # how many times better a search must be to wait for its engine, when another is ready
 
 
@@ -33,7 +33,7 @@ class Plan:
 
 
 def plan(database: Database, page_class: str, candidates: Sequence[Search]) -> Plan:
-    """Takes the best search that is due, counting its request against the engine."""
+    """Reserves the most promising search that is due, and counts its request against the engine's cap."""
     with database.write_shared(Lock.SEARCHES) as connection:
         searches.judge_results(connection, page_class)
         spending = defaultdict(Spending, searches.spending(connection))
@@ -45,7 +45,7 @@ def plan(database: Database, page_class: str, candidates: Sequence[Search]) -> P
         due = [each for each in due if each.engine.name not in capped and waits[each.engine.name] <= MAX_WAIT]
         if not due:
             return Plan(capped=capped)
-        worth = _worths(due, known)
+        worth = _expected_yields(due, known)
         good = [each for each in due if worth[each] * WORTH_WAITING >= max(worth.values())]
         ready = [each for each in good if waits[each.engine.name] <= 0]
         if not ready:
@@ -84,7 +84,7 @@ def record_failure(database: Database, search: Search, wait: float) -> None:
         searches.spend(connection, search.engine.name, time.time() + max(wait, search.engine.seconds_between), count=0)
 
 
-def _worths(candidates: Sequence[Search], known: dict[str, Progress]) -> dict[Search, float]:
+def _expected_yields(candidates: Sequence[Search], known: dict[str, Progress]) -> dict[Search, float]:
     """Pages of the class expected from one request: the query's own record, drawn towards its engine's."""
     gained: dict[str, float] = defaultdict(lambda: UNTRIED_YIELD)
     asked: dict[str, int] = defaultdict(lambda: 1)
@@ -96,7 +96,7 @@ def _worths(candidates: Sequence[Search], known: dict[str, Progress]) -> dict[Se
     for search in candidates:
         usual = gained[search.engine.name] / asked[search.engine.name]
         if search.wanted:
-            worths[search] = NAME_WORTH / (2 if search.engine.speciality else 1)
+            worths[search] = NAME_YIELD / (2 if search.engine.speciality else 1)
         elif own := known.get(search.id):
             worths[search] = (_gain(own) + usual) / (own.requests + 1) * PAGE_DECAY**own.page
         else:
@@ -105,4 +105,4 @@ def _worths(candidates: Sequence[Search], known: dict[str, Progress]) -> dict[Se
 
 
 def _gain(progress: Progress) -> float:
-    return progress.hits + UNJUDGED_WORTH * max(progress.fresh - progress.judged, 0)
+    return progress.hits + UNJUDGED_YIELD * max(progress.fresh - progress.judged, 0)

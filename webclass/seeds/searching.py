@@ -1,4 +1,4 @@
-"""Asks the engines for one class during one crawl."""
+"""Runs one class's searches during a crawl, within its budgets."""
 
 import asyncio
 import logging
@@ -27,12 +27,12 @@ SEARCH_BUDGET = 50
 NAME_BUDGET = 20
 MAX_FAILURES = 3
 NAMES_AT_ONCE = 20
-PATIENCE = 1.0  # seconds spent on one slow engine before the next is asked too
+SLOW_ENGINE_SECONDS = 1.0  # seconds spent on one slow engine before the next is asked too
 
 
 @dataclass
 class EngineFailures:
-    """Shared by the classes of a process, so that an engine that is down is given up on, and reported, once."""
+    """The engines that are failing. A process's classes share it, so that each is given up and reported once."""
 
     given_up: dict[str, str] = field(default_factory=dict)
     failures: Counter[str] = field(default_factory=Counter)
@@ -73,7 +73,10 @@ class Searcher:
         self._topics += [each for engine in self._engines for each in topic_searches(engine, self._page_class, topic)]
 
     def add_names(self, names: Sequence[WantedEntity], *, given: bool = False) -> None:
-        """Names that the user has `given` are outside the budget. Blocks on the database."""
+        """Adds entities to search for.
+
+        Those that the user has `given` are outside the budget. Blocks on the database.
+        """
         new = {
             wanted: [each for engine in self._engines for each in name_searches(engine, self._page_class, wanted)]
             for wanted in names
@@ -88,7 +91,7 @@ class Searcher:
                 self._names[wanted] = due
 
     async def ask(self) -> list[Hint] | None:
-        """The results that have come in, which may be none yet. None when there is nothing left to ask."""
+        """Starts the next search and returns the results that have arrived, if any. None when all searches are done."""
         plan = planning.Plan()
         if candidates := self._candidates():
             plan = await asyncio.to_thread(planning.plan, self._database, self._page_class.name, candidates)
@@ -99,12 +102,12 @@ class Searcher:
             self.name_budget -= bool(search.wanted) and search.wanted not in self._given
             self._asking[asyncio.create_task(self._search(search, plan.page))] = search.engine
         if self._asking:
-            done, _ = await asyncio.wait(self._asking, timeout=PATIENCE, return_when=asyncio.FIRST_COMPLETED)
+            done, _ = await asyncio.wait(self._asking, timeout=SLOW_ENGINE_SECONDS, return_when=asyncio.FIRST_COMPLETED)
             for task in done:
                 del self._asking[task]
             return [hint for task in done for hint in task.result()]
         if plan.wait is not None:
-            await asyncio.sleep(min(plan.wait, PATIENCE))
+            await asyncio.sleep(min(plan.wait, SLOW_ENGINE_SECONDS))
             return []
         return [] if plan.capped else None
 

@@ -110,10 +110,10 @@ def _cancellation(findings: Findings, attribute: Attribute, text: str) -> bool |
     return text.endswith("EventCancelled") or None
 
 
-Reader = Callable[[Findings, Attribute, str], Any]
+Converter = Callable[[Findings, Attribute, str], Any]
 
-_BY_VALUE_TYPE: dict[str, Reader] = {"Duration": _minutes, "Country": _country, "Cancellation": _cancellation}
-_BY_DATATYPE: dict[Datatype, Reader] = {
+_BY_VALUE_TYPE: dict[str, Converter] = {"Duration": _minutes, "Country": _country, "Cancellation": _cancellation}
+_BY_DATATYPE: dict[Datatype, Converter] = {
     Datatype.DATE: _date,
     Datatype.INTEGER: _number,
     Datatype.NUMBER: _number,

@@ -18,16 +18,15 @@ from webclass.mediator.rows import TABULAR_FORMATS, Rows
 from webclass.resolve.display import worded
 from webclass.resolve.personal import map_texts
 from webclass.store import Database, open_database
-from webclass.store.entities.entities import class_of, evidence, load_entities
+from webclass.store.entities.entities import Exported, class_of, evidence, load_entities
 
-Record = dict[str, Any]
 EVIDENCE = ("attribute", "value", "confidence", "snippet", "source")
 
 
 @dataclass(frozen=True)
 class Extraction:
     name: str
-    records: list[Record]
+    records: list[Exported]
     database: Database
     page_class: PageClass | None  # that all the records have
 
@@ -104,7 +103,7 @@ def _why(page: Analysis, ontology: Ontology) -> str:
     return f"{known}. Name its class with --class, or define one with `webclass new`"
 
 
-def _relocated(record: Record, source: GivenPage) -> Record:
+def _relocated(record: Exported, source: GivenPage) -> Exported:
     """The record with the placeholder address of a saved page replaced by the file's own, or by none."""
     if not source.url.startswith(NOWHERE):
         return record

@@ -31,7 +31,7 @@ YAML_WORDS = {"y", "n", "yes", "no", "on", "off", "true", "false", "null"}  # NO
 
 # For a copy of a record, by key: the new text, the copies that are the new items of a list, or None to leave it out.
 # New keys that come first here come first in the copy, and the other new ones last.
-Changes = Mapping[str, str | list[str] | None]
+RecordEdits = Mapping[str, str | list[str] | None]
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class ListRecord:
     sequence: int | None = None  # equal for the items of one list
     # Each of these is None where the file cannot be edited so.
     add: Callable[[str, str, bool], None] | None = None  # takes a new key, its text, and whether it goes first
-    copy: Callable[[Changes], str] | None = None
+    copy: Callable[[RecordEdits], str] | None = None
     insert: Callable[[str, bool], None] | None = None  # takes a copy, and whether it goes before this record
 
     def inherited(self, key: str) -> Cell | None:
@@ -128,7 +128,7 @@ class ListFile:
         return record
 
     def _listed_value(self, sequence: Any, item: Any, key: str, parent: ListRecord | None) -> ListRecord:
-        def copy(changes: Changes) -> str:
+        def copy(changes: RecordEdits) -> str:
             return _scalar(str(changes[key]), item.style or "'" * bool(sequence.flow_style), item.value)
 
         return ListRecord(item.start_mark.line + 1, parent, {key: self._cell(sequence, item, item)}, copy=copy)
@@ -152,7 +152,7 @@ class ListFile:
         at = node.value[0 if first else -1][0].start_mark
         self._edits[at.index, at.index, key] = f"{key}: {_scalar(text)}\n{' ' * at.column}"
 
-    def _copy_mapping(self, node: Any, changes: Changes) -> str:
+    def _copy_mapping(self, node: Any, changes: RecordEdits) -> str:
         if any(node.start_mark.index <= each < node.end_mark.index for each in self._anchors):
             raise Unwritable("an entry with a YAML anchor is not copied")
         quote, own = "'" * bool(node.flow_style), {_key_name(key) for key, _ in node.value}
@@ -288,7 +288,7 @@ def _dash(sequence: Any) -> str:
     return "\n" + " " * column + "-".ljust(max(sequence.value[0].start_mark.column - column, 2))
 
 
-def _changed_row(table: Table, fields: list[str], changes: Changes) -> str:
+def _changed_row(table: Table, fields: list[str], changes: RecordEdits) -> str:
     fields = list(fields)
     for name, text in changes.items():
         _set_field(table, fields, name, str(text or ""))

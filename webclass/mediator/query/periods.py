@@ -6,13 +6,13 @@ from datetime import date, timedelta
 
 from webclass.mediator.query.tokens import QueryError
 
-Period = tuple[date, date]
+DayRange = tuple[date, date]
 TODAY = ("today", "now")
 DAYS = {"d": 1, "w": 7}
 MONTHS = {"m": 1, "y": 12}
 
 
-def read_period(text: str, today: date) -> Period:
+def read_period(text: str, today: date) -> DayRange:
     """
     >>> [str(day) for day in read_period("2028-02", date(2027, 1, 31))]
     ['2028-02-01', '2028-02-29']
@@ -25,7 +25,7 @@ def read_period(text: str, today: date) -> Period:
     return _period(text, today)
 
 
-def _period(text: str, today: date) -> Period:
+def _period(text: str, today: date) -> DayRange:
     try:
         if relative := re.fullmatch(r"(?:today|now)(?:([+-]\d+)([dwmy]?))?", text.lower()):
             day = shifted(today, int(relative[1] or 0), relative[2] or "d")
@@ -39,7 +39,7 @@ def _period(text: str, today: date) -> Period:
     raise QueryError(f"{text!r} is not a date: write 2027-03-15, 2027-03, 2027, today or today+90d")
 
 
-def period_text(period: Period) -> str:
+def period_text(period: DayRange) -> str:
     """The shortest text that `read_period` reads as this period."""
     for unit, length in (("d", 10), ("m", 7), ("y", 4)):
         if containing(period[0], unit) == period:
@@ -54,7 +54,7 @@ def shifted(day: date, count: int, unit: str) -> date:
     return date(year, month + 1, min(day.day, monthrange(year, month + 1)[1]))
 
 
-def containing(day: date, unit: str) -> Period:
+def containing(day: date, unit: str) -> DayRange:
     """The day, week, month or year that contains the day, as `unit` is "d", "w", "m" or "y"."""
     if unit == "w":
         monday = day - timedelta(days=day.weekday())

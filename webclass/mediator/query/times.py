@@ -3,7 +3,7 @@
 import re
 from datetime import date
 
-from webclass.mediator.query.periods import Period, containing, period_text, read_period, shifted
+from webclass.mediator.query.periods import DayRange, containing, period_text, read_period, shifted
 from webclass.mediator.query.tagging import TaggedPhrase
 from webclass.mediator.query.tokens import QueryError
 
@@ -37,7 +37,7 @@ def read_time(tagged: list[TaggedPhrase], today: date) -> tuple[str, str]:
     return ":", period_text((first, last))
 
 
-def _span(tagged: list[TaggedPhrase], roles: str, today: date) -> Period:
+def _span(tagged: list[TaggedPhrase], roles: str, today: date) -> DayRange:
     sign, unit = -1 if "l" in roles else 1, tagged[-1].meaning
     if re.fullmatch("f*[nl]U", roles) and not roles.startswith("f"):  # "next month", unlike "in the next month"
         return _day(tagged[-2:], today)
@@ -45,7 +45,7 @@ def _span(tagged: list[TaggedPhrase], roles: str, today: date) -> Period:
     return min(today, end), max(today, end)
 
 
-def _day(tagged: list[TaggedPhrase], today: date) -> Period:
+def _day(tagged: list[TaggedPhrase], today: date) -> DayRange:
     said = {item.role: item.meaning for item in tagged}
     if "U" in said:
         return containing(shifted(today, ("n" in said) - ("l" in said), said["U"]), said["U"])

@@ -13,7 +13,7 @@ from webclass.store.curation.teaching import unstored
 from webclass.store.entities.entities import evidence
 from webclass.store.pages.pages import stored_page
 
-Plain = dict[str, Any]
+Json = dict[str, Any]
 MARGIN, LONGEST_MARK = 70, 400
 MOST_PAGES = 12  # that are read again for one entity; values from the others show their stored snippet
 
@@ -25,7 +25,7 @@ def stored_document(database: Database, url: str) -> Document | None:
     return try_read(page)
 
 
-def quoted(database: Database, values: list[Plain]) -> list[Plain]:
+def quoted(database: Database, values: list[Json]) -> list[Json]:
     """Adds to each value its `quote`: the text before it, its own, and the text after it.
 
     `segments` has the same text, cut where the value or a struck-out passage begins and ends. `stored` says
@@ -40,7 +40,7 @@ def quoted(database: Database, values: list[Plain]) -> list[Plain]:
     ]
 
 
-def _quote(value: Plain, document: Document | None) -> Plain:
+def _quote(value: Json, document: Document | None) -> Json:
     parts = _quoted_parts(value, document)
     segments = [
         {"text": text.replace("\n", " · "), "own": index == 1, "struck": struck}
@@ -51,7 +51,7 @@ def _quote(value: Plain, document: Document | None) -> Plain:
     return {"quote": ["".join(text for text, _ in each).replace("\n", " · ") for each in parts], "segments": segments}
 
 
-def _quoted_parts(value: Plain, document: Document | None) -> list[list[tuple[str, bool]]]:
+def _quoted_parts(value: Json, document: Document | None) -> list[list[tuple[str, bool]]]:
     """The text before the value, its own and that after it, each in pieces that are struck out or not."""
     if not document or not (span := _span(value, document)):
         return [[(part, False)] for part in (value["snippet"] or "").partition(worded(value["value"]) or "\0")]
@@ -80,7 +80,7 @@ def _is_struck(document: Document, offset: int) -> bool:
     return any(start <= offset < end for start, end in document.struck)
 
 
-def _span(value: Plain, document: Document) -> tuple[int, int] | None:
+def _span(value: Json, document: Document) -> tuple[int, int] | None:
     """The value's span in the document. None if it came from metadata, or from an earlier version of the page."""
     start, end = value["start"], value["end"]
     if start is None or not 0 <= start < end <= len(document.text):
@@ -88,7 +88,7 @@ def _span(value: Plain, document: Document) -> tuple[int, int] | None:
     return (start, end) if document.snippet(start, end).startswith(value["snippet"][:100]) else None
 
 
-def marked_lines(database: Database, document: Document, entity_id: str | None) -> list[Plain]:
+def marked_lines(database: Database, document: Document, entity_id: str | None) -> list[Json]:
     """The page's lines as segments. Each segment lists the attributes whose values cover it."""
     with database.read() as connection:
         values = evidence(connection, database.ontology, entity_id) if entity_id else []

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 
 from webclass.sites.columns import Column
 from webclass.sites.fields import PageField
-from webclass.sites.learning.guesses import Reason, candidate_fields, guess
+from webclass.sites.learning.guesses import GuessReason, candidate_fields, guess
 from webclass.sites.learning.template import AssignedSlot, Assignment, SlotEvidence, Template
 from webclass.sites.slots import SAME, USUAL, Slot, induce, value_key
 from webclass.sites.wrappers.selection import Fragment, Selection
@@ -19,9 +19,9 @@ from webclass.values.names import names_of
 
 LEAST_COVERAGE = 0.2  # of the sample
 MOST_RIVALS = 4  # slots with the same evidence for one column
-# The share of a slot's values that must be recognised, if only their kind speaks for it. Few firms' names show it.
+# The share of a slot's values that must be recognised, if their kind is its only evidence. Few firms' names show it.
 LEAST_RECOGNISED = {"organization": 0.15, "place": 0.5, "city": 0.5}
-MAX_UNNAMED_COST = 4.5  # a dearer selection searches the page, and is no place in its template
+MAX_UNNAMED_COST = 4.5  # a costlier selection searches the page rather than name a place in it
 ANY_TEXT = "//body//text()[not(parent::script or parent::style)]"
 
 
@@ -45,7 +45,7 @@ def named_slots(template: Template, columns: Sequence[Column], taken: Sequence[S
 
 def candidates(template: Template, column: Column) -> Iterator[AssignedSlot]:
     """The slots that could be the column's, the likeliest first."""
-    offered: dict[Reason, dict[Fragment, list[PageField]]] = defaultdict(lambda: defaultdict(list))
+    offered: dict[GuessReason, dict[Fragment, list[PageField]]] = defaultdict(lambda: defaultdict(list))
     for fragment in template.sample:
         for reason, field in candidate_fields(template, column, fragment):
             offered[reason][fragment].append(field)
@@ -54,7 +54,7 @@ def candidates(template: Template, column: Column) -> Iterator[AssignedSlot]:
         examples = list(filter(None, (guess(template, column, evidence, *each) for each in fields.items())))
         is_repeated = examples and len(fields) >= min(len(template.sample), 2 if evidence is SlotEvidence.LABEL else 3)
         if is_repeated and len(slots[evidence]) < MOST_RIVALS:
-            # A slot must hold little on the pages where nothing speaks for it.
+            # A slot must hold little on the pages that have no evidence for it.
             most = (
                 len(template.sample) if evidence in (SlotEvidence.KIND, SlotEvidence.HEADING) else len(fields) / USUAL
             )
@@ -111,7 +111,7 @@ def _is_title(template: Template, evidence: SlotEvidence, slot: Slot) -> bool:
 def _in_order(evidence: SlotEvidence, slots: list[Slot]) -> list[Slot]:
     """Slots with the same evidence, best first.
 
-    If only their kind speaks for them and they disagree, none is returned.
+    If their kind is the only evidence and they disagree, none is returned.
     """
     if evidence is SlotEvidence.HEADING:
         return sorted(

@@ -19,10 +19,10 @@ FIRST_FIELDS = 6
 LONGEST_UNIT = 4  # letters: a longer word after a number is its label, as in "3 rooms"
 CUE_REACH = 20  # characters between a name and its value in a sentence
 
-Reason = tuple[SlotEvidence, str]  # with what tells apart the slots that have that evidence
+GuessReason = tuple[SlotEvidence, str]  # with what tells apart the slots that have that evidence
 
 
-def candidate_fields(template: Template, column: Column, fragment: Fragment) -> Iterator[tuple[Reason, PageField]]:
+def candidate_fields(template: Template, column: Column, fragment: Fragment) -> Iterator[tuple[GuessReason, PageField]]:
     """Each field that could hold the column, after the reason why."""
     wants_address = column.attribute.datatype is Datatype.URL
     for position, field in enumerate(template.fields(fragment)):
@@ -54,7 +54,7 @@ def guess(
     return SlotExample(fragment, values, fields[:2]) if values else None
 
 
-def _by_name_or_kind(template: Template, column: Column, field: PageField, position: int) -> Iterator[Reason]:
+def _by_name_or_kind(template: Template, column: Column, field: PageField, position: int) -> Iterator[GuessReason]:
     vocabulary, label, place = template.vocabulary, name_key(field.label), field.place
     if label in column.names:
         yield SlotEvidence.LABEL, label if field.element is not None else place
@@ -88,7 +88,7 @@ def _is_of_kind(template: Template, kind: str, text: str) -> bool:
     return kind not in ("place", "city", "country") or len(text.replace(found, "").split()) < 3
 
 
-def _in_sentence(template: Template, column: Column, field: PageField) -> Iterator[tuple[Reason, PageField]]:
+def _in_sentence(template: Template, column: Column, field: PageField) -> Iterator[tuple[GuessReason, PageField]]:
     """A value of the column's kind right after one of its names, as in "is taught by Ana Lima"."""
     if column.cue is None or not field.is_shown or field.label or field.value != field.text:
         return
@@ -102,7 +102,7 @@ def _in_sentence(template: Template, column: Column, field: PageField) -> Iterat
 
 def _as_title(
     template: Template, column: Column, fragment: Fragment, field: PageField, position: int
-) -> Iterator[Reason]:
+) -> Iterator[GuessReason]:
     if name_key(field.label) in column.names:
         yield SlotEvidence.HEADING if field.element is None else SlotEvidence.LABEL, f"{field.label} {field.place}"
     elif field.element is None or "@" in field.step or template.is_name(field.label):

@@ -13,11 +13,11 @@ from webclass.resolve.correcting.items import Edit
 from webclass.resolve.correcting.requests import ValueCorrection, item_edits, setting, version_of, without
 from webclass.resolve.corrections import Action, anchors, bare_name, deletion_keys
 from webclass.resolve.display import titles_of
-from webclass.resolve.entities import Citation, Entity
+from webclass.resolve.entities import Entity, MentionSource
 from webclass.resolve.hashing import hashed, page_id, shown_id
 from webclass.resolve.identity import MAIN_PAGE, identities
-from webclass.resolve.intake import Event, News
 from webclass.resolve.subjects import Subject, site_subject_id, sources_of
+from webclass.resolve.updates import PageEvent, PageUpdate
 from webclass.sites.profiles import Profile, key
 from webclass.store.curation.erasure import Erasure
 from webclass.store.curation.session import Session, correcting
@@ -173,7 +173,7 @@ def split(database: Database, entity: str, urls: Sequence[str]) -> str:
         if len(leaving) + len(new) > 1:
             session.add(Action.MERGE, sorted(others))
         again = [*new, *(each.id for each in (*leaving, *staying))]
-        return session.finish(again, [News(page.id, Event.SPLIT_OFF) for page in pages])
+        return session.finish(again, [PageUpdate(page.id, PageEvent.SPLIT_OFF) for page in pages])
 
 
 def delete(database: Database, entity: str) -> None:
@@ -228,7 +228,7 @@ def _row(session: Session, entity: Entity) -> dict[str, Any]:
 
 def _speaking_at(session: Session, subjects: list[Subject], urls: Sequence[str]) -> tuple[list[Subject], list[Profile]]:
     """The subjects that speak from these addresses, and the auxiliary pages among the addresses."""
-    cited = session.storage.find(Citation, [each.id for each in subjects])
+    cited = session.storage.find(MentionSource, [each.id for each in subjects])
     speaking: dict[int, Subject] = {}
     auxiliary = set()
     for url in urls:

@@ -7,7 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from webclass.resolve.display import worded
-from webclass.resolve.entities import Citation, Entity
+from webclass.resolve.entities import Entity, MentionSource
 from webclass.resolve.hashing import shown_id
 from webclass.resolve.personal import map_texts, personal_attributes
 from webclass.store.curation.session import Session
@@ -26,7 +26,7 @@ class Erasure:
         self._connection = session.connection
         number = shown_id(entity.id)
         self._ids = {number, *self._connection.scalars(sa.select(aliases.c.id).where(aliases.c.entity_id == number))}
-        self._referrers = {shown_id(each.referrer) for each in session.storage.find_all(Citation, entity.subjects)}
+        self._referrers = {shown_id(each.referrer) for each in session.storage.find_all(MentionSource, entity.subjects)}
         personal = personal_attributes(session.ontology.classes[entity.page_class])
         self._texts = {worded(each.value) for name in personal for each in entity.values.get(name, ())}
         self._texts |= {name for subject in session.subjects(entity) for name in subject.names}

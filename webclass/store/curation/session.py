@@ -11,12 +11,12 @@ import sqlalchemy as sa
 from webclass.errors import UserError
 from webclass.knowledge import Ontology
 from webclass.resolve.corrections import Action, Correction, Corrections
-from webclass.resolve.engine import Outcome, resolve
+from webclass.resolve.engine import RowChanges, resolve
 from webclass.resolve.entities import Entity
 from webclass.resolve.hashing import hashed, shown_id
 from webclass.resolve.identity import identities
-from webclass.resolve.intake import News
 from webclass.resolve.subjects import Subject
+from webclass.resolve.updates import PageUpdate
 from webclass.store.database.database import Database
 from webclass.store.database.schema import storable
 from webclass.store.entities.entities import current_id, entities_at
@@ -66,16 +66,16 @@ class Session:
     def drop(self, corrections: Iterable[Correction]) -> None:
         self.storage.put(Correction, {each.id: None for each in corrections})
 
-    def apply(self, subjects: Sequence[int], news: Sequence[News] = ()) -> Outcome:
+    def apply(self, subjects: Sequence[int], updates: Sequence[PageUpdate] = ()) -> RowChanges:
         """Builds the rows of these subjects anew, and writes them."""
-        outcome = replace(resolve(self.storage, self.ontology, news, subjects), revised=True)
+        outcome = replace(resolve(self.storage, self.ontology, updates, subjects), revised=True)
         self.storage.save()
         write_rows(self.connection, self.ontology, outcome, time.time())
         return outcome
 
-    def finish(self, subjects: Sequence[int], news: Sequence[News] = ()) -> str:
+    def finish(self, subjects: Sequence[int], updates: Sequence[PageUpdate] = ()) -> str:
         """As `apply`, and returns the id of the first subject's entity."""
-        self.apply(subjects, news)
+        self.apply(subjects, updates)
         if not (first := self.storage.get(Subject, subjects[:1]).get(subjects[0])):
             raise UserError("that page says too little to be a row of its own")
         return shown_id(first.entity)

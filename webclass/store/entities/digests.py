@@ -6,7 +6,7 @@ import sqlalchemy as sa
 
 from webclass.resolve.digest import Digest
 from webclass.resolve.hashing import hashed, page_id
-from webclass.resolve.intake import Event
+from webclass.resolve.updates import PageEvent
 from webclass.store.database.statements import execute_many
 from webclass.store.tables.entities import pending
 from webclass.urls import site_of
@@ -27,7 +27,7 @@ def record(connection: sa.Connection, digests: Sequence[Digest], now: float) -> 
         {
             "page_id": each.profile.id,
             "site": site_number(each.profile.url),
-            "event": Event.READ.value,
+            "event": PageEvent.READ.value,
             "at": now,
             "profile": each.profile.dump(),
             "statement": each.statement and each.statement.dump(),
@@ -39,14 +39,16 @@ def record(connection: sa.Connection, digests: Sequence[Digest], now: float) -> 
 
 def mark_gone(connection: sa.Connection, urls: Iterable[str], now: float) -> None:
     """The pages are gone for good. Their entities keep their values."""
-    _queue(connection, Event.GONE, urls, now)
+    _queue(connection, PageEvent.GONE, urls, now)
 
 
-def withdraw(connection: sa.Connection, urls: Iterable[str], now: float, event: Event = Event.WITHDRAWN) -> None:
+def withdraw(
+    connection: sa.Connection, urls: Iterable[str], now: float, event: PageEvent = PageEvent.WITHDRAWN
+) -> None:
     """What the pages claimed no longer counts. The `event` says what becomes of their past editions."""
     _queue(connection, event, urls, now)
 
 
-def _queue(connection: sa.Connection, event: Event, urls: Iterable[str], now: float) -> None:
+def _queue(connection: sa.Connection, event: PageEvent, urls: Iterable[str], now: float) -> None:
     rows = [{"page_id": page_id(url), "site": site_number(url), "event": event.value, "at": now} for url in urls]
     execute_many(connection, _QUEUE, rows)

@@ -49,10 +49,10 @@ def iter_entities(database: Database, class_name: str, since: str | None = None)
 
 def _departed(connection: sa.Connection, class_name: str, since: str) -> Iterator[Exported]:
     log = tables.history
-    heir = sa.select(entities.c.id).join(aliases, aliases.c.entity_id == entities.c.id)
+    successor = sa.select(entities.c.id).join(aliases, aliases.c.entity_id == entities.c.id)
     query = (
         sa.select(
-            log.c.entity_id, sa.func.max(log.c.seen_at), heir.where(aliases.c.id == log.c.entity_id).label("heir")
+            log.c.entity_id, sa.func.max(log.c.seen_at), successor.where(aliases.c.id == log.c.entity_id).label("heir")
         )
         .where(log.c.page_class == class_name, log.c.seen_at >= since, log.c.event.in_(["removed", "merged"]))
         .where(~sa.exists().where(entities.c.id == log.c.entity_id))
@@ -124,8 +124,8 @@ def _referrers(ontology: Ontology, page_class: PageClass, attribute: Attribute) 
 
 def current_id(connection: sa.Connection, entity_id: str) -> str | None:
     """The id that an entity has now, given any that it has had."""
-    heir = sa.select(aliases.c.entity_id).where(aliases.c.id == entity_id).scalar_subquery()
-    return connection.scalar(sa.select(entities.c.id).where(entities.c.id == sa.func.coalesce(heir, entity_id)))
+    successor = sa.select(aliases.c.entity_id).where(aliases.c.id == entity_id).scalar_subquery()
+    return connection.scalar(sa.select(entities.c.id).where(entities.c.id == sa.func.coalesce(successor, entity_id)))
 
 
 def entities_at(connection: sa.Connection, ontology: Ontology, url: str) -> list[str]:

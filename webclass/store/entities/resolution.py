@@ -13,7 +13,7 @@ import sqlalchemy as sa
 
 from webclass.resolve.digest import Digest
 from webclass.resolve.engine import ResolutionStep
-from webclass.resolve.intake import Event, News
+from webclass.resolve.updates import PageEvent, PageUpdate
 from webclass.sites.profiles import Profile, Statement
 from webclass.store.database.database import Database, Lock
 from webclass.store.database.deferred import DeferredWrites
@@ -134,8 +134,8 @@ def _skip(database: Database, row: Any) -> None:
         connection.execute(pending.delete().where(pending.c.seq == row.seq, pending.c.page_id == row.page_id))
 
 
-def _news(row: Any) -> News:
+def _news(row: Any) -> PageUpdate:
     if row.profile is None:
-        return News(row.page_id, Event(row.event))
+        return PageUpdate(row.page_id, PageEvent(row.event))
     statement = Statement.load(row.page_id, row.statement) if row.statement else None
-    return News(row.page_id, Event.READ, Digest(Profile.load(row.page_id, row.profile), statement), row.at)
+    return PageUpdate(row.page_id, PageEvent.READ, Digest(Profile.load(row.page_id, row.profile), statement), row.at)

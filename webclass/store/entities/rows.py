@@ -10,9 +10,9 @@ import orjson
 import sqlalchemy as sa
 
 from webclass.knowledge import Attribute, Datatype, Ontology, PageClass
-from webclass.resolve.engine import Outcome
+from webclass.resolve.engine import RowChanges
 from webclass.resolve.identity import text_of
-from webclass.resolve.rows import Row
+from webclass.resolve.rows import EntityRow
 from webclass.resolve.value import Value
 from webclass.store.database.schema import to_json
 from webclass.store.database.statements import among, chunks, execute_many, select_among, upsert
@@ -32,12 +32,12 @@ def stamp(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
-def write_rows(connection: sa.Connection, ontology: Ontology, outcome: Outcome, now: float) -> None:
+def write_rows(connection: sa.Connection, ontology: Ontology, outcome: RowChanges, now: float) -> None:
     _RowWriter(connection, ontology, outcome, stamp(now)).write()
 
 
 class _RowWriter:
-    def __init__(self, connection: sa.Connection, ontology: Ontology, outcome: Outcome, now: str) -> None:
+    def __init__(self, connection: sa.Connection, ontology: Ontology, outcome: RowChanges, now: str) -> None:
         self._connection = connection
         self._ontology = ontology
         self._outcome = outcome
@@ -71,7 +71,7 @@ class _RowWriter:
         ]
         reindex(connection, self._ontology, exported, list(self._outcome.removed))
 
-    def _head(self, row: Row) -> dict[str, Any]:
+    def _head(self, row: EntityRow) -> dict[str, Any]:
         number, data = row.data["id"], to_json(row.data)
         old = self._stored.get(number)
         first = min(self._past(number), key=lambda each: (each.first_seen, each.url is None, each.id), default=None)
@@ -93,12 +93,12 @@ class _RowWriter:
         """The stored rows that this one continues, its own first."""
         return ([self._stored[number]] if number in self._stored else []) + self._forebears.get(number, [])
 
-    def _main(self, row: Row, head: Mapping[str, Any]) -> dict[str, Any]:
+    def _main(self, row: EntityRow, head: Mapping[str, Any]) -> dict[str, Any]:
         data = row.data
         cells = {name: cell(data[name], datatype) for name, datatype in _columns(self._ontology, row.page_class)}
         return cells | _stamps(head)
 
-    def _write_values(self, page_class: PageClass, rows: Sequence[Row]) -> None:
+    def _write_values(self, page_class: PageClass, rows: Sequence[EntityRow]) -> None:
         sides = self._tables[page_class.name].sides
         known = [row.data["id"] for row in rows if row.data["id"] in self._stored]
         for table in (evidence, disputes, *sides.values()):
@@ -127,7 +127,7 @@ class _RowWriter:
             ]
             execute_many(self._connection, table.insert(), side_rows)
 
-    def _events(self, rows: Sequence[Row], heads: Sequence[Mapping[str, Any]]) -> Iterator[dict[str, Any]]:
+    def _events(self, rows: Sequence[EntityRow], heads: Sequence[Mapping[str, Any]]) -> Iterator[dict[str, Any]]:
         # While the crawl that found an entity reads its other pages, what changes is our knowledge, not the entity.
         run = None if self._outcome.revised else self._connection.execute(_RUNNING_SINCE).first()
         settling_since = stamp(run.started_at) if run and run.finished_at is None else None
@@ -141,9 +141,9 @@ class _RowWriter:
                     if name not in UNTRACKED and _without_ids(new or None) != _without_ids(old.get(name) or None):
                         change = {"attribute": name, "old": to_json(old.get(name)), "new": to_json(new)}
                         yield self._event(head["id"], row.page_class, "changed") | change
-        for number, heir in sorted(self._outcome.removed.items()):
-            event = self._event(number, self._stored[number].page_class, "merged" if heir else "removed")
-            yield event | {"new": heir and to_json(heir)}
+        for number, successor in sorted(self._outcome.removed.items()):
+            event = self._event(number, self._stored[number].page_class, "merged" if successor else "removed")
+            yield event | {"new": successor and to_json(successor)}
 
     def _event(self, number: str, page_class: str, event: str) -> dict[str, Any]:
         known = {"entity_id": number, "page_class": page_class, "event": event, "seen_at": self._now}

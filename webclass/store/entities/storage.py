@@ -8,7 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from webclass.resolve.corrections import Correction
-from webclass.resolve.entities import Citation, Entity
+from webclass.resolve.entities import Entity, MentionSource
 from webclass.resolve.storage import UNLIMITED, AnyRecord, Ranked, Record, RecordStorage
 from webclass.resolve.subjects import Subject
 from webclass.sites.profiles import Profile, Statement
@@ -21,7 +21,7 @@ TABLES: dict[type[Record], sa.Table] = {
     Profile: tables.profiles,
     Statement: tables.statements,
     Subject: tables.subjects,
-    Citation: tables.citations,
+    MentionSource: tables.citations,
     Entity: tables.clusters,
     Correction: tables.corrections,
 }

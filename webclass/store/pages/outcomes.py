@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from webclass.classify.barriers import PARKED
 from webclass.classify.verdict import Kind
 from webclass.resolve.digest import Digest, pointer
-from webclass.resolve.intake import Event
+from webclass.resolve.updates import PageEvent
 from webclass.store.database.compression import zstd
 from webclass.store.database.statements import among, execute_many, select_among, upsert
 from webclass.store.entities import digests
@@ -79,7 +79,7 @@ class PageBatch:
         upsert(connection, frames, framed, update=())
         digests.record(connection, self._digests, self.now)
         digests.mark_gone(connection, self._gone, self.now)
-        digests.withdraw(connection, self._withdrawn, self.now, Event.NOINDEX)
+        digests.withdraw(connection, self._withdrawn, self.now, PageEvent.NOINDEX)
 
     def stale_framesets(self) -> set[int]:
         """Those to read again, because they or their frames have changed."""

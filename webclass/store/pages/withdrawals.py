@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import sqlalchemy as sa
 
 from webclass.classify.verdict import Kind
-from webclass.resolve.intake import Event
+from webclass.resolve.updates import PageEvent
 from webclass.store.database.statements import among, chunks
 from webclass.store.entities import digests
 from webclass.store.pages.contents import purge_samples, withdraw_samples
@@ -30,12 +30,12 @@ _DROP_HINTS = hints.delete().where(among(hints.c.referrer_id))
 def withdraw_denied(connection: sa.Connection, denies: Callable[[str], bool]) -> None:
     """They are fetched again by the first crawl that does not deny them."""
     urls = connection.scalars(sa.select(pages.c.url).where(pages.c.reason.not_in([DENIED, ERASED])))
-    _withdraw(connection, list(filter(denies, urls)), DENIED, Event.DENIED)
+    _withdraw(connection, list(filter(denies, urls)), DENIED, PageEvent.DENIED)
 
 
 def erase_pages(connection: sa.Connection, urls: Sequence[str]) -> None:
     """Only their addresses stay."""
-    _withdraw(connection, urls, ERASED, Event.WITHDRAWN)
+    _withdraw(connection, urls, ERASED, PageEvent.WITHDRAWN)
     for ids in chunks(map(request_id, urls)):
         connection.execute(_DROP_VERSIONS, {"among": ids})
         connection.execute(_DROP_HINTS, {"among": ids})
@@ -45,11 +45,11 @@ def erase_pages(connection: sa.Connection, urls: Sequence[str]) -> None:
 
 def withdraw_copies(connection: sa.Connection, urls: Sequence[str]) -> None:
     """For pages that are also stored under another address."""
-    _withdraw(connection, urls, COPY, Event.NOINDEX, Kind.DUPLICATE)
+    _withdraw(connection, urls, COPY, PageEvent.NOINDEX, Kind.DUPLICATE)
 
 
 def _withdraw(
-    connection: sa.Connection, urls: Sequence[str], reason: str, event: Event, kind: Kind = Kind.DISALLOWED
+    connection: sa.Connection, urls: Sequence[str], reason: str, event: PageEvent, kind: Kind = Kind.DISALLOWED
 ) -> None:
     for ids in chunks(map(request_id, urls)):
         connection.execute(_WITHDRAW.values(kind=kind.value, reason=reason), {"among": ids})

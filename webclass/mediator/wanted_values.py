@@ -9,14 +9,13 @@ from webclass.mediator.value_words import value_words
 from webclass.resolve.display import titles_of, worded
 from webclass.resolve.moments import rounds_of, values_of
 from webclass.store import Database
-from webclass.store.entities.entities import evidence, load_entities
+from webclass.store.entities.entities import Exported, evidence, load_entities
 
 COLUMNS = ("value", "attribute", "entity", "id", "source")
-Entity = dict[str, Any]
 
 
 def wanted_values(
-    database: Database, wanted: Sequence[QueryField], matches: Iterable[tuple[PageClass, Entity]]
+    database: Database, wanted: Sequence[QueryField], matches: Iterable[tuple[PageClass, Exported]]
 ) -> Iterator[tuple[Any, ...]]:
     """A row of COLUMNS for each wanted value. An entity that several matches are related to is listed once."""
     told: set[tuple[str, str]] = set()
@@ -35,7 +34,7 @@ def wanted_values(
                     yield from _stated(database, QueryField(related, related.attributes[field.part]), other)
 
 
-def _stated(database: Database, field: QueryField, entity: Entity) -> Iterator[tuple[Any, ...]]:
+def _stated(database: Database, field: QueryField, entity: Exported) -> Iterator[tuple[Any, ...]]:
     if not (labelled := _labelled(field, entity)):
         return
     with database.read() as connection:
@@ -46,7 +45,7 @@ def _stated(database: Database, field: QueryField, entity: Entity) -> Iterator[t
         yield value, label, title, entity["id"], sources.get(worded(value), fallback)
 
 
-def _labelled(field: QueryField, entity: Entity) -> list[tuple[Any, str]]:
+def _labelled(field: QueryField, entity: Exported) -> list[tuple[Any, str]]:
     if steps := rounds_of(field.page_class, field.attribute, entity):
         return [(step.when, step.caption) for step in steps]
     values, label = values_of(field.attribute, entity), field.attribute.label

@@ -1,4 +1,4 @@
-"""News of pages → their profiles and claims as they now stand."""
+"""Applies the updates of pages to their stored profiles and claims, keeping those of earlier editions."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -13,48 +13,52 @@ from webclass.sites.profiles import Profile, Statement, earlier_statement, key
 UNREVISED = 0  # in place of an edition: what a page said before its last change
 
 
-class Event(StrEnum):
+class PageEvent(StrEnum):
     READ = "read"
     GONE = "gone"
     WITHDRAWN = "withdrawn"  # all that it ever said is erased
     NOINDEX = "noindex"  # what it says now is withdrawn, and its past editions stay
     DENIED = "denied"  # likewise, but its past editions are hidden until it is read again
-    SPLIT_OFF = "ruled"  # the user took it out of its site
+    SPLIT_OFF = "split off"  # the user took it out of its site
 
 
 @dataclass(frozen=True, slots=True)
-class News:
+class PageUpdate:
+    """What happened to one page at the time `at`. It has a digest if the page was read."""
+
     page: int
-    event: Event
+    event: PageEvent
     digest: Digest | None = None
     at: float = 0
 
 
-class Intake:
-    def __init__(self, storage: RecordStorage, news: Sequence[News]) -> None:
+class UpdateApplier:
+    """Works out the new `profiles` and `statements` of the updated pages. None means that one is removed."""
+
+    def __init__(self, storage: RecordStorage, updates: Sequence[PageUpdate]) -> None:
         self._storage = storage
-        self._before = storage.get(Profile, [each.page for each in news])
+        self._before = storage.get(Profile, [each.page for each in updates])
         self._homes = storage.get(Profile, {page.home for page in self._before.values()})
         self.profiles: dict[int, Profile | None] = {}
         self.statements: dict[int, Statement | None] = {}
-        for each in news:
+        for each in updates:
             self._follow_edition(each)
-        for each in news:
+        for each in updates:
             self.profiles[each.page] = self._apply(each, self._profile(each.page))
 
     def _profile(self, page: int) -> Profile | None:
         return self.profiles.get(page, self._before.get(page))
 
-    def _apply(self, news: News, old: Profile | None) -> Profile | None:
-        if news.digest:
-            return self._replace(old, news.digest, news.at)
-        if old is None or news.event is Event.SPLIT_OFF:
+    def _apply(self, update: PageUpdate, old: Profile | None) -> Profile | None:
+        if update.digest:
+            return self._replace(old, update.digest, update.at)
+        if old is None or update.event is PageEvent.SPLIT_OFF:
             return old
-        if news.event is Event.GONE:
+        if update.event is PageEvent.GONE:
             return replace(old, gone=Kind.UNREACHABLE.value)
         self.statements |= dict.fromkeys([old.id, earlier_statement(old.id, UNREVISED)])
-        if old.earlier and news.event is not Event.WITHDRAWN:
-            return replace(old, withdrawn=news.event.value, gone=Kind.DISALLOWED.value, said=0, records=[])
+        if old.earlier and update.event is not PageEvent.WITHDRAWN:
+            return replace(old, withdrawn=update.event.value, gone=Kind.DISALLOWED.value, said=0, records=[])
         self.statements |= dict.fromkeys(earlier_statement(old.id, each) for each in old.earlier)
         return None
 
@@ -82,22 +86,22 @@ class Intake:
         )
 
     def _may_turn_to_next_edition(self, old: Profile, new: Profile) -> bool:
-        """Whether a page that names no edition changes, which it may do before its main page is seen to."""
+        """Whether a sub-page with no year has changed. It may be for the next edition, before its main page is."""
         home = self._homes.get(old.home)
         return bool(home and home.edition and not old.edition) and old.text != new.text and old.said != new.said
 
-    def _follow_edition(self, news: News) -> None:
-        """Notes that a main page still shows its edition, or else keeps what the site said of the ending one."""
-        old = self._before.get(news.page)
-        if not (old and old.edition and news.digest):
+    def _follow_edition(self, update: PageUpdate) -> None:
+        """Notes that a main page still shows its edition, or else saves the site's claims of the one that ended."""
+        old = self._before.get(update.page)
+        if not (old and old.edition and update.digest):
             return
-        if news.digest.profile.edition == old.edition:
-            self._before[old.id] = replace(old, seen=news.at)
+        if update.digest.profile.edition == old.edition:
+            self._before[old.id] = replace(old, seen=update.at)
             self._storage.put(Profile, {old.id: self._before[old.id]})  # directly: it is no reason to resolve again
-        elif _succeeds(old, news.digest.profile):
+        elif _succeeds(old, update.digest.profile):
             for page in self._storage.find_all(Profile, [key("site", old.id)], MOST_PAGES):
                 # A change seen nearer to this visit than to the last one of the main page came with the new edition.
-                turned = page.revised > (old.seen + news.at) / 2
+                turned = page.revised > (old.seen + update.at) / 2
                 if turned or page.edition is None:
                     self.profiles[page.id] = self._keep(page, old.edition, unrevised=turned)
 
@@ -112,12 +116,12 @@ class Intake:
 
 
 def _succeeds(old: Profile, new: Profile) -> bool:
-    """Whether a later edition took the page's place. The same text read anew is only a better reading."""
+    """Whether the page now shows a later edition. A new reading of the same text does not count."""
     return bool(old.edition and new.edition and new.edition > old.edition and new.text != old.text)
 
 
 def _is_vacated(old: Profile, new: Profile) -> bool:
-    """Whether an entity's page gave way to an error page, a redirect or anything else that says nothing of it."""
+    """Whether an entity's page has been replaced by an error page, a redirect or something unrelated."""
     page_class = old.settled_class or (old.page_class if old.kind == Kind.CONTENT else None)
     unrelated = (
         new.classes.get(page_class or "", 0) < LEAST_CLASS and new.kind != Kind.CONTENT and page_class not in new.main
