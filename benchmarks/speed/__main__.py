@@ -18,35 +18,9 @@ from statistics import median
 
 import track
 from commands import Workspace
-from track import corpus
-from warcio import ArchiveIterator
-
-from webclass.urls import site_of
 
 CONTENDERS = {"bare": "bare spider with LinkExtractor", "webclass": "webclass on SQLite"}
 TARGET = 1.0
-
-
-def whole_sites(folder):
-    """Only a whole site has pages labelled `other`."""
-    labels = corpus.labels(folder / "learn.labels.jsonl")
-    return sorted({site_of(label["url"]) for label in labels if label["kind"] == "other"})
-
-
-def records_of(archive, sites):
-    """The HTML pages and the redirects of the sites, as two lists of records, each compressed as it was."""
-    content, pages, redirects = archive.read_bytes(), [], []
-    with archive.open("rb") as stream:
-        records = ArchiveIterator(stream)
-        for record in records:
-            if record.rec_type == "response" and site_of(record.rec_headers["WARC-Target-URI"]) in sites:
-                start = records.get_record_offset()
-                stored = content[start : start + records.get_record_length()]
-                if record.http_headers.get_statuscode() == "301":
-                    redirects.append(stored)
-                elif "html" in record.http_headers.get("Content-Type", ""):
-                    pages.append(stored)
-    return pages, redirects
 
 
 def crawl(name, archive, pages):
@@ -95,8 +69,8 @@ def main():
     parser.add_argument("--every", type=int, default=1, help="take every Nth site")
     parser.add_argument("--save", type=Path, metavar="WARC", help="write the archive there, to profile a crawl of it")
     args = parser.parse_args()
-    sites = (args.sites or whole_sites(args.corpus))[:: args.every]
-    pages, redirects = records_of(args.corpus / "learn.warc.gz", set(sites))
+    sites = (args.sites or track.whole_sites(args.corpus))[:: args.every]
+    pages, redirects = track.records_of(args.corpus / "learn.warc.gz", set(sites))
     if len(pages) < 2:
         sys.exit("these sites have fewer than two pages in the corpus")
     print(f"{len(pages):,} pages and {len(redirects):,} redirects of {len(sites)} sites", flush=True)

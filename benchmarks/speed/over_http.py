@@ -13,13 +13,11 @@ import resource
 import sys
 import tempfile
 from collections import defaultdict
-from contextlib import suppress
 from operator import truediv
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-import psutil
 import psycopg
 import track
 from ada_url import URL
@@ -92,16 +90,7 @@ class Race:
     def _cpu_seconds(self):
         """Of the crawls that have ended, of Redis and of PostgreSQL."""
         usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        postmaster = int((self.postgres.folder / "data/postmaster.pid").read_text().split()[0])
-        return usage.ru_utime + usage.ru_stime, _tree_seconds(self.redis.process.pid), _tree_seconds(postmaster)
-
-
-def _tree_seconds(pid):
-    total, root = 0.0, psutil.Process(pid)
-    for process in (root, *root.children()):
-        with suppress(psutil.NoSuchProcess):
-            total += sum(process.cpu_times()[:4])
-    return total
+        return usage.ru_utime + usage.ru_stime, *track.server_seconds(self.redis, self.postgres)
 
 
 def _usage_of(database):

@@ -1,12 +1,11 @@
-"""How the cost of a crawl changes with its size, its pages' size and its workers.
+"""How the cost of a crawl changes with its size and its pages' size.
 
-python benchmarks/speed/scale.py [start] [size] [stall] [workers] [growth] [--copies N] [--rounds N]
+python benchmarks/speed/scale.py [start] [size] [stall] [growth] [--copies N] [--rounds N]
 """
 
 import re
 import sqlite3
 import subprocess
-import tempfile
 import time
 from contextlib import closing
 from itertools import pairwise
@@ -34,7 +33,7 @@ def start(args):
     with track.serving(pages):
         for _ in range(args.rounds):
             with track.seeded_folder(pages) as folder:
-                helps.append(wall_time([*track.WEBCLASS, "--help"], folder))
+                helps.append(track.wall_time([*track.WEBCLASS, "--help"], folder))
                 started = time.time()
                 track.run(track.crawl_command(1), folder)
                 firsts.append(track.asked()[0][0] - started)
@@ -75,18 +74,6 @@ def stall(args):
                 track.run(track.crawl_command(len(urls)), folder)
             times = [at for at, _ in track.asked()]
             print(f"longest pause between requests, {label}: {max(b - a for a, b in pairwise(times)):.2f} s")
-
-
-def workers(args):
-    """Wall time of a crawl of the WebKB archive, start-up included."""
-    seconds = {1: [], 2: []}
-    for _ in range(args.rounds):
-        for count, taken in seconds.items():
-            with tempfile.TemporaryDirectory() as folder:
-                options = [f"--archive={track.archive_of(args, 'webkb').resolve()}", f"--workers={count}"]
-                taken.append(wall_time([*track.WEBCLASS, "crawl", *options], folder))
-    one, two = map(median, seconds.values())
-    print(f"1 worker: {one:.1f} s; 2 workers: {two:.1f} s; {one / two:.2f}x")
 
 
 def growth(args):
@@ -131,14 +118,8 @@ def report_bytes(database):
     )
 
 
-def wall_time(command, folder):
-    started = time.monotonic()
-    track.run(command, folder)
-    return time.monotonic() - started
-
-
 def main():
-    parts = {part.__name__: part for part in (start, size, stall, workers, growth)}
+    parts = {part.__name__: part for part in (start, size, stall, growth)}
     parser = track.argument_parser(__doc__)
     parser.add_argument("parts", nargs="*", choices=[[], *parts], metavar="PART", help="by default, all")
     parser.add_argument("--copies", type=int, default=13, help="of WebKB, for growth")

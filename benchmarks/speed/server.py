@@ -1,8 +1,9 @@
-"""Serves real pages under their own host names on one loopback port: python server.py PORT PAGES.pickle
+"""Serves real pages under their own host names on one loopback port: python server.py PORT PAGES.pickle REPLY_SECONDS
 
 Hosts that start with `copy1.`, `copy2.` and so on hold further copies of that web, each linking only to itself.
 """
 
+import asyncio
 import pickle
 import re
 import sys
@@ -23,6 +24,7 @@ def main():
             asked.clear()
             return reply
         asked.append((time.time(), f"http://{request.host}{request.raw_path}"))
+        await asyncio.sleep(float(sys.argv[3]))
         copy = COPY.match(request.host)[0]
         url = f"http://{request.host.removeprefix(copy)}{request.raw_path}"
         if url not in pages:

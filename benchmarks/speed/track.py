@@ -8,13 +8,15 @@ import re
 import subprocess
 import sys
 import tempfile
-from contextlib import contextmanager
+import time
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 import psutil
 from ada_url import URL
 from w3lib.url import safe_url_string
+from warcio import ArchiveIterator
 
 HERE = Path(__file__).resolve().parent
 sys.path[:0] = [str(HERE.parent), str(HERE.parents[1] / "tests")]
@@ -22,8 +24,9 @@ sys.path[:0] = [str(HERE.parent), str(HERE.parents[1] / "tests")]
 import corpus  # noqa: E402
 
 from support.services import Postgres, Redis, free_port, wait_until  # noqa: E402
+from webclass.urls import site_of  # noqa: E402
 
-__all__ = ["Postgres", "Redis", "corpus"]
+__all__ = ["Postgres", "Redis", "corpus", "wait_until"]
 
 SETS = ("learn", "webkb", "recipes", "general", "forms", "swde")
 PORT = free_port()
@@ -56,6 +59,28 @@ def archive_of(args, name):
     return (args.corpus if name == "learn" else args.public) / f"{name}.warc.gz"
 
 
+def whole_sites(folder):
+    """Only a whole site has pages labelled `other`."""
+    labels = corpus.labels(folder / "learn.labels.jsonl")
+    return sorted({site_of(label["url"]) for label in labels if label["kind"] == "other"})
+
+
+def records_of(archive, sites):
+    """The HTML pages and the redirects of the sites, as two lists of records, each compressed as it was."""
+    content, pages, redirects = archive.read_bytes(), [], []
+    with archive.open("rb") as stream:
+        records = ArchiveIterator(stream)
+        for record in records:
+            if record.rec_type == "response" and site_of(record.rec_headers["WARC-Target-URI"]) in sites:
+                start = records.get_record_offset()
+                stored = content[start : start + records.get_record_length()]
+                if record.http_headers.get_statuscode() == "301":
+                    redirects.append(stored)
+                elif "html" in record.http_headers.get("Content-Type", ""):
+                    pages.append(stored)
+    return pages, redirects
+
+
 def served_pages(args, sets, kind="html", every=1):
     """The type and body of each distinct page, by URL. Links are bent to our port, so that a site's own stay so."""
     pages, seen = {}, set()
@@ -73,10 +98,11 @@ def served_pages(args, sets, kind="html", every=1):
 
 
 @contextmanager
-def serving(pages):
+def serving(pages, reply_seconds=0.0):
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "pages.pickle").write_bytes(pickle.dumps(pages))
-        server = subprocess.Popen([sys.executable, HERE / "server.py", str(PORT), Path(folder, "pages.pickle")])
+        arguments = str(PORT), Path(folder, "pages.pickle"), str(reply_seconds)
+        server = subprocess.Popen([sys.executable, HERE / "server.py", *arguments])
         try:
             wait_until(psutil.Process(server.pid).net_connections, what="the server")
             yield
@@ -105,3 +131,23 @@ def crawl_command(budget, *settings):
 
 def run(command, folder):
     subprocess.run(command, cwd=folder, env=ENVIRONMENT, check=True, stdout=subprocess.DEVNULL)
+
+
+def wall_time(command, folder):
+    started = time.monotonic()
+    run(command, folder)
+    return time.monotonic() - started
+
+
+def server_seconds(redis, postgres):
+    """The CPU-seconds that each has spent."""
+    postmaster = int((postgres.folder / "data/postmaster.pid").read_text().split()[0])
+    return _tree_seconds(redis.process.pid), _tree_seconds(postmaster)
+
+
+def _tree_seconds(pid):
+    total, root = 0.0, psutil.Process(pid)
+    for process in (root, *root.children()):
+        with suppress(psutil.NoSuchProcess):
+            total += sum(process.cpu_times()[:4])
+    return total

@@ -7,6 +7,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import repeat
 from zlib import crc32
 
@@ -83,7 +84,12 @@ def _partial_credit(hint: Hint, verdict: Verdict) -> float:
 
 
 def _slots(features: Iterable[str]) -> list[int]:
-    return [crc32(feature.encode("utf-8", "replace")) % SLOTS for feature in features]
+    return list(map(_slot, features))
+
+
+@lru_cache(maxsize=8192)
+def _slot(feature: str) -> int:
+    return crc32(feature.encode("utf-8", "replace")) % SLOTS
 
 
 def _neighbourhood(url: str) -> str:

@@ -33,7 +33,7 @@ def _compiled(statement: sa.Insert, dialect: sa.Dialect, keys: tuple[str, ...]) 
     table = statement.table
     if dialect.name == "sqlite":
         compiled = statement.compile(dialect=dialect, column_keys=list(keys), for_executemany=True)
-        sql, names = str(compiled), list(compiled.positiontup or ())  # type: ignore[attr-defined]
+        sql, names = str(compiled), list(compiled.positiontup or ())
     else:
         arrays, names = ", ".join(["json_array_elements_text(%s::json)"] * len(keys)), list(keys)
         aliases = [f"c{number}" for number in range(len(keys))]
