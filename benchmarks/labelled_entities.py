@@ -3,10 +3,13 @@
 import pickle
 import runpy
 import tomllib
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 import corpus
+from altered_calls import altered
 
 from webclass.extract.claims import claims_of
 from webclass.knowledge import PageClass
@@ -28,7 +31,7 @@ INVENTED = {
 INVENTED_SHARE = 0.6  # they are easier than real sites, so together they count for at most this share of those
 
 
-@dataclass
+@dataclass(eq=False)
 class Page:
     """Stands in for a Document, of which claims need only the address and the words around each candidate."""
 
@@ -52,6 +55,7 @@ class Entity:
     pages: list
     invented: bool = False
     weight: float = 1
+    alteration: str = ""  # how it differs from the entity of the corpus that it was made of
     verdicts: dict = field(default_factory=dict)
 
     @property
@@ -79,12 +83,14 @@ class Entity:
         return sources
 
     def found_again(self, ontology):
-        """With the candidates that the finders give under the present weights."""
+        """With the candidates that the finders give under the present weights, unless it is altered."""
+        if self.alteration:
+            return self
         return replace(self, pages=_pages(ontology, self.page_class, [each.raw for each in self.pages]))
 
     def row(self):
         row = {"url": self.label["url"], "sources": [self.label["url"]]}
-        for name, claims in settle(self.page_class, self.sources()).items():
+        for name, claims in settle(self.page_class, self.sources(many=not self.alteration)).items():
             row[name] = [claim.value for claim in claims] if self.page_class.attributes[name].many else claims[0].value
         return row
 
@@ -92,38 +98,45 @@ class Entity:
 def entities_of(folder, ontology, name, cache=None):
     page_class, file = ontology.classes[name], cache and cache / f"{name}.pickle"
     if file and file.exists():
-        found = pickle.loads(file.read_bytes())
-    else:
-        labelled = [*_of_corpus(folder, name), *_invented(name)]
-        found = [(label, _pages(ontology, page_class, raws), invented) for label, raws, invented in labelled]
-        if file:
-            cache.mkdir(exist_ok=True)
-            file.write_bytes(pickle.dumps(found))
-    count = sum(invented for *_, invented in found)
-    weight = min(1, INVENTED_SHARE * (len(found) - count) / max(count, 1))
-    return [Entity(page_class, label, pages, invented, weight if invented else 1) for label, pages, invented in found]
+        return [replace(each, page_class=page_class) for each in pickle.loads(file.read_bytes())]
+    real, invented = (
+        [Entity(page_class, label, _pages(ontology, page_class, raws), is_invented) for label, raws in labelled]
+        for labelled, is_invented in ((_of_corpus(folder, name), False), (_invented(name), True))
+    )
+    for each in invented:
+        each.weight = min(1, INVENTED_SHARE * len(real) / len(invented))
+    entities = real + invented
+    if name == "cfp":
+        sites = [each for each in real if each.label["kind"] == "content"]
+        entities += altered(sites, partial(_page, ontology, page_class), ontology)
+    if file:
+        cache.mkdir(exist_ok=True)
+        file.write_bytes(pickle.dumps([replace(each, page_class=None) for each in entities]))
+    return entities
 
 
 def _pages(ontology, page_class, raws):
     pages = []
     for raw in raws:
-        try:
-            findings = Findings(read(raw), ontology)
-        except Unreadable:
-            continue
-        candidates = {name: findings.candidates(each) for name, each in page_class.attributes.items()}
-        spans = {(each.start, each.end) for some in candidates.values() for each in some}
-        pages.append(Page(raw, raw is raws[0], candidates, {span: findings.document.snippet(*span) for span in spans}))
+        with suppress(Unreadable):
+            pages.append(_page(ontology, page_class, raw, read(raw), raw is raws[0]))
     return pages
+
+
+def _page(ontology, page_class, raw, document, is_main):
+    findings = Findings(document, ontology)
+    candidates = {name: findings.candidates(each) for name, each in page_class.attributes.items()}
+    spans = {(each.start, each.end) for some in candidates.values() for each in some}
+    return Page(raw, is_main, candidates, {span: document.snippet(*span) for span in spans})
 
 
 def _of_corpus(folder, name):
     pages, labels = corpus.pages(folder / "learn.warc.gz"), corpus.labels(folder / "learn.labels.jsonl")
     for main in (label for label in labels if label.get("top") == name and label["kind"] == "content"):
         urls = [main["url"], *(label["url"] for label in labels if label.get("of") == main["url"])]
-        yield main, [pages[url] for url in urls], False
+        yield main, [pages[url] for url in urls]
     for message in (label for label in labels if "about" in label and name == "cfp"):  # all announce calls
-        yield message | {"values": message["about"]}, [pages[message["url"]]], False
+        yield message | {"values": message["about"]}, [pages[message["url"]]]
 
 
 def _invented(name):
@@ -135,4 +148,4 @@ def _invented(name):
             pages = {url: case.pop("html")} | {url + end: html for end, html in case.pop("pages", {}).items()}
             values = {key: None if value == "" else value for key, value in case.items()}
             raws = [RawPage(at, html.encode(), "text/html; charset=utf-8") for at, html in pages.items()]
-            yield {"url": url, "source": title, "values": values}, raws, True
+            yield {"url": url, "source": title, "values": values}, raws

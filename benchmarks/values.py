@@ -8,23 +8,23 @@ little. Delete the folder's files after a change to a finder.
 """
 
 import argparse
+from collections import Counter, defaultdict
 from pathlib import Path
 
 import corpus
 import value_rankers
 from labelled_entities import entities_of
+from lessons import FOLDS, fold_of
 
 from webclass.knowledge import load_ontology
-from webclass.learn.fitting import folds
-
-FOLDS = 5
 
 
-def report(name, entities, rows, score, args):
+def report(name, rows, score, args):
     def miss(_, key, url, *parts):
         if args.misses and key != "subclass" and not corpus.is_kept_aside(url) and (not args.only or key in args.only):
             print(key, url, *(str(part)[:150] for part in parts), sep=" | ")
 
+    entities, rows = zip(*((each, row) for each, row in rows if not each.alteration), strict=True)
     labels = [each.label for each in entities if each.label["kind"] == "content"]
     messages = [each.label for each in entities if each.label["kind"] == "message"]
     aside = [each for each in labels if corpus.is_kept_aside(each["url"])]
@@ -43,16 +43,26 @@ def report(name, entities, rows, score, args):
         )
 
 
+def report_altered(rows, score):
+    counts = defaultdict(Counter)
+    for entity, row in rows:
+        if entity.alteration:
+            right, given, wanted = score.compare("cfp", "deadline", row.get("deadline"), entity.values["deadline"])
+            counts[entity.alteration].update(cases=1, wrong=given > right, missed=wanted > given)
+    for alteration, count in counts.items():
+        print(f"deadline {alteration:<22}", *(f"{count[each]:>4} {each}" for each in ("cases", "wrong", "missed")))
+
+
 def cross_validate(entities, score, ontology=None):
-    """A row for each entity of the corpus, by weights that have not seen its site.
+    """Each entity of the corpus with its row, by weights that have not seen its site.
 
     Finders build on each other's scores, so with an ontology they are run again under those weights.
     """
-    rows, real = [], [each for each in entities if not each.invented]
-    for _, held in folds([each.site for each in real], FOLDS):
-        unseen = {real[row].site for row in held}
-        value_rankers.train([each for each in entities if each.site not in unseen], score)
-        rows += [(real[row].found_again(ontology) if ontology else real[row]).row() for row in held]
+    rows = []
+    for fold in range(FOLDS):
+        value_rankers.train([each for each in entities if each.invented or fold_of(each.site) != fold], score)
+        held = [each for each in entities if not each.invented and fold_of(each.site) == fold]
+        rows += [(each, (each.found_again(ontology) if ontology else each).row()) for each in held]
     return rows
 
 
@@ -73,8 +83,9 @@ def main():
         value_rankers.save()
         return
     rows = cross_validate(entities, score, None if args.cache else ontology)
-    for name, some in by_class.items():
-        report(name, [each for each in some if not each.invented], rows, score, args)
+    for name in by_class:
+        report(name, [(each, row) for each, row in rows if each.page_class.name == name], score, args)
+    report_altered(rows, score)
 
 
 if __name__ == "__main__":

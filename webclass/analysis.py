@@ -6,7 +6,7 @@ from webclass.classify.barriers import barrier
 from webclass.classify.classifier import Classifier
 from webclass.classify.teaching import UNTAUGHT, Teaching
 from webclass.classify.verdict import Kind, Verdict
-from webclass.extract.claims import Claim, extract
+from webclass.extract.claims import Claim, extract, subject_line
 from webclass.extract.records import record_claims
 from webclass.extract.site_reading import SiteReading, WrapperWatch
 from webclass.hints.hint import Hint
@@ -80,6 +80,8 @@ class Analyser:
                 page_class = self.ontology.classes[name]
                 self.classifier.rank(page.findings, page_class)
                 page.claims += extract(page.findings, page_class)
+                if page.verdict.kind is Kind.MESSAGE:
+                    page.claims += subject_line(page.findings.document, page_class)
             listed = page.site.record_claims(page.verdict)
             page.claims += record_claims(page.findings, page.verdict) if listed is None else listed
             self.wrappers.note(page.raw.url, page.site.outcomes(page.verdict))

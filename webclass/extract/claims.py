@@ -1,5 +1,6 @@
 """Candidates → claims."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,7 +12,10 @@ from webclass.values.findings import Candidate, Details, Findings
 DEFAULT_THRESHOLD = 0.5
 AGREEMENT_MARGIN = 0.15  # a starting score this far under its threshold may yet pass, if other pages agree
 LEAST_LEARNED = 0.02  # a learned score is a chance among the page's other candidates, so a low one may yet pass
+SUBJECT_LINE = "@subject"  # claimed of a message, in place of an attribute
 MOST_RIVALS = 6  # for a single value, on one page
+BEFORE_SUBJECT = re.compile(r"^(?:\[[^]]{2,40}\] ?|(?:re|fwd?|aw|wg|enc|subject): )+", re.IGNORECASE)
+LONGEST_SUBJECT = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +46,17 @@ def extract(findings: Findings, page_class: PageClass) -> list[Claim]:
         for attribute in page_class.attributes.values()
         for claim in claims_of(findings.document, page_class, attribute, findings.candidates(attribute))
     ]
+
+
+def subject_line(document: Document, page_class: PageClass) -> list[Claim]:
+    """A message's subject, without the list's tag or "Fwd:". It names a call that nothing else names."""
+    headings = (each for each in document.blocks[:40] if each.level == 1 and each.text in document.title)
+    line = next(headings, document.blocks[0] if document.blocks else None)
+    if line is None or not (subject := BEFORE_SUBJECT.sub("", line.text)[:LONGEST_SUBJECT]):
+        return []
+    start = line.start + line.text.rindex(subject)
+    place = document.url, start, start + len(subject), document.snippet(start, start + len(subject))
+    return [Claim(page_class.name, SUBJECT_LINE, subject, DEFAULT_THRESHOLD, *place)]
 
 
 def claims_of(

@@ -1,5 +1,7 @@
 """Whether one value replaces another. This is the only place where an extension is judged."""
 
+from datetime import date
+
 from webclass.resolve.settling.sources import Rival
 from webclass.resolve.settling.years import day_of
 
@@ -26,7 +28,7 @@ def extension(new: Rival, old: Rival, latest_wins: bool, is_general: bool) -> st
     rounds = [{each.details.get("round") for each in rival.claims} for rival in (new, old)]
     if latest_wins and None not in rounds[0] and rounds[0].isdisjoint(rounds[1]):
         return "a later round"
-    if (later - earlier).days > LONGEST_EXTENSION:
+    if not is_put_off(earlier, later):
         return None
     apart = new.pages.keys().isdisjoint(old.pages)
     # An extension that names other former dates, on the same page, is another line's.
@@ -35,6 +37,11 @@ def extension(new: Rival, old: Rival, latest_wins: bool, is_general: bool) -> st
     # With no word to say so, a date extends neither an extension nor a date that is stated much more plainly.
     as_plain = new.score >= old.score - UNMARKED_MARGIN and not _is_announced(old)
     return ELSEWHERE if latest_wins and apart and as_plain else None
+
+
+def is_put_off(earlier: date, later: date | None) -> bool:
+    """Whether the later day is near enough to be the earlier one after an extension."""
+    return later is not None and 0 < (later - earlier).days <= LONGEST_EXTENSION
 
 
 def _is_announced(rival: Rival) -> bool:

@@ -3,14 +3,14 @@
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 from urllib.parse import unquote, urlsplit
 
 from webclass.extract.claims import Claim
 from webclass.reading.folding import words
-from webclass.resolve.settling.extensions import ELSEWHERE
+from webclass.resolve.settling.extensions import ELSEWHERE, is_put_off
 from webclass.resolve.settling.sources import Authority, Rival, Vote, alike, identity
 from webclass.resolve.settling.years import day_of
 from webclass.values.features import band
@@ -66,6 +66,7 @@ class Context:
     partner: Sequence[Vote] = ()  # the votes for the settled value that it `wc:goesWith`
     event: date | None = None  # the day that it leads up to
     latest_wins: bool = False
+    later: Mapping[str, Sequence[Vote]] = field(default_factory=dict)  # the dates that it is `wc:notAfter`, unsettled
 
 
 def features_of(rival: Rival, others: Sequence[Rival], context: Context) -> Weights:
@@ -93,6 +94,8 @@ def features_of(rival: Rival, others: Sequence[Rival], context: Context) -> Weig
         "holds a rival": sum(each.score for each in standing if each.key in rival.key),
         "stands in for a rival": rival.stands_in and bool(real),
     }
+    if day := day_of(rival.value):
+        features |= _among_dates(rival, day, others, context)
     named = [*claim.features, *_beside_settled(rival, context)]
     for other in others:
         for role, reason in (
@@ -106,6 +109,22 @@ def features_of(rival: Rival, others: Sequence[Rival], context: Context) -> Weig
         named += [f"its address says “{word}”" for word in _file_words(claim.url)]
         named += [] if context.pages.is_general(rival) else ["under a heading of its own"]
     return dict.fromkeys(named, 1.0) | {name: amount for name, amount in features.items() if amount}
+
+
+def _among_dates(rival: Rival, day: date, others: Sequence[Rival], context: Context) -> Weights:
+    features: Weights = {}
+    for name, votes in context.later.items():
+        before = max((each.claim.confidence for each in votes if rival.value <= each.value), default=0)
+        features[f"before a {name}"] = before
+        features[f"stands in before a {name}"] = before * rival.stands_in
+        features[f"after a {name}"] = max(
+            (each.claim.confidence for each in votes if rival.value > each.value), default=0
+        )
+    if context.latest_wins:
+        apart = (each for each in others if each.pages.keys().isdisjoint(rival.pages) and not each.stands_in)
+        later = (each for each in apart if is_put_off(day, day_of(each.value)) and context.pages.is_general(each))
+        features["a later date on another page"] = max((each.score for each in later), default=0)
+    return features
 
 
 def _beside_settled(rival: Rival, context: Context) -> list[str]:

@@ -7,7 +7,7 @@ from datetime import date
 from typing import Any
 
 from webclass.domains.events.schedule.wording import Schedule
-from webclass.extract.claims import Claim, threshold_of
+from webclass.extract.claims import SUBJECT_LINE, Claim, threshold_of
 from webclass.knowledge import Attribute, Datatype, PageClass
 from webclass.resolve.settling.constraints import Rules, fits, rules_of
 from webclass.resolve.settling.features import Context, Pages
@@ -54,7 +54,7 @@ class _Settling:
         self.votes: dict[str, list[Vote]] = defaultdict(list)
         for source in sorted(sources, key=lambda source: (-source.authority, source.url)):
             for claim in source.claims:
-                if claim.attribute in self.attributes:
+                if claim.attribute in self.attributes or claim.attribute == SUBJECT_LINE:
                     self.votes[claim.attribute].append(Vote(claim, source.authority))
         self.edition, self.page_editions = editions(each for votes in self.votes.values() for each in votes)
         firsts = {name: votes[0] for name, votes in self.votes.items()}
@@ -68,6 +68,7 @@ class _Settling:
         for name in self.attributes:
             if not self.attributes[name].many:
                 self._single(name)
+        self._name_by_subject_line()
         settled = {name: [votes[0].claim] for name, votes in self.chosen.items() if votes}
         disputed = [name for name, rivals in self.rivals.items() if name not in settled and in_dispute(rivals)]
         for name, attribute in self.attributes.items():
@@ -88,6 +89,15 @@ class _Settling:
         for votes in self.votes.values() if stale else ():
             votes[:] = [each for each in votes if each.claim.url not in stale or each.authority is Authority.CORRECTION]
 
+    def _name_by_subject_line(self) -> None:
+        """A message that gives a date keeps its row, though no name in it is sure enough."""
+        naming = [each.name for each in self.page_class.likely_name]
+        known = [name for name, votes in self.chosen.items() if votes]
+        is_named = any(self.attributes[name].node.ref in self.page_class.node.all("wc:namedBy") for name in known)
+        if not is_named and any(self.attributes[name].datatype is Datatype.DATE for name in known):
+            for name, (claim, authority) in zip(naming, self.votes[SUBJECT_LINE], strict=False):
+                self.chosen[name] = self.chosen[name] or [Vote(replace(claim, attribute=name), authority)]
+
     def _single(self, name: str) -> list[Vote]:
         if name in self.chosen or name not in self.attributes:
             return self.chosen.get(name, [])
@@ -104,11 +114,15 @@ class _Settling:
         votes = [each for each in votes if _is_of_track(each, partner) and fits(each.value, rules, self._surer(each))]
         backed = {identity(each.value) for each in votes if not self._is_local(each)}
         votes = [each for each in votes if identity(each.value) in backed]
-        context = Context(self.pages, partner, self._event(rules), rules.latest_wins)
+        later = self._unsettled_dates(rules.not_after) if attribute.datatype is Datatype.DATE else {}
+        context = Context(self.pages, partner, self._event(rules), rules.latest_wins, later)
         self.rivals[name] = rank(attribute, votes, context) if votes else []
         self.chosen[name] = winner(attribute, self.rivals[name]) or self._derived(name)
         self._overrule(name)
         return self.chosen[name]
+
+    def _unsettled_dates(self, names: Sequence[str]) -> dict[str, list[Vote]]:
+        return {name: self._dated(self.votes[name], self.rules[name], []) for name in names if name not in self.chosen}
 
     def _is_local(self, vote: Vote) -> bool:
         """Whether a vote is of a sub-page about something else, such as a side track."""

@@ -155,7 +155,11 @@ def _unknown_town(findings: Findings, floor: int, end: int) -> tuple[int, int] |
     """The capitalised words before ", Country"."""
     start = max(floor, end - 50)
     found = UNKNOWN_TOWN.search(findings.document.text[start:end])
-    if not found or found[1].isupper() or any(_is_ordinary(findings, word) for word in key(found[1]).split()):
+    if not found or found[1].isupper():
+        return None
+    first, *rest = key(found[1]).split()
+    endings = word_list(findings.ontology, "PlaceEndings")
+    if any(_is_ordinary(findings, word) for word in (first, *rest) if word is first or word not in endings):
         return None
     before = findings.document.words[max(start + found.start(1) - 20, floor) : start + found.start(1)].split()
     if found[0][0].isalpha() and names_of(findings.ontology).institutions.intersection(before[-2:]):

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from webclass.domains.events.schedule.labels import labelled_dates
+from webclass.domains.events.schedule.gaps import LONGEST_ENTRY, Gaps
 from webclass.domains.events.schedule.milestones import milestone_details, milestones_of
 from webclass.domains.events.schedule.sequence import REPEATED_BELOW, Clarity, Milestone
-from webclass.domains.events.schedule.wording import Schedule, Term, Wording
+from webclass.domains.events.schedule.wording import Schedule, Term
 from webclass.domains.events.subject import subject_of
 from webclass.knowledge import Attribute
 from webclass.values.features import band, holding
@@ -42,8 +42,16 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
             own = [each for each in own if not _is_the_submission(findings, each, deadlines)]
         found += own
     real = any(each.step is options.step and each.clarity and not _is_side(each, schedule) for each in found)
+    gaps = (
+        Gaps(findings, milestones_of(findings, schedule), schedule)
+        if found and options.step in schedule.closing
+        else None
+    )
     for each in found:
-        yield _candidate(findings, each, schedule, options.step, real)
+        candidate = _candidate(findings, each, schedule, options.step, real)
+        role = "a stand-in" if candidate.details.get("stands_in") else f"for {options.step.name}"
+        candidate.features += tuple(f"{role}, {gap}" for gap in (gaps.beside(each) if gaps else ()))
+        yield candidate
 
 
 def _of_last_round(
@@ -67,28 +75,17 @@ def _is_the_submission(findings: Findings, milestone: Milestone, deadlines: list
 
 
 def _is_awaited(findings: Findings, attribute: Attribute, milestones: list[Milestone], schedule: Schedule) -> bool:
-    """Whether a line of the schedule names the attribute but gives no milestone: "Full papers: to be announced".
-
-    So does a dated line that speaks of papers and a deadline, and was not understood.
-    """
+    """Whether a line of the schedule has a `wc:notBeside` phrase but gives no milestone: "Full papers: to come"."""
     document = findings.document
     dated = {document.block_at(start).index for each in milestones for start, _ in each.source.label}
-    unread = (
-        {each.slot.block.index for each in findings.once(labelled_dates)} if attribute.node.all("wc:otherwise") else ()
+    return any(
+        vetoed(findings, attribute, line.start, line.end)
+        for each in milestones
+        if each.step in schedule.closing
+        for line in document.blocks[max(each.line - 2, 0) : each.line + 5]
+        if len(line.text) < LONGEST_ENTRY and not line.level and line.index not in dated
+        if line not in each.source.context
     )
-    wording = Wording(findings, schedule.steps[-1:])
-    for each in milestones:
-        for line in document.blocks[max(each.line - 2, 0) : each.line + 5] if each.step in schedule.closing else ():
-            is_entry = (
-                len(line.text) < 100 and not line.level and line.index not in dated and line not in each.source.context
-            )
-            if is_entry and vetoed(findings, attribute, line.start, line.end):
-                return True
-            span = line.start, line.end
-            of_papers = is_entry and line.index in unread and said(findings, "SubmittedThing", *span)
-            if of_papers and any(named.outright for named in wording.named([span])):
-                return True
-    return False
 
 
 def _may_count(findings: Findings, milestone: Milestone, schedule: Schedule, substitutes: bool) -> bool:
