@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 import corpus
+import invented_sites
 from altered_calls import altered
 
 from webclass.extract.claims import claims_of
@@ -29,6 +30,7 @@ INVENTED = {
     "cfp": ["support/calls.py", "extract/messages.toml"],
 }
 INVENTED_SHARE = 0.6  # they are easier than real sites, so together they count for at most this share of those
+SITE_WEIGHT = 0.5  # of an entity of an invented site
 
 
 @dataclass(eq=False)
@@ -55,6 +57,7 @@ class Entity:
     pages: list
     invented: bool = False
     weight: float = 1
+    source: str = "corpus"  # or "invented sites", which are learned from and cross-validated like it
     alteration: str = ""  # how it differs from the entity of the corpus that it was made of
     verdicts: dict = field(default_factory=dict)
 
@@ -105,7 +108,7 @@ def entities_of(folder, ontology, name, cache=None):
     )
     for each in invented:
         each.weight = min(1, INVENTED_SHARE * len(real) / len(invented))
-    entities = real + invented
+    entities = real + invented + sites_of(ontology, name)
     if name == "cfp":
         sites = [each for each in real if each.label["kind"] == "content"]
         entities += altered(sites, partial(_page, ontology, page_class), ontology)
@@ -113,6 +116,16 @@ def entities_of(folder, ontology, name, cache=None):
         cache.mkdir(exist_ok=True)
         file.write_bytes(pickle.dumps([replace(each, page_class=None) for each in entities]))
     return entities
+
+
+def sites_of(ontology, name):
+    """The entities of benchmarks/invented/."""
+    page_class, found = ontology.classes[name], [each for site in invented_sites.sites() for each in site]
+    labelled = _with_pages({page.url: page for page, _ in found}, [label for _, label in found], name)
+    return [
+        Entity(page_class, label, _pages(ontology, page_class, raws), weight=SITE_WEIGHT, source="invented sites")
+        for label, raws in labelled
+    ]
 
 
 def _pages(ontology, page_class, raws):
@@ -130,11 +143,15 @@ def _page(ontology, page_class, raw, document, is_main):
     return Page(raw, is_main, candidates, {span: document.snippet(*span) for span in spans})
 
 
-def _of_corpus(folder, name):
-    pages, labels = corpus.pages(folder / "learn.warc.gz"), corpus.labels(folder / "learn.labels.jsonl")
+def _with_pages(pages, labels, name):
     for main in (label for label in labels if label.get("top") == name and label["kind"] == "content"):
         urls = [main["url"], *(label["url"] for label in labels if label.get("of") == main["url"])]
         yield main, [pages[url] for url in urls]
+
+
+def _of_corpus(folder, name):
+    pages, labels = corpus.pages(folder / "learn.warc.gz"), corpus.labels(folder / "learn.labels.jsonl")
+    yield from _with_pages(pages, labels, name)
     for message in (label for label in labels if "about" in label and name == "cfp"):  # all announce calls
         yield message | {"values": message["about"]}, [pages[message["url"]]]
 

@@ -10,6 +10,7 @@ from webclass.reading.plain import COLUMN_GAP, Layout
 INVISIBLE = re.compile("[\x00-\x08\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 WIDE_SPACE = re.compile("\xa0[ \xa0]+|[\u2002\u2003\u3000]+")
 GLUED = re.compile(r"[a-zà-ÿ][A-ZÀ-Þ\d]|[\d.,:)][A-ZÀ-Þ]")
+LIKE_A_DATE = re.compile(r"\w{3,10}[.,]? \d\d?(?!\d)|\d\d?\.? \w{3}")  # in an element of its own, it is a cell
 
 
 class TextBuilder:
@@ -38,7 +39,11 @@ class TextBuilder:
             self.space = self.space or text.isspace()
             return
         runs = self.runs
-        if runs and (self.space or text[0].isspace() or (self.seam and GLUED.match(runs[-1][-1] + run[0]))):
+        if runs and (
+            self.space
+            or text[0].isspace()
+            or (GLUED.match(runs[-1][-1] + run[0]) and (self.seam or LIKE_A_DATE.match(run)))
+        ):
             run = " " + run
         if self.offset + len(run) > MAX_TEXT:
             if self.full or not (run := run[: max(MAX_TEXT - self.offset, 0)].rstrip()):

@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from itertools import islice
+from itertools import dropwhile, islice
 from urllib.parse import unquote, urlsplit
 
 from webclass.domains.events.acronyms import Acronym, abbreviates, initials_used
 from webclass.domains.events.headlines import is_title
 from webclass.domains.events.names import Name, name_grammar
-from webclass.reading import Region
+from webclass.reading import Block, Document, Region
 from webclass.reading.folding import fold, words
 from webclass.values.dates import dates_of
 from webclass.values.features import band, holding, placement
@@ -24,6 +24,7 @@ COLON_NEXT = re.compile(r"\s?[:–—|,(-]?\s*(?:[Tt]he )?(?:\w+ )?")
 BEFORE_HOST = re.compile(r" ?@ ?[A-Z]")
 DESCRIBING_TAGS = ("og:site_name", "og:title", "description", "og:description")
 MOST_ACRONYMS = 12
+LONGEST_TEMPLATE = 80  # lines
 
 
 def ranked_acronyms(findings: Findings, found: list[Acronym], names: list[Name], hosts: set[str]) -> list[Acronym]:
@@ -31,10 +32,11 @@ def ranked_acronyms(findings: Findings, found: list[Acronym], names: list[Name],
     document, lines, grammar = findings.document, findings.once(banner), name_grammar(findings.ontology)
     address = urlsplit(unquote(document.url))
     host, path = squashed(address.netloc), squashed(address.path)
+    last_step = squashed(address.path.removesuffix("index.html").rstrip("/").rpartition("/")[2])
     groups: dict[str, list[Acronym]] = {}
     for each in found:
         groups.setdefault(fold(each.text), []).append(each)
-    of_workshops = [each for each in names if each.word and said(findings, "SatelliteWord", *each.word[:2])]
+    of_workshops = _of_workshops(findings, names)
     ranked = []
     for place, (spelling, group) in enumerate(islice(groups.items(), MOST_ACRONYMS)):
         blocks = [document.block_at(each.start) for each in group]
@@ -55,6 +57,10 @@ def ranked_acronyms(findings: Findings, found: list[Acronym], names: list[Name],
             "before its host": any(BEFORE_HOST.match(document.text, each.end) for each in group),
             "in the host name": letters in host,
             "in the path": letters in path,
+            "ends the path": letters in last_step,
+            "another acronym ends the path": letters not in last_step
+            and any(squashed(each) in last_step for each in groups if len(each) > 2),
+            "the template's, above a workshop": _is_template_above(document, blocks, of_workshops),
             "fits a name": fitting,
             "beside a name": beside,
             "beside a name that it fits": any(name in fitting for name in beside),
@@ -88,6 +94,7 @@ def ranked_names(findings: Findings, names: list[Name], acronyms: list[Acronym],
     document, lines = findings.document, list(findings.once(banner))
     first = min((each.start for each in names if each.word and each.topical), default=0)
     satellite_first = said(findings, "SatelliteWord", 0, first)
+    of_workshops = _of_workshops(findings, names)
     spellings = [squashed(each.text) for each in names]
     repeats = Counter(spelling for spelling, _ in set(zip(spellings, (each.start for each in names), strict=True)))
     title = squashed(document.title)
@@ -121,6 +128,7 @@ def ranked_names(findings: Findings, names: list[Name], acronyms: list[Acronym],
             "holds a shorter name": any(each in spelling and spelling != each for each in spellings),
             "overlaps a name with a kind of event": not word and any(each.word for each in overlapping),
             "a workshop's host": satellite_first and word and said(findings, "HostWord", *word[:2]),
+            "the template's, above a workshop": _is_template_above(document, [block], of_workshops),
             "a publication": word and said(findings, "PublicationWord", *word[:2]),
             "another edition": said(findings, "OtherEdition", max(block.start, name.start - 40), name.start),
             "a former name": said(findings, "FormerDate", max(block.start, name.start - 30), name.start),
@@ -145,6 +153,24 @@ def ranked_names(findings: Findings, names: list[Name], acronyms: list[Acronym],
         )
         name.score = page_score("EventName", name.features)
     return sorted(names, key=lambda each: -each.score)
+
+
+def _of_workshops(findings: Findings, names: list[Name]) -> list[Name]:
+    return [each for each in names if each.word and said(findings, "SatelliteWord", *each.word[:2])]
+
+
+def _is_template_above(document: Document, lines: list[Block], workshops: list[Name]) -> bool:
+    """Whether the lines all come before a menu, under which a workshop's name is the first heading."""
+    heading = next((line for each in workshops if (line := document.block_at(each.start)).level), None)
+    last = max(each.index for each in lines)
+    if heading is None or not last < heading.index < last + LONGEST_TEMPLATE:
+        return False
+    between, links = (
+        document.blocks[last + 1 : heading.index],
+        {each.start for each in document.links[:LONGEST_TEMPLATE]},
+    )
+    below_a_link = list(dropwhile(lambda line: line.start not in links, between))
+    return bool(below_a_link) and not any(each.level for each in below_a_link)
 
 
 def _adjoins(text: str, acronym: Acronym, name: Name) -> bool:

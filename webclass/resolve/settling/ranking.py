@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from webclass.extract.claims import threshold_of
 from webclass.knowledge import Attribute, Datatype
-from webclass.resolve.settling.extensions import NAMED, extension
+from webclass.resolve.settling.extensions import ANNOUNCED, NAMED, extension
 from webclass.resolve.settling.features import STATED, Context, features_of
 from webclass.resolve.settling.sources import Rival, Vote, alike, identity
 from webclass.values.weights import chance_of, shipped_weights
@@ -53,6 +53,11 @@ def winner(attribute: Attribute, rivals: Sequence[Rival]) -> list[Vote]:
     if not passing or any(each.tier > passing[0].tier for each in in_dispute(rivals)):
         return []
     best = passing[0]
+    if any(
+        each.replaces.get(best.key) == ANNOUNCED and DOUBTFUL <= each.chance < threshold_of(attribute)
+        for each in rivals
+    ):
+        return []  # it may have been extended
     for other in passing[1:2] if attribute.datatype in EXACT else ():
         # Of two equal starting scores on one page, the first is the general one.
         comparable = best.claims[0].features or other.pages.keys().isdisjoint(best.pages)

@@ -108,6 +108,9 @@ def _features(findings: Findings, place: Place, rank: int, count: int) -> tuple[
         and sentence_at(document, place.start)[0] == place.start < block.end - 60,
         "also an ordinary word": f" {name.lower()} " in document.text,
         "no country": not place.country,
+        "within the event's name": any(
+            each.start <= place.start < each.end for each in findings.once(subject_of).names[:1]
+        ),
     }
     return (
         place.reason,

@@ -17,6 +17,7 @@ NEXT_WORD = re.compile(r"(?:[ '’-]|\. ?)([^\W\d_]+)")
 SEPARATOR = re.compile(r"\.?\)? ?[,(/–—-] ?(?:the |\d{4,5},? )?| (?:d[aeio] |\d{4,5},? )?")
 UNKNOWN_TOWN = re.compile(r"(?:^|[,|·•:–—(] ?|\d |\b[a-zà]{1,2} )((?:[A-ZÀ-Þ][\w'’-]++ ?(?:d[aeio]l? )?){1,3})[,(] ?$")
 CLAUSE = re.compile(r"[,\n(|]| - | in ")
+IN_A_ZONE_NAME = re.compile("(?<=Europe/)|(?<=America/)|(?<=Asia/)|(?<=Australia/)|(?<=Africa/)")
 OF_INSTITUTION = "city of an institution"
 LONGEST_NAME = 4  # words
 LARGE_CITY = 90  # thousands of people
@@ -63,7 +64,7 @@ def _names(ontology: Ontology, text: str, start: int, end: int) -> list[_Name]:
     for word in CAPITALISED.finditer(text, start, end):
         first, last = word.span()
         preceded, previous = previous == first - 1 and text[previous] == " ", last
-        if first < taken:
+        if first < taken or IN_A_ZONE_NAME.match(text, first):
             continue
         best, name = None, folded[first:last].replace("saint", "st")
         for _ in range(LONGEST_NAME):

@@ -20,6 +20,7 @@ class Gaps:
         labels = {self.document.block_at(start).index for each in found for start, _ in each.source.label}
         self.read = labels | {each.line for each in found}
         self.dates = {each.slot.block.index: each.date for each in findings.once(labelled_dates)}
+        self.has_tracks = any(each.track for each in found)
         self.names_papers = bool(schedule.main and findings.matches(schedule.main.says))
 
     def beside(self, deadline: Milestone) -> tuple[str, ...]:
@@ -43,6 +44,9 @@ class Gaps:
                 "an unread date follows soon": any(0 < days <= SOON for days in unread),
                 "an unread date comes before": any(-2 * SOON <= days < 0 for days in unread),
                 "beside a deadline with no date": self.deadlines.named(undated),
+                "an unknown track among known ones": self.has_tracks
+                and not deadline.track
+                and "plain label" not in deadline.features,
                 "the page names the main track": self.names_papers,
                 "after a final step": any(e.step.follows and deadline.days_until(e) < 0 for e in self.later_steps),
             }

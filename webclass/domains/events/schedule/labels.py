@@ -97,7 +97,8 @@ class _Pairing:
             before = max(floor, first, slot.start - LONGEST_LABEL), slot.start
             after = slot.end, min(ceiling, last)
             floor = slot.end
-            if date_first and (index == 0 or not has_words(findings, before) or first < slots[index - 1].end):
+            in_one_sentence = index and first < slots[index - 1].end and has_words(findings, after, trailing=True)
+            if date_first and (index == 0 or not has_words(findings, before) or in_one_sentence):
                 layout, label = "label after", [after if has_words(findings, after) else (slot.end, ceiling)]
             elif shared:
                 layout, label = "label after", [(block.start, slots[0].start), after]

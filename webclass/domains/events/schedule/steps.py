@@ -55,7 +55,9 @@ class Steps:
         """A label such as "Deadline" or "Long papers" leaves it to the line above to say which step this is."""
         if labelled.layout == "in a sentence" or (named and (named[0].outright or named[0].term is not self.deadline)):
             return []
-        above = [each for each in self.wording.named(context[:1]) if each.outright or not named or each.term.ignored]
+        of_papers = any(said(self.findings, "SubmittedThing", *span) for span in labelled.label)
+        above = self.wording.named(context[:1])
+        above = [each for each in above if each.outright or not named or (each.term.ignored and not of_papers)]
         if not above or named:
             return above
         label = labelled.label
