@@ -30,6 +30,7 @@ INVENTED = {
     "cfp": ["support/calls.py", "extract/messages.toml"],
 }
 INVENTED_SHARE = 0.6  # they are easier than real sites, so together they count for at most this share of those
+FROM_SITES = ("cfp",)  # the classes that learn from the invented sites too
 SITE_WEIGHT = 0.5  # of an entity of an invented site
 
 
@@ -108,7 +109,7 @@ def entities_of(folder, ontology, name, cache=None):
     )
     for each in invented:
         each.weight = min(1, INVENTED_SHARE * len(real) / len(invented))
-    entities = real + invented + sites_of(ontology, name)
+    entities = real + invented + (sites_of(ontology, name) if name in FROM_SITES else [])
     if name == "cfp":
         sites = [each for each in real if each.label["kind"] == "content"]
         entities += altered(sites, partial(_page, ontology, page_class), ontology)
@@ -125,6 +126,7 @@ def sites_of(ontology, name):
     return [
         Entity(page_class, label, _pages(ontology, page_class, raws), weight=SITE_WEIGHT, source="invented sites")
         for label, raws in labelled
+        if name != "cfp" or len(label["values"]) > 1  # a call's name alone is only its page's title
     ]
 
 

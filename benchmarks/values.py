@@ -85,9 +85,10 @@ def main():
     rows = cross_validate(entities, score, None if args.cache else ontology)
     for name in by_class:
         for source in ("invented sites", "corpus"):
-            print(f"== {source}")
             own = [(each, row) for each, row in rows if (each.page_class.name, each.source) == (name, source)]
-            report(name, own, score, args)
+            if own:
+                print(f"== {source}")
+                report(name, own, score, args)
     report_altered(rows, score)
 
 
