@@ -153,7 +153,9 @@ class CrawlStore:
             except Exception:
                 self._commit_singly(batch.outcomes)
             batch.outcomes = []
-            if self.recorder.ranking.stale():
+            # An archive's own pages wait site by site, which is the cheapest order to read them all in.
+            reads_all = self.options.archives and not (self.options.seeds or self.options.page_budget)
+            if not reads_all and self.recorder.ranking.stale():
                 self._rescore()
         self.publish()
 

@@ -12,7 +12,7 @@ RESOLVE_SECONDS, LONGEST_RESOLVE_SECONDS = 5.0, 30.0  # between two passes of re
 RESOLVE_SHARE = 0.05  # of a lone worker's time, within those bounds: resolving is cheaper in large batches
 REVISIT_SECONDS = 600.0  # for a worker that waits for ever
 FIRST_WINDOW = 4
-SHARED_WINDOW_FACTOR = 4
+ARCHIVE_WINDOW_FACTOR = 4  # a cycle costs much the same for few pages as for many
 
 
 @dataclass
@@ -57,10 +57,8 @@ class CommitCycle:
         store = self._store
         window, fetched = self._window, store.counts["pages"]
         if store.options.archives:
-            if store.registry.others:  # enough to go on with while another worker commits
-                window *= SHARED_WINDOW_FACTOR
             # With nothing to wait for, leasing far ahead would only put off the better links that early pages give.
-            window = min(window, FIRST_WINDOW + fetched // 4)
+            window = min(window * ARCHIVE_WINDOW_FACTOR, FIRST_WINDOW + fetched // 4)
         if self._budget is not None:
             window = min(window, self._budget - fetched)
         return window - len(store.held)

@@ -2,7 +2,8 @@
 
 import gc
 
-YOUNG_OBJECTS = 50_000
+# More than a batch of pages or a step of resolution holds at once. Those are freed without the collector.
+YOUNG_OBJECTS = 300_000
 
 
 def collect_seldom() -> None:
