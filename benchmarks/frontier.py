@@ -25,7 +25,7 @@ from webclass.hints.hint import Hint
 from webclass.knowledge import load_ontology
 from webclass.store import open_database
 from webclass.store.database.statements import chunks
-from webclass.store.frontier.visits import Clock, Outcome, Summary
+from webclass.store.frontier.visits import HostClock, Outcome, Summary
 
 URLS_PER_HOST, WARM_UP, PAGES, WINDOW = 100, 1000, 3000, 64
 
@@ -46,7 +46,7 @@ def crawl(store, pages):
         for lease in store.lease(["cfp"], WINDOW):
             urls = [f"{lease.url}-{n}" for n in range(10)] + [f"https://{lease.entry.host}/menu{n}" for n in range(10)]
             hints = [Hint(url, "cfp", "list", 0.2, {"anchor": "A link"}, 1, ("a:link", "u:page")) for url in urls]
-            outcomes.append(Outcome(lease, Summary(Verdict(Kind.JUNK), hints=hints), 200, clock=Clock(time.time())))
+            outcomes.append(Outcome(lease, Summary(Verdict(Kind.JUNK), hints=hints), 200, clock=HostClock(time.time())))
         done += len(outcomes)
         store.commit(Batch(outcomes))
     return done

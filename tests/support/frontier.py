@@ -6,7 +6,7 @@ from webclass.classify.verdict import Kind, Verdict
 from webclass.crawling.worker.crawl_store import Batch
 from webclass.hints.hint import Hint
 from webclass.reading import RawPage
-from webclass.store.frontier.visits import Clock, Outcome, Summary
+from webclass.store.frontier.visits import HostClock, Outcome, Summary
 
 CLASSES = ("cfp", "paper")
 
@@ -25,5 +25,5 @@ def lease(store, room=10, classes=CLASSES):
 
 def finish(store, leased, *hints, wait=0.0, slots=1, frames=()):
     summary = Summary(Verdict(Kind.JUNK), "text", hints=list(hints), frames=list(frames))
-    raw, clock = RawPage(leased.url, b"text"), Clock(time.time() + wait, slots)
+    raw, clock = RawPage(leased.url, b"text"), HostClock(time.time() + wait, slots)
     store.commit(Batch([Outcome(leased, summary, 200, raw=raw, clock=clock, replayed=bool(leased.stored))]))

@@ -7,7 +7,7 @@ from typing import Self
 
 from scrapy.settings import BaseSettings
 
-from webclass.store.frontier.visits import Clock
+from webclass.store.frontier.visits import HostClock
 
 LONGEST_BACK_OFF = 600.0
 
@@ -50,7 +50,7 @@ class Pacing:
         """The delay doubled after a sign of overload. It may pass AUTOTHROTTLE_MAX_DELAY."""
         return max(delay, min(2 * (earlier or delay), LONGEST_BACK_OFF)) if self.adaptive else delay
 
-    def clock(self, host: str, now: float, delay: float, wait: float = 0.0) -> Clock:
+    def clock(self, host: str, now: float, delay: float, wait: float = 0.0) -> HostClock:
         """When the host may next be asked, and for how many pages at once: just one if it has a delay or a wait."""
         slots = 1 if delay or wait else int(self.by_host.get(host, {}).get("concurrency", self.slots))
-        return Clock(now + max(delay * (1 + random.random() * self.jitter), wait), slots)
+        return HostClock(now + max(delay * (1 + random.random() * self.jitter), wait), slots)

@@ -22,7 +22,7 @@ from webclass.fetch.robots import (
     robots_text,
 )
 from webclass.fetch.traps import trap
-from webclass.store.frontier.visits import Clock, SiteRules
+from webclass.store.frontier.visits import HostClock, SiteRules
 from webclass.urls import MAX_REDIRECTS, host_name
 
 MAX_COOKIE_LENGTH = 8000  # of the whole header
@@ -102,7 +102,7 @@ class Politeness:
 
     def pace(
         self, url: str, earlier: float | None, asked: float, latency: float | None, failure: Failure | None = None
-    ) -> tuple[float, Clock]:
+    ) -> tuple[float, HostClock]:
         """The host's new delay after a reply, given its `earlier` one, and when it may next be asked."""
         host = host_name(url)
         delay = self._pacing.delay(host, earlier, latency, failure is None, asked)

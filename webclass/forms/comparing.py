@@ -23,6 +23,8 @@ class UnifiedField:
 
 
 class FormComparer:
+    """Compares any of the given forms with the others."""
+
     def __init__(self, forms: Sequence[Form], ontology: Ontology) -> None:
         self._forms = forms
         self._matcher = matcher_for(forms, ontology)

@@ -21,6 +21,7 @@ _seen: dict[int, list[FoundForm]] = {}
 
 
 def searchable_forms(document: Document, ontology: Ontology) -> list[FoundForm]:
+    """The page's search forms. A form that its site repeats is parsed only once."""
     elements = document.tree.tags("form") if document.tree else []
     if not elements:
         return []

@@ -35,6 +35,8 @@ class FormField:
 
 @dataclass(frozen=True)
 class Form:
+    """An HTML form. `text` is its visible text, and `markup` the words of its id, class and other attributes."""
+
     action: str
     method: str
     fields: tuple[FormField, ...]

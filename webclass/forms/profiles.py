@@ -31,6 +31,8 @@ class FieldWords:
 
 @dataclass(frozen=True, eq=False)
 class FieldProfile:
+    """What is compared of a field or an attribute when they are matched."""
+
     name: str
     type: str
     named: frozenset[str]  # the meanings of its name, and of the kind of options that it has

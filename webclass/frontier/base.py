@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from webclass.errors import UserError
 from webclass.store import Connection
-from webclass.store.frontier.visits import Clock, QueueEntry
+from webclass.store.frontier.visits import HostClock, QueueEntry
 
 
 class FrontierUnavailable(UserError):
@@ -20,7 +20,7 @@ class Changes:
     opened: list[QueueEntry] = field(default_factory=list)
     closed: list[QueueEntry] = field(default_factory=list)
     released: list[tuple[str, QueueEntry]] = field(default_factory=list)  # with the worker that held each
-    clocks: dict[str, Clock] = field(default_factory=dict)
+    clocks: dict[str, HostClock] = field(default_factory=dict)
     counts: dict[str, int] = field(default_factory=dict)  # to add to the run's
 
 

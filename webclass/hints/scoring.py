@@ -43,6 +43,8 @@ def is_right(hint: Hint, verdict: Verdict) -> bool:
 
 
 class LinkScorer:
+    """Gives each hint its priority, and learns from the page that it led to."""
+
     def __init__(self) -> None:
         self.records: dict[tuple[str, str], HitCounts] = defaultdict(HitCounts)  # by class and rule
         self.weights: dict[str, dict[int, float]] = defaultdict(dict)  # by class and slot

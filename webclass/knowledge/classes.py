@@ -25,6 +25,7 @@ RANGES = {
 
 
 def build_classes(named: Mapping[str, Node]) -> dict[str, PageClass]:
+    """The classes that have a wc:spider, by that name. Raises OntologyError for a mistake in one."""
     theirs = [node for node in named.values() if node.ref.prefix != "wc"]
     lineages = {node.ref: _lineage(node) for node in theirs if "rdfs:Class" in types_of(node)}
     spiders = {ref: _spider(lineage) for ref, lineage in lineages.items()}

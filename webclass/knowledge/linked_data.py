@@ -32,6 +32,7 @@ class Description:
 
 
 def describe(page_class: PageClass, entity: Mapping[str, Any]) -> Description:
+    """An exported entity as an RDF resource."""
     subject = Description(ENTITY + entity["id"])
     subclass = page_class.subclasses.get(entity["class"], page_class.root)
     family = [subclass, *(page_class.subclasses[name] for name in subclass.ancestors if name in page_class.subclasses)]

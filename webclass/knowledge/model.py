@@ -23,6 +23,8 @@ class Datatype(StrEnum):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Attribute:
+    """A column of a class's table."""
+
     name: str
     label: str
     datatype: Datatype
@@ -88,6 +90,8 @@ class PageClass:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Ontology:
+    """All the loaded Turtle. Get one from `load_ontology`."""
+
     classes: Mapping[str, PageClass]
     nodes: Mapping[str, Node]
     phrases: Phrases  # every phrase of every concept, for one pass over a page

@@ -41,6 +41,7 @@ class LabelledCandidates:
 
 
 def labelled_candidates(findings: Findings, label: Label) -> list[LabelledCandidates]:
+    """The page's candidates for each attribute that the label has values for."""
     page_class, choices = findings.ontology.classes[label.page_class or ""], []
     for name in sorted(label.values.keys() & page_class.attributes.keys()):
         attribute, wanted = page_class.attributes[name], frozenset(map(spelling, label.values[name]))

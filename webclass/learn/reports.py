@@ -11,6 +11,7 @@ from webclass.learn.user_models import Evaluation, Training, class_or_junk
 
 
 def evaluation_lines(evaluation: Evaluation, misses: int) -> Iterator[str]:
+    """The lines that `webclass evaluate` prints, with at most `misses` wrong answers."""
     classes = evaluation.classes
     yield f"{_extent(evaluation.dataset)}, judged by {evaluation.method}."
     yield from _rates("class", _tallies(classes))
@@ -26,6 +27,7 @@ def evaluation_lines(evaluation: Evaluation, misses: int) -> Iterator[str]:
 
 
 def evaluation_data(evaluation: Evaluation, misses: int) -> dict[str, Any]:
+    """The same figures as JSON."""
     classes = evaluation.classes
     return {
         "method": evaluation.method,
@@ -51,6 +53,7 @@ def evaluation_data(evaluation: Evaluation, misses: int) -> dict[str, Any]:
 
 
 def training_lines(training: Training) -> Iterator[str]:
+    """The lines that `webclass train` prints."""
     evaluation, old = training.evaluation, "your old models" if training.had_models else "the rules and built-in models"
     contrast = f", and {len(training.contrast)} stored pages for contrast" if training.contrast else ""
     yield f"Trained on {_extent(evaluation.dataset)}{contrast}."

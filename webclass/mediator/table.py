@@ -33,6 +33,7 @@ def columns_of(ontology: Ontology, page_class: PageClass) -> list[Attribute]:
 
 
 def result_rows(results: Results) -> list[ResultRow]:
+    """A row for each match, in which related entities are named by their titles."""
     ontology = results.database.ontology
     lines = []
     for batch in chunks(results.with_classes(), BATCH):

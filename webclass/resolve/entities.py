@@ -28,6 +28,8 @@ MOST_SUBJECTS = 12  # subjects with pages whose claims are weighed
 
 @dataclass(slots=True)
 class Entity(Record):
+    """One real thing as it is stored: its subjects, its pages and its chosen values."""
+
     page_class: str
     subclass: str
     url: str | None

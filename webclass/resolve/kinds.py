@@ -13,6 +13,7 @@ SURE_CLASS = 0.7
 
 
 def final_kinds(storage: RecordStorage, pages: Collection[Profile]) -> dict[int, tuple[str, str | None]]:
+    """The kind and the class of each page, by id."""
     homes = storage.get(Profile, {page.home for page in pages})
     originals = storage.find(Profile, {key("like", page.likeness) for page in pages if page.likeness}, 1)
     seconds = _second_main_pages(storage, pages)

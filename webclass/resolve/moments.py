@@ -24,6 +24,8 @@ class _Dating:
 
 @dataclass(frozen=True)
 class Moment:
+    """One dated step of an entity, such as a deadline in one round, or the days of an event."""
+
     kind: str
     label: str
     date: str

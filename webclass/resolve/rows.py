@@ -47,6 +47,7 @@ def lenders(identities: Mapping[str, Identity]) -> set[str]:
 def rows_of(
     storage: RecordStorage, identities: Mapping[str, Identity], entities: Collection[Entity]
 ) -> Iterator[EntityRow]:
+    """A row for each entity. Related entities that were deleted are left out."""
     mentioned = [each.mention for entity in entities for values in entity.values.values() for each in values]
     targets = {number: subject.entity for number, subject in storage.get(Subject, set(mentioned) - {0}).items()}
     for entity in entities:

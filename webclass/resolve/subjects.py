@@ -28,6 +28,8 @@ NO_DIGITS = str.maketrans("", "", "0123456789")
 
 @dataclass(slots=True)
 class Subject(Record):
+    """What one source says of one entity, with the keys by which it joins other subjects."""
+
     page_class: str
     authority: int
     names: list[str] = field(default_factory=list)

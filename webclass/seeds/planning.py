@@ -60,6 +60,7 @@ def plan(database: Database, page_class: str, candidates: Sequence[Search]) -> P
 
 
 def record_answer(database: Database, search: Search, answer: EngineReply) -> None:
+    """Stores a reply's yield, and when its search is next due and for which page."""
     with database.write_shared(Lock.SEARCHES) as connection:
         progress = searches.progress_of(connection, [search.id])[search.id]
         fresh = searches.unknown_urls(connection, [each.url for each in answer.results])

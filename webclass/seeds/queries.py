@@ -26,6 +26,8 @@ class WantedEntity:
 
 @dataclass(frozen=True)
 class Search:
+    """One query to one engine: for a topic, or for a `wanted` entity."""
+
     engine: Engine
     page_class: str
     query: str

@@ -40,6 +40,7 @@ class _SchemaPaths:
 
 
 def embedded_candidates(findings: Findings, attribute: Attribute) -> list[Candidate]:
+    """The attribute's values in the embedded item that the page is about."""
     document = findings.document
     mapping = _mapping(findings.ontology, attribute) if document.embedded else None
     if not mapping or not (subject := _subject(document, mapping.types)):

@@ -6,7 +6,7 @@ from collections.abc import Container
 from webclass.reading import Block
 from webclass.values.findings import Findings
 
-Row = dict[int, list[Block]]  # the lines of each column
+RowCells = dict[int, list[Block]]  # the lines of each column
 MOST_COLUMNS = 16
 MOST_LINES = 12  # a cell with more lays out the page
 
@@ -15,7 +15,7 @@ class Tables:
     """Get one from `findings.once(Tables)`."""
 
     def __init__(self, findings: Findings) -> None:
-        self.rows: dict[int, Row] = defaultdict(lambda: defaultdict(list))
+        self.rows: dict[int, RowCells] = defaultdict(lambda: defaultdict(list))
         self.first_rows: dict[int, int] = {}
         for block in findings.document.blocks:
             if 0 <= (element := block.element).column < MOST_COLUMNS:

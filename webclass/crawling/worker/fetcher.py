@@ -18,7 +18,7 @@ from webclass.fetch.politeness import FORBIDDEN, Politeness, is_redirect, keep_o
 from webclass.fetch.robots import ROBOTS_LIFETIME, robots_url
 from webclass.reading import RawPage
 from webclass.resolve.digest import pointer
-from webclass.store.frontier.visits import Clock, Lease, Outcome, SiteRules, Summary
+from webclass.store.frontier.visits import HostClock, Lease, Outcome, SiteRules, Summary
 from webclass.store.pages.pages import request_id
 from webclass.store.pages.summaries import unread
 from webclass.store.pages.withdrawals import ERASED
@@ -92,14 +92,14 @@ class Fetcher:
         """Gives the outcome its host's new delay and clock."""
         lease = outcome.lease
         if self._bounds.archive:
-            outcome.clock, outcome.delay = Clock(0.0), lease.delay
+            outcome.clock, outcome.delay = HostClock(0.0), lease.delay
             return outcome
         asked, latency = self.politeness.asked_delay(outcome.rules or lease.rules), request.meta.get("download_latency")
         outcome.delay, outcome.clock = self.politeness.pace(lease.url, lease.delay, asked, latency, failure)
         if outcome.rules and outcome.clock.ready_at > time.time() + self._longest_wait:
             # A long Crawl-delay is kept between pages. After robots.txt too, no crawl would ever get to a page.
             _, clock = self.politeness.pace(lease.url, None, 0.0, latency, failure)
-            outcome.clock = Clock(clock.ready_at, slots=1)
+            outcome.clock = HostClock(clock.ready_at, slots=1)
         return outcome
 
     def _request(self, lease: Lease, url: str, meta: dict, headers: Mapping[str, str] | None = None) -> Request:

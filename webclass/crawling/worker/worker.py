@@ -25,7 +25,7 @@ from webclass.store import DatabaseUnavailable
 from webclass.store.curation.teaching import load_teaching
 from webclass.store.database.writer import Writer
 from webclass.store.entities.resolution import resolve_pending
-from webclass.store.frontier.visits import Clock, Lease, Outcome
+from webclass.store.frontier.visits import HostClock, Lease, Outcome
 
 if TYPE_CHECKING:
     from webclass.spiders.generic import ClassSpider
@@ -173,7 +173,7 @@ class Worker:
         self._in_flight.add(lease)
         spider = self._spiders.get(lease.entry.page_class)
         if spider is None:
-            self.settle(Outcome(lease, clock=Clock(time.time() + POLL_SECONDS), delay=lease.delay))
+            self.settle(Outcome(lease, clock=HostClock(time.time() + POLL_SECONDS), delay=lease.delay))
             return
         step = self.fetcher.plan(lease)
         if isinstance(step, Request):

@@ -10,7 +10,7 @@ from webclass.domains.events.schedule.labels import labelled_dates
 from webclass.domains.events.schedule.milestones import is_news
 from webclass.domains.events.schedule.slots import Labelled
 from webclass.domains.events.schedule.wording import names_a_step
-from webclass.domains.events.subject import LIKELY, Subject, subject_of
+from webclass.domains.events.subject import LIKELY, PageSubject, subject_of
 from webclass.reading import Span
 from webclass.reading.folding import words
 from webclass.values.dates import DateMention
@@ -117,7 +117,7 @@ def _signs(findings: Findings, labelled: Labelled) -> tuple[str, ...]:
     )
 
 
-def _naming(findings: Findings, subject: Subject, start: int, end: int) -> str | None:
+def _naming(findings: Findings, subject: PageSubject, start: int, end: int) -> str | None:
     """How plainly a label names the page's event: "Conference dates" does, "Julia workshop" less so."""
     label = [each.rstrip("0123456789") for each in findings.document.words[start:end].split()]
     own = {word for each in subject.acronyms[:1] for word in words(each.text).split()}
@@ -130,7 +130,7 @@ def _naming(findings: Findings, subject: Subject, start: int, end: int) -> str |
     return LABELLED if len(rest) <= len(said(findings, "EventDateLabel", start, end)) else "vaguely" if named else None
 
 
-def _features(findings: Findings, subject: Subject, labelled: Labelled) -> tuple[str, ...]:
+def _features(findings: Findings, subject: PageSubject, labelled: Labelled) -> tuple[str, ...]:
     document, date, block, label = findings.document, labelled.date, labelled.slot.block, _short_label(labelled)
     satellite, host = (any(said(findings, kind, *span) for span in label) for kind in ("SatelliteWord", "HostWord"))
     floor = max(block.start - 60 * (date.start - block.start < 30), date.start - 150)

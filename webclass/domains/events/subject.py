@@ -24,7 +24,7 @@ CLAUSE_END = re.compile(r"[.,;(]")
 
 
 @dataclass(slots=True)
-class Subject:
+class PageSubject:
     names: list[Name] = field(default_factory=list)  # the likeliest first
     acronyms: list[Acronym] = field(default_factory=list)
     hosts: list[Acronym | Name] = field(default_factory=list)
@@ -33,7 +33,7 @@ class Subject:
     publication: bool = False  # a journal or an issue, which has no days and no place
 
 
-def subject_of(findings: Findings) -> Subject:
+def subject_of(findings: Findings) -> PageSubject:
     """Ask through `findings.once`."""
     hosts: list[Acronym | Name] = []
     names: list[Name] = []
@@ -54,7 +54,7 @@ def subject_of(findings: Findings) -> Subject:
         ]
         names, hosts = [each for each in names if each not in in_full], [*hosts, *in_full]
     names = _with_other_readings(findings, names, hosts)
-    subject = Subject(acronyms=ranked_acronyms(findings, acronyms, names, {fold(each.text) for each in hosts}))
+    subject = PageSubject(acronyms=ranked_acronyms(findings, acronyms, names, {fold(each.text) for each in hosts}))
     own = next((each.text for each in subject.acronyms if each.score >= POSSIBLE), None)
     names = _distinct([*names, *spelled_out(findings, own)]) if own else names
     subject.names = ranked_names(findings, names, acronyms, own)
@@ -163,7 +163,7 @@ def _distinct(names: list[Name]) -> list[Name]:
     return list(by_span.values())
 
 
-def _year(findings: Findings, subject: Subject) -> int | None:
+def _year(findings: Findings, subject: PageSubject) -> int | None:
     """The year that the page's title lines, acronym and address most agree on."""
     document = findings.document
     stated = [(each.year, 12) for each in subject.acronyms[:1] if each.score >= POSSIBLE and each.year_is_sure]

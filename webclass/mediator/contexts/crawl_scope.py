@@ -18,6 +18,7 @@ class CrawlContext:
 
 
 def crawl_context(path: str | None, ontology: Ontology) -> CrawlContext:
+    """What the context in a file asks of a crawl. With no path, it asks nothing."""
     if not path:
         return CrawlContext()
     steps = read_context(path)

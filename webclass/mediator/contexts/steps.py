@@ -49,6 +49,8 @@ TESTS = {
 
 @dataclass(frozen=True)
 class ContextStep:
+    """One parsed line of a context."""
+
     file: str
     line: int
     text: str
@@ -75,6 +77,7 @@ def errors_at(file: str, line: int) -> Iterator[None]:
 
 
 def read_context(path: str | Path) -> list[ContextStep]:
+    """The steps in a file. Raises UserError, with the line, for one that cannot be read."""
     steps: list[ContextStep] = []
     for line, written in enumerate(read_text(path).split("\n"), 1):
         if text := re.split(r"(?:^\s*#|\s#(?:\s|$))", written, maxsplit=1)[0].strip():

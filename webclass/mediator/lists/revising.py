@@ -60,6 +60,8 @@ class SiteValues:
 
 @dataclass
 class Revision:
+    """The comparison of one entry with its site."""
+
     kept: KeptList
     entry: ListEntry
     site: SiteValues

@@ -73,6 +73,8 @@ class Series:
 
 @dataclass
 class FileReport:
+    """What `sync` changed, added and could not check in one file."""
+
     kept: KeptList
     changes: list[CellChange] = field(default_factory=list)
     additions: list[Addition] = field(default_factory=list)

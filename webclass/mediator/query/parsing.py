@@ -55,6 +55,8 @@ class QueryPart:
 
 @dataclass(frozen=True)
 class Query:
+    """A parsed query: its condition, its order, and what is reported back to the user."""
+
     condition: Condition
     classes: Sequence[str]  # that it names, or else all
     now: Present

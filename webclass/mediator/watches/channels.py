@@ -37,6 +37,7 @@ FAILURES = (OSError, http.client.HTTPException, ValueError, UserError)  # SMTP's
 
 
 def checked_address(channel: str, address: str) -> str:
+    """The address to store for a channel. Raises UserError if it is not valid for that channel."""
     if channel == "email" and not ADDRESS.fullmatch(address):
         raise UserError(f"{address!r} is not one e-mail address")
     if channel == "webhook" and not (WEBHOOK.fullmatch(address) and _server(address, ("http", "https"))):
@@ -58,6 +59,7 @@ def _server(address: str, schemes: Container[str]) -> SplitResult | None:
 
 
 def send_email(report: Report, address: str) -> None:
+    """Mails a report through the server that WEBCLASS_SMTP names."""
     if not (server := _server(setting("WEBCLASS_SMTP"), SMTP_PORTS)):
         raise UserError("set WEBCLASS_SMTP to smtp://USER:PASSWORD@HOST:587, smtps://USER:PASSWORD@HOST or smtp://HOST")
     notices = list(map(Notice.stored, report.notices))
@@ -116,6 +118,7 @@ def rewrite_feeds(database: Database) -> None:
 
 
 def feed_of(database: Database, profile: str) -> str:
+    """An Atom feed of the profile's latest reports."""
     with database.read() as connection:
         reports = latest_reports(connection, profile, REPORTS_IN_A_FEED)
     entries = (

@@ -35,6 +35,8 @@ class ValueChange:
 
 @dataclass(frozen=True)
 class Notice:
+    """One item of a report, about one entity or page."""
+
     kind: str  # one of HEADINGS
     title: str
     url: str | None

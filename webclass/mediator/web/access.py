@@ -27,6 +27,8 @@ HEADERS = {
 
 @dataclass(frozen=True)
 class Access:
+    """The host names that a server answers to, its token, and its sessions."""
+
     names: frozenset[str] = frozenset({"localhost"})
     token: str = ""
     sessions: set[str] = field(default_factory=set)  # the cookies of the browsers that are signed in

@@ -39,6 +39,7 @@ class Editor:
 
 
 def editor_of(page_class: PageClass, attribute: Attribute, entity: Mapping[str, Any]) -> Editor:
+    """The form for an attribute, filled with the entity's values. A schedule's column gets the whole schedule."""
     values, names, preset, field = values_of(attribute, entity), {attribute.name}, {}, None
     if schedule := schedule_of(page_class, attribute.name):
         cells = {name: list(map(Value, values_of(page_class.attributes[name], entity))) for name in schedule.names}

@@ -77,23 +77,29 @@ def merge(database: Database, entities: Sequence[str]) -> str:
     """Makes one row of several. Returns its id."""
     with correcting(database) as session:
         found = _distinct(session, entities)
-        leads = [session.subjects(each)[0] for each in found]
-        held = [anchor for lead in leads for anchor in anchors(lead, lead.edition)]
+        main_subjects = [session.subjects(each)[0] for each in found]
+        held = [anchor for main_subject in main_subjects for anchor in anchors(main_subject, main_subject.edition)]
         session.add(
-            Action.MERGE, held, subjects=[lead.id for lead in leads], rows=[_row(session, each) for each in found]
+            Action.MERGE,
+            held,
+            subjects=[main_subject.id for main_subject in main_subjects],
+            rows=[_row(session, each) for each in found],
         )
-        return session.finish([lead.id for lead in leads])
+        return session.finish([main_subject.id for main_subject in main_subjects])
 
 
 def keep_apart(database: Database, entity: str, other: str) -> str:
     """Records that two rows are of different entities, so that no crawl joins them. Returns the first one's id."""
     with correcting(database) as session:
-        leads = [session.subjects(each)[0] for each in _distinct(session, [entity, other])]
-        one, two = (anchors(lead, lead.edition, MAIN_PAGE) for lead in leads)
+        main_subjects = [session.subjects(each)[0] for each in _distinct(session, [entity, other])]
+        one, two = (anchors(main_subject, main_subject.edition, MAIN_PAGE) for main_subject in main_subjects)
         session.add(
-            Action.SPLIT, one, others=[each for each in two if each not in one], subjects=[lead.id for lead in leads]
+            Action.SPLIT,
+            one,
+            others=[each for each in two if each not in one],
+            subjects=[main_subject.id for main_subject in main_subjects],
         )
-        return session.finish([lead.id for lead in leads])
+        return session.finish([main_subject.id for main_subject in main_subjects])
 
 
 def remove(database: Database, entity: str) -> None:
@@ -206,8 +212,10 @@ def _cell(session: Session, entity: str, name: str, version: str) -> tuple[Entit
 
 
 def _store(session: Session, entity: Entity, request: ValueCorrection) -> str:
-    lead = session.subjects(entity)[0]
-    session.add(Action.SET, anchors(lead, lead.edition), subjects=[lead.id], **request._asdict())
+    main_subject = session.subjects(entity)[0]
+    session.add(
+        Action.SET, anchors(main_subject, main_subject.edition), subjects=[main_subject.id], **request._asdict()
+    )
     return session.finish(entity.subjects)
 
 

@@ -66,15 +66,15 @@ def chunks(items: Iterable[Item], size: int = 5000) -> Iterator[list[Item]]:
 
 def among(column: sa.ColumnElement[Any]) -> sa.ColumnElement[bool]:
     """Whether the column has one of the values in the parameter "among". The SQL is the same for any number of them."""
-    return _Among(column, sa.bindparam("among", type_=_ValueList(column.type)))
+    return _AmongValues(column, sa.bindparam("among", type_=_ValueList(column.type)))
 
 
-class _Among(FunctionElement[bool]):
+class _AmongValues(FunctionElement[bool]):
     inherit_cache = True
 
 
-@compiles(_Among)
-def _compile_among(element: _Among, compiler: SQLCompiler, **options: Any) -> str:
+@compiles(_AmongValues)
+def _compile_among(element: _AmongValues, compiler: SQLCompiler, **options: Any) -> str:
     column, values = (compiler.process(each, **options) for each in element.clauses)
     if compiler.dialect.name == "sqlite":
         return f"({column} IN (SELECT value FROM json_each({values})))"

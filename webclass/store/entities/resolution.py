@@ -42,7 +42,7 @@ class _Unresolvable(Exception):
         self.rows = rows
 
 
-class _Outdated(Exception):
+class _StaleSnapshot(Exception):
     """Another process has changed what a step had read."""
 
 
@@ -60,7 +60,7 @@ def resolution_steps(database: Database, share: int = 0, shares: int = 1) -> Ite
     while first < end:
         try:
             done, first = _resolve_some(database, first, end, most)
-        except _Outdated:
+        except _StaleSnapshot:
             yield 0
         except _Unresolvable as failure:
             # One page that cannot be resolved must not hold up the queue: narrow it down, and leave it out.
@@ -113,7 +113,7 @@ class _PendingStep:
         if revision != self._revision:
             still_waiting = set(map(tuple, select_among(snapshot, _STILL_WAITING, ours)))
             if still_waiting != set(ours.values()) or not self._storage.reads_the_same():
-                raise _Outdated
+                raise _StaleSnapshot
         self._revision = revision
         outcome = self._step.merge()
         self._storage.save()
@@ -124,7 +124,7 @@ class _PendingStep:
     def require_current(self, connection: sa.Connection) -> None:
         """Raises _Outdated unless the records and the tables' columns are those that `merge` worked on."""
         if records_revision(connection, lock=True) != self._revision or self._database.ontology is not self._ontology:
-            raise _Outdated
+            raise _StaleSnapshot
 
 
 def _skip(database: Database, row: Any) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from webclass.store.database.statements import among, execute_many, select_among, upsert
-from webclass.store.frontier.visits import Clock, Outcome, SiteRules
+from webclass.store.frontier.visits import HostClock, Outcome, SiteRules
 from webclass.store.pages.pages import host_key
 from webclass.store.tables.frontier import queues
 from webclass.store.tables.observed import cookies, hosts, robots, seed_hosts
@@ -34,7 +34,7 @@ def lock(connection: sa.Connection, names: Iterable[str]) -> dict[str, Any]:
 
 def note_visits(
     connection: sa.Connection, locked: Mapping[str, Any], outcomes: Sequence[Outcome], budget: int
-) -> dict[str, Clock]:
+) -> dict[str, HostClock]:
     """Sets the clocks of the hosts that were asked for something, and returns them."""
     asked = {outcome.lease.entry.host for outcome in outcomes if outcome.clock}
     rows = {name: locked[name]._asdict() for name in asked}
@@ -47,13 +47,13 @@ def note_visits(
     upsert(connection, hosts, list(rows.values()))
     answers = {origin_of(outcome.lease.url): outcome.rules for outcome in outcomes if outcome.rules}
     upsert(connection, robots, [{"origin": origin, **rules._asdict()} for origin, rules in answers.items()])
-    return {name: Clock(row["ready_at"], row["slots"]) for name, row in rows.items()}
+    return {name: HostClock(row["ready_at"], row["slots"]) for name, row in rows.items()}
 
 
-def rest(connection: sa.Connection, names: Iterable[str], now: float, least: float) -> dict[str, Clock]:
+def rest(connection: sa.Connection, names: Iterable[str], now: float, least: float) -> dict[str, HostClock]:
     """Makes hosts wait as if they had just been asked: a worker that died may have done so."""
     clocks = {
-        name: Clock(max(row.ready_at, now + max(row.delay or 0, least)), row.slots)
+        name: HostClock(max(row.ready_at, now + max(row.delay or 0, least)), row.slots)
         for name, row in lock(connection, names).items()
     }
     upsert(connection, hosts, [{"host": name, "ready_at": clock.ready_at} for name, clock in clocks.items()])

@@ -10,7 +10,7 @@ from webclass.store.database.statements import among, chunks, execute_many, sele
 from webclass.store.frontier import cookies
 from webclass.store.frontier.hosts import host_rows, origin_of, site_rules
 from webclass.store.frontier.queue import BEST_OF_QUEUE, READY_QUEUES
-from webclass.store.frontier.visits import Clock, Lease, QueueEntry, Want
+from webclass.store.frontier.visits import HostClock, Lease, QueueEntry, Want
 from webclass.store.pages.pages import newest_versions, page_rows
 from webclass.store.tables.frontier import leases
 from webclass.store.tables.observed import frames, hosts, requests, wants
@@ -95,7 +95,7 @@ def strike(connection: sa.Connection, entries: Iterable[QueueEntry]) -> None:
 
 def load(
     connection: sa.Connection, entries: Sequence[QueueEntry], classes: Collection[str]
-) -> tuple[list[Lease], dict[str, Clock]]:
+) -> tuple[list[Lease], dict[str, HostClock]]:
     """The leases of those entries that still wait, and their hosts' clocks."""
     by_id = {entry.request_id: entry for entry in entries}
     found: dict[int, Lease] = {}
@@ -118,7 +118,7 @@ def load(
         lease.rules = rules.get(origin_of(lease.url))
         lease.delay = known_hosts[lease.entry.host].delay
     add_stored(connection, loaded)
-    return loaded, {host: Clock(row.ready_at, row.slots) for host, row in known_hosts.items()}
+    return loaded, {host: HostClock(row.ready_at, row.slots) for host, row in known_hosts.items()}
 
 
 def add_stored(connection: sa.Connection, loaded: Sequence[Lease]) -> None:

@@ -22,7 +22,7 @@ class QueueEntry(NamedTuple):
     priority: float = 0.0
 
 
-class Clock(NamedTuple):
+class HostClock(NamedTuple):
     """When a host may next be asked, and for how many pages at once."""
 
     ready_at: float
@@ -132,7 +132,7 @@ class Outcome:
     failed: bool = False  # an attempt that gave no page
     failure: str | None = None  # why, if the host is to blame
     cookies: str = ""  # the Cookie header from now on, if the host replied
-    clock: Clock | None = None  # set when the host was asked for something
+    clock: HostClock | None = None  # set when the host was asked for something
     delay: float | None = None
     rules: SiteRules | None = None
 

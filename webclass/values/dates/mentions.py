@@ -7,6 +7,8 @@ A_LEAP_YEAR = 2000
 
 
 class Day(NamedTuple):
+    """A date whose year or day may be unknown."""
+
     year: int | None
     month: int
     day: int | None  # None too where the page's day is impossible or could be the month

@@ -15,6 +15,7 @@ PART_OF_A_NAME = frozenset("/=_.#abcdefghijklmnopqrstuvwxyz")
 
 
 def numeric_dates(findings: Findings, text: str, calendar: Calendar) -> Iterator[DateMention]:
+    """The dates in figures in the page's folded `text`."""
     unordered: list[re.Match[str]] = []
     for run in FIGURES.finditer(text):
         start, end = run.span()

@@ -32,7 +32,7 @@ class Place(NamedTuple):
     reason: str
 
 
-class _Name(NamedTuple):
+class _PlaceName(NamedTuple):
     start: int
     end: int
     key: str
@@ -41,7 +41,7 @@ class _Name(NamedTuple):
 
 def places_in(findings: Findings, start: int, end: int) -> list[Place]:
     gazetteer, text = gazetteer_of(findings.ontology), findings.document.text
-    chains: list[list[_Name]] = []
+    chains: list[list[_PlaceName]] = []
     shift = max(start - 1, 0)  # the characters beside the span tell whether a name at its edge is whole
     for found in _names(findings.ontology, text[shift : end + 2], start - shift, end - shift):
         name = found._replace(start=found.start + shift, end=found.end + shift)
@@ -52,12 +52,12 @@ def places_in(findings: Findings, start: int, end: int) -> list[Place]:
     return [place for chain in chains if (place := _place(findings, gazetteer, chain, start))]
 
 
-def _ends(gazetteer: Gazetteer, chain: list[_Name]) -> bool:
+def _ends(gazetteer: Gazetteer, chain: list[_PlaceName]) -> bool:
     return len(chain) > 1 and chain[-1].key in gazetteer.countries and chain[-1].key not in gazetteer.regions
 
 
 @lru_cache(maxsize=2048)  # a site's pages repeat their banner
-def _names(ontology: Ontology, text: str, start: int, end: int) -> list[_Name]:
+def _names(ontology: Ontology, text: str, start: int, end: int) -> list[_PlaceName]:
     """The longest known names in a span, from left to right."""
     gazetteer, folded, found = gazetteer_of(ontology), words(text), []
     taken = previous = -2
@@ -78,11 +78,11 @@ def _names(ontology: Ontology, text: str, start: int, end: int) -> list[_Name]:
             is_part = suffix and suffix[1].istitle() and suffix[1].lower() in word_list(ontology, "PlaceEndings")
             taken = suffix.end() if suffix and is_part else best[0]
             followed = text[taken : taken + 1] in (" ", "-") and text[taken + 1 : taken + 2].isupper()
-            found.append(_Name(first, taken, best[1], followed or preceded))
+            found.append(_PlaceName(first, taken, best[1], followed or preceded))
     return found
 
 
-def _place(findings: Findings, gazetteer: Gazetteer, chain: list[_Name], floor: int) -> Place | None:
+def _place(findings: Findings, gazetteer: Gazetteer, chain: list[_PlaceName], floor: int) -> Place | None:
     text, last = findings.document.text, chain[-1]
     stated = [gazetteer.countries[last.key]] if last.key in gazetteer.countries else []
     stated += gazetteer.regions.get(last.key, [])
@@ -107,7 +107,7 @@ def _place(findings: Findings, gazetteer: Gazetteer, chain: list[_Name], floor: 
     return _lone_city(findings, gazetteer, chain[0])
 
 
-def _lone_city(findings: Findings, gazetteer: Gazetteer, name: _Name) -> Place | None:
+def _lone_city(findings: Findings, gazetteer: Gazetteer, name: _PlaceName) -> Place | None:
     cities = gazetteer.cities(name.key)
     if not cities or len(name.key) < 4 or _is_ordinary(findings, name.key):
         return None
@@ -144,7 +144,7 @@ def _likeliest(findings: Findings, gazetteer: Gazetteer, cities: list[City]) -> 
     return city, all(each.country == city.country or rival * 2 < best for rival, each in others)
 
 
-def _of_institution(findings: Findings, name: _Name) -> bool:
+def _of_institution(findings: Findings, name: _PlaceName) -> bool:
     """Whether the city is part of a name such as "University of Leeds", with no comma between."""
     folded = findings.document.folded
     before = CLAUSE.split(folded[max(name.start - 32, 0) : name.start])[-1].replace("-", " ").split()[-3:]
@@ -174,6 +174,6 @@ def _is_ordinary(findings: Findings, word: str) -> bool:
     return word in calendar_of(ontology).months or any(word in each for each in lists)
 
 
-def _spelled(text: str, name: _Name) -> str:
+def _spelled(text: str, name: _PlaceName) -> str:
     spelled = text[name.start : name.end]
     return spelled.title() if spelled.isupper() and len(spelled) > 3 else spelled

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import groupby, pairwise
 
 from webclass.domains.events.schedule.pairs import paired
-from webclass.domains.events.schedule.slots import Labelled, Slot, has_words, is_extension, slots_of, standing
+from webclass.domains.events.schedule.slots import DateSlot, Labelled, has_words, is_extension, slots_of, standing
 from webclass.domains.events.schedule.wording import step_phrases
 from webclass.knowledge import Datatype, Ontology, Phrases
 from webclass.reading import Block, Element, Span
@@ -48,7 +48,7 @@ class _Pairing:
 
     def run(self) -> list[Labelled]:
         found: list[Labelled] = []
-        runs: list[list[Slot]] = []
+        runs: list[list[DateSlot]] = []
         for _, group in groupby(self.slots, key=lambda slot: slot.block.index):
             slots = list(group)
             slot = slots[0]
@@ -67,11 +67,11 @@ class _Pairing:
         self._add_context(found)
         return [part for each in found for part in paired(self.findings, each)]
 
-    def _labelled(self, slot: Slot, layout: str, label: list[Span], remark: Span | None = None) -> Labelled:
+    def _labelled(self, slot: DateSlot, layout: str, label: list[Span], remark: Span | None = None) -> Labelled:
         label = [(start, min(end, start + LONGEST_LABEL)) for start, end in label]
         return Labelled(slot, standing(self.findings, slot), layout, label, remark or (slot.end, slot.last_block.end))
 
-    def _in_line(self, slots: list[Slot]) -> Iterator[Labelled]:
+    def _in_line(self, slots: list[DateSlot]) -> Iterator[Labelled]:
         findings, document = self.findings, self.findings.document
         block, line_end = slots[0].block, slots[-1].last_block.end
         date_first = not has_words(findings, (block.start, slots[0].start))
@@ -119,7 +119,7 @@ class _Pairing:
                 labelled.context += self._in_table(slot)
             yield labelled
 
-    def _in_table(self, slot: Slot) -> list[Block]:
+    def _in_table(self, slot: DateSlot) -> list[Block]:
         block = slot.block
         if block.element.column < 0:
             return []
@@ -136,7 +136,7 @@ class _Pairing:
         self.used.update(cell.index for cell in cells)
         return cells
 
-    def _in_run(self, run: list[Slot]) -> Iterator[Labelled]:
+    def _in_run(self, run: list[DateSlot]) -> Iterator[Labelled]:
         """Dates on lines of their own, with their labels between them."""
         if column := self._column_before(run):
             self.used.update(line.index for line in column)
@@ -154,7 +154,7 @@ class _Pairing:
                 self.used.add(line.index)
                 yield self._labelled(slot, "label above" if line is before else "label below", [(line.start, line.end)])
 
-    def _column_before(self, run: list[Slot]) -> list[Block]:
+    def _column_before(self, run: list[DateSlot]) -> list[Block]:
         """As many labels in a row as there are dates in a row: two columns side by side."""
         first = run[0].block.index
         if len(run) < 2 or first < len(run) or any(a.last_block.index + 1 != b.block.index for a, b in pairwise(run)):
@@ -166,7 +166,7 @@ class _Pairing:
     def _free(self, index: int) -> Block | None:
         return self.blocks[index] if 0 <= index < len(self.blocks) and index not in self.dated else None
 
-    def _below(self, slot: Slot) -> Block | None:
+    def _below(self, slot: DateSlot) -> Block | None:
         """The next line, unless it is a heading that closes the date's section."""
         line, heading = self._free(slot.last_block.index + 1), slot.block.heading
         return None if line and heading >= 0 and 0 < line.level < self.blocks[heading].level else line
@@ -188,7 +188,7 @@ class _Pairing:
             below += bool(inner_below and _looks(inner_below) == _looks(closing))
         return above >= below
 
-    def _by_markup(self, slot: Slot, before: Block | None, after: Block | None) -> bool | None:
+    def _by_markup(self, slot: DateSlot, before: Block | None, after: Block | None) -> bool | None:
         """Whether the label comes first, if the markup says."""
         element = slot.block.element
         if element.tag in ("dt", "dd") and (before and before.element.tag == "dt") == (element.tag == "dd"):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 
-from webclass.domains.events.schedule.slots import Labelled, Slot, is_extension
+from webclass.domains.events.schedule.slots import DateSlot, Labelled, is_extension
 from webclass.domains.events.schedule.wording import names_a_step
 from webclass.knowledge import Ontology
 from webclass.reading import Span
@@ -34,7 +34,7 @@ def paired(findings: Findings, labelled: Labelled) -> list[Labelled]:
     return [
         replace(
             labelled,
-            slot=Slot([date], slot.block, slot.last_block),
+            slot=DateSlot([date], slot.block, slot.last_block),
             date=date,
             label=[part, *(head or _shared_words(findings, part, parts[-1])), *labelled.label[1:]],
             context=[*labelled.context],
@@ -48,7 +48,7 @@ def _joint(ontology: Ontology) -> re.Pattern[str]:
     return re.compile(rf"(?:[/&;,]| {either(word_list(ontology, 'Conjunction'))} )+")
 
 
-def _listed_dates(findings: Findings, slot: Slot, joint: re.Pattern[str]) -> list[DateMention]:
+def _listed_dates(findings: Findings, slot: DateSlot, joint: re.Pattern[str]) -> list[DateMention]:
     """The dates that stand, if each is joined to the next. "10 and 17 May" was read as a range."""
     text, dates = findings.document.folded, [each for each in slot.mentions if not each.struck]
     if len(dates) == 1 and dates[0].is_range and "".join(joint.findall(text, *dates[0][:2])).strip(","):

@@ -20,7 +20,7 @@ MOST_DATES = 20_000  # a page with more is a calendar or an archive
 
 
 @dataclass(slots=True)
-class Slot:
+class DateSlot:
     mentions: list[DateMention]
     block: Block  # of the first
     last_block: Block
@@ -36,7 +36,7 @@ class Slot:
 
 @dataclass(slots=True)
 class Labelled:
-    slot: Slot
+    slot: DateSlot
     date: DateMention  # the one that stands
     layout: str  # where the label is
     label: list[Span]
@@ -49,20 +49,20 @@ class Labelled:
         return self.layout in ("label before", "in a sentence")
 
 
-def slots_of(findings: Findings) -> list[Slot]:
+def slots_of(findings: Findings) -> list[DateSlot]:
     document = findings.document
-    slots: list[Slot] = []
+    slots: list[DateSlot] = []
     for mention in document.up_to(MOST_DATES, "dates", findings.once(dates_of)):
         block, last_block = document.block_at(mention.start), document.block_at(mention.end - 1)
         if slots and _continues(findings, slots[-1], mention, block):
             slots[-1].mentions.append(mention)
             slots[-1].last_block = last_block
         else:
-            slots.append(Slot([mention], block, last_block))
+            slots.append(DateSlot([mention], block, last_block))
     return slots
 
 
-def standing(findings: Findings, slot: Slot) -> DateMention:
+def standing(findings: Findings, slot: DateSlot) -> DateMention:
     """The latest date that is not struck out. If all are, they have merely passed."""
     best = slot.mentions[0]
     for before, mention in zip(slot.mentions, slot.mentions[1:], strict=False):
@@ -106,7 +106,7 @@ def _has_words(ontology: Ontology, text: str, trailing: bool) -> bool:
     return bool(left - word_list(ontology, "TrailingPadding") if trailing else left)
 
 
-def _continues(findings: Findings, slot: Slot, mention: DateMention, block: Block) -> bool:
+def _continues(findings: Findings, slot: DateSlot, mention: DateMention, block: Block) -> bool:
     previous = slot.mentions[-1]
     if block is not slot.last_block:
         here, there = block.element, slot.last_block.element

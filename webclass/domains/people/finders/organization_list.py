@@ -8,7 +8,7 @@ from webclass.domains.people.institutions import as_mention, institutions, prope
 from webclass.knowledge import Attribute, Phrases
 from webclass.reading.document import Block
 from webclass.reading.folding import words
-from webclass.urls import host_of
+from webclass.urls import site_of
 from webclass.values.findings import Candidate, Findings
 from webclass.values.layout import labels_with, lines_saying, lines_under, lines_with, links_in, sentence_at
 from webclass.values.names import names_of, word_list
@@ -57,7 +57,7 @@ def _under(findings: Findings, heading: Block) -> Iterator[Candidate]:
     for line in lines:
         if not line.level and not line.text.endswith((".", ":", "!")) and (name := _name(findings, line.text)):
             links = links_in(findings, line.start, line.end)
-            if (links and host_of(links[0].url) == host_of(document.url)) or line.index in lines_saying(
+            if (links and site_of(links[0].url) == site_of(document.url)) or line.index in lines_saying(
                 findings, "CompanyProduct"
             ):
                 continue
