@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from w3lib.url import url_query_cleaner
@@ -65,6 +65,7 @@ def without_parameters(url: str, names: Iterable[str]) -> str:
     return url_query_cleaner(url, list(names), remove=True, unique=False)
 
 
+@lru_cache(maxsize=4096)
 def address(url: str) -> str:
     """One spelling for the URLs that almost always give the same page. It compares links; it is never fetched.
 
@@ -75,6 +76,7 @@ def address(url: str) -> str:
     return INDEX_FILE.sub("", path).replace("%7E", "~").replace("%7e", "~").rstrip("/") + mark + query
 
 
+@lru_cache(maxsize=4096)
 def host_of(url: str) -> str:
     """The host of a normalised URL, with its port if it has one."""
     return url.partition("://")[2].partition("/")[0].rpartition("@")[2]
@@ -95,6 +97,7 @@ def is_address(host: str) -> bool:
     return ":" in host or host.rpartition(".")[2].isdecimal()
 
 
+@lru_cache(maxsize=4096)
 def site_of(url: str) -> str:
     """The site of a normalised URL: its host and port, with or without "www.".
 

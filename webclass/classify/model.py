@@ -1,6 +1,7 @@
 """A trained linear model that refines the probabilities that rules gave. It is plain JSON, and runs on NumPy."""
 
 import math
+import sys
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cache
@@ -39,7 +40,7 @@ class Model:
         self._rows: dict[str, dict[str, int]] = {}  # by group and word
         table = [[0.0] * (len(self.outcomes) + 1)]  # no word has row 0
         for group, weights in stored["words"].items():
-            self._rows[group] = {word: row for row, word in enumerate(weights, len(table))}
+            self._rows[group] = {sys.intern(word): row for row, word in enumerate(weights, len(table))}
             table += weights.values()
         self._table = np.array(table)
         self._table *= self._table[:, -1:]
@@ -52,8 +53,13 @@ class Model:
     def refine(self, prior: Chances, features: Features) -> Chances:
         """Outcomes that the model has never seen keep their share, or divide that of REST as the prior does."""
         own = lumped(prior, self.outcomes)
-        scores = self.scores(features) + self._trust * log_prior(own)
-        odds = (np.exp(scores - scores.max()) * (np.array(own) >= 0)).tolist()
+        # In plain Python, which beats NumPy on so few numbers.
+        scores = [
+            score + self._trust * math.log(max(chance, 0) + LEAST_PRIOR)
+            for score, chance in zip(self.scores(features).tolist(), own, strict=True)
+        ]
+        top = max(scores)
+        odds = [math.exp(score - top) * (chance >= 0) for score, chance in zip(scores, own, strict=True)]
         known = sum(chance for chance in own if chance > 0)
         if not any(odds):
             return prior
@@ -92,7 +98,7 @@ def lumped(prior: Chances, outcomes: list[str]) -> list[float]:
     return [rest if outcome == REST else prior.get(outcome, -1.0) for outcome in outcomes]
 
 
-def log_prior(chances: list[float] | np.ndarray) -> np.ndarray:
+def log_prior(chances: np.ndarray) -> np.ndarray:
     return np.log(np.maximum(chances, 0) + LEAST_PRIOR)
 
 

@@ -18,7 +18,7 @@ BEFORE_SUBJECT = re.compile(r"^(?:\[[^]]{2,40}\] ?|(?:re|fwd?|aw|wg|enc|subject)
 LONGEST_SUBJECT = 200
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # never changed, but a frozen one takes five times as long to make
 class Claim:
     """One value read from one page. A date whose year the page leaves out is `--MM-DD` until it is settled."""
 

@@ -27,6 +27,14 @@ DONE_BY_THE_FRONTIER = (
     "redirect.MetaRefreshMiddleware",
     "redirect.RedirectMiddleware",
 )
+ONLY_FOR_A_NETWORK = (
+    "defaultheaders.DefaultHeadersMiddleware",
+    "downloadtimeout.DownloadTimeoutMiddleware",
+    "httpauth.HttpAuthMiddleware",
+    "httpcompression.HttpCompressionMiddleware",
+    "httpproxy.HttpProxyMiddleware",
+    "useragent.UserAgentMiddleware",
+)
 ARGUMENTS = (
     "seeds",
     "query",
@@ -76,6 +84,7 @@ def configure(settings: BaseSettings) -> None:
         _replace(settings, "DOWNLOAD_HANDLERS", {})  # a handler of the user's would touch the network
     settings.set("DOWNLOAD_DELAY", 1.0, "addon")
     delay = settings.getfloat("DOWNLOAD_DELAY")
+    unused = DONE_BY_THE_FRONTIER + (ONLY_FOR_A_NETWORK if archives else ())
     ours = {
         "SCHEDULER": "webclass.crawling.components.scheduler.FrontierScheduler",
         "ITEM_PIPELINES": PIPELINES,
@@ -86,7 +95,7 @@ def configure(settings: BaseSettings) -> None:
             "scrapy.extensions.closespider.CloseSpider": None,
             "webclass.crawling.components.scrapy_parts.CloseOnLimits": 0,
         },
-        "DOWNLOADER_MIDDLEWARES": {f"scrapy.downloadermiddlewares.{name}": None for name in DONE_BY_THE_FRONTIER},
+        "DOWNLOADER_MIDDLEWARES": {f"scrapy.downloadermiddlewares.{name}": None for name in unused},
         "RETRY_HTTP_CODES": sorted(PASSING_STATUSES),
         # They sift the requests that a spider yields, and here links become requests only when leased.
         "SPIDER_MIDDLEWARES": dict.fromkeys(default_settings.SPIDER_MIDDLEWARES_BASE),

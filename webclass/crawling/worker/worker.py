@@ -32,8 +32,7 @@ if TYPE_CHECKING:
 
 OUTAGES = (DatabaseUnavailable, FrontierUnavailable)
 POLL_SECONDS = 0.2  # for what other workers queue
-LINGER, LONGEST_LINGER = 0.02, 0.5  # seconds: for replies, and for pages that wait to be read
-FULL_BATCH = 64
+LINGER, LONGEST_LINGER = 0.02, 1.0  # seconds: for replies, and for pages that wait to be read
 
 
 @dataclass
@@ -164,7 +163,7 @@ class Worker:
     async def _let_batch_grow(self) -> None:
         """A commit costs much the same for one page as for many, so it waits for those that are about to be ready."""
         started = time.monotonic()
-        while self._in_flight and 0 < len(self._batch.outcomes) < FULL_BATCH:
+        while self._in_flight and self._batch.outcomes:
             if time.monotonic() - started > (LONGEST_LINGER if self.stages.batcher.busy else LINGER):
                 return
             await asyncio.sleep(LINGER / 4)

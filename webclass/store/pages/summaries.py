@@ -1,6 +1,5 @@
 """From an analysis to what is stored of it."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from hashlib import blake2b
@@ -12,7 +11,7 @@ from webclass.resolve.digest import digest
 from webclass.store.frontier.visits import Summary
 from webclass.store.pages.outcomes import EMPTY, OF_AN_ENTITY
 
-DIGITS = re.compile("[0-9]+")
+DIGITS = b"0123456789"
 SURE_CLAIM = 0.5
 FEED = "a sitemap or feed"  # the reason of such a page
 
@@ -41,7 +40,8 @@ def summarise(page: Analysis, analyser: Analyser, frames: Mapping[str, RawPage])
     values = sorted({f"{claim.attribute} {claim.value}" for claim in sure if not claim.record})
     if values or digested.profile.edition:
         summary.values_hash = fingerprint([str(digested.profile.edition), *values])
-    summary.text_hash = fingerprint([summary.values_hash, DIGITS.sub("", document.text)])
+    without_digits = document.text.encode(errors="replace").translate(None, DIGITS).decode()
+    summary.text_hash = fingerprint([summary.values_hash, without_digits])
     return replace(summary, verdict=verdict, digest=digested, title=document.title, facts=facts, hints=hints)
 
 
