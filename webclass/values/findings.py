@@ -9,6 +9,7 @@ from webclass.knowledge import Attribute, Ontology, Phrases
 from webclass.reading import Document
 from webclass.reading.text import read_text
 from webclass.values.lexicon import Lexicon
+from webclass.values.weights import STARTING_WEIGHTS, chance_of, starting_weights
 
 Result = TypeVar("Result")
 UNSCORED = -1.0
@@ -42,7 +43,7 @@ class Candidate:
     """A possible value of an attribute. The value is plain JSON, shaped as the attribute's datatype says.
 
     A finder that has labelled examples gives features and no score, and the ranker's learned weights score them.
-    One that has none, as for the cues of a user's class, gives a starting score.
+    One that has none, as for the cues of a user's class, makes its candidates with `untrained`.
     """
 
     value: Any
@@ -107,6 +108,16 @@ def findings_in(ontology: Ontology, text: str, language: str = "") -> Findings:
     document = read_text("", text)
     document.language = language
     return Findings(document, ontology)
+
+
+def untrained(findings: Findings, value: Any, start: int, end: int, *features: str) -> Candidate:
+    """A candidate that the ontology's starting weights score."""
+    return Candidate(value, start, end, starting_score(findings, *features), features)
+
+
+def starting_score(findings: Findings, *features: str) -> float:
+    weights = starting_weights(findings.ontology.nodes[STARTING_WEIGHTS])
+    return chance_of(sum(weights.get(each, 0) for each in features))
 
 
 @lru_cache(maxsize=8)

@@ -1,4 +1,4 @@
-"""The learned weights of the value ranker, which ship in models/values.json.
+"""The weights of the value ranker: the learned ones of models/values.json, and the ontology's starting weights.
 
 The ranker is a logistic regression in two steps, with weights for each value type. The `page` step scores a candidate
 by its own features. The `entity` step scores each distinct value by what all of the entity's pages say of it.
@@ -6,12 +6,15 @@ by its own features. The `entity` step scores each distinct value by what all of
 
 import math
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 import orjson
 
+from webclass.knowledge import Node
+
 BIAS = "(always)"
+STARTING_WEIGHTS = "wc:StartingWeights"
 LEAST_CHANCE = 0.0004  # so that a sure value comes back as 1.000
 
 Weights = dict[str, float]  # by feature
@@ -32,6 +35,12 @@ def page_score(value_type: str, features: Iterable[str]) -> float:
     """The chance that a candidate with these features is right, judged by its page alone."""
     weights = page_weights(value_type)
     return chance_of(weights.get(BIAS, 0) + sum(filter(None, map(weights.get, features))))
+
+
+@lru_cache(maxsize=8)
+def starting_weights(table: Node) -> Weights:
+    """Of the ontology's `STARTING_WEIGHTS`."""
+    return {each.one("wc:feature"): float(each.one("wc:weight")) for each in table.all("wc:weights")}
 
 
 def chance_of(log_odds: float) -> float:

@@ -7,16 +7,8 @@ from webclass.knowledge import Attribute, Datatype
 from webclass.resolve.settling.extensions import ANNOUNCED, NAMED, extension
 from webclass.resolve.settling.features import STATED, Context, features_of
 from webclass.resolve.settling.sources import Rival, Vote, alike, identity
-from webclass.values.weights import chance_of, shipped_weights
+from webclass.values.weights import STARTING_WEIGHTS, chance_of, shipped_weights, starting_weights
 
-# For a claim with a starting score, as a class with no labels has.
-STARTING_WEIGHTS = {
-    "score": 1,
-    "pages that agree": 0.6,
-    "the main page says otherwise": -1,
-    "with its partner": 3,
-    "stands in for a rival": -3,
-}
 MOST_RIVALS = 16
 EXTENSION_MARGIN = 0.25
 TIE = 0.05  # chances this close settle nothing
@@ -30,6 +22,7 @@ def rank(attribute: Attribute, votes: Sequence[Vote], context: Context) -> list[
     A value that passes the threshold takes the place of those that it extends, unless they are far likelier.
     """
     rivals, learned = _distinct(votes), shipped_weights()["entity"].get(attribute.value_type)
+    starting = starting_weights(attribute.node.named[STARTING_WEIGHTS])
     peers = [[each for each in rivals if each is not rival and each.tier == rival.tier] for rival in rivals]
     for rival, others in zip(rivals, peers, strict=True):
         is_general = bool(others) and context.pages.is_general(rival)
@@ -37,7 +30,7 @@ def rank(attribute: Attribute, votes: Sequence[Vote], context: Context) -> list[
         rival.replaces = {key: reason for key, reason in reasons.items() if reason}
     for rival, others in zip(rivals, peers, strict=True):
         rival.features = features_of(rival, others, context)
-        weights = learned if learned and rival.claims[0].features else STARTING_WEIGHTS
+        weights = learned if learned and rival.claims[0].features else starting
         log_odds = sum(weights.get(name, 0) * amount for name, amount in rival.features.items())
         rival.chance = round(chance_of(log_odds), 3)
     for rival, others in zip(rivals, peers, strict=True):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from webclass.knowledge import Attribute, Datatype
 from webclass.values.amounts import duration_in
-from webclass.values.findings import Candidate, Findings
+from webclass.values.findings import Candidate, Findings, untrained
 from webclass.values.nearby import cues, value_span
 
 MOST_CUES = 20
@@ -17,4 +17,4 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
         if duration := duration_in(findings.ontology, document.text[first:last]):
             start, end = first + duration.start, first + duration.end
             value = document.text[start:end] if attribute.datatype is Datatype.TEXT else duration.minutes
-            yield Candidate(value, start, end, 0.8 if start - cue.end < 10 else 0.55, ("after its cue",))
+            yield untrained(findings, value, start, end, "beside its cue" if start - cue.end < 10 else "near its cue")

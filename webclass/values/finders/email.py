@@ -1,12 +1,12 @@
 """An address to write to, near a cue such as "Contact"."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from webclass.domains.events.side_tracks import track_details
 from webclass.knowledge import Attribute, Phrases
 from webclass.values.email_addresses import addresses
-from webclass.values.findings import Candidate, Findings
+from webclass.values.findings import Candidate, Findings, untrained
 from webclass.values.layout import lines_with, matches_in
 
 REACH = 200
@@ -21,11 +21,11 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
     cues, found = attribute.node.read(_EmailOptions).cue, findings.once(addresses)
     alone = len({address.text for address in found}) == 1
     details = track_details(findings, attribute) if found else {}
-    for order, address in enumerate(found[:20]):
+    for address in found[:20]:
         if matches_in(findings, cues, address.start - REACH, address.end + 1):
-            score, reason = 0.8, "after its cue"
+            how = "beside its cue"
         elif findings.document.block_at(address.start).heading in lines_with(findings, cues):
-            score, reason = 0.7, "under its heading"
+            how = "under its heading"
         else:
-            score, reason = (0.55, "the only address") if alone else (0.3, "one of several addresses")
-        yield Candidate(address.text, address.start, address.end, score - 0.005 * order, (reason,), details)
+            how = "the only address" if alone else "one of several addresses"
+        yield replace(untrained(findings, address.text, address.start, address.end, how), details=details)

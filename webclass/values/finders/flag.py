@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from webclass.knowledge import Attribute
 from webclass.reading import Region
-from webclass.values.findings import Candidate, Findings
+from webclass.values.findings import Candidate, Findings, untrained
 from webclass.values.layout import sentence_at
 from webclass.values.names import word_list
 from webclass.values.nearby import cues, value_span
@@ -20,6 +20,6 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
         before = document.words[sentence_at(document, cue.start)[0] : cue.start].split()[-3:]
         after = document.words[slice(*value_span(document, cue, reach=20))].split()[:2]
         denied = not denials.isdisjoint(before + after)
-        yield Candidate(not denied, cue.start, cue.end, 0.75 if denied else 0.7, ("denied" if denied else "its cue",))
+        yield untrained(findings, not denied, cue.start, cue.end, "denied" if denied else "its cue")
     for veto in cues(findings, attribute, "wc:notBeside")[:1]:
-        yield Candidate(False, veto.start, veto.end, 0.75, ("its opposite",))
+        yield untrained(findings, False, veto.start, veto.end, "its opposite")

@@ -6,7 +6,7 @@ from itertools import islice
 
 from webclass.knowledge import Attribute
 from webclass.reading import Block, Document, Region
-from webclass.values.findings import Candidate, Findings
+from webclass.values.findings import Candidate, Findings, untrained
 from webclass.values.layout import is_label, labels_with
 from webclass.values.nearby import cues, phrases_of, vetoed
 
@@ -31,9 +31,9 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
             continue
         if 0 <= colon < line.end - 2:
             if not NEXT_SENTENCE.search(document.text, cue.end, colon):
-                yield from _in_line(document, colon + 1, line.end)
+                yield from _in_line(findings, colon + 1, line.end)
         elif line.end - cue.end < 120:
-            leads.setdefault(line.index, "after its cue")
+            leads.setdefault(line.index, "after its label")
     done = 0
     for index, reason in sorted(leads.items())[:MOST_LISTS]:
         lead = document.blocks[index]
@@ -41,24 +41,24 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
             entries, marked = _entries(document, lead)
             if len(entries) == 1 and not marked:
                 yield from (
-                    _in_line(document, entries[0].start, entries[0].end) if entries[0].text.count(",") > 1 else ()
+                    _in_line(findings, entries[0].start, entries[0].end) if entries[0].text.count(",") > 1 else ()
                 )
                 continue
-            score = (0.8 if marked else 0.6) - (0.15 if done else 0)
+            features = reason, "list item" if marked else "plain line", *["a further list"] * bool(done)
             for entry in entries:
                 start = entry.start + (bullet.end() if (bullet := BULLET.match(entry.text)) else 0)
                 if value := document.text[start : entry.end].strip(" ;,."):
-                    yield Candidate(value, start, entry.end, score, (reason, "list item" if marked else "plain line"))
+                    yield untrained(findings, value, start, entry.end, *features)
                 done = entry.index
 
 
-def _in_line(document: Document, start: int, end: int) -> Iterator[Candidate]:
-    text = document.text[start:end].partition(". ")[0]
+def _in_line(findings: Findings, start: int, end: int) -> Iterator[Candidate]:
+    text = findings.document.text[start:end].partition(". ")[0]
     parts = list(re.finditer("[^;]+", text) if ";" in text else ENTRY.finditer(text))
     if all(len(part[0]) <= 90 for part in parts):
         for part in parts:
             if value := part[0].strip(" ."):
-                yield Candidate(value, start + part.start(), start + part.end(), 0.65, ("in the line of its cue",))
+                yield untrained(findings, value, start + part.start(), start + part.end(), "in the line of its cue")
 
 
 def _is_item(line: Block) -> bool:

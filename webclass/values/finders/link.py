@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 
 from webclass.domains.events.side_tracks import track_details
 from webclass.knowledge import Attribute
-from webclass.values.findings import Candidate, Findings
+from webclass.values.features import holding
+from webclass.values.findings import Candidate, Findings, untrained
 from webclass.values.layout import links_in
 from webclass.values.nearby import cues, value_span, vetoed
 
@@ -36,13 +37,10 @@ def _links(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
         ]  # one search rules out most patterns
         for url, start, end in addresses if present else ():
             if url.startswith("http") and any(re.search(each, url) for each in present):
-                yield Candidate(url, start, end, 0.85, ("its address fits",))
+                yield untrained(findings, url, start, end, "its address fits")
     for cue in cues(findings, attribute)[:MOST_CUES]:
         inside = links_in(findings, cue.start, cue.end)
         for link in (inside or links_in(findings, *value_span(document, cue, reach=40)))[:1]:
             if link.url != document.url and not vetoed(findings, attribute, link.start, link.end):
-                # Where the wanted addresses are known, a cue alone is weak evidence.
-                score = (0.75 if inside else 0.65) - 0.12 * bool(patterns)
-                yield Candidate(
-                    link.url, link.start, link.end, score, ("cue in the link" if inside else "after its cue",)
-                )
+                signs = {"cue in the link" if inside else "a link after its cue": True, "not a known address": patterns}
+                yield untrained(findings, link.url, link.start, link.end, *holding(signs))

@@ -8,7 +8,7 @@ from itertools import groupby
 from webclass.knowledge import Attribute
 from webclass.reading import Block, Document, Element, Region
 from webclass.reading.folding import fold
-from webclass.values.findings import Candidate, Findings
+from webclass.values.findings import Candidate, Findings, untrained
 from webclass.values.layout import is_label, lines_with
 from webclass.values.names import word_list
 from webclass.values.nearby import phrases_of
@@ -39,11 +39,10 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
     best = max(lists.joined(), key=lists.weight, default=[])
     weight, announced = lists.weight(best), bool(best) and lists.is_announced(best)
     if weight >= 2.2:
-        score = min(0.55 + 0.02 * weight, 0.9) if announced or weight >= 2.8 else 0.4
+        features = "a list of amounts", *["few amounts"] * (not announced and weight < 2.8)
         notes = _notes(findings.document)
         for entry in best:
-            reasons = ("with an amount" if entry.measure else "among amounts", *["announced"] * announced)
-            yield Candidate(_bracketed(entry.text, notes), entry.first.start, entry.last.end, score, reasons)
+            yield untrained(findings, _bracketed(entry.text, notes), entry.first.start, entry.last.end, *features)
 
 
 def _notes(document: Document) -> set[str]:

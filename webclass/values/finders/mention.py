@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from webclass.knowledge import Attribute, Phrases
 from webclass.reading.document import Block, Region
-from webclass.values.findings import Candidate, Findings, Match
+from webclass.values.findings import Candidate, Findings, Match, untrained
 from webclass.values.layout import labels_with, lines_under, links_in, matches_in
 from webclass.values.names import word_list
 
@@ -42,13 +42,13 @@ def _beside(findings: Findings, cue: Match, many: bool) -> Iterator[Candidate]:
         if cue.start == block.start and block.index + 1 < len(document.blocks):
             yield from _listed(findings, document.blocks[block.index + 1], "after its label")
         return
-    score = 0.8 if rest.lstrip().startswith(":") else 0.6
+    how = "beside its cue" if rest.lstrip().startswith(":") else "near its cue"
     small, start = word_list(findings.ontology, "NameLink"), cue.end
     for first, last in _capitalised_runs(rest, small):
         first, last = first + cue.end, last + cue.end
         if not small.issuperset(document.words[start:first].split()):
             return
-        yield _mention(findings, first, last, score, "after its cue")
+        yield _mention(findings, first, last, how)
         if not many:
             return
         start = last
@@ -74,14 +74,14 @@ def _listed(findings: Findings, line: Block, reason: str) -> Iterator[Candidate]
     links = [link for link in links_in(findings, line.start, line.end) if not link.text.islower()]
     for link in links:
         if len(link.text) <= LONGEST_NAME:
-            yield _mention(findings, max(link.start, line.start), min(link.end, line.end), 0.75, reason)
+            yield _mention(findings, max(link.start, line.start), min(link.end, line.end), reason)
     name = NAME_END.split(line.text, maxsplit=1)[0]
     if not links and len(name) <= LONGEST_NAME and not name[:1].islower() and not name.endswith((".", ":")) and name:
-        yield _mention(findings, line.start, line.start + len(name), 0.6, reason)
+        yield _mention(findings, line.start, line.start + len(name), reason, "plain line")
 
 
-def _mention(findings: Findings, start: int, end: int, score: float, reason: str) -> Candidate:
+def _mention(findings: Findings, start: int, end: int, *features: str) -> Candidate:
     value = {"name": findings.document.text[start:end]}
     if links := links_in(findings, start, end):
-        return Candidate(value | {"url": links[0].url}, start, end, score, (reason, "linked"))
-    return Candidate(value, start, end, score, (reason,))
+        return untrained(findings, value | {"url": links[0].url}, start, end, *features, "linked")
+    return untrained(findings, value, start, end, *features)

@@ -6,7 +6,7 @@ from typing import Any
 from webclass.knowledge import Attribute, Datatype
 from webclass.reading import Block
 from webclass.values.amounts import Money, money_in
-from webclass.values.findings import Candidate, Findings
+from webclass.values.findings import Candidate, Findings, untrained
 from webclass.values.layout import labels_with
 from webclass.values.nearby import cues, phrases_of, value_span, vetoed
 from webclass.values.tables import Tables
@@ -19,11 +19,11 @@ EDGES = " :-–—(,;)*•"
 
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
     document, seen = findings.document, set()
-    for money, label, score, reason in [*_under_headings(findings, attribute), *_after_cues(findings, attribute)]:
+    for money, label, how in [*_under_headings(findings, attribute), *_after_cues(findings, attribute)]:
         struck = any(start <= money.start < end for start, end in document.struck)
         if money.start not in seen and not struck:
             seen.add(money.start)
-            yield Candidate(_shaped(findings, attribute, money, label), money.start, money.end, score, (reason,))
+            yield untrained(findings, _shaped(findings, attribute, money, label), money.start, money.end, how)
 
 
 def _shaped(findings: Findings, attribute: Attribute, money: Money, label: str) -> Any:
@@ -33,17 +33,18 @@ def _shaped(findings: Findings, attribute: Attribute, money: Money, label: str) 
     return findings.document.text[money.start : money.end] if attribute.datatype is Datatype.TEXT else money.amount
 
 
-def _after_cues(findings: Findings, attribute: Attribute) -> Iterator[tuple[Money, str, float, str]]:
+def _after_cues(findings: Findings, attribute: Attribute) -> Iterator[tuple[Money, str, str]]:
     document = findings.document
     for cue in cues(findings, attribute)[:MOST_CUES]:
         money = next(money_in(findings, *value_span(document, cue, reach=70)), None)
         if money and not vetoed(
             findings, attribute, max(document.block_at(cue.start).start, cue.start - 40), money.end
         ):
-            yield money, document.text[cue.start : cue.end], 0.8 if money.start - cue.end < 20 else 0.6, "after its cue"
+            how = "beside its cue" if money.start - cue.end < 20 else "near its cue"
+            yield money, document.text[cue.start : cue.end], how
 
 
-def _under_headings(findings: Findings, attribute: Attribute) -> Iterator[tuple[Money, str, float, str]]:
+def _under_headings(findings: Findings, attribute: Attribute) -> Iterator[tuple[Money, str, str]]:
     document, done = findings.document, 0
     for heading in labels_with(findings, phrases_of(attribute, "wc:under")):
         first = max(heading.index + 1, done)
@@ -64,7 +65,7 @@ def _under_headings(findings: Findings, attribute: Attribute) -> Iterator[tuple[
                 label = label or (after if " " in after and line.element.column < 0 else _label(findings, line, priced))
                 floor = money.end
                 if label.count(" ") < LONGEST_LABEL:
-                    yield money, label, 0.75, "under its heading"
+                    yield money, label, "under its heading"
 
 
 def _label(findings: Findings, line: Block, priced: set[int]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from webclass.knowledge import Attribute, Datatype
 from webclass.values.amounts import FIRST_NUMBER, NUMBER, number_in, spelled_numbers
-from webclass.values.findings import Candidate, Findings, Match
+from webclass.values.findings import Candidate, Findings, Match, untrained
 from webclass.values.layout import sentence_at
 from webclass.values.nearby import cues, value_span, vetoed, within
 
@@ -30,13 +30,13 @@ def _after_cues(findings: Findings, attribute: Attribute, labels_only: bool) -> 
             continue
         gap = document.text[cue.end : number.start()]
         if not labels_only or gap.strip() == ":":
-            score = 0.8 if not gap.strip(" :\n") else 0.6 if len(gap.split()) <= 3 else 0.4
-            yield Candidate(number_in(number[1]), *number.span(), score, ("after its cue",))
+            how = "beside" if not gap.strip(" :\n") else "near" if len(gap.split()) <= 3 else "far from"
+            yield untrained(findings, number_in(number[1]), *number.span(), f"{how} its cue")
 
 
 def _before_units(findings: Findings, attribute: Attribute, units: list[Match]) -> Iterator[Candidate]:
     """The first such number of a page is the general one; later ones tend to be its exceptions."""
-    document, spelled, rank = findings.document, spelled_numbers(findings.ontology), 0
+    document, spelled, is_later = findings.document, spelled_numbers(findings.ontology), False
     cued = cues(findings, attribute) if units else []
     for unit in units:
         number = BEFORE_UNIT.search(document.folded, max(unit.start - 24, 0), unit.start)
@@ -48,8 +48,7 @@ def _before_units(findings: Findings, attribute: Attribute, units: list[Match]) 
         if vetoed(findings, attribute, max(start, number.start() - 50), unit.end):
             continue
         near = bool(within(cued, max(start, number.start() - 70), min(end, unit.end + 30)))
-        score = 0.8 if near else 0.45 if attribute.node.all("wc:cue") else 0.7
+        how = "beside its cue" if near else "far from its cue" if attribute.node.all("wc:cue") else "before its unit"
         value = number_in(number[1]) if number[1] else spelled[number[2]]
-        features = ("before its unit", *["beside its cue"] * near)
-        yield Candidate(value, number.start(), unit.end, score - min(0.04 * rank, 0.2), features)
-        rank += near
+        yield untrained(findings, value, number.start(), unit.end, how, *["a later one"] * is_later)
+        is_later |= near

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from webclass.knowledge import Attribute, Phrases
 from webclass.reading.document import Region
-from webclass.values.findings import Candidate, Findings
+from webclass.values.findings import Candidate, Findings, untrained
 from webclass.values.layout import lines_saying, lines_with
 
 SHORTEST, LONGEST = 100, 1500
@@ -26,14 +26,11 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
         if not line.level and "." in line.text
     ]
     headed = next((line for line in paragraphs if line.heading in headings), None)
-    for line, score, reason in (
-        (headed, 0.75, "under its heading"),
-        (next(iter(paragraphs), None), 0.6, "comes first"),
-    ):
+    for line, how in ((headed, "under its heading"), (next(iter(paragraphs), None), "the first paragraph")):
         if line:
             text = line.text if len(line.text) <= LONGEST else line.text[: line.text.rfind(". ", 0, LONGEST) + 1]
             if text:
-                yield Candidate(text, line.start, line.start + len(text), score, (reason,))
+                yield untrained(findings, text, line.start, line.start + len(text), how)
     for text in document.meta.get("description", [])[:1]:
         if SHORTEST / 2 <= len(text) <= LONGEST:
-            yield Candidate(text, -1, -1, 0.5, ("in the metadata",))
+            yield untrained(findings, text, -1, -1, "the description")

@@ -6,7 +6,7 @@ from itertools import islice
 from webclass.knowledge import Attribute, Datatype
 from webclass.reading import Region
 from webclass.values.finders import items
-from webclass.values.findings import Candidate, Findings
+from webclass.values.findings import Candidate, Findings, untrained
 from webclass.values.layout import is_label, labels_with, lines_under
 from webclass.values.nearby import cues, phrases_of, value_span, vetoed
 
@@ -31,8 +31,10 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
         value = rest.lstrip(" :").partition(" | ")[0]
         if labelled and value and block.region is not Region.NAV and not vetoed(findings, attribute, block.start, end):
             start += rest.index(value)
-            yield Candidate(value, start, start + len(value), 0.65 if next_line else 0.7, ("after its cue",))
+            yield untrained(
+                findings, value, start, start + len(value), "after its label", *["in the next line"] * next_line
+            )
     for heading in labels_with(findings, phrases_of(attribute, "wc:under"))[:3]:
         if lines := list(islice(lines_under(document, heading), MOST_LINES)):
             start, end = lines[0].start, lines[-1].end
-            yield Candidate(document.text[start:end], start, end, 0.65, ("under its heading",))
+            yield untrained(findings, document.text[start:end], start, end, "under its heading")

@@ -8,7 +8,7 @@ from webclass.domains.events.subject import LIKELY, is_of_another_edition, subje
 from webclass.knowledge import Attribute
 from webclass.reading import Block, Region, Span
 from webclass.values.features import band, holding, placement
-from webclass.values.findings import UNSCORED, Candidate, Findings, Match
+from webclass.values.findings import UNSCORED, Candidate, Findings, Match, starting_score
 from webclass.values.layout import sentence_at
 from webclass.values.locating import squashed
 from webclass.values.names import word_list
@@ -18,7 +18,6 @@ from webclass.values.places.reading import Place, places_in
 
 MOST_CUES = 4
 LONGEST_LINE = 200
-CUED, IN_FOOTER = 0.8, 0.6  # starting scores, for a place that is certainly one
 POSSIBLE_PERIOD = 0.15
 MOVED = "moved to this place"
 Described = tuple[Span, str]  # with the feature of a place found there
@@ -49,15 +48,17 @@ def place_candidates(findings: Findings, attribute: Attribute, part: str) -> Ite
 
 
 def _cued(findings: Findings, attribute: Attribute) -> Iterator[Located]:
-    spans = [(span, CUED, "after its cue") for span in _after(findings, cues(findings, attribute))]
+    spans = [(span, "beside its cue") for span in _after(findings, cues(findings, attribute))]
     for line in [] if spans or attribute.node.one("wc:prominent") else findings.document.blocks[-12:]:
         if line.region is Region.FOOTER or line.element.tag == "address":
-            spans.append(((line.start, min(line.end, line.start + LONGEST_LINE)), IN_FOOTER, "in the footer"))
-    for span, score, where in spans:
+            spans.append(((line.start, min(line.end, line.start + LONGEST_LINE)), "in the footer"))
+    for span, where in spans:
         places = _standing(findings, places_in(findings, *span))
         if places and not _is_crowded(places):
             place = max(places, key=lambda each: each.certainty)
-            yield Located(place, score * place.certainty, dict.fromkeys((where, place.reason)))
+            yield Located(
+                place, starting_score(findings, where) * place.certainty, dict.fromkeys((where, place.reason))
+            )
 
 
 def _of_the_event(findings: Findings) -> list[Located]:

@@ -1,6 +1,7 @@
 """True where a page says that its own event is called off."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from string import digits
 
 from webclass.domains.events.names import name_grammar
@@ -9,12 +10,11 @@ from webclass.domains.events.subject import LIKELY, YEAR, is_of_another_edition,
 from webclass.knowledge import Attribute
 from webclass.reading import Region
 from webclass.reading.folding import words
-from webclass.values.findings import Candidate, Findings, Match
+from webclass.values.findings import Candidate, Findings, Match, untrained
 from webclass.values.layout import sentence_at
 from webclass.values.names import word_list
 from webclass.values.nearby import banner, said
 
-SCORE = 0.8  # a starting score, since no labels say which events were called off
 MOST_NOTICES = 10
 TOP_LINES = 6
 
@@ -27,7 +27,8 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
             continue
         if _is_of_the_event(findings, notice, *sentence) and not _is_old_news(findings, *sentence):
             name, acronym = _own_words(findings)
-            yield Candidate(True, notice.start, notice.end, SCORE, ("said of the event",), {"about": acronym or name})
+            found = untrained(findings, True, notice.start, notice.end, "said of the event")
+            yield replace(found, details={"about": acronym or name})
 
 
 def _is_old_news(findings: Findings, start: int, end: int) -> bool:

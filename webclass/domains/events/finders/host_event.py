@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from webclass.domains.events.acronyms import Acronym
 from webclass.domains.events.subject import LIKELY, subject_of
 from webclass.knowledge import Attribute
-from webclass.values.findings import Candidate, Findings
+from webclass.values.features import holding
+from webclass.values.findings import Candidate, Findings, untrained
 from webclass.values.layout import links_in
 
 
@@ -19,12 +20,10 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
         value = {"name": f"{host.text} {year}" if year else host.text}
         if links := links_in(findings, host.start, host.end):
             value["url"] = links[0].url
-        # An acronym with no year may be a university's or a sponsor's.
-        score, reason = (
-            (0.8, "acronym and year")
-            if year
-            else (0.4, "acronym")
-            if isinstance(host, Acronym)
-            else (0.6 if subject.satellite else 0.4, "name")
-        )
-        yield Candidate(value, host.start, host.end, score - 0.02 * rank + 0.05 * bool(links), (reason,))
+        signs = {
+            "a host with its year" if year else "a host with no year": True,  # which may be a university or a sponsor
+            "the name of a workshop's host": subject.satellite and not isinstance(host, Acronym),
+            "linked": links,
+            "a later one": rank,
+        }
+        yield untrained(findings, value, host.start, host.end, *holding(signs))

@@ -13,12 +13,10 @@ from webclass.domains.events.schedule.sequence import (
 from webclass.domains.events.schedule.wording import Schedule
 from webclass.knowledge import Attribute
 from webclass.reading.folding import words
-from webclass.values.findings import Candidate, Findings
+from webclass.values.findings import Candidate, Findings, starting_score
 from webclass.values.nearby import said
 from webclass.values.weights import page_score
 
-# Starting scores, since no labels cover a whole schedule.
-SCORES = {Clarity.PLAIN: 0.85, Clarity.VAGUE: 0.58}
 LONGEST_SECTION_NAME = 70
 
 
@@ -34,8 +32,8 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
             "date": date.last.value,
             **each.clock._asdict(),
         }
-        details = milestone_details(findings, each)
-        yield Candidate(value, date.start, date.end, SCORES[each.clarity], tuple(each.features), details)
+        score = starting_score(findings, f"a {each.clarity.name.lower()} step")  # no labels cover a whole schedule
+        yield Candidate(value, date.start, date.end, score, tuple(each.features), milestone_details(findings, each))
 
 
 def _with_sections(findings: Findings, schedule: Schedule) -> list[tuple[Milestone, str | None]]:

@@ -6,7 +6,7 @@ from webclass.domains.events.schedule.labels import labelled_dates
 from webclass.domains.events.schedule.slots import Labelled, is_extension
 from webclass.knowledge import Attribute
 from webclass.values.dates.clock import Clock, clock_in
-from webclass.values.findings import Details, Findings
+from webclass.values.findings import Details, Findings, starting_score
 from webclass.values.nearby import phrases_of, vetoed, within
 
 
@@ -16,7 +16,8 @@ def cued_dates(findings: Findings, attribute: Attribute) -> Iterator[tuple[Label
         spans = [span for span in labelled.label if within(cues, *span)]
         if spans and not any(vetoed(findings, attribute, *span) for span in labelled.label):
             far = labelled.layout == "in a sentence" and labelled.date.start - within(cues, *spans[0])[-1].end > 30
-            yield labelled, 0.55 if far else 0.8, (labelled.layout, "far from its cue" if far else "beside its cue")
+            how = "near its cue" if far else "beside its cue"
+            yield labelled, starting_score(findings, how), (labelled.layout, how)
 
 
 def clock_of(findings: Findings, labelled: Labelled) -> Clock:
