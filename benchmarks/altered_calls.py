@@ -68,7 +68,7 @@ def _blanked(call, page_of, ontology, dates=None, labels=None):
             text = list(document.text)
             for each in labelled_dates(Findings(document, ontology)):
                 if _is_deadline(call, each.date.last.value):
-                    for filler, spans in ((dates, [(each.slot.start, each.slot.end)]), (labels, each.label)):
+                    for filler, spans in ((dates, [(each.start, each.end)]), (labels, each.label)):
                         for at in (at for span in spans for at in range(*span) if filler and text[at].isalnum()):
                             text[at] = filler
             document = replace(document, text="".join(text))

@@ -7,7 +7,7 @@ from urllib.parse import unquote, urlsplit
 
 from webclass.domains.events.acronyms import Acronym, abbreviates, initials_used
 from webclass.domains.events.headlines import is_title
-from webclass.domains.events.names import Name, name_grammar
+from webclass.domains.events.names import EventName, name_grammar
 from webclass.reading import Block, Document, Region
 from webclass.reading.folding import fold, words
 from webclass.values.dates import dates_of
@@ -27,7 +27,7 @@ MOST_ACRONYMS = 12
 LONGEST_TEMPLATE = 80  # lines
 
 
-def ranked_acronyms(findings: Findings, found: list[Acronym], names: list[Name], hosts: set[str]) -> list[Acronym]:
+def ranked_acronyms(findings: Findings, found: list[Acronym], names: list[EventName], hosts: set[str]) -> list[Acronym]:
     """One for each spelling, with its features and score, the likeliest first."""
     document, lines, grammar = findings.document, findings.once(banner), name_grammar(findings.ontology)
     address = urlsplit(unquote(document.url))
@@ -89,7 +89,9 @@ def ranked_acronyms(findings: Findings, found: list[Acronym], names: list[Name],
     return sorted(ranked, key=lambda each: -each.score)
 
 
-def ranked_names(findings: Findings, names: list[Name], acronyms: list[Acronym], own: str | None) -> list[Name]:
+def ranked_names(
+    findings: Findings, names: list[EventName], acronyms: list[Acronym], own: str | None
+) -> list[EventName]:
     """The names with their features and scores, the likeliest first. `own` is the page's likeliest acronym."""
     document, lines = findings.document, list(findings.once(banner))
     first = min((each.start for each in names if each.word and each.topical), default=0)
@@ -155,11 +157,11 @@ def ranked_names(findings: Findings, names: list[Name], acronyms: list[Acronym],
     return sorted(names, key=lambda each: -each.score)
 
 
-def _of_workshops(findings: Findings, names: list[Name]) -> list[Name]:
+def _of_workshops(findings: Findings, names: list[EventName]) -> list[EventName]:
     return [each for each in names if each.word and said(findings, "SatelliteWord", *each.word[:2])]
 
 
-def _is_template_above(document: Document, lines: list[Block], workshops: list[Name]) -> bool:
+def _is_template_above(document: Document, lines: list[Block], workshops: list[EventName]) -> bool:
     """Whether the lines all come before a menu, under which a workshop's name is the first heading."""
     heading = next((line for each in workshops if (line := document.block_at(each.start)).level), None)
     last = max(each.index for each in lines)
@@ -173,7 +175,7 @@ def _is_template_above(document: Document, lines: list[Block], workshops: list[N
     return bool(below_a_link) and not any(each.level for each in below_a_link)
 
 
-def _adjoins(text: str, acronym: Acronym, name: Name) -> bool:
+def _adjoins(text: str, acronym: Acronym, name: EventName) -> bool:
     if acronym.start >= name.end:
         return bool(BRACKET_NEXT.fullmatch(text, name.end, acronym.start))
     return acronym.end <= name.start and bool(COLON_NEXT.fullmatch(text, acronym.end, name.start))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from webclass.domains.events.acronyms import abbreviates
-from webclass.domains.events.names import DATED_ACRONYM, LONGEST_HEADLINE, TOKEN, YEAR, Name, name_grammar, spelled
+from webclass.domains.events.names import DATED_ACRONYM, LONGEST_HEADLINE, TOKEN, YEAR, EventName, name_grammar, spelled
 from webclass.domains.events.schedule.wording import names_a_step
 from webclass.knowledge import Ontology
 from webclass.reading import Block, Region, Span
@@ -28,7 +28,7 @@ def is_title(block: Block) -> bool:
     return block.region is Region.TITLE or 0 < block.level <= 2 or (block.index <= 2 and not NO_NAME.search(block.text))
 
 
-def headline_names(findings: Findings) -> Iterator[Name]:
+def headline_names(findings: Findings) -> Iterator[EventName]:
     """Each part of the page's top lines, with and without its subtitle, less the words that belong to the page."""
     text = findings.document.text
     for span in _headlines(findings):
@@ -43,7 +43,7 @@ def headline_names(findings: Findings) -> Iterator[Name]:
                     yield name
 
 
-def spelled_out(findings: Findings, acronym: str) -> Iterator[Name]:
+def spelled_out(findings: Findings, acronym: str) -> Iterator[EventName]:
     """The words before "(ACRONYM" that it abbreviates."""
     document = findings.document
     end = document.text.find(f" ({acronym}")
@@ -53,7 +53,7 @@ def spelled_out(findings: Findings, acronym: str) -> Iterator[Name]:
         if opens and abbreviates(acronym, document.text[token.start() : end]):
             word = next(iter(said(findings, "EventWord", token.start(), end)), None)
             text = spelled(document.text[token.start() : end])
-            yield Name(text, token.start(), end, word, found_as=("spells out the acronym",))
+            yield EventName(text, token.start(), end, word, found_as=("spells out the acronym",))
             return
 
 
@@ -87,7 +87,7 @@ def _goes_on(findings: Findings, first: Block, last: Block) -> bool:
     )
 
 
-def _name_in(findings: Findings, start: int, end: int) -> Name | None:
+def _name_in(findings: Findings, start: int, end: int) -> EventName | None:
     document = findings.document
     stops = [each.start for each in within(findings.once(dates_of), start, end)]
     stops += [each.start for each in said(findings, "HeldWith", start, end)]
@@ -100,11 +100,11 @@ def _name_in(findings: Findings, start: int, end: int) -> Name | None:
         return None
     word = next(iter(said(findings, "EventWord", start, end)), None)
     topical = trimmed.topical or not word
-    return Name(trimmed.text, start, end, word, trimmed.numbered, topical, ("a part of a headline",))
+    return EventName(trimmed.text, start, end, word, trimmed.numbered, topical, ("a part of a headline",))
 
 
 @lru_cache(maxsize=2048)  # a site's pages repeat their headlines
-def _trimmed(ontology: Ontology, text: str) -> Name | None:
+def _trimmed(ontology: Ontology, text: str) -> EventName | None:
     """What is left of a text without the numbers, years and page's words at its ends, if that can be a name."""
     grammar, tokens = name_grammar(ontology), list(TOKEN.finditer(text))
     numbered = any(grammar.is_ordinal(each[0]) for each in tokens[:4])
@@ -131,7 +131,7 @@ def _trimmed(ontology: Ontology, text: str) -> Name | None:
     return (
         None
         if _is_place(ontology, text[start:end])
-        else Name(spelled(text[start:end]), start, end, None, numbered, topical)
+        else EventName(spelled(text[start:end]), start, end, None, numbered, topical)
     )
 
 

@@ -30,7 +30,7 @@ fold = lru_cache(maxsize=8192)(folding.fold)  # the same few words come again an
 
 
 @dataclass(slots=True)
-class Name:
+class EventName:
     text: str
     start: int
     end: int
@@ -64,7 +64,7 @@ class NameGrammar:
     def is_ordinal(self, token: str) -> bool:
         return bool(NUMBERED.fullmatch(token)) or self.ordinals.issuperset(fold(token).split("-"))
 
-    def around(self, findings: Findings, word: Match, headline: bool) -> Name | None:
+    def around(self, findings: Findings, word: Match, headline: bool) -> EventName | None:
         """In a headline any words may follow; in a sentence only capitalised ones."""
         text = findings.document.text
         floor, ceiling = self._bounds(findings, word, headline)
@@ -87,9 +87,9 @@ class NameGrammar:
         if not proper or (fold(word.phrase) in self.loose and not (qualified or (headline and not right))):
             return None
         topical = len(proper) > 1 or len(right) > 1 or proper[0].istitle() or len(proper[0]) > 11
-        return Name(spelled(text[start:end]), start, end, word, numbered, topical)
+        return EventName(spelled(text[start:end]), start, end, word, numbered, topical)
 
-    def variants(self, findings: Findings, name: Name) -> Iterator[Name]:
+    def variants(self, findings: Findings, name: EventName) -> Iterator[EventName]:
         """The name cut at a colon or the end of its line, and run on to the end of its clause."""
         text, after = findings.document.text, name.word.end if name.word else name.start
         cut = CUT.search(text, after + 12, name.end)

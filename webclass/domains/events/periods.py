@@ -1,22 +1,24 @@
 """The dates that may be the days of a page's event, with their features."""
 
 from collections import Counter
+from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
 from webclass.domains.events.names import name_grammar
-from webclass.domains.events.schedule.cued import is_extended
+from webclass.domains.events.own_event import LIKELY, OwnEvent, own_event
+from webclass.domains.events.schedule.cued import cued_dates, is_extended
+from webclass.domains.events.schedule.dates import LabelledDate
 from webclass.domains.events.schedule.labels import labelled_dates
 from webclass.domains.events.schedule.milestones import is_news
-from webclass.domains.events.schedule.slots import Labelled
 from webclass.domains.events.schedule.wording import names_a_step
-from webclass.domains.events.subject import LIKELY, PageSubject, subject_of
+from webclass.knowledge import Attribute
 from webclass.reading import Span
 from webclass.reading.folding import words
 from webclass.values.dates import DateMention
 from webclass.values.dates.clock import clock_in
 from webclass.values.features import band, holding, placement
-from webclass.values.findings import Findings
+from webclass.values.findings import UNSCORED, Candidate, Details, Findings
 from webclass.values.names import word_list
 from webclass.values.nearby import banner, said
 from webclass.values.places.reading import places_in
@@ -31,15 +33,15 @@ LABELLED = "labelled as the event"
 
 
 class Period(NamedTuple):
-    source: Labelled
+    source: LabelledDate
     features: tuple[str, ...]
     score: float
 
 
 def periods_of(findings: Findings) -> list[Period]:
     """In page order. Ask through `findings.once`."""
-    subject, dates = findings.once(subject_of), findings.once(labelled_dates)[:MOST_DATES]
-    if subject.publication:
+    event, dates = findings.once(own_event), findings.once(labelled_dates)[:MOST_DATES]
+    if event.publication:
         return []
     possible = (each for each in dates if _may_be_held(findings, each))
     signed = list(islice(((each, signs) for each in possible if (signs := _signs(findings, each))), MOST_PERIODS))
@@ -59,13 +61,32 @@ def periods_of(findings: Findings) -> list[Period]:
             "the only period": len(days) == 1,
             "said again": days[_days(date)] > 1,
             "holds a shorter period": shorter,
-            "holds the workshop's day": subject.satellite and any(LABELLED in theirs for theirs in shorter),
-            "within a longer period": not subject.satellite and any(_holds(other.date, date) for other, _ in signed),
-            "within the host's period": subject.satellite and any(_holds(other.date, date) for other, _ in signed),
+            "holds the workshop's day": event.satellite and any(LABELLED in theirs for theirs in shorter),
+            "within a longer period": not event.satellite and any(_holds(other.date, date) for other, _ in signed),
+            "within the host's period": event.satellite and any(_holds(other.date, date) for other, _ in signed),
         }
-        features = (*signs, *holding(among), *_features(findings, subject, each))
+        features = (*signs, *holding(among), *_features(findings, event, each))
         found.append(Period(each, features, page_score("PeriodStart", features)))
     return found
+
+
+def ends_of_periods(findings: Findings, attribute: Attribute, last: bool) -> Iterator[Candidate]:
+    """A period beside a cue has the cue's starting score. The ranker scores those of a `wc:prominent` attribute."""
+    found = list(cued_dates(findings, attribute))
+    if prominent := attribute.node.one("wc:prominent"):
+        found += [(each.source, UNSCORED, each.features) for each in findings.once(periods_of)]
+    year = findings.once(own_event).year if prominent and found else None
+    for labelled, score, features in found:
+        date = labelled.date
+        own, other = (date.last, date.first) if last else (date.first, date.last)
+        former = [each.last if last else each.first for each in labelled.mentions if each is not date]
+        details: Details = {"edition": year} if year else {}
+        if other.value:
+            details["stated_with"] = other.value
+        if is_extended(findings, labelled):
+            details |= {"extended": True, "replaces": [each.value for each in former if each.value and each != own]}
+        if own.value:
+            yield Candidate(own.value, date.start, date.end, score, features, details)
 
 
 def _days(date: DateMention) -> tuple[object, ...]:
@@ -77,13 +98,13 @@ def _holds(outer: DateMention, inner: DateMention) -> bool:
     return inside and _days(outer) != _days(inner)
 
 
-def _short_label(labelled: Labelled) -> list[Span]:
+def _short_label(labelled: LabelledDate) -> list[Span]:
     return [span for span in labelled.label if span[1] - span[0] <= LONGEST_LABEL]
 
 
-def _may_be_held(findings: Findings, labelled: Labelled) -> bool:
+def _may_be_held(findings: Findings, labelled: LabelledDate) -> bool:
     """Not if it is a step of the schedule, the date of a notice, or said to be a former date."""
-    date, block = labelled.date, labelled.slot.block
+    date, block = labelled.date, labelled.block
     if not (date.first.day and date.last.day and date.first.days_until(date.last) <= LONGEST_EVENT):
         return False
     # A range on its own in the banner has neighbours, not a label.
@@ -98,10 +119,10 @@ def _may_be_held(findings: Findings, labelled: Labelled) -> bool:
     return not stamped and not said(findings, "FormerDate", date.start - 12, date.start)
 
 
-def _signs(findings: Findings, labelled: Labelled) -> tuple[str, ...]:
+def _signs(findings: Findings, labelled: LabelledDate) -> tuple[str, ...]:
     """What speaks for a date. One with no sign is no candidate."""
-    date, block, subject = labelled.date, labelled.slot.block, findings.once(subject_of)
-    namings = {_naming(findings, subject, *span) for span in _short_label(labelled)}
+    date, block, event = labelled.date, labelled.block, findings.once(own_event)
+    namings = {_naming(findings, event, *span) for span in _short_label(labelled)}
     return holding(
         {
             LABELLED: LABELLED in namings,
@@ -109,61 +130,61 @@ def _signs(findings: Findings, labelled: Labelled) -> tuple[str, ...]:
             "said to take place": said(findings, "TakesPlace", max(block.start, date.start - 160), date.start),
             "in the banner": block.index in findings.once(banner) and len(block.text) < 200,
             "a range": date.is_range,
-            "beside the name": any(-60 < date.start - each.end < 60 for each in subject.names[:1]),
-            "beside the acronym": any(-40 < date.start - each.end < 40 for each in subject.acronyms[:1]),
+            "beside the name": any(-60 < date.start - each.end < 60 for each in event.names[:1]),
+            "beside the acronym": any(-40 < date.start - each.end < 40 for each in event.acronyms[:1]),
             "on a line of its own, with its year": date.last.year and labelled.layout == "alone",
             "moved to this date": is_extended(findings, labelled),
         }
     )
 
 
-def _naming(findings: Findings, subject: PageSubject, start: int, end: int) -> str | None:
+def _naming(findings: Findings, event: OwnEvent, start: int, end: int) -> str | None:
     """How plainly a label names the page's event: "Conference dates" does, "Julia workshop" less so."""
     label = [each.rstrip("0123456789") for each in findings.document.words[start:end].split()]
-    own = {word for each in subject.acronyms[:1] for word in words(each.text).split()}
+    own = {word for each in event.acronyms[:1] for word in words(each.text).split()}
     named = said(findings, "EventWord", start, end) or not own.isdisjoint(label)
     if not named and not said(findings, "EventDateLabel", start, end):
         return None
-    own |= {word for each in subject.names[:1] for word in words(each.text).split()}
+    own |= {word for each in event.names[:1] for word in words(each.text).split()}
     plain = name_grammar(findings.ontology).no_acronyms, word_list(findings.ontology, "DatePadding")
     rest = [each for each in label if each and each not in own and not any(each in some for some in plain)]
     return LABELLED if len(rest) <= len(said(findings, "EventDateLabel", start, end)) else "vaguely" if named else None
 
 
-def _features(findings: Findings, subject: PageSubject, labelled: Labelled) -> tuple[str, ...]:
-    document, date, block, label = findings.document, labelled.date, labelled.slot.block, _short_label(labelled)
+def _features(findings: Findings, event: OwnEvent, labelled: LabelledDate) -> tuple[str, ...]:
+    document, date, block, label = findings.document, labelled.date, labelled.block, _short_label(labelled)
     satellite, host = (any(said(findings, kind, *span) for span in label) for kind in ("SatelliteWord", "HostWord"))
     floor = max(block.start - 60 * (date.start - block.start < 30), date.start - 150)
-    after_host = any(floor <= each.start < date.start for each in subject.hosts) or (host and not satellite)
-    labelled_own = satellite and not any(label[0][0] <= each.start < date.start for each in subject.hosts)
-    is_guest = subject.satellite or (subject.satellite is None and subject.hosts)
+    after_host = any(floor <= each.start < date.start for each in event.hosts) or (host and not satellite)
+    labelled_own = satellite and not any(label[0][0] <= each.start < date.start for each in event.hosts)
+    is_guest = event.satellite or (event.satellite is None and event.hosts)
     of_host = is_guest and after_host and not labelled_own
     length, years = date.first.days_until(date.last), {date.first.year, date.last.year} - {None}
-    others = [each for each in subject.acronyms[1:] if each.year and each.score < LIKELY]
+    others = [each for each in event.acronyms[1:] if each.year and each.score < LIKELY]
     above = [(line.start, line.end) for line in labelled.context[:1]]
     following = document.blocks[min(block.index + 1, len(document.blocks) - 1)]
     reach = min(following.end if len(following.text) < 80 else block.end, date.end + 70)
     places = places_in(findings, max(block.start, date.start - 50), reach)
     tests = {
         "with its year": years,
-        "in the edition's year": subject.year in years,
-        "in another year": subject.year and years and subject.year not in years,
+        "in the edition's year": event.year in years,
+        "in another year": event.year and years and event.year not in years,
         "beside a place": any(each.city and each.country and each.reason != "city within a name" for each in places),
         "with an hour": clock_in(findings, date.end, min(date.end + 20, block.end)).time,
         "after the host's name": of_host,
         "the host's days": of_host and length >= 2,
         "right after the host's name, and long": length >= 2
         and is_guest
-        and any(block.start <= each.start < date.start for each in subject.hosts),
-        "long for a workshop": is_guest and subject.hosts and length >= 3 and not satellite,
+        and any(block.start <= each.start < date.start for each in event.hosts),
+        "long for a workshop": is_guest and event.hosts and length >= 3 and not satellite,
         "one day of a workshop": is_guest and not length,
         "a workshop's own label": is_guest and labelled_own,
         "a side event": any(said(findings, "SideEvent", *span) for span in label) and not host,
-        "a workshop of the event": satellite and not host and subject.satellite is False,
+        "a workshop of the event": satellite and not host and event.satellite is False,
         "under a dates heading": any(said(findings, "DatesHeading", *span) for span in above),
         "under another edition": any(said(findings, "OtherEdition", *span) for span in above),
         "after another event": any(block.start <= each.start < date.start for each in others)
-        and subject.acronyms[0].text not in block.text,
+        and event.acronyms[0].text not in block.text,
         "in the news": is_news(findings, labelled),
         "struck out": date.struck,
     }

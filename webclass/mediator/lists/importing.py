@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 from zlib import crc32
 
 from webclass.domains.events.schedule.wording import Schedule
@@ -37,6 +37,7 @@ from webclass.store.frontier.queue import Queue
 from webclass.store.frontier.visits import Offer
 from webclass.store.search.conditions import words_of
 from webclass.tabular import column_name
+from webclass.values.findings import Details
 from webclass.values.names import word_list
 
 MAX_COLUMNS = 100
@@ -238,11 +239,10 @@ class _EntryReader:
         named = [name for name in meant if name.lower() in said]
         return next(filter(None, [*named, self.kept.mapping.subclass, *meant]), "")
 
-    def _claim(self, attribute: str, value: Any, said: str, line: int = 0, details: Any = None) -> Claim:
+    def _claim(self, attribute: str, value: Any, said: str, line: int = 0, details: Details | None = None) -> Claim:
         snippet = f"{said[:200]} ({self._file}, line {line or self.entry.record.line})".strip()
-        details = {name: each for name, each in (details or {}).items() if each}
         return Claim(
-            self.source.page_class, attribute, value, 1.0, self.source.url, -1, -1, snippet, details, self.number
+            self.source.page_class, attribute, value, 1.0, self.source.url, -1, -1, snippet, details or {}, self.number
         )
 
     def _note(self, record: ListRecord, key: str, problem: object) -> str:
@@ -262,7 +262,8 @@ class _EntryReader:
                 claims[kept.schedule.name].append(self._claim(kept.schedule.name, step, *said))
             if cell.attribute is not kept.schedule and not cell.track:
                 earlier = claims[cell.attribute.name] if cell.attribute.many else []
-                claims[cell.attribute.name] = [*earlier, self._claim(cell.attribute.name, moment.date, *said, clock)]
+                details = cast(Details, {name: each for name, each in clock.items() if each})
+                claims[cell.attribute.name] = [*earlier, self._claim(cell.attribute.name, moment.date, *said, details)]
         for name, rules in rules_of(kept.page_class).items():
             # The abstracts of the first round do not go with the deadline of the second.
             own, partner = (claims.get(each or "", []) for each in (name, rules.goes_with))

@@ -31,9 +31,8 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
         value = rest.lstrip(" :").partition(" | ")[0]
         if labelled and value and block.region is not Region.NAV and not vetoed(findings, attribute, block.start, end):
             start += rest.index(value)
-            yield untrained(
-                findings, value, start, start + len(value), "after its label", *["in the next line"] * next_line
-            )
+            features = "after its label", *["in the next line"] * next_line
+            yield untrained(findings, value, start, start + len(value), *features)
     for heading in labels_with(findings, phrases_of(attribute, "wc:under"))[:3]:
         if lines := list(islice(lines_under(document, heading), MOST_LINES)):
             start, end = lines[0].start, lines[-1].end

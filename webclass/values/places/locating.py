@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from webclass.domains.events.own_event import LIKELY, is_of_another_edition, own_event
 from webclass.domains.events.periods import periods_of
-from webclass.domains.events.subject import LIKELY, is_of_another_edition, subject_of
 from webclass.knowledge import Attribute
 from webclass.reading import Block, Region, Span
 from webclass.values.features import band, holding, placement
@@ -56,17 +56,16 @@ def _cued(findings: Findings, attribute: Attribute) -> Iterator[Located]:
         places = _standing(findings, places_in(findings, *span))
         if places and not _is_crowded(places):
             place = max(places, key=lambda each: each.certainty)
-            yield Located(
-                place, starting_score(findings, where) * place.certainty, dict.fromkeys((where, place.reason))
-            )
+            score = starting_score(findings, where) * place.certainty
+            yield Located(place, score, dict.fromkeys((where, place.reason)))
 
 
 def _of_the_event(findings: Findings) -> list[Located]:
     """Each place once, with the features of all its mentions."""
-    document, subject = findings.document, findings.once(subject_of)
-    if subject.publication:
+    document, event = findings.document, findings.once(own_event)
+    if event.publication:
         return []
-    own = {each.text for each in subject.acronyms[:1] if each.score >= LIKELY}
+    own = {each.text for each in event.acronyms[:1] if each.score >= LIKELY}
     found: dict[tuple[str | None, str | None], Located] = {}
     read: dict[Span, list[Place]] = {}
     former: list[Place] = []
@@ -110,7 +109,7 @@ def _features(findings: Findings, place: Place, rank: int, count: int) -> tuple[
         "also an ordinary word": f" {name.lower()} " in document.text,
         "no country": not place.country,
         "within the event's name": any(
-            each.start <= place.start < each.end for each in findings.once(subject_of).names[:1]
+            each.start <= place.start < each.end for each in findings.once(own_event).names[:1]
         ),
     }
     return (
@@ -166,7 +165,7 @@ def _spans(findings: Findings) -> Iterator[Described]:
     document, everywhere = findings.document, (0, len(findings.document.text))
     for period in sorted(findings.once(periods_of), key=lambda each: -each.score)[:3]:
         if period.score >= POSSIBLE_PERIOD:
-            block, which = period.source.slot.block, "the dates" if period.score >= LIKELY else "possible dates"
+            block, which = period.source.block, "the dates" if period.score >= LIKELY else "possible dates"
             yield sentence_at(document, period.source.date.start), f"beside {which}"
             online = said(findings, "Online", block.start, block.end)
             for line in [] if online else document.blocks[max(block.index - 1, 0) : block.index + 3]:
@@ -175,7 +174,7 @@ def _spans(findings: Findings) -> Iterator[Described]:
     for rank, line in enumerate(findings.once(banner).values()):
         if len(line.text) <= LONGEST_LINE and (line.element.tag != "li" or rank < 5):
             yield (line.start, line.end), "at the top of the banner" if rank < 5 else "lower in the banner"
-    for name in findings.once(subject_of).names[:1]:
+    for name in findings.once(own_event).names[:1]:
         yield (name.end, sentence_at(document, name.end - 1)[1]), "after the name"
     labels = said(findings, "PlaceLabel", *everywhere)
     for line in [document.block_at(each.start) for each in labels[:MOST_CUES]]:
@@ -197,5 +196,5 @@ def _spans(findings: Findings) -> Iterator[Described]:
 def _is_the_events(findings: Findings, move: Match) -> bool:
     """Whether the sentence that tells of a move names the event or its venue."""
     start, end = sentence_at(findings.document, move.start)
-    named = any(each.text in findings.document.text[start:end] for each in findings.once(subject_of).acronyms[:1])
+    named = any(each.text in findings.document.text[start:end] for each in findings.once(own_event).acronyms[:1])
     return named or any(said(findings, concept, start, end) for concept in ("EventWord", "PlaceLabel"))

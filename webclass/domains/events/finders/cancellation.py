@@ -5,8 +5,8 @@ from dataclasses import replace
 from string import digits
 
 from webclass.domains.events.names import name_grammar
+from webclass.domains.events.own_event import LIKELY, YEAR, is_of_another_edition, own_event
 from webclass.domains.events.periods import periods_of
-from webclass.domains.events.subject import LIKELY, YEAR, is_of_another_edition, subject_of
 from webclass.knowledge import Attribute
 from webclass.reading import Region
 from webclass.reading.folding import words
@@ -37,7 +37,7 @@ def _is_old_news(findings: Findings, start: int, end: int) -> bool:
     heading = "".join(each.text for each in document.headings_above(document.block_at(start))[:1])
     days = max(periods, key=lambda each: each.score).source.date.last if periods else None
     own, stated = (
-        findings.once(subject_of).year or (days and days.year),
+        findings.once(own_event).year or (days and days.year),
         YEAR.findall(f"{heading} {document.text[start:end]}"),
     )
     return bool(own and stated and str(own) not in stated) or is_of_another_edition(findings, start, end)
@@ -45,9 +45,9 @@ def _is_old_news(findings: Findings, start: int, end: int) -> bool:
 
 def _own_words(findings: Findings) -> tuple[list[str], list[str]]:
     """Of the page's name, and of its acronym."""
-    subject = findings.once(subject_of)
-    name = "".join(each.text for each in subject.names[:1])
-    acronym = "".join(each.text for each in subject.acronyms[:1] if each.score >= LIKELY)
+    event = findings.once(own_event)
+    name = "".join(each.text for each in event.names[:1])
+    acronym = "".join(each.text for each in event.acronyms[:1] if each.score >= LIKELY)
     return words(name).split(), words(acronym).split()
 
 
@@ -56,7 +56,7 @@ def _is_of_the_event(findings: Findings, notice: Match, start: int, end: int) ->
     before, after = _telling(findings, start, notice.start), _telling(findings, notice.end, end)
     if not before and not after:
         return findings.document.block_at(notice.start).index in list(findings.once(banner))[:TOP_LINES]
-    is_satellite = findings.once(subject_of).satellite
+    is_satellite = findings.once(own_event).satellite
     if said(findings, "SideEvent", start, end) or (not is_satellite and said(findings, "SatelliteWord", start, end)):
         return False
     own = word_list(findings.ontology, "WholeEvents").union(*_own_words(findings))

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from webclass.domains.events.subject import subject_of
+from webclass.domains.events.own_event import own_event
 from webclass.knowledge import Attribute
 from webclass.values.findings import Candidate, Details, Findings
 
 
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
-    subject = findings.once(subject_of)
-    details: Details = {"edition": subject.year} if subject.year else {}
-    for each in subject.acronyms:
+    event = findings.once(own_event)
+    details: Details = {"edition": event.year} if event.year else {}
+    for each in event.acronyms:
         yield Candidate(each.text, each.start, each.end, features=each.features, details=details)

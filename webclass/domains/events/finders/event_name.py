@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from html import escape
 
 from webclass.domains.events.features import DESCRIBING_TAGS
-from webclass.domains.events.names import Name
-from webclass.domains.events.subject import LIKELY, subject_of
+from webclass.domains.events.names import EventName
+from webclass.domains.events.own_event import LIKELY, own_event
 from webclass.knowledge import Attribute
 from webclass.reading import RawPage, read
 from webclass.values.findings import Candidate, Details, Findings
@@ -14,21 +14,21 @@ from webclass.values.nearby import said
 
 
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
-    subject = findings.once(subject_of)
-    details: Details = {"edition": subject.year} if subject.year else {}
-    for name in subject.names:
+    event = findings.once(own_event)
+    details: Details = {"edition": event.year} if event.year else {}
+    for name in event.names:
         yield Candidate(_spelled(name), name.start, name.end, features=name.features, details=details)
-    if not any(each.score >= LIKELY for each in subject.names):
+    if not any(each.score >= LIKELY for each in event.names):
         for name in _unseen_names(findings)[:1]:
             features = ("in a description or a logo's text", *name.features)
             yield Candidate(_spelled(name), *NOWHERE, features=features, details=details)
 
 
-def _spelled(name: Name) -> str:
+def _spelled(name: EventName) -> str:
     return name.text[0].upper() + name.text[1:] if name.text.split()[0].islower() else name.text
 
 
-def _unseen_names(findings: Findings) -> list[Name]:
+def _unseen_names(findings: Findings) -> list[EventName]:
     """A banner is often a picture. Its text, and the page's description, are read as a page of their own."""
     document = findings.document
     texts = [text for tag in DESCRIBING_TAGS for text in document.meta.get(tag, ())[:1]]
@@ -40,4 +40,4 @@ def _unseen_names(findings: Findings) -> list[Name]:
     unseen = Findings(read(page), findings.ontology)
     if not said(unseen, "EventWord", 0, len(unseen.document.text)):
         return []
-    return [each for each in unseen.once(subject_of).names if each.word and each.topical]
+    return [each for each in unseen.once(own_event).names if each.word and each.topical]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from webclass.domains.events.acronyms import Acronym
-from webclass.domains.events.subject import LIKELY, subject_of
+from webclass.domains.events.own_event import LIKELY, own_event
 from webclass.knowledge import Attribute
 from webclass.values.features import holding
 from webclass.values.findings import Candidate, Findings, untrained
@@ -11,18 +11,18 @@ from webclass.values.layout import links_in
 
 
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
-    subject = findings.once(subject_of)
-    own = {each.text for each in subject.acronyms[:1] if each.score >= LIKELY}
-    for rank, host in enumerate(subject.hosts[:4]):
+    event = findings.once(own_event)
+    own = {each.text for each in event.acronyms[:1] if each.score >= LIKELY}
+    for rank, host in enumerate(event.hosts[:4]):
         year = host.year if isinstance(host, Acronym) and host.year_is_sure else None
-        if (year and subject.year and year != subject.year) or host.text in own:
+        if (year and event.year and year != event.year) or host.text in own:
             continue
         value = {"name": f"{host.text} {year}" if year else host.text}
         if links := links_in(findings, host.start, host.end):
             value["url"] = links[0].url
         signs = {
             "a host with its year" if year else "a host with no year": True,  # which may be a university or a sponsor
-            "the name of a workshop's host": subject.satellite and not isinstance(host, Acronym),
+            "the name of a workshop's host": event.satellite and not isinstance(host, Acronym),
             "linked": links,
             "a later one": rank,
         }

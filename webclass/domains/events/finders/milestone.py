@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from webclass.domains.events.own_event import own_event
 from webclass.domains.events.schedule.gaps import LONGEST_ENTRY, Gaps
 from webclass.domains.events.schedule.milestones import milestone_details, milestones_of
 from webclass.domains.events.schedule.sequence import REPEATED_BELOW, Clarity, Milestone
 from webclass.domains.events.schedule.wording import Schedule, Term
-from webclass.domains.events.subject import subject_of
 from webclass.knowledge import Attribute
 from webclass.values.features import band, holding
 from webclass.values.findings import Candidate, Findings
@@ -17,14 +17,14 @@ MOST_LABEL_WORDS = 8
 
 
 @dataclass(frozen=True)
-class _Options:
+class _MilestoneOptions:
     schedule: Schedule | None = None
     step: Term | None = None
     otherwise: tuple[Term, ...] = ()
 
 
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
-    options = attribute.node.read(_Options)
+    options = attribute.node.read(_MilestoneOptions)
     schedule = options.schedule
     if not schedule or not schedule.steps or not options.step:
         raise attribute.node.error("wc:valueType", "a wc:Milestone needs a wc:step and a wc:schedule with wc:steps")
@@ -58,7 +58,7 @@ def _of_last_round(
     findings: Findings, own: list[Milestone], deadlines: list[Milestone], schedule: Schedule
 ) -> list[Milestone]:
     own = [each for each in own if REPEATED_BELOW not in each.features]
-    if findings.once(subject_of).publication:
+    if findings.once(own_event).publication:
         last: str | None = "1"  # a journal's later rounds are for revisions
     elif _ends_unnamed(deadlines, schedule):
         return [each for each in own if not each.round]
@@ -96,7 +96,7 @@ def _may_count(findings: Findings, milestone: Milestone, schedule: Schedule, sub
     if track is None or track is schedule.main or (milestone.track_of_page and not called_for):
         return True
     # A workshop is too small to have tracks that are never its main one.
-    stands_in = track.stands_in or bool(findings.once(subject_of).satellite)
+    stands_in = track.stands_in or bool(findings.once(own_event).satellite)
     return stands_in and (substitutes or bool(track.hinted_by))
 
 
@@ -140,7 +140,7 @@ def _candidate(findings: Findings, each: Milestone, schedule: Schedule, step: Te
 def _is_bare_notice(milestone: Milestone) -> bool:
     """On a sub-page, "the deadline is extended" may be about whatever that page is."""
     signs = {"named step", "names papers", "under a dates heading", "among other steps", "under a call"}
-    return milestone.extended and len(milestone.source.slot.mentions) == 1 and signs.isdisjoint(milestone.features)
+    return milestone.extended and len(milestone.source.mentions) == 1 and signs.isdisjoint(milestone.features)
 
 
 def _ends_unnamed(deadlines: list[Milestone], schedule: Schedule) -> bool:

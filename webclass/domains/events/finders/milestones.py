@@ -60,7 +60,7 @@ def _with_sections(findings: Findings, schedule: Schedule) -> list[tuple[Milesto
 
 def _may_extend(one: Milestone, other: Milestone) -> bool:
     earlier, later = (one, other) if one.days_until(other) > 0 else (other, one)
-    return later.former is earlier or (later.extended and len(later.source.slot.mentions) == 1)
+    return later.former is earlier or (later.extended and len(later.source.mentions) == 1)
 
 
 def _section(findings: Findings, milestone: Milestone) -> str | None:

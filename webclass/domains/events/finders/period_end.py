@@ -1,6 +1,6 @@
 """The last day of a range."""
 
-from webclass.domains.events.days import ends_of_periods
+from webclass.domains.events.periods import ends_of_periods
 from webclass.knowledge import Attribute
 from webclass.values.findings import Candidate, Findings
 

@@ -19,7 +19,7 @@ class Gaps:
         self.later_steps = [each for each in found if each.step not in schedule.closing]
         labels = {self.document.block_at(start).index for each in found for start, _ in each.source.label}
         self.read = labels | {each.line for each in found}
-        self.dates = {each.slot.block.index: each.date for each in findings.once(labelled_dates)}
+        self.dates = {each.block.index: each.date for each in findings.once(labelled_dates)}
         self.has_tracks = any(each.track for each in found)
         self.names_papers = bool(schedule.main and findings.matches(schedule.main.says))
 

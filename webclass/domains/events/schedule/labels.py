@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby, pairwise
 
+from webclass.domains.events.schedule.dates import LabelledDate, grouped_dates, has_words, is_extension
 from webclass.domains.events.schedule.pairs import paired
-from webclass.domains.events.schedule.slots import DateSlot, Labelled, has_words, is_extension, slots_of, standing
 from webclass.domains.events.schedule.wording import step_phrases
 from webclass.knowledge import Datatype, Ontology, Phrases
 from webclass.reading import Block, Element, Span
@@ -22,12 +22,12 @@ WORD_NEXT = re.compile(" [a-z]{3}")
 BRACKET = re.compile(r" ?\([^()]{3,60}\)")
 
 
-def labelled_dates(findings: Findings) -> list[Labelled]:
+def labelled_dates(findings: Findings) -> list[LabelledDate]:
     """In page order. Ask through `findings.once`."""
     return _Pairing(findings).run()
 
 
-def labels_the_next(findings: Findings, labelled: Labelled) -> bool:
+def labels_the_next(findings: Findings, labelled: LabelledDate) -> bool:
     """Whether the words after a date run up to another date."""
     return bool(within(findings.once(dates_of), labelled.remark[1], labelled.remark[1] + 1))
 
@@ -42,85 +42,87 @@ def _label_phrases(ontology: Ontology) -> Phrases:
 class _Pairing:
     def __init__(self, findings: Findings) -> None:
         self.findings, self.blocks = findings, findings.document.blocks
-        self.slots = findings.once(slots_of)
-        self.dated = {index for slot in self.slots for index in range(slot.block.index, slot.last_block.index + 1)}
+        self.dates = grouped_dates(findings)
+        self.dated = {index for dated in self.dates for index in range(dated.block.index, dated.last_block.index + 1)}
         self.used: set[int] = set()
 
-    def run(self) -> list[Labelled]:
-        found: list[Labelled] = []
-        runs: list[list[DateSlot]] = []
-        for _, group in groupby(self.slots, key=lambda slot: slot.block.index):
-            slots = list(group)
-            slot = slots[0]
-            before, after = (slot.block.start, slot.start), (slot.end, slot.last_block.end)
-            if len(slots) > 1 or has_words(self.findings, before) or has_words(self.findings, after, trailing=True):
-                found += self._in_line(slots)
-            elif cells := self._in_table(slot):
-                found.append(self._labelled(slot, "in its row", [(each.start, each.end) for each in cells]))
-            elif runs and slot.block.index - runs[-1][-1].last_block.index <= 4:
-                runs[-1].append(slot)
+    def run(self) -> list[LabelledDate]:
+        found: list[LabelledDate] = []
+        runs: list[list[LabelledDate]] = []
+        for _, group in groupby(self.dates, key=lambda dated: dated.block.index):
+            dates = list(group)
+            dated = dates[0]
+            before, after = (dated.block.start, dated.start), (dated.end, dated.last_block.end)
+            if len(dates) > 1 or has_words(self.findings, before) or has_words(self.findings, after, trailing=True):
+                found += self._in_line(dates)
+            elif cells := self._in_table(dated):
+                found.append(self._labelled(dated, "in its row", [(each.start, each.end) for each in cells]))
+            elif runs and dated.block.index - runs[-1][-1].last_block.index <= 4:
+                runs[-1].append(dated)
             else:
-                runs.append([slot])
+                runs.append([dated])
         for run in runs:
             found += self._in_run(run)
-        found.sort(key=lambda each: each.slot.start)
+        found.sort(key=lambda each: each.start)
         self._add_context(found)
         return [part for each in found for part in paired(self.findings, each)]
 
-    def _labelled(self, slot: DateSlot, layout: str, label: list[Span], remark: Span | None = None) -> Labelled:
-        label = [(start, min(end, start + LONGEST_LABEL)) for start, end in label]
-        return Labelled(slot, standing(self.findings, slot), layout, label, remark or (slot.end, slot.last_block.end))
+    def _labelled(
+        self, dated: LabelledDate, layout: str, label: list[Span], remark: Span | None = None
+    ) -> LabelledDate:
+        dated.layout, dated.remark = layout, remark or (dated.end, dated.last_block.end)
+        dated.label = [(start, min(end, start + LONGEST_LABEL)) for start, end in label]
+        return dated
 
-    def _in_line(self, slots: list[DateSlot]) -> Iterator[Labelled]:
+    def _in_line(self, dates: list[LabelledDate]) -> Iterator[LabelledDate]:
         findings, document = self.findings, self.findings.document
-        block, line_end = slots[0].block, slots[-1].last_block.end
-        date_first = not has_words(findings, (block.start, slots[0].start))
-        announces = len(slots) == 2 and is_extension(findings, max(slots[0].end, slots[1].start - 20), slots[1].start)
-        if date_first and len(slots) > 1 and (announces or not has_words(findings, (slots[-1].end, line_end), True)):
+        block, line_end = dates[0].block, dates[-1].last_block.end
+        date_first = not has_words(findings, (block.start, dates[0].start))
+        announces = len(dates) == 2 and is_extension(findings, max(dates[0].end, dates[1].start - 20), dates[1].start)
+        if date_first and len(dates) > 1 and (announces or not has_words(findings, (dates[-1].end, line_end), True)):
             # "2 May: deadline now 9 May" opens with the day of the news; "9 May: deadline (was 2 May)" does not.
-            first_day, last_day = (standing(findings, each).last for each in (slots[0], slots[-1]))
+            first_day, last_day = (each.date.last for each in (dates[0], dates[-1]))
             date_first = first_day.days_until(last_day) < 0
         # "Deadlines: 2 May for abstracts, 9 May for papers"
-        ends = [document.text[slot.start - 2 : slot.start] for slot in slots] if 1 < len(slots) < 5 else []
+        ends = [document.text[dated.start - 2 : dated.start] for dated in dates] if 1 < len(dates) < 5 else []
         shared = (
             ends[:1] == [": "]
             and ends.count(": ") == 1
-            and all(WORD_NEXT.match(document.text, each.end) for each in slots)
+            and all(WORD_NEXT.match(document.text, each.end) for each in dates)
         )
         floor = block.start
-        for index, slot in enumerate(slots):
-            first, last = sentence_at(document, slot.start)
-            last = max(last, slot.end)
+        for index, dated in enumerate(dates):
+            first, last = sentence_at(document, dated.start)
+            last = max(last, dated.end)
             if document.text.startswith(".m. ", last - 2):  # "p.m. EST" ends no sentence
                 last = sentence_at(document, last + 2)[1]
-            ceiling = slots[index + 1].start if index + 1 < len(slots) else line_end
-            before = max(floor, first, slot.start - LONGEST_LABEL), slot.start
-            after = slot.end, min(ceiling, last)
-            floor = slot.end
-            in_one_sentence = index and first < slots[index - 1].end and has_words(findings, after, trailing=True)
+            ceiling = dates[index + 1].start if index + 1 < len(dates) else line_end
+            before = max(floor, first, dated.start - LONGEST_LABEL), dated.start
+            after = dated.end, min(ceiling, last)
+            floor = dated.end
+            in_one_sentence = index and first < dates[index - 1].end and has_words(findings, after, trailing=True)
             if date_first and (index == 0 or not has_words(findings, before) or in_one_sentence):
-                layout, label = "label after", [after if has_words(findings, after) else (slot.end, ceiling)]
+                layout, label = "label after", [after if has_words(findings, after) else (dated.end, ceiling)]
             elif shared:
-                layout, label = "label after", [(block.start, slots[0].start), after]
+                layout, label = "label after", [(block.start, dates[0].start), after]
             else:
                 layout, label = "label before", [before]
-                if len(slots) > 1 and (bracket := BRACKET.match(document.text, slot.end, ceiling)):
+                if len(dates) > 1 and (bracket := BRACKET.match(document.text, dated.end, ceiling)):
                     if has_words(findings, bracket.span(), trailing=True):
                         label.append(bracket.span())
                     floor = bracket.end()
             if (
                 last - first > 110
-                and not document.text[before[0] : slot.start].rstrip().endswith(":")
+                and not document.text[before[0] : dated.start].rstrip().endswith(":")
                 and not date_first
             ):
                 layout = "in a sentence"
-            labelled = self._labelled(slot, layout, label, after)
             if block.element.column >= 0 and len(block.text) <= LONGEST_LABEL:
-                labelled.context += self._in_table(slot)
-            yield labelled
+                dated.context += self._in_table(dated)
+            yield self._labelled(dated, layout, label, after)
 
-    def _in_table(self, slot: DateSlot) -> list[Block]:
-        block = slot.block
+    def _in_table(self, dated: LabelledDate) -> list[Block]:
+        block = dated.block
         if block.element.column < 0:
             return []
         tables = self.findings.once(Tables)
@@ -136,25 +138,27 @@ class _Pairing:
         self.used.update(cell.index for cell in cells)
         return cells
 
-    def _in_run(self, run: list[DateSlot]) -> Iterator[Labelled]:
+    def _in_run(self, run: list[LabelledDate]) -> Iterator[LabelledDate]:
         """Dates on lines of their own, with their labels between them."""
         if column := self._column_before(run):
             self.used.update(line.index for line in column)
-            for slot, cell in zip(run, column, strict=True):
-                yield self._labelled(slot, "in its row", [(cell.start, cell.end)])
+            for dated, cell in zip(run, column, strict=True):
+                yield self._labelled(dated, "in its row", [(cell.start, cell.end)])
             return
-        pairs = [(self._free(slot.block.index - 1), self._below(slot)) for slot in run]
+        pairs = [(self._free(dated.block.index - 1), self._below(dated)) for dated in run]
         usual = self._labels_come_first(pairs)
-        for slot, (before, after) in zip(run, pairs, strict=True):
-            first = self._by_markup(slot, before, after)
+        for dated, (before, after) in zip(run, pairs, strict=True):
+            first = self._by_markup(dated, before, after)
             line = before if (usual if first is None else first) else after
             if line is None:
-                yield self._labelled(slot, "alone", [])
+                yield self._labelled(dated, "alone", [])
             else:
                 self.used.add(line.index)
-                yield self._labelled(slot, "label above" if line is before else "label below", [(line.start, line.end)])
+                yield self._labelled(
+                    dated, "label above" if line is before else "label below", [(line.start, line.end)]
+                )
 
-    def _column_before(self, run: list[DateSlot]) -> list[Block]:
+    def _column_before(self, run: list[LabelledDate]) -> list[Block]:
         """As many labels in a row as there are dates in a row: two columns side by side."""
         first = run[0].block.index
         if len(run) < 2 or first < len(run) or any(a.last_block.index + 1 != b.block.index for a, b in pairwise(run)):
@@ -166,9 +170,9 @@ class _Pairing:
     def _free(self, index: int) -> Block | None:
         return self.blocks[index] if 0 <= index < len(self.blocks) and index not in self.dated else None
 
-    def _below(self, slot: DateSlot) -> Block | None:
+    def _below(self, dated: LabelledDate) -> Block | None:
         """The next line, unless it is a heading that closes the date's section."""
-        line, heading = self._free(slot.last_block.index + 1), slot.block.heading
+        line, heading = self._free(dated.last_block.index + 1), dated.block.heading
         return None if line and heading >= 0 and 0 < line.level < self.blocks[heading].level else line
 
     def _is_label(self, block: Block | None) -> bool:
@@ -188,16 +192,16 @@ class _Pairing:
             below += bool(inner_below and _looks(inner_below) == _looks(closing))
         return above >= below
 
-    def _by_markup(self, slot: DateSlot, before: Block | None, after: Block | None) -> bool | None:
+    def _by_markup(self, dated: LabelledDate, before: Block | None, after: Block | None) -> bool | None:
         """Whether the label comes first, if the markup says."""
-        element = slot.block.element
+        element = dated.block.element
         if element.tag in ("dt", "dd") and (before and before.element.tag == "dt") == (element.tag == "dd"):
             return element.tag == "dd"
-        if slot.last_block.text.endswith(":"):
+        if dated.last_block.text.endswith(":"):
             return False
         neighbours = [
-            self.blocks[max(slot.block.index - 1, 0)],
-            self.blocks[min(slot.last_block.index + 1, len(self.blocks) - 1)],
+            self.blocks[max(dated.block.index - 1, 0)],
+            self.blocks[min(dated.last_block.index + 1, len(self.blocks) - 1)],
         ]
         up, down = (_steps_to_shared_parent(element, each.element) for each in neighbours)
         nearer, farther = (before, after) if up < down else (after, before)
@@ -205,12 +209,12 @@ class _Pairing:
             return up < down
         return True if before and before.text.endswith(":") and self._is_label(before) else None
 
-    def _add_context(self, found: list[Labelled]) -> None:
+    def _add_context(self, found: list[LabelledDate]) -> None:
         document = self.findings.document
         subheadings: list[Block] = []
         previous: Block | None = None
         for each in found:
-            block = each.slot.block
+            block = each.block
             since = previous.index + 1 if previous else 1
             between = [
                 line
@@ -229,7 +233,7 @@ class _Pairing:
                 if line.element.table != block.element.table or self._may_head(line, block)
             ]
             each.context = self._up_to_own_section(each.context, block)
-            previous = each.slot.last_block
+            previous = each.last_block
 
     def _up_to_own_section(self, context: list[Block], block: Block) -> list[Block]:
         """A bold "Important dates" far below the last real heading opens a section of its own."""

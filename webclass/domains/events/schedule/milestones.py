@@ -1,14 +1,14 @@
 """Labelled dates → the steps of a schedule, each with its track, round, time and zone."""
 
+from webclass.domains.events.own_event import LIKELY, own_event
 from webclass.domains.events.schedule import sequence
 from webclass.domains.events.schedule.cued import clock_of, details_of, is_extended
+from webclass.domains.events.schedule.dates import LabelledDate
 from webclass.domains.events.schedule.labels import labelled_dates
 from webclass.domains.events.schedule.sequence import Clarity, Milestone
-from webclass.domains.events.schedule.slots import Labelled
 from webclass.domains.events.schedule.steps import Steps
 from webclass.domains.events.schedule.tracks import LONGEST_HEADING, Tracks
 from webclass.domains.events.schedule.wording import Schedule, is_plain, round_in, unknown_words
-from webclass.domains.events.subject import LIKELY, subject_of
 from webclass.reading import Span
 from webclass.values.features import holding
 from webclass.values.findings import Details, Findings
@@ -19,7 +19,7 @@ def milestones_of(findings: Findings, schedule: Schedule) -> list[Milestone]:
     known = findings.once(_scans)
     if schedule not in known:
         dates = findings.once(labelled_dates)
-        known[schedule] = _Reader(findings, schedule).run() if dates and schedule.steps else []
+        known[schedule] = _MilestoneReader(findings, schedule).run() if dates and schedule.steps else []
     return known[schedule]
 
 
@@ -36,12 +36,11 @@ def _scans(_: Findings) -> dict[Schedule, list[Milestone]]:
     return {}
 
 
-def is_news(findings: Findings, labelled: Labelled) -> bool:
+def is_news(findings: Findings, labelled: LabelledDate) -> bool:
     """Whether the date is that of an announcement."""
-    slot = labelled.slot
     if labelled.label_leads:
-        return bool(said(findings, "Stamp", max(slot.block.start, slot.start - 20), slot.start))
-    if labelled.layout == "label after" and said(findings, "NewsHeading", slot.block.start, slot.start):
+        return bool(said(findings, "Stamp", max(labelled.block.start, labelled.start - 20), labelled.start))
+    if labelled.layout == "label after" and said(findings, "NewsHeading", labelled.block.start, labelled.start):
         return True  # "Update 2 May: …"
     for line in labelled.context[:3]:
         if said(findings, "DatesHeading", line.start, line.end):
@@ -51,7 +50,7 @@ def is_news(findings: Findings, labelled: Labelled) -> bool:
     return any(said(findings, "NewsWording", *span) for span in labelled.label)
 
 
-class _Reader:
+class _MilestoneReader:
     def __init__(self, findings: Findings, schedule: Schedule) -> None:
         self.findings, self.document, self.schedule = findings, findings.document, schedule
         self.tracks = Tracks(findings, schedule)
@@ -64,7 +63,7 @@ class _Reader:
             return []
         sequence.settle_hints(found, schedule)
         sequence.weigh_company(found, schedule)
-        if findings.once(subject_of).satellite:
+        if findings.once(own_event).satellite:
             sequence.claim_own_track(found, schedule)
         sequence.carry_over(found, schedule)
         sequence.compare(findings, found, schedule)
@@ -77,7 +76,7 @@ class _Reader:
                 each.track, each.track_of_page = of_page
         return found
 
-    def _read(self, labelled: Labelled) -> list[Milestone]:
+    def _read(self, labelled: LabelledDate) -> list[Milestone]:
         findings, label = self.findings, labelled.label
         if not labelled.date.last.day or is_news(findings, labelled):
             return []
@@ -94,7 +93,7 @@ class _Reader:
             Milestone(labelled, each.term, track, round_, clarity, [*features], extended, wording) for each in steps
         ]
 
-    def _features(self, labelled: Labelled, context: list[Span], outright: bool) -> list[str]:
+    def _features(self, labelled: LabelledDate, context: list[Span], outright: bool) -> list[str]:
         findings, wordings = self.findings, (self.steps.wording, self.tracks.wording)
         others = [span for span in context if not said(findings, "DatesHeading", *span)]
         title = [span for span in others[:1] if span in context[:2] and self.document.block_at(span[0]).level != 1]
@@ -118,7 +117,7 @@ class _Reader:
         }
         return list(holding(holds))
 
-    def _heading_words(self, labelled: Labelled) -> tuple[str, ...]:
+    def _heading_words(self, labelled: LabelledDate) -> tuple[str, ...]:
         findings, wordings = self.findings, (self.steps.wording, self.tracks.wording)
         for line in (each for each in labelled.context if each.level):
             span = line.start, min(line.end, line.start + LONGEST_HEADING)
@@ -132,7 +131,7 @@ class _Reader:
             return ()
         return tuple(unknown_words(self.findings, milestone.source.label, (self.steps.wording, self.tracks.wording)))
 
-    def _clarity(self, labelled: Labelled, features: list[str]) -> Clarity:
+    def _clarity(self, labelled: LabelledDate, features: list[str]) -> Clarity:
         under_dates, extended = "under a dates heading" in features, "extended" in features
         in_passing = labelled.layout == "in a sentence" and not extended
         if "named step" in features:
@@ -146,18 +145,18 @@ class _Reader:
         hints = {each.start for each in self.steps.wording.named(labelled.label)}
         return Clarity.DOUBTFUL if len(hints) < 2 or in_passing else Clarity.VAGUE
 
-    def _is_of_host(self, labelled: Labelled) -> bool:
+    def _is_of_host(self, labelled: LabelledDate) -> bool:
         """A workshop's page may give its host conference's dates too."""
-        findings, subject = self.findings, self.findings.once(subject_of)
-        if not subject.satellite or labelled.layout == "in a sentence":
+        findings, event = self.findings, self.findings.once(own_event)
+        if not event.satellite or labelled.layout == "in a sentence":
             return False
-        own = [each.text for each in subject.acronyms[:1] if each.score >= LIKELY]
+        own = [each.text for each in event.acronyms[:1] if each.score >= LIKELY]
         above = [(each.start, each.end) for each in labelled.context[:1] if len(each.text) < 40]
         for start, end in labelled.label + above:
             text = self.document.text[start:end]
             if said(findings, "SatelliteWord", start, end) or any(each in text for each in own):
                 return False
-            names_host = (start, end) in labelled.label and any(text.startswith(each.text) for each in subject.hosts)
+            names_host = (start, end) in labelled.label and any(text.startswith(each.text) for each in event.hosts)
             if names_host or said(findings, "MainEvent", start, end):
                 return True
         return False

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 
-from webclass.domains.events.schedule.slots import DateSlot, Labelled, is_extension
+from webclass.domains.events.schedule.dates import LabelledDate, is_extension
 from webclass.domains.events.schedule.wording import names_a_step
 from webclass.knowledge import Ontology
 from webclass.reading import Span
@@ -18,14 +18,13 @@ MOST_PAIRS = 4
 FIRST_WORD = re.compile(r" ?\S+")
 
 
-def paired(findings: Findings, labelled: Labelled) -> list[Labelled]:
+def paired(findings: Findings, labelled: LabelledDate) -> list[LabelledDate]:
     """A date for each part of the label, if there are as many parts as dates. Otherwise it is returned as it is."""
-    slot = labelled.slot
-    if not labelled.label or (len(slot.mentions) == 1 and not labelled.date.is_range):
+    if not labelled.label or (len(labelled.mentions) == 1 and not labelled.date.is_range):
         return [labelled]
     joint = _joint(findings.ontology)
-    dates = _listed_dates(findings, slot, joint)
-    extended = any(is_extension(findings, *span) for span in (labelled.label[0], (slot.start, slot.end)))
+    dates = _listed_dates(findings, labelled, joint)
+    extended = any(is_extension(findings, *span) for span in (labelled.label[0], (labelled.start, labelled.end)))
     if not 1 < len(dates) <= MOST_PAIRS or extended:
         return [labelled]
     head, parts = _listed_parts(findings, labelled.label[0], joint)
@@ -34,7 +33,7 @@ def paired(findings: Findings, labelled: Labelled) -> list[Labelled]:
     return [
         replace(
             labelled,
-            slot=DateSlot([date], slot.block, slot.last_block),
+            mentions=[date],
             date=date,
             label=[part, *(head or _shared_words(findings, part, parts[-1])), *labelled.label[1:]],
             context=[*labelled.context],
@@ -48,9 +47,9 @@ def _joint(ontology: Ontology) -> re.Pattern[str]:
     return re.compile(rf"(?:[/&;,]| {either(word_list(ontology, 'Conjunction'))} )+")
 
 
-def _listed_dates(findings: Findings, slot: DateSlot, joint: re.Pattern[str]) -> list[DateMention]:
+def _listed_dates(findings: Findings, labelled: LabelledDate, joint: re.Pattern[str]) -> list[DateMention]:
     """The dates that stand, if each is joined to the next. "10 and 17 May" was read as a range."""
-    text, dates = findings.document.folded, [each for each in slot.mentions if not each.struck]
+    text, dates = findings.document.folded, [each for each in labelled.mentions if not each.struck]
     if len(dates) == 1 and dates[0].is_range and "".join(joint.findall(text, *dates[0][:2])).strip(","):
         return [dates[0]._replace(last=dates[0].first), dates[0]._replace(first=dates[0].last)]
     return dates if all(joint.search(text, one.end, other.start + 1) for one, other in pairwise(dates)) else []

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 from itertools import pairwise
 
+from webclass.domains.events.schedule.dates import LabelledDate, has_words
 from webclass.domains.events.schedule.labels import labelled_dates
-from webclass.domains.events.schedule.slots import Labelled, has_words
 from webclass.domains.events.schedule.wording import Schedule, Term
 from webclass.values.dates.clock import Clock, clock_in
 from webclass.values.features import holding
@@ -29,7 +29,7 @@ class Clarity(IntEnum):
 
 @dataclass(slots=True)
 class Milestone:
-    source: Labelled
+    source: LabelledDate
     step: Term
     track: Term | None  # None where the page names none
     round: str | None
@@ -44,7 +44,7 @@ class Milestone:
 
     @property
     def line(self) -> int:
-        return self.source.slot.block.index
+        return self.source.block.index
 
     def stands_with(self, other: "Milestone") -> bool:
         return abs(self.line - other.line) <= NEIGHBOURING and self.source.context[:1] == other.source.context[:1]
@@ -105,7 +105,7 @@ def carry_over(found: list[Milestone], schedule: Schedule) -> None:
             same = each.track in (None, previous.track) and each.round in (None, previous.round)
             if (
                 same
-                and len(each.source.slot.mentions) == 1
+                and len(each.source.mentions) == 1
                 and (each.extended or previous.source.date.struck > each.source.date.struck)
             ):
                 each.round, each.clarity, each.former = previous.round, max(each.clarity, previous.clarity), previous
@@ -163,8 +163,8 @@ def _plainness(milestone: Milestone) -> tuple[int, bool, bool]:
 def general_clock(findings: Findings, found: list[Milestone]) -> Clock:
     """What a note such as "All deadlines are 23:59 AoE" states, or a line beside the schedule that says no more."""
     document = findings.document
-    dated = {each.slot.block.index for each in findings.once(labelled_dates)}
-    headings = {each.source.slot.block.heading for each in found}
+    dated = {each.block.index for each in findings.once(labelled_dates)}
+    headings = {each.source.block.heading for each in found}
     for concept in ("AllDeadlines", "AllTimes"):
         for note in said(findings, concept, 0, len(document.text)):
             line = document.block_at(note.start)
@@ -175,7 +175,7 @@ def general_clock(findings: Findings, found: list[Milestone]) -> Clock:
             clock = clock_in(findings, note.start, min(sentence_at(document, note.end)[1] + 30, line.end))
             if clock.timezone:
                 return clock
-    last = max(each.line for each in found if each.source.slot.block.heading == found[0].source.slot.block.heading)
+    last = max(each.line for each in found if each.source.block.heading == found[0].source.block.heading)
     for line in document.blocks[last + 1 : last + NEIGHBOURING]:
         is_note = line.index not in dated and line.index - 1 in dated and line.element.column < 0
         if is_note and not has_words(findings, (line.start, line.end), trailing=True):

@@ -2,8 +2,8 @@
 
 import re
 
+from webclass.domains.events.schedule.dates import LabelledDate, is_extension
 from webclass.domains.events.schedule.labels import BRACKET, labels_the_next
-from webclass.domains.events.schedule.slots import Labelled, is_extension
 from webclass.domains.events.schedule.wording import Named, Schedule, Wording, round_in
 from webclass.reading import Span
 from webclass.values.findings import Findings
@@ -20,7 +20,7 @@ class Steps:
         self.wording, self.tracks = Wording(findings, schedule.steps), tracks
         self.deadline = schedule.steps[-1]
 
-    def read(self, labelled: Labelled, context: list[Span]) -> tuple[list[Named], list[str]]:
+    def read(self, labelled: LabelledDate, context: list[Span]) -> tuple[list[Named], list[str]]:
         """The step, or two that share a date, and how they were found."""
         named, features = self._in_label(labelled), []
         if not named and (named := self._after_the_date(labelled)):
@@ -36,7 +36,7 @@ class Steps:
         also = self._also(named)
         return [named[0], *also], features + ["listed with another step"] * len(also)
 
-    def _in_label(self, labelled: Labelled) -> list[Named]:
+    def _in_label(self, labelled: LabelledDate) -> list[Named]:
         named = self.wording.named(map(self._without_aside, labelled.label))
         return named if named and named[0].outright else self.wording.named(labelled.label)
 
@@ -45,13 +45,13 @@ class Steps:
         aside = ASIDE.search(text, span[0] + 8, span[1])
         return (span[0], aside.start()) if aside and text.find(":", aside.end(), span[1] - 3) < 0 else span
 
-    def _after_the_date(self, labelled: Labelled) -> list[Named]:
+    def _after_the_date(self, labelled: LabelledDate) -> list[Named]:
         if not labelled.label_leads or labels_the_next(self.findings, labelled):
             return []
         is_news = said(self.findings, "NewsWording", *labelled.remark)
         return [each for each in self.wording.named([labelled.remark]) if each.outright and not is_news]
 
-    def _from_above(self, labelled: Labelled, context: list[Span], named: list[Named]) -> list[Named]:
+    def _from_above(self, labelled: LabelledDate, context: list[Span], named: list[Named]) -> list[Named]:
         """A label such as "Deadline" or "Long papers" leaves it to the line above to say which step this is."""
         if labelled.layout == "in a sentence" or (named and (named[0].outright or named[0].term is not self.deadline)):
             return []
@@ -65,19 +65,19 @@ class Steps:
         qualifies = any(each.outright for each in self.tracks.named(label)) or round_in(self.findings, label)
         return above if is_card or qualifies or any(is_extension(self.findings, *span) for span in label) else []
 
-    def _of_section(self, labelled: Labelled) -> list[Named]:
+    def _of_section(self, labelled: LabelledDate) -> list[Named]:
         """Under "Travel grants" or "Camera-ready instructions" a deadline is not the papers'."""
         for line in labelled.context[:3]:
             if said(self.findings, "DatesHeading", line.start, line.end):
                 break
-            if line.level and len(line.text) < 45 and labelled.slot.block.index - line.index <= 12:
+            if line.level and len(line.text) < 45 and labelled.block.index - line.index <= 12:
                 named = self.wording.named([(line.start, line.end)])
                 has_deadline = any(each.term in self.schedule.closing for each in named)
                 is_other = named and named[0].outright and (named[0].term.ignored or named[0].term.follows)
                 return named[:1] if is_other and not has_deadline else []
         return []
 
-    def _narrowed(self, labelled: Labelled, context: list[Span]) -> list[Named]:
+    def _narrowed(self, labelled: LabelledDate, context: list[Span]) -> list[Named]:
         """A plain deadline is the abstracts' if a word in brackets after it, or its subheading, says just that."""
         bracket = BRACKET.match(self.document.text, *labelled.remark) if labelled.label_leads else None
         for start, end in [bracket.span()] if bracket else context[:1]:

@@ -3,8 +3,8 @@
 import re
 from urllib.parse import unquote, urlsplit
 
+from webclass.domains.events.schedule.dates import LabelledDate
 from webclass.domains.events.schedule.labels import labels_the_next
-from webclass.domains.events.schedule.slots import Labelled
 from webclass.domains.events.schedule.wording import Named, Schedule, Term, Wording
 from webclass.reading import Block, Region, Span
 from webclass.reading.folding import words
@@ -22,7 +22,7 @@ class Tracks:
         self.findings, self.document, self.schedule = findings, findings.document, schedule
         self.wording, self.main = Wording(findings, schedule.tracks), schedule.main
 
-    def read(self, labelled: Labelled, context: list[Span]) -> tuple[Term | None, list[str]]:
+    def read(self, labelled: LabelledDate, context: list[Span]) -> tuple[Term | None, list[str]]:
         start, end = labelled.remark
         remarked = [each for each in self.wording.named([(start, min(end, start + 40))]) if each.outright]
         own = self.wording.named(labelled.label) or ([] if labels_the_next(self.findings, labelled) else remarked)
@@ -40,7 +40,7 @@ class Tracks:
         call = next((span for span in context if said(self.findings, "CallFor", *span)), None)
         return None, ["under another call"] * (call is not None and not self.wording.named([call]))
 
-    def of_page(self, dates: list[Labelled]) -> tuple[Term, str] | None:
+    def of_page(self, dates: list[LabelledDate]) -> tuple[Term, str] | None:
         """The side track that the page's own heading, title or address names, with the word that does."""
         document = self.document
         headings = [each for each in document.blocks[:80] if 0 < each.level <= 2 and each.region is Region.MAIN][:2]

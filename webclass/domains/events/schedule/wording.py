@@ -29,7 +29,7 @@ class Term:
 
     @property
     def name(self) -> str:
-        return str(self.node.one("rdfs:label") or self.node.ref.name.lower())
+        return self.node.stored_name
 
 
 class Named(NamedTuple):

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from webclass.domains.events.acronyms import Acronym, abbreviates, acronyms_in
 from webclass.domains.events.features import ranked_acronyms, ranked_names
 from webclass.domains.events.headlines import headline_names, is_title, spelled_out
-from webclass.domains.events.names import LONGEST_HEADLINE, Name, name_grammar
+from webclass.domains.events.names import LONGEST_HEADLINE, EventName, name_grammar
 from webclass.reading import Region, Span
 from webclass.reading.folding import fold
 from webclass.values.dates import dates_of
@@ -24,19 +24,19 @@ CLAUSE_END = re.compile(r"[.,;(]")
 
 
 @dataclass(slots=True)
-class PageSubject:
-    names: list[Name] = field(default_factory=list)  # the likeliest first
+class OwnEvent:
+    names: list[EventName] = field(default_factory=list)  # the likeliest first
     acronyms: list[Acronym] = field(default_factory=list)
-    hosts: list[Acronym | Name] = field(default_factory=list)
+    hosts: list[Acronym | EventName] = field(default_factory=list)
     year: int | None = None  # of the edition
     satellite: bool | None = None  # whether it is of a kind that is held within a larger event
     publication: bool = False  # a journal or an issue, which has no days and no place
 
 
-def subject_of(findings: Findings) -> PageSubject:
+def own_event(findings: Findings) -> OwnEvent:
     """Ask through `findings.once`."""
-    hosts: list[Acronym | Name] = []
-    names: list[Name] = []
+    hosts: list[Acronym | EventName] = []
+    names: list[EventName] = []
     acronyms: list[Acronym] = []
     for name in _names(findings):
         (hosts if _is_hosts(findings, name.start, hosts) else names).append(name)
@@ -54,25 +54,25 @@ def subject_of(findings: Findings) -> PageSubject:
         ]
         names, hosts = [each for each in names if each not in in_full], [*hosts, *in_full]
     names = _with_other_readings(findings, names, hosts)
-    subject = PageSubject(acronyms=ranked_acronyms(findings, acronyms, names, {fold(each.text) for each in hosts}))
-    own = next((each.text for each in subject.acronyms if each.score >= POSSIBLE), None)
+    event = OwnEvent(acronyms=ranked_acronyms(findings, acronyms, names, {fold(each.text) for each in hosts}))
+    own = next((each.text for each in event.acronyms if each.score >= POSSIBLE), None)
     names = _distinct([*names, *spelled_out(findings, own)]) if own else names
-    subject.names = ranked_names(findings, names, acronyms, own)
-    leading: list[Acronym | Name] = [*subject.names[:1], *subject.acronyms[:1]]
+    event.names = ranked_names(findings, names, acronyms, own)
+    leading: list[Acronym | EventName] = [*event.names[:1], *event.acronyms[:1]]
     sure = {fold(each.text) for each in leading if each.score >= LIKELY}
-    subject.hosts = [each for each in hosts if fold(each.text) not in sure]
-    subject.year = _year(findings, subject)
-    if word := next((each.word for each in subject.names[:3] if each.word and each.score >= POSSIBLE), None):
-        subject.satellite = bool(said(findings, "SatelliteWord", word.start, word.end))
+    event.hosts = [each for each in hosts if fold(each.text) not in sure]
+    event.year = _year(findings, event)
+    if word := next((each.word for each in event.names[:3] if each.word and each.score >= POSSIBLE), None):
+        event.satellite = bool(said(findings, "SatelliteWord", word.start, word.end))
         on_top = findings.document.block_at(word.start).index in list(findings.once(banner))[:5]
-        subject.publication = on_top and bool(said(findings, "PublicationWord", word.start, word.end))
-    elif subject.hosts and any(said(findings, "SatelliteWord", e.start, e.end) for e in findings.once(banner).values()):
-        subject.satellite = True
-    return subject
+        event.publication = on_top and bool(said(findings, "PublicationWord", word.start, word.end))
+    elif event.hosts and any(said(findings, "SatelliteWord", e.start, e.end) for e in findings.once(banner).values()):
+        event.satellite = True
+    return event
 
 
 def is_of_another_edition(findings: Findings, start: int, end: int) -> bool:
-    document, year = findings.document, findings.once(subject_of).year
+    document, year = findings.document, findings.once(own_event).year
     block = document.block_at(start)
     start = max(sentence_at(document, start)[0], start - 60)
     if year and (years := YEAR.findall(document.text, start, end)):
@@ -81,7 +81,7 @@ def is_of_another_edition(findings: Findings, start: int, end: int) -> bool:
     return any(said(findings, "OtherEdition", *span) for span in spans)
 
 
-def _names(findings: Findings) -> Iterator[Name]:
+def _names(findings: Findings) -> Iterator[EventName]:
     document, grammar, lines = findings.document, name_grammar(findings.ontology), findings.once(banner)
     taken = tried = 0
     for word in said(findings, "EventWord", 0, len(document.text)):
@@ -100,7 +100,7 @@ def _names(findings: Findings) -> Iterator[Name]:
             return
 
 
-def _acronyms(findings: Findings, names: list[Acronym | Name]) -> list[Acronym]:
+def _acronyms(findings: Findings, names: list[Acronym | EventName]) -> list[Acronym]:
     document = findings.document
     spans = [(line.start, min(line.end, line.start + LONGEST_HEADLINE)) for line in findings.once(banner).values()]
     spans += [(max(each.start - 30, document.block_at(each.start).start), each.end + 30) for each in names]
@@ -116,7 +116,7 @@ def _acronyms(findings: Findings, names: list[Acronym | Name]) -> list[Acronym]:
     return found
 
 
-def _is_hosts(findings: Findings, start: int, hosts: list[Acronym | Name]) -> bool:
+def _is_hosts(findings: Findings, start: int, hosts: list[Acronym | EventName]) -> bool:
     """Whether what starts here follows "co-located with" or "@", or is part of a name that does."""
     document = findings.document
     block = document.block_at(start)
@@ -127,11 +127,11 @@ def _is_hosts(findings: Findings, start: int, hosts: list[Acronym | Name]) -> bo
             return True
     if AT.search(document.text, max(start - 24, block.start - 3), start):
         return True
-    named = (each for each in hosts if isinstance(each, Name) and each.end >= block.start)
+    named = (each for each in hosts if isinstance(each, EventName) and each.end >= block.start)
     return any(each.start <= start <= each.end + 8 for each in named)
 
 
-def _is_known_host(findings: Findings, acronym: Acronym, names: list[Name]) -> bool:
+def _is_known_host(findings: Findings, acronym: Acronym, names: list[EventName]) -> bool:
     """Whether a large conference is named with a workshop: "ICML 2027 Workshop"."""
     if fold(acronym.text) not in name_grammar(findings.ontology).large:
         return False
@@ -142,34 +142,36 @@ def _is_known_host(findings: Findings, acronym: Acronym, names: list[Name]) -> b
     return len(line.text) < 120 and bool(said(findings, "SatelliteWord", line.start, line.end))
 
 
-def _with_other_readings(findings: Findings, names: list[Name], hosts: list[Acronym | Name]) -> list[Name]:
+def _with_other_readings(
+    findings: Findings, names: list[EventName], hosts: list[Acronym | EventName]
+) -> list[EventName]:
     """Where a name begins and ends is often unclear, so the ranker is given each reading."""
     grammar = name_grammar(findings.ontology)
     headlines = [
         name
         for name in headline_names(findings)
         if not _is_hosts(findings, name.start, hosts)
-        and not any(isinstance(each, Name) and each.start < name.end and name.start < each.end for each in hosts)
+        and not any(isinstance(each, EventName) and each.start < name.end and name.start < each.end for each in hosts)
     ]
     return _distinct([*names, *headlines, *(each for name in names for each in grammar.variants(findings, name))])
 
 
-def _distinct(names: list[Name]) -> list[Name]:
+def _distinct(names: list[EventName]) -> list[EventName]:
     """One for each span, with all the ways in which it was found."""
-    by_span: dict[Span, Name] = {}
+    by_span: dict[Span, EventName] = {}
     for name in names:
         known = by_span.setdefault((name.start, name.end), name)
         known.found_as = tuple(dict.fromkeys(known.found_as + name.found_as))
     return list(by_span.values())
 
 
-def _year(findings: Findings, subject: PageSubject) -> int | None:
+def _year(findings: Findings, event: OwnEvent) -> int | None:
     """The year that the page's title lines, acronym and address most agree on."""
     document = findings.document
-    stated = [(each.year, 12) for each in subject.acronyms[:1] if each.score >= POSSIBLE and each.year_is_sure]
-    stated += [(each.year, 6) for each in subject.hosts[:2] if isinstance(each, Acronym) and each.year_is_sure]
+    stated = [(each.year, 12) for each in event.acronyms[:1] if each.score >= POSSIBLE and each.year_is_sure]
+    stated += [(each.year, 6) for each in event.hosts[:2] if isinstance(each, Acronym) and each.year_is_sure]
     stated += [(int(year), 9) for year in YEAR.findall(document.url)[-1:]]
-    spans: list[Span] = [(max(each.start - 10, 0), each.end + 8) for each in subject.names[:1]]
+    spans: list[Span] = [(max(each.start - 10, 0), each.end + 8) for each in event.names[:1]]
     spans += [
         (line.start, line.end) for line in findings.once(banner).values() if is_title(line) and len(line.text) < 150
     ]

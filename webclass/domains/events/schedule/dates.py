@@ -1,4 +1,4 @@
-"""Dates that stand together for one thing: an old date and those that replaced it."""
+"""A date with those that it replaced, which stand together for one thing."""
 
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -15,15 +15,22 @@ from webclass.values.names import word_list
 from webclass.values.nearby import said
 
 LONGEST_PADDING = 90
-LONGEST_POSTPONEMENT = 200  # days
+FARTHEST_APART = 200  # days between two dates that are read as an old one and its successor
 MOST_DATES = 20_000  # a page with more is a calendar or an archive
 
 
 @dataclass(slots=True)
-class DateSlot:
+class LabelledDate:
+    """A date, the former ones beside it, and the words that say what it is for."""
+
     mentions: list[DateMention]
-    block: Block  # of the first
+    date: DateMention  # the one that stands
+    block: Block  # of the first mention
     last_block: Block
+    layout: str = "alone"  # where the label is
+    label: list[Span] = field(default_factory=list)
+    remark: Span = (0, 0)  # the rest of its sentence
+    context: list[Block] = field(default_factory=list)  # subheadings and headings above, nearest first
 
     @property
     def start(self) -> int:
@@ -33,39 +40,32 @@ class DateSlot:
     def end(self) -> int:
         return self.mentions[-1].end
 
-
-@dataclass(slots=True)
-class Labelled:
-    slot: DateSlot
-    date: DateMention  # the one that stands
-    layout: str  # where the label is
-    label: list[Span]
-    remark: Span  # the rest of its sentence
-    context: list[Block] = field(default_factory=list)  # subheadings and headings above, nearest first
-
     @property
     def label_leads(self) -> bool:
         """Whether the label comes before the date, in its line."""
         return self.layout in ("label before", "in a sentence")
 
 
-def slots_of(findings: Findings) -> list[DateSlot]:
+def grouped_dates(findings: Findings) -> list[LabelledDate]:
+    """In page order, with no labels yet."""
     document = findings.document
-    slots: list[DateSlot] = []
+    dates: list[LabelledDate] = []
     for mention in document.up_to(MOST_DATES, "dates", findings.once(dates_of)):
         block, last_block = document.block_at(mention.start), document.block_at(mention.end - 1)
-        if slots and _continues(findings, slots[-1], mention, block):
-            slots[-1].mentions.append(mention)
-            slots[-1].last_block = last_block
+        if dates and _continues(findings, dates[-1], mention, block):
+            dates[-1].mentions.append(mention)
+            dates[-1].last_block = last_block
         else:
-            slots.append(DateSlot([mention], block, last_block))
-    return slots
+            dates.append(LabelledDate([mention], mention, block, last_block))
+    for each in dates:
+        each.date = _standing(findings, each)
+    return dates
 
 
-def standing(findings: Findings, slot: DateSlot) -> DateMention:
+def _standing(findings: Findings, dated: LabelledDate) -> DateMention:
     """The latest date that is not struck out. If all are, they have merely passed."""
-    best = slot.mentions[0]
-    for before, mention in zip(slot.mentions, slot.mentions[1:], strict=False):
+    best = dated.mentions[0]
+    for before, mention in zip(dated.mentions, dated.mentions[1:], strict=False):
         if said(findings, "FormerDate", before.end, mention.start):
             continue
         days = best.last.days_until(mention.last)
@@ -73,7 +73,7 @@ def standing(findings: Findings, slot: DateSlot) -> DateMention:
         if (
             stand
             and abs(days) <= 1
-            and clock_in(findings, before.end, min(mention.end + 30, slot.last_block.end)).timezone
+            and clock_in(findings, before.end, min(mention.end + 30, dated.last_block.end)).timezone
         ):
             continue  # the same moment in another zone
         later = days >= 0
@@ -106,24 +106,24 @@ def _has_words(ontology: Ontology, text: str, trailing: bool) -> bool:
     return bool(left - word_list(ontology, "TrailingPadding") if trailing else left)
 
 
-def _continues(findings: Findings, slot: DateSlot, mention: DateMention, block: Block) -> bool:
-    previous = slot.mentions[-1]
-    if block is not slot.last_block:
-        here, there = block.element, slot.last_block.element
-        if block.index > slot.last_block.index + 2 or (here.row == there.row and here.column != there.column):
+def _continues(findings: Findings, dated: LabelledDate, mention: DateMention, block: Block) -> bool:
+    previous = dated.mentions[-1]
+    if block is not dated.last_block:
+        here, there = block.element, dated.last_block.element
+        if block.index > dated.last_block.index + 2 or (here.row == there.row and here.column != there.column):
             return False
-        replaces = previous.struck > mention.struck or is_extension(findings, slot.last_block.end, block.end)
-        if not replaces or not 0 <= previous.last.days_until(mention.last) <= LONGEST_POSTPONEMENT:
+        replaces = previous.struck > mention.struck or is_extension(findings, dated.last_block.end, block.end)
+        if not replaces or not 0 <= previous.last.days_until(mention.last) <= FARTHEST_APART:
             return False
         return not has_words(findings, (mention.end, block.end), trailing=True) and not has_words(
             findings, (previous.end, mention.start)
         )
     gap = previous.end, mention.start
     joints, words_ = word_list(findings.ontology, "Conjunction"), findings.document.words
-    if words_[slice(*gap)].strip() in joints and not joints.isdisjoint(words_[block.start : slot.start].split()[-8:]):
+    if words_[slice(*gap)].strip() in joints and not joints.isdisjoint(words_[block.start : dated.start].split()[-8:]):
         return True  # "Abstracts and papers are due on 2 May and 9 May"
-    if slot.start - block.start <= 1 and block.element.column < 0 and not previous.struck and has_words(findings, gap):
+    if dated.start - block.start <= 1 and block.element.column < 0 and not previous.struck and has_words(findings, gap):
         return False  # "2 May: deadline extended to 9 May" opens with the day of the news
     if gap[1] - gap[0] < 60 and is_extension(findings, *gap) and not names_a_step(findings, [gap], outright=False):
-        return 0 < previous.last.days_until(mention.last) <= LONGEST_POSTPONEMENT or not has_words(findings, gap, True)
+        return 0 < previous.last.days_until(mention.last) <= FARTHEST_APART or not has_words(findings, gap, True)
     return not has_words(findings, gap, trailing=True)
