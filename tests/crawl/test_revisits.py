@@ -107,3 +107,16 @@ def test_a_deleted_persons_pages_are_erased_and_never_fetched_again(desk, serve)
     assert desk.page(site.url("/~ana/")) == ("disallowed", "its row was deleted")
     for table in ("wc_version", "wc_claims", "wc_sample", "wc_search_words", "researcher"):
         assert desk.sql(f"select * from {table}") == []
+
+
+def test_a_visit_moves_last_checked_and_reading_a_stored_page_does_not(desk, serve):
+    first = Reply(call(), headers={"ETag": '"one"'})
+    site = serve({"/": lambda hit: Reply("", 304) if "if-none-match" in hit.headers else first})
+    desk.crawl("cfp", "--seeds", site.url())
+    long_ago = "2020-01-01T00:00:00Z"
+    for table in ("cfp", "wc_entities"):
+        desk.sql(f"update {table} set last_checked = ?", long_ago)
+    desk.run("reanalyse")
+    assert desk.sql("select last_checked from cfp") == [(long_ago,)]
+    desk.crawl("cfp", "--refresh")
+    assert desk.sql("select last_checked > ? from cfp", long_ago) == [(1,)]

@@ -17,6 +17,8 @@ from webclass.sites.decisions import Decisions, shipped_site_models
 from webclass.sites.placement import MOST_PAGES, aliases, place
 from webclass.sites.profiles import Profile, Statement, key
 
+NO_VISIT = (PageEvent.REPLAYED, PageEvent.WITHDRAWN)
+
 
 @dataclass
 class RowChanges:
@@ -63,7 +65,7 @@ class ResolutionStep:
         return RowChanges(
             rows=list(rows_of(storage, self._identities, entities)),
             removed=self._removed(),
-            checked=self._checked([each.page for each in updates if each.event is not PageEvent.WITHDRAWN]),
+            checked=self._checked([each.page for each in updates if each.event not in NO_VISIT]),
             revised=any(new is None or (new.text, new.gone) != (old.text, old.gone) for old, new in versions),
         )
 

@@ -15,6 +15,7 @@ UNREVISED = 0  # in place of an edition: what a page said before its last change
 
 class PageEvent(StrEnum):
     READ = "read"
+    REPLAYED = "replayed"  # its stored body was read again, with no visit
     GONE = "gone"
     WITHDRAWN = "withdrawn"  # all that it ever said is erased
     NOINDEX = "noindex"  # what it says now is withdrawn, and its past editions stay

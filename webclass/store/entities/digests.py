@@ -21,13 +21,13 @@ def site_number(url: str) -> int:
     return hashed(site_of(url)) % SITES
 
 
-def record(connection: sa.Connection, digests: Sequence[Digest], now: float) -> None:
+def record(connection: sa.Connection, digests: Sequence[Digest], now: float, event: PageEvent = PageEvent.READ) -> None:
     """A new version of each page."""
     rows = [
         {
             "page_id": each.profile.id,
             "site": site_number(each.profile.url),
-            "event": PageEvent.READ.value,
+            "event": event.value,
             "at": now,
             "profile": each.profile.dump(),
             "statement": each.statement and each.statement.dump(),

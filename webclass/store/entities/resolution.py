@@ -138,4 +138,5 @@ def _news(row: Any) -> PageUpdate:
     if row.profile is None:
         return PageUpdate(row.page_id, PageEvent(row.event))
     statement = Statement.load(row.page_id, row.statement) if row.statement else None
-    return PageUpdate(row.page_id, PageEvent.READ, Digest(Profile.load(row.page_id, row.profile), statement), row.at)
+    digest = Digest(Profile.load(row.page_id, row.profile), statement)
+    return PageUpdate(row.page_id, PageEvent(row.event), digest, row.at)

@@ -54,6 +54,7 @@ class PageBatch:
         self._versions = VersionBatch()
         self._frames: dict[int, list[str]] = {}
         self._digests: list[Digest] = []
+        self._replayed: list[Digest] = []
         self._gone: list[str] = []
         self._withdrawn: list[str] = []
 
@@ -78,6 +79,7 @@ class PageBatch:
         framed = [{"frame_id": request_id(url), "frameset_id": id} for id, urls in self._frames.items() for url in urls]
         upsert(connection, frames, framed, update=())
         digests.record(connection, self._digests, self.now)
+        digests.record(connection, self._replayed, self.now, PageEvent.REPLAYED)
         digests.mark_gone(connection, self._gone, self.now)
         digests.withdraw(connection, self._withdrawn, self.now, PageEvent.NOINDEX)
 
@@ -183,7 +185,7 @@ class PageBatch:
         row.update(NOT_FAILING, facts=summary.facts, title=summary.title[:MAX_TITLE_LENGTH], cut=summary.cut or None)
         row["text_hash"] = summary.text_hash
         if summary.digest:
-            self._digests.append(summary.digest)
+            (self._replayed if outcome.replayed else self._digests).append(summary.digest)
         if kind in OF_AN_ENTITY and (name := summary.verdict.page_class) and name not in outcome.lease.wants:
             self.owned.append(outcome.lease.entry._replace(page_class=name))
         if summary.frames or outcome.lease.frames:
