@@ -160,6 +160,7 @@ def test_the_commands_keep_a_feed(own, run, tmp_path):
     assert run("watch", "run").stdout == ""
     assert "Lisbon → Oslo" in (tmp_path / "news.atom").read_text(encoding="utf-8")
     assert "palimpsests" in run("watch", "list").stdout
+    assert "WEBCLASS_SMTP" in run("watch", "add", "glaciers", "--email", "ana@uni.example").stderr
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning:aiosmtpd")

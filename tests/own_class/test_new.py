@@ -11,6 +11,7 @@ from support.zygote import QuickShell
 from webclass.cli import main
 from webclass.knowledge import load_ontology
 from webclass.knowledge.drafting import STARTERS, TYPES
+from webclass.resolve.moments import deadlines_of
 
 
 @pytest.fixture
@@ -179,3 +180,11 @@ def test_a_mistake_is_one_line_and_writes_nothing(tmp_path, monkeypatch, argumen
     assert (result.exit_code, result.output.count("\n")) == (1, 1)
     assert message in result.output
     assert [path.read_text() for path in tmp_path.glob("*.ttl")] == ["# mine"]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [["--schema", "JobPosting"], [f"--attribute={name}:date" for name in ("posted_date", "updated", "valid_through")]],
+)
+def test_the_day_on_which_a_job_was_posted_is_no_deadline(new, options):
+    assert [each.name for each in deadlines_of(new("job", *options).classes["job"])] == ["valid_through"]

@@ -118,9 +118,17 @@ def _attribute(ontology: Ontology, own: str, given: str) -> tuple[str, str]:
         raise UserError(f"--attribute {given}: the types are {', '.join([*TYPES, *ontology.classes])}")
     many = kind == "list" or kind not in TYPES
     terms = TYPES.get(kind) or f"rdfs:range <{ontology.classes[kind].node.ref.iri}>"
+    terms += " ; wc:due false" * (kind == "date" and _is_no_deadline(ontology, name))
     words = _quoted(name.replace("_", " "))
     found_by = f"wc:cue {words} ; wc:under {words}" if many else f"wc:cue {words}"
     return name, f":{name}{'' if many else ' a owl:FunctionalProperty ;'} rdfs:domain :{own} ; {terms} ; {found_by} .\n"
+
+
+def _is_no_deadline(ontology: Ontology, name: str) -> bool:
+    """Whether the words of a date's name, in any order, are those of a meaning that is not `wc:due`."""
+    meanings = (node for node in ontology.nodes.values() if node.is_a("wc:Meaning") and not node.one("wc:due", True))
+    names = (each for node in meanings for called in node.all("wc:called") for each in called.split(","))
+    return any({*each.split(), "date"} == {*name.split("_"), "date"} for each in names)
 
 
 def _quoted(text: str) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from webclass.config import setting
 from webclass.errors import UserError
 
 profile_option = click.option(
@@ -85,6 +86,8 @@ def add(
         known = add_watch(mediator, Watch(profile, name or target, kind, target, remind), _given(channels))
     now = f"{known} matching now" if kind != "page" else "stored" if known else "the next crawl fetches it"
     click.echo(f"Watching {name or target!r} for {profile} ({now}).")
+    if channels["email"] and not setting("WEBCLASS_SMTP"):
+        click.echo("No mail can be sent until WEBCLASS_SMTP names a server, as smtp://USER:PASSWORD@HOST.", err=True)
 
 
 @command.command("list")
