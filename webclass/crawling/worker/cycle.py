@@ -8,7 +8,7 @@ from webclass.crawling.worker.crawl_store import Batch, CrawlStore
 from webclass.store.frontier.visits import Lease
 
 MAINTENANCE_SECONDS = 1.0
-RESOLVE_SECONDS, LONGEST_RESOLVE_SECONDS = 5.0, 30.0  # between two passes of resolution
+RESOLVE_SECONDS, LONGEST_RESOLVE_SECONDS = 3.0, 30.0  # between two passes of resolution
 RESOLVE_SHARE = 0.05  # of a lone worker's time, within those bounds: resolving is cheaper in large batches
 REVISIT_SECONDS = 600.0  # for a worker that waits for ever
 FIRST_WINDOW = 4
@@ -57,8 +57,10 @@ class CommitCycle:
         store = self._store
         window, fetched = self._window, store.counts["pages"]
         if store.options.archives:
+            if not store.registry.others:  # who would be left idle at the end
+                window *= ARCHIVE_WINDOW_FACTOR
             # With nothing to wait for, leasing far ahead would only put off the better links that early pages give.
-            window = min(window * ARCHIVE_WINDOW_FACTOR, FIRST_WINDOW + fetched // 4)
+            window = min(window, FIRST_WINDOW + fetched // 4)
         if self._budget is not None:
             window = min(window, self._budget - fetched)
         return window - len(store.held)
