@@ -109,7 +109,7 @@ class _LiveSearch:
     async def _ask_form(self, source: FormSource) -> list[SearchResult]:
         form, ontology = source.form, self._database.ontology
         with self._database.read() as connection:
-            state = HarvestState(**forms.harvest_row(connection, (form.id, source.page_class or "")).state)
+            state = HarvestState(**forms.harvest_row(connection, (form.id, source.page_class or "")).memory)
             given = TrustedOrigins(row.origin for row in hosts.seed_hosts_after(connection, 0) if row.given)
         async with asyncio.timeout(TIMEOUT):
             response = await self._polite.get(form.submission(self._filled(source)), given)
