@@ -14,6 +14,7 @@ FINDER_PACKAGES = ("values", "domains.events", "domains.papers", "domains.people
 
 
 def candidates_for(findings: Findings, attribute: Attribute) -> list[Candidate]:
+    """The attribute's candidates from the first source that has any."""
     given = findings.given.get(attribute)
     if given and given[0].score > SHOWN:
         return given

@@ -15,13 +15,13 @@ ENTRY = re.compile(r"(?:[^,;•·|(]|\([^)]*\))+")
 NEXT_SENTENCE = re.compile(r"\w\w\. [A-Z]")
 LONGEST_ENTRY = 240
 LONGEST_LIST = 2_000
-LONGEST_LEAD = 5  # lines between a heading and its list
+LONGEST_INTRO = 5  # lines between a heading and its list
 MOST_LISTS = 6
 
 
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
     document = findings.document
-    leads = dict.fromkeys(
+    intros = dict.fromkeys(
         (each.index for each in labels_with(findings, phrases_of(attribute, "wc:under"))), "under its heading"
     )
     for cue in cues(findings, attribute)[: 4 * MOST_LISTS]:
@@ -33,12 +33,12 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
             if not NEXT_SENTENCE.search(document.text, cue.end, colon):
                 yield from _in_line(findings, colon + 1, line.end)
         elif line.end - cue.end < 120:
-            leads.setdefault(line.index, "after its label")
+            intros.setdefault(line.index, "after its label")
     done = 0
-    for index, reason in sorted(leads.items())[:MOST_LISTS]:
-        lead = document.blocks[index]
-        if index >= done and lead.region is not Region.NAV and not vetoed(findings, attribute, lead.start, lead.end):
-            entries, marked = _entries(document, lead)
+    for index, reason in sorted(intros.items())[:MOST_LISTS]:
+        intro = document.blocks[index]
+        if index >= done and intro.region is not Region.NAV and not vetoed(findings, attribute, intro.start, intro.end):
+            entries, marked = _entries(document, intro)
             if len(entries) == 1 and not marked:
                 yield from (
                     _in_line(findings, entries[0].start, entries[0].end) if entries[0].text.count(",") > 1 else ()
@@ -66,15 +66,15 @@ def _is_item(line: Block) -> bool:
     return line.element.tag == "li" or bool(parent and parent.tag == "li") or bool(BULLET.match(line.text))
 
 
-def _entries(document: Document, lead: Block) -> tuple[list[Block], bool]:
+def _entries(document: Document, intro: Block) -> tuple[list[Block], bool]:
     """The list after a line, and whether it is marked up as one. Subheadings within it are passed over."""
     section = []
-    for line in document.up_to(LONGEST_LIST, "lines of a section", islice(document.blocks, lead.index + 1, None)):
-        if 0 < line.level <= (lead.level or 6) or (line.region is not lead.region and line.region is not Region.MAIN):
+    for line in document.up_to(LONGEST_LIST, "lines of a section", islice(document.blocks, intro.index + 1, None)):
+        if 0 < line.level <= (intro.level or 6) or (line.region is not intro.region and line.region is not Region.MAIN):
             break
         section.append(line)
     first = next(
-        (at for at, line in enumerate(section[: LONGEST_LEAD if is_label(document, lead) else 1]) if _is_item(line)),
+        (at for at, line in enumerate(section[: LONGEST_INTRO if is_label(document, intro) else 1]) if _is_item(line)),
         None,
     )
     entries: list[Block] = []
@@ -92,6 +92,6 @@ def _entries(document: Document, lead: Block) -> tuple[list[Block], bool]:
         if _is_item(line):
             if len(line.text) <= LONGEST_ENTRY and not line.text.endswith(":"):
                 entries.append(line)
-        elif not (following and _is_item(following) and len(line.text) < 50 and lead.level):
+        elif not (following and _is_item(following) and len(line.text) < 50 and intro.level):
             break
     return entries, True
