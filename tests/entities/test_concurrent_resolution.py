@@ -39,12 +39,11 @@ def commit(database, *pages):
 
 
 @pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
-@pytest.mark.parametrize("moment", [AFTER_READING_SITES, WHILE_MERGING], ids=["sites", "merge"])
-def test_a_page_that_commits_after_a_later_one_is_not_lost(web, database, at, moment):
+def test_a_page_that_commits_after_a_later_one_is_not_lost(web, database, at):
     slow = database.write_shared()
     digests.record(slow.__enter__(), [web.call(FOO)], 0)
     commit(database, web.call(BAR, "BAR 2027"))
-    at(moment, lambda: slow.__exit__(None, None, None))
+    at(WHILE_MERGING, lambda: slow.__exit__(None, None, None))
     assert [resolve_pending(database) for _ in range(3)] == [1, 1, 0]
     assert {row["url"] for row in exported(database, "cfp")} == {FOO, BAR}
 

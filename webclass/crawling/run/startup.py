@@ -75,7 +75,7 @@ class Startup:
         revisits.read_again(queue, revisits.retry_failed(queue.connection, urls), classes)
 
     def queue_revisits(self, queue: Queue, due_by: float) -> None:
-        revisits.hasten(queue.connection, self._sooner)
+        revisits.limit_intervals(queue.connection, self._sooner)
         offer_found(queue, self._bounds, self._next_editions)
         revisits.queue_due(queue, self._options.classes, due_by, self._bounds.available, self._options.longest_wait)
 

@@ -102,7 +102,7 @@ class CrawlStore:
         with self._transaction(self.database.write()) as (queue, changes):
             alone = not self.registry.heartbeat(queue.connection, changes, {})
             if alone:
-                hosts.start_afresh(queue.connection, now)
+                hosts.reset_budgets(queue.connection, now)
             self.bounds.catch_up(queue.connection)
             runs.start_run(queue.connection, self.run_id, self.options.classes, now)
         for seeds in chunks(startup.seeds()):
@@ -250,7 +250,7 @@ class CrawlStore:
         with self._transaction(self.database.write_shared(Lock.WORKERS)) as (queue, changes):
             self.recorder.ranking.save(queue.connection)
             changes.released = [(self.registry.id, entry) for entry in self.held.values()]
-            changes.clocks = hosts.rest(
+            changes.clocks = hosts.postpone(
                 queue.connection, {entry.host for entry in self.held.values()}, time.time(), self.delay
             )
             self.registry.leave(queue.connection)

@@ -49,7 +49,7 @@ class WorkerRegistry:
         leased = [(worker, entry) for worker, entry in self._frontier.holders(connection) if worker not in living]
         stray = [(worker, entry) for worker, entry in leased if worker != self.id or entry.request_id not in held]
         changes.released += stray
-        changes.clocks |= hosts.rest(connection, {entry.host for _, entry in stray}, now, self._delay)
+        changes.clocks |= hosts.postpone(connection, {entry.host for _, entry in stray}, now, self._delay)
         leases.strike(connection, [entry for worker, entry in stray if worker != self.id])
         known = {entry.request_id for worker, entry in leased if worker == self.id}
         self._frontier.hold(connection, self.id, [entry for id, entry in held.items() if id not in known])

@@ -34,7 +34,7 @@ class StageRunner:
         self, ontology: Ontology, teaching: Teaching, agent: str | None, page_seconds: float, writer: Writer
     ) -> None:
         self.analyser = Analyser(ontology, teaching)
-        self.batcher = Batcher(writer.make_way, len(STAGES) + 1)
+        self.batcher = Batcher(writer.wait_for_jobs, len(STAGES) + 1)
         self._writer = writer
         self._agent, self._page_seconds = agent, page_seconds
         self._isolation = Isolation((teaching,), page_seconds)
@@ -65,7 +65,7 @@ class StageRunner:
     async def run(self, stage: Callable[[Analysis], None], visit: Visit) -> None:
         """Runs one of the analyser's stages, unless the visit needs none."""
         if visit.page and not visit.analysed:
-            await self._writer.make_way()
+            await self._writer.wait_for_jobs()
             self._guard(stage, visit)
 
     async def run_all(self, visit: Visit) -> None:
@@ -78,7 +78,7 @@ class StageRunner:
     async def conclude(self, visit: Visit) -> None:
         """Summarises the analysed page into the visit's outcome, ready to be committed."""
         if visit.page:
-            await self._writer.make_way()
+            await self._writer.wait_for_jobs()
             self._guard(partial(self._summarise, visit), visit)
 
     def _list_feed(self, visit: Visit, page: Analysis) -> None:

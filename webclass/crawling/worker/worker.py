@@ -71,7 +71,7 @@ class Worker:
         self._searches: dict[str, SearchScheduler] = {}
         self._in_flight: set[Lease] = set()
         self._batch, self._commits = Batch(), 0
-        self._alarms: list[float] = []  # when hosts that we have asked are ready again
+        self._ready_times: list[float] = []  # when hosts that we have asked are ready again
         self._idle_since: float | None = None
         self._woken = asyncio.Event()
         self._main_task: asyncio.Task[None] | None = None
@@ -122,7 +122,7 @@ class Worker:
         self._batch.outcomes.append(outcome)
         self._batch.waiting.append(committed)
         if outcome.clock and outcome.clock.ready_at > time.time():
-            heapq.heappush(self._alarms, outcome.clock.ready_at)
+            heapq.heappush(self._ready_times, outcome.clock.ready_at)
         self._woken.set()
         return committed
 
@@ -142,23 +142,23 @@ class Worker:
                     _done(committed)
                 for lease in result.leases:
                     self._dispatch(lease)
-                self._consider(result)
-                await self._rest()
+                self._check_backlog(result)
+                await self._wait()
         except Exception as error:
             self.fail(error)
             for committed in batch.waiting + self._batch.waiting:
                 _done(committed)
 
-    async def _rest(self) -> None:
+    async def _wait(self) -> None:
         now = time.time()
-        pause = min(POLL_SECONDS, self._alarms[0] - now + 0.001) if self._alarms else POLL_SECONDS
+        pause = min(POLL_SECONDS, self._ready_times[0] - now + 0.001) if self._ready_times else POLL_SECONDS
         with suppress(TimeoutError):
             async with asyncio.timeout(pause):
                 await self._woken.wait()
         await self._let_batch_grow()
         self._woken.clear()
-        while self._alarms and self._alarms[0] <= time.time():
-            heapq.heappop(self._alarms)
+        while self._ready_times and self._ready_times[0] <= time.time():
+            heapq.heappop(self._ready_times)
 
     async def _let_batch_grow(self) -> None:
         """A commit costs much the same for one page as for many, so it waits for those that are about to be ready."""
@@ -189,7 +189,7 @@ class Worker:
             self.fail(error)
         self.settle(visit.outcome)
 
-    def _consider(self, result: CycleResult) -> None:
+    def _check_backlog(self, result: CycleResult) -> None:
         """Asks the engines if it is time to, and ends the crawl if it is over."""
         if self._closing or not self._spiders:
             return

@@ -29,18 +29,18 @@ class Writer:
         self._jobs: set[asyncio.Future] = set()
         self._paused = False
 
-    async def make_way(self) -> None:
+    async def wait_for_jobs(self) -> None:
         """Await this before long work on the event loop.
 
         A driver gives up the interpreter lock for every row and must win it back, so a commit beside a busy thread
         takes a hundred times as long, and holds up every other worker meanwhile.
         """
         await asyncio.sleep(0)
-        while self._jobs and not self._is_held_up():
+        while self._jobs and not self._waits_for_lock():
             await asyncio.wait(self._jobs, timeout=PATIENCE)
             await asyncio.sleep(0)
 
-    def _is_held_up(self) -> bool:
+    def _waits_for_lock(self) -> bool:
         since = self._database.waiting_since.get(self._thread_id)
         return since is not None and time.monotonic() - since > PATIENCE
 

@@ -45,10 +45,10 @@ class _RowWriter:
         self._tables = class_tables(ontology)
         ids = {*(row.data["id"] for row in outcome.rows), *outcome.removed, *outcome.checked}
         self._stored = {row.id: row for row in select_among(connection, _STORED, ids)}
-        self._forebears: dict[str, list[Any]] = defaultdict(list)
+        self._predecessors: dict[str, list[Any]] = defaultdict(list)
         for old, new in outcome.removed.items():
             if new:
-                self._forebears[new].append(self._stored[old])
+                self._predecessors[new].append(self._stored[old])
 
     def write(self) -> None:
         connection = self._connection
@@ -91,7 +91,7 @@ class _RowWriter:
 
     def _past(self, number: str) -> list[Any]:
         """The stored rows that this one continues, its own first."""
-        return ([self._stored[number]] if number in self._stored else []) + self._forebears.get(number, [])
+        return ([self._stored[number]] if number in self._stored else []) + self._predecessors.get(number, [])
 
     def _main(self, row: EntityRow, head: Mapping[str, Any]) -> dict[str, Any]:
         data = row.data

@@ -50,7 +50,7 @@ def note_visits(
     return {name: HostClock(row["ready_at"], row["slots"]) for name, row in rows.items()}
 
 
-def rest(connection: sa.Connection, names: Iterable[str], now: float, least: float) -> dict[str, HostClock]:
+def postpone(connection: sa.Connection, names: Iterable[str], now: float, least: float) -> dict[str, HostClock]:
     """Makes hosts wait as if they had just been asked: a worker that died may have done so."""
     clocks = {
         name: HostClock(max(row.ready_at, now + max(row.delay or 0, least)), row.slots)
@@ -60,7 +60,7 @@ def rest(connection: sa.Connection, names: Iterable[str], now: float, least: flo
     return clocks
 
 
-def start_afresh(connection: sa.Connection, ready_at: float) -> None:
+def reset_budgets(connection: sa.Connection, ready_at: float) -> None:
     """Gives every host a new budget, and lets it show again that it bears several requests at once."""
     spared = sa.case((hosts.c.ready_at == NEXT_CRAWL, ready_at), else_=hosts.c.ready_at)
     connection.execute(cookies.delete())  # of a crawl that was killed

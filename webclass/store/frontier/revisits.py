@@ -46,7 +46,7 @@ def retry_interval(failures: int, never_there: bool) -> float:
     )
 
 
-def hasten(connection: sa.Connection, intervals: Iterable[tuple[str, float]]) -> None:
+def limit_intervals(connection: sa.Connection, intervals: Iterable[tuple[str, float]]) -> None:
     """Makes each URL due no later than so long after its last visit."""
     due = pages.c.last_checked + sa.bindparam("interval")
     statement = pages.update().where(pages.c.id == sa.bindparam("page"), pages.c.due_at > due).values(due_at=due)

@@ -33,7 +33,7 @@ EMPTY = (Kind.JUNK, Kind.SHELL)
 
 _ONE_REQUEST = requests.update().where(requests.c.id == sa.bindparam("request"))
 _RETRY = _ONE_REQUEST.values(attempts=requests.c.attempts + 1, url=sa.bindparam("spelling"))
-_FORGIVE = _ONE_REQUEST.values(attempts=0, strikes=0)
+_RESET_ATTEMPTS = _ONE_REQUEST.values(attempts=0, strikes=0)
 _DROP_FRAMES = frames.delete().where(frames.c.frameset_id == sa.bindparam("page"))
 _DROP_PENDING = pending_redirects.delete().where(pending_redirects.c.page_id == sa.bindparam("page"))
 _FRAMESETS = sa.select(frames.c.frameset_id).where(among(frames.c.frame_id))
@@ -59,7 +59,7 @@ class PageBatch:
         self._withdrawn: list[str] = []
 
     def save(self) -> None:
-        retried, forgiven = [], []
+        retried, succeeded = [], []
         for outcome in self.outcomes:
             lease = outcome.lease
             if outcome.summary:
@@ -68,10 +68,10 @@ class PageBatch:
             if outcome.failed and not (outcome.summary or outcome.rules):
                 retried.append({"request": lease.entry.request_id, "spelling": outcome.location or lease.url})
             elif (outcome.summary and (lease.attempts or lease.strikes)) or (outcome.rules and lease.attempts):
-                forgiven.append({"request": lease.entry.request_id})
+                succeeded.append({"request": lease.entry.request_id})
         connection = self.connection
         execute_many(connection, _RETRY, retried)
-        execute_many(connection, _FORGIVE, forgiven)
+        execute_many(connection, _RESET_ATTEMPTS, succeeded)
         upsert(connection, pages, self._rows)
         self._judge_redirects()
         self._versions.save(connection, self.now)
