@@ -100,6 +100,15 @@ def test_the_settings_page_has_the_settings_that_the_program_reads():
     assert named(r"\bWEBCLASS_[A-Z_]+") - for_each_engine == read
 
 
+def test_the_tables_page_has_the_columns_and_lists_of_each_class(ontology):
+    rows = re.findall(r"(?m)^\| `(\w+)` \| (`.*) \| (`.*) \|$", TEXTS[ROOT / "docs/tables.md"])
+    shown = {name: [set(re.findall(r"\w+", cell)) - {"series_id"} for cell in cells] for name, *cells in rows}
+    assert shown == {
+        name: [{each.name for each in page_class.attributes.values() if each.many == many} for many in (False, True)]
+        for name, page_class in ontology.classes.items()
+    }
+
+
 def test_the_paths_that_the_manual_names_exist():
     written_by_the_reader = {"ontology/job.ttl"}
     paths = named(r"`(?:python )?((?:webclass|spiders|pipelines|ontology|models|benchmarks|tests|docs)/[\w./]*)")

@@ -47,6 +47,10 @@ def _become(program, arguments, folder, environment, out, err, timeout):
 def _serve():
     import gc
 
+    import psycopg  # noqa: F401
+    import tldextract  # noqa: F401
+
+    import webclass.crawling.launch
     import webclass.spiders.loader  # noqa: F401
     from support.conferences import call
     from webclass.analysis import Analyser
