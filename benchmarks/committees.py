@@ -17,12 +17,11 @@ def main():
         (workspace.folder / "seeds.txt").write_text("\n".join(homes), encoding="utf-8")
         workspace.run("crawl", "--archive", part / "learn.warc.gz", "--seeds", "seeds.txt")
         people, status = workspace.rows("researcher"), json.loads(workspace.run("status", "--json"))
-        sent = workspace.run("sql", f"select count(distinct request_id) from wc_hint where rule in {RULES}")
     read = [each for each in status["hints"] if each["rule"] in RULES]
     right = sum(round(each["read"] * each["right"]) for each in read)
     print(f"{len(homes)} seeds; {len(people)} researchers, {sum(bool(each['url']) for each in people)} with a page")
     judged = sum(each["read"] for each in read)
-    print(f"hints from committees and chairs: {sent.split()[-1]} addresses; {judged} read, {right} right")
+    print(f"hints from committees and chairs: {judged} read, {right} right")
 
 
 if __name__ == "__main__":

@@ -14,6 +14,8 @@ from webclass.errors import UserError
 from webclass.frontier import shared
 from webclass.store import open_database
 from webclass.store.frontier import workers
+from webclass.store.frontier.queue import stored_offers
+from webclass.store.pages.pages import request_id
 from webclass.store.frontier.visits import Outcome, Summary
 
 
@@ -153,10 +155,20 @@ def test_a_host_stops_at_its_budget_until_the_next_crawl(join):
     assert list(lease(join())) == ["a/2"]
 
 
+def test_hints_are_kept_only_while_their_page_waits(join):
+    store = join()
+    queue(store, hint("a/"))
+    finish(store, lease(store)["a/"], hint("a/", 0.9), hint("b/"))
+    with store.database.read() as connection:
+        assert list(stored_offers(connection, [request_id(hint(each).url) for each in ("a/", "b/")])) == [
+            request_id(hint("b/").url)
+        ]
+
+
 def test_very_long_addresses_and_unstorable_text_are_queued(join):
     store = join()
     long = f"{'h' * 5000}/{''.join(map(str, range(9000)))}"
-    queue(store, replace(hint(long), said={"anchor": "a\0b\ud800"}))
+    queue(store, replace(hint(long), features=("a:a\0b\ud800",)))
     finish(store, lease(store)[long])
     assert store.counts["pages"] == 1
 

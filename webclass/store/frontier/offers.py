@@ -71,7 +71,7 @@ class OfferBatch:
                 continue
             self.changed[key] = want = self._wants[key]
             want["priority"] = priority_of(want)
-            if offer.hint.rule != ARCHIVE_RULE:
+            if offer.hint.rule != ARCHIVE_RULE and (want["waiting"] or want["parked"]):
                 self._hints.append(_hint_row(id, offer))
 
     def save(self, connection: sa.Connection) -> None:
@@ -149,6 +149,5 @@ def _hint_row(id: int, offer: Offer) -> dict[str, Any]:
         "referrer_class": offer.referrer_class,
         "priority": hint.priority,
         "detour": hint.detour,
-        "said": dict(hint.said),
         "features": " ".join(hint.features),
     }

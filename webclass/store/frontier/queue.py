@@ -27,6 +27,7 @@ _CLOSE = (
     .where(wants.c.detour >= sa.bindparam("least"), wants.c.depth >= sa.bindparam("shallowest"))
     .values(waiting=False, parked=sa.bindparam("park"))
 )
+_DROP_HINTS = hints.delete().where(among(hints.c.request_id), hints.c.page_class == sa.bindparam("name"))
 _DROP = wants.delete().where(among(wants.c.request_id)).returning(*ENTRY)
 _REOPEN = wants.update().where(_ONE_WANT).values(waiting=True, parked=False)
 _BEST_OF_HOST = sa.select(sa.func.max(wants.c.priority)).where(
@@ -96,7 +97,7 @@ class Queue:
         self._note_opened(changed)
 
     def close(self, leases: Iterable[Lease], park: bool = False) -> None:
-        """A want that improved while its page was in flight goes on waiting."""
+        """Hints are kept only if it parks. A want that improved while its page was in flight goes on waiting."""
         alike = defaultdict(list)
         for lease in leases:
             id, _, host, _ = lease.entry
@@ -108,6 +109,8 @@ class Queue:
             for (name, detour, depth), ids in alike.items()
         ]
         execute_many(self.connection, _CLOSE, rows)
+        if not park:
+            execute_many(self.connection, _DROP_HINTS, rows)
 
     def drop(self, ids: Iterable[int]) -> None:
         """No class wants these requests any more."""
@@ -184,8 +187,8 @@ def rescored(
 def stored_offers(connection: sa.Connection, ids: Iterable[int]) -> dict[int, list[Offer]]:
     """The hints that lead to each request. Their `url` is left empty."""
     found = defaultdict(list)
-    for id, name, referrer_id, rule, sender, priority, detour, said, features in select_among(connection, _HINTS, ids):
-        hint = Hint("", name, rule, priority, said, detour, tuple(features.split()))
+    for id, name, referrer_id, rule, sender, priority, detour, features in select_among(connection, _HINTS, ids):
+        hint = Hint("", name, rule, priority, detour=detour, features=tuple(features.split()))
         found[id].append(Offer(hint, priority, referrer_id, sender))
     return found
 

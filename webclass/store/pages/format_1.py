@@ -44,6 +44,10 @@ def upgrade_addresses(connection: sa.Connection, _: Ontology) -> None:
         execute_many(connection, update, changes)
 
 
+def drop_unread_column(connection: sa.Connection, _: Ontology) -> None:
+    connection.exec_driver_sql("ALTER TABLE wc_hint DROP COLUMN said")
+
+
 def date_failures(connection: sa.Connection, _: Ontology) -> None:
     """A page that was failing has done so at least since its last visit."""
     connection.execute(pages.update().where(pages.c.failures > 0).values(failing_since=pages.c.last_checked))

@@ -50,6 +50,7 @@ Index(
 PARKED = wants.c.parked == sa.true()
 Index("wc_want_parked", wants.c.page_class, sqlite_where=PARKED, postgresql_where=PARKED)
 
+# Why each request waits. They score it, and are learned from and deleted when it is stored.
 hints = Table(
     "wc_hint",
     metadata,
@@ -60,7 +61,6 @@ hints = Table(
     Column("referrer_class", Text),
     Column("priority", Double, nullable=False),
     _count("detour"),
-    Column("said", JSON, nullable=False),
     Column("features", Text, nullable=False),
     sqlite_with_rowid=False,
 )
@@ -70,7 +70,7 @@ pages = Table(
     metadata,
     Column("id", Id, primary_key=True, autoincrement=False),  # its request's
     Column("url", Text, nullable=False),
-    Column("host", Text, nullable=False, index=True),
+    Column("host", Text, nullable=False),
     Column("kind", Text, nullable=False),  # as judged from this page alone
     Column("page_class", Text),
     Column("subclass", Text),
