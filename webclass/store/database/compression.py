@@ -1,6 +1,7 @@
 """Zstandard, and the column types that use it."""
 
 import sys
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -11,29 +12,31 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
-__all__ = ["DICTIONARY_FILE", "Compressed", "CompressedText", "zstd"]
+__all__ = ["DICTIONARIES", "Compressed", "CompressedText", "zstd"]
 
-# A record is too short to compress alone, so all share a dictionary of their field names and usual values.
-# Stored records cannot be read without it: it changes only with a migration.
-DICTIONARY_FILE = Path(__file__).with_name("records.dict")
-
-_DICTIONARY = zstd.ZstdDict(DICTIONARY_FILE.read_bytes())
-_COMPRESSOR = zstd.ZstdCompressor(
-    options={zstd.CompressionParameter.dict_id_flag: 0}, zstd_dict=_DICTIONARY.as_digested_dict
-)
+# A record is too short to compress alone, so each kind has a dictionary of its field names and usual values.
+# Stored records cannot be read without them: they change only with a migration.
+DICTIONARIES = Path(__file__).with_name("dictionaries")
+MAGIC = b"\x28\xb5\x2f\xfd"  # opens every frame, and so is not stored
 
 
 class Compressed(sa.TypeDecorator[Any]):
-    """Bytes that SQL never looks into, such as a record as JSON."""
+    """Bytes that SQL never looks into, such as a record as JSON, compressed with the named dictionary."""
 
     impl = sa.LargeBinary
     cache_ok = True
 
+    def __init__(self, dictionary: str) -> None:
+        super().__init__()
+        self.dictionary = dictionary
+
     def process_bind_param(self, value: Any, dialect: sa.Dialect) -> bytes | None:
-        return None if value is None else _COMPRESSOR.compress(value, zstd.ZstdCompressor.FLUSH_FRAME)
+        if value is None:
+            return None
+        return _compressor(self.dictionary).compress(value, zstd.ZstdCompressor.FLUSH_FRAME).removeprefix(MAGIC)
 
     def process_result_value(self, value: bytes | None, dialect: sa.Dialect) -> Any:
-        return None if value is None else zstd.decompress(value, _DICTIONARY)
+        return None if value is None else zstd.decompress(MAGIC + value, _dictionary(self.dictionary))
 
 
 class CompressedText(Compressed):
@@ -46,3 +49,14 @@ class CompressedText(Compressed):
 
     def process_result_value(self, value: bytes | None, dialect: sa.Dialect) -> Any:
         return super().process_result_value(value, dialect).decode()
+
+
+@cache
+def _dictionary(name: str) -> zstd.ZstdDict:
+    return zstd.ZstdDict((DICTIONARIES / f"{name}.dict").read_bytes())
+
+
+@cache
+def _compressor(name: str) -> zstd.ZstdCompressor:
+    unnamed: dict[int, int] = {zstd.CompressionParameter.dict_id_flag: 0}
+    return zstd.ZstdCompressor(options=unnamed, zstd_dict=_dictionary(name).as_digested_dict)

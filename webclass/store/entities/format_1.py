@@ -1,7 +1,7 @@
 """Brings the records of format 1 up to date. Every page keeps its place until it is read again."""
 
 from dataclasses import fields, replace
-from typing import Any
+from typing import Any, cast
 
 import orjson
 import sqlalchemy as sa
@@ -28,7 +28,7 @@ def compress_records(connection: sa.Connection, _: Ontology) -> None:
     for column in (*(each.c.data for each in (*records, tables.entities)), pending.c.profile, pending.c.statement):
         (key,) = column.table.primary_key
         plain = sa.select(key, sa.cast(column, sa.LargeBinary)).where(column.is_not(None)).order_by(key).limit(BATCH)
-        compressed = {column: sa.bindparam("plain", type_=Compressed)}
+        compressed = {column: sa.bindparam("plain", type_=Compressed(cast(Compressed, column.type).dictionary))}
         update = column.table.update().where(key == sa.bindparam("row")).values(compressed)
         rows = connection.execute(plain).all()
         while rows:

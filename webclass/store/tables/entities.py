@@ -9,9 +9,9 @@ from webclass.store.database.schema import Id, Text, metadata
 from webclass.store.entities.class_tables import ensure_class_tables
 
 
-def _records(name: str) -> Table:
+def _records(name: str, dictionary: str) -> Table:
     number = Column("id", Id, primary_key=True, autoincrement=False)
-    return Table(name, metadata, number, Column("data", Compressed, nullable=False))
+    return Table(name, metadata, number, Column("data", Compressed(dictionary), nullable=False))
 
 
 pending = Table(
@@ -21,18 +21,18 @@ pending = Table(
     Column("page_id", BigInteger, nullable=False),
     Column("event", Text, nullable=False),
     Column("at", Double, nullable=False),
-    Column("profile", Compressed),
-    Column("statement", Compressed),
+    Column("profile", Compressed("profiles")),
+    Column("statement", Compressed("claims")),
     Column("site", Integer, nullable=False, server_default="0"),  # see `site_number`
     Index("wc_pending_by_site", "site", "seq"),
 )
 
-profiles = _records("wc_profiles")
-statements = _records("wc_claims")
-subjects = _records("wc_subjects")
-citations = _records("wc_citations")
-clusters = _records("wc_clusters")
-corrections = _records("wc_rulings")
+profiles = _records("wc_profiles", "profiles")
+statements = _records("wc_claims", "claims")
+subjects = _records("wc_subjects", "subjects")
+citations = _records("wc_citations", "citations")
+clusters = _records("wc_clusters", "clusters")
+corrections = _records("wc_rulings", "clusters")
 
 postings = Table(
     "wc_postings",
@@ -56,7 +56,7 @@ entities = Table(
     Column("first_seen", Text, nullable=False),
     Column("last_checked", Text, nullable=False),
     Column("changed_at", Text, nullable=False),
-    Column("data", CompressedText, nullable=False),  # JSON: as exported, less times and reverse relations
+    Column("data", CompressedText("entities"), nullable=False),  # JSON: as exported, less times and reverse relations
     Index("wc_entities_by_class", "page_class", "id"),
     Index("wc_entities_by_url", "page_class", "url"),  # so that counting them does not read `data`
 )

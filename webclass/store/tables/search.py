@@ -87,7 +87,7 @@ indexed_words = Table(
     "wc_search_words",
     metadata,
     Column("entry", Id, primary_key=True, autoincrement=False),
-    Column("words", CompressedText, nullable=False),
+    Column("words", CompressedText("words"), nullable=False),
 )
 
 # Each database has its own kind of full-text table, so this one is not on the metadata.
