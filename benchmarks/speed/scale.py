@@ -1,14 +1,17 @@
 """How the cost of a crawl changes with its size and its pages' size.
 
-python benchmarks/speed/scale.py [start] [size] [stall] [growth] [--copies N] [--rounds N]
+python benchmarks/speed/scale.py [start] [size] [stall] [growth] [disk] [--pages N] [--archive WARC] [--rounds N]
 """
 
 import re
+import resource
 import sqlite3
 import subprocess
+import tempfile
 import time
 from contextlib import closing
 from itertools import pairwise
+from pathlib import Path
 from statistics import median
 
 import psutil
@@ -21,8 +24,9 @@ from webclass.store.pages.summaries import summarise
 
 BODY = re.compile(rb"(?is)(.*?<body[^>]*>)(.*)(</body>.*)")
 HREF = re.compile(rb"""(?i)(href=["'][^"'#]*)""")
-TABLE_SIZES = "SELECT tbl_name, sum(pgsize) FROM dbstat JOIN sqlite_schema USING (name) GROUP BY 1"
-PAGE_TABLES = ("wc_page", "wc_version")
+TABLE_SIZES = "SELECT tbl_name, sum(pgsize) FROM dbstat JOIN sqlite_schema USING (name) GROUP BY 1 ORDER BY 2 DESC"
+PAGE_TABLES = ("wc_page", "wc_version", "wc_sample")
+SEEDS = 100_000
 URL_TABLES = ("wc_request", "wc_want", "wc_hint", "wc_queue", "wc_host")
 
 
@@ -77,16 +81,22 @@ def stall(args):
 
 
 def growth(args):
-    """One crawl over HTTP of many copies of WebKB. A stretch is as long as a copy, so that all hold like pages."""
+    """One crawl over HTTP of many copies of WebKB. A stretch is as long as a copy, so that all hold like pages.
+
+    It has at least 100,000 seeds, however few --pages it fetches.
+    """
     pages = track.served_pages(args, ["webkb"])
-    urls = [url.replace("http://", f"http://copy{number:02}.", 1) for number in range(args.copies) for url in pages]
+    copies = range(max(SEEDS, args.pages) // len(pages) + 1)
+    urls = [url.replace("http://", f"http://copy{number:02}.", 1) for number in copies for url in pages]
     with track.serving(pages), track.seeded_folder(urls) as folder:
-        crawl = psutil.Popen(track.crawl_command(len(urls)), cwd=folder, env=track.ENVIRONMENT)
+        crawl = psutil.Popen(track.crawl_command(args.pages), cwd=folder, env=track.ENVIRONMENT)
         try:
             follow(crawl, len(pages))
         except BaseException:
             crawl.kill()
             raise
+        # Of the largest process that has ended, in KiB on Linux.
+        print(f"the worker's peak memory: {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024 / 1e6:.0f} MB")
         report_bytes(folder / "webclass.db")
 
 
@@ -118,11 +128,25 @@ def report_bytes(database):
     )
 
 
+def disk(args):
+    """The size of the SQLite database after a crawl of the --archive, and of its largest tables with their indexes."""
+    archive = args.archive or track.archive_of(args, "learn")
+    with tempfile.TemporaryDirectory() as folder:
+        track.run([*track.WEBCLASS, "crawl", "--archive", archive.resolve()], folder)
+        total = sum(file.stat().st_size for file in Path(folder).glob("webclass.db*"))
+        with closing(sqlite3.connect(Path(folder, "webclass.db"))) as connection:
+            (bodies,) = connection.execute("SELECT count(*) FROM wc_version").fetchone()
+            largest = connection.execute(TABLE_SIZES).fetchmany(12)
+    print(f"archive: {archive.stat().st_size / 1e6:.1f} MB; database: {total / 1e6:.1f} MB, with {bodies:,} bodies")
+    print(", ".join(f"{name} {size / 1e6:.1f}" for name, size in largest))
+
+
 def main():
-    parts = {part.__name__: part for part in (start, size, stall, growth)}
+    parts = {part.__name__: part for part in (start, size, stall, growth, disk)}
     parser = track.argument_parser(__doc__)
     parser.add_argument("parts", nargs="*", choices=[[], *parts], metavar="PART", help="by default, all")
-    parser.add_argument("--copies", type=int, default=13, help="of WebKB, for growth")
+    parser.add_argument("--pages", type=int, default=100_000, help="that growth fetches")
+    parser.add_argument("--archive", type=Path, help="that disk crawls; by default, the corpus's learn part")
     args = parser.parse_args()
     for name in args.parts or parts:
         parts[name](args)

@@ -15,8 +15,8 @@ from webclass.frontier import shared
 from webclass.store import open_database
 from webclass.store.frontier import workers
 from webclass.store.frontier.queue import stored_offers
-from webclass.store.pages.pages import request_id
 from webclass.store.frontier.visits import Outcome, Summary
+from webclass.store.pages.pages import request_id
 
 
 @pytest.fixture(params=["sql", "redis"])

@@ -1,5 +1,6 @@
 """A site's pages are compressed with each other, and no page's text outlives it for that."""
 
+import hashlib
 import random
 
 import pytest
@@ -8,7 +9,7 @@ import sqlalchemy as sa
 from support.pages import raw
 from webclass.classify.verdict import Kind, Verdict
 from webclass.reading import RawPage
-from webclass.store.database.compression import Compressed, zstd
+from webclass.store.database.compression import DICTIONARIES, zstd
 from webclass.store.frontier import runs
 from webclass.store.frontier.visits import NOINDEX, Lease, Outcome, QueueEntry, Summary
 from webclass.store.pages.outcomes import PageBatch
@@ -97,6 +98,6 @@ def test_any_body_comes_back_as_it_was(database, body):
         assert stored_page(connection, FIRST).body == body
 
 
-def test_the_dictionary_of_records_is_the_one_that_databases_were_written_with():
-    written = bytes.fromhex("28b52ffd202d6d0000087d037c0006fbd0f51a676366")
-    assert Compressed().process_result_value(written, None) == b'{"page_class":"researcher","confidence":0.85}'
+def test_the_dictionaries_of_records_are_those_that_databases_were_written_with():
+    content = b"".join(path.read_bytes() for path in sorted(DICTIONARIES.iterdir()))
+    assert hashlib.sha256(content).hexdigest()[:16] == "4f4829b9d7fe6139"

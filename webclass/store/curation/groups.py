@@ -14,7 +14,7 @@ from webclass.sites.groups import Group
 from webclass.sites.wrappers.selection import Selection
 from webclass.sites.wrappers.wrapper import Wrapper
 from webclass.store.database.statements import upsert
-from webclass.store.pages.pages import final_url, latest_versions, request_id
+from webclass.store.pages.pages import final_url, is_on_host, latest_versions, request_id
 from webclass.store.tables.entities import entities
 from webclass.store.tables.forms import form_results, forms, harvests
 from webclass.store.tables.observed import pages, requests, wants
@@ -88,7 +88,7 @@ def forms_serving(
 def pages_of(connection: sa.Connection, site: str) -> list[StoredPage]:
     """Those that have a body, by URL."""
     query = sa.select(*(pages.c[name] for name in StoredPage._fields)).where(pages.c.digest.is_not(None))
-    return sorted(StoredPage(*row) for row in connection.execute(query.where(pages.c.host.in_([site, f"www.{site}"]))))
+    return sorted(StoredPage(*row) for row in connection.execute(query.where(is_on_host(site, f"www.{site}"))))
 
 
 def versions_of(connection: sa.Connection, url: str) -> Sequence[RawPage]:

@@ -23,7 +23,7 @@ from webclass.store.entities.format_1 import (
     upgrade_claims,
     upgrade_profiles,
 )
-from webclass.store.pages.format_1 import date_failures, drop_unread_column, upgrade_addresses, upgrade_versions
+from webclass.store.pages.format_1 import date_failures, drop_unused, upgrade_addresses, upgrade_versions
 
 if TYPE_CHECKING:
     from alembic.operations import Operations
@@ -39,7 +39,7 @@ STEPS: dict[int, list[Callable[[sa.Connection, Ontology], None]]] = {
         number_pending_sites,
         upgrade_claims,
         date_failures,
-        drop_unread_column,
+        drop_unused,
         upgrade_addresses,
     ],
 }

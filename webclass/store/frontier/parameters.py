@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from webclass.store.database.statements import among, select_among, upsert
 from webclass.store.frontier.queue import Queue
 from webclass.store.frontier.visits import Offer
-from webclass.store.pages.pages import current_contents, host_key, ids_of_host, page_rows, request_id
+from webclass.store.pages.pages import current_contents, host_key, ids_of_host, is_on_host, page_rows, request_id
 from webclass.store.pages.withdrawals import withdraw_copies
 from webclass.store.tables.observed import pages, requests, spellings, token_parameters, wants
 from webclass.urls import query_of, url_key, without_parameters
@@ -86,7 +86,7 @@ def _tokens(connection: sa.Connection, hosts: Iterable[str]) -> dict[str, Tokens
 
 def _find_tokens(connection: sa.Connection, host: str, known: Tokens) -> Tokens:
     read = sa.select(pages.c.id, pages.c.url, pages.c.text_hash)
-    rows = connection.execute(read.where(pages.c.host == host, pages.c.digest != "", pages.c.text_hash != "")).all()
+    rows = connection.execute(read.where(is_on_host(host), pages.c.digest != "", pages.c.text_hash != "")).all()
     alike = defaultdict(list)
     for row in rows:
         alike[row.url.partition("?")[0], row.text_hash].append(row)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from webclass.store.database.statements import upsert
-from webclass.store.pages.contents import purge_samples
+from webclass.store.pages.withdrawals import purge_samples
 from webclass.store.tables.observed import runs, tallies
 
 

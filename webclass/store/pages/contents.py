@@ -1,7 +1,7 @@
 """Compresses the content of a page's version.
 
 The pages of a site repeat each other, so a few of each host are kept as samples, which are the dictionary for the rest.
-A version says how many of its host's samples it needs. Samples are only appended, except by `purge_samples`.
+A version says how many of its host's samples it needs. Only `purge_samples` removes any.
 """
 
 from collections import defaultdict
@@ -14,8 +14,8 @@ import sqlalchemy as sa
 
 from webclass.store.database.compression import zstd
 from webclass.store.database.schema import to_json
-from webclass.store.database.statements import among, chunks, execute_many, select_among, upsert
-from webclass.store.tables.observed import SAMPLE_IS_WITHDRAWN, pages, samples, versions
+from webclass.store.database.statements import among, execute_many, select_among, upsert
+from webclass.store.tables.observed import samples, versions
 
 MAX_SAMPLES = 4  # of a host
 MAX_SAMPLE_BYTES = 128 * 1024
@@ -82,20 +82,6 @@ def contents_of(connection: sa.Connection, rows: Sequence[Any]) -> Iterable[tupl
 def withdraw_samples(connection: sa.Connection, withdrawn: Iterable[tuple[str, int]]) -> None:
     """Marks the samples taken from these pages, each a host and an id, for `purge_samples`."""
     execute_many(connection, _WITHDRAW, [{"at": host, "page": page_id} for host, page_id in withdrawn])
-
-
-def purge_samples(connection: sa.Connection) -> None:
-    """Drops the marked samples, and compresses their hosts' pages anew. No other writer may run beside it."""
-    for host in set(connection.scalars(sa.select(samples.c.host).where(SAMPLE_IS_WITHDRAWN))):
-        old = Codec(connection, [host])
-        connection.execute(samples.delete().where(samples.c.host == host))
-        new = Codec(connection, [host])
-        of_host = sa.select(pages.c.host, versions).join_from(versions, pages, pages.c.id == versions.c.page_id)
-        ids = of_host.with_only_columns(versions.c.id).where(pages.c.host == host, versions.c.samples > 0)
-        for some in chunks(connection.scalars(ids).all(), BATCH):
-            rows = connection.execute(of_host.where(versions.c.id.in_(some))).all()
-            changes = [{"version": row.id, **new.compress(host, row.page_id, old.decompress(row))} for row in rows]
-            execute_many(connection, REWRITE, changes)
 
 
 def _compress(plain: bytes, known: tuple[bytes, ...]) -> bytes:

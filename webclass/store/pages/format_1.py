@@ -44,8 +44,9 @@ def upgrade_addresses(connection: sa.Connection, _: Ontology) -> None:
         execute_many(connection, update, changes)
 
 
-def drop_unread_column(connection: sa.Connection, _: Ontology) -> None:
+def drop_unused(connection: sa.Connection, _: Ontology) -> None:
     connection.exec_driver_sql("ALTER TABLE wc_hint DROP COLUMN said")
+    connection.exec_driver_sql("DROP INDEX ix_wc_page_host")
 
 
 def date_failures(connection: sa.Connection, _: Ontology) -> None:

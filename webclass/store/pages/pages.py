@@ -43,6 +43,11 @@ def ids_of_host(host: str) -> tuple[int, int]:
     return least, least + 2**48 - 1
 
 
+def is_on_host(*hosts: str) -> sa.ColumnElement[bool]:
+    """True of the pages of these hosts, which it finds by their ids."""
+    return sa.or_(*(pages.c.id.between(*ids_of_host(host)) & (pages.c.host == host) for host in hosts))
+
+
 def page_rows(connection: sa.Connection, ids: Iterable[int]) -> dict[int, Any]:
     return {row.id: row for row in select_among(connection, _PAGES, ids)}
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import sqlalchemy as sa
 
 from webclass.reading import RawPage
-from webclass.store.pages.pages import newest_versions
+from webclass.store.pages.pages import is_on_host, newest_versions
 from webclass.store.tables.observed import pages, versions
 
 
@@ -14,7 +14,7 @@ def latest_pages(connection: sa.Connection, host: str, limit: int) -> Iterator[R
     query = (
         sa.select(versions.c.page_id)
         .join_from(versions, pages, pages.c.id == versions.c.page_id)
-        .where(pages.c.host.in_([host, f"www.{host}"]))
+        .where(is_on_host(host, f"www.{host}"))
         .group_by(versions.c.page_id)
         .order_by(sa.func.max(versions.c.id).desc())
         .limit(limit)

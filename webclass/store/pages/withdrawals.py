@@ -7,11 +7,11 @@ import sqlalchemy as sa
 
 from webclass.classify.verdict import Kind
 from webclass.resolve.updates import PageEvent
-from webclass.store.database.statements import among, chunks
+from webclass.store.database.statements import among, chunks, execute_many
 from webclass.store.entities import digests
-from webclass.store.pages.contents import purge_samples, withdraw_samples
-from webclass.store.pages.pages import host_key, request_id
-from webclass.store.tables.observed import hints, pages, versions
+from webclass.store.pages.contents import BATCH, REWRITE, Codec, withdraw_samples
+from webclass.store.pages.pages import host_key, is_on_host, request_id
+from webclass.store.tables.observed import SAMPLE_IS_WITHDRAWN, hints, pages, samples, versions
 
 DENIED = "denied by --deny"
 COPY = "its address differs from another's only in a token"
@@ -41,6 +41,20 @@ def erase_pages(connection: sa.Connection, urls: Sequence[str]) -> None:
         connection.execute(_DROP_HINTS, {"among": ids})
     withdraw_samples(connection, ((host_key(url), request_id(url)) for url in urls))
     purge_samples(connection)
+
+
+def purge_samples(connection: sa.Connection) -> None:
+    """Drops the samples of withdrawn pages, and compresses their hosts' pages anew. No other writer may run."""
+    stored = sa.select(pages.c.host, versions).join_from(versions, pages, pages.c.id == versions.c.page_id)
+    for host in set(connection.scalars(sa.select(samples.c.host).where(SAMPLE_IS_WITHDRAWN))):
+        old = Codec(connection, [host])
+        connection.execute(samples.delete().where(samples.c.host == host))
+        new = Codec(connection, [host])
+        ids = stored.with_only_columns(versions.c.id).where(is_on_host(host), versions.c.samples > 0)
+        for some in chunks(connection.scalars(ids).all(), BATCH):
+            rows = connection.execute(stored.where(versions.c.id.in_(some))).all()
+            changes = [{"version": row.id, **new.compress(host, row.page_id, old.decompress(row))} for row in rows]
+            execute_many(connection, REWRITE, changes)
 
 
 def withdraw_copies(connection: sa.Connection, urls: Sequence[str]) -> None:
