@@ -20,8 +20,17 @@ PIECE = re.compile(rf"[^\s\d{SEPARATORS}](?:[^\d{SEPARATORS}]*[^\s\d{SEPARATORS}
 CAPITALISED = re.compile(r"(?:[^\W\d_a-z][^\W\d_]*[-'’.]*+ ?){1,5}")
 SURNAME_FIRST = re.compile(r"(\w{2,}) ((?:[^\W\d_]\. ?){1,3})")
 INITIALS_LAST = re.compile(r"((?:[^\W\d_][\w'’-]+ ){0,2}[^\W\d_][\w'’-]*[^\WA-Z\d]) ([A-Z]{1,3}\.?)")
+MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:[ruaychilnestmbo]{0,6}|\.)"
+DATE = re.compile(rf"\b(?:\d\d? )?{MONTH},? (?:\d\d?, )?(?:19|20)\d\d\b")
+# Where the authors of a citation end: at its year, or at a quoted title.
+AFTER_AUTHORS = re.compile(
+    r"(?:(?<![A-Z])\.|,)? \((?:19|20)\d\d[a-z]?\)|\. (?:19|20)\d\d[a-z]?\.|[.,] [“\"](?=[^”\"]{21})"
+)
+COLON = re.compile("[:：]")
+INITIAL = re.compile(r"^[A-Z]{1,3}[. ]| [A-Z]{1,3}$")
 POSTCODE = re.compile(r"\d{4}|\d+ [A-Z]\w+ (?:St|Ave|Rd)\b")
 CODE = re.compile(r" [A-Z]\d")  # as in "Report D6"
+VOLUME = re.compile(r" \d{1,4} ?[:(,] ?[\de]\d| \d{1,4}: ?\d| \d\d [A-Z]")  # after a journal or a weekday
 MAIL = re.compile(r"@|\Wat\W{1,2}[a-z-]+\W")
 LONGEST_LINE, LONGEST_LIST = 1_500, 25_000
 PATIENCE = 14  # lines without an author after which the byline is over
@@ -80,11 +89,14 @@ class Bylines:
 
     def _read(self, block: Block, end: int) -> list[Author]:
         label = opens_with(self._findings, "AuthorLabel", block) or label_of(self._findings, "CiteLabel", block)
-        if not label and opens_with(self._findings, "NoTitle", block):
+        if not label and any(opens_with(self._findings, each, block) for each in ("NoTitle", "VenueLabel")):
             return []
         start = label.end if label else block.start
-        text = ASIDE.sub(lambda aside: ",".ljust(len(aside[0])), without_marks(self._document, start, end, "*"))
-        text, joined = self._conjunction.subn(lambda word: ",".ljust(len(word[0])), text.replace(":", " ", bool(label)))
+        text = without_marks(self._document, start, end, "*")
+        if after := AFTER_AUTHORS.search(text):
+            text, end = text[: after.start()], start + after.start()
+        text = ASIDE.sub(_as_comma, DATE.sub(_as_comma, text))
+        text, joined = self._conjunction.subn(_as_comma, COLON.sub(" ", text, count=1) if label else text)
         pieces = [part for piece in PIECE.finditer(text) for part in self._split(text, *piece.span(), start)]
         if POSTCODE.search(text, 0, pieces[0][1] + 8 if pieces else 0):
             return []
@@ -98,7 +110,7 @@ class Bylines:
             skipping = skipping and ";" not in text[max(first - 3, 0) : first]
             if skipping:
                 continue
-            if CODE.match(text, max(last - 2, 0)):
+            if CODE.match(text, max(last - 2, 0)) or (not block.element.box and VOLUME.match(text, last)):
                 return people
             if people and self._names.is_generation(piece) and people[-1].end >= start + first - 2:
                 people[-1] = Author(self._names.clean(f"{people[-1].name}, {piece}"), people[-1].start, start + last)
@@ -116,9 +128,17 @@ class Bylines:
                 doubtful.append(Author(self._names.clean(piece), start + first, start + last))
             elif not people and len(piece) > 2:
                 return []
+        if self._ends_in_a_journal(people):
+            return people[:-1]
         return people + [
             each for each in doubtful if " " in each.name and len(people) > 1 and self._closes(each, text, start)
         ]
+
+    def _ends_in_a_journal(self, people: list[Author]) -> bool:
+        """As "A. Lima, R. Paz, Hydraulic Processes" does."""
+        has_initials = [bool(INITIAL.search(each.name)) for each in people]
+        is_odd = len(people) > 2 and has_initials == [*[True] * (len(people) - 1), False]
+        return is_odd and not people[-1].parts and not self._names.is_familiar(people[-1].name)
 
     def _is_collaboration(self, piece: str, before: str) -> bool:
         """Whether it names a group that signs as an author. Other bodies in a byline are affiliations."""
@@ -145,12 +165,23 @@ class Bylines:
             for match, first, last in found
             if match and not self.is_institution(match[1])
         ]
-        return authors if len(authors) >= max(2, 0.7 * len(pieces)) else []
+        is_cited = len(pieces) == 1 and self._document.text.startswith(".", start + len(text))  # "Lima A. 2019"
+        return authors if len(authors) >= max(2 - is_cited, 0.7 * len(pieces)) else []
 
     def _inverted(self, text: str, start: int, end: int) -> list[Author]:
         """A line such as "Lima, A.; Chen, B."."""
         surname, comma, rest = text.partition(",")
-        if not comma or " " in surname.strip() or not self._names.is_person(f"{surname},{re.split('[,;]', rest)[0]}"):
+        pairs = [part.split(",") for part in text.split(";")]
+        if len(pairs) > 1 and {len(pair) for pair in pairs} == {2}:
+            names = [(family.strip(" *"), given.strip(" *")) for family, given in pairs]
+            is_given = self._names.has_given_name
+            if any(is_given(given) for _, given in names) and not any(is_given(family) for family, _ in names):
+                return [Author(f"{given} {family}", start, end, (family, given)) for family, given in names]
+        if (
+            not comma
+            or len(surname.split()) != 1
+            or not self._names.is_person(f"{surname},{re.split('[,;]', rest)[0]}")
+        ):
             return []
         line = without_marks(self._document, start, end)
         return [Author(name, start, end, _parts_in(line, name)) for name in self._names.split(line)]
@@ -174,7 +205,8 @@ class Bylines:
     def _split(self, text: str, first: int, last: int, offset: int) -> Iterator[Span]:
         """Names that only white space keeps apart."""
         piece = text[first:last]
-        if " " in piece and all(UNSPACED_NAME.fullmatch(token) for token in piece.split()):
+        is_one = piece.count(" ") == 1 and len(piece) < len(text.strip())  # "山田 太郎, 佐藤 花子"
+        if " " in piece and not is_one and all(UNSPACED_NAME.fullmatch(token) for token in piece.split()):
             yield from ((first + token.start(), first + token.end()) for token in re.finditer(r"\S+", piece))
             return
         seams = self._document.seams
@@ -244,6 +276,10 @@ class Bylines:
         if above and box:
             return not 0 < box.top - above.top < 1.7 * box.size / 800
         return previous.element is not block.element
+
+
+def _as_comma(match: re.Match[str]) -> str:
+    return ",".ljust(len(match[0]))
 
 
 def _parts_in(line: str, name: str) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import takewhile
 
 from rapidfuzz import fuzz
 
@@ -11,9 +12,13 @@ from webclass.domains.papers.lines import is_prose, label_of, opens_with
 from webclass.domains.papers.records import Record, records_in
 from webclass.domains.papers.titles import Title, shown_titles
 from webclass.reading import Block, Region, Span
-from webclass.values.findings import Candidate, Findings, Match
+from webclass.values.findings import UNSCORED, Candidate, Findings, Match
 from webclass.values.locating import NOWHERE, locate, squashed
+from webclass.values.nearby import said
 
+IN_A_RECORD = "in a citation record"
+RECORD_SCORE = 0.97  # of a value that a record gives, where nothing on the page is weighed against it
+MOST_OWN_LINES, MOST_FURTHER_LINES = 120, 200
 CONVINCING = 0.6  # the chance of a shown title that overrules a record which the text does not confirm
 SPARSE_PAGE = 1_500  # characters: a title page, all of which is front matter
 
@@ -36,16 +41,14 @@ class Front:
     def citation(self) -> Citation | None:
         return own_citation(self.document, self.title) if self.title and self.document.format != "pdf" else None
 
-    def stated(self, part: str) -> Iterator[tuple[list[str], float, str]]:
-        """What each record gives for a part, with its score and source."""
-        for rank, record in enumerate(self.records):
-            if values := record.parts.get(part):
-                yield values, max(0.97 - 0.015 * rank, 0.92), record.source
+    def stated(self, part: str) -> Iterator[tuple[list[str], str]]:
+        """What each record gives for a part, with the record's format."""
+        return ((values, record.source) for record in self.records if (values := record.parts.get(part)))
 
-    def candidate(self, value: object, text: str, score: float, source: str) -> Candidate:
+    def candidate(self, value: object, text: str, source: str, score: float = UNSCORED) -> Candidate:
         """A record's value, placed where the page shows it."""
         span = locate(self.document, text, self.title.first.start if self.title else 0)
-        return Candidate(value, *(span or NOWHERE), score, (source, "shown" if span else "not shown"))
+        return Candidate(value, *(span or NOWHERE), score, (IN_A_RECORD, source, "shown" if span else "not shown"))
 
     @cached_property
     def abstract_label(self) -> Match | None:
@@ -60,22 +63,20 @@ class Front:
         return None
 
     @cached_property
+    def byline(self) -> tuple[str, list[Author]]:
+        """The authors as the page shows them, and where it does."""
+        return next(((place, authors) for place, authors in self._bylines() if authors), ("", []))
+
+    @property
     def authors(self) -> list[Author]:
-        """As the page shows them: under the title, else after a label, else above the title."""
-        if not self.title:
-            return []
-        blocks, first, last = self.document.blocks, self.title.first, self.title.last
-        if authors := self.bylines.among(self._below(last)):
-            return authors
-        for block in blocks[: last.index + 120]:
-            if label_of(self.findings, "AuthorLabel", block) and (
-                authors := self.bylines.among(blocks[block.index : block.index + 12])
-            ):
-                return authors
-        if self.citation and (cited := self.bylines.on_line(self.citation.line, self.citation.authors_end)):
-            return cited
-        above = [block for block in blocks[max(first.index - 3, 0) : first.index] if block.region is Region.MAIN]
-        return self.bylines.among(above) or self._elsewhere(first)
+        return self.byline[1]
+
+    @cached_property
+    def own_lines(self) -> list[Block]:
+        """The lines of a web page from under the title to its references, or to a list of other works."""
+        start = self.title.last.index + 1 if self.title else len(self.document.blocks)
+        lines = self.document.blocks[start : start + MOST_OWN_LINES]
+        return list(takewhile(lambda block: not self._ends_own_lines(block), lines))
 
     @cached_property
     def notes(self) -> list[Block]:
@@ -84,24 +85,85 @@ class Front:
             return list(self._pdf_notes())
         if not self.title:
             return []
-        blocks, first, last = self.document.blocks, self.title.first.index, self.title.last.index
+        blocks, first = self.document.blocks, self.title.first.index
         banner = (
             block for block in blocks[: min(max(first - 6, 0), 3)] if block.region is not Region.MAIN or block.level
         )
         notes = [block for block in (*banner, *blocks[max(first - 6, 0) : first]) if len(block.text) < 200]
-        for block in blocks[last + 1 : last + 120]:
-            if block.level and any(label_of(self.findings, each, block) for each in ("ReferencesLabel", "BodyLabel")):
-                break
-            if len(block.text) < 400 and not is_prose(block):
-                notes.append(block)
-        if self.citation and self.citation.line not in notes:
-            notes.append(self.citation.line)
-        return [block for block in notes if block.region in (Region.MAIN, Region.HEADER, Region.TITLE)]
+        notes += [
+            block
+            for block in self.own_lines
+            if len(block.text) < 400
+            and (not is_prose(block) or said(self.findings, "VenueLabel", block.start, block.start + 40))
+        ]
+        notes += [*self._beside_the_title(), *self._further_notes()]
+        regions = (Region.MAIN, Region.HEADER, Region.TITLE)
+        return list({block.index: block for block in notes if block.region in regions}.values())
+
+    def is_after_abstract(self, block: Block) -> bool:
+        return block.start > self._abstract_start
+
+    @cached_property
+    def _abstract_start(self) -> int:
+        if self.document.format == "pdf":
+            return len(self.document.text)
+        return next((block.start for block in self.own_lines if is_prose(block)), len(self.document.text))
+
+    def _ends_own_lines(self, block: Block) -> bool:
+        return bool(block.level) and bool(
+            label_of(self.findings, "ReferencesLabel", block)
+            or label_of(self.findings, "BodyLabel", block)
+            or opens_with(self.findings, "OtherWorksLabel", block)
+        )
+
+    def _beside_the_title(self) -> Iterator[Block]:
+        """The line that cites the work, and a heading that holds more than the title."""
+        if self.citation:
+            yield self.citation.line
+        if self.title and self.title.first.level and self.title.first.text.startswith("["):
+            yield self.title.first
+
+    def _further_notes(self) -> Iterator[Block]:
+        """Past the page's own lines: those under the title where it is given again, and labelled fields."""
+        if not self.title:
+            return
+        start = self.title.last.index + len(self.own_lines) + 1
+        rest, title = self.document.blocks[start : start + MOST_FURTHER_LINES], self.title.text
+        for at, block in enumerate(rest):
+            if block.text.rstrip(".") == title:
+                yield from (each for each in rest[at + 1 : at + 3] if len(each.text) < 250)
+            elif block.level and len(block.text) < 20 and label_of(self.findings, "PublishedLabel", block):
+                yield from rest[at : at + 2]
+
+    def _bylines(self) -> Iterator[tuple[str, list[Author]]]:
+        """Each place where the authors may stand, the usual ones first."""
+        if not self.title:
+            return
+        blocks, first, last = self.document.blocks, self.title.first, self.title.last
+        cited = self.bylines.on_line(self.citation.line, self.citation.authors_end) if self.citation else []
+        if self.citation and (self.citation.line is first or len(cited) > len(self._under_title) == 1):
+            yield "in the page's citation", cited
+        yield "under the title", self._under_title
+        for block in blocks[: last.index + 120]:
+            if label_of(self.findings, "AuthorLabel", block):
+                yield "after its label", self.bylines.among(blocks[block.index : block.index + 12])
+        yield "in the page's citation", cited
+        above = [block for block in blocks[max(first.index - 3, 0) : first.index] if block.region is Region.MAIN]
+        yield "above the title", self.bylines.among(above)
+        yield "under the title", self._elsewhere(first)
+        for block in self.notes[-40:] if self.document.format != "pdf" else ():
+            people = self.bylines.on_line(block) if self.is_after_abstract(block) else []
+            yield "after the abstract", people if len(people) > 1 else []
+
+    @cached_property
+    def _under_title(self) -> list[Author]:
+        return self.bylines.among(self._below(self.title.last)) if self.title else []
 
     def is_near_title(self, block: Block) -> bool:
         if not self.title:
             return False
-        last = self.document.block_at(self.authors[-1].start) if self.authors else self.title.last
+        is_below = self.authors and self.byline[0] != "after the abstract"
+        last = self.document.block_at(self.authors[-1].start) if is_below else self.title.last
         return self.title.first.index - 6 <= block.index <= max(last.index, self.title.last.index) + 6
 
     def _choose_records(self) -> None:

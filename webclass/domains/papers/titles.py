@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from webclass.domains.papers.bylines import Bylines
-from webclass.domains.papers.lines import is_prose, label_of, opens_with, style, without_marks
+from webclass.domains.papers.lines import LOWER_WORD, is_prose, label_of, opens_with, style, without_marks
 from webclass.reading import Block, Region
 from webclass.values.features import holding
 from webclass.values.findings import Findings
 from webclass.values.layout import is_bold, links_in
 from webclass.values.locating import squashed
-from webclass.values.nearby import said
+from webclass.values.nearby import said, within
 from webclass.values.weights import page_score
 
 OPENING_LINES, FIRST_LINES = 150, 25
@@ -19,8 +19,13 @@ LONGEST_TITLE = 300
 MOST_LINES = 6
 MOST_TITLES = 4  # for which authors are sought, which costs more than the rest
 SURE = 0.93  # after such a title no other is looked at
+CITED = ("inside a citation", "among the first lines", "authors under it", "authors right under it")
 ORNAMENTS = " .,*∗†‡⋆"
+OWNED = re.compile(r"\bet al\b|^\w+ \w+['’]s (?:Publications|Papers|Home ?[Pp]age)$")
 QUOTED = re.compile(r'["“](.*)["”]')
+TAG = re.compile(r"^\[[^\[\]]{0,25}\d[^\[\]]{0,12}\] ")  # "[ICLR 2023] ", "[412] "
+AFTER_YEAR = re.compile(r"[.,] \(?(?:19|20)\d\d[a-z]?\)?[.,:]? [“\"]?((?:[^.?!]|[.?!](?![”\"]? )){20,250}\??)")
+QUOTED_TITLE = re.compile(r"[.,:] [“\"]([^“”\"]{20,250})[”\"]")
 NUMBERS = re.compile(r"\b(?:19|20)\d\d\b|['’]\d\d\b|\d\(\d|\d-\d")
 
 Run = tuple[Block, Block, tuple[str, ...]]  # its first and last line, and its features
@@ -40,15 +45,33 @@ class Title:
 
 def shown_titles(findings: Findings, bylines: Bylines) -> list[Title]:
     """The likeliest first."""
-    runs = _pdf_runs(findings, bylines) if findings.document.format == "pdf" else _html_runs(findings)
+    is_pdf = findings.document.format == "pdf"
+    runs = _pdf_runs(findings, bylines) if is_pdf else _html_runs(findings)
     likeliest = sorted(runs, key=lambda run: -page_score("WorkTitle", run[2]))
     titles: list[Title] = []
     for run in likeliest[:MOST_TITLES]:
         if title := _title(findings, bylines, *run):
             titles.append(title)
             if title.score > SURE:
-                break
+                return sorted(titles, key=lambda title: -title.score)
+    titles += [] if is_pdf else _cited_titles(findings, bylines)
     return sorted(titles, key=lambda title: -title.score)
+
+
+def _cited_titles(findings: Findings, bylines: Bylines) -> Iterator[Title]:
+    """The title inside a citation near the top: in bold or quotes, or after the year."""
+    document = findings.document
+    for block in [block for block in document.blocks[:OPENING_LINES] if block.region is Region.MAIN][:6]:
+        if block.level or not 60 < len(block.text) < 2 * LONGEST_TITLE:
+            continue
+        spans = [span for span in within(document.bold, block.start + 8, block.end) if span[1] - span[0] > 25]
+        matches = (each.search(document.text, block.start, block.end) for each in (QUOTED_TITLE, AFTER_YEAR))
+        for start, end in [*spans, *(match.span(1) for match in matches if match)][:1]:
+            if end < block.end - 8 and bylines.on_line(block, start):
+                text = document.text[start:end].strip(ORNAMENTS)
+                is_headed = squashed(text[:30]) in squashed(document.text[: block.start])
+                yield from [] if is_headed else [Title(text, block, block, CITED)]
+                return
 
 
 def _pdf_runs(findings: Findings, bylines: Bylines) -> Iterator[Run]:
@@ -111,7 +134,8 @@ def _html_runs(findings: Findings) -> Iterator[Run]:
         for after in lines[place + 1 : place + 3] if block.level else ():
             both = squashed(last.text + after.text) if after.level else ""
             subtitle = last.text.endswith(":") or (both and both in named and not NUMBERS.search(last.text))
-            if after.index == last.index + 1 and (after.element is block.element or subtitle):
+            is_venue = NUMBERS.search(after.text) and len(after.text) < 40 and not (both and both in named)
+            if after.index == last.index + 1 and (after.element is block.element or subtitle) and not is_venue:
                 last = after
         key = document.words[block.start : last.end].replace(" ", "")
         is_named, is_styled = len(key) > 3 and key in named, "title" in block.element.names
@@ -132,7 +156,9 @@ def _html_runs(findings: Findings) -> Iterator[Run]:
             against = {
                 "far down": place >= FIRST_LINES,
                 "after a long paragraph": past_abstract,
+                "a plain line of the banner": block.region is Region.HEADER and not block.level,
                 "a link": links_in(findings, block.start, block.end),
+                "ends the page's title": is_named and not named.startswith(key) and len(key) < len(named) / 2,
             }
             yield block, last, (*holding(signs | against), *_wording(findings, block, last))
 
@@ -144,19 +170,22 @@ def _label(findings: Findings, block: Block, alone: bool = False) -> int:
 
 
 def _is_stock(findings: Findings, first: Block, last: Block) -> bool:
-    """Whether the lines say little more than "Research Article"."""
+    """Whether the lines say little more than "Research Article" or "Lima et al. 2018"."""
     stock = opens_with(findings, "NoTitle", first)
+    if len(first.text) < 40 and OWNED.search(first.text):
+        return True
     return bool(stock and len(squashed(findings.document.text[stock.end : last.end])) < 9)
 
 
 def _wording(findings: Findings, first: Block, last: Block) -> tuple[str, ...]:
-    text = findings.document.text[first.start : last.end]
+    text = TAG.sub("", findings.document.text[first.start : last.end])
+    is_sentence = text.endswith(".") and (is_prose(first) or (not first.level and len(LOWER_WORD.findall(text)) > 5))
     length = len(text) if text.isascii() else len(text.encode())
     return holding(
         {
             "very short": length < 12,
             "short": length < 25,
-            "a sentence or more": length > 170 or text.endswith(":") or (text.endswith(".") and is_prose(first)),
+            "a sentence or more": length > 170 or text.endswith(":") or is_sentence,
             "has a venue's word": said(findings, "VenueWord", first.start, last.end),
             "opens with a venue's word": opens_with(findings, "VenueWord", first),
             "has a year or pages": NUMBERS.search(text),
@@ -175,10 +204,11 @@ def _title(findings: Findings, bylines: Bylines, first: Block, last: Block, feat
     label = label_of(findings, "NoTitle", first)
     start = label.end + 1 if label and document.text[label.end : label.end + 1] == ":" else first.start
     text = " ".join(without_marks(document, start, last.end).split()).strip(ORNAMENTS)
+    text = TAG.sub("", text)
     text = quoted[1].strip(ORNAMENTS) if (quoted := QUOTED.fullmatch(text)) and '"' not in quoted[1] else text
     if not 3 < len(text) <= LONGEST_TITLE or (text.endswith(":") and text.count(" ") < 3):
         return None
-    below = blocks[last.index + 1 : last.index + 5]
+    below = blocks[last.index + 1 : last.index + (9 if "after the word title" in features else 5)]
     distance = next((at for at, block in enumerate(below) if bylines.on_line(block)), None)
     people = bylines.on_line(first, last.end)
     signs = {

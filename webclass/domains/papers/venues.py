@@ -13,6 +13,7 @@ from webclass.reading.folding import words
 from webclass.values.dates import dates_of
 from webclass.values.features import holding
 from webclass.values.findings import Findings
+from webclass.values.layout import links_in
 from webclass.values.locating import squashed
 from webclass.values.names import names_of, word_list
 from webclass.values.nearby import said
@@ -33,10 +34,14 @@ NO_EDITION = re.compile(r"[A-Z]{2}|ISSN|ISBN|DOI|IEEE|ACM|USA|LNCS|LNAI")
 # A comma goes on in "Tides, Waves and Currents".
 BREAK = re.compile(
     r",(?!(?: [A-Z][a-z]+(?: [A-Z][a-z]+)?,?){1,3} (?:and|&) [A-Z])"
-    r"|[;|(\[•·©]|\s[-–—/]\s|(?<=[a-z]{5})\. |(?<=\d)\. |\d/ |https?:"
+    r"|[;|(\[•·©，]|\s[-–—/]\s|(?<=[a-z]{5})\. |(?<=\d)\. |\d/ |https?:"
 )
-LEAD = re.compile(r"^(?:[\W\d]+\s|\W+|[Ii]n:? |[Tt]he (?=\d)|the |[A-Z]{3,8}: )+")
+LEAD = re.compile(r"^(?:[\W\d]+\s|\W+|[Ii]n:? |Part of |[Tt]he (?=\d)|the |[A-Z]{3,8}(?: ['’]?\d{2,4})?: )+")
 TRAILING_NUMBERS = re.compile(r"(?<!the)(?<!The) \d++(?!\s?(?:st|nd|rd|th)\b).*")
+STYLED = re.compile(r"venue|journal|conf|publication(?!-(?:auth|link|title))")
+NUMBERS_NEXT = re.compile(r"(?: \([^()]{2,30}\))?[\s,.(]{1,3}(?:\d|(?:[A-Z][a-z]{2,8}\.? )(?:19|20)\d\d)")
+TITLE_SEPARATOR = re.compile(r" [|–—-] ")
+LABELLED = re.compile(r"[^\d:：]{2,20}[:：]")
 DIGIT = re.compile(r"\d")
 ET_AL = re.compile(r"\bet al\. ")
 NO_VENUE = re.compile(r"arxiv|corr\b|preprint", re.IGNORECASE)
@@ -60,7 +65,8 @@ def venue_lines(findings: Findings) -> list[VenueLine]:
     authors = {findings.document.block_at(author.start).index for author in front.authors}
     title = squashed(front.title.text) if front.title else ""
     found: dict[tuple[str, int], VenueLine] = {}
-    for block in front.notes:
+    notes = {block.index for block in front.notes}
+    for block in [*front.notes, *(each for each in _template_lines(front) if each.index not in notes)]:
         for name, reason, year in _names(front, block, authors):
             if 2 < len(name) < 200 and _is_name(findings, name) and (len(name) < 12 or squashed(name) not in title):
                 known = found.get((name, block.index)) or VenueLine(name, block, _features(front, name, block))
@@ -68,18 +74,35 @@ def venue_lines(findings: Findings) -> list[VenueLine]:
     return list(found.values())
 
 
+def _template_lines(front: Front) -> list[Block]:
+    """A conference's or a journal's site names it in the title, at the head of the menu or in the footer."""
+    blocks = front.document.blocks if front.document.format != "pdf" and front.title else []
+    ends = {block.index: block for block in (*blocks[:2], *blocks[-4:])}
+    return [block for block in ends.values() if block.region is not Region.MAIN and len(block.text) < 200]
+
+
 def _features(front: Front, name: str, block: Block) -> tuple[str, ...]:
     findings, text = front.findings, block.text
     start = block.start + max(text.find(name[:20]), 0)
+    is_web, end = not block.element.box, start + len(name)
+    known = [each for each in said(findings, "KnownVenue", start, end) if not front.document.text[each.start].islower()]
     return holding(
         {
-            "in a file": block.element.box,
-            "far from the title": not block.element.box and not front.is_near_title(block),
-            "in the site's title or banner": not block.element.box and block.region is not Region.MAIN,
+            "in a file": not is_web,
+            "far from the title": is_web and not front.is_near_title(block),
+            "after the abstract": front.is_after_abstract(block),
+            "in the site's title or banner": is_web and block.region not in (Region.MAIN, Region.FOOTER),
+            "in the footer": is_web and block.region is Region.FOOTER,
+            "in a table of its own": block.element.row >= 0 and not front.is_near_title(block),
+            "a well-known venue": known,
+            "styled as a venue": STYLED.search(block.element.names),
+            "a link": is_web and links_in(findings, start, end),
+            "in a heading": block.level,
+            "only ordinary words": all(map(names_of(findings.ontology).is_common, words(name).split())),
             "in a sentence": is_prose(block),
             "on a line with a year": re.search(r"\b(?:19|20)\d\d\b", text),
             "opens its line": start - block.start < 4,
-            "has a venue's word": said(findings, "VenueWord", start, start + len(name)),
+            "has a venue's word": said(findings, "VenueWord", start, end),
             "names an institution": front.bylines.is_institution(name),
             "names a person": names_of(findings.ontology).is_familiar(name),
             "starts in lower case": name[0].islower(),
@@ -106,13 +129,14 @@ def _names(front: Front, block: Block, authors: set[int]) -> Iterator[tuple[str,
     if front.citation and block is front.citation.line:
         yield _name(document.text[front.citation.rest_start : block.end], 0, volume, cited=True), "cited", None
         return
-    if said(findings, "NotPublished", block.start, min(block.end, block.start + 90)):
+    field = label_of(findings, "VenueField", block)
+    if said(findings, "NotPublished", field.end if field else block.start, min(block.end, block.start + 90)):
         return
     text = _with_continuation(front, block)
-    near = bool(block.element.box) or front.is_near_title(block) or block.index < 3
+    near = bool(block.element.box) or front.is_near_title(block) or block.index < 3 or block.region is Region.FOOTER
     labels = said(findings, "VenueLabel", block.start, block.end)
-    if label := (labels[0] if labels else label_of(findings, "VenueField", block)):
-        rest = text[label.end - block.start :].strip(" :")
+    if label := (labels[0] if labels else field):
+        rest = text[label.end - block.start :].strip(" :：")
         if not rest and block.index + 1 < len(document.blocks):
             rest = document.blocks[block.index + 1].text
         name = _name(rest, 0, volume)
@@ -122,7 +146,7 @@ def _names(front: Front, block: Block, authors: set[int]) -> Iterator[tuple[str,
     if cited and near and not _is_dated(findings, block.start + cited.end(1)):
         name = ET_AL.split(cited[1].rpartition(": ")[2])[-1]
         yield _name(name, 0, volume), "before a volume and year", None
-    for word in said(findings, "VenueWord", block.start, block.end)[:1]:
+    for word in said(findings, "VenueWord", block.start, block.end)[:1] if not label else ():
         name = _name(text, word.start - block.start, volume)
         if " " in name.strip() or not name.isascii():
             proper = document.text[word.start].isupper() or not name.isascii()
@@ -130,12 +154,13 @@ def _names(front: Front, block: Block, authors: set[int]) -> Iterator[tuple[str,
                 yield name, "round a venue's word", None
     if near and block.index not in authors and DIGIT.search(block.text) and not is_prose(block):
         name, mark = _name(block.text, 0, volume), volume.search(block.text)
-        if name[:1].isupper() and not any(map(str.isdigit, name)):
-            if mark and mark[1].lower().startswith("vol"):
-                yield name, "before a volume", None
-            elif _is_bare_venue(front, block, name, authors):
-                yield name, "under the authors, with a year", None
+        if name[:1].isupper() and not DIGIT.search(name) and mark and mark[1].lower().startswith("vol"):
+            yield name, "before a volume", None
+    if not block.element.box and not label and not is_prose(block):
+        yield from ((name, reason, None) for name, reason in _clauses(front, block, authors))
     edition = EDITION.search(block.text[:120])
+    if edition and edition.start() > 3 and front.is_after_abstract(block):
+        return  # another work's, as in a table of results
     if edition and near and not NO_EDITION.fullmatch(edition[1]) and not is_prose(block):
         if _is_dated(findings, block.start + edition.end(1)):
             return
@@ -144,14 +169,39 @@ def _names(front: Front, block: Block, authors: set[int]) -> Iterator[tuple[str,
             yield edition[1], "an acronym and year", year
 
 
-def _is_bare_venue(front: Front, block: Block, name: str, authors: set[int]) -> bool:
-    """Whether a web page's line is like "Marine Ecology (2016)", just under the authors or the title."""
-    last = max(authors, default=front.title.last.index if front.title else -9)
-    if block.element.box or not 0 < block.index - last <= 2 or not re.search(r"[,(.] ?(?:19|20)\d\d\b", block.text):
-        return False
-    return not opens_with(front.findings, "PublishedLabel", block) and not _is_dated(
-        front.findings, block.start + len(name)
-    )
+def _clauses(front: Front, block: Block, authors: set[int]) -> Iterator[tuple[str, str]]:
+    """What is left of a line by the title or the authors, once names, dates and labels are taken out."""
+    findings, title = front.findings, front.title
+    if not title or block.region is Region.FOOTER:
+        return
+    if block.region is Region.TITLE:
+        if any(said(findings, "VolumeLabel", each.start, each.start + 1) for each in front.document.blocks[:40]):
+            yield from ((part, "names a site that has volumes") for part in TITLE_SEPARATOR.split(block.text)[1:])
+        return
+    last = max((title.last.index, *(each for each in authors if each < title.last.index + 30)))
+    if not title.first.index - 1 <= block.index <= last + 3 or LABELLED.match(block.text):
+        return
+    if any(opens_with(findings, each, block) for each in ("PublishedLabel", "AuthorLabel", "NotOwnDate")):
+        return
+    people = [each for each in front.authors if block.start <= each.start < block.end]
+    start = max((each.end for each in people), default=block.start)
+    rest = LEAD.sub("", front.document.text[start : block.end])
+    start = block.end - len(rest)
+    for part in BREAK.split(rest)[: 4 if people else 1]:
+        name = _name(part.strip(), 0, _volume_pattern(findings.ontology))
+        end = start + rest.find(name) + len(name)
+        is_proper = not name.islower() and name[:1].isalpha() and not DIGIT.search(name)
+        if (
+            is_proper
+            and not front.bylines.is_institution(name)
+            and not any(_is_dated(findings, at) for at in (end, end + 3))
+        ):
+            lines = front.document.blocks[block.index : block.index + 2]
+            if NUMBERS_NEXT.match(front.document.text, end, lines[-1].end):
+                yield name, "by the authors, before a year or volume"
+            elif said(findings, "KnownVenue", end - len(name), end) or STYLED.search(block.element.names):
+                yield name, "by the authors"
+            return
 
 
 def _is_dated(findings: Findings, end: int) -> bool:

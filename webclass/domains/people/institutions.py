@@ -145,6 +145,9 @@ def _grow(findings: Findings, head: Match, level: Level) -> Institution | None:
         end = _with_campus(findings, start, end, line)
         if text[start:end].partition(", ")[2]:
             level = max(level, Level.KNOWN)  # "Acme, Inc"
+        after = findings.document.words[head.end : end].split()
+        if start == head.start and len(after) == 1 and names_of(findings.ontology).is_common(after[0]):
+            return None  # "Lab Manager", "University Fellow"
         if (start, end) == (head.start, head.end) or (
             start == head.start and text[start].islower() and end < head.end + 5
         ):
@@ -162,7 +165,8 @@ def _known_span(findings: Findings, head: Match, line: Block) -> Span:
     ):
         end = _right_end(findings, head.end, line)
     elif (
-        not names.units.isdisjoint(after)
+        len(after) > 2
+        or not names.units.isdisjoint(after)
         or document.text[head.end : end].isupper()
         or said(findings, "Role", head.end, end)
     ):

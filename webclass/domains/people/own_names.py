@@ -9,17 +9,23 @@ from webclass.domains.people.institutions import Level, institutions
 from webclass.domains.people.owner import COPYRIGHT, NAME_RUN, opening_lines
 from webclass.domains.people.titles import title_parts
 from webclass.knowledge import Phrases
-from webclass.reading.document import Block, Region
+from webclass.reading.document import Block, Region, Span
 from webclass.reading.folding import words
+from webclass.urls import address
 from webclass.values.features import holding
 from webclass.values.findings import Candidate, Findings
-from webclass.values.layout import lines_saying, matches_in
+from webclass.values.layout import lines_saying, links_in, matches_in
 from webclass.values.locating import squashed
 from webclass.values.names import names_of
 from webclass.values.weights import page_score
 
-SITES_NAME = "the site's name, on a page deep in it"
-TITLED = {"in the title", "later in the title"}
+SITES_NAME = "the site's name, on an inner page"
+LINKS_UP = "links to a page above"
+OF_TEMPLATE = {SITES_NAME, LINKS_UP}
+OWN_PLACES = {"in the title", "later in the title", "in the path"}
+HEADED = {"in the first heading", "in a later heading", "styled as a title", "on a short first line"}
+ORDINARY = {"only ordinary words", "one ordinary word", "names a group of people"}
+FRONT_PAGE = re.compile(r"(?:index|home|default)(?:\.\w+|/)?$")
 ARTICLE = re.compile(r"(?:[Tt]he|our) ")
 BRACKETED = re.compile(r"(.{4,}?) \(([^()]{2,})\)$")
 SUBJECT = re.compile(r"(?:The )?((?:[A-Z0-9][\w+&-]* ){1,8})(?:\([^()]{2,90}\) )?[a-z]")
@@ -39,12 +45,15 @@ def _scan(heads: Phrases, without: Phrases) -> Callable[[Findings], list[Candida
 def _own_names(findings: Findings, heads: Phrases, without: Phrases) -> list[Candidate]:
     document, names = findings.document, names_of(findings.ontology)
     found: dict[str, Candidate] = {}
+    spans: dict[str, list[Span]] = {}
     for start, end, reason in _signs(findings, heads, without):
         key = " ".join(document.words[start:end].split())
+        spans.setdefault(key, []).append((start, end))
         known = found.setdefault(key, Candidate(document.text[start:end], start, end))
         known.features = tuple(dict.fromkeys((*known.features, reason)))
     host, _, path = document.url.partition("://")[2].partition("/")
     is_deep = path.strip("/").count("/") > 0
+    last = squashed(FRONT_PAGE.sub("", path).rstrip("/").rpartition("/")[2])
     host, path = squashed(host), squashed(path)
     sites = {" ".join(words(name).split()).removeprefix("the ") for name in document.meta.get("og:site_name", [])}
     for key, name in found.items():
@@ -55,9 +64,10 @@ def _own_names(findings: Findings, heads: Phrases, without: Phrases) -> list[Can
         name.features += holding(
             {
                 "the site's name": key in sites and not is_deep,
-                "in the host's name": in_host and not is_deep,
+                "in the host's name": in_host and (not last or whole in last),
                 "in the path": len(key) > 2 and whole in path,
-                SITES_NAME: is_deep and (in_host or key in sites),
+                SITES_NAME: (is_deep and key in sites) or (in_host and last and whole not in last),
+                LINKS_UP: last and any(_links_up(findings, *span) for span in spans[key]),
                 "an acronym": len(parts) == 1 and sum(map(str.isupper, name.value)) > 2,
                 "repeated": document.words.count(key) > 2,
                 "has a head word": headed,
@@ -66,14 +76,28 @@ def _own_names(findings: Findings, heads: Phrases, without: Phrases) -> list[Can
                 "names a group of people": any(group.phrase not in heads for group in groups),
                 "only ordinary words": len(parts) < 4 and all(word in names.common for word in parts),
                 "one ordinary word": len(parts) == 1 and (key in names.common or f" {key} " in document.text),
+                "a person": not heads and names.is_person(name.value) and names.is_familiar(name.value),
                 "a university": _is_university(findings, name),
                 "a sentence": len(parts) > 12 or name.value.endswith("."),
             }
         )
-    # A page deep in a site that has a name of its own, in both title and heading, is not about the site.
-    own = [name for name in found.values() if SITES_NAME not in name.features]
-    is_named = any("in the first heading" in name.features and TITLED & {*name.features} for name in own)
-    return sorted(own if is_named else found.values(), key=lambda name: -page_score("OwnName", name.features))
+    return sorted(_without_template(list(found.values())), key=lambda name: -page_score("OwnName", name.features))
+
+
+def _without_template(names: list[Candidate]) -> list[Candidate]:
+    """An inner page that has a name of its own is about that, and not about its site."""
+    others = [name for name in names if OF_TEMPLATE.isdisjoint(name.features)]
+    headed = [name for name in others if ORDINARY.isdisjoint(name.features) and HEADED.intersection(name.features)]
+    own = next((name for name in headed if OWN_PLACES.intersection(name.features)), None)
+    if own and len(others) < len(names):
+        own.features += ("the heading of an inner page",)
+        return others
+    return names
+
+
+def _links_up(findings: Findings, start: int, end: int) -> bool:
+    own = address(findings.document.url)
+    return any(own.startswith(address(link.url) + "/") for link in links_in(findings, start, end))
 
 
 def _is_university(findings: Findings, name: Candidate) -> bool:
@@ -94,12 +118,15 @@ def _signs(findings: Findings, heads: Phrases, without: Phrases) -> Iterator[tup
     mark = COPYRIGHT.match(document.text, max(document.text.rfind("©"), 0))
     if mark and (holder := NAME_RUN.match(document.text, mark.end())):
         yield holder.start(), holder.end() - holder[0].endswith("."), "holds the copyright"
-    lines, first = opening_lines(findings)[:12], True
+    lines = [line for line in opening_lines(findings)[:12] if line.region is not Region.ASIDE or line.level]
+    first = True
     for order, line in enumerate(lines):
         if 0 < line.level < 4:
             for span in _parts(findings, line, without):
                 yield *span, "in the first heading" if first else "in a later heading"
                 first = False
+        elif "title" in line.element.names and line.region is Region.MAIN and len(line.text) < 120:
+            yield from ((*span, "styled as a title") for span in _parts(findings, line, without))
         elif order < 3 and len(line.text) < 60:
             yield from ((*span, "on a short first line") for span in islice(_parts(findings, line, without), 1))
         elif len(line.text) > 60 and (subject := SUBJECT.match(line.text)):

@@ -8,7 +8,7 @@ from webclass.reading.document import Block, Span
 from webclass.values.findings import Findings
 from webclass.values.layout import matches_in
 
-PART = re.compile(r"(?:(?! [-–—/~] | ?[–—] |:[: ]| ?[|·•»@｜])[^\n])+")
+PART = re.compile(r"(?:(?! [-–—/~] | ?[–—] |:[: ]| ?[|·•»@｜]|(?<=[\u3400-\u9fff])-)[^\n])+")
 DECORATION = re.compile(r"[^\w(]*(.*?)[^\w).+]*$")
 LONGEST_TITLE = 200
 

@@ -13,9 +13,9 @@ SHORTEST, LONGEST = 60, 4_000
 
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
     front, document = findings.once(Front), findings.document
-    for values, score, source in front.stated("abstract"):
+    for values, source in front.stated("abstract"):
         if len(values[0]) >= SHORTEST and not values[0].endswith(("...", "…")):
-            yield front.candidate(values[0][:LONGEST], values[0][:80], score - 0.15 * (source == "Dublin Core"), source)
+            yield front.candidate(values[0][:LONGEST], values[0][:80], source)
             break
     if label := front.abstract_label:
         first = document.block_at(label.start)
@@ -23,19 +23,19 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
         if len(document.text[start : first.end]) < 15 and first.index + 1 < len(document.blocks):
             first = document.blocks[first.index + 1]
             start = first.start
-        score, reason = 0.85, "after its label"
+        reason = "after its label"
     elif front.authors and not document.pages:
         after = document.block_at(front.authors[-1].start).index + 1
         paragraphs = [block for block in document.blocks[after : after + 10] if len(block.text) > 300]
         if not paragraphs or not is_prose(first := paragraphs[0]):
             return
-        start, score, reason = first.start, 0.55, "the first paragraph"
+        start, reason = first.start, "the first paragraph"
     else:
         return
     end = _last_line(findings, first).end
     text = document.text[start:end].lstrip(" :.—–-：").replace("\n", " ")
     if len(text) >= SHORTEST and "....." not in text:
-        yield Candidate(text[:LONGEST], start, end, score, (reason,))
+        yield Candidate(text[:LONGEST], start, end, features=(reason,))
 
 
 def _last_line(findings: Findings, first: Block) -> Block:

@@ -6,17 +6,20 @@ from collections.abc import Iterator
 from webclass.domains.papers.affiliations import affiliations
 from webclass.domains.papers.bylines import Author
 from webclass.domains.papers.creators import Creator, creators
-from webclass.domains.papers.front import Front
+from webclass.domains.papers.front import IN_A_RECORD, Front
 from webclass.knowledge import Attribute
 from webclass.reading import Span
 from webclass.reading.folding import fold
-from webclass.urls import host_of
+from webclass.urls import site_of
+from webclass.values.features import holding
 from webclass.values.findings import Candidate, Findings
 from webclass.values.layout import links_in
 from webclass.values.locating import NOWHERE, locate
 from webclass.values.names import Names, names_of
+from webclass.values.nearby import said
 
 NO_HOME_PAGE = re.compile(r"[?&](?:\w*(?:search|query|author|term)\w*|q)=|/search|/authors?/|orcid\.org", re.I)
+VENUE_WORDS = ("VenueWord", "KnownVenue")
 MAX_AUTHORS = 1_000
 
 
@@ -41,12 +44,27 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
             affiliation = given[place] if len(given) == len(stated) else institutions.get(author) if author else None
             if author and len(author.name) >= len(creator.name) and names.same(creator.name, author.name):
                 creator = _respelled(creator, author.name)
-            yield Candidate(_value(findings, creator, span, affiliation), *span, 0.95, (record.source,))
+            yield Candidate(_value(findings, creator, span, affiliation), *span, features=(IN_A_RECORD,))
         return
     for author in shown:
         span = author.start, author.end
         value = _value(findings, Creator(author.name, *author.parts), span, institutions[author])
-        yield Candidate(value, *span, 0.75, ("under the title",))
+        yield Candidate(value, *span, features=_features(front, author))
+
+
+def _features(front: Front, author: Author) -> tuple[str, ...]:
+    """The last name of a line may be the journal's."""
+    findings, (place, authors) = front.findings, front.byline
+    is_last = len(authors) > 1 and author is authors[-1]
+    is_venue = not author.parts and any(said(findings, each, author.start, author.end) for each in VENUE_WORDS)
+    signs = {
+        "a frequent name": names_of(findings.ontology).is_familiar(author.name),
+        "the only author": len(authors) == 1,
+        "the last author": is_last,
+        "set apart from the others": is_last and findings.document.text[author.start - 2 : author.start] == ". ",
+        "has a venue's word": is_venue,
+    }
+    return place, *holding(signs)
 
 
 def _as_shown(names: Names, tags: list[str], stated: list[Creator], shown: list[Author]) -> list[Creator]:
@@ -69,7 +87,7 @@ def _respelled(creator: Creator, name: str) -> Creator:
 def _value(findings: Findings, creator: Creator, span: Span, affiliation: str | None) -> dict[str, str]:
     value = {part: text for part, text in creator._asdict().items() if text}
     for link in links_in(findings, *span)[:1]:
-        is_elsewhere = host_of(link.url) != host_of(findings.document.url) or "/~" in link.url
+        is_elsewhere = site_of(link.url) != site_of(findings.document.url) or "/~" in link.url
         if is_elsewhere and len(link.text) < len(creator.name) + 15 and not NO_HOME_PAGE.search(link.url):
             value["url"] = link.url
     if affiliation:

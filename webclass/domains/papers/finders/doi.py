@@ -7,6 +7,8 @@ from urllib.parse import unquote
 from webclass.domains.papers.front import Front
 from webclass.domains.papers.lines import is_prose
 from webclass.knowledge import Attribute
+from webclass.reading import Block
+from webclass.values.features import holding
 from webclass.values.findings import Candidate, Findings
 from webclass.values.nearby import said, within
 
@@ -24,9 +26,9 @@ TEMPLATE = re.compile(r"n{4}|x{3}|0{7}|\?|/1234(?:5|$)|1122445\.1122456|/123_4|^
 
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
     front, document = findings.once(Front), findings.document
-    for values, score, source in front.stated("doi"):
+    for values, source in front.stated("doi"):
         if doi := next(filter(None, map(_doi, values)), None):
-            yield front.candidate(doi, doi, score, source)
+            yield front.candidate(doi, doi, source)
             return
     links = [(link.start, link.end, link.url) for link in document.links if IN_ADDRESS.search(link.url)]
     starts = [(link.start,) for link in document.links] if links else []
@@ -34,15 +36,25 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
         for match in DOI.finditer(document.text, block.start, min(block.end + 90, len(document.text))):
             if match.start() < block.end and (doi := _doi(match[0])):
                 other = said(findings, "OtherDoi", max(block.start, match.start() - 60), match.start())
-                score = 0.3 if other else 0.6 if is_prose(block) else 0.85
-                yield Candidate(doi, match.start(), match.end(), score, ("in the front matter",))
+                yield Candidate(doi, *match.span(), features=("written out", *_features(front, block, bool(other))))
         for start, end, url in within(links, block.start, block.end):
             if (doi := _doi(url)) and (len(block.text) < 80 or (front.citation and block is front.citation.line)):
                 is_button = len(within(starts, block.start, block.end)) > 1
                 other = said(findings, "OtherDoi", start if is_button else block.start, end if is_button else block.end)
-                yield Candidate(doi, block.start, block.end, 0.3 if other else 0.6, ("linked in the front matter",))
+                yield Candidate(doi, block.start, block.end, features=("linked", *_features(front, block, bool(other))))
     if IN_ADDRESS.search(document.url) and (doi := _doi(document.url)):
-        yield Candidate(doi, -1, -1, 0.7, ("in the address",))
+        yield Candidate(doi, -1, -1, features=("in the address",))
+
+
+def _features(front: Front, block: Block, is_labelled_otherwise: bool) -> tuple[str, ...]:
+    return holding(
+        {
+            "said to be of data, code or a correction": is_labelled_otherwise,
+            "in a sentence": is_prose(block),
+            "after the abstract": front.is_after_abstract(block),
+            "in the page's citation": front.citation and block is front.citation.line,
+        }
+    )
 
 
 def _doi(text: str) -> str | None:

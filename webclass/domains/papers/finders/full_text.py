@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from webclass.domains.papers.front import Front
+from webclass.domains.papers.front import RECORD_SCORE, Front
 from webclass.knowledge import Attribute
 from webclass.reading import Region
 from webclass.reading.addresses import absolute
@@ -19,9 +19,9 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
     if document.format == "pdf":
         yield Candidate(document.url, -1, -1, 0.9, ("the file itself",))
         return
-    for values, score, source in front.stated("pdf"):
+    for values, source in front.stated("pdf"):
         if (url := absolute(document.url, values[0])) and url.startswith("http"):
-            yield Candidate(url, -1, -1, score, (source,))
+            yield Candidate(url, -1, -1, RECORD_SCORE, (source,))
             return
     if not front.title:
         return

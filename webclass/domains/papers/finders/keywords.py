@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from webclass.domains.papers.front import Front
 from webclass.domains.papers.lines import opens_with, style
 from webclass.knowledge import Attribute
+from webclass.values.features import holding
 from webclass.values.findings import Candidate, Findings
 
 SEPARATOR = re.compile(r"[;,·•|，；、]| [–—] ")
@@ -14,11 +16,12 @@ LONGEST, MOST = 80, 20
 
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
     front = findings.once(Front)
-    for values, score, source in front.stated("keywords"):
+    for values, source in front.stated("keywords"):
         if len(values) > MOST:  # an index of the text, or a classification scheme
             continue
         for keyword in _split(";".join(values)):
-            yield front.candidate(keyword, keyword, score, source)
+            candidate = front.candidate(keyword, keyword, source)
+            yield replace(candidate, features=candidate.features + _wording(keyword))
         return
     document = findings.document
     for label in findings.matches(findings.ontology.concept("KeywordsLabel"))[:5]:
@@ -28,8 +31,12 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
             end, listed = _extent(findings, block.index, label.end)
             text = document.text[label.end : end].lstrip(" :.—–-：\n").replace("\n", ";" if listed else " ")
             for keyword in _split(text):
-                yield Candidate(keyword, label.end, end, 0.8, ("after its label",))
+                yield Candidate(keyword, label.end, end, features=("after its label", *_wording(keyword)))
             return
+
+
+def _wording(keyword: str) -> tuple[str, ...]:
+    return holding({"a sentence": keyword.count(" ") > 7, "no word": not any(map(str.isalpha, keyword))})
 
 
 def _extent(findings: Findings, index: int, start: int) -> tuple[int, bool]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from webclass.domains.papers.front import Front
+from webclass.domains.papers.front import RECORD_SCORE, Front
 from webclass.domains.papers.lines import is_prose
 from webclass.domains.papers.venues import venue_lines
 from webclass.knowledge import Attribute
@@ -24,15 +24,17 @@ ARXIV_STAMP = re.compile(r"arXiv:\S+ +\[")
 
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
     front = findings.once(Front)
-    for values, score, source in front.stated("date"):
+    for values, source in front.stated("date"):
         if stated := STATED.search(values[0]):
-            yield front.candidate(int(stated[0]), stated[0], score, source)
+            yield front.candidate(int(stated[0]), stated[0], source, RECORD_SCORE)
             return
     venues = [venue for venue in findings.once(venue_lines) if venue.score >= LIKELY_VENUE]
+    is_web = findings.document.format != "pdf"
     of_venue = {venue.block.index for venue in venues}
+    lines = {block.index: block for block in (*front.notes, *(venue.block for venue in venues))}
     found = [
         (int(year[0]), block.start + year.start(), block.start + year.end(), features)
-        for block in front.notes
+        for block in lines.values()
         for year in YEAR.finditer(block.text)
         if (features := _features(front, block, block.start + year.start(), of_venue))
     ]
@@ -48,8 +50,17 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
             )
         )
     years = [year for year, *_ in found]
+    of_venues = {year for year, start, *_ in found if findings.document.block_at(max(start, 0)).index in of_venue}
     for year, start, end, features in found:
-        beside_others = {"the latest year": year == max(years), "given twice": years.count(year) > 1}
+        line = findings.document.block_at(max(start, 0))
+        beside_others = {
+            "the latest year": year == max(years) and not is_web,
+            "on a web page": is_web,
+            "not the venue's year": is_web and of_venues and year not in of_venues,
+            "given twice": years.count(year) > 1,
+            "by the title": start >= 0 and is_web and front.is_near_title(line),
+            "after the abstract": front.is_after_abstract(line),
+        }
         yield Candidate(year, start, end, features=(*features, *holding(beside_others)))
 
 
@@ -61,7 +72,9 @@ def _features(front: Front, block: Block, start: int, of_venue: set[int]) -> tup
         before = document.blocks[block.index - 1].start  # a label in a cell of its own
     is_cited = front.citation is not None and block is front.citation.line
     is_venues = block.index in of_venue or is_cited
-    copyrighted = COPYRIGHT.search(document.text[before:start]) or said(findings, "CopyrightLabel", before, start)
+    sign = COPYRIGHT.search(document.text[before:start])
+    is_initial = sign and sign[0][0] in "cC" and not block.element.box  # only a PDF draws the sign round a letter
+    copyrighted = (sign and not is_initial) or said(findings, "CopyrightLabel", before, start)
     is_others = said(findings, "NotOwnDate", max(block.start, start - 90), start + 14)
     if (is_others and not is_venues) or (copyrighted and not block.element.box):
         return ()
@@ -74,8 +87,14 @@ def _features(front: Front, block: Block, start: int, of_venue: set[int]) -> tup
             "after its label": not is_prose(block) and said(findings, "PublishedLabel", before, start),
         }
     )
-    if said_to_be or is_prose(block) or not (block.element.box or front.is_near_title(block)):
+    if block.index in {document.block_at(each.start).index for each in front.authors[-1:]} and not block.element.box:
+        return (*said_to_be, "on the authors' line")
+    if said_to_be or is_prose(block):
         return said_to_be
+    if not block.element.box:
+        is_listed = block.element.row >= 0 or block.element.tag == "li" or len(block.text) > 80
+        is_apart = front.is_after_abstract(block) or not front.is_near_title(block)
+        return () if is_listed and is_apart else ("on a line of a web page",)
     is_short = len(block.text) < 35 and not re.search(
         r"\d{3}", block.text.replace(document.text[start : start + 4], "")
     )

@@ -1,5 +1,6 @@
 """The institution that a laboratory, a department or a society is part of."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -21,6 +22,8 @@ from webclass.values.features import holding
 from webclass.values.findings import Candidate, Findings
 from webclass.values.layout import matches_in, sentence_at
 from webclass.values.weights import page_score
+
+POSTCODE = re.compile(r"\b[A-Z]{2},? \d{5}\b|\b(?!19|20)\d{4,5}(?:-\d{3})? [A-Z]\w\w|\b[A-Z]{1,2}\d\w? \d[A-Z]{2}\b")
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,8 @@ def _signs(findings: Findings, institution: Institution, cues: Phrases) -> Itera
         yield "in the title"
     elif line.region in (Region.FOOTER, Region.HEADER) or len(findings.document.blocks) - 5 < line.index > 10:
         yield "in the header or footer"
+    if len(line.text) < 150 and POSTCODE.search(findings.document.text, institution.end, institution.end + 100):
+        yield "in a postal address"
     start, end = sentence_at(findings.document, institution.start)
     if len(matches_in(findings, findings.ontology.concept("UniversityWord"), start, end)) > 2:
         return  # the members of a consortium
@@ -83,7 +88,7 @@ def _signs(findings: Findings, institution: Institution, cues: Phrases) -> Itera
     elif line.start < 1500 and len(line.text) > 60 and not _is_of_others(findings, start, institution.start):
         yield "in the opening"
     elif line.start < 600 and line.text.endswith(institution.name) and institution.start < line.start + 5:
-        yield "on a line of its own at the top"
+        yield "a heading at the top" if line.level else "on a line of its own at the top"
 
 
 def _acronyms(findings: Findings, cues: Phrases, named: list[Institution]) -> Iterator[Institution]:
