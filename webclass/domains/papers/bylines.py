@@ -24,13 +24,15 @@ MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:[ruaychilnestmbo
 DATE = re.compile(rf"\b(?:\d\d? )?{MONTH},? (?:\d\d?, )?(?:19|20)\d\d\b")
 # Where the authors of a citation end: at its year, or at a quoted title.
 AFTER_AUTHORS = re.compile(
-    r"(?:(?<![A-Z])\.|,)? \((?:19|20)\d\d[a-z]?\)|\. (?:19|20)\d\d[a-z]?\.|[.,] [“\"](?=[^”\"]{21})"
+    r"(?P<end>(?:(?<![A-Z])\.|,)? \((?:19|20)\d\d[a-z]?\)|\. (?:19|20)\d\d[a-z]?\.|[.,] [“\"](?=[^”\"]{21}))"
 )
+AFTER_INITIALS = re.compile(r"^(?:[^,.]{2,30} [A-Z]{1,3}\*?, ){1,50}[^,.]{2,30} [A-Z]{1,3}\*?(?P<end>\. )")
+AFTER_ONE_NAME = re.compile(r"^[^,. ]{2,20} [^,.]{0,25}[a-zà-ÿ]{3}(?<!Prof)(?P<end>\. )")
 COLON = re.compile("[:：]")
 INITIAL = re.compile(r"^[A-Z]{1,3}[. ]| [A-Z]{1,3}$")
 POSTCODE = re.compile(r"\d{4}|\d+ [A-Z]\w+ (?:St|Ave|Rd)\b")
 CODE = re.compile(r" [A-Z]\d")  # as in "Report D6"
-VOLUME = re.compile(r" \d{1,4} ?[:(,] ?[\de]\d| \d{1,4}: ?\d| \d\d [A-Z]")  # after a journal or a weekday
+VOLUME = re.compile(r" \d{1,4} ?[:(,] ?[\de]\d| \d{1,4}: ?\d| \d\d [A-Z]| \d{2,4}$")  # after a journal or a weekday
 MAIL = re.compile(r"@|\Wat\W{1,2}[a-z-]+\W")
 LONGEST_LINE, LONGEST_LIST = 1_500, 25_000
 PATIENCE = 14  # lines without an author after which the byline is over
@@ -91,10 +93,11 @@ class Bylines:
         label = opens_with(self._findings, "AuthorLabel", block) or label_of(self._findings, "CiteLabel", block)
         if not label and any(opens_with(self._findings, each, block) for each in ("NoTitle", "VenueLabel")):
             return []
-        start = label.end if label else block.start
+        start = label.end + self._document.text.startswith(")", label.end) if label else block.start  # "Author(s)"
         text = without_marks(self._document, start, end, "*")
-        if after := AFTER_AUTHORS.search(text):
-            text, end = text[: after.start()], start + after.start()
+        ends = (pattern.search(text) for pattern in (AFTER_AUTHORS, AFTER_INITIALS, AFTER_ONE_NAME))
+        if cuts := [each.start("end") for each in ends if each]:
+            text, end = text[: min(cuts)], start + min(cuts)
         text = ASIDE.sub(_as_comma, DATE.sub(_as_comma, text))
         text, joined = self._conjunction.subn(_as_comma, COLON.sub(" ", text, count=1) if label else text)
         pieces = [part for piece in PIECE.finditer(text) for part in self._split(text, *piece.span(), start)]

@@ -39,7 +39,7 @@ BREAK = re.compile(
 LEAD = re.compile(r"^(?:[\W\d]+\s|\W+|[Ii]n:? |Part of |[Tt]he (?=\d)|the |[A-Z]{3,8}(?: ['’]?\d{2,4})?: )+")
 TRAILING_NUMBERS = re.compile(r"(?<!the)(?<!The) \d++(?!\s?(?:st|nd|rd|th)\b).*")
 STYLED = re.compile(r"venue|journal|conf|publication(?!-(?:auth|link|title))")
-NUMBERS_NEXT = re.compile(r"(?: \([^()]{2,30}\))?[\s,.(]{1,3}(?:\d|(?:[A-Z][a-z]{2,8}\.? )(?:19|20)\d\d)")
+NUMBERS_NEXT = re.compile(r"(?: \([^()]{2,30}\))?[\s,.(]{1,3}(?:\d|[Vv]ol\b|(?:[A-Z][a-z]{2,8}\.? )(?:19|20)\d\d)")
 TITLE_SEPARATOR = re.compile(r" [|–—-] ")
 LABELLED = re.compile(r"[^\d:：]{2,20}[:：]")
 DIGIT = re.compile(r"\d")

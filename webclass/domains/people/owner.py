@@ -193,8 +193,9 @@ def tense_at(findings: Findings, offset: int, reach: int = 220) -> Tense:
         return Tense.ASIDE
     if present and offset - present[-1].end <= reach:
         return Tense.STATED
-    clause_end = offset if in_card and said(findings, "Role", start, start + 1) else end  # "Postdoc, from 2021"
-    if YEAR.search(document.text, start, clause_end) and not is_in_template(findings, line) and not ongoing:
+    years = len(YEAR.findall(document.text, start, end))
+    has_begun = years == 1 and in_card and said(findings, "Role", start, start + 1)  # "Postdoc, from 2021"
+    if years and not has_begun and not is_in_template(findings, line) and not ongoing:
         return Tense.OTHER
     if in_card or _opens_with_a_post(findings, line, start):
         return Tense.OTHER if _is_degree(findings, line) else Tense.CARD

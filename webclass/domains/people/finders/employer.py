@@ -76,11 +76,11 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
         candidates.append((rank, Candidate(as_mention(findings, each), each.start, each.end, features=features)))
     kept = [each for _, each in sorted(candidates, key=lambda pair: pair[0])[:MOST_CANDIDATES]]
     kept += [] if moved else _unseen(findings, bool(present))
-    is_any_fitting = any(FITS in each.features for each in kept)
-    for each in kept:
-        if findings.once(mail_domains) and {FITS, MAY_FIT}.isdisjoint(each.features):
-            each.features += ("another fits the address" if is_any_fitting else "does not fit the address",)
-        yield each
+    is_any_fitting = any(FITS in candidate.features for candidate in kept)
+    for candidate in kept:
+        if findings.once(mail_domains) and {FITS, MAY_FIT}.isdisjoint(candidate.features):
+            candidate.features += ("another fits the address" if is_any_fitting else "does not fit the address",)
+        yield candidate
 
 
 def _present(findings: Findings, found: Sequence[Institution], tenses: dict[int, Tense]) -> list[Institution]:
