@@ -29,6 +29,7 @@ INVENTED = {
     "project": ["people/projects.toml"],
     "cfp": ["support/calls.py", "extract/messages.toml"],
 }
+PLAIN_LISTS = ("keywords", "funders")  # of which any item is right; the scorer knows only lists of people
 INVENTED_SHARE = 0.6  # they are easier than real sites, so together they count for at most this share of those
 FROM_SITES = ("cfp",)  # the classes that learn from the invented sites too
 SITE_WEIGHT = 0.5  # of an entity of an invented site
@@ -153,7 +154,10 @@ def _with_pages(pages, labels, name):
 
 def _of_corpus(folder, name):
     pages, labels = corpus.pages(folder / "learn.warc.gz"), corpus.labels(folder / "learn.labels.jsonl")
-    yield from _with_pages(pages, labels, name)
+    for label, raws in _with_pages(pages, labels, name):
+        if label.get("values", {}).get("doi", "") is None and b"/doi/pdf/10." in raws[0].body:
+            del label["values"]["doi"]  # labelled from the text, though a link's address gives it
+        yield label, raws
     for message in (label for label in labels if "about" in label and name == "cfp"):  # all announce calls
         yield message | {"values": message["about"]}, [pages[message["url"]]]
 
@@ -166,5 +170,6 @@ def _invented(name):
             url = case.pop("url", "https://site.example/")
             pages = {url: case.pop("html")} | {url + end: html for end, html in case.pop("pages", {}).items()}
             values = {key: None if value == "" else value for key, value in case.items()}
+            values |= {key: {"any": value} for key, value in case.items() if key in PLAIN_LISTS and value}
             raws = [RawPage(at, html.encode(), "text/html; charset=utf-8") for at, html in pages.items()]
             yield {"url": url, "source": title, "values": values}, raws

@@ -4,12 +4,10 @@ import re
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
-from html import escape
 
-from webclass.reading import RawPage, read
 from webclass.reading.document import Block, Document, Span
 from webclass.reading.folding import fold, words
-from webclass.values.findings import Findings, Match
+from webclass.values.findings import Findings, Match, findings_in
 from webclass.values.layout import lines_saying, links_in, matches_in
 from webclass.values.names import UNSPACED, names_of, word_list
 from webclass.values.nearby import said
@@ -121,8 +119,7 @@ def in_logos_and_metadata(findings: Findings) -> list[Institution]:
     texts = [text[:300] for text in (*stated, *logos) if not text.isascii() or heads & set(words(text).split())]
     if not texts:
         return []
-    html = "".join(f"<p>{escape(LOGO.sub('', text))}" for text in texts)
-    hidden = Findings(read(RawPage(document.url, html.encode(), "text/html; charset=utf-8")), findings.ontology)
+    hidden = findings_in(findings.ontology, "\n\n".join(LOGO.sub("", text) for text in texts))
     found = (each for each in institutions(hidden) if each.level is Level.UNIVERSITY)
     return [each for each in found if not said(hidden, "NotPresent", each.line.start, each.start)][:3]
 
