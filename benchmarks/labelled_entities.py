@@ -31,7 +31,6 @@ INVENTED = {
 }
 PLAIN_LISTS = ("keywords", "funders")  # of which any item is right; the scorer knows only lists of people
 INVENTED_SHARE = 0.6  # they are easier than real sites, so together they count for at most this share of those
-FROM_SITES = ("cfp",)  # the classes that learn from the invented sites too
 SITE_WEIGHT = 0.5  # of an entity of an invented site
 
 
@@ -110,7 +109,7 @@ def entities_of(folder, ontology, name, cache=None):
     )
     for each in invented:
         each.weight = min(1, INVENTED_SHARE * len(real) / len(invented))
-    entities = real + invented + (sites_of(ontology, name) if name in FROM_SITES else [])
+    entities = real + invented + sites_of(ontology, name)
     if name == "cfp":
         sites = [each for each in real if each.label["kind"] == "content"]
         entities += altered(sites, partial(_page, ontology, page_class), ontology)

@@ -142,7 +142,9 @@ def _names(front: Front, block: Block, authors: set[int]) -> Iterator[tuple[str,
         name = _name(rest, 0, volume)
         if not name.islower() and (name[:1].isalpha() or " " in name):
             yield name, "after a phrase" if labels else "after its label", None
-    cited = None if is_prose(block) else CITED.search(block.text[:250])
+    ends = [each.end for each in front.authors if block.start < each.end < block.end] if block.index in authors else []
+    after_authors = max(ends, default=block.start) - block.start
+    cited = None if is_prose(block) else CITED.search(block.text, after_authors, after_authors + 250)
     if cited and near and not _is_dated(findings, block.start + cited.end(1)):
         name = ET_AL.split(cited[1].rpartition(": ")[2])[-1]
         yield _name(name, 0, volume), "before a volume and year", None

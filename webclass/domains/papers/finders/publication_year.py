@@ -54,8 +54,8 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
     for year, start, end, features in found:
         line = findings.document.block_at(max(start, 0))
         beside_others = {
-            "the latest year": year == max(years) and not is_web,
-            "on a web page": is_web,
+            "the latest year": year == max(years),
+            "only in a file's address": start < 0 and not is_web and years.count(year) == 1,
             "not the venue's year": is_web and of_venues and year not in of_venues,
             "given twice": years.count(year) > 1,
             "by the title": start >= 0 and is_web and front.is_near_title(line),
