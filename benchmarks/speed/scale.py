@@ -45,25 +45,31 @@ def start(args):
 
 
 def size(args):
-    """CPU time of understanding a page whose body stands ten times over, each time with links of its own."""
+    """CPU time of understanding a page whose body stands ten times over, each time with links of its own.
+
+    Repeating a body can turn a page into a list, or give it another class to be searched for. Those are reported apart.
+    """
     analyser = Analyser(load_ontology([]))
 
     def cost(raw):
         started = time.process_time()
-        summarise(analyser.analyse(raw, dict.fromkeys(analyser.ontology.classes, 0)), analyser, {})
-        return time.process_time() - started
+        page = analyser.analyse(raw, dict.fromkeys(analyser.ontology.classes, 0))
+        summarise(page, analyser, {})
+        return time.process_time() - started, (page.verdict.kind, set(page.verdict.plausible_classes()))
 
-    ratios = {}
-    for url, (content_type, body) in track.served_pages(args, ["learn"], every=3).items():
+    alike, otherwise = {}, {}
+    for url, (content_type, body) in track.served_pages(args, ["learn"], every=args.every).items():
         if parts := BODY.fullmatch(body):
             repeated = b"".join(HREF.sub(rb"\1-%d" % number, parts[2]) for number in range(10))
-            usual, large = (RawPage(url, each, content_type) for each in (body, parts[1] + repeated + parts[3]))
-            ratios[url] = min(map(cost, [large] * args.rounds)) / min(map(cost, [usual] * args.rounds))
-    worst = max(ratios, key=ratios.get)
-    print(
-        f"ten times the size, {len(ratios)} pages: {median(ratios.values()):.1f}x the time at the median, "
-        f"over 12x for {sum(ratio > 12 for ratio in ratios.values())}, {ratios[worst]:.1f}x at worst ({worst})"
-    )
+            pages = (RawPage(url, each, content_type) for each in (body, parts[1] + repeated + parts[3]))
+            (usual, verdict), (large, large_verdict) = (min(map(cost, [raw] * args.rounds)) for raw in pages)
+            (alike if verdict == large_verdict else otherwise)[url] = large / usual
+    for label, ratios in (("judged as before", alike), ("judged otherwise", otherwise)):
+        if worst := max(ratios, key=ratios.get, default=None):
+            print(
+                f"ten times the size, {len(ratios)} pages {label}: {median(ratios.values()):.1f}x the time at the median, "
+                f"over 12x for {sum(ratio > 12 for ratio in ratios.values())}, {ratios[worst]:.1f}x at worst ({worst})"
+            )
 
 
 def stall(args):
@@ -147,6 +153,7 @@ def main():
     parser.add_argument("parts", nargs="*", choices=[[], *parts], metavar="PART", help="by default, all")
     parser.add_argument("--pages", type=int, default=100_000, help="that growth fetches")
     parser.add_argument("--archive", type=Path, help="that disk crawls; by default, the corpus's learn part")
+    parser.add_argument("--every", type=int, default=3, help="take every Nth page, for size")
     args = parser.parse_args()
     for name in args.parts or parts:
         parts[name](args)
