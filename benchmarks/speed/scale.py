@@ -1,6 +1,7 @@
 """How the cost of a crawl changes with its size and its pages' size.
 
-python benchmarks/speed/scale.py [start] [size] [stall] [growth] [disk] [--pages N] [--archive WARC] [--rounds N]
+python benchmarks/speed/scale.py [start] [size] [stall] [growth] [disk] [--pages N] [--archive WARC] [--every N]
+    [--rounds N]
 """
 
 import re
@@ -67,7 +68,7 @@ def size(args):
     for label, ratios in (("judged as before", alike), ("judged otherwise", otherwise)):
         if worst := max(ratios, key=ratios.get, default=None):
             print(
-                f"ten times the size, {len(ratios)} pages {label}: {median(ratios.values()):.1f}x the time at the median, "
+                f"ten times the size, {len(ratios)} pages {label}: {median(ratios.values()):.1f}x at the median, "
                 f"over 12x for {sum(ratio > 12 for ratio in ratios.values())}, {ratios[worst]:.1f}x at worst ({worst})"
             )
 
