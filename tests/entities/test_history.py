@@ -86,6 +86,16 @@ def test_an_old_id_still_resolves_and_calendars_keep_the_first(web, database):
         assert first_ids(connection, [row["id"]]) == {row["id"]: first["id"]}
 
 
+def test_calendars_keep_a_rows_id_when_it_takes_in_the_older_row_of_a_sub_page(web, database):
+    store(database, web.call(FOO + "awards.html", "AWARDS 2027"))
+    store(database, web.call(FOO), now=LATER)
+    ids = {row["url"]: row["id"] for row in exported(database, "cfp")}
+    store(database, web.part(FOO + "awards.html", FOO, acronym="FOO 2027"), now=LATER)
+    with database.read() as connection:
+        assert current_id(connection, ids[FOO + "awards.html"]) == ids[FOO]
+        assert first_ids(connection, [ids[FOO]]) == {ids[FOO]: ids[FOO]}
+
+
 def test_since_gives_changes_removals_and_merges(web, database):
     committee = [member("Ana Lima", "Old College"), member("Eva Roy")]
     store(database, web.call(FOO, committee=committee), web.call(BAR, "BAR 2027", committee=[member("Rui Costa")]))

@@ -74,7 +74,7 @@ class _RowWriter:
     def _head(self, row: EntityRow) -> dict[str, Any]:
         number, data = row.data["id"], to_json(row.data)
         old = self._stored.get(number)
-        first = min(self._past(number), key=lambda each: (each.first_seen, each.url is None, each.id), default=None)
+        past = sorted(self._past(number), key=lambda each: (each.first_seen, each.url is None, each.id))
         return {
             "id": number,
             "page_class": row.page_class,
@@ -82,8 +82,8 @@ class _RowWriter:
             "url": row.data["url"],
             "link": row.link,
             "edition": row.edition,
-            "first_id": first.first_id if first else number,
-            "first_seen": first.first_seen if first else self._now,
+            "first_id": _first_id(row.data, past),
+            "first_seen": past[0].first_seen if past else self._now,
             "last_checked": old.last_checked if old and old.url and number not in self._outcome.checked else self._now,
             "changed_at": old.changed_at if old and old.data == data else self._now,
             "data": data,
@@ -172,6 +172,13 @@ def _columns(ontology: Ontology, name: str) -> list[tuple[str, Datatype]]:
     types = {each.name: each.datatype for each in ontology.classes[name].attributes.values() if has_column(each)}
     columns = class_tables(ontology)[name].main.columns.keys()
     return [(column, types.get(column, Datatype.TEXT)) for column in columns if column not in STAMPS]
+
+
+def _first_id(data: Mapping[str, Any], past: Sequence[Any]) -> str:
+    """The id that calendars keep: the oldest, but not that of a row whose page has become a sub-page of another's."""
+    if any(each.url == data["url"] for each in past):
+        past = [each for each in past if each.url == data["url"] or each.url not in data["sources"]]
+    return past[0].first_id if past else data["id"]
 
 
 def _side_cells(page_class: PageClass, attribute: Attribute, value: Any) -> dict[str, Any]:
