@@ -64,7 +64,8 @@ def _names(ontology: Ontology, text: str, start: int, end: int) -> list[_PlaceNa
     for word in CAPITALISED.finditer(text, start, end):
         first, last = word.span()
         preceded, previous = previous == first - 1 and text[previous] == " ", last
-        if first < taken or IN_A_ZONE_NAME.match(text, first):
+        is_ending = preceded and folded[first:last] in word_list(ontology, "PlaceEndings")  # "Island" is Iceland too
+        if first < taken or is_ending or IN_A_ZONE_NAME.match(text, first):
             continue
         best, name = None, folded[first:last].replace("saint", "st")
         for _ in range(LONGEST_NAME):
@@ -156,11 +157,7 @@ def _unknown_town(findings: Findings, floor: int, end: int) -> tuple[int, int] |
     """The capitalised words before ", Country"."""
     start = max(floor, end - 50)
     found = UNKNOWN_TOWN.search(findings.document.text[start:end])
-    if not found or found[1].isupper():
-        return None
-    first, *rest = key(found[1]).split()
-    endings = word_list(findings.ontology, "PlaceEndings")
-    if any(_is_ordinary(findings, word) for word in (first, *rest) if word is first or word not in endings):
+    if not found or found[1].isupper() or any(_is_ordinary(findings, word) for word in key(found[1]).split()):
         return None
     before = findings.document.words[max(start + found.start(1) - 20, floor) : start + found.start(1)].split()
     if found[0][0].isalpha() and names_of(findings.ontology).institutions.intersection(before[-2:]):
