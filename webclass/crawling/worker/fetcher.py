@@ -27,6 +27,7 @@ from webclass.urls import without_tracking
 LEASE = "webclass_lease"  # in request.meta
 ROBOTS_HOPS = "webclass_robots"  # there on a request for robots.txt: the redirects followed so far
 CHALLENGE_STATUSES, MAX_CHALLENGE_BYTES = (403, 429, 503), 256 * 1024
+NOT_ARCHIVED = Failure("not in the archive")
 SET_ASIDE_STRIKES = 6
 FIRST_RETRY_SECONDS = 0.5
 
@@ -47,17 +48,17 @@ class Fetcher:
             return Visit(Outcome(lease, parked=True))
         if lease.strikes >= SET_ASIDE_STRIKES:
             reason = f"set aside: {lease.strikes} workers died while holding it"
-            return _unsent(lease, Failure(reason, kind=Kind.INVALID))
+            return unsent(lease, Failure(reason, kind=Kind.INVALID))
         if earlier and (earlier.due_at > now or earlier.reason == ERASED or not self._bounds.available(lease.url)):
             return replay(lease)
         if not self._bounds.available(lease.url):
-            return _unsent(lease, Failure("not in the archive"))
+            return unsent(lease, NOT_ARCHIVED)
         if archive and self.politeness.agent:
             lease.rules = SiteRules(archive.robots(lease.url), now + ROBOTS_LIFETIME)
         if self.politeness.needs_robots(lease.rules):
             return self._request(lease, robots_url(lease.url), {ROBOTS_HOPS: 0})
         if failure := self.politeness.refusal(lease.url, lease.rules):
-            return _unsent(lease, failure)
+            return unsent(lease, failure)
         cookies = {"Cookie": lease.cookies.header} if lease.sends_cookies else {}
         return self._request(lease, lease.url, {}, _validators(lease) | cookies)
 
@@ -175,7 +176,7 @@ def raw_page(url: str, response: Response) -> RawPage:
     return RawPage(url, response.body, headers.get("content-type", "").rpartition("\n")[2], headers)
 
 
-def _unsent(lease: Lease, failure: Failure) -> Visit:
+def unsent(lease: Lease, failure: Failure) -> Visit:
     return Visit(Outcome(lease, unread(failure.kind, failure.reason), failed=failure is not FORBIDDEN))
 
 

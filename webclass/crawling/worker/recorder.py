@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from webclass.crawling.worker.bounds import Bounds
+from webclass.crawling.worker.fetcher import NOT_ARCHIVED, unsent
 from webclass.fetch.traps import trap
 from webclass.hints.hint import SEED_RULE, Hint
 from webclass.store import Connection
@@ -52,7 +53,12 @@ class Recorder:
             for offer in self._redirected(outcome, led_here[id]) if outcome.location else self._linked(outcome, batch):
                 # An archive has a page only under the address that it was fetched at.
                 (with_queries if "?" in offer.hint.url and not self._bounds.archive else offers).append(offer)
+        # Most links lead out of an archive, and are not worth a lease each.
+        batch.load(snapshot, (offer.hint.url for offer in offers))
+        due = (offer.hint for offer in offers if not offer.parked and offer.hint.page_class in self._classes)
+        lacking = batch.give_up(snapshot, (hint for hint in due if not self._bounds.available(hint.url)))
         batch.add(snapshot, offers)
+        outcomes = [*outcomes, *(unsent(lease, NOT_ARCHIVED).outcome for lease in lacking)]
         return PreparedCommit(outcomes, changed_cookies, batch, with_queries)
 
     def record(self, queue: Queue, prepared: PreparedCommit, now: float) -> Counter[str]:

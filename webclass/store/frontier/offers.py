@@ -8,8 +8,8 @@ import sqlalchemy as sa
 
 from webclass.hints.hint import SEED_RULE, Hint
 from webclass.store.database.statements import among, dialect_insert, execute_many, select_among, upsert
-from webclass.store.frontier.visits import ARCHIVE_RULE, Lease, Offer
-from webclass.store.pages.pages import host_key, request_id
+from webclass.store.frontier.visits import ARCHIVE_RULE, Lease, Offer, QueueEntry
+from webclass.store.pages.pages import host_key, page_rows, request_id
 from webclass.store.tables.observed import hints, pages, requests, wants
 from webclass.urls import without_tracking
 
@@ -55,6 +55,14 @@ class OfferBatch:
         """Whether no offer of a loaded link could add anything, as is so for most links of a site's template."""
         want = self._wants.get((self._ids[hint.url], hint.page_class))
         return bool(want and not (want["waiting"] or want["parked"] or self._is_nearer(want, hint, depth)))
+
+    def give_up(self, connection: sa.Connection, hints: Iterable[Hint]) -> list[Lease]:
+        """Keeps those of the loaded links that are new from waiting. The caller stores an outcome for each lease."""
+        new = {id: hint for hint in hints if (id := self._ids[hint.url]) not in self._requested}
+        ids = sorted(new.keys() - page_rows(connection, new).keys())
+        self._exhausted.update(ids)
+        urls = {id: without_tracking(new[id].url) for id in ids}
+        return [Lease(QueueEntry(id, new[id].page_class, host_key(url)), url) for id, url in urls.items()]
 
     def add(self, connection: sa.Connection, offers: Sequence[Offer]) -> None:
         """A page that is already stored waits again if a class can now go further from it than before."""
