@@ -20,6 +20,7 @@ from webclass.store.entities.class_tables import STAMPS, cell, class_tables, fie
 from webclass.store.search.index import OWN_LINK, reindex
 from webclass.store.tables.entities import aliases, disputes, entities, evidence, history
 from webclass.store.tables.observed import runs
+from webclass.urls import site_of
 
 UNTRACKED = ("id", "sources", "series_id")
 
@@ -175,9 +176,9 @@ def _columns(ontology: Ontology, name: str) -> list[tuple[str, Datatype]]:
 
 
 def _first_id(data: Mapping[str, Any], past: Sequence[Any]) -> str:
-    """The id that calendars keep: the oldest, but not that of a row whose page has become a sub-page of another's."""
-    if any(each.url == data["url"] for each in past):
-        past = [each for each in past if each.url == data["url"] or each.url not in data["sources"]]
+    """The id that calendars keep: the oldest, but not that of another page of its site if its own had a row too."""
+    if (url := data["url"]) and any(each.url == url for each in past):
+        past = [each for each in past if each.url in (url, None) or site_of(each.url) != site_of(url)]
     return past[0].first_id if past else data["id"]
 
 
