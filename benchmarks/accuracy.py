@@ -73,6 +73,8 @@ def cross_validation(args, _, folder):
     print("\nOnly the hosts kept aside, whose misses are never shown:")
     aside = [row for row in corpus.labels(args.corpus / "learn.labels.jsonl") if corpus.is_kept_aside(row["url"])]
     print(*score.table(score.score(aside, folder)), sep="\n")
+    print("\nThe invented sites:")
+    print(*score.table(score.score([page.row for page in lessons.invented_pages()], folder)), sep="\n")
 
 
 def false_alarms(args, _, folder):

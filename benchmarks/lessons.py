@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import urljoin
 
 import corpus
-import records
+import invented_sites
 from disguises import disguises
 from transplants import transplant
 
@@ -20,10 +20,9 @@ from webclass.urls import host_of, site_of
 
 FOLDS = 5
 MOST_ALIKE = 10  # pages of one site, kind and class that the models of single pages learn from
+REPEATS = {"corpus": 1, "invented": 2}  # a page of the corpus comes again in its other forms
 MOST_DISGUISED = 2  # main pages of one site and class
 MOST_MOVED = 5  # auxiliary pages of one site and class
-RECORDS_A_GROUP = 4
-INVESTIGATORS = ("Ana Lima", "Jonas Keller")
 # WebKB's "misc" pages lie outside the four universities that its benchmarks hold out.
 WEBKB = {"faculty": "researcher", "department": "organization", "course": None, "other": None}
 WEBKB_PAGES = 60  # of each label, from as many hosts
@@ -47,9 +46,8 @@ class Page:
     raw: RawPage
     label: Label | None  # None if careful readers would differ on it
     site: str  # that its own text comes from
-    taught: bool = True  # whether the models of single pages learn from it
-    within: "Page | None" = None  # the main page of the site whose template it was put in
-    group: str = ""  # the folder in which it has look-alikes
+    repeats: int = 1  # how often the models of single pages are shown it
+    row: dict | None = None  # its line of the labels, if it is on a site that was labelled through
 
     @property
     def fold(self):
@@ -61,8 +59,10 @@ def fold_of(site):
 
 
 def all_pages(folder, public):
-    pages = list(_corpus_pages(Path(folder)))
-    pages += [*_disguised(pages), *_transplanted(pages), *_records(pages, Path(folder))]
+    stored = corpus.pages(Path(folder) / "learn.warc.gz")
+    pages = list(_site_pages("corpus", corpus.labels(Path(folder) / "learn.labels.jsonl"), stored))
+    pages += [*_disguised(pages), *_transplanted(pages)]
+    pages += invented_pages()
     for name in ("general", "recipes", "forms", "webkb"):
         labels = _webkb_labels(public) if name == "webkb" else _negative_labels(public, name)
         stored = corpus.pages(Path(public) / f"{name}.warc.gz")
@@ -78,9 +78,13 @@ def _shuffled(rows):
     return sorted(rows, key=lambda row: hashlib.sha256(row["url"].encode()).digest())
 
 
-def _corpus_pages(folder):
+def invented_pages():
+    pairs = [pair for site in invented_sites.sites() for pair in site]
+    return list(_site_pages("invented", [row for _, row in pairs], {raw.url: raw for raw, _ in pairs}))
+
+
+def _site_pages(source, rows, stored):
     """Any page of an entity's site is an auxiliary one. Lists and messages name no class, so theirs is None."""
-    rows, stored = corpus.labels(folder / "learn.labels.jsonl"), corpus.pages(folder / "learn.warc.gz")
     tops, seen = {row["url"]: row.get("top") for row in rows}, Counter()
     for row in _shuffled(rows):
         url, top = row["url"], tops[row.get("of", row["url"])]
@@ -88,7 +92,7 @@ def _corpus_pages(folder):
         doubtful = kind in ("unsure", "frame") or (kind in ("junk", "message") and row.get("also"))
         label = None if doubtful else Label(url, Kind(kind), top, row.get("class", [None])[0])
         seen[alike := (site_of(url), row["kind"], top)] += 1
-        yield Page("corpus", stored[url], label, site_of(url), seen[alike] <= MOST_ALIKE)
+        yield Page(source, stored[url], label, site_of(url), REPEATS[source] * (seen[alike] <= MOST_ALIKE), row=row)
 
 
 def _some_of_each_site(pages, kind, most=MOST_DISGUISED):
@@ -137,30 +141,7 @@ def _transplanted(pages):
             if all(each.raw.url != url for each in under) and (
                 raw := transplant(guest.raw, beside, chance.choice(under).raw, home.raw, url)
             ):
-                yield Page("corpus, transplanted", raw, guest.label, guest.site, within=home)
-
-
-def _records(pages, folder):
-    """A group of papers or projects for each site that could have one, from the facts of its own fold."""
-    values = {row["url"]: row["values"] for row in corpus.labels(folder / "learn.labels.jsonl") if row.get("values")}
-    _, others, hosts = _sites(pages)
-    for name, folders in records.FOLDERS.items():
-        sources = (each for each in pages if each.label and each.raw.url in values and each.label.page_class == name)
-        facts = [(each.fold, found) for each in sources if (found := records.facts_of(each.raw, values[each.raw.url]))]
-        for home in (each for each in hosts if each.label.page_class in GUESTS[name][0]):
-            chance = random.Random(name + home.site)
-            under = [each for each in others[home.site] if each.raw.url.startswith(home.raw.url)]
-            if not under or (home.label.page_class == "cfp" and chance.random() < 0.7):
-                continue
-            host, group = chance.choice(under), urljoin(home.raw.url, chance.choice(folders))
-            usable, ending = [found for fold, found in facts if fold == home.fold], chance.choice(("/", "/", ".html"))
-            for found in chance.sample(usable, min(len(usable), RECORDS_A_GROUP)):
-                url = group + "-".join(re.findall("[a-z]+", found["title"].lower())[:3] or ["a"]) + ending
-                guest = records.record_page(name, found, INVESTIGATORS, random.Random(group))
-                if raw := transplant(guest, None, host.raw, home.raw, url):
-                    yield Page(
-                        "corpus, records", raw, Label(url, Kind.CONTENT, name), home.site, within=home, group=group
-                    )
+                yield Page("corpus, transplanted", raw, guest.label, guest.site)
 
 
 def _negative_labels(public, name):

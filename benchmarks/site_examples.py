@@ -19,7 +19,7 @@ PARTS = (0.5, 0.2)  # the shares of a site's pages that a part has
 MAIN_PAGE_KEPT = 0.7
 SINGLE_PAGES = 5
 MOST_ALIKE = {True: 8, False: 20}  # a site with more examples of one class and answer counts as this many
-WEIGHTS = {"whole": 1.0, "part": 0.4, "single": 0.3, "changed": 0.4}
+WEIGHTS = {"whole": 1.0, "part": 0.4, "single": 0.3, "changed": 0.12}
 
 
 @dataclass
@@ -34,13 +34,13 @@ class Example:
     weight: float = 1.0
 
 
-def examples(pages, pointers, labels, with_sites):
-    """`pages` are pairs of a lesson's page and its profile, and `labels` the corpus's, by URL."""
-    sites = defaultdict(list)
-    for profile in (*(profile for page, profile in pages if page.source == "corpus"), *pointers):
+def examples(pages, pointers, decisions):
+    """`pages` are pairs of a lesson's page and its profile."""
+    sites, labels = defaultdict(list), {page.raw.url: page.row for page, _ in pages if page.row}
+    for profile in (*(profile for page, profile in pages if page.row), *pointers):
         sites[site_of(profile.url)].append(profile)
     main_pages = {each.url: each for some in sites.values() for each in some if labels.get(each.url, {}).get("top")}
-    judge = _Judge(labels, main_pages, with_sites)
+    judge = _Judge(labels, main_pages, decisions)
     for site, profiles in sites.items():
         yield from judge.examples(site, "whole", profiles)
         if len(profiles) > 1:
@@ -52,22 +52,16 @@ def examples(pages, pointers, labels, with_sites):
                 yield from judge.examples(site, "part", part)
             for each in chance.sample(profiles, min(SINGLE_PAGES, len(profiles))):
                 yield from judge.examples(site, "single", [each])
-    groups = defaultdict(list)
-    for page, profile in pages:
-        if page.group:
-            groups[page.group].append(profile)
-    roots = [each for each in main_pages.values() if "/" not in each.address and labels[each.url]["top"] in with_sites]
+    roots = [
+        each
+        for each in main_pages.values()
+        if "/" not in each.address and labels[each.url]["top"] in decisions.with_sites
+    ]
     institutions = [each for each in roots if labels[each.url]["top"] == "organization"]
     for page, profile in pages:
-        if page.source in ("corpus", "corpus, disguised"):
+        if page.row:
             continue
         label = {"kind": page.label.kind.value, "top": page.label.page_class}
-        if page.within:
-            label |= {} if page.label.kind is Kind.CONTENT else {"top": None, "of": page.within.raw.url}
-            others = [each for each in sites[page.within.site] if each.id != profile.id]
-            others += [each for each in groups[page.group] if each.id != profile.id]
-            yield from judge.examples(page.site, "changed", others, (profile, label))
-            continue
         if page.source != "corpus, moved":
             yield from judge.examples(page.site, "whole" if "," not in page.source else "changed", [], (profile, label))
         if "/" in profile.address:
@@ -79,8 +73,8 @@ def examples(pages, pointers, labels, with_sites):
 
 
 class _Judge:
-    def __init__(self, labels, main_pages, with_sites):
-        self.labels, self.main_pages, self.with_sites = labels, main_pages, with_sites
+    def __init__(self, labels, main_pages, decisions):
+        self.labels, self.main_pages, self.decisions = labels, main_pages, decisions
 
     def examples(self, site, view, profiles, added=None):
         """With `added`, a profile and its label, only that page gives examples."""
@@ -100,7 +94,7 @@ class _Judge:
                     found.append(
                         Example("entity", site, view, page.url, name, entity_features(page, name, around), answer)
                     )
-            homes = [each for each in around.above if page.joins and each.page.settled_class in self.with_sites]
+            homes = self.decisions.possible_homes(page, around)
             for home in homes if "auxiliary" not in label.get("also", ()) else ():
                 answer, name = home.page.url == label.get("of"), home.page.settled_class
                 found.append(Example("home", site, view, page.url, name, home_features(page, home, homes), answer))

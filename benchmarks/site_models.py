@@ -3,15 +3,18 @@
 from collections import Counter
 
 import numpy as np
+from scipy import sparse
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
+from webclass.sites.features import class_feature
 from webclass.sites.model import TreeModel
 
 DEPTH = 4
-TREES = {"entity": 250, "home": 80}
-LINEAR_SHARE = 0.4
+TREES = {"entity": 200, "home": 80}
+LINEAR_SHARE = 0.5
+CLASS_SCALE = 0.5  # of the copy of each feature that only one class has, which is thus held back more
 LEAST_SITES = 5  # that show a feature
 # So few sites cannot show every case, so the trees are told which way these features point, though not how far.
 FOR_A_ROW = """
@@ -21,11 +24,12 @@ values that are its own; has no page beside or above it; pages below it are of t
 pages below it carry its name; pages below it link to it; stands for its folder; is of another edition;
 has another short name; lies outside this page's edition folder; lies outside this page's user folder;
 is less likely one than this page; values that differ; its address starts a user's folder;
-editions beside it are main pages"""
+editions beside it are main pages; alone, is a main page if of no other class; is listed as the class;
+its address is usual for the class"""
 AGAINST_A_ROW = """
 alone, is another class's main page; alone, is of another class; alone, is message; alone, is list;
 alone, is junk; alone, is auxiliary; has the same name; has the same short name; values that agree; comes first;
-its group have the same name; is a translation; its name is in the template's title;
+its group have the same name; is this page's original; is listed as another class; its name is in the template's title;
 its name is in the template's heading;
 links here from its menu; menus link to it; has the same menu"""
 DIRECTIONS = {name.strip(): sign for sign, names in ((1, FOR_A_ROW), (-1, AGAINST_A_ROW)) for name in names.split(";")}
@@ -43,7 +47,12 @@ def _fit(examples, trees):
     matrix = columns.transform([each.features for each in examples])
     directions = DIRECTIONS if examples[0].question == "entity" else {}
     answers, weights = [each.answer for each in examples], [each.weight for each in examples]
-    linear = LogisticRegression(C=0.3, max_iter=1000).fit(matrix, answers, sample_weight=weights)
+    classes = sorted({class_feature(each.page_class) for each in examples})
+    shared = sparse.csr_matrix(matrix)
+    copies = (shared.multiply(CLASS_SCALE * matrix[:, [columns.vocabulary_[name]]]) for name in classes)
+    crossed = sparse.hstack([shared, *copies], format="csr")
+    linear = LogisticRegression(C=0.3, max_iter=1000).fit(crossed, answers, sample_weight=weights)
+    for_all, *by_class = LINEAR_SHARE * linear.coef_.reshape(len(classes) + 1, -1)
     boosted = HistGradientBoostingClassifier(
         max_iter=trees,
         learning_rate=15 / trees,
@@ -60,14 +69,15 @@ def _fit(examples, trees):
     model = TreeModel(
         {
             "bias": round(float(bias), 3),
-            "weights": dict(
-                zip(columns.feature_names_, (LINEAR_SHARE * linear.coef_[0]).round(3).tolist(), strict=True)
-            ),
+            "weights": dict(zip(columns.feature_names_, for_all.round(3).tolist(), strict=True)),
+            "weights_given": {
+                name: (CLASS_SCALE * each).round(3).tolist() for name, each in zip(classes, by_class, strict=True)
+            },
             "trees": [_complete_tree(each.nodes) for (each,) in boosted._predictors],
         }
     )
     some = slice(None, None, 50)
-    wanted = LINEAR_SHARE * linear.decision_function(matrix[some]) + (1 - LINEAR_SHARE) * boosted.decision_function(
+    wanted = LINEAR_SHARE * linear.decision_function(crossed[some]) + (1 - LINEAR_SHARE) * boosted.decision_function(
         matrix[some]
     )
     assert np.median(abs(wanted - [model.log_odds(each.features) for each in examples[some]])) < 0.05

@@ -22,10 +22,12 @@ from webclass.knowledge import load_ontology
 from webclass.learn.training import LabelledPage, train_shipped
 from webclass.reading import Unreadable, read
 from webclass.resolve.digest import digest, pointer
-from webclass.resolve.engine import site_decisions
+from webclass.resolve.identity import identities
+from webclass.sites.decisions import Decisions
 from webclass.values.findings import Findings
 
 MODELS = Path(__file__).resolve().parents[1] / "models"
+ONLY_FOR_PAGE_MODELS = ("corpus, disguised", "corpus, transplanted")
 
 
 @dataclass
@@ -43,8 +45,9 @@ def material(folder, public, rules, before_fold=lambda fold: None):
             findings = Findings(read(page.raw), ontology)
             profile = rules.profile(findings)
             pages.append((page, profile))
-            if page.label and page.taught:
-                taught.append((page.fold, LabelledPage(profile, lessons.with_class(page.label, profile, rules))))
+            if page.label:
+                labelled = LabelledPage(profile, lessons.with_class(page.label, profile, rules))
+                taught += [(page.fold, labelled)] * page.repeats
     for source, count in Counter(page.source for page, _ in pages).items():
         print(f"{source}: {count} pages of {len({page.site for page, _ in pages if page.source == source})} hosts")
     digests = []
@@ -55,16 +58,16 @@ def material(folder, public, rules, before_fold=lambda fold: None):
             ontology, shipped=train_shipped([each for at, each in taught if at != fold], rules)
         )
         for page, profile in pages:
-            if page.fold == fold and page.source != "corpus, disguised":
+            if page.fold == fold and page.source not in ONLY_FOR_PAGE_MODELS:
                 digests.append((page, _digest(page.raw, profile, analyser)))
     pointers = [pointer(url, target) for url, target in corpus.redirects(folder / "learn.warc.gz")]
+    with_sites = {name for name, identity in identities(ontology).items() if identity.has_site}
     examples = site_examples.examples(
         [(page, each.profile) for page, each in digests],
         [each.profile for each in pointers],
-        {row["url"]: row for row in corpus.labels(folder / "learn.labels.jsonl")},
-        site_decisions(ontology, ()).with_sites,
+        Decisions(with_sites, (), {}),
     )
-    whole = [each for page, each in digests if page.source == "corpus"]
+    whole = [each for page, each in digests if page.row]
     return Material([each for _, each in taught], whole + pointers, list(examples))
 
 

@@ -1,12 +1,16 @@
-"""The shapes of a page's first lines, which tell a paper from a person or a call in any language."""
+"""A page's own first lines, and their shapes, which tell a paper from a person or a call in any language."""
 
 import re
-from itertools import groupby, pairwise, takewhile
+from itertools import groupby, islice, pairwise, takewhile
 
 from webclass.reading import Block, Document, Region
+from webclass.sites.templates import title_parts
+from webclass.urls import address
 from webclass.values.names import Names
 
-FIRST_LINES = 12
+ARTICLE_LINES = 40
+FIRST_LINES = 12  # among which its own heading is sought
+SHAPED_LINES = 8
 LONGEST_BYLINE = 600
 TITLES, BYLINES = {"long heading", "long line"}, {"people", "heading of a person"}
 BETWEEN_NAMES = re.compile(r"[\d*†‡]*\s*(?:[,;&·]| and | et | e | y | und )\s*")
@@ -14,15 +18,32 @@ YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 DAYS = re.compile(r"\b\d\d?(?:st|nd|rd|th)?\s*[-–]\s*\d\d?(?!\d)")
 
 
-def line_shapes(document: Document, names: Names) -> list[str]:
-    """The shapes of the first lines that are no mere links, such as "long heading", with repeats left out."""
-    links = {link.start: link.end for link in document.links[:250]}
-    lines = [
-        block
-        for block in document.blocks[:200]
-        if block.region in (Region.MAIN, Region.HEADER) and (block.level or links.get(block.start, -9) < block.end - 1)
-    ]
-    return [shape for shape, _ in groupby(_shape(block, names) for block in lines[:FIRST_LINES])]
+def article(document: Document) -> list[Block]:
+    """The first lines of a page's main text that are no mere links, from its own heading on.
+
+    Its own heading is the one that its title begins with, or else the first in the main text. A heading that links to
+    a folder above the page is the site's banner.
+    """
+    here, links = address(document.url), {link.start: link for link in document.links[:250]}
+
+    def is_own(block: Block) -> bool:
+        if block.region is not Region.MAIN and not (block.level and block.region is Region.HEADER):
+            return False
+        if (link := links.get(block.start)) and link.end >= block.end - 1:
+            return bool(block.level) and not here.startswith(address(link.url) + "/")
+        return True
+
+    lines = list(islice(filter(is_own, document.blocks[:200]), ARTICLE_LINES))
+    headings = [at for at, block in enumerate(lines[:FIRST_LINES]) if block.level]
+    own_title = "".join(title_parts(document)[:1]).lower()
+    in_title = [at for at in headings if lines[at].text.lower() in own_title]
+    in_main = [at for at in headings if lines[at].region is Region.MAIN]
+    return lines[next(iter(in_title + in_main), 0) :]
+
+
+def line_shapes(lines: list[Block], names: Names) -> list[str]:
+    """The shapes of the first of the lines, such as "long heading", with repeats left out."""
+    return [shape for shape, _ in groupby(_shape(block, names) for block in lines[:SHAPED_LINES])]
 
 
 def runs_of(shapes: list[str]) -> set[str]:

@@ -11,6 +11,7 @@ from webclass.classify.view import TITLE_PIECES, PageView
 from webclass.reading.folding import words
 
 BODY_LENGTH = 2500
+ARTICLE_LENGTH = 1000
 FRAME_TEXT = 400  # a page with more to say than this does more than point elsewhere
 FRAME_LINKS = 3
 DIGITS = str.maketrans("123456789", "000000000")
@@ -36,12 +37,14 @@ def profile_of(weighing: Weighing) -> Profile:
     texts = {
         "headline": "\n".join((document.title[:200], *view.headlines)),
         "own title": next(iter(TITLE_PIECES.split(document.title[:200])), ""),
-        "first heading": "\n".join(view.headings[:1]),
         "heading": "\n".join(view.headings[:30]),
         "menu": "\n".join(view.menu[:50]),
         "opening": view.opening[:300],
         "body": "\n".join(view.body[:150])[:BODY_LENGTH],
         "path": view.path_words,
+        "own heading": "\n".join(block.text[:200] for block in view.article[:1]),
+        "article": "\n".join(block.text for block in view.article)[:ARTICLE_LENGTH],
+        "folder": " ".join(view.steps[-3:-1]),
         "file": view.file_words,
     }
     # One folding for all the parts: each keeps its length, so it can be cut out again.

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import unquote
 
-from webclass.classify.layout import has_byline, line_shapes
+from webclass.classify.layout import article, has_byline, line_shapes
 from webclass.reading import Block, Region
 from webclass.reading.folding import words
 from webclass.urls import INDEX_FILE
@@ -61,7 +61,8 @@ class PageView:
         }
         self.parts = self._parts_of_phrases(findings, wanted, self._mark())
         self.measures["LinkedYears"] = len(set(YEAR.findall(self.targets)))
-        self.line_shapes = line_shapes(document, self.names)
+        self.article = article(document)
+        self.line_shapes = line_shapes(self.article, self.names)
         self.measures["Byline"] = has_byline(self.line_shapes)
         self.measures["LinkedEvents"] = len({found[1] for each in self.menu if (found := EVENT.match(each))})
         self.measures["NamesPerson"] = self._names_a_person()

@@ -22,7 +22,6 @@ FOLDS = 5
 MANY = 2000  # examples, half of which calibrate well enough
 NEGLIGIBLE = 0.02  # a word whose weights are all smaller is dropped
 POOL_START = (0.6, 0.6)  # the trust in the regression and in the prior when there is little to tell them apart
-LEAST_TRUST = 0.5  # rules know of pages that the examples lack, and a rule added later must count
 POOL_STIFFNESS = 2.0
 
 
@@ -46,6 +45,7 @@ class Hyperparameters:
     least_sites: int = 2  # a word that occurs on one site only says nothing of the others
     site_size_power: float = 0.0  # how much more the sites with many labels count in calibration
     balance: float = 0.25  # from 0, outcomes weigh as often as they occur, to 1, all alike
+    least_trust: float = 0.5  # in the prior: rules know of pages that the examples lack, and a new rule must count
 
 
 def fit(examples: Sequence[TrainingExample], parameters: Hyperparameters) -> Model | None:
@@ -63,7 +63,9 @@ def fit(examples: Sequence[TrainingExample], parameters: Hyperparameters) -> Mod
         slopes, bias = _regress(matrix[learn], targets[learn], weights[learn], len(outcomes), parameters)
         unseen[held] = matrix[held] @ slopes + bias
     priors = log_prior(np.array([lumped(example.prior, outcomes) for example in examples]))
-    scale, trust, shift = _pool(unseen, priors, targets, weights * _calibration_weights(examples, parameters))
+    scale, trust, shift = _pool(
+        unseen, priors, targets, weights * _calibration_weights(examples, parameters), parameters.least_trust
+    )
     slopes, bias = _regress(matrix, targets, weights, len(outcomes), parameters)
     stored = {"outcomes": outcomes, "trust": round(trust, 3), "bias": _short(scale * bias + shift)}
     return Model(stored | vectoriser.named(scale * slopes))
@@ -102,7 +104,7 @@ def _calibration_weights(examples: Sequence[TrainingExample], parameters: Hyperp
 
 
 def _pool(
-    unseen: np.ndarray, priors: np.ndarray, targets: np.ndarray, weights: np.ndarray
+    unseen: np.ndarray, priors: np.ndarray, targets: np.ndarray, weights: np.ndarray, least_trust: float
 ) -> tuple[float, float, np.ndarray]:
     """The weight of the cross-validated scores, that of the prior, and a bias, which minimise the log loss."""
     start = np.array([*POOL_START, *np.zeros(unseen.shape[1])])
@@ -111,7 +113,7 @@ def _pool(
         chances = special.log_softmax(pool[0] * unseen + pool[1] * priors + pool[2:], axis=1)
         return -weights @ chances[np.arange(len(targets)), targets] + POOL_STIFFNESS * ((pool - start) ** 2).sum()
 
-    best = optimize.minimize(loss, start, bounds=[(0, None), (LEAST_TRUST, None)] + [(None, None)] * unseen.shape[1]).x
+    best = optimize.minimize(loss, start, bounds=[(0, None), (least_trust, None)] + [(None, None)] * unseen.shape[1]).x
     return float(best[0]), float(best[1]), best[2:]
 
 

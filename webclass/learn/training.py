@@ -14,14 +14,14 @@ from webclass.learn.fitting import Hyperparameters, TrainingExample, fit
 from webclass.urls import site_of
 
 ALL_WORDS = {"headline": 0.7, "heading": 0.5, "menu": 0.5, "opening": 0.5, "body": 1.0, "path": 0.4, "file": 0.4}
-MAIN_PAGE_WORDS = ALL_WORDS | {"own title": 0.5, "first heading": 0.5, "menu": 0.3, "opening": 0.7, "path": 0.5}
-MAIN_PAGE_WORDS |= {"shape": 1.0, "layout": 1.0, "rule": 1.0}
+MAIN_PAGE_WORDS = ALL_WORDS | {"own title": 0.5, "own heading": 0.5, "menu": 0.3, "opening": 0.7, "path": 0.5}
+MAIN_PAGE_WORDS |= {"article": 1.0, "folder": 0.5, "shape": 1.0, "layout": 1.0, "rule": 1.0}
 SHIPPED = {
     "class": Hyperparameters(
         {"headline": 0.7, "menu": 0.5, "body": 1.0, "file": 0.4, "shape": 0.7, "layout": 0.7, "rule": 1.0},
         least_sites=5,
     ),
-    "main": Hyperparameters(MAIN_PAGE_WORDS, inverse_penalty=30, least_sites=4, balance=0.5),
+    "main": Hyperparameters(MAIN_PAGE_WORDS, inverse_penalty=30, least_sites=4, balance=0.5, least_trust=0.25),
     "kind": Hyperparameters({"headline": 0.5, "file": 0.5, "shape": 1.0, "rule": 1.0}, least_sites=5),
     "subclass": Hyperparameters({"headline": 0.5, "rule": 1.0}, inverse_penalty=2, least_sites=3),
 }

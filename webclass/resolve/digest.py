@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -18,15 +19,19 @@ from webclass.resolve.identity import Identity, identities, knowledge_of, text_o
 from webclass.resolve.spellings import spellings_of, year_in
 from webclass.sites.addresses import DATED, is_edition
 from webclass.sites.decisions import LIKELY
-from webclass.sites.groups import shape
+from webclass.sites.groups import address_pattern, shape
+from webclass.sites.links import text_links, usual_classes
 from webclass.sites.profiles import Profile, Statement, key
 from webclass.sites.templates import MENU_REGIONS, checksum, menu, outer_lines, title_parts, wording
 from webclass.urls import address, host_of, site_of
 
 LEAST_CLASS = 0.15
 SURE_CLAIM = 0.3
-MOST_LINKS = 80
+MOST_MENU_LINKS = 80
+MOST_TEXT_LINKS = 250
 MOST_HEADINGS = 3
+MOST_LISTS = 6
+LONG_LIST = 16  # links; a list that grows past this puts none of its pages in question
 MOST_ABOUT = 3
 SEARCHED_TEXT = 6000
 PARAGRAPH = 60  # shorter lines are where copies differ: counters, dates of printing, breadcrumbs
@@ -67,13 +72,13 @@ def digest(analysis: Analysis, ontology: Ontology) -> Digest:
     text = "\n".join(lines)
     if verdict.reason != IN_GROUP:  # two of a list's records may differ only in what the list says of them
         page.likeness = _likeness(document.title, text, lines, analysis.claims)
-    page.frames = [address(url) for url in document.frames if host_of(url) == host_of(page.url)]
+    page.frames = [address(url) for url in document.frames if site_of(url) == site_of(page.url)]
     page.knowledge = knowledge_of(ontology)
     page.is_file = document.format != "html"
     page.records = [*map(list, sorted({(claim.page_class, claim.record) for claim in analysis.claims if claim.record}))]
     page.length = len(text).bit_length()
     _describe_subject(page, document, analysis, ontology)
-    _describe_template(page, document)
+    _describe_template(page, document, ontology)
     statement = Statement.of(page.id, analysis.claims) if analysis.claims else None
     page.said = zlib.crc32(statement.packed) if statement else 0
     return Digest(page, statement, text[:SEARCHED_TEXT] if page.site_class or page.main else "")
@@ -91,6 +96,7 @@ def _describe_subject(page: Profile, document: Document, analysis: Analysis, ont
         each.text for each in document.blocks[:200] if each.level and each.region in (Region.MAIN, Region.HEADER)
     ]
     page.title, *page.headings = (sorted(telling(each[:200])) for each in (document.title, *headings[:MOST_HEADINGS]))
+    page.labels = sorted(set(map(wording, [document.title, *title_parts(document), *headings[:MOST_HEADINGS]])))
     best = {name: _best_claims(claims, ontology.classes[name]) for name in verdict.plausible_classes()}
     values = {name: {each: [claim.value] for each, claim in found.items()} for name, found in best.items()}
     for name, found in values.items():
@@ -117,13 +123,18 @@ def _describe_subject(page: Profile, document: Document, analysis: Analysis, ont
             page.about = _about(document, names, page.edition, identity)
 
 
-def _describe_template(page: Profile, document: Document) -> None:
+def _describe_template(page: Profile, document: Document, ontology: Ontology) -> None:
     host = site_of(page.url)
     inside = [link for link in document.links if host in link.url[: len(host) + 12]]
-    in_menus = [link for link in inside if link.region in MENU_REGIONS][:MOST_LINKS]
-    in_text = [link for link in inside if link.region not in MENU_REGIONS][:MOST_LINKS]
+    in_menus = [link for link in inside if link.region in MENU_REGIONS][:MOST_MENU_LINKS]
+    in_text = [link for link in inside if link.region not in MENU_REGIONS][:MOST_TEXT_LINKS]
     page.menu_links = sorted({_short_key(url) for url in (*(link.url for link in in_menus), *document.frames)})
-    page.text_links = sorted({_at(link.url) for link in in_text})
+    linked = text_links(document, (each for each in in_text if _at(each.url) != _at(page.url)), ontology)
+    by_key = dict(sorted((_at(url), link) for url, link in linked.items()))
+    page.text_links, page.anchors = list(by_key), [list(each) for each in by_key.values()]
+    patterns = Counter(map(address_pattern, linked)).most_common(MOST_LISTS)
+    page.lists = {pattern: min(count, LONG_LIST) for pattern, count in patterns}
+    page.usual_for = usual_classes(page.address, ontology)
     page.title_parts = sorted(set(map(wording, title_parts(document))))
     page.menu, page.lines, page.shape = menu(inside), outer_lines(document), shape(document)
 

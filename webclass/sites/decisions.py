@@ -31,13 +31,15 @@ class Decisions:
 
     def entity_class(self, page: Profile, around: Surroundings) -> str | None:
         """The class of the entity whose main page this is, if it is one."""
+        stays = (page.keeps_place or page.earlier) and page.id not in self.split  # its past editions hang on it
+        if stays and (page.settled_class or not page.earlier):
+            return page.settled_class
         chances = self.entity_chances(page, around)
         best = max(chances, key=chances.__getitem__, default=None)
         if page.id in self.split:
             return best or page.site_class
-        if page.keeps_place or page.earlier:  # the rows of its past editions hang on it
-            return page.settled_class or (best if page.earlier else None)
-        return best if best and chances[best] >= LIKELY and not original_of(page, around) else None
+        # A page that is a laboratory's or a project's is an entity's, though neither is likely alone.
+        return best if stays or (sum(chances.values()) >= LIKELY and not original_of(page, around)) else None
 
     def entity_chances(self, page: Profile, around: Surroundings) -> dict[str, float]:
         model = self.models["entity"]
@@ -65,8 +67,11 @@ class Decisions:
         return home if chance >= LIKELY else 0
 
     def home_chances(self, page: Profile, around: Surroundings) -> list[tuple[Neighbour, float]]:
-        homes = [each for each in around.above if page.joins and each.page.settled_class in self.with_sites]
+        homes = self.possible_homes(page, around)
         return [(each, self.models["home"].chance(home_features(page, each, homes))) for each in homes]
+
+    def possible_homes(self, page: Profile, around: Surroundings) -> list[Neighbour]:
+        return [each for each in around.above if page.joins and each.page.settled_class in self.with_sites]
 
 
 def original_of(page: Profile, around: Surroundings) -> Profile | None:

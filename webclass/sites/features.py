@@ -1,17 +1,19 @@
 """What the two decisions about a page's place in its site know of it. Every feature is a named number."""
 
 import math
+import re
 from collections.abc import Sequence
 from statistics import fmean
 
 from webclass.classify.verdict import Kind
 from webclass.resolve.spellings import year_in
 from webclass.sites.addresses import DATED, EDITION, FILE, TRANSLATION, folders, is_edition
-from webclass.sites.groups import likeness
+from webclass.sites.groups import address_pattern, likeness
 from webclass.sites.profiles import Profile
 from webclass.sites.surroundings import Neighbour, Surroundings
 from webclass.sites.templates import overlap, repeated_share, share_within
 
+PATH_WORD = re.compile(r"[a-z]{3,}")
 SAME_TEMPLATE = 0.5  # of two shapes
 
 Features = dict[str, float]
@@ -20,7 +22,7 @@ Features = dict[str, float]
 def entity_features(page: Profile, name: str, around: Surroundings) -> Features:
     """For the question whether `page` is the main page of an entity of the class `name`."""
     features = _alone(page, name) | _template(page, name, around) | _group(page, name, around.beside)
-    features |= _below(page, name, around.below) | _links_in(page, around)
+    features |= _below(page, name, around.below) | _links_in(page, around) | _listed(page, name, around)
     features["stands for its folder"] = around.is_index
     others = around.above
     rivals = [each for each in others if name in each.page.main]
@@ -64,17 +66,18 @@ def _alone(page: Profile, name: str) -> Features:
     path = page.address.partition("/")[2]
     step = path.rpartition("/")[2]
     own_name, chance = page.names.get(name, []), page.main.get(name, 0.0)
+    others = sum(page.main.values()) - chance
     features: Features = {
         class_feature(name): 1,
         "alone, is a main page": _log_odds(chance),
-        "alone, is another class's main page": sum(page.main.values()) - chance,
+        "alone, is another class's main page": others,
+        "alone, is a main page if of no other class": _log_odds(chance / max(1.01 - others, chance, 0.01)),
         "alone, is of the class": page.classes.get(name, 0),
         "alone, is of another class": sum(page.classes.values()) - page.classes.get(name, 0),
         "is at the root": not path,
         "depth": min(len(folders(page.address)), 4),
         "is a file, not a folder": bool(FILE.search(step)),
         "is no web page": page.is_file,
-        "is a translation": bool(TRANSLATION.search(page.address)),
         "its address ends in an edition": _ends_in_edition(page),
         "its address is dated": bool(DATED.search(path)),
         "its address starts a user's folder": step.startswith("~"),
@@ -104,9 +107,11 @@ def _relation(page: Profile, name: str, neighbour: Neighbour) -> Features:
     return {
         "exists": 1,
         "is its folder's index": neighbour.is_index,
+        "is this page's original": TRANSLATION.sub("", page.address) == TRANSLATION.sub("", other.address),
         "folders between": min(max(below.count("/") + ("?" in below) - 1, 0), 3),
         "is a main page of the class": other.main.get(name, 0),
         "is a main page of another class": sum(other.main.values()) - other.main.get(name, 0),
+        **{f"is a main page of a {each}": chance for each, chance in other.main.items()},
         "is less likely one than this page": _log_odds(page.main.get(name, 0)) - _log_odds(other.main.get(name, 0)),
         "comes first": (-other.main.get(name, 0), other.plainness, other.id)
         < (-page.main.get(name, 0), page.plainness, page.id),
@@ -210,6 +215,34 @@ def _links_in(page: Profile, around: Surroundings) -> Features:
     return {
         "menus link to it": fmean(each.has_in_menu(page) for each in others) if others else 0,
         "a text links to it": any(each.links_in_text(page) for each in others),
+    }
+
+
+def _listed(page: Profile, name: str, around: Surroundings) -> Features:
+    """What its address and the lists that link to it say."""
+    folder_words = PATH_WORD.findall(page.address.partition("/")[2].rpartition("/")[0].lower())[-2:]
+    features: Features = {
+        "its address is usual for the class": name in page.usual_for,
+        "its address is usual for another class": bool(page.usual_for) and name not in page.usual_for,
+        **{f"its folder says “{word}”": 1 for word in folder_words},
+    }
+    if not around.lists:
+        return features
+    links = [each.link_to(page) for each in around.lists]
+    classes = {each.listed_as for each in links} - {""}
+    pattern = address_pattern(page.url)
+    best = max(around.lists, key=lambda each: (each.link_to(page).listed_as == name, each.lists[pattern], each.id))
+    return features | {
+        "a list links to it": 1,
+        "pages that list it": len(links) / 4,
+        "is listed as the class": name in classes,
+        "is listed as another class": bool(classes) and name not in classes,
+        "a link to it has its title or heading": any(each.anchor in page.labels for each in links),
+        "length of its list": math.log1p(best.lists[pattern]) / 3,
+        "its list is a main page": best.best_main,
+        "its list is a main page of the class": best.main.get(name, 0),
+        "its list is a list of the class": best.kinds.get(Kind.LIST, 0) * best.classes.get(name, 0),
+        **{f"is listed under “{word}”": 1 for each in links for word in PATH_WORD.findall(each.section)},
     }
 
 

@@ -73,6 +73,7 @@ def likeness(one: Collection[int], other: Collection[int]) -> float:
     return len(set(sample).intersection(one, other)) / len(sample) if sample else 0.0
 
 
+@lru_cache(maxsize=4096)
 def address_pattern(url: str) -> str:
     """What a page's address has in common with its siblings': * stands for its own name and for numbered folders.
 

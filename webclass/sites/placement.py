@@ -11,7 +11,7 @@ from webclass.resolve.storage import RecordStorage
 from webclass.sites.addresses import folders
 from webclass.sites.decisions import Decisions
 from webclass.sites.profiles import Profile, key
-from webclass.sites.surroundings import Folder, read_folders, with_surroundings
+from webclass.sites.surroundings import Folder, read_folders, read_lists, with_surroundings
 
 MOST_PAGES = 40  # of a site that give values
 MOST_HOPS = 3
@@ -23,17 +23,15 @@ def place(storage: RecordStorage, changed: Mapping[int, Profile | None], decisio
     changed = {number: page for number, page in changed.items() if page != old.get(number) or number in decisions.split}
     versions = [page for number, new in changed.items() for page in (old.get(number), new) if page]
     touched = _shown_in(versions)
-    before = read_folders(storage, touched)
+    patterns = {pattern for page in versions for pattern in page.lists}
+    before, lists_before = read_folders(storage, touched), read_lists(storage, patterns)
     stale = _pointed_to(storage, versions) | {page.home for page in versions}
     storage.put(Profile, changed)
     after = read_folders(storage, touched)
     redone = {folder for folder in touched if _outline(before[folder]) != _outline(after[folder])}
-    relinked = {
-        key
-        for number, new in changed.items()
-        if new and number in old
-        for key in {*new.text_links} ^ {*old[number].text_links}
-    }
+    relinked = _relisted(lists_before, read_lists(storage, patterns))
+    for number, new in changed.items():
+        relinked |= {at for at, *_ in _links(new) ^ _links(old[number])} if new and number in old else set()
     pages = _pages_under(storage, redone) | {page.id: page for page in storage.find_all(Profile, relinked)}
     pages |= storage.get(Profile, changed)
 
@@ -50,7 +48,7 @@ def place(storage: RecordStorage, changed: Mapping[int, Profile | None], decisio
 
     moved = {
         page.id: home
-        for page, around in with_surroundings(storage, pages.values())
+        for page, around in with_surroundings(storage, pages.values(), with_lists=False)
         if (home := decisions.home(page, around)) != page.home
     }
     storage.put(Profile, {number: replace(pages[number], home=home) for number, home in moved.items()})
@@ -68,10 +66,27 @@ def _pages_under(storage: RecordStorage, addresses: Collection[str]) -> dict[int
     return {page.id: page for page in storage.find_all(Profile, keys)}
 
 
+def _links(page: Profile) -> set[tuple[Any, ...]]:
+    return {(at, *link) for at, link in zip(page.text_links, page.anchors, strict=True)}
+
+
+def _relisted(before: Mapping[str, list[Profile]], after: Mapping[str, list[Profile]]) -> set[int]:
+    """The `at` keys of the pages that are linked from a list that came, went or is now weighed otherwise."""
+    keys: set[int] = set()
+    for pattern in before:
+        old, new = (
+            {page.id: (page.lists[pattern], page.main, page.kinds, page.classes) for page in lists[pattern]}
+            for lists in (before, after)
+        )
+        differing = (page for page in (*before[pattern], *after[pattern]) if old.get(page.id) != new.get(page.id))
+        keys.update(at for page in differing for at in page.text_links)
+    return keys
+
+
 def _outline(folder: Folder) -> list[Profile | None]:
     """All that other pages' places depend on, but for the links in its text, which bear only on where they lead."""
     unweighed: dict[str, Any] = dict.fromkeys(
-        ("text_links", "found", "length", "likeness", "text", "said", "seen", "revised")
+        ("text_links", "anchors", "lists", "labels", "found", "length", "likeness", "text", "said", "seen", "revised")
     )
     return [page and replace(page, **unweighed) for page in (folder.index, *folder.pages)]
 

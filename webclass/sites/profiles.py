@@ -12,6 +12,7 @@ from webclass.extract.claims import Claim
 from webclass.resolve.hashing import hashed
 from webclass.resolve.storage import Posting, Record
 from webclass.sites.addresses import folders
+from webclass.sites.links import TextLink
 from webclass.sites.templates import checksum
 
 
@@ -48,6 +49,10 @@ class Profile(Record):
     shape: list[int] = field(default_factory=list)
     menu_links: list[int] = field(default_factory=list)  # the addresses on its host that its menus link to
     text_links: list[int] = field(default_factory=list)  # the `at` keys of those that its text links to
+    anchors: list[list[Any]] = field(default_factory=list)  # the `TextLink` of each of those
+    lists: dict[str, int] = field(default_factory=dict)  # how many pages of each address pattern its text links to
+    labels: list[int] = field(default_factory=list)  # the wording of its title's parts and first headings
+    usual_for: list[str] = field(default_factory=list)  # the classes whose pages often have such a path
     about: list[str] = field(default_factory=list)  # links that carry the name that it claims
     frames: list[str] = field(default_factory=list)  # the addresses that it shows as one page
     target: str | None = None  # the address that it only points to
@@ -101,6 +106,10 @@ class Profile(Record):
     def links_in_text(self, other: "Profile") -> bool:
         return key("at", other.address) in self.text_links
 
+    def link_to(self, other: "Profile") -> TextLink:
+        """The link in its text that leads to the other."""
+        return TextLink(*self.anchors[self.text_links.index(key("at", other.address))])
+
     def postings(self) -> set[Posting]:
         above = folders(self.address)
         rank = -round(100 * self.best_main)
@@ -108,6 +117,7 @@ class Profile(Record):
         if self.target:
             ranked.add((key("to", self.target), 0))
         ranked.update((key("under", folder), 0) for folder in self.reach)
+        ranked.update((key("lists", pattern), -count) for pattern, count in self.lists.items())
         if self.kinds and above:
             ranked.add((key("in", above[0]), rank))
         if self.home and self.home != self.id:

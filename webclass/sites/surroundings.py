@@ -1,4 +1,4 @@
-"""The pages that a page is compared with: the index and the likeliest main pages of its folder and those above."""
+"""The pages that a page is compared with: the index and likeliest main pages of each folder above it, and its lists."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from webclass.resolve.storage import RecordStorage
 from webclass.sites.addresses import folders, is_edition
+from webclass.sites.groups import address_pattern
 from webclass.sites.profiles import Profile, key
 
 MOST_NEIGHBOURS = 8  # of one folder, so that a page costs the same on a site of any size
@@ -33,6 +34,7 @@ class Surroundings:
     beside: list[Profile]
     below: list[Profile]
     is_index: bool  # whether its folder's index points to it
+    lists: list[Profile]  # of the pages that link to most addresses like its own, those that link to it
 
 
 def read_folders(storage: RecordStorage, addresses: Collection[str]) -> dict[str, Folder]:
@@ -53,12 +55,24 @@ def read_folders(storage: RecordStorage, addresses: Collection[str]) -> dict[str
     return found
 
 
-def with_surroundings(storage: RecordStorage, pages: Collection[Profile]) -> list[tuple[Profile, Surroundings]]:
+def with_surroundings(
+    storage: RecordStorage, pages: Collection[Profile], with_lists: bool = True
+) -> list[tuple[Profile, Surroundings]]:
+    """Each page with its surroundings. Lists bear only on whether it is a main page, and may be left out."""
     known = read_folders(storage, {at for page in pages for at in page.surrounding_folders})
-    return [(page, _surroundings(page, known)) for page in pages]
+    lists = read_lists(storage, {address_pattern(page.url) for page in pages if with_lists and page.main})
+    return [(page, _surroundings(page, known, lists)) for page in pages]
 
 
-def _surroundings(page: Profile, known: Mapping[str, Folder]) -> Surroundings:
+def read_lists(storage: RecordStorage, patterns: Collection[str]) -> dict[str, list[Profile]]:
+    """For each address pattern, the pages that link to most of its addresses."""
+    found = storage.find(Profile, [key("lists", each) for each in patterns], MOST_NEIGHBOURS)
+    return {each: found.get(key("lists", each), []) for each in patterns}
+
+
+def _surroundings(page: Profile, known: Mapping[str, Folder], lists: Mapping[str, list[Profile]]) -> Surroundings:
+    alike = lists.get(address_pattern(page.url), []) if lists and page.main else []
+    linking = [each for each in alike if each.links_in_text(page)]
     chain = page.reach
     above = [
         Neighbour(each, folder, each is known[folder].index)
@@ -71,10 +85,10 @@ def _surroundings(page: Profile, known: Mapping[str, Folder]) -> Surroundings:
     above = [each for each in above if each.is_index or each.page.id not in indexes]
     parent = known[chain[0]] if chain else Folder(None, [])
     if parent.index and parent.index.id == page.id:
-        return Surroundings([each for each in above if each.folder != chain[0]], [], parent.pages, True)
+        return Surroundings([each for each in above if each.folder != chain[0]], [], parent.pages, True, linking)
     beside = [each for each in parent.pages if each.address != page.address]
     own = known[page.address] if page.main else Folder(None, [])
-    return Surroundings(above, beside, [each for each in own.shown if each.address != page.address], False)
+    return Surroundings(above, beside, [each for each in own.shown if each.address != page.address], False, linking)
 
 
 def _pages_at(storage: RecordStorage, addresses: Collection[str]) -> dict[str, Profile]:
