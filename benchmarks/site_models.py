@@ -25,13 +25,18 @@ pages below it carry its name; pages below it link to it; stands for its folder;
 has another short name; lies outside this page's edition folder; lies outside this page's user folder;
 is less likely one than this page; values that differ; its address starts a user's folder;
 editions beside it are main pages; alone, is a main page if of no other class; is listed as the class;
-its address is usual for the class"""
+its address is usual for the class; is of another subclass; its own heading is in its title;
+its own heading is its name; its title is its name; its heading is its name; its address has its name; values found;
+its group are main pages; its group are of the class; a link to it has its title or heading;
+its list is a list of the class"""
 AGAINST_A_ROW = """
 alone, is another class's main page; alone, is of another class; alone, is message; alone, is list;
 alone, is junk; alone, is auxiliary; has the same name; has the same short name; values that agree; comes first;
 its group have the same name; is this page's original; is listed as another class; its name is in the template's title;
 its name is in the template's heading;
-links here from its menu; menus link to it; has the same menu"""
+links here from its menu; menus link to it; has the same menu; has this page's name in its title; its group are another class's;
+its address is usual for another class; lines that are the template's; title parts that are the template's;
+its heading is the template's"""
 DIRECTIONS = {name.strip(): sign for sign, names in ((1, FOR_A_ROW), (-1, AGAINST_A_ROW)) for name in names.split(";")}
 
 
@@ -51,13 +56,13 @@ def _fit(examples, trees):
     shared = sparse.csr_matrix(matrix)
     copies = (shared.multiply(CLASS_SCALE * matrix[:, [columns.vocabulary_[name]]]) for name in classes)
     crossed = sparse.hstack([shared, *copies], format="csr")
-    linear = LogisticRegression(C=0.3, max_iter=1000).fit(crossed, answers, sample_weight=weights)
+    linear = LogisticRegression(C=0.2, max_iter=1000).fit(crossed, answers, sample_weight=weights)
     for_all, *by_class = LINEAR_SHARE * linear.coef_.reshape(len(classes) + 1, -1)
     boosted = HistGradientBoostingClassifier(
         max_iter=trees,
         learning_rate=15 / trees,
         max_depth=DEPTH,
-        max_features=0.25,
+        max_features=0.15,
         max_bins=32,
         l2_regularization=2,
         monotonic_cst=[directions.get(name.rpartition(": ")[2], 0) for name in columns.feature_names_],

@@ -46,8 +46,8 @@ def material(folder, public, rules, before_fold=lambda fold: None):
             profile = rules.profile(findings)
             pages.append((page, profile))
             if page.label:
-                labelled = LabelledPage(profile, lessons.with_class(page.label, profile, rules))
-                taught += [(page.fold, labelled)] * page.repeats
+                label = lessons.with_class(page.label, profile, rules)
+                taught += [(page.fold, LabelledPage(profile, label, page.source == "invented"))] * page.repeats
     for source, count in Counter(page.source for page, _ in pages).items():
         print(f"{source}: {count} pages of {len({page.site for page, _ in pages if page.source == source})} hosts")
     digests = []

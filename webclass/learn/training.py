@@ -35,6 +35,7 @@ TAUGHT = Hyperparameters(ALL_WORDS | {"shape": 1.0, "rule": 0.7}, site_size_powe
 class LabelledPage:
     profile: Profile
     label: Label
+    is_invented: bool = False  # it shows what a main page is, and not what else real sites hold
 
     @property
     def site(self) -> str:
@@ -49,7 +50,7 @@ def train_shipped(pages: Sequence[LabelledPage], rules: Classifier) -> Models:
         # A page that only its site shows to be of a class would teach that any short page is.
         is_silent = page.label.kind is Kind.AUXILIARY and page.profile.certainty(name) < LEAST_EVIDENCE
         for question, outcome in _questions(page, rules, with_main=True):
-            if is_silent and question.name == "class":
+            if (is_silent and question.name == "class") or (page.is_invented and question.name != "main"):
                 continue
             examples[question.name].append(TrainingExample(page.site, question.prior, question.features, outcome))
     fitted = {

@@ -37,9 +37,8 @@ class Decisions:
         chances = self.entity_chances(page, around)
         best = max(chances, key=chances.__getitem__, default=None)
         if page.id in self.split:
-            return best or page.site_class
-        # A page that is a laboratory's or a project's is an entity's, though neither is likely alone.
-        return best if stays or (sum(chances.values()) >= LIKELY and not original_of(page, around)) else None
+            return page.settled_class or best or page.site_class
+        return best if stays or (best and chances[best] >= LIKELY and not original_of(page, around)) else None
 
     def entity_chances(self, page: Profile, around: Surroundings) -> dict[str, float]:
         model = self.models["entity"]

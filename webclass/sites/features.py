@@ -91,7 +91,6 @@ def _alone(page: Profile, name: str) -> Features:
         "its title has a short name": bool(page.short),
         "names an edition": bool(page.edition),
         "values found": min(len(page.found.get(name, ())), 8) / 4,
-        "length": page.length / 10,
     }
     features |= {f"has {name} {attribute}": sureness for attribute, sureness in page.found.get(name, {}).items()}
     kinds = (Kind.CONTENT, Kind.AUXILIARY, Kind.LIST, Kind.MESSAGE, Kind.JUNK)
@@ -100,11 +99,9 @@ def _alone(page: Profile, name: str) -> Features:
 
 def _relation(page: Profile, name: str, neighbour: Neighbour) -> Features:
     other = neighbour.page
-    own_name, values, theirs = page.names.get(name, []), page.values.get(name, {}), other.values.get(name, {})
     below = page.address[len(neighbour.folder) :]
     year = None if DATED.search(below) else year_in(below)
-    agreeing = sum(theirs.get(attribute) == value for attribute, value in values.items())
-    return {
+    features: Features = {
         "exists": 1,
         "is its folder's index": neighbour.is_index,
         "is this page's original": TRANSLATION.sub("", page.address) == TRANSLATION.sub("", other.address),
@@ -115,18 +112,11 @@ def _relation(page: Profile, name: str, neighbour: Neighbour) -> Features:
         "is less likely one than this page": _log_odds(page.main.get(name, 0)) - _log_odds(other.main.get(name, 0)),
         "comes first": (-other.main.get(name, 0), other.plainness, other.id)
         < (-page.main.get(name, 0), page.plainness, page.id),
-        "has the same name": share_within(own_name, other.names.get(name, [])),
-        "has this page's name in its title": share_within(own_name, [*other.title, *_first_heading(other)]),
-        "is named in this page's title": share_within(other.name or other.title, page.title),
-        "is named in this page's heading": share_within(other.name or other.title, _first_heading(page)),
-        "has the same short name": bool(page.short) and page.short == other.short,
-        "has another short name": bool(page.short) and page.short != other.short and page.short not in other.title,
         "is of the same edition": bool(page.edition) and page.edition == other.edition,
         "is of another edition": _other_edition(page, other),
+        "is of another subclass": _subclass_difference(page, other, name),
         "lies outside this page's edition folder": is_edition(below) and year != other.edition,
         "lies outside this page's user folder": "/~" in below,
-        "values that agree": min(agreeing, 4) / 2,
-        "values that differ": min(len(values.keys() & theirs.keys()) - agreeing, 4) / 2,
         "has the same menu": overlap(page.menu, other.menu),
         "has the same lines": repeated_share(page.lines, [other.lines]),
         "has the same markup": likeness(page.shape, other.shape),
@@ -136,6 +126,28 @@ def _relation(page: Profile, name: str, neighbour: Neighbour) -> Features:
         "is in this page's menu": page.has_in_menu(other),
         "is linked from this page's text": page.links_in_text(other),
     }
+    # The editions of a series share their names, and are entities all the same.
+    return features if _other_edition(page, other) else features | _shared_identity(page, name, other)
+
+
+def _shared_identity(page: Profile, name: str, other: Profile) -> Features:
+    own_name, values, theirs = page.names.get(name, []), page.values.get(name, {}), other.values.get(name, {})
+    agreeing = sum(theirs.get(attribute) == value for attribute, value in values.items())
+    return {
+        "has the same name": share_within(own_name, other.names.get(name, [])),
+        "has this page's name in its title": share_within(own_name, [*other.title, *_first_heading(other)]),
+        "is named in this page's title": share_within(other.name or other.title, page.title),
+        "is named in this page's heading": share_within(other.name or other.title, _first_heading(page)),
+        "has the same short name": bool(page.short) and page.short == other.short,
+        "has another short name": bool(page.short) and page.short != other.short and page.short not in other.title,
+        "values that agree": min(agreeing, 4) / 2,
+        "values that differ": min(len(values.keys() & theirs.keys()) - agreeing, 4) / 2,
+    }
+
+
+def _subclass_difference(page: Profile, other: Profile, name: str) -> float:
+    own, theirs = page.subclasses.get(name, {}), other.subclasses.get(name, {})
+    return 1 - sum(min(chance, theirs.get(each, 0)) for each, chance in own.items()) if own and theirs else 0
 
 
 def _template(page: Profile, name: str, around: Surroundings) -> Features:
@@ -259,7 +271,13 @@ def _same_name(page: Profile, other: Profile, name: str) -> bool:
 
 
 def _other_edition(page: Profile, other: Profile) -> bool:
-    return bool(page.edition and other.edition and page.edition != other.edition)
+    own, theirs = _edition(page), _edition(other)
+    return bool(own and theirs and own != theirs)
+
+
+def _edition(page: Profile) -> int | None:
+    """The year that the page states, or else the one that its address ends in."""
+    return page.edition or (year_in(page.address.rpartition("/")[2]) if _ends_in_edition(page) else None)
 
 
 def _log_odds(chance: float) -> float:
