@@ -25,7 +25,7 @@ def state(resolution):
 def test_any_order_with_withdrawals_equals_resolution_from_scratch(web, crowd, seed):
     chance, standing, resolution = random.Random(seed), {}, Resolution(web.ontology)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(grouping, "CROWD", crowd)
+        patch.setattr(grouping, "MOST_KEY_HOLDERS", crowd)
         for _ in range(8):
             news = []
             for url in chance.sample(URLS, chance.randint(1, 5)):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from webclass.classify.evidence import RuleBook, refines
 from webclass.classify.model import LEAST_PRIOR, Chances, Models, shipped_models
-from webclass.classify.profile import Profile, profile_of
+from webclass.classify.profile import PageEvidence, profile_of
 from webclass.classify.questions import Question, class_question, kind_question, main_page_question, subclass_question
 from webclass.classify.ranking import obey, rank, ranker_name
 from webclass.classify.teaching import UNTAUGHT, Label, Teaching
@@ -60,13 +60,13 @@ class Classifier:
             elif model := self.teaching.models.get(ranker):
                 rank(candidates, findings.document, model)
 
-    def judge(self, profile: Profile) -> Verdict:
+    def judge(self, profile: PageEvidence) -> Verdict:
         """Both steps, for a page of which only the profile was kept."""
         verdict = self._categorise(profile)
         self._classify(profile, verdict)
         return verdict
 
-    def profile(self, findings: Findings) -> Profile:
+    def profile(self, findings: Findings) -> PageEvidence:
         return profile_of(findings.once(self.rules.weigh))
 
     def grounds(self, findings: Findings) -> list[Ground]:
@@ -91,7 +91,7 @@ class Classifier:
             grounds.append(Ground(label.page_class or label.kind, 1.0, f"labelled by you as {label.kind}"))
         return grounds
 
-    def class_question(self, profile: Profile) -> Question:
+    def class_question(self, profile: PageEvidence) -> Question:
         return class_question(profile, self.ontology, self._trained, self._refining)
 
     def answer(self, question: Question, about: str | None = None) -> Chances:
@@ -112,7 +112,7 @@ class Classifier:
         label = self.teaching.labels.get(address(url)) if self.teaching.labels else None
         return label if label and (label.page_class is None or label.page_class in self.ontology.classes) else None
 
-    def _categorise(self, profile: Profile) -> Verdict:
+    def _categorise(self, profile: PageEvidence) -> Verdict:
         if label := self._label(profile.url):
             return Verdict.settled(label.kind, label.page_class, 1.0, "labelled")
         if profile.is_frame:
@@ -140,7 +140,7 @@ class Classifier:
             verdict.main = self._main_chances(profile, which_class, verdict)
         return verdict
 
-    def _main_chances(self, profile: Profile, which_class: Question, verdict: Verdict) -> Chances:
+    def _main_chances(self, profile: PageEvidence, which_class: Question, verdict: Verdict) -> Chances:
         chances = self.answer(main_page_question(profile, which_class))
         chances = {name: chances[name] for name in self._trained if name in self.ontology.classes}
         if self._untaught:
@@ -159,7 +159,7 @@ class Classifier:
         )
         return _rounded({name: chances[name] for name in asked if name not in which_class.ruled_out})
 
-    def _classify(self, profile: Profile, verdict: Verdict) -> None:
+    def _classify(self, profile: PageEvidence, verdict: Verdict) -> None:
         label = self._label(profile.url)
         for name in verdict.plausible_classes():
             page_class = self.ontology.classes[name]

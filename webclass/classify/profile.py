@@ -20,7 +20,7 @@ NUMBERS = re.compile(r"\d+")
 
 
 @dataclass(frozen=True, slots=True)
-class Profile:
+class PageEvidence:
     url: str
     is_frame: bool
     supports: Mapping[str, tuple[float, float]]  # by conclusion, the weights for and against
@@ -31,7 +31,7 @@ class Profile:
         return certainty_of(pro, con)
 
 
-def profile_of(weighing: Weighing) -> Profile:
+def profile_of(weighing: Weighing) -> PageEvidence:
     view = weighing.trial.view
     document = view.document
     texts = {
@@ -56,7 +56,7 @@ def profile_of(weighing: Weighing) -> Profile:
     found["layout"] = runs_of(view.line_shapes)
     found["rule"] = {rule.key for support in weighing.supports.values() for rule in support.rules}
     points_elsewhere = bool(document.refresh or (document.frames and len(document.links) <= FRAME_LINKS))
-    return Profile(
+    return PageEvidence(
         document.url,
         points_elsewhere and view.measures["TextLength"] < FRAME_TEXT,
         {conclusion: (support.pro, support.con) for conclusion, support in weighing.supports.items()},

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from webclass.classify.model import Chances, Features
-from webclass.classify.profile import Profile
+from webclass.classify.profile import PageEvidence
 from webclass.classify.rules import Rule
 from webclass.classify.verdict import Kind
 from webclass.knowledge import Ontology, PageClass
@@ -23,7 +23,7 @@ class Question(NamedTuple):
     ruled_out: tuple[str, ...] = ()  # the classes with a certainty of -1 against them, which no model overrules
 
 
-def class_question(profile: Profile, ontology: Ontology, trained: list[str], refining: set[str]) -> Question:
+def class_question(profile: PageEvidence, ontology: Ontology, trained: list[str], refining: set[str]) -> Question:
     """Which class, or junk? Classes that no shipped model knows are the user's, and have the first pick."""
     odds = {}
     for name in ontology.classes:
@@ -44,14 +44,14 @@ def class_question(profile: Profile, ontology: Ontology, trained: list[str], ref
     return Question("class", prior, Features(profile.words, _numbers(profile, conclusions)), listed, ruled_out)
 
 
-def kind_question(profile: Profile, name: str) -> Question:
+def kind_question(profile: PageEvidence, name: str) -> Question:
     """If it is a page of that class, of which kind?"""
     conclusions = {kind.value: f"{name} {kind}" for kind in RULED_KINDS}
     numbers = _numbers(profile, conclusions | {"content": name}) | {f"is {name}": 1.0}
     return Question("kind", _kinds_by_rules(profile, name), Features(profile.words, numbers))
 
 
-def main_page_question(profile: Profile, classes: Question) -> Question:
+def main_page_question(profile: PageEvidence, classes: Question) -> Question:
     """Is it the main page of an entity, and of which class? Any other page counts as junk here."""
     names = [name for name in classes.prior if name != Kind.JUNK]
     prior = {name: classes.prior[name] * _kinds_by_rules(profile, name)[Kind.CONTENT] for name in names}
@@ -62,7 +62,7 @@ def main_page_question(profile: Profile, classes: Question) -> Question:
     return Question("main", prior, features, ruled_out=classes.ruled_out)
 
 
-def subclass_question(profile: Profile, page_class: PageClass) -> Question:
+def subclass_question(profile: PageEvidence, page_class: PageClass) -> Question:
     conclusions = {each: f"{page_class.name} {each}" for each in page_class.subclasses}
     odds = {each: _odds(profile.certainty(conclusion)) for each, conclusion in conclusions.items()}
     odds[page_class.root.name] = _odds(ROOT_SUBCLASS)
@@ -73,7 +73,7 @@ def subclass_question(profile: Profile, page_class: PageClass) -> Question:
     return Question(f"subclass {page_class.name}", prior, Features(profile.words, _numbers(profile, conclusions)))
 
 
-def _kinds_by_rules(profile: Profile, name: str) -> Chances:
+def _kinds_by_rules(profile: PageEvidence, name: str) -> Chances:
     chances, left = {}, 1.0
     for kind in RULED_KINDS:
         chances[kind.value] = left * profile.certainty(f"{name} {kind}")
@@ -85,7 +85,7 @@ def _odds(certainty: float) -> float:
     return certainty / max(1 - certainty, 0.001)
 
 
-def _numbers(profile: Profile, conclusions: dict[str, str]) -> dict[str, float]:
+def _numbers(profile: PageEvidence, conclusions: dict[str, str]) -> dict[str, float]:
     numbers = {}
     for name, conclusion in conclusions.items():
         if support := profile.supports.get(conclusion):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from webclass.classify.classifier import SURELY_JUNK, Classifier
 from webclass.classify.model import REST, Models
-from webclass.classify.profile import Profile
+from webclass.classify.profile import PageEvidence
 from webclass.classify.questions import Question, kind_question, main_page_question, subclass_question
 from webclass.classify.teaching import Label
 from webclass.classify.verdict import Kind
@@ -33,7 +33,7 @@ TAUGHT = Hyperparameters(ALL_WORDS | {"shape": 1.0, "rule": 0.7}, site_size_powe
 
 @dataclass(frozen=True, slots=True)
 class LabelledPage:
-    profile: Profile
+    profile: PageEvidence
     label: Label
     is_invented: bool = False  # it shows what a main page is, and not what else real sites hold
 
