@@ -38,3 +38,10 @@ def test_values(ontology, class_name, title):
         sources.append(source(ontology, html, url + path, Authority.AUXILIARY, class_name))
     values = settled(ontology, sources, class_name)
     assert {key: plain(values[key]) for key in expected} == expected
+
+
+@pytest.mark.parametrize("class_name", FILES)
+@pytest.mark.parametrize("html", ["<html></html>", "<img src=a.png alt='Lund University'>", "<title>-</title>"])
+def test_a_page_with_no_text_has_no_name(ontology, class_name, html):
+    values = settled(ontology, [source(ontology, html, "https://site.example/2019/a/", name=class_name)], class_name)
+    assert not values.get("name") and not values.get("title")

@@ -1,5 +1,6 @@
 """A publication's front matter, worked out once for all its attributes."""
 
+import weakref
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import takewhile
@@ -25,6 +26,7 @@ SPARSE_PAGE = 1_500  # characters: a title page, all of which is front matter
 
 class Front:
     def __init__(self, findings: Findings) -> None:
+        findings = weakref.proxy(findings)  # which holds this, and a cycle would keep the page in memory
         self.findings, self.document = findings, findings.document
         self.bylines = Bylines(findings)
         self.records: list[Record] = []  # those that are about this very page

@@ -50,16 +50,17 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
             )
         )
     years = [year for year, *_ in found]
-    of_venues = {year for year, start, *_ in found if findings.document.block_at(max(start, 0)).index in of_venue}
+    line_at = {start: findings.document.block_at(start) for _, start, *_ in found if start >= 0}
+    of_venues = {year for year, start, *_ in found if start in line_at and line_at[start].index in of_venue}
     for year, start, end, features in found:
-        line = findings.document.block_at(max(start, 0))
+        line = line_at.get(start)
         beside_others = {
             "the latest year": year == max(years),
             "only in a file's address": start < 0 and not is_web and years.count(year) == 1,
             "not the venue's year": is_web and of_venues and year not in of_venues,
             "given twice": years.count(year) > 1,
-            "by the title": start >= 0 and is_web and front.is_near_title(line),
-            "after the abstract": front.is_after_abstract(line),
+            "by the title": line and is_web and front.is_near_title(line),
+            "after the abstract": line and front.is_after_abstract(line),
         }
         yield Candidate(year, start, end, features=(*features, *holding(beside_others)))
 
