@@ -34,7 +34,8 @@ alone, is another class's main page; alone, is of another class; alone, is messa
 alone, is junk; alone, is auxiliary; has the same name; has the same short name; values that agree; comes first;
 its group have the same name; is this page's original; is listed as another class; its name is in the template's title;
 its name is in the template's heading;
-links here from its menu; menus link to it; has the same menu; has this page's name in its title; its group are another class's;
+links here from its menu; menus link to it; has the same menu; has this page's name in its title;
+its group are another class's;
 its address is usual for another class; lines that are the template's; title parts that are the template's;
 its heading is the template's"""
 DIRECTIONS = {name.strip(): sign for sign, names in ((1, FOR_A_ROW), (-1, AGAINST_A_ROW)) for name in names.split(";")}

@@ -174,3 +174,44 @@ def test_page_by_page_in_any_order_equals_all_at_once(digests, ontology, seed):
         resolution.update([PageUpdate(each.profile.id, PageEvent.READ, each)])
     assert resolution.pages() == at_once.pages()
     assert rows_with_pages(resolution, ontology) == rows_with_pages(at_once, ontology)
+
+
+DUNE = "https://dunes.example/"
+STUDIES = {
+    "marram": ("MARRAM", "We will replant forty dunes over three years and measure how much sand each keeps."),
+    "slack": ("SLACK", "The aim is to learn why wet hollows dry out, together with two partner universities."),
+    "drift": ("DRIFT", "This study follows tagged sand from the beach to the ridge. It runs until 2033."),
+}
+
+
+def laboratory_listing(heading):
+    """Short pages in a flat site, of which only the heading of their list says what they are."""
+    items = "".join(f'<li><a href="{path}.html">{name}</a></li>' for path, (name, _) in STUDIES.items())
+    pages = {f"{path}.html": (name, f"<h1>{name}</h1><p>{text}</p>") for path, (name, text) in STUDIES.items()}
+    pages["work.html"] = heading, f"<h1>{heading}</h1><ul>{items}</ul>"
+    pages[""] = "", "<h1>Dune Ecology Lab</h1><p>Our research group at the University of Tavira studies dunes.</p>"
+    return site(DUNE, "Dune Ecology Lab", {"Home": "", heading: "work.html"}, "University of Tavira", pages)
+
+
+def digests_of(pages, ontology):
+    return {url: digest(Analyser(ontology).analyse(raw(html, url)), ontology) for url, html in pages.items()}
+
+
+def projects(resolution):
+    return sorted(row["name"] for row in resolution.entities("project") if row["url"])
+
+
+@pytest.mark.parametrize(("heading", "names"), [("Projects", ["DRIFT", "MARRAM", "SLACK"]), ("News", [])])
+def test_a_list_says_what_its_pages_are_even_if_it_comes_last(ontology, heading, names):
+    pages, resolution = digests_of(laboratory_listing(heading), ontology), Resolution(ontology)
+    for page in sorted(pages.values(), key=lambda each: "work" in each.profile.url):
+        resolution.update([PageUpdate(page.profile.id, PageEvent.READ, page)])
+    assert projects(resolution) == names
+
+
+def test_pages_follow_a_change_of_their_list(ontology):
+    resolution = resolve_all(digests_of(laboratory_listing("Projects"), ontology).values(), ontology)
+    assert projects(resolution)
+    renamed = digests_of(laboratory_listing("News"), ontology)[DUNE + "work.html"]
+    resolution.update([PageUpdate(renamed.profile.id, PageEvent.READ, renamed)])
+    assert projects(resolution) == []

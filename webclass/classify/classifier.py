@@ -9,7 +9,7 @@ from webclass.classify.profile import PageEvidence, profile_of
 from webclass.classify.questions import Question, class_question, kind_question, main_page_question, subclass_question
 from webclass.classify.ranking import obey, rank, ranker_name
 from webclass.classify.teaching import UNTAUGHT, Label, Teaching
-from webclass.classify.verdict import Kind, Verdict
+from webclass.classify.verdict import LABELLED, SERVICE_PAGE, Kind, Verdict
 from webclass.knowledge import Ontology, PageClass
 from webclass.urls import address
 from webclass.values.findings import Findings
@@ -114,11 +114,11 @@ class Classifier:
 
     def _categorise(self, profile: PageEvidence) -> Verdict:
         if label := self._label(profile.url):
-            return Verdict.settled(label.kind, label.page_class, 1.0, "labelled")
+            return Verdict.settled(label.kind, label.page_class, 1.0, LABELLED)
         if profile.is_frame:
             return Verdict(Kind.FRAME, confidence=1.0, reason="only points elsewhere", kinds={Kind.FRAME.value: 1.0})
         if (service := profile.certainty("wc:JunkPage")) >= SURELY_JUNK:
-            return Verdict(Kind.JUNK, None, None, round(service, 3), "an error or service page", {Kind.JUNK.value: 1.0})
+            return Verdict(Kind.JUNK, None, None, round(service, 3), SERVICE_PAGE, {Kind.JUNK.value: 1.0})
         which_class = self.class_question(profile)
         classes = self.answer(which_class)
         junk = classes.pop(Kind.JUNK)

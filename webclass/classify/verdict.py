@@ -4,6 +4,11 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Self
 
+# The reasons for a verdict that later steps act on.
+LABELLED = "labelled"
+SERVICE_PAGE = "an error or service page"
+IN_GROUP = "one of its site's group"
+
 
 class Kind(StrEnum):
     CONTENT = "content"
@@ -33,9 +38,7 @@ class Verdict:
     kinds: dict[str, float] = field(default_factory=dict)  # the probability of each kind
     classes: dict[str, float] = field(default_factory=dict)  # that it is a page, of any kind, of each class
     subclasses: dict[str, dict[str, float]] = field(default_factory=dict)  # within each plausible class
-    main: dict[str, float] = field(
-        default_factory=dict
-    )  # that it is an entity's main page, for the classes worth asking
+    main: dict[str, float] = field(default_factory=dict)  # that it is an entity's main page, by likely class
     final: bool = False  # its kind and class stand whatever its site says, as a label's do
     section_of: str | None = None  # a class that it says little of, though it is named like one of its auxiliary pages
 

@@ -63,7 +63,7 @@ class PageView:
         self.measures["LinkedYears"] = len(set(YEAR.findall(self.targets)))
         self.article = article(document)
         self.line_shapes = line_shapes(self.article, self.names)
-        self.measures["Byline"] = has_byline(self.line_shapes)
+        self.measures["HasByline"] = has_byline(self.line_shapes)
         self.measures["LinkedEvents"] = len({found[1] for each in self.menu if (found := EVENT.match(each))})
         self.measures["NamesPerson"] = self._names_a_person()
 

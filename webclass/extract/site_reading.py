@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from webclass.classify.verdict import Kind, Verdict
+from webclass.classify.verdict import IN_GROUP, LABELLED, SERVICE_PAGE, Kind, Verdict
 from webclass.extract.claims import Claim
 from webclass.knowledge import Ontology
 from webclass.reading import Region
@@ -19,8 +19,6 @@ logger = logging.getLogger(__name__)
 
 MISSES_IN_A_ROW = 10  # a value may be absent from a few pages
 SURE_ALONE = 0.9  # a page that is so surely of a class needs no group
-IN_GROUP = "one of its site's group"
-SERVICE_PAGE = "an error or service page"
 
 
 class SiteReading:
@@ -34,7 +32,7 @@ class SiteReading:
 
     def judge(self, alone: Verdict) -> Verdict:
         """The verdict, given what the page seems on its own. A label stands, except on a list that it teaches."""
-        is_labelled = alone.reason == "labelled"
+        is_labelled = alone.reason == LABELLED
         verdict = alone if is_labelled else self._by_wrappers() or alone
         if verdict.kind is Kind.FRAME or verdict.reason == SERVICE_PAGE:
             return verdict

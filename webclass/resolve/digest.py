@@ -6,16 +6,16 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 
 from webclass.analysis import Analysis
-from webclass.classify.verdict import Kind
+from webclass.classify.verdict import IN_GROUP, Kind, Verdict
 from webclass.extract.claims import Claim, threshold_of
-from webclass.extract.site_reading import IN_GROUP
 from webclass.knowledge import Ontology, PageClass
 from webclass.reading.document import Document, Region
 from webclass.reading.folding import words
 from webclass.resolve.hashing import hashed, page_id
-from webclass.resolve.identity import Identity, identities, knowledge_of, text_of
+from webclass.resolve.identity import Identity, Values, identities, knowledge_of, text_of
 from webclass.resolve.spellings import spellings_of, year_in
 from webclass.sites.addresses import DATED, is_edition
 from webclass.sites.decisions import LIKELY
@@ -61,13 +61,6 @@ def digest(analysis: Analysis, ontology: Ontology) -> Digest:
         target = document.refresh or next(reversed(document.frames), None)
         page.target = target and address(target)
         return Digest(page)
-    # Rounded, so that a small edit of a main page does not put its whole site in question.
-    page.kinds = _rounded(verdict.kinds or {page.kind: 1.0})
-    page.classes = _rounded(({verdict.page_class: 0.5} if verdict.page_class else {}) | verdict.classes)
-    page.subclasses = {name: _rounded(chances) for name, chances in verdict.subclasses.items()}
-    if verdict.page_class and verdict.subclass:
-        chances = page.subclasses.setdefault(verdict.page_class, {})
-        chances[verdict.subclass] = max([0.5, *chances.values()]) + 0.05
     lines = [block.text for block in document.blocks if block.element.region is Region.MAIN]
     text = "\n".join(lines)
     if verdict.reason != IN_GROUP:  # two of a list's records may differ only in what the list says of them
@@ -77,35 +70,61 @@ def digest(analysis: Analysis, ontology: Ontology) -> Digest:
     page.is_file = document.format != "html"
     page.records = [*map(list, sorted({(claim.page_class, claim.record) for claim in analysis.claims if claim.record}))]
     page.length = len(text).bit_length()
-    _describe_subject(page, document, analysis, ontology)
-    _describe_template(page, document, ontology)
+    _add_classes(page, verdict, ontology)
+    _add_headings(page, document, ontology)
+    _add_subject(page, document, analysis, _add_values(page, analysis, ontology), ontology)
+    _add_links(page, document, ontology)
     statement = Statement.of(page.id, analysis.claims) if analysis.claims else None
     page.said = zlib.crc32(statement.packed) if statement else 0
     return Digest(page, statement, text[:SEARCHED_TEXT] if page.site_class or page.main else "")
 
 
-def _describe_subject(page: Profile, document: Document, analysis: Analysis, ontology: Ontology) -> None:
-    known, claims, verdict = identities(ontology), analysis.claims, analysis.verdict
+def _add_classes(page: Profile, verdict: Verdict, ontology: Ontology) -> None:
+    """What the page seems to be alone."""
+    # Rounded, so that a small edit of a main page does not put its whole site in question.
+    page.kinds = _rounded(verdict.kinds or {page.kind: 1.0})
+    page.classes = _rounded(({verdict.page_class: 0.5} if verdict.page_class else {}) | verdict.classes)
+    page.subclasses = {name: _rounded(chances) for name, chances in verdict.subclasses.items()}
+    if verdict.page_class and verdict.subclass:
+        chances = page.subclasses.setdefault(verdict.page_class, {})
+        chances[verdict.subclass] = max([0.5, *chances.values()]) + 0.05
+    known = identities(ontology)
     likely = [(chance, name) for name, chance in page.classes.items() if known[name].has_site and chance >= LEAST_CLASS]
     page.site_class = max(likely)[1] if likely else None
     page.final = verdict.final
     page.main = {name: round(chance, 2) for name, chance in verdict.main.items()}
     page.joins = not (page.kind == Kind.JUNK and (page.is_file or page.final))
-    telling = spellings_of(ontology).telling
-    headings = [
-        each.text for each in document.blocks[:200] if each.level and each.region in (Region.MAIN, Region.HEADER)
-    ]
-    page.title, *page.headings = (sorted(telling(each[:200])) for each in (document.title, *headings[:MOST_HEADINGS]))
-    page.labels = sorted(set(map(wording, [document.title, *title_parts(document), *headings[:MOST_HEADINGS]])))
-    best = {name: _best_claims(claims, ontology.classes[name]) for name in verdict.plausible_classes()}
-    values = {name: {each: [claim.value] for each, claim in found.items()} for name, found in best.items()}
-    for name, found in values.items():
-        page.names[name] = sorted(telling(" ".join(known[name].names(found))))
-        page.found[name] = {each: round(claim.confidence, 1) for each, claim in best[name].items()}
-        telling_apart = (
-            each.name for each in (*known[name].naming, *known[name].edition_from, *known[name].corroborating)
-        )
-        page.values[name] = {each: checksum(text_of(found[each][0])) for each in telling_apart if each in found}
+
+
+def _add_headings(page: Profile, document: Document, ontology: Ontology) -> None:
+    """Its title, headings, outer lines and markup, which are compared with those of the pages around it."""
+    telling, parts = spellings_of(ontology).telling, title_parts(document)
+    prominent = (each for each in document.blocks[:200] if each.level and each.region in (Region.MAIN, Region.HEADER))
+    headings = [each.text[:200] for each in islice(prominent, MOST_HEADINGS)]
+    page.title, *page.headings = (sorted(telling(each)) for each in (document.title[:200], *headings))
+    page.title_parts = sorted(set(map(wording, parts)))
+    page.labels = sorted({*page.title_parts, *map(wording, [document.title, *headings])})
+    page.lines, page.shape = outer_lines(document), shape(document)
+
+
+def _add_values(page: Profile, analysis: Analysis, ontology: Ontology) -> dict[str, Values]:
+    """Its name and other values in each plausible class. Returns those values, by class."""
+    telling, values = spellings_of(ontology).telling, {}
+    for name in analysis.verdict.plausible_classes():
+        identity, best = identities(ontology)[name], _best_claims(analysis.claims, ontology.classes[name])
+        values[name] = {each: [claim.value] for each, claim in best.items()}
+        page.names[name] = sorted(telling(" ".join(identity.names(values[name]))))
+        page.found[name] = {each: round(claim.confidence, 1) for each, claim in best.items()}
+        telling_apart = (each.name for each in (*identity.naming, *identity.edition_from, *identity.corroborating))
+        page.values[name] = {each: checksum(text_of(best[each].value)) for each in telling_apart if each in best}
+    return dict(values)
+
+
+def _add_subject(
+    page: Profile, document: Document, analysis: Analysis, values: dict[str, Values], ontology: Ontology
+) -> None:
+    """The edition, short name and own site of what the page is likeliest about."""
+    known, claims, verdict = identities(ontology), analysis.claims, analysis.verdict
     subject = max(page.main, key=page.main.__getitem__) if page.best_main >= LIKELY else None
     if identity := known.get(name := subject or page.page_class or page.site_class or ""):
         found = values.get(name, {})
@@ -123,7 +142,8 @@ def _describe_subject(page: Profile, document: Document, analysis: Analysis, ont
             page.about = _about(document, names, page.edition, identity)
 
 
-def _describe_template(page: Profile, document: Document, ontology: Ontology) -> None:
+def _add_links(page: Profile, document: Document, ontology: Ontology) -> None:
+    """Its menu, and the links from its text to other pages of its host."""
     host = site_of(page.url)
     inside = [link for link in document.links if host in link.url[: len(host) + 12]]
     in_menus = [link for link in inside if link.region in MENU_REGIONS][:MOST_MENU_LINKS]
@@ -135,8 +155,7 @@ def _describe_template(page: Profile, document: Document, ontology: Ontology) ->
     patterns = Counter(map(address_pattern, linked)).most_common(MOST_LISTS)
     page.lists = {pattern: min(count, LONG_LIST) for pattern, count in patterns}
     page.usual_for = usual_classes(page.address, ontology)
-    page.title_parts = sorted(set(map(wording, title_parts(document))))
-    page.menu, page.lines, page.shape = menu(inside), outer_lines(document), shape(document)
+    page.menu = menu(inside)
 
 
 def _only_lists_editions(page: Profile, document: Document, claims: Sequence[Claim]) -> bool:

@@ -36,8 +36,11 @@ def site_reasons(storage: RecordStorage, page: Profile, decisions: Decisions) ->
         if original := original_of(page, around):
             yield Answer(f"It is a translation of {original.url}", 1.0, {})
         homes = [] if page.settled_class else decisions.home_chances(page, around)
-        for home, chance in sorted(homes, key=lambda each: -each[1])[:2]:
+        # A page that stands for a folder is met again in the folder above it.
+        best = {home.page.id: (home, chance) for home, chance in sorted(homes, key=lambda each: each[1])}
+        for home, chance in sorted(best.values(), key=lambda each: -each[1])[:2]:
             features = home_features(page, home, [each for each, _ in homes])
             yield Answer(f"It belongs to {home.page.url}", chance, decisions.models["home"].effects(features))
 
-    return SiteReasons([each.url for each in (*(each.page for each in around.above), *around.below)], list(answers()))
+    compared = (*(each.page for each in around.above), *around.below, *around.lists)
+    return SiteReasons(list(dict.fromkeys(each.url for each in compared)), list(answers()))
