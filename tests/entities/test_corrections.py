@@ -73,6 +73,16 @@ def test_a_split_takes_a_page_out_of_a_site(web, database):
     assert {row["url"]: row["city"] for row in exported(database, "cfp")} == {FOO: None, FOO + "school.html": "Faro"}
 
 
+def test_a_page_that_was_split_off_keeps_its_class_when_it_is_read_otherwise(web, database):
+    school = FOO + "school.html"
+    store(database, web.call(FOO), web.part(school, FOO, acronym="FOO 2027", city="Faro"))
+    split(database, FOO, [school])
+    reread = web.part(school, FOO, acronym="FOO 2027", city="Porto")
+    reread.profile.main = {"paper": 0.1}
+    store(database, reread)
+    assert {row["url"]: row["city"] for row in exported(database, "cfp")} == {FOO: None, school: "Porto"}
+
+
 def test_a_deleted_person_does_not_come_back(web, database):
     committee = [member("Ana Lima", "Old College", ANA), member("Rui Costa")]
     store(database, web.person(ANA, "Ana Lima", "Old College"), web.call(FOO, committee=committee[:1]))
