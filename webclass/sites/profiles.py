@@ -130,16 +130,16 @@ class Profile(Record):
 
 @dataclass(slots=True)
 class Statement(Record):
-    """A page's claims, packed: they are large, and few steps need them."""
+    """A page's claims, as JSON that is parsed only when they are asked for: they are large, and few steps need them."""
 
     packed: bytes
 
     @classmethod
     def of(cls, page: int, claims: list[Claim]) -> Self:
         try:
-            return cls(page, zlib.compress(orjson.dumps(claims), 1))
+            return cls(page, orjson.dumps(claims))
         except orjson.JSONEncodeError:
-            return cls(page, zlib.compress(orjson.dumps(list(filter(_is_json, claims))), 1))
+            return cls(page, orjson.dumps(list(filter(_is_json, claims))))
 
     def claims(self, page_class: str, record: int) -> list[Claim]:
         return _unpack(self.packed).get((page_class, record), [])
@@ -166,7 +166,7 @@ def _is_json(claim: Claim) -> bool:
 @lru_cache(maxsize=64)
 def _unpack(packed: bytes) -> dict[tuple[str, int], list[Claim]]:
     claims: dict[tuple[str, int], list[Claim]] = {}
-    for each in orjson.loads(zlib.decompress(packed)):
+    for each in orjson.loads(packed if packed.startswith(b"[") else zlib.decompress(packed)):
         claims.setdefault((each["page_class"], each["record"]), []).append(Claim(**each))
     return claims
 

@@ -1,5 +1,6 @@
 """Brings the records of format 1 up to date. Every page keeps its place until it is read again."""
 
+import zlib
 from dataclasses import fields, replace
 from typing import Any, cast
 
@@ -28,11 +29,13 @@ def compress_records(connection: sa.Connection, _: Ontology) -> None:
     for column in (*(each.c.data for each in (*records, tables.entities)), pending.c.profile, pending.c.statement):
         (key,) = column.table.primary_key
         plain = sa.select(key, sa.cast(column, sa.LargeBinary)).where(column.is_not(None)).order_by(key).limit(BATCH)
-        compressed = {column: sa.bindparam("plain", type_=Compressed(cast(Compressed, column.type).dictionary))}
+        dictionary = cast(Compressed, column.type).dictionary
+        unpack = zlib.decompress if dictionary == "claims" else bytes
+        compressed = {column: sa.bindparam("plain", type_=Compressed(dictionary))}
         update = column.table.update().where(key == sa.bindparam("row")).values(compressed)
         rows = connection.execute(plain).all()
         while rows:
-            execute_many(connection, update, [{"row": number, "plain": data} for number, data in rows])
+            execute_many(connection, update, [{"row": number, "plain": unpack(data)} for number, data in rows])
             rows = connection.execute(plain.where(key > rows[-1][0])).all()
 
 
