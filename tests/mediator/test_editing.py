@@ -274,9 +274,10 @@ def test_rows_are_merged_removed_and_labelled_in_a_browser(mediator, browse, api
     tab.get_by_text("No open deadline is doubtful").wait_for()
     assert [each["deadline"] for each in mediator.search("site:baz.example")] == [f"{YEAR}-09-08"]
     lines = tab.locator("[data-steady] li")
+    listed = lines.count()
     lines.first.get_by_role("button", name="Junk").dblclick(delay=150)
     lines.first.get_by_text("Labelled junk").wait_for()
-    assert (lines.count(), tab.locator("#labels li").count()) == (2, 2)
+    assert (lines.count(), tab.locator("#labels li").count()) == (listed, 2)
     lines.first.get_by_role("button", name="Undo").click()
     lines.first.get_by_role("button", name="Junk").wait_for()
     assert [each["url"] for each in api("GET", "/review")["labels"]] == ["https://bar.example/"]
