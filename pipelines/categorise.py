@@ -21,7 +21,7 @@ class CategorisePipeline(StagePipeline):
         """Starts over with what a browser makes of the shell, if one is installed."""
         bounds = self.worker.store.bounds
         rendered = await self.spider.renderer.render(shell.raw, shell.raw.url in bounds.trusted, bounds.scope.denies)
-        self.worker.fetcher.rest_from_now(visit.outcome)
+        self.worker.fetcher.delay_from_now(visit.outcome)
         if rendered:
             visit.outcome.raw, visit.page, visit.analysed = rendered, Analysis(rendered, shell.wanted), False
             await self.runner.prepare(visit)

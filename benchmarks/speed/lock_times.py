@@ -29,14 +29,14 @@ def timed(method, name=None):
     return transaction
 
 
-def tally(connection, run_id, counts, add=runs.tally):
+def add_counts(connection, run_id, counts, add=runs.add_counts):
     if counts:
         since[connection] = time.monotonic()
     add(connection, run_id, counts)
 
 
 if __name__ == "__main__":
-    Database.write, runs.tally = timed(Database.write, "whole database"), tally
+    Database.write, runs.add_counts = timed(Database.write, "whole database"), add_counts
     Database.write_shared, Database.holding = timed(Database.write_shared), timed(Database.holding)
     atexit.register(lambda: print(json.dumps(held)))
     runpy.run_module("webclass", run_name="__main__")

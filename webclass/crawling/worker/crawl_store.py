@@ -87,7 +87,7 @@ class CrawlStore:
             queue.finish()
             changes.opened, changes.closed = list(queue.opened.values()), queue.closed
             self.frontier.before_commit(connection, changes)
-            runs.tally(connection, self.run_id, changes.counts)  # last, since every worker adds to the same rows
+            runs.add_counts(connection, self.run_id, changes.counts)  # last, since every worker adds to the same rows
         if changes != Changes():
             self._unpublished.append(changes)
 

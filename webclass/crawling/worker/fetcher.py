@@ -85,7 +85,7 @@ class Fetcher:
     def pause(self, lease: Lease) -> float:
         return self.politeness.pace(lease.url, lease.delay, self.politeness.asked_delay(lease.rules), None)[0]
 
-    def rest_from_now(self, outcome: Outcome) -> None:
+    def delay_from_now(self, outcome: Outcome) -> None:
         """Restarts the host's delay, for a host that has had further requests since its reply."""
         _, outcome.clock = self.politeness.pace(outcome.lease.url, outcome.delay, outcome.delay or 0.0, None)
 

@@ -76,7 +76,7 @@ class Recorder:
         queue.close(each.lease for each in done)
         queue.close((each.lease for each in outcomes if each.parked), park=True)
         queue.save(offers)
-        queue.adopt(batch.owned)
+        queue.add_idle(batch.owned)
         looping = [id for outcome in done for id in cookies.reenter_loop(connection, outcome)]
         read_again(queue, [*batch.stale_framesets(), *looping], self._classes)
         return batch.counts

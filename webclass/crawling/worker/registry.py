@@ -50,7 +50,7 @@ class WorkerRegistry:
         stray = [(worker, entry) for worker, entry in leased if worker != self.id or entry.request_id not in held]
         changes.released += stray
         changes.clocks |= hosts.postpone(connection, {entry.host for _, entry in stray}, now, self._delay)
-        leases.strike(connection, [entry for worker, entry in stray if worker != self.id])
+        leases.count_worker_death(connection, [entry for worker, entry in stray if worker != self.id])
         known = {entry.request_id for worker, entry in leased if worker == self.id}
         self._frontier.hold(connection, self.id, [entry for id, entry in held.items() if id not in known])
         if dead:

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from alembic.operations import Operations
 
 FORMAT_VERSION = 2
-# The steps from each format to the next. New tables, columns and indexes need none: `grow` adds them first.
+# The steps from each format to the next. New tables, columns and indexes need none: `add_missing` adds them first.
 STEPS: dict[int, list[Callable[[sa.Connection, Ontology], None]]] = {
     1: [
         upgrade_versions,
@@ -78,7 +78,7 @@ def upgrade(connection: sa.Connection, ontology: Ontology) -> None:
     if is_current(connection, ontology):  # another process came first
         return
     stored, modules = _stored(connection), _table_modules()
-    grow(connection, metadata)
+    add_missing(connection, metadata)
     for module in modules:
         if hasattr(module, "prepare"):
             module.prepare(connection, ontology)
@@ -89,7 +89,7 @@ def upgrade(connection: sa.Connection, ontology: Ontology) -> None:
     upsert(connection, meta, [{"name": name, "value": value} for name, value in facts.items()])
 
 
-def grow(connection: sa.Connection, wanted: sa.MetaData) -> None:
+def add_missing(connection: sa.Connection, wanted: sa.MetaData) -> None:
     """Adds the tables, columns and indexes that the database lacks."""
     inspector = sa.inspect(connection)
     existing = set(inspector.get_table_names())

@@ -138,7 +138,7 @@ def ensure_class_tables(connection: sa.Connection, ontology: Ontology) -> None:
     for table, old, new in renames:
         connection.exec_driver_sql(f"DROP INDEX IF EXISTS {quote(f'wc_by_{table}_{old}')}")
         connection.exec_driver_sql(f"ALTER TABLE {quote(table)} RENAME COLUMN {quote(old)} TO {quote(new)}")
-    migrations.grow(connection, metadata)
+    migrations.add_missing(connection, metadata)
     # PostgreSQL refuses to drop a view that the user's own views build on, but lets it gain columns.
     create = "CREATE VIEW" if connection.dialect.name == "sqlite" else "CREATE OR REPLACE VIEW"
     for name, (main, subclasses) in views.items():

@@ -29,7 +29,7 @@ _WANTED = (
     .where(among(wants.c.request_id))
 )
 _FRAMES = sa.select(frames).where(among(frames.c.frameset_id))
-_STRIKE = requests.update().where(requests.c.id == sa.bindparam("held")).values(strikes=requests.c.strikes + 1)
+_COUNT_DEATH = requests.update().where(requests.c.id == sa.bindparam("held")).values(strikes=requests.c.strikes + 1)
 
 
 def best_ready(
@@ -89,8 +89,8 @@ def holders(connection: sa.Connection) -> list[tuple[str, QueueEntry]]:
     return [(row.worker, QueueEntry(*row[:3])) for row in connection.execute(sa.select(leases))]
 
 
-def strike(connection: sa.Connection, entries: Iterable[QueueEntry]) -> None:
-    execute_many(connection, _STRIKE, [{"held": entry.request_id} for entry in entries])
+def count_worker_death(connection: sa.Connection, entries: Iterable[QueueEntry]) -> None:
+    execute_many(connection, _COUNT_DEATH, [{"held": entry.request_id} for entry in entries])
 
 
 def load(

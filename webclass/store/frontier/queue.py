@@ -116,7 +116,7 @@ class Queue:
         """No class wants these requests any more."""
         self.closed += [QueueEntry(*row) for row in select_among(self.connection, _DROP, ids)]
 
-    def adopt(self, entries: Iterable[QueueEntry]) -> None:
+    def add_idle(self, entries: Iterable[QueueEntry]) -> None:
         """Lets a class revisit its own pages, though another found them."""
         idle = {"priority": 0.5, "best": 0.5, "detour": FAR, "seed": False, "waiting": False, "parked": False}
         upsert(self.connection, wants, [entry._asdict() | idle for entry in entries], update=())

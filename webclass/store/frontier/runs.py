@@ -32,7 +32,7 @@ def finish_run(connection: sa.Connection, run_id: str, ending: str, now: float) 
     connection.execute(runs.update().where(runs.c.id == run_id).values(finished_at=now, ending=ending))
 
 
-def tally(connection: sa.Connection, run_id: str, counts: Mapping[str, int]) -> None:
+def add_counts(connection: sa.Connection, run_id: str, counts: Mapping[str, int]) -> None:
     rows = [{"run_id": run_id, "name": name, "count": count} for name, count in counts.items() if count]
     upsert(connection, tallies, rows, add=["count"])
 

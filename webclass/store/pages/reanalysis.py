@@ -71,7 +71,7 @@ def _commit(database: Database, outcomes: list[Outcome], follow: bool) -> int:
         batch = PageBatch(connection, outcomes, time.time())
         batch.save()
         queue, leading = Queue(connection), (*OF_AN_ENTITY, Kind.LIST)
-        queue.adopt(batch.owned)
+        queue.add_idle(batch.owned)
         ids = [
             each.lease.entry.request_id for each in outcomes if each.summary and each.summary.verdict.kind in leading
         ]
