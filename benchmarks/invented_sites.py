@@ -26,7 +26,7 @@ from webclass.reading import RawPage
 
 FOLDER = Path(__file__).with_name("invented")
 SUBCLASSES = {
-    "cfp": "Conference Workshop",
+    "cfp": "Conference Workshop LiveEvent SpecialIssue",
     "paper": "Paper JournalArticle ConferencePaper WorkshopPaper Preprint Thesis TechnicalReport BookChapter",
     "researcher": "Researcher",
     "organization": "ResearchGroup Institute Department Society",
