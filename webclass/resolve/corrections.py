@@ -8,7 +8,7 @@ from typing import Any
 
 from webclass.resolve.hashing import hashed
 from webclass.resolve.identity import LINKED, NEARBY, OTHER_PAGE, USER_MERGE, Identity
-from webclass.resolve.storage import Posting, Record, RecordStorage
+from webclass.resolve.storage import Posting, RecordStorage, StoredRecord
 from webclass.resolve.subjects import Subject
 from webclass.urls import site_of
 
@@ -24,7 +24,7 @@ class Action(StrEnum):
 
 
 @dataclass(slots=True)
-class Correction(Record):
+class Correction(StoredRecord):
     """One change by the user. It refers to rows by `anchors`, which unlike ids survive merges and new main pages."""
 
     number: int  # a later correction outranks an earlier one

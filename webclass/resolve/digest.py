@@ -15,7 +15,7 @@ from webclass.knowledge import Ontology, PageClass
 from webclass.reading.document import Document, Region
 from webclass.reading.folding import words
 from webclass.resolve.hashing import hashed, page_id
-from webclass.resolve.identity import Identity, Values, identities, knowledge_of, text_of
+from webclass.resolve.identity import Identity, Values, identities, ontology_version, text_of
 from webclass.resolve.spellings import spellings_of, year_in
 from webclass.sites.addresses import DATED, is_edition
 from webclass.sites.decisions import LIKELY
@@ -66,7 +66,7 @@ def digest(analysis: Analysis, ontology: Ontology) -> Digest:
     if verdict.reason != IN_GROUP:  # two of a list's records may differ only in what the list says of them
         page.likeness = _likeness(document.title, text, lines, analysis.claims)
     page.frames = [address(url) for url in document.frames if site_of(url) == site_of(page.url)]
-    page.knowledge = knowledge_of(ontology)
+    page.knowledge = ontology_version(ontology)
     page.is_file = document.format != "html"
     page.records = [*map(list, sorted({(claim.page_class, claim.record) for claim in analysis.claims if claim.record}))]
     page.length = len(text).bit_length()

@@ -17,7 +17,7 @@ from webclass.resolve.hashing import hashed
 from webclass.resolve.identity import LINKED, USER_MERGE, Identity, text_of
 from webclass.resolve.kept_lists import with_entries
 from webclass.resolve.settling.settle import Authority, Settled, Source, settle
-from webclass.resolve.storage import Posting, Record, RecordStorage
+from webclass.resolve.storage import Posting, RecordStorage, StoredRecord
 from webclass.resolve.subjects import Subject, mention, sources_of
 from webclass.resolve.value import Cells, Value
 from webclass.urls import site_of
@@ -27,7 +27,7 @@ MOST_SUBJECTS = 12  # subjects with pages whose claims are weighed
 
 
 @dataclass(slots=True)
-class Entity(Record):
+class Entity(StoredRecord):
     """One real thing as it is stored: its subjects, its pages and its chosen values."""
 
     page_class: str
@@ -75,7 +75,7 @@ class Entity(Record):
 
 
 @dataclass(slots=True)
-class MentionSource(Record):
+class MentionSource(StoredRecord):
     """Where one entity's value mentions another entity. A mention is removed when it has no source left."""
 
     mention: int

@@ -58,7 +58,7 @@ class AttributeIdentity:
     inherited_from: tuple[Ref, ...] = ()
 
 
-def knowledge_of(ontology: Ontology) -> str:
+def ontology_version(ontology: Ontology) -> str:
     """Records carry this, so that those made with another ontology differ and are made anew."""
     return ontology.fingerprint[-8:]
 
@@ -72,7 +72,7 @@ class Identity:
 
     def __init__(self, page_class: PageClass, ontology: Ontology) -> None:
         self.page_class = page_class
-        self.knowledge = knowledge_of(ontology)
+        self.knowledge = ontology_version(ontology)
         self.spellings = spellings_of(ontology)
         declared = page_class.node.read(_ClassIdentity)
         self.has_site = declared.has_site

@@ -14,7 +14,7 @@ UNLIMITED = sys.maxsize
 
 
 @dataclass(slots=True)
-class Record:
+class StoredRecord:
     """Plain JSON. A stored record is never changed, only replaced."""
 
     id: int
@@ -30,15 +30,19 @@ class Record:
         return cls(**orjson.loads(data))
 
 
-AnyRecord = TypeVar("AnyRecord", bound=Record)
+AnyRecord = TypeVar("AnyRecord", bound=StoredRecord)
 
 
 class RecordStorage:
     """Keeps records in memory. `SqlRecordStorage` keeps them in the database."""
 
     def __init__(self) -> None:
-        self.records: dict[type[Record], dict[int, Any]] = defaultdict(dict)  # None for what is known to be absent
-        self.replaced: dict[type[Record], dict[int, Any]] = defaultdict(dict)  # what stood before the first change
+        self.records: dict[type[StoredRecord], dict[int, Any]] = defaultdict(
+            dict
+        )  # None for what is known to be absent
+        self.replaced: dict[type[StoredRecord], dict[int, Any]] = defaultdict(
+            dict
+        )  # what stood before the first change
         self._added: dict[int, set[Ranked]] = defaultdict(set)  # by key, to the stored postings
         self._removed: dict[int, set[Ranked]] = defaultdict(set)
         self._loaded: dict[int, tuple[int, list[Ranked]]] = {}  # by key, how many of its first are known, and those

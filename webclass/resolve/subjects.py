@@ -18,7 +18,7 @@ from webclass.resolve.hashing import hashed
 from webclass.resolve.identity import LINKED, MAIN_PAGE, NEARBY, OTHER_PAGE, SAME_TEXT, Identity, Values, text_of
 from webclass.resolve.settling.constraints import rules_of
 from webclass.resolve.settling.settle import Authority, Settled, Source, settle
-from webclass.resolve.storage import Posting, Record, RecordStorage
+from webclass.resolve.storage import Posting, RecordStorage, StoredRecord
 from webclass.resolve.updates import PageEvent
 from webclass.sites.profiles import Profile, Statement, earlier_statement
 from webclass.urls import address, site_of
@@ -27,7 +27,7 @@ NO_DIGITS = str.maketrans("", "", "0123456789")
 
 
 @dataclass(slots=True)
-class Subject(Record):
+class Subject(StoredRecord):
     """What one source says of one entity, with the keys by which it joins other subjects."""
 
     page_class: str

@@ -10,7 +10,7 @@ import orjson
 from webclass.classify.verdict import Kind
 from webclass.extract.claims import Claim
 from webclass.resolve.hashing import hashed
-from webclass.resolve.storage import Posting, Record
+from webclass.resolve.storage import Posting, StoredRecord
 from webclass.sites.addresses import folders
 from webclass.sites.links import TextLink
 from webclass.sites.templates import checksum
@@ -23,7 +23,7 @@ def key(relation: str, to: object) -> int:
 
 
 @dataclass(slots=True)
-class Profile(Record):
+class Profile(StoredRecord):
     url: str
     address: str
     kind: str  # this and the next six are the verdict on the page alone
@@ -129,7 +129,7 @@ class Profile(Record):
 
 
 @dataclass(slots=True)
-class Statement(Record):
+class Statement(StoredRecord):
     """A page's claims, as JSON that is parsed only when they are asked for: they are large, and few steps need them."""
 
     packed: bytes

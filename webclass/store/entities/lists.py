@@ -15,7 +15,7 @@ from webclass.knowledge.model import ListColumn
 from webclass.resolve.digest import Digest
 from webclass.resolve.entities import Entity
 from webclass.resolve.hashing import hashed
-from webclass.resolve.identity import knowledge_of
+from webclass.resolve.identity import ontology_version
 from webclass.resolve.kept_lists import own_values
 from webclass.resolve.subjects import Subject, sources_of
 from webclass.resolve.value import Cells
@@ -73,7 +73,7 @@ def save_list(database: Database, source: ListSource, columns: Sequence[ListColu
     profile = Profile(source.id, source.url, f"list:{source.id}", Kind.LIST.value, source.page_class)
     profile.records = [[source.page_class, record] for record in sorted({claim.record for claim in claims})]
     profile.said = profile.text = zlib.crc32(statement.packed) if statement else 0
-    profile.knowledge = knowledge_of(database.ontology)
+    profile.knowledge = ontology_version(database.ontology)
     with database.write() as connection:
         upsert(connection, lists, [asdict(source) | {"id": source.id, "columns": list(map(asdict, columns))}])
         database.set_list_columns(connection, _all_columns(connection))

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from webclass.resolve.corrections import Correction
 from webclass.resolve.entities import Entity, MentionSource
-from webclass.resolve.storage import UNLIMITED, AnyRecord, Ranked, Record, RecordStorage
+from webclass.resolve.storage import UNLIMITED, AnyRecord, Ranked, RecordStorage, StoredRecord
 from webclass.resolve.subjects import Subject
 from webclass.sites.profiles import Profile, Statement
 from webclass.store.database.migrations import meta
@@ -17,7 +17,7 @@ from webclass.store.database.statements import among, chunks, execute_many, upse
 from webclass.store.tables import entities as tables
 from webclass.store.tables.entities import postings
 
-TABLES: dict[type[Record], sa.Table] = {
+TABLES: dict[type[StoredRecord], sa.Table] = {
     Profile: tables.profiles,
     Statement: tables.statements,
     Subject: tables.subjects,
