@@ -221,3 +221,9 @@ def test_a_place_is_no_person(ontology, place):
         "Ana Lima",
         "Rui Lima",
     ]
+
+
+def test_a_menu_that_is_not_marked_up_heads_no_list(ontology):
+    menu = " ".join(f"<a href=/{each.lower()}>{each}</a>" for each in ("Home", "People", "Publications", "News"))
+    html = f"<title>People | Tide Lab</title><p>{menu}<p>Ana Lima, Postdoc<p>Rui Paz, Lab manager"
+    assert name_of(ontology, "organization", "members", html) == ["Ana Lima", "Rui Paz"]

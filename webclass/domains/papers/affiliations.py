@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from itertools import pairwise, takewhile
 
-from webclass.domains.papers.front import Front
+from webclass.domains.papers.front_matter import FrontMatter
 from webclass.reading.folding import words
 from webclass.values.names import names_of
 from webclass.values.nearby import within
@@ -15,7 +15,7 @@ YEAR = re.compile(r"\d{4}")
 PART = re.compile(r"[^,;:()–\d†‡§*∗]+")
 
 
-def affiliations(front: Front) -> list[str | None]:
+def affiliations(front: FrontMatter) -> list[str | None]:
     """By the mark after each name or, without marks, the institution named next."""
     document, authors = front.document, front.authors
     if not authors:
@@ -51,7 +51,7 @@ def affiliations(front: Front) -> list[str | None]:
     return [found[0][1] if all(own) else None for found in own]
 
 
-def _institution(front: Front, text: str) -> str | None:
+def _institution(front: FrontMatter, text: str) -> str | None:
     institutions = names_of(front.findings.ontology).institutions
     parts = (re.sub(r"^[a-z ]* ", "", part.strip(" .")) for part in PART.findall(text))
     return next((part for part in parts if " " in part and not institutions.isdisjoint(words(part).split())), None)

@@ -13,13 +13,13 @@ YEAR_AFTER_AUTHORS = re.compile(r"(?:,|(?<![A-Z])\.)? ?\(?(?:(?:19|20)\d\d[a-z]?
 QUOTES = ' "“”‘’«»,:'
 
 
-class Citation(NamedTuple):
+class CitationLine(NamedTuple):
     line: Block
     authors_end: int  # the authors stand between the line's start and here
     rest_start: int  # and the venue from here on
 
 
-def own_citation(document: Document, title: Title) -> Citation | None:
+def own_citation(document: Document, title: Title) -> CitationLine | None:
     """The first line that has words on both sides of the title, and is no BibTeX."""
     span: Span | None = (0, 0)
     for _ in range(MOST_PLACES):
@@ -30,5 +30,5 @@ def own_citation(document: Document, title: Title) -> Citation | None:
         is_cited = len(before) > 4 and line.end > span[1] + 4 and "=" not in before and not line.level
         if is_cited and line.region is not Region.TITLE and len(line.text) < LONGEST_CITATION:
             year = YEAR_AFTER_AUTHORS.search(before)
-            return Citation(line, line.start + (year.start() if year else len(before)), span[1])
+            return CitationLine(line, line.start + (year.start() if year else len(before)), span[1])
     return None

@@ -73,7 +73,7 @@ PLACEHOLDER = re.compile(r"[A-Z]+(?:_[A-Z0-9]+)+|\{\{.*|(?i:x{3,}|tb[ad]|todo|n/
 
 
 @dataclass(frozen=True)
-class Record:
+class CitationRecord:
     source: str
     parts: dict[str, list[str]] = field(default_factory=dict)
     start: int = -1  # of a record that stands in the text
@@ -83,7 +83,7 @@ class Record:
         return self.parts.get("title", [""])[0]
 
 
-def records_in(document: Document) -> Iterator[Record]:
+def records_in(document: Document) -> Iterator[CitationRecord]:
     """The most reliable format first."""
     if any(name.startswith(("citation_", "dc", "bepress_", "eprints.", "prism.")) for name in document.meta):
         for source, layout in META_FORMATS.items():
@@ -109,7 +109,7 @@ def _creator(node: Any) -> str:
     return f"{family}, {given}" if family and given else name
 
 
-def _record(source: str, layout: dict[str, str], given: dict[str, list[str]], start: int = -1) -> Record:
+def _record(source: str, layout: dict[str, str], given: dict[str, list[str]], start: int = -1) -> CitationRecord:
     parts = {}
     for part, names in layout.items():
         for name in names.split():
@@ -121,4 +121,4 @@ def _record(source: str, layout: dict[str, str], given: dict[str, list[str]], st
                 break
     if "title" in parts and TEX.search(parts["title"][0]):
         parts["title"] = [bibtex.without_tex(parts["title"][0])]
-    return Record(source, parts, start)
+    return CitationRecord(source, parts, start)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from webclass.domains.papers.front import Front
+from webclass.domains.papers.front_matter import FrontMatter
 from webclass.domains.papers.lines import is_prose, label_of, opens_with, style
 from webclass.knowledge import Ontology
 from webclass.reading import Block, Region
@@ -61,7 +61,7 @@ class VenueLine:
 
 def venue_lines(findings: Findings) -> list[VenueLine]:
     """Each name once for a line, with all the ways in which it was found there."""
-    front = findings.once(Front)
+    front = findings.once(FrontMatter)
     authors = {findings.document.block_at(author.start).index for author in front.authors}
     title = squashed(front.title.text) if front.title else ""
     found: dict[tuple[str, int], VenueLine] = {}
@@ -74,14 +74,14 @@ def venue_lines(findings: Findings) -> list[VenueLine]:
     return list(found.values())
 
 
-def _template_lines(front: Front) -> list[Block]:
+def _template_lines(front: FrontMatter) -> list[Block]:
     """A conference's or a journal's site names it in the title, at the head of the menu or in the footer."""
     blocks = front.document.blocks if front.document.format != "pdf" and front.title else []
     ends = {block.index: block for block in (*blocks[:2], *blocks[-4:])}
     return [block for block in ends.values() if block.region is not Region.MAIN and len(block.text) < 200]
 
 
-def _features(front: Front, name: str, block: Block) -> tuple[str, ...]:
+def _features(front: FrontMatter, name: str, block: Block) -> tuple[str, ...]:
     findings, text = front.findings, block.text
     start = block.start + max(text.find(name[:20]), 0)
     is_web, end = not block.element.box, start + len(name)
@@ -122,7 +122,7 @@ def _stock_words(ontology: Ontology) -> frozenset[str]:
     return word_list(ontology, "VolumeWord") | word_list(ontology, "NoVenueWord")
 
 
-def _names(front: Front, block: Block, authors: set[int]) -> Iterator[tuple[str, str, int | None]]:
+def _names(front: FrontMatter, block: Block, authors: set[int]) -> Iterator[tuple[str, str, int | None]]:
     """Each name with the way it was found, and the year of its edition. `authors` are the lines that name those."""
     findings, document = front.findings, front.document
     volume = _volume_pattern(findings.ontology)
@@ -171,7 +171,7 @@ def _names(front: Front, block: Block, authors: set[int]) -> Iterator[tuple[str,
             yield edition[1], "an acronym and year", year
 
 
-def _clauses(front: Front, block: Block, authors: set[int]) -> Iterator[tuple[str, str]]:
+def _clauses(front: FrontMatter, block: Block, authors: set[int]) -> Iterator[tuple[str, str]]:
     """What is left of a line by the title or the authors, once names, dates and labels are taken out."""
     findings, title = front.findings, front.title
     if not title or block.region is Region.FOOTER:
@@ -212,7 +212,7 @@ def _is_dated(findings: Findings, end: int) -> bool:
     return in_date or bool(said(findings, "SubmittedLabel", end - 12, end))
 
 
-def _with_continuation(front: Front, block: Block) -> str:
+def _with_continuation(front: FrontMatter, block: Block) -> str:
     """In a PDF a long name runs on into the next lines."""
     text, above = block.text, block
     for after in front.document.blocks[block.index + 1 : block.index + 3]:

@@ -2,7 +2,7 @@
 
 import re
 
-from webclass.domains.people.entries import NEXT_WORD, Entry
+from webclass.domains.people.listed_people import NEXT_WORD, ListedPerson
 from webclass.knowledge import Phrases
 from webclass.reading.folding import words
 from webclass.values.findings import Findings
@@ -23,30 +23,30 @@ LONGEST_NOTE = 150
 SENTENCE_WORDS = 7
 
 
-def describe(findings: Findings, entry: Entry, roles_in_headings: Phrases) -> dict[str, str]:
+def describe(findings: Findings, person: ListedPerson, roles_in_headings: Phrases) -> dict[str, str]:
     """Sort what is said of a person into a role and an affiliation."""
     ontology, text = findings.ontology, findings.document.text
-    notes = {"role": entry.role} if entry.role else {}
-    for part in NOTE_PART.finditer(text, _after_degrees(findings, entry), max(entry.last, entry.end)):
+    notes = {"role": person.role} if person.role else {}
+    for part in NOTE_PART.finditer(text, _after_degrees(findings, person), max(person.last, person.end)):
         start, end = part.span()
         if end - start > LONGEST_NOTE or matches_in(findings, ontology.concept("PresentTense"), start, end):
             break
-        if start > entry.line.end and part[0].endswith(".") and len(part[0].split()) >= SENTENCE_WORDS:
+        if start > person.line.end and part[0].endswith(".") and len(part[0].split()) >= SENTENCE_WORDS:
             break
         if roles := matches_in(findings, ontology.concept("Role"), start, end):
             start, end = _split_off_role(text, start, end, roles[0].start, notes)
-        if note := _affiliation(findings, entry, start, end):
+        if note := _affiliation(findings, person, start, end):
             notes.setdefault("affiliation", _without_country(findings, note))
-    label = entry.labels[0] if entry.labels else None
+    label = person.labels[0] if person.labels else None
     if label and matches_in(findings, roles_in_headings or ontology.concept("Role"), label.start, label.end):
         notes.setdefault("role", SECTION_NUMBER.sub("", TITLE_END.split(label.text)[0]).strip(EDGES))
     return notes
 
 
-def _after_degrees(findings: Findings, entry: Entry) -> int:
+def _after_degrees(findings: Findings, person: ListedPerson) -> int:
     """Where the words about a person start, past ", MSc, Ph.D." or ", Dr.-Ing."."""
-    names, at = names_of(findings.ontology), entry.end
-    while word := NEXT_WORD.match(findings.document.text, at, entry.last):
+    names, at = names_of(findings.ontology), person.end
+    while word := NEXT_WORD.match(findings.document.text, at, person.last):
         is_degree = squashed(word[1]) in names.suffixes or squashed(word[1]) in word_list(
             findings.ontology, "ShortDegree"
         )
@@ -56,7 +56,7 @@ def _after_degrees(findings: Findings, entry: Entry) -> int:
     return at
 
 
-def _affiliation(findings: Findings, entry: Entry, start: int, end: int) -> str | None:
+def _affiliation(findings: Findings, person: ListedPerson, start: int, end: int) -> str | None:
     """The words of a span, unless they are an address, a field's label, a degree, a title or a remark."""
     text, names = findings.document.text[start:end], names_of(findings.ontology)
     note = text.strip(EDGES + ".")
@@ -68,7 +68,7 @@ def _affiliation(findings: Findings, entry: Entry, start: int, end: int) -> str 
         return None
     if any(said(findings, kind, start, end) for kind in ("UniversityWord", "InstitutionWord", "KnownInstitution")):
         return note
-    beside = start <= entry.line.end or entry.line.element.row >= 0
+    beside = start <= person.line.end or person.line.element.row >= 0
     is_remark = note.split()[0].islower() or text.rstrip().endswith((":", "："))
     bare = words(note).replace(" ", "")
     is_other = bare in names.suffixes or bare in names.common or country_code(findings.ontology, note)

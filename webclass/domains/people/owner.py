@@ -7,7 +7,7 @@ from enum import StrEnum
 from itertools import islice
 from urllib.parse import unquote
 
-from webclass.domains.people.entries import opens_with_a_word
+from webclass.domains.people.listed_people import opens_with_a_word
 from webclass.domains.people.titles import title_parts
 from webclass.reading.document import Block, Region
 from webclass.reading.folding import words

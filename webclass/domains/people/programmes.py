@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cache
 from urllib.parse import urlsplit
 
-from webclass.domains.people.entries import Entry
+from webclass.domains.people.listed_people import ListedPerson
 from webclass.domains.people.owner import opening_lines
 from webclass.domains.people.titles import PART
 from webclass.reading.folding import words
@@ -20,15 +20,15 @@ REACH = 3  # lines between a slot's hour and its people
 LONGEST_NAME = 45  # of a programme's heading
 
 
-def is_in_programme(findings: Findings, entry: Entry) -> bool:
+def is_in_programme(findings: Findings, person: ListedPerson) -> bool:
     """Whether the page, a heading above or an hour nearby shows that the person is named in a programme."""
     if findings.once(is_programme):
         return True
-    labels = entry.labels or findings.document.headings_above(entry.line)
+    labels = person.labels or findings.document.headings_above(person.line)
     heads_a_programme, has_an_hour = findings.once(_line_tests)
     if any(heads_a_programme(label.index) for label in labels):
         return True
-    return any(map(has_an_hour, range(max(entry.line.index - REACH, 0), entry.line.index + 1)))
+    return any(map(has_an_hour, range(max(person.line.index - REACH, 0), person.line.index + 1)))
 
 
 def _line_tests(findings: Findings) -> tuple[Callable[[int], bool], Callable[[int], bool]]:

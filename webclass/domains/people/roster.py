@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable
 from itertools import pairwise
 
-from webclass.domains.people.entries import Entry, entries_in
+from webclass.domains.people.listed_people import ListedPerson, people_in
 from webclass.reading.document import Block, Element, Region
 from webclass.values.findings import Findings
 from webclass.values.layout import LONGEST_HEADING, is_bold, is_label, lines_saying, links_in, matches_in
@@ -20,17 +20,17 @@ ONE_WORD_OR_TWO = re.compile(r"[^\W\d_][\w.'’-]*(?: [\w.'’-]+){0,2}")
 LOOSE_NAME = re.compile(r"[A-ZÀ-Þ][\w.'’-]*(?: [A-ZÀ-Þ][\w.'’-]*){1,3}(?=$|,| \()")
 
 
-def roster(findings: Findings) -> list[Entry]:
+def roster(findings: Findings) -> list[ListedPerson]:
     lines = [block for block in findings.document.blocks if block.region not in UNLISTED]
     people = _people_by_line(findings, lines)
-    entries = _Outline(findings, people).read(lines) if people else []
-    _attach_links(findings, entries)
-    return entries
+    listed = _Outline(findings, people).read(lines) if people else []
+    _attach_links(findings, listed)
+    return listed
 
 
-def _people_by_line(findings: Findings, lines: list[Block]) -> dict[int, list[Entry]]:
+def _people_by_line(findings: Findings, lines: list[Block]) -> dict[int, list[ListedPerson]]:
     """Lines that are marked up alike hold the same thing: a column of places has no people, whatever it seems."""
-    people = {line.index: found for line in lines if (found := entries_in(findings, line))}
+    people = {line.index: found for line in lines if (found := people_in(findings, line))}
     if people:
         _drop_ordinary_phrases(findings, people)
     _join_cells(findings, lines, people)
@@ -56,32 +56,32 @@ def _people_by_line(findings: Findings, lines: list[Block]) -> dict[int, list[En
                 people.pop(line.index, None)
         elif named >= 4 and len(group) > named >= 0.8 * len(group):
             for line in group:
-                if line.index not in people and (entry := _unusual_name(findings, line)):
-                    people[line.index] = [entry]
+                if line.index not in people and (person := _unusual_name(findings, line)):
+                    people[line.index] = [person]
     return people
 
 
-def _drop_ordinary_phrases(findings: Findings, people: dict[int, list[Entry]]) -> None:
+def _drop_ordinary_phrases(findings: Findings, people: dict[int, list[ListedPerson]]) -> None:
     """Words that the page also writes in lower case, as it would "Protein Folding", are not a name."""
     groups = findings.ontology.concept("PeopleGroup")
     written = set(findings.document.text.replace(",", " ").replace(". ", " ").split())
-    for index, (entry, *others) in list(people.items()):
-        parts = entry.name.lower().split()
+    for index, (person, *others) in list(people.items()):
+        parts = person.name.lower().split()
         ordinary = [part for part in parts if part in written and len(part) > 3]
         is_phrase = len(ordinary) > 1 or any(len(part) > 6 for part in ordinary)
-        is_phrase = is_phrase or bool(matches_in(findings, groups, entry.start, entry.end))
-        if is_phrase and not others and not names_of(findings.ontology).is_familiar(entry.name):
+        is_phrase = is_phrase or bool(matches_in(findings, groups, person.start, person.end))
+        if is_phrase and not others and not names_of(findings.ontology).is_familiar(person.name):
             del people[index]
 
 
-def _are_notes(group: list[Block], people: dict[int, list[Entry]]) -> bool:
+def _are_notes(group: list[Block], people: dict[int, list[ListedPerson]]) -> bool:
     """Whether most of the lines stand just after a person who is marked up otherwise."""
     own = {line.index for line in group}
     after = sum(any(at in people and at not in own for at in range(index - 3, index)) for index in own)
     return after >= 0.6 * len(group)
 
 
-def _unusual_name(findings: Findings, line: Block) -> Entry | None:
+def _unusual_name(findings: Findings, line: Block) -> ListedPerson | None:
     """Among names, "Tom Page" is one too."""
     names, match = names_of(findings.ontology), LOOSE_NAME.match(line.text)
     if not match or line.index in lines_saying(findings, "PeopleGroup") or line.level:
@@ -92,10 +92,10 @@ def _unusual_name(findings: Findings, line: Block) -> Entry | None:
     end = line.start + match.end()
     if matches_in(findings, findings.ontology.concept("Role"), line.start, end):
         return None
-    return Entry(match[0], line.start, end, line, line.end)
+    return ListedPerson(match[0], line.start, end, line, line.end)
 
 
-def _join_cells(findings: Findings, lines: list[Block], people: dict[int, list[Entry]]) -> None:
+def _join_cells(findings: Findings, lines: list[Block], people: dict[int, list[ListedPerson]]) -> None:
     """Read the tables that give first and last name a cell each."""
     tables: dict[int, dict[int, list[Block]]] = defaultdict(lambda: defaultdict(list))
     for line in lines:
@@ -112,30 +112,30 @@ def _join_cells(findings: Findings, lines: list[Block], people: dict[int, list[E
         for one, two, *_ in rows:
             parts = (two.text, one.text) if surname_first else (one.text, two.text)
             if all(map(ONE_WORD_OR_TWO.fullmatch, parts)) and (name := names.person(" ".join(parts))):
-                people[one.index] = [Entry(name, one.start, two.end, one, two.end)]
+                people[one.index] = [ListedPerson(name, one.start, two.end, one, two.end)]
                 people.pop(two.index, None)
 
 
-def _join_lines(findings: Findings, lines: list[Block], people: dict[int, list[Entry]]) -> None:
+def _join_lines(findings: Findings, lines: list[Block], people: dict[int, list[ListedPerson]]) -> None:
     """Read the headings that break a name over two lines."""
     names = names_of(findings.ontology)
     for one, two in pairwise(lines):
         broken = one.level and one.element is two.element and " " not in one.text and two.index not in people
         if broken and (name := names.person(f"{one.text} {two.text}")):
-            people[one.index] = [Entry(name, one.start, two.end, one, two.end)]
+            people[one.index] = [ListedPerson(name, one.start, two.end, one, two.end)]
 
 
 class _Outline:
     """Walks the lines, keeping the stack of headings and of the lines that act as headings."""
 
-    def __init__(self, findings: Findings, people: dict[int, list[Entry]]) -> None:
+    def __init__(self, findings: Findings, people: dict[int, list[ListedPerson]]) -> None:
         self.findings, self.document, self.people = findings, findings.document, people
         self.groups, self.former = lines_saying(findings, "PeopleGroup"), lines_saying(findings, "Former")
         self.former = self.former - lines_saying(findings, "FalseFriend")
         self.stack: list[tuple[float, Block]] = []
 
-    def read(self, lines: list[Block]) -> list[Entry]:
-        entries: list[Entry] = []
+    def read(self, lines: list[Block]) -> list[ListedPerson]:
+        listed: list[ListedPerson] = []
         current, gap = None, 0
         for line in lines:
             gap += 1
@@ -144,9 +144,9 @@ class _Outline:
                     self._close(line.level + 0.5, keep_labels=True)
                 labels = tuple(label for _, label in reversed(self.stack))
                 former = any(label.index in self.former for label in labels)
-                for entry in found:
-                    entry.labels, entry.former = labels, former
-                entries += found
+                for person in found:
+                    person.labels, person.former = labels, former
+                listed += found
                 current, gap = found[-1], 0
             elif current and line.start < current.last:
                 continue
@@ -157,7 +157,7 @@ class _Outline:
                 current.last = line.end
             elif gap > LONGEST_GAP:
                 self.stack = [(rank, label) for rank, label in self.stack if label.level or label.index in self.former]
-        return entries
+        return listed
 
     def _rank(self, line: Block) -> int:
         """0 for a line that heads nothing."""
@@ -169,6 +169,8 @@ class _Outline:
             return BOLD_RANK if heads and line.index - 1 not in self.people else 0
         if bold and len(text) <= LONGEST_HEADING:
             return BOLD_RANK
+        if sum(len(link.text) for link in links_in(self.findings, line.start, line.end)) > 0.7 * len(text):
+            return 0  # a menu that is not marked up as one
         label = re.split("[:(]", text, maxsplit=1)[0]
         short = len(label) < 60 and label.count(" ") < 6 and "@" not in label and "," not in label
         return PLAIN_RANK if short or is_label(self.document, line) or (text.endswith(":") and len(text) < 200) else 0
@@ -188,7 +190,7 @@ class _Outline:
                 return
             self.stack.pop()
 
-    def _is_about(self, person: Entry, line: Block) -> bool:
+    def _is_about(self, person: ListedPerson, line: Block) -> bool:
         """Whether a line such as "Program Chair" describes the person above it, and not those below."""
         if line.index - person.line.index > MOST_NOTES or line.element.row != person.line.element.row:
             return False
@@ -201,7 +203,7 @@ class _Outline:
             return with_above > with_below and (bool(person.line.level) or not line.level or line.level > 3)
         return person.line.level > 0 and not 0 < line.level <= person.line.level and line.index == person.line.index + 1
 
-    def _is_near(self, person: Entry, line: Block) -> bool:
+    def _is_near(self, person: ListedPerson, line: Block) -> bool:
         return line.element.row == person.line.element.row and line.region is person.line.region
 
 
@@ -217,18 +219,18 @@ def _ancestry(element: Element | None) -> set[int]:
     return found
 
 
-def _attach_links(findings: Findings, entries: list[Entry]) -> None:
+def _attach_links(findings: Findings, listed: list[ListedPerson]) -> None:
     """A person's own link is on the name, or says "home page" beside it. One that several share is no one's."""
     own_page = findings.ontology.concept("OwnPageLabel")
-    for entry in entries:
-        links = links_in(findings, entry.start, entry.end) or [
+    for person in listed:
+        links = links_in(findings, person.start, person.end) or [
             link
-            for label in matches_in(findings, own_page, entry.end, entry.last)
+            for label in matches_in(findings, own_page, person.end, person.last)
             for link in links_in(findings, label.start, label.end)
         ]
         if links and links[0].url != findings.document.url:
-            entry.url = links[0].url
-    owners = Counter(url for url, _ in {(entry.url, entry.name) for entry in entries})
-    for entry in entries:
-        if owners[entry.url] > 1:
-            entry.url = ""
+            person.url = links[0].url
+    owners = Counter(url for url, _ in {(person.url, person.name) for person in listed})
+    for person in listed:
+        if owners[person.url] > 1:
+            person.url = ""

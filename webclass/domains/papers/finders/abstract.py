@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from webclass.domains.papers.front import Front
+from webclass.domains.papers.front_matter import FrontMatter
 from webclass.domains.papers.lines import is_prose, opens_with, style
 from webclass.knowledge import Attribute
 from webclass.reading import Block
@@ -12,7 +12,7 @@ SHORTEST, LONGEST = 60, 4_000
 
 
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
-    front, document = findings.once(Front), findings.document
+    front, document = findings.once(FrontMatter), findings.document
     for values, source in front.stated("abstract"):
         if len(values[0]) >= SHORTEST and not values[0].endswith(("...", "…")):
             yield front.candidate(values[0][:LONGEST], values[0][:80], source)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from webclass.domains.papers.affiliations import affiliations
 from webclass.domains.papers.bylines import Author
 from webclass.domains.papers.creators import Creator, creators
-from webclass.domains.papers.front import IN_A_RECORD, Front
+from webclass.domains.papers.front_matter import IN_A_RECORD, FrontMatter
 from webclass.knowledge import Attribute
 from webclass.reading import Span
 from webclass.reading.folding import fold
@@ -24,7 +24,7 @@ MAX_AUTHORS = 1_000
 
 
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
-    front, names, document = findings.once(Front), names_of(findings.ontology), findings.document
+    front, names, document = findings.once(FrontMatter), names_of(findings.ontology), findings.document
     shown = front.authors
     institutions = dict(zip(shown, affiliations(front), strict=True))
     for record in (each for each in front.records if "authors" in each.parts):
@@ -52,7 +52,7 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
         yield Candidate(value, *span, features=_features(front, author))
 
 
-def _features(front: Front, author: Author) -> tuple[str, ...]:
+def _features(front: FrontMatter, author: Author) -> tuple[str, ...]:
     """The last name of a line may be the journal's."""
     findings, (place, authors) = front.findings, front.byline
     is_last = len(authors) > 1 and author is authors[-1]

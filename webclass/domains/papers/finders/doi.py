@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from webclass.domains.papers.front import Front
+from webclass.domains.papers.front_matter import FrontMatter
 from webclass.domains.papers.lines import is_prose
 from webclass.knowledge import Attribute
 from webclass.reading import Block
@@ -25,7 +25,7 @@ TEMPLATE = re.compile(r"n{4}|x{3}|0{7}|\?|/1234(?:5|$)|1122445\.1122456|/123_4|^
 
 
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
-    front, document = findings.once(Front), findings.document
+    front, document = findings.once(FrontMatter), findings.document
     for values, source in front.stated("doi"):
         if doi := next(filter(None, map(_doi, values)), None):
             yield front.candidate(doi, doi, source)
@@ -46,7 +46,7 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
         yield Candidate(doi, -1, -1, features=("in the address",))
 
 
-def _features(front: Front, block: Block, is_labelled_otherwise: bool) -> tuple[str, ...]:
+def _features(front: FrontMatter, block: Block, is_labelled_otherwise: bool) -> tuple[str, ...]:
     return holding(
         {
             "said to be of data, code or a correction": is_labelled_otherwise,

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from webclass.domains.papers.front import RECORD_SCORE, Front
+from webclass.domains.papers.front_matter import RECORD_SCORE, FrontMatter
 from webclass.knowledge import Attribute
 from webclass.reading import Region
 from webclass.reading.addresses import absolute
@@ -15,7 +15,7 @@ REACH = 120  # lines under the title
 
 
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
-    front, document = findings.once(Front), findings.document
+    front, document = findings.once(FrontMatter), findings.document
     if document.format == "pdf":
         yield Candidate(document.url, -1, -1, 0.9, ("the file itself",))
         return

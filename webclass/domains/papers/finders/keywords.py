@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from webclass.domains.papers.front import Front
+from webclass.domains.papers.front_matter import FrontMatter
 from webclass.domains.papers.lines import opens_with, style
 from webclass.knowledge import Attribute
 from webclass.values.features import holding
@@ -15,7 +15,7 @@ LONGEST, MOST = 80, 20
 
 
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
-    front = findings.once(Front)
+    front = findings.once(FrontMatter)
     for values, source in front.stated("keywords"):
         if len(values) > MOST:  # an index of the text, or a classification scheme
             continue

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from webclass.domains.papers.front import RECORD_SCORE, Front
+from webclass.domains.papers.front_matter import RECORD_SCORE, FrontMatter
 from webclass.domains.papers.lines import is_prose
 from webclass.domains.papers.venues import venue_lines
 from webclass.knowledge import Attribute
@@ -23,7 +23,7 @@ ARXIV_STAMP = re.compile(r"arXiv:\S+ +\[")
 
 
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
-    front = findings.once(Front)
+    front = findings.once(FrontMatter)
     for values, source in front.stated("date"):
         if stated := STATED.search(values[0]):
             yield front.candidate(int(stated[0]), stated[0], source, RECORD_SCORE)
@@ -65,7 +65,7 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
         yield Candidate(year, start, end, features=(*features, *holding(beside_others)))
 
 
-def _features(front: Front, block: Block, start: int, of_venue: set[int]) -> tuple[str, ...]:
+def _features(front: FrontMatter, block: Block, start: int, of_venue: set[int]) -> tuple[str, ...]:
     """Nothing for a year that cannot be the work's own, such as a site's copyright or a grant's."""
     findings, document = front.findings, front.document
     before = max(block.start, start - 40)

@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from webclass.domains.people.institutions import as_mention, institutions, proper_name_at
+from webclass.domains.people.institutions import HEADS, as_mention, institutions, proper_name_at
 from webclass.knowledge import Attribute, Phrases
 from webclass.reading.document import Block
 from webclass.reading.folding import words
 from webclass.urls import site_of
+from webclass.values.features import holding
 from webclass.values.findings import Candidate, Findings
 from webclass.values.layout import labels_with, lines_saying, lines_under, lines_with, links_in, sentence_at
 from webclass.values.names import names_of, word_list
+from webclass.values.nearby import said
 
 LONGEST_NAME, LONGEST_HEADING, MOST_LINES = 70, 35, 300
 MOST_HEADINGS, MOST_LOGOS = 20, 300
@@ -37,7 +39,7 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
         if first and not any(each.start < first.end for each in named):
             named.insert(0, first)
         for each in named:
-            yield Candidate(as_mention(findings, each), each.start, each.end, 0.7, ("after its cue",))
+            yield Candidate(as_mention(findings, each), each.start, each.end, features=("after its cue",))
 
 
 def _under(findings: Findings, heading: Block) -> Iterator[Candidate]:
@@ -53,7 +55,7 @@ def _under(findings: Findings, heading: Block) -> Iterator[Candidate]:
         if (name := _name(findings, alt)) and not _is_own_or_social(findings, name):
             alone = sum(other == at for other, _ in logos) == 1  # logos side by side share an offset
             link = {"url": logo_links[at]} if alone and at in logo_links else {}
-            yield Candidate({"name": name} | link, heading.start, heading.end, 0.7, ("a logo under its heading",))
+            yield Candidate({"name": name} | link, heading.start, heading.end, features=("a logo under its heading",))
     for line in lines:
         if not line.level and not line.text.endswith((".", ":", "!")) and (name := _name(findings, line.text)):
             links = links_in(findings, line.start, line.end)
@@ -62,8 +64,14 @@ def _under(findings: Findings, heading: Block) -> Iterator[Candidate]:
             ):
                 continue
             link = {"url": links[0].url} if links else {}
-            score = 0.7 if link or line.element.tag == "li" else 0.55 if line.index == heading.index + 1 else 0.4
-            yield Candidate({"name": name} | link, line.start, line.end, score, ("under its heading",))
+            signs = {
+                "linked": link,
+                "in a list": line.element.tag == "li",
+                "right under its heading": line.index == heading.index + 1,
+                "has an institution's word": any(said(findings, each, line.start, line.end) for each in HEADS),
+            }
+            features = holding(signs) or ("on a plain line under its heading",)
+            yield Candidate({"name": name} | link, line.start, line.end, features=features)
 
 
 def _is_own_or_social(findings: Findings, caption: str) -> bool:

@@ -8,13 +8,13 @@ from webclass.values.findings import Candidate, Findings
 
 
 @dataclass(frozen=True)
-class _Concept:
+class _HeadWords:
     says: Phrases
 
 
 @dataclass(frozen=True)
 class _OwnNameOptions:
-    headed_by: tuple[_Concept, ...] = ()
+    headed_by: tuple[_HeadWords, ...] = ()
     without: Phrases = frozenset()
 
 

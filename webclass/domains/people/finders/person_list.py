@@ -7,7 +7,7 @@ from functools import cache
 from itertools import takewhile
 from urllib.parse import urlsplit
 
-from webclass.domains.people.entries import Entry, entries_in
+from webclass.domains.people.listed_people import ListedPerson, people_in
 from webclass.domains.people.notes import LONGEST_NOTE, TITLE_END, describe
 from webclass.domains.people.owner import OPEN_PERIOD, opening_lines
 from webclass.domains.people.programmes import heads_a_body, is_in_programme, is_programme
@@ -16,6 +16,7 @@ from webclass.domains.people.titles import PART
 from webclass.knowledge import Attribute, Phrases
 from webclass.reading.document import Block, Region
 from webclass.reading.folding import words
+from webclass.values.features import holding
 from webclass.values.findings import Candidate, Details, Findings
 from webclass.values.layout import lines_with, links_in, matches_in, sentence_at
 from webclass.values.names import names_of
@@ -26,7 +27,7 @@ LONGEST_LABEL = 100
 
 
 @dataclass(frozen=True)
-class _Other:
+class _OtherListOptions:
     under: Phrases = frozenset()
     role: Phrases = frozenset()
 
@@ -37,35 +38,49 @@ class _PersonListOptions:
     not_under: Phrases = frozenset()
     cue: Phrases = frozenset()
     role: Phrases = frozenset()
-    apart_from: _Other = _Other()
+    apart_from: _OtherListOptions = _OtherListOptions()
 
 
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
     options = attribute.node.read(_PersonListOptions)
-    seen: dict[str, list[tuple[Entry, str]]] = {}
-    for entry, score, reason in [*_listed(findings, options), *_in_prose(findings, options)]:
-        earlier = seen.setdefault(entry.name, [])
+    seen: dict[str, list[tuple[ListedPerson, str]]] = {}
+    for person, reason in [*_listed(findings, options), *_in_prose(findings, options)]:
+        earlier = seen.setdefault(person.name, [])
         if len(earlier) >= MOST_NAMESAKES:
             continue
-        said = describe(findings, entry, options.role)
+        said = describe(findings, person, options.role)
         affiliation = said.get("affiliation", "")
-        if all(_are_namesakes(entry, affiliation, *other) for other in earlier):
-            value = {"name": entry.name} | {key: said[key] for key in attribute.fields if said.get(key)}
-            if entry.url:
-                value["url"] = entry.url
-            reasons = (reason, "linked") if entry.url else (reason,)
+        if all(_are_namesakes(person, affiliation, *other) for other in earlier):
+            value = {"name": person.name} | {key: said[key] for key in attribute.fields if said.get(key)}
+            if person.url:
+                value["url"] = person.url
+            features = reason, *_features(findings, person, said)
             details: Details = {"namesake": len(earlier)} if earlier else {}
-            yield Candidate(value, entry.start, entry.end, score, reasons, details=details)
-            earlier.append((entry, affiliation))
+            yield Candidate(value, person.start, person.end, features=features, details=details)
+            earlier.append((person, affiliation))
 
 
-def _are_namesakes(one: Entry, at: str, other: Entry, other_at: str) -> bool:
+def _features(findings: Findings, person: ListedPerson, said: dict[str, str]) -> tuple[str, ...]:
+    document = findings.document
+    return holding(
+        {
+            "linked": person.url,
+            "a frequent name": names_of(findings.ontology).is_familiar(person.name),
+            "with an affiliation": "affiliation" in said,
+            "with a role": "role" in said,
+            "in the page's title": document.text[person.start : person.end] in document.title,
+            "outside the main text": person.line.region is not Region.MAIN,
+        }
+    )
+
+
+def _are_namesakes(one: ListedPerson, at: str, other: ListedPerson, other_at: str) -> bool:
     """A list does not name a person twice under one heading, with two institutions."""
     own, others = set(words(at).split()), set(words(other_at).split())
     return one.labels[:1] == other.labels[:1] and bool(own - others and others - own)
 
 
-def _listed(findings: Findings, options: _PersonListOptions) -> Iterator[tuple[Entry, float, str]]:
+def _listed(findings: Findings, options: _PersonListOptions) -> Iterator[tuple[ListedPerson, str]]:
     whole_page = _page_is_the_list(findings, options)
     if not _may_list(findings, options, whole_page):
         return
@@ -75,23 +90,23 @@ def _listed(findings: Findings, options: _PersonListOptions) -> Iterator[tuple[E
     # Many people share a label.
     judge = cache(lambda at: _judge(findings, blocks[at], options))
     is_a_body = cache(lambda at: heads_a_body(findings, blocks[at].start, blocks[at].end))
-    for entry in findings.once(roster):
-        if entry.former or entry.line.region is Region.FOOTER or _says(findings, entry, elsewhere):
+    for person in findings.once(roster):
+        if person.former or person.line.region is Region.FOOTER or _says(findings, person, elsewhere):
             continue
-        other_role = matches_in(findings, options.not_under, entry.line.start, entry.line.start + len(entry.role))
-        if other_role or _has_left(findings, entry):
+        other_role = matches_in(findings, options.not_under, person.line.start, person.line.start + len(person.role))
+        if other_role or _has_left(findings, person):
             continue
-        labels = list(takewhile(lambda at: at not in of_other_list, (label.index for label in entry.labels)))
+        labels = list(takewhile(lambda at: at not in of_other_list, (label.index for label in person.labels)))
         label = next(filter(judge, labels), None)
         wanted = 0 if label is None else judge(label)
-        if wanted < 0 or (not (wanted and is_a_body(label)) and is_in_programme(findings, entry)):
+        if wanted < 0 or (not (wanted and is_a_body(label)) and is_in_programme(findings, person)):
             continue
         if wanted > 0:
-            yield entry, 0.85, "under its heading"
-        elif wanted == 0 and _says(findings, entry, options.role):
-            yield entry, 0.8, "has the role"
-        elif wanted == 0 and whole_page and len(labels) == len(entry.labels):
-            yield entry, 0.65, "on a page of such people"
+            yield person, "under its heading"
+        elif wanted == 0 and _says(findings, person, options.role):
+            yield person, "has the role"
+        elif wanted == 0 and whole_page and len(labels) == len(person.labels):
+            yield person, "on a page of such people"
 
 
 def _may_list(findings: Findings, options: _PersonListOptions, whole_page: bool) -> bool:
@@ -142,12 +157,12 @@ def _judge(findings: Findings, label: Block, options: _PersonListOptions) -> int
     return 1 if both or not against else -1
 
 
-def _has_left(findings: Findings, entry: Entry) -> bool:
+def _has_left(findings: Findings, person: ListedPerson) -> bool:
     """Marked as former, or given years that are over. A term of office may well end in the future."""
-    period = CLOSED_PERIOD.search(findings.document.text, entry.end, min(entry.line.end, entry.end + 60))
-    if period and not OPEN_PERIOD.search(entry.line.text) and int(period[1]) < findings.once(_latest_year):
+    period = CLOSED_PERIOD.search(findings.document.text, person.end, min(person.line.end, person.end + 60))
+    if period and not OPEN_PERIOD.search(person.line.text) and int(period[1]) < findings.once(_latest_year):
         return True
-    return _says(findings, entry, findings.ontology.concept("Former"), entry.line.end)
+    return _says(findings, person, findings.ontology.concept("Former"), person.line.end)
 
 
 def _latest_year(findings: Findings) -> int:
@@ -155,20 +170,20 @@ def _latest_year(findings: Findings) -> int:
     return max(map(int, re.findall(r"\b(20\d\d) ?[-–—]", findings.document.text)), default=0)
 
 
-def _says(findings: Findings, entry: Entry, phrases: Phrases, end: int = 0) -> bool:
+def _says(findings: Findings, person: ListedPerson, phrases: Phrases, end: int = 0) -> bool:
     """Whether the few words that go with a name hold one of the phrases."""
     document = findings.document
-    start = entry.line.start if entry.role else entry.end
-    for match in matches_in(findings, phrases, start, min(end or entry.last, entry.last)):
+    start = person.line.start if person.role else person.end
+    for match in matches_in(findings, phrases, start, min(end or person.last, person.last)):
         line = document.block_at(match.start)
         if matches_in(findings, findings.ontology.concept("FalseFriend"), match.start - 9, match.end):
             continue
-        if (line is entry.line and match.start < entry.end + LONGEST_NOTE) or len(line.text) < 30:
+        if (line is person.line and match.start < person.end + LONGEST_NOTE) or len(line.text) < 30:
             return True
     return False
 
 
-def _in_prose(findings: Findings, options: _PersonListOptions) -> Iterator[tuple[Entry, float, str]]:
+def _in_prose(findings: Findings, options: _PersonListOptions) -> Iterator[tuple[ListedPerson, str]]:
     """After a cue, or after the heading's words and a colon on one line."""
     document, names = findings.document, names_of(findings.ontology)
     for match in findings.matches(options.under):
@@ -177,20 +192,20 @@ def _in_prose(findings: Findings, options: _PersonListOptions) -> Iterator[tuple
         if colon > 0 and match.start < line.start + 30 and line.index not in lines_with(findings, options.not_under):
             if matches_in(findings, options.apart_from.role, line.start, colon):
                 continue
-            for entry in entries_in(findings, line, colon):
-                if not _says(findings, entry, options.apart_from.role) and (
-                    heads_a_body(findings, line.start, colon) or not is_in_programme(findings, entry)
+            for person in people_in(findings, line, colon):
+                if not _says(findings, person, options.apart_from.role) and (
+                    heads_a_body(findings, line.start, colon) or not is_in_programme(findings, person)
                 ):
-                    yield _linked(findings, entry), 0.75, "after its label"
+                    yield _linked(findings, person), "after its label"
     for match in findings.matches(options.cue):
         end = sentence_at(document, match.start)[1]
         run = re.match(r"(?:[ ,]+(?:[A-ZÀ-Þ][\w.'’-]*|\w{1,3}(?= [A-ZÀ-Þ])))+", document.text[match.end : end])
         for name in names.split(run[0])[:4] if run else ():
             if (start := document.text.find(name, match.end, end)) > 0:
-                entry = Entry(name, start, start + len(name), document.block_at(start), start + len(name))
-                yield _linked(findings, entry), 0.55, "after its cue"
+                person = ListedPerson(name, start, start + len(name), document.block_at(start), start + len(name))
+                yield _linked(findings, person), "after its cue"
 
 
-def _linked(findings: Findings, entry: Entry) -> Entry:
-    entry.url = next((link.url for link in links_in(findings, entry.start, entry.end)), "")
-    return entry
+def _linked(findings: Findings, person: ListedPerson) -> ListedPerson:
+    person.url = next((link.url for link in links_in(findings, person.start, person.end)), "")
+    return person

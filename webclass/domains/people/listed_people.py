@@ -25,7 +25,7 @@ WORD_START = re.compile(r"(?<= )(?:PhD|[^\W\d_][a-zà-ÿ]*)|(?<=[a-zà-ÿ])(?:Ph
 
 
 @dataclass(slots=True)
-class Entry:
+class ListedPerson:
     name: str
     start: int
     end: int
@@ -37,7 +37,7 @@ class Entry:
     former: bool = False
 
 
-def entries_in(findings: Findings, line: Block, start: int = -1) -> list[Entry]:
+def people_in(findings: Findings, line: Block, start: int = -1) -> list[ListedPerson]:
     """One person with notes, or a run of people; from `start` on, if given."""
     if len(line.text) > LONGEST_LINE:
         findings.document.cuts.add(f"a line of over {LONGEST_LINE:,} characters was not searched for names")
@@ -60,10 +60,10 @@ def entries_in(findings: Findings, line: Block, start: int = -1) -> list[Entry]:
     return found
 
 
-def _with_role(entries: list[Entry], role: str) -> list[Entry]:
-    for entry in entries:
-        entry.role = role
-    return entries
+def _with_role(listed: list[ListedPerson], role: str) -> list[ListedPerson]:
+    for person in listed:
+        person.role = role
+    return listed
 
 
 def _skip(pattern: re.Pattern[str], text: str, start: int, end: int) -> int:
@@ -71,11 +71,11 @@ def _skip(pattern: re.Pattern[str], text: str, start: int, end: int) -> int:
     return match.end() if match else start
 
 
-def _run(findings: Findings, names: Names, line: Block, start: int) -> list[Entry]:
+def _run(findings: Findings, names: Names, line: Block, start: int) -> list[ListedPerson]:
     text = findings.document.text
     if text[start : start + 1].islower() and text[start : start + 4].split(" ")[0] not in names.particles:
         return []
-    first = None if opens_with_a_word(findings, start) else _entry(findings, names, line, start, line.end)
+    first = None if opens_with_a_word(findings, start) else _listed_person(findings, names, line, start, line.end)
     marks = len(RUN_MARK.findall(text, start, line.end))
     if first is None and (line.end - start < 200 or marks < (line.end - start) / 35):
         return []
@@ -114,21 +114,21 @@ def _conjoined(names: Names, match: re.Match[str], pattern: re.Pattern[str]) -> 
     return [span for span in [*spans, (start, match.end())] if span[1] - span[0] > 1]
 
 
-def _people_of_run(findings: Findings, names: Names, line: Block, spans: list[tuple[int, int]]) -> list[Entry]:
+def _people_of_run(findings: Findings, names: Names, line: Block, spans: list[tuple[int, int]]) -> list[ListedPerson]:
     text = findings.document.text
-    read = (_entry(findings, names, line, _skip(BULLET, text, start, end), end) for start, end in spans)
-    people = [entry for entry in read if entry]
+    read = (_listed_person(findings, names, line, _skip(BULLET, text, start, end), end) for start, end in spans)
+    people = [person for person in read if person]
     if len(people) < 2 or len(people) < 0.6 * len(spans):
         return []
     # "Ana Lima, Carnegie Mellon" is one person: a short run needs a sign that its parts are alike.
-    noted = all(text[entry.end : entry.last].strip(EDGES + ".") for entry in people)
+    noted = all(text[person.end : person.last].strip(EDGES + ".") for person in people)
     joined = len(people) == len(spans) and (
         len(people) > 2 or text[spans[0][1]] != "," or names.is_familiar(people[1].name)
     )
     return people if noted or joined or len(people) > 3 else []
 
 
-def _entry(findings: Findings, names: Names, line: Block, start: int, end: int) -> Entry | None:
+def _listed_person(findings: Findings, names: Names, line: Block, start: int, end: int) -> ListedPerson | None:
     text = findings.document.text
     head = text[start : min(end, start + 120)]
     if lacks_capitals(head):
@@ -141,7 +141,7 @@ def _entry(findings: Findings, names: Names, line: Block, start: int, end: int) 
                 return None  # "Max Planck Institute for …"
             if (after := NEXT_WORD.match(head, length)) and names.is_generation(after[1]):
                 name, length = names.clean(f"{name}, {after[1]}"), after.end()
-            return Entry(name, start, start + length, line, end)
+            return ListedPerson(name, start, start + length, line, end)
     return None
 
 

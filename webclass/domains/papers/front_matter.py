@@ -8,9 +8,9 @@ from itertools import takewhile
 from rapidfuzz import fuzz
 
 from webclass.domains.papers.bylines import Author, Bylines
-from webclass.domains.papers.citations import Citation, own_citation
+from webclass.domains.papers.citations import CitationLine, own_citation
 from webclass.domains.papers.lines import is_prose, label_of, opens_with
-from webclass.domains.papers.records import Record, records_in
+from webclass.domains.papers.records import CitationRecord, records_in
 from webclass.domains.papers.titles import Title, shown_titles
 from webclass.reading import Block, Region, Span
 from webclass.values.findings import UNSCORED, Candidate, Findings, Match
@@ -24,12 +24,12 @@ CONVINCING = 0.6  # the chance of a shown title that overrules a record which th
 SPARSE_PAGE = 1_500  # characters: a title page, all of which is front matter
 
 
-class Front:
+class FrontMatter:
     def __init__(self, findings: Findings) -> None:
         findings = weakref.proxy(findings)  # which holds this, and a cycle would keep the page in memory
         self.findings, self.document = findings, findings.document
         self.bylines = Bylines(findings)
-        self.records: list[Record] = []  # those that are about this very page
+        self.records: list[CitationRecord] = []  # those that are about this very page
         self.title: Title | None = None
         if self.document.blocks:
             self._choose_records()
@@ -40,7 +40,7 @@ class Front:
         return shown_titles(self.findings, self.bylines) if self.document.blocks else []
 
     @cached_property
-    def citation(self) -> Citation | None:
+    def citation(self) -> CitationLine | None:
         return own_citation(self.document, self.title) if self.title and self.document.format != "pdf" else None
 
     def stated(self, part: str) -> Iterator[tuple[list[str], str]]:
@@ -187,7 +187,7 @@ class Front:
             if (not own and record.start < 0) or (own and wanted and fuzz.partial_ratio(own, wanted) > 80):
                 self.records.append(record)
 
-    def _confirm(self, record: Record) -> Span | None:
+    def _confirm(self, record: CitationRecord) -> Span | None:
         """Where the record's title is shown: best as a heading, and for BibTeX only so or at the top."""
         document, start = self.document, 0
         places: list[Span] = []
