@@ -70,6 +70,7 @@ def test_split(ontology, text, expected):
         ("Rui Lima Júnior", "Rui Lima Jr."),
         ("Ron Ott", "Ronald Ott"),
         ("Chris Ott", "Christopher Ott"),
+        ("Tessaro Paolo", "Paolo Tessaro"),
         ("Wang Xiao-Ming", "Xiaoming Wang"),
         ("Xiao Ming Wang", "Xiaoming Wang"),
         ("Nora O'Hara", "Nora O’Hara"),

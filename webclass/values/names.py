@@ -188,7 +188,8 @@ class Names:
         first, *middle, last = parts
         surnames = [last.bare, last.whole, *last.halves, *(part.bare for part in middle[-1:] if len(part.bare) > 2)]
         keys = [f"{surname} {first.whole[0]}" for surname in surnames]
-        if not middle and len(first.whole) > 1 and not self._surnames.isdisjoint((first.whole, last.whole)):
+        is_turned = last.whole in self._given and first.whole not in self._given
+        if not middle and len(first.whole) > 1 and (is_turned or self._surnames & {first.whole, last.whole}):
             keys.append(f"{first.whole} {last.whole[0]}")  # the surname may come first
         return tuple(dict.fromkeys(keys))
 

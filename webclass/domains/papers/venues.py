@@ -13,7 +13,7 @@ from webclass.reading.folding import words
 from webclass.values.dates import dates_of
 from webclass.values.features import holding
 from webclass.values.findings import Findings
-from webclass.values.layout import links_in
+from webclass.values.layout import links_in, sentence_at
 from webclass.values.locating import squashed
 from webclass.values.names import names_of, word_list
 from webclass.values.nearby import said
@@ -129,8 +129,9 @@ def _names(front: FrontMatter, block: Block, authors: set[int]) -> Iterator[tupl
     if front.citation and block is front.citation.line:
         yield _name(document.text[front.citation.rest_start : block.end], 0, volume, cited=True), "cited", None
         return
+    first_end = block.end if block.element.box else sentence_at(document, block.start)[1]
     field = label_of(findings, "VenueField", block)
-    if said(findings, "NotPublished", field.end if field else block.start, min(block.end, block.start + 90)):
+    if said(findings, "NotPublished", field.end if field else block.start, min(first_end, block.start + 90)):
         return
     text = _with_continuation(front, block)
     near = bool(block.element.box) or front.is_near_title(block) or block.index < 3 or block.region is Region.FOOTER

@@ -65,7 +65,7 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
             "on a line of its own": each.line.text.startswith(each.name),
             "in the site's template": in_template and (tense not in PRESENT or each.line.region is Region.TITLE),
             "a part of the next": each.start in parts,
-            "the only university": universities == {each.key},
+            "the only university": universities == {each.key} and (not present or each in present),
             "the only body named": len(current) == 1 and tense is Tense.STATED,
             "named again": counts[each.key] > 1,
             "holds a university's name": any(key != each.key and key in each.key for key in universities),
