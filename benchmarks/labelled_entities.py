@@ -18,6 +18,7 @@ from webclass.reading import RawPage, Unreadable, read
 from webclass.resolve.settling.settle import Authority, Source, settle
 from webclass.urls import site_of
 from webclass.values.findings import Findings
+from webclass.values.sources import candidates_of
 from webclass.values.weights import page_score
 
 TESTS = Path(__file__).resolve().parents[1] / "tests"
@@ -140,7 +141,7 @@ def _pages(ontology, page_class, raws):
 
 def _page(ontology, page_class, raw, document, is_main):
     findings = Findings(document, ontology)
-    candidates = {name: findings.candidates(each) for name, each in page_class.attributes.items()}
+    candidates = {name: candidates_of(findings, each) for name, each in page_class.attributes.items()}
     spans = {(each.start, each.end) for some in candidates.values() for each in some}
     return Page(raw, is_main, candidates, {span: document.snippet(*span) for span in spans})
 

@@ -6,6 +6,7 @@ from support.pages import PREFIXES, findings
 from support.people import value_of
 from webclass.knowledge import load_ontology
 from webclass.values.names import names_of
+from webclass.values.sources import candidates_of
 
 
 @pytest.mark.parametrize(
@@ -114,7 +115,7 @@ def test_any_text_gives_candidates_inside_the_page(text):
     assert all(name.strip() for name in names_of(ontology).split(text))
     for class_name in ("researcher", "organization", "project"):
         for attribute in ontology.classes[class_name].attributes.values():
-            for candidate in page.candidates(attribute):
+            for candidate in candidates_of(page, attribute):
                 assert -1 <= candidate.start <= candidate.end <= len(page.document.text)
                 assert 0 <= candidate.score <= 1
 

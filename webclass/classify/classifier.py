@@ -13,6 +13,7 @@ from webclass.classify.verdict import LABELLED, SERVICE_PAGE, Kind, Verdict
 from webclass.knowledge import Ontology, PageClass
 from webclass.urls import address
 from webclass.values.findings import Findings
+from webclass.values.sources import candidates_of
 
 SURELY_JUNK = 0.8  # an error page wears its site's menus, which would mislead a model
 SURELY_A_SECTION = 0.8
@@ -52,7 +53,7 @@ class Classifier:
         label = self._label(findings.document.url)
         right = label.values if label and label.page_class == page_class.name else {}
         # Finders build on each other's scores, so all are run before any score changes.
-        found = {name: findings.candidates(attribute) for name, attribute in page_class.attributes.items()}
+        found = {name: candidates_of(findings, attribute) for name, attribute in page_class.attributes.items()}
         for name, candidates in found.items():
             ranker = ranker_name(page_class.name, name)
             if name in right:

@@ -10,6 +10,7 @@ from webclass.classify.rules import PhraseIndex, Rule, Support, Trial
 from webclass.classify.view import PageView
 from webclass.knowledge import Attribute, Node, Ontology, PageClass, Ref
 from webclass.values.findings import Findings
+from webclass.values.sources import candidates_of
 
 EMBEDDED_CERTAINTY = 0.9
 NAMED_CERTAINTY = 0.6
@@ -97,7 +98,7 @@ class RuleBook:
 
 
 def _best_value(findings: Findings, attribute: Attribute) -> str:
-    best = max(findings.candidates(attribute), key=lambda candidate: candidate.score, default=None)
+    best = max(candidates_of(findings, attribute), key=lambda candidate: candidate.score, default=None)
     if best is None or best.score < A_VALUE:
         return ""
     return str(best.value.get("name", best.value) if isinstance(best.value, dict) else best.value)

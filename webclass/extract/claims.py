@@ -8,6 +8,7 @@ from typing import Any
 from webclass.knowledge import Attribute, PageClass
 from webclass.reading import Document
 from webclass.values.findings import Candidate, Details, Findings
+from webclass.values.sources import candidates_of
 
 DEFAULT_THRESHOLD = 0.5
 AGREEMENT_MARGIN = 0.15  # a starting score this far under its threshold may yet pass, if other pages agree
@@ -44,7 +45,7 @@ def extract(findings: Findings, page_class: PageClass) -> list[Claim]:
     return [
         claim
         for attribute in page_class.attributes.values()
-        for claim in claims_of(findings.document, page_class, attribute, findings.candidates(attribute))
+        for claim in claims_of(findings.document, page_class, attribute, candidates_of(findings, attribute))
     ]
 
 

@@ -11,6 +11,7 @@ from webclass.learn.fitting import Hyperparameters, TrainingExample, fit, folds
 from webclass.learn.metrics import Tally
 from webclass.urls import site_of
 from webclass.values.findings import Findings
+from webclass.values.sources import candidates_of
 
 PARAMETERS = Hyperparameters(
     {"reason": 1.0, "heading": 0.5, "before": 0.5, "markup": 0.5}, inverse_penalty=3, least_sites=3, balance=0
@@ -46,7 +47,7 @@ def labelled_candidates(findings: Findings, label: Label) -> list[LabelledCandid
     for name in sorted(label.values.keys() & page_class.attributes.keys()):
         attribute, wanted = page_class.attributes[name], frozenset(map(spelling, label.values[name]))
         candidates = []
-        for candidate in findings.candidates(attribute)[:MOST_CANDIDATES]:
+        for candidate in candidates_of(findings, attribute)[:MOST_CANDIDATES]:
             value, (prior, features) = spelling(candidate.value), value_question(candidate, findings.document)
             candidates.append(
                 (value, TrainingExample(site_of(label.url), prior, features, RIGHT if value in wanted else WRONG))

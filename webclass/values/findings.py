@@ -62,6 +62,7 @@ class Findings:
         self.phrases = lexicon_of(ontology).scan(document.words)
         self._said = frozenset(self.phrases)
         self.given: dict[Attribute, list[Candidate]] = {}  # by the site's wrappers and slots
+        self.sought: dict[Attribute, list[Candidate]] = {}  # by `sources.candidates_of`
         self._known: dict[Any, Any] = {}
 
     def matches(self, phrases: Phrases) -> list[Match]:
@@ -88,19 +89,13 @@ class Findings:
     def clear(self) -> None:
         """Forgets what was found. Some of it refers back here, which would keep the page until the collector runs."""
         self._known.clear()
+        self.sought.clear()
 
     def give(self, attribute: Attribute, candidates: list[Candidate]) -> None:
         """Take these in place of what the attribute's finder would find, unless others were given first."""
         if attribute not in self.given:
             self.given[attribute] = candidates
-            self._known.pop(attribute, None)
-
-    def candidates(self, attribute: Attribute) -> list[Candidate]:
-        if attribute not in self._known:
-            from webclass.values.sources import candidates_for  # every source imports this module
-
-            self._known[attribute] = candidates_for(self, attribute)
-        return self._known[attribute]
+            self.sought.pop(attribute, None)
 
 
 def findings_in(ontology: Ontology, text: str, language: str = "") -> Findings:

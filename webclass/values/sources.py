@@ -13,7 +13,14 @@ from webclass.values.weights import page_score
 FINDER_PACKAGES = ("values", "domains.events", "domains.papers", "domains.people")
 
 
-def candidates_for(findings: Findings, attribute: Attribute) -> list[Candidate]:
+def candidates_of(findings: Findings, attribute: Attribute) -> list[Candidate]:
+    """The page's scored candidates for an attribute. They are sought once, so a change to their scores lasts."""
+    if attribute not in findings.sought:
+        findings.sought[attribute] = _seek(findings, attribute)
+    return findings.sought[attribute]
+
+
+def _seek(findings: Findings, attribute: Attribute) -> list[Candidate]:
     """The attribute's candidates from the first source that has any."""
     given = findings.given.get(attribute)
     if given and given[0].score > SHOWN:

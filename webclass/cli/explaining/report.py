@@ -16,6 +16,7 @@ from webclass.resolve.storage import RecordStorage
 from webclass.sites.reasons import SiteReasons, site_reasons
 from webclass.store.curation.teaching import default_teaching
 from webclass.values.findings import Candidate, Findings
+from webclass.values.sources import candidates_of
 from webclass.values.weights import telling_features
 
 FEW = 5  # of the rules, values and hints shown by default
@@ -101,7 +102,7 @@ class Explanation:
                 yield from self._candidates(findings, attribute, [claim.value for claim in standing])
 
     def _candidates(self, findings: Findings, attribute: Attribute, chosen: list[object]) -> Iterator[str]:
-        candidates = sorted(findings.candidates(attribute), key=lambda each: -each.score)
+        candidates = sorted(candidates_of(findings, attribute), key=lambda each: -each.score)
         if not chosen:
             yield f"  {attribute.name} is empty: {'no candidate is sure enough' if candidates else 'nothing found'}"
         elif winner := next((each for each in candidates if each.value in chosen and each.features), None):
