@@ -90,7 +90,7 @@ def test_a_page_that_goes_leaves_no_text_in_the_samples(stored, remove):
 
 
 @pytest.mark.parametrize(
-    "body", [b"", b"\n\n\0\xff", b"%PDF-" + noise(1, 9000).encode(), noise(2, 400_000).encode()], ids=len
+    "body", [b"", b"\n\n\0\xff", b"%PDF-" + noise(1, 9000).encode(), noise(2, 1_200_000).encode()], ids=len
 )
 def test_any_body_comes_back_as_it_was(database, body):
     visit(database, RawPage(FIRST, body))

@@ -11,6 +11,7 @@ from support.services import free_port
 from webclass.errors import UserError
 from webclass.store import open_database
 from webclass.store.database import migrations
+from webclass.store.database.compaction import compact_if_doubled, file_bytes
 from webclass.store.database.statements import upsert
 from webclass.store.tables.observed import hosts, runs, tallies
 
@@ -23,6 +24,22 @@ def test_upsert_replaces_adds_or_keeps(database):
             upsert(connection, tallies, [row], **options)
             seen.append(connection.scalar(sa.select(tallies.c.count)))
     assert seen == [2, 4, 4, 2]
+
+
+def test_a_file_is_compacted_only_once_it_has_doubled(tmp_path, ontology):
+    with open_database(tmp_path / "webclass.db", ontology) as database:
+        empty = file_bytes(database)
+        with database.write() as connection:
+            upsert(connection, hosts, [{"host": "kept"}, {"host": "gone"}])
+            connection.execute(hosts.update().where(hosts.c.host == "gone").values(failure="x" * 2 * empty))
+            connection.execute(hosts.delete().where(hosts.c.host == "gone"))
+        grown = file_bytes(database)
+        compact_if_doubled(database, grown * 2 // 3)
+        assert file_bytes(database) == grown > 2 * empty
+        compact_if_doubled(database, empty)
+        with database.read() as connection:
+            assert connection.scalars(sa.select(hosts.c.host)).all() == ["kept"]
+    assert (tmp_path / "webclass.db").stat().st_size < 1.1 * empty
 
 
 def test_nul_and_lone_surrogates_store(database):

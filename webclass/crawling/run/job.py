@@ -24,6 +24,7 @@ from webclass.knowledge import load_ontology
 from webclass.learn.sites import learn_sites
 from webclass.store import open_database
 from webclass.store.curation.watches import all_watches
+from webclass.store.database.compaction import compact_if_doubled, file_bytes
 from webclass.store.entities.ontology_changes import require_whole_ontology
 from webclass.store.entities.resolution import resolve_pending
 from webclass.store.frontier import cookies, runs
@@ -42,6 +43,7 @@ class Job:
         self.options = CrawlOptions.from_settings(settings, ontology, classes)
         self.database = open_database(settings.get("WEBCLASS_DB") or DEFAULT_DATABASE, ontology)
         require_whole_ontology(self.database)
+        self._bytes_before = file_bytes(self.database)
         self.run_id, self.started_at = uuid.uuid4().hex, time.time()
         self.signals = StopSignals()
 
@@ -106,6 +108,7 @@ class Job:
         with self.database.write() as connection:
             runs.finish_run(connection, self.run_id, reason, time.time())
             cookies.forget(connection)
+        compact_if_doubled(self.database, self._bytes_before)
         self._deliver_watches()
         failures = list(dict.fromkeys(failure for ending in endings for failure in ending.failures))
         report = report_on(self.database, self.options, self.run_id, failures, relearned)

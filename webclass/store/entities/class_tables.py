@@ -114,6 +114,7 @@ def _side(metadata: sa.MetaData, page_class: PageClass, attribute: Attribute) ->
         sa.Column("ordinal", sa.Integer, primary_key=True),
         *related,
         *(sa.Column(column, kind) for column, kind in (columns | PROOF).items()),
+        sqlite_with_rowid=False,
     )
 
 

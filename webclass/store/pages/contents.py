@@ -17,8 +17,9 @@ from webclass.store.database.schema import to_json
 from webclass.store.database.statements import among, execute_many, select_among, upsert
 from webclass.store.tables.observed import samples, versions
 
-MAX_SAMPLES = 4  # of a host
-MAX_SAMPLE_BYTES = 128 * 1024
+LEVEL = 5
+MAX_SAMPLES = 8  # of a host
+MAX_DICTIONARY_BYTES = 1024 * 1024
 NOVEL_BYTES = 2000  # a page that compresses to more has enough that is new to be a sample
 BATCH = 100
 
@@ -57,8 +58,9 @@ class Codec:
         plain = b"%b\n%b" % (to_json(content[1:]).encode(), content.body)
         known = self._samples[host]
         packed = _compress(plain, known)
-        if len(known) < MAX_SAMPLES and len(packed) > NOVEL_BYTES and not content.body.startswith(b"%PDF-"):
-            data = packed if len(plain) <= MAX_SAMPLE_BYTES else _compress(plain[:MAX_SAMPLE_BYTES], known)
+        is_novel = len(packed) > NOVEL_BYTES and not content.body.startswith(b"%PDF-")
+        if is_novel and len(known) < MAX_SAMPLES and (room := _room(known)) > NOVEL_BYTES:
+            data = packed if len(plain) <= room else _compress(plain[:room], known)
             row = {"host": host, "ordinal": len(known), "page_id": page_id, "data": data}
             upsert(self._connection, samples, [row], update=())
             # Another worker's sample may have taken the place.
@@ -86,10 +88,15 @@ def withdraw_samples(connection: sa.Connection, withdrawn: Iterable[tuple[str, i
 
 def _compress(plain: bytes, known: tuple[bytes, ...]) -> bytes:
     dictionary = _dictionary(known)
-    return zstd.compress(plain, zstd_dict=dictionary.as_digested_dict if dictionary else None)
+    return zstd.compress(plain, LEVEL, zstd_dict=dictionary.as_digested_dict if dictionary else None)
 
 
-@lru_cache(maxsize=16)
+def _room(known: tuple[bytes, ...]) -> int:
+    dictionary = _dictionary(known)
+    return MAX_DICTIONARY_BYTES - (len(dictionary.dict_content) if dictionary else 0)
+
+
+@lru_cache(maxsize=8)
 def _dictionary(known: tuple[bytes, ...]) -> zstd.ZstdDict | None:
     """Each sample is compressed with those before it."""
     dictionary, text = None, b""
