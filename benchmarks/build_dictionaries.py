@@ -17,7 +17,7 @@ from webclass.store import open_database
 from webclass.store.database.compression import DICTIONARIES, Compressed, zstd
 from webclass.store.database.schema import metadata
 
-EXAMPLES, MOST_BYTES, LEVEL = 8, 12_000, 3
+MOST_BYTES, LEVEL = 100_000, 3
 
 
 def records(path):
@@ -39,7 +39,7 @@ def main():
         made_up, real = records(workspace.folder / "demo.db"), records(workspace.database)
     for name, examples in made_up.items():
         # The end of a dictionary is the cheapest to refer to, and short records gain the most.
-        text = b"".join(sorted(examples, key=len, reverse=True)[:: max(len(examples) // EXAMPLES, 1)])[-MOST_BYTES:]
+        text = b"".join(sorted(examples, key=len, reverse=True))[-MOST_BYTES:]
         dictionary = zstd.finalize_dict(zstd.ZstdDict(text, is_raw=True), real[name], 2 * MOST_BYTES, LEVEL)
         (DICTIONARIES / f"{name}.dict").write_bytes(dictionary.dict_content)
 

@@ -100,4 +100,4 @@ def test_any_body_comes_back_as_it_was(database, body):
 
 def test_the_dictionaries_of_records_are_those_that_databases_were_written_with():
     content = b"".join(path.read_bytes() for path in sorted(DICTIONARIES.iterdir()))
-    assert hashlib.sha256(content).hexdigest()[:16] == "4f4829b9d7fe6139"
+    assert hashlib.sha256(content).hexdigest()[:16] == "25ac7fd1f66bac5d"
