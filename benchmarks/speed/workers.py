@@ -22,8 +22,9 @@ from webclass.urls import host_name
 
 WORKERS, REQUESTS_A_WORKER = 8, 12
 REPLY_SECONDS = 3.0
-WARM_UP_SECONDS, SAMPLED_SECONDS, SAMPLE_SECONDS = 4.0, 10.0, 0.02
+WARM_UP_SECONDS, SAMPLED_SECONDS, SAMPLE_SECONDS = 2.0, 9.0, 0.02
 CORES = 16
+QUIET = "-sLOG_LEVEL=ERROR"  # a crawl of one page may give no row, and say so
 WAITING = "SELECT count(*) FROM pg_stat_activity WHERE wait_event_type = 'Lock'"
 WORKING = "SELECT count(DISTINCT worker) FROM wc_lease"
 
@@ -40,16 +41,20 @@ def archive_of_sites(args, every):
 
 
 def two(args):
-    """Wall time of a crawl of an archive on SQLite, start-up included."""
-    seconds = {1: [], 2: []}
+    """Wall time of a crawl of an archive on SQLite, with and without that of a crawl of one page."""
     with archive_of_sites(args, every=2) as (archive, pages):
-        for _ in range(args.rounds):
-            for count, taken in seconds.items():
-                with tempfile.TemporaryDirectory() as folder:
-                    command = [*track.WEBCLASS, "crawl", "--archive", archive, f"--workers={count}"]
-                    taken.append(track.wall_time(command, folder))
-    alone, paired = map(median, seconds.values())
-    print(f"{pages:,} pages: 1 worker {alone:.1f} s, 2 workers {paired:.1f} s; {alone / paired:.2f}x, target 1.7x")
+        start_ups = [_crawl_seconds(archive.with_name("one.warc.gz"), count) for count in (1, 2)]
+        rounds = [[_crawl_seconds(archive, count) for count in (1, 2)] for _ in range(args.rounds)]
+    alone, paired = map(median, zip(*rounds, strict=True))
+    print(
+        f"{pages:,} pages: 1 worker {alone:.1f} s, 2 workers {paired:.1f} s; {alone / paired:.2f}x, "
+        f"or {(alone - start_ups[0]) / (paired - start_ups[1]):.2f}x without start-up, target 1.7x"
+    )
+
+
+def _crawl_seconds(archive, workers):
+    with tempfile.TemporaryDirectory() as folder:
+        return track.wall_time([*track.WEBCLASS, "crawl", "--archive", archive, QUIET, f"--workers={workers}"], folder)
 
 
 def locks(args):
@@ -110,7 +115,7 @@ def server(args):
 
 def _server_seconds(postgres, redis, archive):
     settings = f"-sWEBCLASS_DB={postgres.new_database()}", f"-sREDIS_URL={redis.url}"
-    command = [sys.executable, track.HERE / "lock_times.py", "crawl", "--archive", archive, *settings]
+    command = [sys.executable, track.HERE / "lock_times.py", "crawl", "--archive", archive, QUIET, *settings]
     before = track.server_seconds(redis, postgres)
     with tempfile.TemporaryDirectory() as folder:
         held = subprocess.check_output(command, cwd=folder, env=track.ENVIRONMENT)
