@@ -116,6 +116,18 @@ def test_leasing_passes_over_a_host_that_another_is_leasing(stores, background):
     assert lease(other) == {}
 
 
+def test_a_worker_that_joins_during_another_s_heartbeat_keeps_its_lease(stores, database):
+    def join():
+        late = CrawlStore(database, Settings(), CrawlOptions(classes=CLASSES), "run", 2)
+        late.maintain()
+        return list(lease(late))
+
+    queue(stores[0], hint("a/"))
+    leased = just_before(stores[0].frontier, "holders", join)
+    stores[0].maintain()
+    assert (leased, lease(stores[1])) == ([["a/"]], {})
+
+
 def test_a_write_of_the_user_s_waits_for_the_commits_under_way(stores, background, database):
     def count_pages():
         with database.write() as connection:

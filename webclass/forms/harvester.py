@@ -20,6 +20,7 @@ from webclass.sites.groups import is_open
 from webclass.sites.seed_lists import links_to_lists, seed_listing
 from webclass.store import Database
 from webclass.store.curation.groups import seeds_of
+from webclass.store.database.database import Lock
 from webclass.store.frontier import forms
 from webclass.store.pages.pages import stored_page
 from webclass.values.findings import Findings
@@ -100,7 +101,7 @@ class Harvester:
         return starting
 
     def _advance(self, form_id: str) -> list[Hint]:
-        with self._database.write() as connection:
+        with self._database.write_shared(Lock.FORMS) as connection:
             harvest = Harvest(connection, self._tasks[form_id], self._ontology)
             hints = harvest.advance()
         if harvest.stage in (HarvestStage.PROBING, HarvestStage.HARVESTING):

@@ -129,7 +129,7 @@ class CrawlStore:
         """Reports that the worker lives, takes back the leases of the dead, and takes in what was fed."""
         self.publish()
         fed = self.feeder.look(self.options.classes) if self.feeder else []
-        with self._transaction(self.database.write_shared(Lock.WORKERS)) as (queue, changes):
+        with self._transaction(self.database.write_shared()) as (queue, changes):
             self.registry.heartbeat(queue.connection, changes, self.held)
             self.recorder.ranking.save(queue.connection)
         if seeds := [Hint(each.url, each.page_class, SEED_RULE, 1.0) for each in fed if each.url]:

@@ -7,6 +7,7 @@ from webclass.crawling.run.options import CrawlOptions
 from webclass.errors import UserError
 from webclass.frontier.base import Changes, Frontier
 from webclass.store import Connection
+from webclass.store.database.database import Lock
 from webclass.store.frontier import hosts, leases, workers
 from webclass.store.frontier.visits import QueueEntry
 from webclass.store.frontier.workers import Registration
@@ -40,13 +41,16 @@ class WorkerRegistry:
 
     def heartbeat(self, connection: Connection, changes: Changes, held: Mapping[int, QueueEntry]) -> list[Registration]:
         """Reports that this worker lives, and releases the leases of dead ones. Returns the other workers."""
-        dead, now = self.refresh(connection), time.time()
+        dead, leased = self._survey(connection)
+        if dead or not self.me.seen_at or any(worker != self.id for worker, _ in leased):
+            # So that no worker joins or leaves between the two reads, and only one clears up after the dead.
+            Lock.WORKERS.acquire(connection)
+            dead, leased = self._survey(connection)
+        now = time.time()
         if not self.me.seen_at:
             self._refuse_incompatible()
         workers.unregister(connection, [worker.id for worker in dead])
         workers.report(connection, self.me, now)
-        living = {worker.id for worker in self.others}
-        leased = [(worker, entry) for worker, entry in self._frontier.holders(connection) if worker not in living]
         stray = [(worker, entry) for worker, entry in leased if worker != self.id or entry.request_id not in held]
         changes.released += stray
         changes.clocks |= hosts.postpone(connection, {entry.host for _, entry in stray}, now, self._delay)
@@ -56,6 +60,12 @@ class WorkerRegistry:
         if dead:
             self._frontier.refill()  # it may have died between its commit and telling the frontier
         return self.others
+
+    def _survey(self, connection: Connection) -> tuple[list[Registration], list[tuple[str, QueueEntry]]]:
+        """The dead workers, and the leases that no other living worker holds."""
+        dead = self.refresh(connection)
+        living = {worker.id for worker in self.others}
+        return dead, [(worker, entry) for worker, entry in self._frontier.holders(connection) if worker not in living]
 
     def leave(self, connection: Connection) -> None:
         workers.unregister(connection, [self.id])

@@ -31,10 +31,16 @@ class Lock(IntEnum):
     WORKERS = auto()
     SEEDS = auto()
     SEARCHES = auto()
+    FORMS = auto()
 
     @property
     def call(self) -> str:
         return f"pg_advisory_xact_lock({WRITE_LOCK + self})"
+
+    def acquire(self, connection: sa.Connection) -> None:
+        """Holds it for the rest of a transaction that writes, and has locked no row yet."""
+        if connection.dialect.name == "postgresql":
+            connection.exec_driver_sql(f"SELECT {self.call}")
 
 
 class Database:
