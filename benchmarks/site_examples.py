@@ -19,6 +19,7 @@ PARTS = (0.5, 0.2)  # the shares of a site's pages that a part has
 MAIN_PAGE_KEPT = 0.7
 SINGLE_PAGES = 5
 MOST_ALIKE = {True: 8, False: 20}  # a site with more examples of one class and answer counts as this many
+INVENTED = 0.7  # the weight of an invented site, beside a real one
 WEIGHTS = {"whole": 1.0, "part": 0.4, "single": 0.3, "changed": 0.12}
 
 
@@ -40,18 +41,20 @@ def examples(pages, pointers, decisions):
     for profile in (*(profile for page, profile in pages if page.row), *pointers):
         sites[site_of(profile.url)].append(profile)
     main_pages = {each.url: each for some in sites.values() for each in some if labels.get(each.url, {}).get("top")}
+    invented = {page.site for page, _ in pages if page.source == "invented"}
     judge = _Judge(labels, main_pages, decisions)
     for site, profiles in sites.items():
-        yield from judge.examples(site, "whole", profiles)
+        found = judge.examples(site, "whole", profiles)
         if len(profiles) > 1:
             chance = random.Random(site)
             for share in PARTS:
                 part = [
                     each for each in profiles if chance.random() < (MAIN_PAGE_KEPT if each.url in main_pages else share)
                 ]
-                yield from judge.examples(site, "part", part)
+                found += judge.examples(site, "part", part)
             for each in chance.sample(profiles, min(SINGLE_PAGES, len(profiles))):
-                yield from judge.examples(site, "single", [each])
+                found += judge.examples(site, "single", [each])
+        yield from (replace(each, weight=each.weight * INVENTED) for each in found) if site in invented else found
     roots = [
         each
         for each in main_pages.values()

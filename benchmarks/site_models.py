@@ -24,7 +24,8 @@ values that are its own; has no page beside or above it; pages below it are of t
 pages below it carry its name; pages below it link to it; stands for its folder; is of another edition;
 has another short name; lies outside this page's edition folder; lies outside this page's user folder;
 is less likely one than this page; values that differ; its address starts a user's folder;
-editions beside it are main pages; alone, is a main page if of no other class; is listed as the class;
+editions beside it are main pages; is the likeliest page of its edition; is the only page of its edition;
+ alone, is a main page if of no other class; is listed as the class;
 its address is usual for the class; is of another subclass; its own heading is in its title;
 its own heading is its name; its title is its name; its heading is its name; its address has its name; values found;
 its group are main pages; its group are of the class; a link to it has its title or heading;
@@ -37,7 +38,7 @@ its name is in the template's heading;
 links here from its menu; menus link to it; has the same menu; has this page's name in its title;
 its group are another class's;
 its address is usual for another class; lines that are the template's; title parts that are the template's;
-its heading is the template's"""
+its heading is the template's; a likely main page is of its edition"""
 DIRECTIONS = {name.strip(): sign for sign, names in ((1, FOR_A_ROW), (-1, AGAINST_A_ROW)) for name in names.split(";")}
 
 

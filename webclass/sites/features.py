@@ -27,6 +27,7 @@ def entity_features(page: Profile, name: str, around: Surroundings) -> Features:
     others = around.above
     rivals = [each for each in others if name in each.page.main]
     namesakes = [each for each in rivals if _same_name(page, each.page, name) and not _other_edition(page, each.page)]
+    features |= _among_editions(page, name, [each.page for each in rivals])
     chosen = {
         "the index above": next((each for each in others if each.is_index), None),
         "the likeliest main page near it": max(others, key=lambda each: each.page.best_main, default=None),
@@ -147,7 +148,23 @@ def _shared_identity(page: Profile, name: str, other: Profile) -> Features:
 
 def _subclass_difference(page: Profile, other: Profile, name: str) -> float:
     own, theirs = page.subclasses.get(name, {}), other.subclasses.get(name, {})
-    return 1 - sum(min(chance, theirs.get(each, 0)) for each, chance in own.items()) if own and theirs else 0
+    shared = sum(min(chance, theirs.get(each, 0)) for each, chance in own.items())
+    return max(1 - shared, 0) if own and theirs else 0
+
+
+def _among_editions(page: Profile, name: str, rivals: Sequence[Profile]) -> Features:
+    """Whether the page is all that its site has of an edition, or the likeliest of it."""
+    if not (edition := _edition(page)):
+        return {}
+    chance, same = page.main[name], [each for each in rivals if _edition(each) == edition]
+    undated = [each for each in rivals if not _edition(each)]
+    return {
+        "is the likeliest page of its edition": all(each.main[name] < chance for each in same),
+        "is the only page of its edition": not same,
+        "a likely main page is of its edition": max((each.main[name] for each in same), default=0),
+        "a likely main page names no edition": max((each.main[name] for each in undated), default=0),
+        "other editions around it": min(len({_edition(each) for each in rivals} - {edition, None}), 3) / 2,
+    }
 
 
 def _template(page: Profile, name: str, around: Surroundings) -> Features:
