@@ -109,7 +109,7 @@ def test_no_model_overrules_a_rule_that_says_certainly_not(judge):
 def test_values_are_not_sought_on_a_page_that_cheap_evidence_rejects(judge, monkeypatch):
     turtle = f"""{BOAT}; wc:evidence [ wc:has :berths ; wc:certainty 0.8 ] .
         :berths rdfs:domain :Boat ; rdfs:range xsd:integer ; wc:cue "berths" ."""
-    monkeypatch.setattr("webclass.values.findings.Findings.candidates", lambda *_: pytest.fail("extracted"))
+    monkeypatch.setattr("webclass.classify.evidence.candidates_of", lambda *_: pytest.fail("extracted"))
     assert judge(turtle, "<p>4 cats")[0].kind == "junk"
 
 

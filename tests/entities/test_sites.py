@@ -101,7 +101,7 @@ def lab_page(title):
         ({"": LAB, "life/": lab_page("Lab Life")}, 1),
         ({"": LAB, "news/moved/": lab_page("Our lab has moved")}, 1),
         ({"": LAB, "research/swarms/": lab_page("Swarm Group")}, 2),
-        ({"": LAB, "ml/": LAB_IN_PORTUGUESE}, 2),
+        ({"": LAB, "ml/": lab_page("Machine Learning Group")}, 2),
     ],
     ids=lambda each: "+".join(each) if isinstance(each, dict) else each,
 )

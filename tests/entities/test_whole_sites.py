@@ -180,14 +180,14 @@ DUNE = "https://dunes.example/"
 STUDIES = {
     "marram": ("MARRAM", "We will replant forty dunes over three years and measure how much sand each keeps."),
     "slack": ("SLACK", "The aim is to learn why wet hollows dry out, together with two partner universities."),
-    "drift": ("DRIFT", "This study follows tagged sand from the beach to the ridge. It runs until 2033."),
+    "drift": ("DRIFT", "Three teams will follow tagged sand from the beach to the ridge, with the aim of a new model."),
 }
 
 
 def laboratory_listing(heading):
     """Short pages in a flat site, of which only the heading of their list says what they are."""
     items = "".join(f'<li><a href="{path}.html">{name}</a></li>' for path, (name, _) in STUDIES.items())
-    pages = {f"{path}.html": (name, f"<h1>{name}</h1><p>{text}</p>") for path, (name, text) in STUDIES.items()}
+    pages = {f"{path}.html": (name, f"<h1>{name}</h1><p>{text}<p>2030–2033") for path, (name, text) in STUDIES.items()}
     pages["work.html"] = heading, f"<h1>{heading}</h1><ul>{items}</ul>"
     pages[""] = "", "<h1>Dune Ecology Lab</h1><p>Our research group at the University of Tavira studies dunes.</p>"
     return site(DUNE, "Dune Ecology Lab", {"Home": "", heading: "work.html"}, "University of Tavira", pages)
