@@ -10,7 +10,9 @@ from support.frontier import CLASSES, finish, hint, lease, queue
 from webclass.classify.verdict import Kind, Verdict
 from webclass.crawling.run.options import CrawlOptions
 from webclass.crawling.worker.crawl_store import Batch, CrawlStore
+from webclass.crawling.worker.fetcher import unsent
 from webclass.errors import UserError
+from webclass.fetch.failures import Failure
 from webclass.frontier import shared
 from webclass.store import open_database
 from webclass.store.frontier import workers
@@ -104,6 +106,18 @@ def test_a_shorter_way_to_a_stored_page_has_it_read_again_without_being_due(join
     again = lease(store)["a/"]
     assert (again.detours, again.stored.body) == ({"cfp": 1}, b"text")
     assert again.earlier.due_at > time.time()
+
+
+def test_a_link_to_a_failed_page_that_is_being_tried_again_is_not_lost(join):
+    store = join()
+    queue(store, hint("a/", 0.9), hint("b/"))
+    store.commit(Batch([unsent(lease(store, 1)["a/"], Failure("it timed out")).outcome]))
+    store.leave()
+    store = join()
+    leased = lease(store)
+    finish(store, leased["b/"], hint("a/", page_class="paper"))
+    finish(store, leased["a/"])
+    assert {url: each.detours for url, each in lease(store).items()} == {"a/": {"cfp": 0, "paper": 0}}
 
 
 def test_repeated_hints_raise_a_priority(join):

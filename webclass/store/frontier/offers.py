@@ -47,7 +47,8 @@ class OfferBatch:
         found = read_wants(connection, set(ids.values()) - self._requested)
         self._wants |= found
         self._requested.update(known := {id for id, _ in found})
-        self._exhausted.update(row.id for row in select_among(connection, _EXHAUSTED, known))
+        idle = known - {id for (id, _), want in found.items() if want["waiting"]}  # the others may yet give a page
+        self._exhausted.update(row.id for row in select_among(connection, _EXHAUSTED, idle))
         for key in found.keys() & {(lease.entry.request_id, name) for lease in closing for name in lease.wants}:
             found[key]["waiting"] = False
 
