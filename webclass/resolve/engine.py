@@ -48,20 +48,22 @@ class ResolutionStep:
         self._identities = identities(ontology)
         self._corrections = Corrections(storage, self._identities)
         self._grouping = Grouping(storage, self._identities, self._corrections)
-        self._news = updates
-        self._intake = intake = UpdateApplier(storage, updates)
-        storage.put(Statement, intake.statements)
-        stale = place(storage, intake.profiles, site_decisions(self._ontology, self._corrections.alone))
+        self._updates = updates
+        self._applied = applied = UpdateApplier(storage, updates)
+        storage.put(Statement, applied.statements)
+        stale = place(storage, applied.profiles, site_decisions(self._ontology, self._corrections.alone))
         self._changed = self._subjects(stale)
 
     def merge(self, again: Collection[int] = ()) -> RowChanges:
         """Merges those subjects, and those in `again`, into entities, which may have subjects on any site."""
-        storage, intake, updates = self._storage, self._intake, self._news
+        storage, applied, updates = self._storage, self._applied, self._updates
         self._grouping.update({**storage.get(Subject, again), **self._changed})
         entities = [
             each for each in storage.get(Entity, self._outdated()).values() if each.page_class in self._identities
         ]
-        versions = [(old, intake.profiles.get(number, old)) for number, old in storage.replaced[Profile].items() if old]
+        versions = [
+            (old, applied.profiles.get(number, old)) for number, old in storage.replaced[Profile].items() if old
+        ]
         return RowChanges(
             rows=list(rows_of(storage, self._identities, entities)),
             removed=self._removed(),
