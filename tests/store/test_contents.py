@@ -10,7 +10,7 @@ from support.pages import raw
 from webclass.classify.verdict import Kind, Verdict
 from webclass.reading import RawPage
 from webclass.store.database.compression import DICTIONARIES, zstd
-from webclass.store.frontier import runs
+from webclass.store.entities.resolution import resolve_pending
 from webclass.store.frontier.visits import NOINDEX, Lease, Outcome, QueueEntry, Summary
 from webclass.store.pages.outcomes import PageBatch
 from webclass.store.pages.pages import iter_links, request_id, stored_page
@@ -77,8 +77,7 @@ def erase(database):
 def say_noindex(database):
     for day in (1, 60):
         visit(database, raw("", FIRST), unread(Kind.DISALLOWED, NOINDEX), day * DAY)
-    with database.write() as connection:
-        runs.finish_run(connection, "run", "finished", 60 * DAY)
+    resolve_pending(database)  # which is all that a spider in a script, or an observed one, ends with
 
 
 @pytest.mark.parametrize("remove", [erase, say_noindex])

@@ -21,6 +21,7 @@ from webclass.store.database.statements import among, select_among
 from webclass.store.entities.digests import SITES
 from webclass.store.entities.rows import write_rows
 from webclass.store.entities.storage import SqlRecordStorage, records_revision
+from webclass.store.pages.withdrawals import purge_withdrawn
 from webclass.store.tables.entities import pending
 
 BATCH = 500
@@ -55,6 +56,7 @@ def resolution_steps(database: Database, share: int = 0, shares: int = 1) -> Ite
     """Goes once through one share of the sites, and yields the number of pages after each step.
 
     Shares spare processes from repeating one another's work. The result is right when they overlap, too.
+    The first share also drops what is left of withdrawn pages, since every kind of crawl comes by here.
     """
     first, end, most = SITES * share // shares, SITES * (share + 1) // shares, BATCH
     while first < end:
@@ -70,6 +72,8 @@ def resolution_steps(database: Database, share: int = 0, shares: int = 1) -> Ite
         else:
             most = min(2 * most, BATCH)
             yield done
+    if share == 0:
+        purge_withdrawn(database)
 
 
 def _resolve_some(database: Database, first: int, end: int, most: int) -> tuple[int, int]:
@@ -103,10 +107,10 @@ class _PendingStep:
         self._database, self._ontology, self._waiting = database, database.ontology, waiting
         self._revision = records_revision(snapshot)
         self._storage = SqlRecordStorage(snapshot)
-        self._step = ResolutionStep(self._storage, self._ontology, list(map(_news, waiting)))
+        self._step = ResolutionStep(self._storage, self._ontology, list(map(_page_update, waiting)))
 
     def merge(self, snapshot: sa.Connection) -> DeferredWrites:
-        """Goes on from a later snapshot, and returns all that the step writes. Raises _Outdated."""
+        """Goes on from a later snapshot, and returns all that the step writes. Raises _StaleSnapshot."""
         ours = {row.seq: (row.seq, row.page_id, row.at) for row in self._waiting}
         writes, revision = DeferredWrites(snapshot), records_revision(snapshot)
         self._storage.connection = writes.connection
@@ -122,7 +126,7 @@ class _PendingStep:
         return writes
 
     def require_current(self, connection: sa.Connection) -> None:
-        """Raises _Outdated unless the records and the tables' columns are those that `merge` worked on."""
+        """Raises _StaleSnapshot unless the records and the tables' columns are those that `merge` worked on."""
         if records_revision(connection, lock=True) != self._revision or self._database.ontology is not self._ontology:
             raise _StaleSnapshot
 
@@ -134,7 +138,7 @@ def _skip(database: Database, row: Any) -> None:
         connection.execute(pending.delete().where(pending.c.seq == row.seq, pending.c.page_id == row.page_id))
 
 
-def _news(row: Any) -> PageUpdate:
+def _page_update(row: Any) -> PageUpdate:
     if row.profile is None:
         return PageUpdate(row.page_id, PageEvent(row.event))
     statement = Statement.load(row.page_id, row.statement) if row.statement else None

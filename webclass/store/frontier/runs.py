@@ -7,7 +7,6 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from webclass.store.database.statements import upsert
-from webclass.store.pages.withdrawals import purge_samples
 from webclass.store.tables.observed import runs, tallies
 
 
@@ -27,8 +26,6 @@ def start_run(connection: sa.Connection, run_id: str, classes: Iterable[str], no
 
 
 def finish_run(connection: sa.Connection, run_id: str, ending: str, now: float) -> None:
-    """No other writer may run beside it."""
-    purge_samples(connection)
     connection.execute(runs.update().where(runs.c.id == run_id).values(finished_at=now, ending=ending))
 
 

@@ -7,6 +7,7 @@ import sqlalchemy as sa
 
 from webclass.classify.verdict import Kind
 from webclass.resolve.updates import PageEvent
+from webclass.store.database.database import Database
 from webclass.store.database.statements import among, chunks, execute_many
 from webclass.store.entities import digests
 from webclass.store.pages.contents import BATCH, REWRITE, Codec, withdraw_samples
@@ -23,6 +24,7 @@ _WITHDRAW = (
     .values(page_class=None, subclass=None, title="", digest=None, location=None)
     .values(facts=0, failures=0, failing_since=None, noindex_since=None, due_at=0)
 )
+_TO_PURGE = sa.select(samples.c.host).where(SAMPLE_IS_WITHDRAWN)
 _DROP_VERSIONS = versions.delete().where(among(versions.c.page_id))
 _DROP_HINTS = hints.delete().where(among(hints.c.referrer_id))
 
@@ -43,10 +45,19 @@ def erase_pages(connection: sa.Connection, urls: Sequence[str]) -> None:
     purge_samples(connection)
 
 
+def purge_withdrawn(database: Database) -> None:
+    """Runs `purge_samples` if there are any to drop, since it holds up every other writer."""
+    with database.read() as connection:
+        is_due = connection.scalar(_TO_PURGE.limit(1))
+    if is_due:
+        with database.write() as connection:
+            purge_samples(connection)
+
+
 def purge_samples(connection: sa.Connection) -> None:
     """Drops the samples of withdrawn pages, and compresses their hosts' pages anew. No other writer may run."""
     stored = sa.select(pages.c.host, versions).join_from(versions, pages, pages.c.id == versions.c.page_id)
-    for host in set(connection.scalars(sa.select(samples.c.host).where(SAMPLE_IS_WITHDRAWN))):
+    for host in set(connection.scalars(_TO_PURGE)):
         old = Codec(connection, [host])
         connection.execute(samples.delete().where(samples.c.host == host))
         new = Codec(connection, [host])
