@@ -202,7 +202,8 @@ class FrontMatter:
         if record.source != "citation tags":
             # Other formats also name a whole site, or a work that the page only lists.
             lines = [(span, block) for span, block in lines if block.level or block.index < 12]
-            is_heading = any(block.level == 1 and (span, block) in whole for span, block in lines)
+            is_cited = record.source == "BibTeX"  # and so no site's name, as a page's title may be
+            is_heading = any(block.level == 1 or (is_cited and block.region is Region.TITLE) for _, block in whole)
             for shown in self.shown[:1] if lines and not is_heading else ():
                 if shown.score > CONVINCING and fuzz.partial_ratio(squashed(shown.text), squashed(record.title)) < 80:
                     return None

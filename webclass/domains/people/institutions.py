@@ -111,16 +111,21 @@ def initials_of(name: str) -> str:
 
 
 def in_logos_and_metadata(findings: Findings) -> list[Institution]:
-    """The universities that the page's description or its first and last images name. Their offsets mean nothing."""
+    """The institutions that the page's description or its first and last images name. Their offsets mean nothing."""
     document = findings.document
     logos = [alt for at, alt in document.images if min(at, len(document.text) - at) < LOGO_REACH][:MOST_LOGOS]
-    stated = (text for name in ("description", "og:site_name") for text in document.meta.get(name, [])[:1])
+    stated = [text[:300] for name in ("description", "og:site_name") for text in document.meta.get(name, [])[:1]]
     heads = names_of(findings.ontology).institutions
     texts = [text[:300] for text in (*stated, *logos) if not text.isascii() or heads & set(words(text).split())]
     if not texts:
         return []
     hidden = findings_in(findings.ontology, "\n\n".join(LOGO.sub("", text) for text in texts))
-    found = (each for each in institutions(hidden) if each.level is Level.UNIVERSITY)
+    # Other logos than a university's are mostly those of funders.
+    found = (
+        each
+        for each in institutions(hidden)
+        if each.level is Level.UNIVERSITY or (each.level is Level.INSTITUTION and each.name in " ".join(stated))
+    )
     return [each for each in found if not said(hidden, "NotPresent", each.line.start, each.start)][:3]
 
 

@@ -24,6 +24,7 @@ CARD_LINES = 12
 CARD_LINE_LENGTH = 170
 NAME_RUN = re.compile(r"(?:[A-ZÀ-Þ(][\w.'’()-]*)(?: (?:[A-ZÀ-Þ(][\w.'’()-]*|[a-z]{2,3}(?= [A-ZÀ-Þ]))){1,5}")
 COPYRIGHT = re.compile(r"©[\d ,.–-]*(?:Copyright[\d ,.–-]*)?(?:by )?")
+DOTTED = re.compile(r"[a-z]{3}\. ")  # as an e-mail address that is written out
 INNER_CAPITALS = re.compile(r"[A-Z]{2}[a-z]|[a-z][A-Z]{2}")
 LEFT = re.compile(r"\bfrom (?:the )?$")
 NEXT_POST = re.compile(r"\band (?:an? |[a-z]+ at )")
@@ -144,7 +145,7 @@ def _named_in(findings: Findings, line: Block) -> Iterator[Candidate]:
         name = next(filter(None, map(names.person, dict.fromkeys(tries))), None) or names.unusual(text)
         if not name and text.islower() and (line.level or line.region is Region.TITLE):
             name = names.person(text.title())
-        if name and not matches_in(findings, findings.ontology.concept("KnownInstitution"), start, start + 1):
+        if name and not DOTTED.search(name) and not said(findings, "KnownInstitution", start, start + 1):
             yield Candidate(name, start, end)
 
 

@@ -48,6 +48,7 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
             "named most": is_whole and counts[each.key] > 0.5 * counts.total(),
             "the first university": each.key == first and signs[each.key],
             "only named in passing": not signs[each.key],
+            "one of few": is_whole and len(counts) < 3,
             "one of many": len(counts) > 4,
         }
         value = as_mention(findings, each)
@@ -55,7 +56,7 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
         features = (LEVEL_FEATURES[each.level], *by_domain, *holding(own_signs))
         yield Candidate(value, each.start, each.end, features=features)
     if not any(each.level is Level.UNIVERSITY and each.start < 1500 for each in found):
-        for each in findings.once(in_logos_and_metadata):
+        for each in (each for each in findings.once(in_logos_and_metadata) if not any(_is(each, name) for name in own)):
             features = (LEVEL_FEATURES[each.level], "in the description or a logo")
             yield Candidate({"name": each.name}, -1, -1, features=features + domain_features(findings, each.name))
 
@@ -87,7 +88,9 @@ def _signs(findings: Findings, institution: Institution, cues: Phrases) -> Itera
         yield "after its cue"
     elif line.start < 1500 and len(line.text) > 60 and not _is_of_others(findings, start, institution.start):
         yield "in the opening"
-    elif line.start < 600 and line.text.endswith(institution.name) and institution.start < line.start + 5:
+    elif (
+        line.start < 600 and (line.level or line.text.endswith(institution.name)) and institution.start < line.start + 5
+    ):
         yield "a heading at the top" if line.level else "on a line of its own at the top"
 
 
