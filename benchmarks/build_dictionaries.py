@@ -14,10 +14,10 @@ from commands import Workspace
 
 from webclass.knowledge import load_ontology
 from webclass.store import open_database
-from webclass.store.database.compression import DICTIONARIES, Compressed, zstd
+from webclass.store.database.compression import DICTIONARIES, LEVEL, Compressed, zstd
 from webclass.store.database.schema import metadata
 
-MOST_BYTES, LEVEL = 100_000, 3
+MOST_BYTES = 100_000
 
 
 def records(path):

@@ -50,7 +50,7 @@ class Entity(StoredRecord):
 
     @classmethod
     def load(cls, number: int, data: bytes) -> Self:
-        entity = cls(**orjson.loads(data))
+        entity = cls(**orjson.loads(data) | {"id": number})
         cells: list[dict[str, Any]] = [entity.values, entity.disputed]
         for stored in cells:
             stored |= {name: [Value(**each) for each in values] for name, values in stored.items()}

@@ -23,11 +23,12 @@ class StoredRecord:
         return set()
 
     def dump(self) -> bytes:
-        return orjson.dumps(self)
+        """JSON without the id, which is the first field and is stored beside it."""
+        return b"{" + orjson.dumps(self).partition(b",")[2]
 
     @classmethod
     def load(cls, number: int, data: bytes) -> Self:
-        return cls(**orjson.loads(data))
+        return cls(**orjson.loads(data) | {"id": number})
 
 
 AnyRecord = TypeVar("AnyRecord", bound=StoredRecord)

@@ -12,11 +12,12 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
-__all__ = ["DICTIONARIES", "Compressed", "CompressedText", "zstd"]
+__all__ = ["DICTIONARIES", "LEVEL", "Compressed", "CompressedText", "zstd"]
 
 # A record is too short to compress alone, so each kind has a dictionary of its field names and usual values.
 # Stored records cannot be read without them: they change only with a migration.
 DICTIONARIES = Path(__file__).with_name("dictionaries")
+LEVEL = 6
 MAGIC = b"\x28\xb5\x2f\xfd"  # opens every frame, and so is not stored
 
 
@@ -58,5 +59,6 @@ def _dictionary(name: str) -> zstd.ZstdDict:
 
 @cache
 def _compressor(name: str) -> zstd.ZstdCompressor:
-    unnamed: dict[int, int] = {zstd.CompressionParameter.dict_id_flag: 0}
-    return zstd.ZstdCompressor(options=unnamed, zstd_dict=_dictionary(name).as_digested_dict)
+    parameter = zstd.CompressionParameter
+    options: dict[int, int] = {parameter.compression_level: LEVEL, parameter.dict_id_flag: 0}
+    return zstd.ZstdCompressor(options=options, zstd_dict=_dictionary(name).as_digested_dict)

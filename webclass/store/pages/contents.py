@@ -12,12 +12,11 @@ from typing import Any, NamedTuple
 import orjson
 import sqlalchemy as sa
 
-from webclass.store.database.compression import zstd
+from webclass.store.database.compression import LEVEL, zstd
 from webclass.store.database.schema import to_json
 from webclass.store.database.statements import among, execute_many, select_among, upsert
 from webclass.store.tables.observed import samples, versions
 
-LEVEL = 5
 MAX_SAMPLES = 8  # of a host
 MAX_DICTIONARY_BYTES = 1024 * 1024
 NOVEL_BYTES = 2000  # a page that compresses to more has enough that is new to be a sample
