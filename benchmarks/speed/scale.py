@@ -90,13 +90,13 @@ def stall(args):
 def growth(args):
     """One crawl over HTTP of many copies of WebKB. A stretch is as long as a copy, so that all hold like pages.
 
-    It has at least 100,000 seeds, however few --pages it fetches.
+    It has at least 100,000 seeds, however few --pages it fetches, and does without the optional browser.
     """
     pages = track.served_pages(args, ["webkb"])
     copies = range(max(SEEDS, args.pages) // len(pages) + 1)
     urls = [url.replace("http://", f"http://copy{number:02}.", 1) for number in copies for url in pages]
     with track.serving(pages), track.seeded_folder(urls) as folder:
-        crawl = psutil.Popen(track.crawl_command(args.pages), cwd=folder, env=track.ENVIRONMENT)
+        crawl = psutil.Popen(track.crawl_command(args.pages, "WEBCLASS_RENDER=0"), cwd=folder, env=track.ENVIRONMENT)
         try:
             follow(crawl, len(pages))
         except BaseException:

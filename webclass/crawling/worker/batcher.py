@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 
 BATCH_BYTES = 512 * 1024  # of bodies; it bounds the parsed pages in memory, and how long a stage blocks the event loop
+LEAST_BYTES = 20 * 1024  # that a page counts for, since the parser takes a megabyte even for a short one
 
 
 class Batcher:
@@ -22,6 +23,7 @@ class Batcher:
 
     async def join(self, size: int) -> None:
         """Waits until the page's batch starts. Pages that come while another batch runs make up the next."""
+        size = max(size, LEAST_BYTES)
         if self._filling is None or self._bytes + size > BATCH_BYTES:
             self._filling, self._bytes = asyncio.Event(), 0
             self._batches.add(task := asyncio.create_task(self._run(self._filling)))

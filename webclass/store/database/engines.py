@@ -64,7 +64,7 @@ def _set_up_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     connection.execute("PRAGMA page_size=2048")  # for a new file; compressed rows leave less of a small page empty
     _use_write_ahead_log(connection)
     # With a write-ahead log, NORMAL survives any crash of the program; a power cut undoes whole commits only.
-    for pragma in ("foreign_keys=ON", "synchronous=NORMAL", "cache_size=-16000", "wal_autocheckpoint=8000"):
+    for pragma in ("foreign_keys=ON", "synchronous=NORMAL", "cache_size=-8000", "wal_autocheckpoint=8000"):
         connection.execute(f"PRAGMA {pragma}")
 
 

@@ -24,7 +24,7 @@ from webclass.store.entities.storage import SqlRecordStorage, records_revision
 from webclass.store.pages.withdrawals import purge_withdrawn
 from webclass.store.tables.entities import pending
 
-BATCH = 500
+BATCH = 250
 
 logger = logging.getLogger(__name__)
 
