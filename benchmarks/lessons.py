@@ -21,6 +21,7 @@ from webclass.urls import host_of, site_of
 FOLDS = 5
 MOST_ALIKE = 10  # pages of one site, kind and class that the models of single pages learn from
 REPEATS = {"corpus": 1, "invented": 2}  # a page of the corpus comes again in its other forms
+PLENTY = ("researcher",)  # real main pages; invented ones would teach that a bare name is one
 MOST_DISGUISED = 2  # main pages of one site and class
 MOST_MOVED = 5  # auxiliary pages of one site and class
 # WebKB's "misc" pages lie outside the four universities that its benchmarks hold out.
@@ -92,7 +93,8 @@ def _site_pages(source, rows, stored):
         doubtful = kind in ("unsure", "frame") or (kind in ("junk", "message") and row.get("also"))
         label = None if doubtful else Label(url, Kind(kind), top, row.get("class", [None])[0])
         seen[alike := (site_of(url), row["kind"], top)] += 1
-        yield Page(source, stored[url], label, site_of(url), REPEATS[source] * (seen[alike] <= MOST_ALIKE), row=row)
+        is_taught = seen[alike] <= MOST_ALIKE and not (source == "invented" and row.get("top") in PLENTY)
+        yield Page(source, stored[url], label, site_of(url), REPEATS[source] * is_taught, row=row)
 
 
 def _some_of_each_site(pages, kind, most=MOST_DISGUISED):

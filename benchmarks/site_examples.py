@@ -7,8 +7,11 @@ import random
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 
+from lessons import PLENTY
+
 from webclass.classify.verdict import Kind
 from webclass.resolve.storage import RecordStorage
+from webclass.sites.decisions import is_candidate
 from webclass.sites.features import entity_features, home_features
 from webclass.sites.profiles import Profile
 from webclass.sites.surroundings import with_surroundings
@@ -54,7 +57,9 @@ def examples(pages, pointers, decisions):
                 found += judge.examples(site, "part", part)
             for each in chance.sample(profiles, min(SINGLE_PAGES, len(profiles))):
                 found += judge.examples(site, "single", [each])
-        yield from (replace(each, weight=each.weight * INVENTED) for each in found) if site in invented else found
+        if site in invented:
+            found = [replace(each, weight=each.weight * INVENTED) for each in found if each.page_class not in PLENTY]
+        yield from found
     roots = [
         each
         for each in main_pages.values()
@@ -92,7 +97,7 @@ class _Judge:
             if label.get("kind", "unsure") == "unsure" or (not label.get("top") and "content" in label.get("also", ())):
                 continue
             if page.url not in stand_ins or label["kind"] == Kind.AUXILIARY:
-                for name in page.main:
+                for name in (each for each in page.main if is_candidate(page, each, around)):
                     answer = name in (label.get("top"), stand_ins.get(page.url))
                     found.append(
                         Example("entity", site, view, page.url, name, entity_features(page, name, around), answer)

@@ -215,3 +215,24 @@ def test_pages_follow_a_change_of_their_list(ontology):
     renamed = digests_of(laboratory_listing("News"), ontology)[DUNE + "work.html"]
     resolution.update([PageUpdate(renamed.profile.id, PageEvent.READ, renamed)])
     assert projects(resolution) == []
+
+
+def test_an_edition_whose_folder_points_to_a_section_is_a_row(ontology):
+    root = "https://brine.example/"
+    menu = {"News": "2031/news.html", "Committee": "2031/committee.html"}
+    news = """<h1>News</h1><p>The 4th Workshop on Brine Pools (BRINE 2031) meets on 3 June 2031 in Oslo, Norway.
+        The call for papers is out.</p>"""
+    committee = "<h1>Program Committee</h1><p>Ana Lima, University of Porto</p>"
+    sections = {"2031/news.html": ("News", news), "2031/committee.html": ("Committee", committee)}
+    pages = site(root, "BRINE Workshop", menu, "BRINE 2031", sections)
+    pages[root + "2031/"] = '<meta http-equiv="refresh" content="0; url=news.html">'
+    rows = rows_with_pages(resolve_all(digests_of(pages, ontology).values(), ontology), ontology)
+    assert {url: row["start_date"] for url, (_, row) in rows.items()} == {root + "2031/news.html": "2031-06-03"}
+
+
+def test_an_edition_that_links_to_years_below_it_is_no_list_of_editions(ontology):
+    url = "https://brine.example/2031/"
+    html = """<title>Brine Days</title><nav><a href="2029/">2029</a> <a href="2031/">2031</a></nav><h1>Brine Days</h1>
+        <p>3–4 June 2031, Oslo, Norway</p><p>A conference on brine pools. We invite papers.</p>"""
+    found = resolve_all(digests_of({url: html + dates("3 March 2031", "9 May 2031")}, ontology).values(), ontology)
+    assert [row["url"] for row in found.entities("cfp")] == [url]

@@ -153,11 +153,14 @@ class Classifier:
         likeliest = sorted(chances, key=lambda name: (-chances[name], name))[:MOST_MAIN]
         # A front page may say next to nothing, and the pages below it all the more.
         is_front = FRONT_PAGE.fullmatch(address(profile.url))
-        asked = (
+        asked = [
             name
             for name in likeliest
             if chances[name] >= LEAST_MAIN or (is_front and verdict.classes[name] >= LEAST_MAIN)
-        )
+        ]
+        # Any page of an entity may be the one that its folder points to, or all that there is of it.
+        if verdict.kind is Kind.AUXILIARY and verdict.page_class and verdict.confidence >= SURELY_A_SECTION:
+            asked.append(verdict.page_class)
         return _rounded({name: chances[name] for name in asked if name not in which_class.ruled_out})
 
     def _classify(self, profile: PageEvidence, verdict: Verdict) -> None:

@@ -160,7 +160,7 @@ def _add_links(page: Profile, document: Document, ontology: Ontology) -> None:
 
 def _only_lists_editions(page: Profile, document: Document, claims: Sequence[Claim]) -> bool:
     """The front page of a series has the name and words of its editions, and dates only of those that it links to."""
-    if page.kind != Kind.CONTENT:
+    if page.kind != Kind.CONTENT or ("/" in page.address and is_edition(page.address.rpartition("/")[2])):
         return False
     links = {address(link.url) for link in document.links if year_in(link.url)}
     below = {each.removeprefix(page.address) for each in links if each.startswith(page.address + "/")}

@@ -7,8 +7,9 @@ from importlib.resources import files
 
 import orjson
 
+from webclass.classify.classifier import LEAST_MAIN
 from webclass.sites.addresses import TRANSLATION
-from webclass.sites.features import class_feature, entity_features, home_features
+from webclass.sites.features import class_feature, edition_of, entity_features, home_features
 from webclass.sites.model import TreeModel
 from webclass.sites.profiles import Profile
 from webclass.sites.surroundings import Neighbour, Surroundings
@@ -45,6 +46,7 @@ class Decisions:
         return {
             name: model.chance(entity_features(page, name, around)) if self.is_asked(page, name, around) else 1.0
             for name in page.main
+            if page.id in self.split or is_candidate(page, name, around)
         }
 
     def is_asked(self, page: Profile, name: str, around: Surroundings) -> bool:
@@ -71,6 +73,14 @@ class Decisions:
 
     def possible_homes(self, page: Profile, around: Surroundings) -> list[Neighbour]:
         return [each for each in around.above if page.joins and each.page.settled_class in self.with_sites]
+
+
+def is_candidate(page: Profile, name: str, around: Surroundings) -> bool:
+    """False for a page that is no main page alone, if nothing points to it and its edition has a likely one."""
+    if page.main[name] >= LEAST_MAIN or around.is_index:
+        return True
+    likely = (each.page for each in around.above if each.page.main.get(name, 0) >= LIKELY)
+    return all(edition_of(page) not in (None, edition_of(each)) for each in likely)
 
 
 def original_of(page: Profile, around: Surroundings) -> Profile | None:

@@ -154,16 +154,16 @@ def _subclass_difference(page: Profile, other: Profile, name: str) -> float:
 
 def _among_editions(page: Profile, name: str, rivals: Sequence[Profile]) -> Features:
     """Whether the page is all that its site has of an edition, or the likeliest of it."""
-    if not (edition := _edition(page)):
+    if not (edition := edition_of(page)):
         return {}
-    chance, same = page.main[name], [each for each in rivals if _edition(each) == edition]
-    undated = [each for each in rivals if not _edition(each)]
+    chance, same = page.main[name], [each for each in rivals if edition_of(each) == edition]
+    undated = [each for each in rivals if not edition_of(each)]
     return {
         "is the likeliest page of its edition": all(each.main[name] < chance for each in same),
         "is the only page of its edition": not same,
         "a likely main page is of its edition": max((each.main[name] for each in same), default=0),
         "a likely main page names no edition": max((each.main[name] for each in undated), default=0),
-        "other editions around it": min(len({_edition(each) for each in rivals} - {edition, None}), 3) / 2,
+        "other editions around it": min(len({edition_of(each) for each in rivals} - {edition, None}), 3) / 2,
     }
 
 
@@ -288,11 +288,11 @@ def _same_name(page: Profile, other: Profile, name: str) -> bool:
 
 
 def _other_edition(page: Profile, other: Profile) -> bool:
-    own, theirs = _edition(page), _edition(other)
+    own, theirs = edition_of(page), edition_of(other)
     return bool(own and theirs and own != theirs)
 
 
-def _edition(page: Profile) -> int | None:
+def edition_of(page: Profile) -> int | None:
     """The year that the page states, or else the one that its address ends in."""
     return page.edition or (year_in(page.address.rpartition("/")[2]) if _ends_in_edition(page) else None)
 
