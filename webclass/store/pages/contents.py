@@ -17,9 +17,9 @@ from webclass.store.database.schema import to_json
 from webclass.store.database.statements import among, execute_many, select_among, upsert
 from webclass.store.tables.observed import samples, versions
 
-MAX_SAMPLES = 8  # of a host
+MAX_SAMPLES = 12  # of a host
 MAX_DICTIONARY_BYTES = 1024 * 1024
-NOVEL_BYTES = 2000  # a page that compresses to more has enough that is new to be a sample
+NOVEL_BYTES = 1000  # a page that compresses to more has enough that is new to be a sample
 BATCH = 100
 
 _SAMPLES = sa.select(samples.c.host, samples.c.data).where(among(samples.c.host)).order_by(*samples.primary_key)

@@ -183,8 +183,9 @@ def _steps(entry: int, page_class: PageClass, moments: Sequence[Moment]) -> Iter
 
 def _values(entry: int, page_class: PageClass, entity: Entity, moments: Sequence[Moment]) -> Iterable[dict[str, Any]]:
     rows = {}
+    titles = {each.name for each in title_attributes(page_class) if each not in listed(page_class, "wc:facets")}
     for field, value, datatype in _fields(page_class, entity, moments):
-        shown = worded(value)
+        shown, is_no_facet = worded(value), "." in field or field in titles
         if whole := key_of(shown if datatype == Datatype.BOOLEAN else value, datatype):
             key = whole[:KEY_LENGTH]
             rows[field, key] = {
@@ -192,7 +193,7 @@ def _values(entry: int, page_class: PageClass, entity: Entity, moments: Sequence
                 "field": f"{page_class.name}.{field}",
                 "key": key,
                 "whole": None if whole == key else whole,
-                "shown": None if shown == key else shown[:KEY_LENGTH],
+                "shown": None if shown == key or is_no_facet else shown[:KEY_LENGTH],
             }
     return rows.values()
 

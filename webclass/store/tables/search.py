@@ -56,7 +56,7 @@ values = Table(
     Column("field", FieldName, primary_key=True),  # "cfp.deadline", "cfp.fees.amount"
     Column("key", Key, primary_key=True),
     Column("whole", Text),  # where the key had to be cut short
-    Column("shown", Text),  # where it differs from the key
+    Column("shown", Text),  # in a facet, where it differs from the key
     Index("wc_search_by_value", "field", "key", "entry"),
     sqlite_with_rowid=False,
 )
