@@ -28,7 +28,7 @@ def crawl(name, archive, pages):
     if name == "bare":
         command = [sys.executable, track.HERE / "rivals.py", "replaying", archive, f"CLOSESPIDER_ITEMCOUNT={pages}"]
     else:
-        command = [*track.WEBCLASS, "crawl", "--archive", archive]
+        command = [*track.WEBCLASS, "crawl", "--archive", archive, "-sLOG_LEVEL=ERROR"]
     with tempfile.TemporaryDirectory() as folder:
         before = _cpu_seconds()
         track.run(command, folder)
