@@ -74,6 +74,7 @@ def likeness(one: Collection[int], other: Collection[int]) -> float:
 
 
 @lru_cache(maxsize=4096)
+@lru_cache(maxsize=4096)
 def address_pattern(url: str) -> str:
     """What a page's address has in common with its siblings': * stands for its own name and for numbered folders.
 
