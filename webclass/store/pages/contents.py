@@ -17,7 +17,8 @@ from webclass.store.database.schema import to_json
 from webclass.store.database.statements import among, execute_many, select_among, upsert
 from webclass.store.tables.observed import samples, versions
 
-MAX_SAMPLES = 12  # of a host
+QUICK_LEVEL = 3
+MAX_SAMPLES = 8  # of a host
 MAX_DICTIONARY_BYTES = 1024 * 1024
 NOVEL_BYTES = 1000  # a page that compresses to more has enough that is new to be a sample
 BATCH = 100
@@ -56,20 +57,21 @@ class Codec:
         """Returns the version's columns `body` and `samples`. The content may become a sample."""
         plain = b"%b\n%b" % (to_json(content[1:]).encode(), content.body)
         known = self._samples[host]
-        packed = _compress(plain, known)
+        packed = _dictionary(known).compress(plain)
         is_novel = len(packed) > NOVEL_BYTES and not content.body.startswith(b"%PDF-")
-        if is_novel and len(known) < MAX_SAMPLES and (room := _room(known)) > NOVEL_BYTES:
-            data = packed if len(plain) <= room else _compress(plain[:room], known)
+        room = MAX_DICTIONARY_BYTES - _dictionary(known).size
+        if is_novel and len(known) < MAX_SAMPLES and room > NOVEL_BYTES:
+            data = packed if len(plain) <= room else _dictionary(known).compress(plain[:room])
             row = {"host": host, "ordinal": len(known), "page_id": page_id, "data": data}
             upsert(self._connection, samples, [row], update=())
             # Another worker's sample may have taken the place.
             known = self._samples[host] = tuple(row.data for row in select_among(self._connection, _SAMPLES, [host]))
-            packed = _compress(plain, known)
+            packed = _dictionary(known).compress(plain)
         return {"body": packed, "samples": len(known)}
 
     def decompress(self, version: Any) -> Content:
         """`version` is a row with `host`, `body` and `samples`."""
-        plain = zstd.decompress(version.body, _dictionary(self._samples[version.host][: version.samples]))
+        plain = _dictionary(self._samples[version.host][: version.samples]).decompress(version.body)
         header, _, body = plain.partition(b"\n")
         return Content(body, *orjson.loads(header))
 
@@ -85,21 +87,29 @@ def withdraw_samples(connection: sa.Connection, withdrawn: Iterable[tuple[str, i
     execute_many(connection, _WITHDRAW, [{"at": host, "page": page_id} for host, page_id in withdrawn])
 
 
-def _compress(plain: bytes, known: tuple[bytes, ...]) -> bytes:
-    dictionary = _dictionary(known)
-    return zstd.compress(plain, LEVEL, zstd_dict=dictionary.as_digested_dict if dictionary else None)
+class _Dictionary:
+    """A host's samples, joined. Each is stored compressed with those before it."""
+
+    def __init__(self, known: tuple[bytes, ...]) -> None:
+        self._is_used = False
+        self._zstd: zstd.ZstdDict | None = None
+        text = b""
+        for data in known:
+            text += self.decompress(data)
+            self._zstd = zstd.ZstdDict(text, is_raw=True)
+        self.size = len(text)
+
+    def compress(self, plain: bytes) -> bytes:
+        """Indexing the dictionary well costs as much as many pages, so that waits until a second page needs it."""
+        if self._zstd is None:
+            return zstd.compress(plain, LEVEL)
+        if self._is_used:
+            return zstd.compress(plain, LEVEL, zstd_dict=self._zstd.as_digested_dict)
+        self._is_used = True
+        return zstd.compress(plain, QUICK_LEVEL, zstd_dict=self._zstd.as_prefix)
+
+    def decompress(self, data: bytes) -> bytes:
+        return zstd.decompress(data, self._zstd.as_prefix if self._zstd else None)
 
 
-def _room(known: tuple[bytes, ...]) -> int:
-    dictionary = _dictionary(known)
-    return MAX_DICTIONARY_BYTES - (len(dictionary.dict_content) if dictionary else 0)
-
-
-@lru_cache(maxsize=8)
-def _dictionary(known: tuple[bytes, ...]) -> zstd.ZstdDict | None:
-    """Each sample is compressed with those before it."""
-    dictionary, text = None, b""
-    for data in known:
-        text += zstd.decompress(data, dictionary)
-        dictionary = zstd.ZstdDict(text, is_raw=True)
-    return dictionary
+_dictionary = lru_cache(maxsize=8)(_Dictionary)
