@@ -1,6 +1,5 @@
 """What resolution remembers of a page."""
 
-import zlib
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, Self
@@ -166,7 +165,7 @@ def _is_json(claim: Claim) -> bool:
 @lru_cache(maxsize=64)
 def _unpack(packed: bytes) -> dict[tuple[str, int], list[Claim]]:
     claims: dict[tuple[str, int], list[Claim]] = {}
-    for each in orjson.loads(packed if packed.startswith(b"[") else zlib.decompress(packed)):
+    for each in orjson.loads(packed):
         claims.setdefault((each["page_class"], each["record"]), []).append(Claim(**each))
     return claims
 
