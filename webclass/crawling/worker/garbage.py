@@ -3,7 +3,7 @@
 import gc
 
 # More than a batch of pages or a step of resolution holds at once. Those are freed without the collector.
-YOUNG_OBJECTS = 300_000
+YOUNG_OBJECTS = 100_000
 
 
 def collect_seldom() -> None:
