@@ -58,7 +58,12 @@ def examples(pages, pointers, decisions):
             for each in chance.sample(profiles, min(SINGLE_PAGES, len(profiles))):
                 found += judge.examples(site, "single", [each])
         if site in invented:
-            found = [replace(each, weight=each.weight * INVENTED) for each in found if each.page_class not in PLENTY]
+            found = [
+                each
+                for each in found
+                if (each.question, each.answer) != ("entity", True) or each.page_class not in PLENTY
+            ]
+            found = [replace(each, weight=each.weight * INVENTED) for each in found]
         yield from found
     roots = [
         each
