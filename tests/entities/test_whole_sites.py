@@ -187,7 +187,10 @@ STUDIES = {
 def laboratory_listing(heading):
     """Short pages in a flat site, of which only the heading of their list says what they are."""
     items = "".join(f'<li><a href="{path}.html">{name}</a></li>' for path, (name, _) in STUDIES.items())
-    pages = {f"{path}.html": (name, f"<h1>{name}</h1><p>{text}<p>2030–2033") for path, (name, text) in STUDIES.items()}
+    pages = {
+        f"{path}.html": (name, f"<h1>{name}</h1><p>{text}<p>Funding: 2030–2033")
+        for path, (name, text) in STUDIES.items()
+    }
     pages["work.html"] = heading, f"<h1>{heading}</h1><ul>{items}</ul>"
     pages[""] = "", "<h1>Dune Ecology Lab</h1><p>Our research group at the University of Tavira studies dunes.</p>"
     return site(DUNE, "Dune Ecology Lab", {"Home": "", heading: "work.html"}, "University of Tavira", pages)
