@@ -24,6 +24,7 @@ SINGLE_PAGES = 5
 MOST_ALIKE = {True: 8, False: 20}  # a site with more examples of one class and answer counts as this many
 INVENTED = 0.7  # the weight of an invented site, beside a real one
 WEIGHTS = {"whole": 1.0, "part": 0.4, "single": 0.3, "changed": 0.12}
+WEIGHTS["of no class"] = 4.0  # such pages are most of the web, and few of the examples
 
 
 @dataclass
@@ -76,7 +77,8 @@ def examples(pages, pointers, decisions):
             continue
         label = {"kind": page.label.kind.value, "top": page.label.page_class}
         if page.source != "corpus, moved":
-            yield from judge.examples(page.site, "whole" if "," not in page.source else "changed", [], (profile, label))
+            view = "changed" if "," in page.source else "whole" if label["top"] else "of no class"
+            yield from judge.examples(page.site, view, [], (profile, label))
         if "/" in profile.address:
             # A large host has pages of all sorts under a root that has nothing to do with them.
             others = institutions if label["top"] else roots
