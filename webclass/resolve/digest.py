@@ -69,7 +69,6 @@ def digest(analysis: Analysis, ontology: Ontology) -> Digest:
     page.knowledge = ontology_version(ontology)
     page.is_file = document.format != "html"
     page.records = [*map(list, sorted({(claim.page_class, claim.record) for claim in analysis.claims if claim.record}))]
-    page.length = len(text).bit_length()
     _add_classes(page, verdict, ontology)
     _add_headings(page, document, ontology)
     _add_subject(page, document, analysis, _add_values(page, analysis, ontology), ontology)

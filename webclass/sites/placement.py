@@ -86,7 +86,7 @@ def _relisted(before: Mapping[str, list[Profile]], after: Mapping[str, list[Prof
 def _outline(folder: Folder) -> list[Profile | None]:
     """All that other pages' places depend on, but for the links in its text, which bear only on where they lead."""
     unweighed: dict[str, Any] = dict.fromkeys(
-        ("text_links", "anchors", "lists", "labels", "found", "length", "likeness", "text", "said", "seen", "revised")
+        ("text_links", "anchors", "lists", "labels", "found", "likeness", "text", "said", "seen", "revised")
     )
     return [page and replace(page, **unweighed) for page in (folder.index, *folder.pages)]
 

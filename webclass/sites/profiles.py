@@ -40,7 +40,6 @@ class Profile(StoredRecord):
     short: str = ""  # the short name that it claims, if its title has it too
     title: list[str] = field(default_factory=list)  # the telling words of its title
     headings: list[list[str]] = field(default_factory=list)  # and of each of its first headings
-    length: int = 0  # of its main text, as a power of two
     # Checksums, for comparing it with the pages around it:
     title_parts: list[int] = field(default_factory=list)
     menu: list[int] = field(default_factory=list)
