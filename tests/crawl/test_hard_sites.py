@@ -41,11 +41,24 @@ def test_a_site_that_insists_gets_its_own_cookie_back(each_desk, serve):
         each_desk.crawl("cfp", *seeds)
         rows = each_desk.sql("select url from cfp where status = 'active'")
         assert {url for (url,) in rows} == {site.url() for site in (*sites, easy)}
-        assert each_desk.sql("select count(*) from wc_page where facts > 0 and failures > 0") == [(0,)]
+        assert each_desk.sql("select url from wc_page where facts > 0 and failures > 0") == []
         assert len(endless.paths) <= 6 * day
         each_desk.let_days_pass(1.1)
     assert "/dates.html" in easy.paths and not any("cookie" in hit.headers for hit in easy.log)
     assert each_desk.sql("select * from wc_cookie") == []
+
+
+def test_a_loop_is_entered_again_though_its_last_step_was_leased_before_the_cookie_came(desk, serve):
+    def slow_check(hit):
+        time.sleep(0.4)  # so that the front page's reply is committed first
+        return redirect("/", 302)
+
+    refusal = Reply("", 302, {"Location": "/check", **GIVES})
+    site = serve({"/": lambda hit: call(1) if hit.headers.get("cookie") else refusal, "/check": slow_check})
+    for _ in range(2):
+        desk.crawl("cfp", "--seeds", site.url())
+        assert desk.sql("select url, failures from wc_page where facts > 0") == [(site.url(), 0)]
+        desk.let_days_pass(1.1)
 
 
 def test_a_time_out_is_reported_as_one(desk, serve):

@@ -54,8 +54,10 @@ def save(connection: sa.Connection, changed: Mapping[str, Cookies]) -> None:
 def reenter_loop(connection: sa.Connection, outcome: Outcome) -> list[int]:
     """If a redirect closes a loop, which may only test for a cookie, makes its target due and returns its id."""
     lease = outcome.lease
-    has_cookies = outcome.cookies or lease.cookies.header
-    if not (has_cookies and outcome.status in TEMPORARY_REDIRECTS and lease.attempts < MAX_LOOP_STEPS):
+    if outcome.status not in TEMPORARY_REDIRECTS or lease.attempts >= MAX_LOOP_STEPS:
+        return []
+    # Another step of the loop may have brought the cookie after this one was leased.
+    if not (outcome.cookies or lease.cookies.header or load(connection, [origin_of(lease.url)])):
         return []
     target = at = request_id(outcome.location or "")
     for _ in range(MAX_REDIRECTS):
