@@ -8,7 +8,8 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from webclass.store.database.statements import chunks, execute_many, upsert
+from webclass.store.database.batches import execute_many
+from webclass.store.database.statements import chunks, upsert
 from webclass.store.pages.pages import final_url
 from webclass.store.tables.entities import entities
 from webclass.store.tables.watches import deliveries, memories, profiles, reports, watches

@@ -14,8 +14,13 @@ FEW = 4
 Prepare = Callable[[list[Any]], list[Any]]
 
 
-def execute_batch(connection: sa.Connection, statement: Any, rows: Sequence[Mapping[str, Any]]) -> None:
-    """As `connection.execute`, but an insert is prepared column by column, and is one statement on PostgreSQL."""
+def execute_many(connection: sa.Connection, statement: Any, rows: Sequence[Mapping[str, Any]]) -> None:
+    """Runs a statement once for each row, and so not at all for none.
+
+    An insert is prepared column by column, and is one statement on PostgreSQL.
+    """
+    if not rows:
+        return
     if len(rows) < FEW or not isinstance(statement, sa.Insert):
         connection.execute(statement, rows)
         return

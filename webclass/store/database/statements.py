@@ -13,7 +13,7 @@ from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
 
-from webclass.store.database.batches import column_preparer, execute_batch
+from webclass.store.database.batches import column_preparer, execute_many
 
 Item = TypeVar("Item")
 Rows = Sequence[Mapping[str, Any]]
@@ -33,7 +33,7 @@ def upsert(
             update = (name for name in rows[0] if name not in add and not table.c[name].primary_key)
         update, key = tuple(update), itemgetter(*table.primary_key.columns.keys())
         rows = sorted({key(row): row for row in rows}.values() if update else rows, key=key)  # the last one wins
-        execute_batch(connection, _upsert(connection.dialect.name, table, update, add), rows)
+        execute_many(connection, _upsert(connection.dialect.name, table, update, add), rows)
 
 
 def dialect_insert(dialect: str, table: sa.Table) -> Any:
@@ -49,12 +49,6 @@ def _upsert(dialect: str, table: sa.Table, update: tuple[str, ...], add: tuple[s
     if not changes:
         return insert.on_conflict_do_nothing()
     return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=changes)
-
-
-def execute_many(connection: sa.Connection, statement: sa.Executable, rows: Rows) -> None:
-    """Runs a statement once for each row, and so not at all for none."""
-    if rows:
-        execute_batch(connection, statement, rows)
 
 
 def chunks(items: Iterable[Item], size: int = 5000) -> Iterator[list[Item]]:

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from webclass.resolve.digest import Digest
 from webclass.resolve.hashing import hashed, page_id
 from webclass.resolve.updates import PageEvent
-from webclass.store.database.statements import execute_many
+from webclass.store.database.batches import execute_many
 from webclass.store.tables.entities import pending
 from webclass.urls import site_of
 

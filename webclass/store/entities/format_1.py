@@ -11,8 +11,9 @@ from webclass.classify.verdict import Kind
 from webclass.extract.claims import Claim
 from webclass.knowledge import Ontology
 from webclass.sites.profiles import Profile, Statement
+from webclass.store.database.batches import execute_many
 from webclass.store.database.compression import Compressed
-from webclass.store.database.statements import execute_many, upsert
+from webclass.store.database.statements import upsert
 from webclass.store.entities.digests import site_number
 from webclass.store.tables import entities as tables
 from webclass.store.tables import search

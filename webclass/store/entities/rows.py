@@ -14,8 +14,9 @@ from webclass.resolve.engine import RowChanges
 from webclass.resolve.identity import text_of
 from webclass.resolve.rows import EntityRow
 from webclass.resolve.value import Value
+from webclass.store.database.batches import execute_many
 from webclass.store.database.schema import to_json
-from webclass.store.database.statements import among, chunks, execute_many, select_among, upsert
+from webclass.store.database.statements import among, chunks, select_among, upsert
 from webclass.store.entities.class_tables import STAMPS, cell, class_tables, field_column, has_column
 from webclass.store.search.index import OWN_LINK, reindex
 from webclass.store.tables.entities import aliases, disputes, entities, evidence, history

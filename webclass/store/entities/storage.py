@@ -12,8 +12,9 @@ from webclass.resolve.entities import Entity, MentionSource
 from webclass.resolve.storage import UNLIMITED, AnyRecord, Ranked, RecordStorage, StoredRecord
 from webclass.resolve.subjects import Subject
 from webclass.sites.profiles import Profile, Statement
+from webclass.store.database.batches import execute_many
 from webclass.store.database.migrations import meta
-from webclass.store.database.statements import among, chunks, execute_many, upsert
+from webclass.store.database.statements import among, chunks, upsert
 from webclass.store.tables import entities as tables
 from webclass.store.tables.entities import postings
 

@@ -5,7 +5,8 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from webclass.store.database.statements import among, execute_many, select_among, upsert
+from webclass.store.database.batches import execute_many
+from webclass.store.database.statements import among, select_among, upsert
 from webclass.store.frontier.visits import HostClock, Outcome, SiteRules
 from webclass.store.pages.pages import host_key
 from webclass.store.tables.frontier import queues

@@ -6,7 +6,8 @@ from operator import attrgetter
 
 import sqlalchemy as sa
 
-from webclass.store.database.statements import among, chunks, execute_many, select_among, upsert
+from webclass.store.database.batches import execute_many
+from webclass.store.database.statements import among, chunks, select_among, upsert
 from webclass.store.frontier import cookies
 from webclass.store.frontier.hosts import host_rows, origin_of, site_rules
 from webclass.store.frontier.queue import BEST_OF_QUEUE, READY_QUEUES

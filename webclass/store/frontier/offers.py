@@ -7,7 +7,8 @@ from typing import Any
 import sqlalchemy as sa
 
 from webclass.hints.hint import SEED_RULE, Hint
-from webclass.store.database.statements import among, dialect_insert, execute_many, select_among, upsert
+from webclass.store.database.batches import execute_many
+from webclass.store.database.statements import among, dialect_insert, select_among, upsert
 from webclass.store.frontier.visits import ARCHIVE_RULE, Lease, Offer, QueueEntry
 from webclass.store.pages.pages import host_key, page_rows, request_id
 from webclass.store.tables.observed import hints, pages, requests, wants

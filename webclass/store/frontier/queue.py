@@ -9,7 +9,8 @@ from functools import cache
 import sqlalchemy as sa
 
 from webclass.hints.hint import Hint
-from webclass.store.database.statements import among, dialect_insert, execute_many, select_among, upsert
+from webclass.store.database.batches import execute_many
+from webclass.store.database.statements import among, dialect_insert, select_among, upsert
 from webclass.store.frontier.offers import REVISIT_PRIORITY, OfferBatch, WantKey, WantRow, priority_of, read_wants
 from webclass.store.frontier.visits import Lease, Offer, QueueEntry
 from webclass.store.tables.frontier import queues

@@ -5,7 +5,8 @@ from collections.abc import Callable, Collection, Iterable
 import sqlalchemy as sa
 
 from webclass.classify.verdict import Kind
-from webclass.store.database.statements import among, chunks, execute_many, select_among
+from webclass.store.database.batches import execute_many
+from webclass.store.database.statements import among, chunks, select_among
 from webclass.store.frontier.queue import ENTRY, Queue
 from webclass.store.frontier.visits import QueueEntry
 from webclass.store.pages.pages import request_id

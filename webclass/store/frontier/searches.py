@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from webclass.store.database.statements import among, execute_many, select_among, upsert
+from webclass.store.database.batches import execute_many
+from webclass.store.database.statements import among, select_among, upsert
 from webclass.store.pages.pages import request_id
 from webclass.store.tables.observed import pages, requests
 from webclass.store.tables.seeding import engines, results, searches

@@ -12,9 +12,10 @@ from typing import Any, NamedTuple
 import orjson
 import sqlalchemy as sa
 
+from webclass.store.database.batches import execute_many
 from webclass.store.database.compression import LEVEL, zstd
 from webclass.store.database.schema import to_json
-from webclass.store.database.statements import among, execute_many, select_among, upsert
+from webclass.store.database.statements import among, select_among, upsert
 from webclass.store.tables.observed import samples, versions
 
 QUICK_LEVEL = 3

@@ -5,8 +5,9 @@ from hashlib import blake2b
 import sqlalchemy as sa
 
 from webclass.knowledge import Ontology
+from webclass.store.database.batches import execute_many
 from webclass.store.database.compression import zstd
-from webclass.store.database.statements import among, execute_many, select_among
+from webclass.store.database.statements import among, select_among
 from webclass.store.pages.contents import BATCH, REWRITE, Codec, Content
 from webclass.store.pages.pages import IS_NEWEST, request_id
 from webclass.store.tables.observed import pages, requests, versions

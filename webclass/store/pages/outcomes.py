@@ -11,8 +11,9 @@ from webclass.classify.barriers import PARKED
 from webclass.classify.verdict import Kind
 from webclass.resolve.digest import Digest, pointer
 from webclass.resolve.updates import PageEvent
+from webclass.store.database.batches import execute_many
 from webclass.store.database.compression import zstd
-from webclass.store.database.statements import among, execute_many, select_among, upsert
+from webclass.store.database.statements import among, select_among, upsert
 from webclass.store.entities import digests
 from webclass.store.frontier.revisits import DAY, PROMPT_RETRIES, USUAL_INTERVAL, next_interval
 from webclass.store.frontier.visits import NOINDEX, Outcome, QueueEntry, Summary

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from webclass.reading import RawPage
-from webclass.store.database.statements import execute_many
+from webclass.store.database.batches import execute_many
 from webclass.store.frontier.visits import Summary
 from webclass.store.pages.contents import Codec, Content, withdraw_samples
 from webclass.store.pages.pages import IS_NEWEST

@@ -7,8 +7,9 @@ import sqlalchemy as sa
 
 from webclass.classify.verdict import Kind
 from webclass.resolve.updates import PageEvent
+from webclass.store.database.batches import execute_many
 from webclass.store.database.database import Database
-from webclass.store.database.statements import among, chunks, execute_many
+from webclass.store.database.statements import among, chunks
 from webclass.store.entities import digests
 from webclass.store.pages.contents import BATCH, REWRITE, Codec, withdraw_samples
 from webclass.store.pages.pages import host_key, is_on_host, request_id

@@ -9,8 +9,9 @@ import sqlalchemy as sa
 from webclass.knowledge import Attribute, Datatype, Ontology, PageClass
 from webclass.resolve.display import listed, title_attributes, titles_of, topical_attributes, worded
 from webclass.resolve.moments import Moment, in_display_order, last_round, moments_of, values_of
+from webclass.store.database.batches import execute_many
 from webclass.store.database.schema import storable
-from webclass.store.database.statements import among, chunks, execute_many, select_among, upsert
+from webclass.store.database.statements import among, chunks, select_among, upsert
 from webclass.store.pages.pages import current_contents, request_id
 from webclass.store.search.conditions import KEY_LENGTH, LAST, LINK, ROUNDS, STAMPS, key_of, minute_key, searchable
 from webclass.store.tables.entities import entities
