@@ -18,7 +18,7 @@ def barrier(findings: Findings) -> str | None:
         return None
     if len(document.links) <= MAX_CHALLENGE_LINKS and _says_challenge(findings):
         return CHALLENGE
-    if findings.matches(ontology.concept("ParkedText")):
+    if findings.matches("ParkedText"):
         return PARKED
     if document.tree is not None and len(document.text) <= MAX_CHARACTERS_BY_MARKUP:
         source = document.tree.html or ""
@@ -29,12 +29,12 @@ def barrier(findings: Findings) -> str | None:
 
 
 def _says_challenge(findings: Findings) -> bool:
-    document, concept = findings.document, findings.ontology.concept
-    said = findings.matches(concept("ChallengeText"))
+    document = findings.document
+    said = findings.matches("ChallengeText")
     # Beside a field for a message, the words only guard a contact form.
     if said and not (document.tree and document.tree.css_first("form textarea:not([name*=captcha])")):
         return True
-    titles = findings.matches(concept("ChallengeTitle"))
+    titles = findings.matches("ChallengeTitle")
     short = len(document.text) <= MAX_CHARACTERS_BY_TITLE and not document.refresh
     return short and any(_is_whole_title(findings, match) for match in titles)
 

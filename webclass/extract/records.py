@@ -19,7 +19,6 @@ from webclass.reading.text import read_text
 from webclass.urls import site_of
 from webclass.values.embedded import nodes_at, values_at
 from webclass.values.findings import Findings
-from webclass.values.layout import links_in
 from webclass.values.locating import NOWHERE
 from webclass.values.names import BRACKETS, names_of
 from webclass.values.nearby import within
@@ -221,7 +220,7 @@ class _RecordPages:
         name = document.text[start:end].replace("\n", " ").strip(EDGES)
         if not any(map(str.isalpha, name)):
             return None
-        own = links_in(self._findings, start, end) or self._only_link(record)
+        own = self._findings.links_in(start, end) or self._only_link(record)
         url = own[0].url if own and own[0].url != document.url else None
         page = Document(url or document.url, "html", "", [], title=name, language=document.language)
         builder, body = TextBuilder(), Element("body", "", None, Region.MAIN)
@@ -244,7 +243,7 @@ class _RecordPages:
             if block.level or "title" in block.element.names:
                 return self._without_authors([block], whole=True)
         start, end = record[0].start, record[:3][-1].end
-        marked = [(link.start, link.end) for link in links_in(self._findings, start, end)]
+        marked = [(link.start, link.end) for link in self._findings.links_in(start, end)]
         marked += within(self._document.bold, start, end)
         marked += [quoted.span(1) for quoted in QUOTED.finditer(text, start, end)]
         for first, last in sorted(marked):
@@ -268,7 +267,7 @@ class _RecordPages:
         return self._has_byline and sum(map(len, self._names.split(bare))) > 0.55 * len(bare)
 
     def _only_link(self, record: list[Block]) -> list[Link]:
-        links = links_in(self._findings, record[0].start, record[-1].end)
+        links = self._findings.links_in(record[0].start, record[-1].end)
         return links if len({link.url for link in links}) == 1 and not self._names.is_person(links[0].text) else []
 
     def _label(self, block: Block, after: Block | None) -> str:
@@ -288,7 +287,7 @@ class _RecordPages:
         shift, end = builder.offset - len(text) - start, start + len(text)
         for source, copy in ((self._document.struck, page.struck), (self._document.raised, page.raised)):
             copy += [(first + shift, min(last, end) + shift) for first, last in within(source, start, end)]
-        for link in links_in(self._findings, start, end):
+        for link in self._findings.links_in(start, end):
             page.links.append(
                 Link(link.url, link.text, max(link.start, start) + shift, min(link.end, end) + shift, link.region)
             )
@@ -315,5 +314,5 @@ def _column_headings(findings: Findings) -> dict[int, tuple[dict[int, str], list
         )
         for table, row in rows.items()
         if all(len(cell.text) < LONGEST_HEADING and not any(map(str.isdigit, cell.text)) for cell in row)
-        and (row[-1].element.tag == "th" or not links_in(findings, row[0].start, row[-1].end))
+        and (row[-1].element.tag == "th" or not findings.links_in(row[0].start, row[-1].end))
     }

@@ -59,7 +59,7 @@ def read_result_page(
         list(results.values())[:MAX_RESULTS],
         onward.url if onward else None,
         main_words(document),
-        bool(findings.matches(ontology.concept("FormNoResults"))),
+        bool(findings.matches("FormNoResults")),
         _records(findings) if by_records else [],
     )
 

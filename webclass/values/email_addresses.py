@@ -75,9 +75,7 @@ def _written(findings: Findings) -> Iterator[Address]:
     document, patterns = findings.document, _patterns(findings.ontology)
     text = SLOT.sub(lambda slot: slot[0].translate(NO_BRACKETS).rjust(len(slot[0])), document.folded)
     signs = [match.span(match.lastindex or 0) for match in re.finditer(r"[@＠#]|[({](a)[)}]", text)][:MOST_ADDRESSES]
-    signs += [
-        (match.start, match.end) for match in findings.matches(findings.ontology.concept("AtWord"))[:MOST_ADDRESSES]
-    ]
+    signs += [(match.start, match.end) for match in findings.matches("AtWord")[:MOST_ADDRESSES]]
     for start, end in signs:
         host = patterns.host.match(text, end, end + 120)
         mailbox = host and patterns.mailbox.search(text, max(start - 70, document.block_at(start).start), start)

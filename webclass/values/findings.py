@@ -1,12 +1,13 @@
 """What is found in one page. Each thing is looked for once, and only when someone asks."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, TypedDict, TypeVar
 
 from webclass.knowledge import Attribute, Ontology, Phrases
-from webclass.reading import Document
+from webclass.reading import Document, Link
 from webclass.reading.text import read_text
 from webclass.values.lexicon import Lexicon
 from webclass.values.weights import STARTING_WEIGHTS, chance_of, starting_weights
@@ -64,21 +65,38 @@ class Findings:
         self.given: dict[Attribute, list[Candidate]] = {}  # by the site's wrappers and slots
         self.sought: dict[Attribute, list[Candidate]] = {}  # by `sources.candidates_of`
         self._known: dict[Any, Any] = {}
+        self._lines: dict[Phrases | str, set[int]] = {}
 
-    def matches(self, phrases: Phrases) -> list[Match]:
-        """Where any of the ontology's `phrases` stands, in page order, the longer first."""
+    def matches(self, phrases: Phrases | str) -> list[Match]:
+        """Where the phrases, or those of the built-in concept of that name, stand. In page order, the longer first."""
         if (found := self._known.get(phrases)) is None:
             found = self._known[phrases] = []
-            if said := self._said & phrases:
+            if said := self._said & (self.ontology.concept(phrases) if isinstance(phrases, str) else phrases):
                 places = [(start, -end, each) for each in said for start, end in self.phrases[each]]
                 found += [Match(start, -end, each) for start, end, each in sorted(places)]
         return found
 
-    def concept_matches(self, name: str) -> list[Match]:
-        """The `matches` of a built-in concept."""
-        if (found := self._known.get(name)) is None:
-            found = self._known[name] = self.matches(self.ontology.concept(name))
-        return found
+    def matches_in(self, phrases: Phrases | str, start: int, end: int) -> list[Match]:
+        """The `matches` that begin in a span."""
+        found = self.matches(phrases)
+        return found and found[bisect_left(found, (start,)) : bisect_left(found, (end,))]
+
+    def lines_with(self, phrases: Phrases | str) -> set[int]:
+        """The indexes of the lines that hold any of the `matches`."""
+        if phrases not in self._lines:
+            self._lines[phrases] = {self.document.block_at(match.start).index for match in self.matches(phrases)}
+        return self._lines[phrases]
+
+    def links_in(self, start: int, end: int) -> list[Link]:
+        """The links to web pages whose text overlaps a span."""
+        links, starts = self._web_links
+        nearby = links[max(bisect_right(starts, start) - 1, 0) : bisect_left(starts, end)]
+        return [link for link in nearby if link.end > start]
+
+    @cached_property
+    def _web_links(self) -> tuple[list[Link], list[int]]:
+        links = [link for link in self.document.links if link.url.startswith("http") and link.end > link.start]
+        return links, [link.start for link in links]
 
     def once(self, scan: Callable[["Findings"], Result]) -> Result:
         """The result of a scan that several finders share, such as all the page's dates."""

@@ -18,12 +18,6 @@ def within(placed: Sequence[Placed], start: int, end: int) -> Sequence[Placed]:
     return placed[bisect_left(placed, (start,)) : bisect_left(placed, (end,))] if placed else placed
 
 
-def said(findings: Findings, concept: str, start: int, end: int) -> Sequence[Match]:
-    """Where a built-in concept's phrases begin in a span."""
-    found = findings.concept_matches(concept)
-    return found and within(found, start, end)
-
-
 @lru_cache(maxsize=1024)
 def phrases_of(attribute: Attribute, term: str = "wc:cue") -> Phrases:
     return frozenset(attribute.node.all(term))
@@ -41,7 +35,7 @@ def cues(findings: Findings, attribute: Attribute, term: str = "wc:cue") -> list
 
 def vetoed(findings: Findings, attribute: Attribute, start: int, end: int) -> bool:
     """Whether one of the attribute's `wc:notBeside` phrases begins in a span."""
-    return bool(within(findings.matches(phrases_of(attribute, "wc:notBeside")), start, end))
+    return bool(findings.matches_in(phrases_of(attribute, "wc:notBeside"), start, end))
 
 
 def value_span(document: Document, cue: Match, reach: int = 120) -> Span:

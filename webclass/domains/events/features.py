@@ -13,9 +13,8 @@ from webclass.reading.folding import fold, words
 from webclass.values.dates import dates_of
 from webclass.values.features import band, holding, placement
 from webclass.values.findings import Findings
-from webclass.values.layout import links_in
 from webclass.values.locating import squashed
-from webclass.values.nearby import banner, said, within
+from webclass.values.nearby import banner, within
 from webclass.values.places.gazetteer import gazetteer_of, key
 from webclass.values.weights import page_score
 
@@ -95,7 +94,7 @@ def ranked_names(
     """The names with their features and scores, the likeliest first. `own` is the page's likeliest acronym."""
     document, lines = findings.document, list(findings.once(banner))
     first = min((each.start for each in names if each.word and each.topical), default=0)
-    satellite_first = said(findings, "SatelliteWord", 0, first)
+    satellite_first = findings.matches_in("SatelliteWord", 0, first)
     of_workshops = _of_workshops(findings, names)
     spellings = [squashed(each.text) for each in names]
     repeats = Counter(spelling for spelling, _ in set(zip(spellings, (each.start for each in names), strict=True)))
@@ -129,14 +128,14 @@ def ranked_names(
             "part of a fuller name": any(spelling in each and spelling != each for each in spellings),
             "holds a shorter name": any(each in spelling and spelling != each for each in spellings),
             "overlaps a name with a kind of event": not word and any(each.word for each in overlapping),
-            "a workshop's host": satellite_first and word and said(findings, "HostWord", *word[:2]),
+            "a workshop's host": satellite_first and word and findings.matches_in("HostWord", *word[:2]),
             "the template's, above a workshop": _is_template_above(document, [block], of_workshops),
-            "a publication": word and said(findings, "PublicationWord", *word[:2]),
-            "another edition": said(findings, "OtherEdition", max(block.start, name.start - 40), name.start),
-            "a former name": said(findings, "FormerDate", max(block.start, name.start - 30), name.start),
-            "a link": links_in(findings, name.start, name.end),
+            "a publication": word and findings.matches_in("PublicationWord", *word[:2]),
+            "another edition": findings.matches_in("OtherEdition", max(block.start, name.start - 40), name.start),
+            "a former name": findings.matches_in("FormerDate", max(block.start, name.start - 30), name.start),
+            "a link": findings.links_in(name.start, name.end),
             "a date follows": within(findings.once(dates_of), name.end, name.end + 120),
-            "said to take place": said(findings, "TakesPlace", name.end, min(name.end + 60, block.end)),
+            "said to take place": findings.matches_in("TakesPlace", name.end, min(name.end + 60, block.end)),
             "of several lines": name.end > block.end,
             "in plain text": block.element.tag == "pre" or document.format == "text",
             "with a colon": ":" in name.text,
@@ -158,7 +157,7 @@ def ranked_names(
 
 
 def _of_workshops(findings: Findings, names: list[EventName]) -> list[EventName]:
-    return [each for each in names if each.word and said(findings, "SatelliteWord", *each.word[:2])]
+    return [each for each in names if each.word and findings.matches_in("SatelliteWord", *each.word[:2])]
 
 
 def _is_template_above(document: Document, lines: list[Block], workshops: list[EventName]) -> bool:

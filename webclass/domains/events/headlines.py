@@ -12,7 +12,7 @@ from webclass.reading import Block, Region, Span
 from webclass.reading.folding import fold
 from webclass.values.dates import dates_of
 from webclass.values.findings import Findings
-from webclass.values.nearby import banner, said, within
+from webclass.values.nearby import banner, within
 from webclass.values.places.gazetteer import gazetteer_of, key
 
 PART = re.compile(r"(?:[^|()\[\]*=·•–—@-]|(?<=\S)-(?=\S))+")
@@ -51,7 +51,7 @@ def spelled_out(findings: Findings, acronym: str) -> Iterator[EventName]:
     for token in reversed(list(TOKEN.finditer(document.text, floor, max(end, 0)))):
         opens = token[0][0] == acronym[0].upper()
         if opens and abbreviates(acronym, document.text[token.start() : end]):
-            word = next(iter(said(findings, "EventWord", token.start(), end)), None)
+            word = next(iter(findings.matches_in("EventWord", token.start(), end)), None)
             text = spelled(document.text[token.start() : end])
             yield EventName(text, token.start(), end, word, found_as=("spells out the acronym",))
             return
@@ -59,10 +59,10 @@ def spelled_out(findings: Findings, acronym: str) -> Iterator[EventName]:
 
 def _opens_a_name(findings: Findings, start: int, end: int) -> bool:
     """Whether the words before a colon may have a subtitle. "ABC:", "ABC Workshop:" and "Call for Chapters:" do not."""
-    kinds = said(findings, "EventWord", start, end)
+    kinds = findings.matches_in("EventWord", start, end)
     ends_with_kind = kinds and not findings.document.text[kinds[-1].end : end].strip()
     several = len(spelled(findings.document.text[start:end]).split()) > 1
-    return several and not ends_with_kind and not said(findings, "CallFor", start, end)
+    return several and not ends_with_kind and not findings.matches_in("CallFor", start, end)
 
 
 def _headlines(findings: Findings) -> Iterator[Span]:
@@ -90,15 +90,15 @@ def _goes_on(findings: Findings, first: Block, last: Block) -> bool:
 def _name_in(findings: Findings, start: int, end: int) -> EventName | None:
     document = findings.document
     stops = [each.start for each in within(findings.once(dates_of), start, end)]
-    stops += [each.start for each in said(findings, "HeldWith", start, end)]
+    stops += [each.start for each in findings.matches_in("HeldWith", start, end)]
     trimmed = _trimmed(findings.ontology, document.text[start : min(stops, default=end)])
     if not trimmed:
         return None
     start, end = start + trimmed.start, start + trimmed.end
     is_step = not is_title(document.block_at(start)) and names_a_step(findings, [(start, start + 1)], outright=True)
-    if is_step or said(findings, "UniversityWord", start, end):
+    if is_step or findings.matches_in("UniversityWord", start, end):
         return None
-    word = next(iter(said(findings, "EventWord", start, end)), None)
+    word = next(iter(findings.matches_in("EventWord", start, end)), None)
     topical = trimmed.topical or not word
     return EventName(trimmed.text, start, end, word, trimmed.numbered, topical, ("a part of a headline",))
 

@@ -11,7 +11,7 @@ from webclass.reading import Block, Document, Region, Span, folding
 from webclass.values.dates import DateMention, dates_of
 from webclass.values.findings import Findings, Match
 from webclass.values.names import word_list
-from webclass.values.nearby import said, within
+from webclass.values.nearby import within
 from webclass.values.places.gazetteer import gazetteer_of, key
 
 TOKEN = re.compile(r"[^\s,:;()\[\]|!?\"“”@*]+|\S")
@@ -69,7 +69,7 @@ class NameGrammar:
         text = findings.document.text
         floor, ceiling = self._bounds(findings, word, headline)
         left, numbered = self._leftwards(list(TOKEN.finditer(text, floor, word.start)))
-        if said(findings, "SatelliteWord", word.start, word.end):
+        if findings.matches_in("SatelliteWord", word.start, word.end):
             hosts = [index for index, each in enumerate(left) if fold(each[0]).rstrip("'0123456789") in self.large]
             left = [each for each in left[hosts[-1] + 1 :] if not YEAR.fullmatch(each[0])] if hosts else left
         right = self._rightwards(findings, list(TOKEN.finditer(text, word.end, ceiling)), headline)
@@ -98,7 +98,7 @@ class NameGrammar:
         rest = REST_OF_CLAUSE.match(text, name.end)
         tokens = TOKEN.findall(rest[0]) if rest else []
         placed = any(_opens_with_place(findings, tokens[-count:]) for count in (1, 2) if tokens)
-        if rest and self.stops.isdisjoint(tokens) and not placed and not said(findings, "HeldWith", *rest.span()):
+        if rest and self.stops.isdisjoint(tokens) and not placed and not findings.matches_in("HeldWith", *rest.span()):
             yield replace(name, text=spelled(text[name.start : rest.end()]), end=rest.end(), found_as=("run on",))
 
     def _bounds(self, findings: Findings, word: Match, headline: bool) -> Span:
@@ -121,12 +121,14 @@ class NameGrammar:
         ceiling = min(last.end, word.end + REACH)
         stops: list[DateMention | Match] = [
             *within(findings.once(dates_of), word.end, ceiling),
-            *said(findings, "HeldWith", word.end, ceiling),
+            *findings.matches_in("HeldWith", word.end, ceiling),
         ]
         return max(first.start, word.start - 70), min((each.start for each in stops), default=ceiling)
 
     def _runs_on(self, findings: Findings, line: Block, following: Block) -> bool:
-        if len(following.text) > LONGEST_HEADLINE or said(findings, "HeldWith", following.start, following.start + 1):
+        if len(following.text) > LONGEST_HEADLINE or findings.matches_in(
+            "HeldWith", following.start, following.start + 1
+        ):
             return False
         last, first = line.text.rpartition(" ")[2], following.text.partition(" ")[0]
         if (
@@ -149,7 +151,7 @@ class NameGrammar:
         return (
             fold(plain[0]) not in self.page_words
             and not _opens_with_place(findings, plain)
-            and not said(findings, "UniversityWord", line.start, line.end)
+            and not findings.matches_in("UniversityWord", line.start, line.end)
         )
 
     def _leftwards(self, tokens: list[Token]) -> tuple[list[Token], bool]:

@@ -14,7 +14,7 @@ from webclass.reading.folding import fold
 from webclass.values.dates import dates_of
 from webclass.values.findings import Findings
 from webclass.values.layout import sentence_at
-from webclass.values.nearby import banner, said, within
+from webclass.values.nearby import banner, within
 
 MOST_WORDS = 7  # such as "Workshop", that are tried as the core of a name
 LIKELY, POSSIBLE = 0.5, 0.1  # scores at which other finders rely on a name, and at which they allow for it
@@ -44,12 +44,12 @@ def own_event(findings: Findings) -> OwnEvent:
         hosting = _is_hosts(findings, acronym.start, hosts) or _is_known_host(findings, acronym, names)
         (hosts if hosting else acronyms).append(acronym)
     short = {each.text for each in hosts if isinstance(each, Acronym) and len(each.text) > 2}
-    if any(each.word and said(findings, "SatelliteWord", *each.word[:2]) for each in names[:2]):
+    if any(each.word and findings.matches_in("SatelliteWord", *each.word[:2]) for each in names[:2]):
         in_full = [
             each
             for each in names
             if each.word
-            and not said(findings, "SatelliteWord", *each.word[:2])
+            and not findings.matches_in("SatelliteWord", *each.word[:2])
             and any(abbreviates(text, each.text) for text in short)
         ]
         names, hosts = [each for each in names if each not in in_full], [*hosts, *in_full]
@@ -63,10 +63,12 @@ def own_event(findings: Findings) -> OwnEvent:
     event.hosts = [each for each in hosts if fold(each.text) not in sure]
     event.year = _year(findings, event)
     if word := next((each.word for each in event.names[:3] if each.word and each.score >= POSSIBLE), None):
-        event.satellite = bool(said(findings, "SatelliteWord", word.start, word.end))
+        event.satellite = bool(findings.matches_in("SatelliteWord", word.start, word.end))
         on_top = findings.document.block_at(word.start).index in list(findings.once(banner))[:5]
-        event.publication = on_top and bool(said(findings, "PublicationWord", word.start, word.end))
-    elif event.hosts and any(said(findings, "SatelliteWord", e.start, e.end) for e in findings.once(banner).values()):
+        event.publication = on_top and bool(findings.matches_in("PublicationWord", word.start, word.end))
+    elif event.hosts and any(
+        findings.matches_in("SatelliteWord", e.start, e.end) for e in findings.once(banner).values()
+    ):
         event.satellite = True
     return event
 
@@ -78,13 +80,13 @@ def is_of_another_edition(findings: Findings, start: int, end: int) -> bool:
     if year and (years := YEAR.findall(document.text, start, end)):
         return str(year) not in years
     spans = [(start, end), *((each.start, each.end) for each in document.headings_above(block)[:1])]
-    return any(said(findings, "OtherEdition", *span) for span in spans)
+    return any(findings.matches_in("OtherEdition", *span) for span in spans)
 
 
 def _names(findings: Findings) -> Iterator[EventName]:
     document, grammar, lines = findings.document, name_grammar(findings.ontology), findings.once(banner)
     taken = tried = 0
-    for word in said(findings, "EventWord", 0, len(document.text)):
+    for word in findings.matches_in("EventWord", 0, len(document.text)):
         block = document.block_at(word.start)
         if word.start < taken or (block.index not in lines and (len(block.text) < 20 or block.region is Region.NAV)):
             continue
@@ -104,7 +106,7 @@ def _acronyms(findings: Findings, names: list[Acronym | EventName]) -> list[Acro
     document = findings.document
     spans = [(line.start, min(line.end, line.start + LONGEST_HEADLINE)) for line in findings.once(banner).values()]
     spans += [(max(each.start - 30, document.block_at(each.start).start), each.end + 30) for each in names]
-    spans += [(cue.end, cue.end + 50) for cue in said(findings, "HeldWith", 0, len(document.text))[:3]]
+    spans += [(cue.end, cue.end + 50) for cue in findings.matches_in("HeldWith", 0, len(document.text))[:3]]
     found: list[Acronym] = []
     done = 0
     for start, end in sorted(spans):
@@ -120,7 +122,7 @@ def _is_hosts(findings: Findings, start: int, hosts: list[Acronym | EventName]) 
     """Whether what starts here follows "co-located with" or "@", or is part of a name that does."""
     document = findings.document
     block = document.block_at(start)
-    for cue in said(findings, "HeldWith", max(start - 60, block.start - 30 * (start - block.start < 20)), start):
+    for cue in findings.matches_in("HeldWith", max(start - 60, block.start - 30 * (start - block.start < 20)), start):
         between = document.text[cue.end : start]
         same_line, broken, _ = between.partition("\n")
         if len(between.split()) <= 5 and not CLAUSE_END.search(between) and not (broken and len(same_line) > 9):
@@ -138,8 +140,8 @@ def _is_known_host(findings: Findings, acronym: Acronym, names: list[EventName])
     line = findings.document.block_at(acronym.start)
     first = next((each.word for each in names if each.topical and each.word), None)
     if first and findings.document.block_at(first.start).index in findings.once(banner):
-        return bool(said(findings, "SatelliteWord", first.start, first.end))
-    return len(line.text) < 120 and bool(said(findings, "SatelliteWord", line.start, line.end))
+        return bool(findings.matches_in("SatelliteWord", first.start, first.end))
+    return len(line.text) < 120 and bool(findings.matches_in("SatelliteWord", line.start, line.end))
 
 
 def _with_other_readings(

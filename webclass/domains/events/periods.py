@@ -20,7 +20,7 @@ from webclass.values.dates.clock import clock_in
 from webclass.values.features import band, holding, placement
 from webclass.values.findings import UNSCORED, Candidate, Details, Findings
 from webclass.values.names import word_list
-from webclass.values.nearby import banner, said
+from webclass.values.nearby import banner
 from webclass.values.places.reading import places_in
 from webclass.values.weights import page_score
 
@@ -115,8 +115,8 @@ def _may_be_held(findings: Findings, labelled: LabelledDate) -> bool:
             return False
         if not date.is_range and is_news(findings, labelled):
             return False
-    stamped = said(findings, "Stamp", max(block.start, date.start - 30), date.start) and not date.is_range
-    return not stamped and not said(findings, "FormerDate", date.start - 12, date.start)
+    stamped = findings.matches_in("Stamp", max(block.start, date.start - 30), date.start) and not date.is_range
+    return not stamped and not findings.matches_in("FormerDate", date.start - 12, date.start)
 
 
 def _signs(findings: Findings, labelled: LabelledDate) -> tuple[str, ...]:
@@ -127,7 +127,7 @@ def _signs(findings: Findings, labelled: LabelledDate) -> tuple[str, ...]:
         {
             LABELLED: LABELLED in namings,
             "labelled with a kind of event": namings - {None, LABELLED},
-            "said to take place": said(findings, "TakesPlace", max(block.start, date.start - 160), date.start),
+            "said to take place": findings.matches_in("TakesPlace", max(block.start, date.start - 160), date.start),
             "in the banner": block.index in findings.once(banner) and len(block.text) < 200,
             "a range": date.is_range,
             "beside the name": any(-60 < date.start - each.end < 60 for each in event.names[:1]),
@@ -142,18 +142,26 @@ def _naming(findings: Findings, event: OwnEvent, start: int, end: int) -> str | 
     """How plainly a label names the page's event: "Conference dates" does, "Julia workshop" less so."""
     label = [each.rstrip("0123456789") for each in findings.document.words[start:end].split()]
     own = {word for each in event.acronyms[:1] for word in words(each.text).split()}
-    named = said(findings, "EventWord", start, end) or not own.isdisjoint(label)
-    if not named and not said(findings, "EventDateLabel", start, end):
+    named = findings.matches_in("EventWord", start, end) or not own.isdisjoint(label)
+    if not named and not findings.matches_in("EventDateLabel", start, end):
         return None
     own |= {word for each in event.names[:1] for word in words(each.text).split()}
     plain = name_grammar(findings.ontology).no_acronyms, word_list(findings.ontology, "DatePadding")
     rest = [each for each in label if each and each not in own and not any(each in some for some in plain)]
-    return LABELLED if len(rest) <= len(said(findings, "EventDateLabel", start, end)) else "vaguely" if named else None
+    return (
+        LABELLED
+        if len(rest) <= len(findings.matches_in("EventDateLabel", start, end))
+        else "vaguely"
+        if named
+        else None
+    )
 
 
 def _features(findings: Findings, event: OwnEvent, labelled: LabelledDate) -> tuple[str, ...]:
     document, date, block, label = findings.document, labelled.date, labelled.block, _short_label(labelled)
-    satellite, host = (any(said(findings, kind, *span) for span in label) for kind in ("SatelliteWord", "HostWord"))
+    satellite, host = (
+        any(findings.matches_in(kind, *span) for span in label) for kind in ("SatelliteWord", "HostWord")
+    )
     floor = max(block.start - 60 * (date.start - block.start < 30), date.start - 150)
     after_host = any(floor <= each.start < date.start for each in event.hosts) or (host and not satellite)
     labelled_own = satellite and not any(label[0][0] <= each.start < date.start for each in event.hosts)
@@ -179,10 +187,10 @@ def _features(findings: Findings, event: OwnEvent, labelled: LabelledDate) -> tu
         "long for a workshop": is_guest and event.hosts and length >= 3 and not satellite,
         "one day of a workshop": is_guest and not length,
         "a workshop's own label": is_guest and labelled_own,
-        "a side event": any(said(findings, "SideEvent", *span) for span in label) and not host,
+        "a side event": any(findings.matches_in("SideEvent", *span) for span in label) and not host,
         "a workshop of the event": satellite and not host and event.satellite is False,
-        "under a dates heading": any(said(findings, "DatesHeading", *span) for span in above),
-        "under another edition": any(said(findings, "OtherEdition", *span) for span in above),
+        "under a dates heading": any(findings.matches_in("DatesHeading", *span) for span in above),
+        "under another edition": any(findings.matches_in("OtherEdition", *span) for span in above),
         "after another event": any(block.start <= each.start < date.start for each in others)
         and event.acronyms[0].text not in block.text,
         "in the news": is_news(findings, labelled),

@@ -11,7 +11,6 @@ from webclass.reading import Block, Span
 from webclass.reading.folding import fold, words
 from webclass.values.findings import Findings
 from webclass.values.names import UNSPACED_NAME, names_of, word_list
-from webclass.values.nearby import said
 from webclass.values.places import country_code
 
 ASIDE = re.compile(r"[(\[][^()\[\]]{0,120}[)\]]|\S{0,80}@\S+")
@@ -254,7 +253,7 @@ class Bylines:
 
     def _heads_others(self, block: Block) -> bool:
         """Whether a line such as "Thesis advisor" heads people who are no authors, and is not an author's post."""
-        roles = said(self._findings, "OtherRole", block.start, min(block.end, block.start + 25))
+        roles = self._findings.matches_in("OtherRole", block.start, min(block.end, block.start + 25))
         return bool(roles) and (":" in block.text or self._document.text.count(" ", block.start, roles[0].start) < 2)
 
     def _alike(self, first: Block, block: Block) -> bool:

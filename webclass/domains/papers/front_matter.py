@@ -15,7 +15,6 @@ from webclass.domains.papers.titles import Title, shown_titles
 from webclass.reading import Block, Region, Span
 from webclass.values.findings import UNSCORED, Candidate, Findings, Match
 from webclass.values.locating import NOWHERE, locate, squashed
-from webclass.values.nearby import said
 
 IN_A_RECORD = "in a citation record"
 RECORD_SCORE = 0.97  # of a value that a record gives, where nothing on the page is weighed against it
@@ -96,7 +95,7 @@ class FrontMatter:
             block
             for block in self.own_lines
             if len(block.text) < 400
-            and (not is_prose(block) or said(self.findings, "VenueLabel", block.start, block.start + 40))
+            and (not is_prose(block) or self.findings.matches_in("VenueLabel", block.start, block.start + 40))
         ]
         notes += [*self._beside_the_title(), *self._further_notes()]
         regions = (Region.MAIN, Region.HEADER, Region.TITLE)

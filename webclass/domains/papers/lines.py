@@ -8,7 +8,7 @@ from webclass.knowledge import Ontology
 from webclass.reading import Block, Document
 from webclass.reading.folding import words
 from webclass.values.findings import Findings, Match
-from webclass.values.nearby import said, within
+from webclass.values.nearby import within
 
 NUMBERING = re.compile(r"[\W\d_]*+(?:[IVX]{1,4}\. )?")
 LOWER_WORD = re.compile(r"(?<= )[a-zà-ÿа-я]{2,}\b")
@@ -35,7 +35,7 @@ def opens_with(findings: Findings, concept: str, block: Block) -> Match | None:
     start = numbering.end() if numbering else block.start
     if not findings.document.words.startswith(_first_words(findings.ontology, concept), start):
         return None
-    return next(iter(said(findings, concept, start, min(start + 1, block.start + 10))), None)
+    return next(iter(findings.matches_in(concept, start, min(start + 1, block.start + 10))), None)
 
 
 @lru_cache(maxsize=64)

@@ -9,9 +9,9 @@ from webclass.domains.papers.lines import LOWER_WORD, is_prose, label_of, opens_
 from webclass.reading import Block, Region
 from webclass.values.features import holding
 from webclass.values.findings import Findings
-from webclass.values.layout import is_bold, links_in
+from webclass.values.layout import is_bold
 from webclass.values.locating import squashed
-from webclass.values.nearby import said, within
+from webclass.values.nearby import within
 from webclass.values.weights import page_score
 
 OPENING_LINES, FIRST_LINES = 150, 25
@@ -157,7 +157,7 @@ def _html_runs(findings: Findings) -> Iterator[Run]:
                 "far down": place >= FIRST_LINES,
                 "after a long paragraph": past_abstract,
                 "a plain line of the banner": block.region is Region.HEADER and not block.level,
-                "a link": links_in(findings, block.start, block.end),
+                "a link": findings.links_in(block.start, block.end),
                 "ends the page's title": is_named and not named.startswith(key) and len(key) < len(named) / 2,
             }
             yield block, last, (*holding(signs | against), *_wording(findings, block, last))
@@ -186,7 +186,7 @@ def _wording(findings: Findings, first: Block, last: Block) -> tuple[str, ...]:
             "very short": length < 12,
             "short": length < 25,
             "a sentence or more": length > 170 or text.endswith(":") or is_sentence,
-            "has a venue's word": said(findings, "VenueWord", first.start, last.end),
+            "has a venue's word": findings.matches_in("VenueWord", first.start, last.end),
             "opens with a venue's word": opens_with(findings, "VenueWord", first),
             "has a year or pages": NUMBERS.search(text),
         }

@@ -13,10 +13,9 @@ from webclass.reading.folding import words
 from webclass.values.dates import dates_of
 from webclass.values.features import holding
 from webclass.values.findings import Findings
-from webclass.values.layout import links_in, sentence_at
+from webclass.values.layout import sentence_at
 from webclass.values.locating import squashed
 from webclass.values.names import names_of, word_list
-from webclass.values.nearby import said
 from webclass.values.weights import page_score
 
 NAME = r"[A-ZÀ-Þ][^\W\d_]*+\.?(?:[ :&-]{1,3}[^\W\d_]++\.?){0,9}"
@@ -85,7 +84,9 @@ def _features(front: FrontMatter, name: str, block: Block) -> tuple[str, ...]:
     findings, text = front.findings, block.text
     start = block.start + max(text.find(name[:20]), 0)
     is_web, end = not block.element.box, start + len(name)
-    known = [each for each in said(findings, "KnownVenue", start, end) if not front.document.text[each.start].islower()]
+    known = [
+        each for each in findings.matches_in("KnownVenue", start, end) if not front.document.text[each.start].islower()
+    ]
     return holding(
         {
             "in a file": not is_web,
@@ -96,13 +97,13 @@ def _features(front: FrontMatter, name: str, block: Block) -> tuple[str, ...]:
             "in a table of its own": block.element.row >= 0 and not front.is_near_title(block),
             "a well-known venue": known,
             "styled as a venue": STYLED.search(block.element.names),
-            "a link": is_web and links_in(findings, start, end),
+            "a link": is_web and findings.links_in(start, end),
             "in a heading": block.level,
             "only ordinary words": all(map(names_of(findings.ontology).is_common, words(name).split())),
             "in a sentence": is_prose(block),
             "on a line with a year": re.search(r"\b(?:19|20)\d\d\b", text),
             "opens its line": start - block.start < 4,
-            "has a venue's word": said(findings, "VenueWord", start, end),
+            "has a venue's word": findings.matches_in("VenueWord", start, end),
             "names an institution": front.bylines.is_institution(name),
             "names a person": names_of(findings.ontology).is_familiar(name),
             "starts in lower case": name[0].islower(),
@@ -131,11 +132,11 @@ def _names(front: FrontMatter, block: Block, authors: set[int]) -> Iterator[tupl
         return
     first_end = block.end if block.element.box else sentence_at(document, block.start)[1]
     field = label_of(findings, "VenueField", block)
-    if said(findings, "NotPublished", field.end if field else block.start, min(first_end, block.start + 90)):
+    if findings.matches_in("NotPublished", field.end if field else block.start, min(first_end, block.start + 90)):
         return
     text = _with_continuation(front, block)
     near = bool(block.element.box) or front.is_near_title(block) or block.index < 3 or block.region is Region.FOOTER
-    labels = said(findings, "VenueLabel", block.start, block.end)
+    labels = findings.matches_in("VenueLabel", block.start, block.end)
     if label := (labels[0] if labels else field):
         rest = text[label.end - block.start :].strip(" :：")
         if not rest and block.index + 1 < len(document.blocks):
@@ -149,7 +150,7 @@ def _names(front: FrontMatter, block: Block, authors: set[int]) -> Iterator[tupl
     if cited and near and not _is_dated(findings, block.start + cited.end(1)):
         name = ET_AL.split(cited[1].rpartition(": ")[2])[-1]
         yield _name(name, 0, volume), "before a volume and year", None
-    for word in said(findings, "VenueWord", block.start, block.end)[:1] if not label else ():
+    for word in findings.matches_in("VenueWord", block.start, block.end)[:1] if not label else ():
         name = _name(text, word.start - block.start, volume)
         if " " in name.strip() or not name.isascii():
             proper = document.text[word.start].isupper() or not name.isascii()
@@ -167,7 +168,7 @@ def _names(front: FrontMatter, block: Block, authors: set[int]) -> Iterator[tupl
     if edition and near and not NO_EDITION.fullmatch(edition[1]) and not is_prose(block):
         if _is_dated(findings, block.start + edition.end(1)):
             return
-        if not said(findings, "NotOwnDate", block.start, block.start + edition.start()) or ": " in block.text:
+        if not findings.matches_in("NotOwnDate", block.start, block.start + edition.start()) or ": " in block.text:
             year = int(edition[2] or 0) or (1900 if int(edition[3]) > 60 else 2000) + int(edition[3])
             yield edition[1], "an acronym and year", year
 
@@ -178,7 +179,7 @@ def _clauses(front: FrontMatter, block: Block, authors: set[int]) -> Iterator[tu
     if not title or block.region is Region.FOOTER:
         return
     if block.region is Region.TITLE:
-        if any(said(findings, "VolumeLabel", each.start, each.start + 1) for each in front.document.blocks[:40]):
+        if any(findings.matches_in("VolumeLabel", each.start, each.start + 1) for each in front.document.blocks[:40]):
             yield from ((part, "names a site that has volumes") for part in TITLE_SEPARATOR.split(block.text)[1:])
         return
     last = max((title.last.index, *(each for each in authors if each < title.last.index + 30)))
@@ -202,7 +203,7 @@ def _clauses(front: FrontMatter, block: Block, authors: set[int]) -> Iterator[tu
             lines = front.document.blocks[block.index : block.index + 2]
             if NUMBERS_NEXT.match(front.document.text, end, lines[-1].end):
                 yield name, "by the authors, before a year or volume"
-            elif said(findings, "KnownVenue", end - len(name), end) or STYLED.search(block.element.names):
+            elif findings.matches_in("KnownVenue", end - len(name), end) or STYLED.search(block.element.names):
                 yield name, "by the authors"
             return
 
@@ -210,7 +211,7 @@ def _clauses(front: FrontMatter, block: Block, authors: set[int]) -> Iterator[tu
 def _is_dated(findings: Findings, end: int) -> bool:
     """Whether the words up to an offset end in a month, or tell when a work was received."""
     in_date = any(date.start < end <= date.end for date in findings.once(dates_of))
-    return in_date or bool(said(findings, "SubmittedLabel", end - 12, end))
+    return in_date or bool(findings.matches_in("SubmittedLabel", end - 12, end))
 
 
 def _with_continuation(front: FrontMatter, block: Block) -> str:

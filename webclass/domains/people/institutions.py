@@ -8,9 +8,7 @@ from functools import lru_cache
 from webclass.reading.document import Block, Document, Span
 from webclass.reading.folding import fold, words
 from webclass.values.findings import Findings, Match, findings_in
-from webclass.values.layout import lines_saying, links_in, matches_in
 from webclass.values.names import UNSPACED, names_of, word_list
-from webclass.values.nearby import said
 
 LOGO_REACH, MOST_LOGOS = 400, 8  # characters from either end of the page
 LOGO = re.compile(r"\blogo\b", re.IGNORECASE)
@@ -67,7 +65,7 @@ def institutions(findings: Findings) -> list[Institution]:
     """In page order."""
     found: list[Institution] = []
     for concept, level in HEADS.items():
-        heads = findings.matches(findings.ontology.concept(concept))
+        heads = findings.matches(concept)
         for head in heads if len(heads) <= MOST_HEADS else heads[: MOST_HEADS - 10] + heads[-10:]:
             grown = _grow(findings, head, level)
             if grown is None:
@@ -100,7 +98,7 @@ def as_mention(findings: Findings, institution: Institution) -> dict[str, str]:
     if institution.level in (Level.KNOWN, Level.UNKNOWN):
         universities = (each.name for each in findings.once(institutions) if each.level is Level.UNIVERSITY)
         name = next((full for full in universities if name in (initials_of(full), full.rpartition(" ")[0])), name)
-    for link in links_in(findings, institution.start, institution.end):
+    for link in findings.links_in(institution.start, institution.end):
         if link.end - link.start < len(institution.name) + 12:
             return {"name": name, "url": link.url}
     return {"name": name}
@@ -126,7 +124,7 @@ def in_logos_and_metadata(findings: Findings) -> list[Institution]:
         for each in institutions(hidden)
         if each.level is Level.UNIVERSITY or (each.level is Level.INSTITUTION and each.name in " ".join(stated))
     )
-    return [each for each in found if not said(hidden, "NotPresent", each.line.start, each.start)][:3]
+    return [each for each in found if not hidden.matches_in("NotPresent", each.line.start, each.start)][:3]
 
 
 def _grow(findings: Findings, head: Match, level: Level) -> Institution | None:
@@ -170,11 +168,11 @@ def _known_span(findings: Findings, head: Match, line: Block) -> Span:
         len(after) > 2
         or not names.units.isdisjoint(after)
         or document.text[head.end : end].isupper()
-        or said(findings, "Role", head.end, end)
+        or findings.matches_in("Role", head.end, end)
     ):
         end = head.end  # "MIT Media Lab" is a part of MIT, and "MIT Presidential Fellow" a post there
     wrong_case = head.phrase.isupper() and not document.text[head.start : head.end].isupper()
-    product = matches_in(findings, findings.ontology.concept("CompanyProduct"), head.start, head.start + 1)
+    product = findings.matches_in("CompanyProduct", head.start, head.start + 1)
     if wrong_case or product or document.text[head.end : head.end + 1] in ("-", "_"):
         return head.start, head.start
     return head.start, end
@@ -192,7 +190,6 @@ def _left_end(findings: Findings, start: int, line: Block) -> int:
         if word := re.search(r"[A-Z]\w+,$", document.text[max(line.start, start - 30) : start]):
             return start - len(word[0])
         return start + 1
-    roles = findings.ontology.concept("Role") if line.index in lines_saying(findings, "Role") else frozenset()
     if compound := COMPOUND_BEFORE.search(document.text, max(line.start, start - 40), start):
         start = compound.start()
     for _ in range(5):
@@ -208,7 +205,7 @@ def _left_end(findings: Findings, start: int, line: Block) -> int:
             folded in names.links
             or folded in names.units
             or folded in names.honorifics
-            or matches_in(findings, roles, word.start(), word.end())
+            or findings.matches_in("Role", word.start(), word.end())
         ):
             break
         start = word.start()
@@ -256,9 +253,8 @@ def _before_unit(findings: Findings, start: int, end: int, named: bool) -> int:
 
 
 def _with_campus(findings: Findings, start: int, end: int, line: Block) -> int:
-    ontology = findings.ontology
     joint = CAMPUS_JOINT.match(findings.document.text, end, line.end)
-    if joint and matches_in(findings, ontology.concept("Campused"), start, end):
-        for campus in matches_in(findings, ontology.concept("Campus"), joint.end(), joint.end() + 1):
+    if joint and findings.matches_in("Campused", start, end):
+        for campus in findings.matches_in("Campus", joint.end(), joint.end() + 1):
             return campus.end
     return end

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from webclass.reading.document import Block
 from webclass.reading.folding import fold
 from webclass.values.findings import Findings
-from webclass.values.layout import bold_end, lines_saying, links_in, matches_in
+from webclass.values.layout import bold_end
 from webclass.values.names import EDGES, HAS_UNSPACED, Names, lacks_capitals, names_of
 from webclass.values.places.gazetteer import gazetteer_of, key
 
@@ -42,18 +42,18 @@ def people_in(findings: Findings, line: Block, start: int = -1) -> list[ListedPe
     if len(line.text) > LONGEST_LINE:
         findings.document.cuts.add(f"a line of over {LONGEST_LINE:,} characters was not searched for names")
         return []
-    text, names, concept = findings.document.text, names_of(findings.ontology), findings.ontology.concept
+    text, names = findings.document.text, names_of(findings.ontology)
     start = _skip(BULLET, text, max(start, line.start), line.end)
     found = _run(findings, names, line, start)
     if (prefix := PREFIX.match(text, start, line.end)) and prefix.end() < line.end:
-        is_role = matches_in(findings, concept("Role"), start, prefix.end())
-        if (is_role or not found) and not matches_in(findings, concept("Mentor"), start, prefix.end()):
+        is_role = findings.matches_in("Role", start, prefix.end())
+        if (is_role or not found) and not findings.matches_in("Mentor", start, prefix.end()):
             after = _run(findings, names, line, prefix.end())
             if is_role:
                 return _with_role(after, prefix[1]) or found
             return after if len(after) > 1 or (after and names.is_familiar(after[0].name)) else []
-    elif not found and line.index in lines_saying(findings, "Role") and len(line.text) < 90:
-        for role in matches_in(findings, concept("Role"), start, start + 25)[-1:]:
+    elif not found and line.index in findings.lines_with("Role") and len(line.text) < 90:
+        for role in findings.matches_in("Role", start, start + 25)[-1:]:
             end = _skip(WORD_REST, text, role.end, line.end)
             after = _run(findings, names, line, _skip(BULLET, text, end, line.end))
             return _with_role(after, text[start:end]) if after and names.is_familiar(after[0].name) else []
@@ -136,7 +136,7 @@ def _listed_person(findings: Findings, names: Names, line: Block, start: int, en
     for length in _name_lengths(findings, names, head, start):
         if (name := names.person(head[:length])) and not _is_place(findings, head[:length]):
             length = len(head[:length].rstrip())
-            known = matches_in(findings, findings.ontology.concept("KnownInstitution"), start, start + 1)
+            known = findings.matches_in("KnownInstitution", start, start + 1)
             if any(each.end == start + length for each in known):
                 return None  # "Max Planck Institute for …"
             if (after := NEXT_WORD.match(head, length)) and names.is_generation(after[1]):
@@ -161,19 +161,18 @@ def _is_place(findings: Findings, text: str) -> bool:
 def _name_lengths(findings: Findings, names: Names, head: str, start: int) -> Iterator[int]:
     """Where the name may end, the likeliest first."""
     stops = [match.start() for match in NAME_END.finditer(head)] + [len(head)]
-    first, concept = stops[0], findings.ontology.concept
+    first = stops[0]
     if HAS_UNSPACED.match(head):
         yield from [first, *(space.start() for space in list(re.finditer(" ", head[:first]))[1::-1])]
         return
-    marked = [link.end - start for link in links_in(findings, start, start + first)[:1]]
+    marked = [link.end - start for link in findings.links_in(start, start + first)[:1]]
     marked = [length for length in (*marked, bold_end(findings.document, start) - start) if 3 < length < first]
     for length in marked:
         if head[length:].lstrip()[:1].isupper() and (head[length] != " " or " " in head[length + 1 : first].strip()):
             yield length
     if first == len(head) and head.count(" ") > 1:  # "Ana Lima Netflix"
         yield from (
-            each.start - start
-            for each in matches_in(findings, concept("KnownInstitution"), start + 6, start + first)[:1]
+            each.start - start for each in findings.matches_in("KnownInstitution", start + 6, start + first)[:1]
         )
     yield first
     if len(stops) > 1 and head[first] == "," and not names.is_common(fold(head[:first])):
@@ -182,7 +181,7 @@ def _name_lengths(findings: Findings, names: Names, head: str, start: int) -> It
         yield stops[1]  # "Ana (Aninha) Lima"
     yield from marked
     if " " in head[:first]:
-        has_role = bool(matches_in(findings, concept("Role"), start + 6, start + first))
+        has_role = bool(findings.matches_in("Role", start + 6, start + first))
         yield from _unmarked_end(names, head[:first], has_role)
 
 

@@ -7,10 +7,8 @@ from webclass.knowledge import Phrases
 from webclass.reading.folding import words
 from webclass.values.findings import Findings
 from webclass.values.institution_names import institution_names
-from webclass.values.layout import matches_in
 from webclass.values.locating import squashed
 from webclass.values.names import EDGES, names_of, word_list
-from webclass.values.nearby import said
 from webclass.values.places import country_code
 
 NOTE_PART = re.compile(r"[^()\[\]|;·\n]+")
@@ -25,20 +23,20 @@ SENTENCE_WORDS = 7
 
 def describe(findings: Findings, person: ListedPerson, roles_in_headings: Phrases) -> dict[str, str]:
     """Sort what is said of a person into a role and an affiliation."""
-    ontology, text = findings.ontology, findings.document.text
+    text = findings.document.text
     notes = {"role": person.role} if person.role else {}
     for part in NOTE_PART.finditer(text, _after_degrees(findings, person), max(person.last, person.end)):
         start, end = part.span()
-        if end - start > LONGEST_NOTE or matches_in(findings, ontology.concept("PresentTense"), start, end):
+        if end - start > LONGEST_NOTE or findings.matches_in("PresentTense", start, end):
             break
         if start > person.line.end and part[0].endswith(".") and len(part[0].split()) >= SENTENCE_WORDS:
             break
-        if roles := matches_in(findings, ontology.concept("Role"), start, end):
+        if roles := findings.matches_in("Role", start, end):
             start, end = _split_off_role(text, start, end, roles[0].start, notes)
         if note := _affiliation(findings, person, start, end):
             notes.setdefault("affiliation", _without_country(findings, note))
     label = person.labels[0] if person.labels else None
-    if label and matches_in(findings, roles_in_headings or ontology.concept("Role"), label.start, label.end):
+    if label and findings.matches_in(roles_in_headings or "Role", label.start, label.end):
         notes.setdefault("role", SECTION_NUMBER.sub("", TITLE_END.split(label.text)[0]).strip(EDGES))
     return notes
 
@@ -62,11 +60,11 @@ def _affiliation(findings: Findings, person: ListedPerson, start: int, end: int)
     note = text.strip(EDGES + ".")
     if len(note) < 2 or not note[0].isalpha() or note.islower() or "@" in note or "://" in note or YEAR.search(note):
         return None
-    if any(said(findings, kind, start, end) for kind in ("OwnPageLabel", "CompanyProduct")):
+    if any(findings.matches_in(kind, start, end) for kind in ("OwnPageLabel", "CompanyProduct")):
         return None
     if "," not in note and institution_names(findings.ontology).is_title(note):
         return None
-    if any(said(findings, kind, start, end) for kind in ("UniversityWord", "InstitutionWord", "KnownInstitution")):
+    if any(findings.matches_in(kind, start, end) for kind in ("UniversityWord", "InstitutionWord", "KnownInstitution")):
         return note
     beside = start <= person.line.end or person.line.element.row >= 0
     is_remark = note.split()[0].islower() or text.rstrip().endswith((":", "："))

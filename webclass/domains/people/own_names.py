@@ -14,7 +14,6 @@ from webclass.reading.folding import words
 from webclass.urls import address
 from webclass.values.features import holding
 from webclass.values.findings import Candidate, Findings
-from webclass.values.layout import lines_saying, links_in, matches_in
 from webclass.values.locating import squashed
 from webclass.values.names import names_of
 from webclass.values.weights import page_score
@@ -58,8 +57,8 @@ def _own_names(findings: Findings, heads: Phrases, without: Phrases) -> list[Can
     sites = {" ".join(words(name).split()).removeprefix("the ") for name in document.meta.get("og:site_name", [])}
     for key, name in found.items():
         parts, whole = key.split(), key.replace(" ", "")
-        headed = matches_in(findings, heads, name.start, name.end)
-        groups = matches_in(findings, findings.ontology.concept("PeopleGroup"), name.start, name.end)
+        headed = findings.matches_in(heads, name.start, name.end)
+        groups = findings.matches_in("PeopleGroup", name.start, name.end)
         in_host = len(key) > 2 and whole in host
         name.features += holding(
             {
@@ -97,14 +96,14 @@ def _without_template(names: list[Candidate]) -> list[Candidate]:
 
 def _links_up(findings: Findings, start: int, end: int) -> bool:
     own = address(findings.document.url)
-    return any(own.startswith(address(link.url) + "/") for link in links_in(findings, start, end))
+    return any(own.startswith(address(link.url) + "/") for link in findings.links_in(start, end))
 
 
 def _is_university(findings: Findings, name: Candidate) -> bool:
     return any(
         each.level >= Level.KNOWN and each.start <= name.start + 4 and name.end <= each.end and name.start < each.end
         for each in findings.once(institutions)[:10]
-    ) and not matches_in(findings, findings.ontology.concept("UnitWord"), name.start, name.end)
+    ) and not findings.matches_in("UnitWord", name.start, name.end)
 
 
 def _signs(findings: Findings, heads: Phrases, without: Phrases) -> Iterator[tuple[int, int, str]]:
@@ -113,7 +112,7 @@ def _signs(findings: Findings, heads: Phrases, without: Phrases) -> Iterator[tup
         for order, span in enumerate(_parts(findings, document.blocks[0], without)):
             yield *span, "later in the title" if order else "in the title"
     for link in document.links[:3]:
-        if link.region in (Region.NAV, Region.HEADER) and matches_in(findings, heads, link.start, link.end):
+        if link.region in (Region.NAV, Region.HEADER) and findings.matches_in(heads, link.start, link.end):
             yield link.start, link.end, "heads the menu"
     mark = COPYRIGHT.match(document.text, max(document.text.rfind("©"), 0))
     if mark and (holder := NAME_RUN.match(document.text, mark.end())):
@@ -135,9 +134,9 @@ def _signs(findings: Findings, heads: Phrases, without: Phrases) -> Iterator[tup
         if (
             each.start < lines[-1].end
             and each.line.region is not Region.NAV
-            and matches_in(findings, heads, each.start, each.end)
+            and findings.matches_in(heads, each.start, each.end)
         ):
-            welcomed = each.line.index in lines_saying(findings, "SiteWord") and each.start < each.line.start + 25
+            welcomed = each.line.index in findings.lines_with("SiteWord") and each.start < each.line.start + 25
             opens = welcomed or each.start <= each.line.start + 4 < each.line.end - 60
             yield each.start, each.end, "opens the welcome" if opens else "in the text"
 

@@ -13,9 +13,8 @@ from webclass.reading.document import Block, Region
 from webclass.reading.folding import words
 from webclass.values.features import holding
 from webclass.values.findings import Candidate, Findings
-from webclass.values.layout import embedded_named, is_bold, lines_saying, matches_in, sentence_at
+from webclass.values.layout import embedded_named, is_bold, sentence_at
 from webclass.values.names import UNSPACED, names_of, word_list
-from webclass.values.nearby import said
 from webclass.values.weights import page_score
 
 OPENING_LINES = 30
@@ -67,7 +66,7 @@ def owner_names(findings: Findings) -> list[Candidate]:
                 "a frequent name": names.is_familiar(person.value),
                 "in the host's name": any(part in host for part in parts),
                 "in the path": any(part in words(path) for part in parts),
-                "above a post": person.start >= 0 and below & lines_saying(findings, "Role"),
+                "above a post": person.start >= 0 and below & findings.lines_with("Role"),
                 "named again in the text": sum(document.words.count(part, person.end) for part in parts) > 1,
                 "has inner capitals": INNER_CAPITALS.search(person.value),
             }
@@ -119,9 +118,7 @@ def _signs(findings: Findings) -> Iterator[Candidate]:
     menu = next((link for link in document.links[:3] if link.region is Region.NAV and link.text), None)
     if menu and (name := names.person(menu.text)):
         yield Candidate(name, menu.start, menu.end, features=("heads the menu",))
-    after = [
-        (each.end + 1, "introduced") for each in findings.matches(findings.ontology.concept("SelfIntroduction"))[:8]
-    ]
+    after = [(each.end + 1, "introduced") for each in findings.matches("SelfIntroduction")[:8]]
     if mark := COPYRIGHT.match(document.text, max(document.text.rfind("©"), 0)):
         after.append((mark.end(), "holds the copyright"))
     for start, reason in after:
@@ -145,14 +142,14 @@ def _named_in(findings: Findings, line: Block) -> Iterator[Candidate]:
         name = next(filter(None, map(names.person, dict.fromkeys(tries))), None) or names.unusual(text)
         if not name and text.islower() and (line.level or line.region is Region.TITLE):
             name = names.person(text.title())
-        if name and not DOTTED.search(name) and not said(findings, "KnownInstitution", start, start + 1):
+        if name and not DOTTED.search(name) and not findings.matches_in("KnownInstitution", start, start + 1):
             yield Candidate(name, start, end)
 
 
 def _card(findings: Findings) -> set[int]:
     """The title, and the short lines that follow the owner's name."""
     document, owner = findings.document, words(owner_name(findings)).split()
-    history, card = lines_saying(findings, "HistoryHeading"), {0}
+    history, card = findings.lines_with("HistoryHeading"), {0}
     left = 0
     for line in opening_lines(findings):
         if len(line.text) > CARD_LINE_LENGTH:
@@ -169,16 +166,14 @@ def _card(findings: Findings) -> set[int]:
 
 def tense_at(findings: Findings, offset: int, reach: int = 220) -> Tense:
     """`reach` is how far after "I am" the thing may stand and still be what the owner is."""
-    document, concept = findings.document, findings.ontology.concept
+    document = findings.document
     line = document.block_at(offset)
     start, end = sentence_at(document, offset)
-    present = matches_in(findings, concept("PresentTense"), start, offset + 1)
-    absent = matches_in(findings, concept("NotPresent"), start, offset)
+    present = findings.matches_in("PresentTense", start, offset + 1)
+    absent = findings.matches_in("NotPresent", start, offset)
     if _is_where_the_owner_is(findings, offset, end):
         return Tense.STATED
-    if LEFT.search(document.text, max(offset - 10, start), offset) and matches_in(
-        findings, concept("Arrived"), start, offset
-    ):
+    if LEFT.search(document.text, max(offset - 10, start), offset) and findings.matches_in("Arrived", start, offset):
         return Tense.OTHER
     if line.region is Region.NAV or (absent and not (present and present[-1][:2] > absent[-1][:2])):
         return Tense.OTHER
@@ -186,16 +181,16 @@ def tense_at(findings: Findings, offset: int, reach: int = 220) -> Tense:
     ongoing = len(line.text) < 250 and _is_ongoing(findings, line)
     if not in_card and _is_history(findings, line):
         return Tense.ONGOING if ongoing else Tense.OTHER
-    if matches_in(findings, concept("Mentor"), present[-1].start if present else start, offset):
+    if findings.matches_in("Mentor", present[-1].start if present else start, offset):
         return Tense.ASIDE if present else Tense.OTHER
     # "Visiting" qualifies one post, and not the next one of the sentence.
-    side = matches_in(findings, concept("SideJob"), start, offset)
+    side = findings.matches_in("SideJob", start, offset)
     if side and not NEXT_POST.search(document.text, side[-1].end, offset):
         return Tense.ASIDE
     if present and offset - present[-1].end <= reach:
         return Tense.STATED
     years = len(YEAR.findall(document.text, start, end))
-    has_begun = years == 1 and in_card and said(findings, "Role", start, start + 1)  # "Postdoc, from 2021"
+    has_begun = years == 1 and in_card and findings.matches_in("Role", start, start + 1)  # "Postdoc, from 2021"
     if years and not has_begun and not is_in_template(findings, line) and not ongoing:
         return Tense.OTHER
     if in_card or _opens_with_a_post(findings, line, start):
@@ -205,20 +200,20 @@ def tense_at(findings: Findings, offset: int, reach: int = 220) -> Tense:
 
 def _is_where_the_owner_is(findings: Findings, offset: int, end: int) -> bool:
     """As in "… for Lund University, where I am a lecturer"."""
-    here = matches_in(findings, findings.ontology.concept("WhereNow"), offset, min(end, offset + 70))
+    here = findings.matches_in("WhereNow", offset, min(end, offset + 70))
     return bool(here) and not NEXT_PLACE.search(findings.document.text, offset, here[0].start)
 
 
 def _opens_with_a_post(findings: Findings, line: Block, sentence: int) -> bool:
     """A biography with no verb: "Lecturer in history at …"."""
-    roles = matches_in(findings, findings.ontology.concept("Role"), sentence, sentence + 25)
+    roles = findings.matches_in("Role", sentence, sentence + 25)
     return bool(roles) and sentence == line.start < 500 and len(line.text) > CARD_LINE_LENGTH
 
 
 def _is_degree(findings: Findings, line: Block) -> bool:
     first = line.text.partition(" ")[0].replace(".", "").rstrip(",:").lower()
     is_degree = first in names_of(findings.ontology).suffixes or first in word_list(findings.ontology, "Degree")
-    return is_degree and line.index not in lines_saying(findings, "Role")
+    return is_degree and line.index not in findings.lines_with("Role")
 
 
 def _is_history(findings: Findings, line: Block) -> bool:
@@ -227,13 +222,13 @@ def _is_history(findings: Findings, line: Block) -> bool:
         heading
         and not is_in_template(findings, line)
         and len(heading.text) < 40
-        and heading.index in lines_saying(findings, "HistoryHeading")
+        and heading.index in findings.lines_with("HistoryHeading")
     )
 
 
 def _is_ongoing(findings: Findings, line: Block) -> bool:
     """Whether the line, or a line of dates next to it, gives a period that has not ended."""
-    blocks, ongoing = findings.document.blocks, lines_saying(findings, "Ongoing")
+    blocks, ongoing = findings.document.blocks, findings.lines_with("Ongoing")
     near = [each for each in blocks[max(line.index - 1, 0) : line.index + 3] if each is line or len(each.text) < 45]
     dated = [each for each in near if YEAR.search(each.text)]
     own = line if line in dated else next(iter(dated), None)

@@ -11,7 +11,6 @@ from webclass.domains.people.owner import opening_lines
 from webclass.domains.people.titles import PART
 from webclass.reading.folding import words
 from webclass.values.findings import Findings
-from webclass.values.layout import matches_in
 
 HOUR = r"(?<![\d.:/])[012]?\d[:.h][0-5]\d(?![\d.]\d)"
 SLOT = re.compile(rf"^\W?{HOUR}|{HOUR} ?(?:[ap]\.?m\.?)? ?[-–—~] ?{HOUR}", re.IGNORECASE)
@@ -43,10 +42,10 @@ def _line_tests(findings: Findings) -> tuple[Callable[[int], bool], Callable[[in
 
 def heads_a_body(findings: Findings, start: int, end: int) -> bool:
     """Whether a label is like "General Chairs" or "Program Committee", and not like "Chair" or "Chairs' welcome"."""
-    document, concept = findings.document, findings.ontology.concept
+    document = findings.document
     parts = [part for part in document.words[start:end].split() if part != "co"]
-    is_group = matches_in(findings, concept("PeopleGroup"), start, end) and not document.text.count(":", start, end - 1)
-    is_of_a_slot = matches_in(findings, concept("Slot"), start, end) or SLOT.search(document.text[start:end])
+    is_group = findings.matches_in("PeopleGroup", start, end) and not document.text.count(":", start, end - 1)
+    is_of_a_slot = findings.matches_in("Slot", start, end) or SLOT.search(document.text[start:end])
     if not is_group or is_of_a_slot or not 1 < len(parts) < 5:
         return False
     # One that opens three lines or more heads each slot.
@@ -76,7 +75,7 @@ def is_programme(findings: Findings) -> bool:
 
 def _names_a_programme(findings: Findings, start: int, end: int) -> bool:
     """Whether a few words end in one such as "Schedule", or in that and a number."""
-    found = matches_in(findings, findings.ontology.concept("Programme"), start, end)
+    found = findings.matches_in("Programme", start, end)
     rests = (findings.document.text[match.end : end] for match in found)
     is_short = end - start <= LONGEST_NAME and not COMMITTEE.search(findings.document.words, start, end)
     return is_short and any(not any(map(str.isalpha, rest)) for rest in rests)

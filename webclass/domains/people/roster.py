@@ -8,7 +8,7 @@ from itertools import pairwise
 from webclass.domains.people.listed_people import ListedPerson, people_in
 from webclass.reading.document import Block, Element, Region
 from webclass.values.findings import Findings
-from webclass.values.layout import LONGEST_HEADING, is_bold, is_label, lines_saying, links_in, matches_in
+from webclass.values.layout import LONGEST_HEADING, is_bold, is_label
 from webclass.values.names import names_of
 
 UNLISTED = (Region.NAV, Region.TITLE)  # where no list of people is sought
@@ -63,13 +63,12 @@ def _people_by_line(findings: Findings, lines: list[Block]) -> dict[int, list[Li
 
 def _drop_ordinary_phrases(findings: Findings, people: dict[int, list[ListedPerson]]) -> None:
     """Words that the page also writes in lower case, as it would "Protein Folding", are not a name."""
-    groups = findings.ontology.concept("PeopleGroup")
     written = set(findings.document.text.replace(",", " ").replace(". ", " ").split())
     for index, (person, *others) in list(people.items()):
         parts = person.name.lower().split()
         ordinary = [part for part in parts if part in written and len(part) > 3]
         is_phrase = len(ordinary) > 1 or any(len(part) > 6 for part in ordinary)
-        is_phrase = is_phrase or bool(matches_in(findings, groups, person.start, person.end))
+        is_phrase = is_phrase or bool(findings.matches_in("PeopleGroup", person.start, person.end))
         if is_phrase and not others and not names_of(findings.ontology).is_familiar(person.name):
             del people[index]
 
@@ -84,13 +83,13 @@ def _are_notes(group: list[Block], people: dict[int, list[ListedPerson]]) -> boo
 def _unusual_name(findings: Findings, line: Block) -> ListedPerson | None:
     """Among names, "Tom Page" is one too."""
     names, match = names_of(findings.ontology), LOOSE_NAME.match(line.text)
-    if not match or line.index in lines_saying(findings, "PeopleGroup") or line.level:
+    if not match or line.index in findings.lines_with("PeopleGroup") or line.level:
         return None
     words = findings.document.words[line.start : line.start + match.end()].split()
     if sum(map(names.is_common, words)) != 1 or not (names.institutions | names.units).isdisjoint(words):
         return None
     end = line.start + match.end()
-    if matches_in(findings, findings.ontology.concept("Role"), line.start, end):
+    if findings.matches_in("Role", line.start, end):
         return None
     return ListedPerson(match[0], line.start, end, line, line.end)
 
@@ -106,9 +105,9 @@ def _join_cells(findings: Findings, lines: list[Block], people: dict[int, list[L
         rows = [row for row in table.values() if len(row) > 1 and row[0].element.column != row[1].element.column]
         if not rows or sum(" " not in row[0].text for row in rows) < 0.5 * len(rows):
             continue
-        if any(row[0].index in lines_saying(findings, "Role") for row in rows):
+        if any(row[0].index in findings.lines_with("Role") for row in rows):
             continue
-        surname_first = rows[0][0].index in lines_saying(findings, "SurnameLabel")
+        surname_first = rows[0][0].index in findings.lines_with("SurnameLabel")
         for one, two, *_ in rows:
             parts = (two.text, one.text) if surname_first else (one.text, two.text)
             if all(map(ONE_WORD_OR_TWO.fullmatch, parts)) and (name := names.person(" ".join(parts))):
@@ -130,8 +129,8 @@ class _Outline:
 
     def __init__(self, findings: Findings, people: dict[int, list[ListedPerson]]) -> None:
         self.findings, self.document, self.people = findings, findings.document, people
-        self.groups, self.former = lines_saying(findings, "PeopleGroup"), lines_saying(findings, "Former")
-        self.former = self.former - lines_saying(findings, "FalseFriend")
+        self.groups, self.former = findings.lines_with("PeopleGroup"), findings.lines_with("Former")
+        self.former = self.former - findings.lines_with("FalseFriend")
         self.stack: list[tuple[float, Block]] = []
 
     def read(self, lines: list[Block]) -> list[ListedPerson]:
@@ -169,7 +168,7 @@ class _Outline:
             return BOLD_RANK if heads and line.index - 1 not in self.people else 0
         if bold and len(text) <= LONGEST_HEADING:
             return BOLD_RANK
-        if sum(len(link.text) for link in links_in(self.findings, line.start, line.end)) > 0.7 * len(text):
+        if sum(len(link.text) for link in self.findings.links_in(line.start, line.end)) > 0.7 * len(text):
             return 0  # a menu that is not marked up as one
         label = re.split("[:(]", text, maxsplit=1)[0]
         short = len(label) < 60 and label.count(" ") < 6 and "@" not in label and "," not in label
@@ -194,7 +193,7 @@ class _Outline:
         """Whether a line such as "Program Chair" describes the person above it, and not those below."""
         if line.index - person.line.index > MOST_NOTES or line.element.row != person.line.element.row:
             return False
-        if line.level and line.index in self.former and line.index not in lines_saying(self.findings, "Role"):
+        if line.level and line.index in self.former and line.index not in self.findings.lines_with("Role"):
             return False
         below = next((at for at in range(line.index + 1, line.index + 12) if at in self.people), None)
         with_above = _shared_depth(line.element, person.line.element)
@@ -221,12 +220,11 @@ def _ancestry(element: Element | None) -> set[int]:
 
 def _attach_links(findings: Findings, listed: list[ListedPerson]) -> None:
     """A person's own link is on the name, or says "home page" beside it. One that several share is no one's."""
-    own_page = findings.ontology.concept("OwnPageLabel")
     for person in listed:
-        links = links_in(findings, person.start, person.end) or [
+        links = findings.links_in(person.start, person.end) or [
             link
-            for label in matches_in(findings, own_page, person.end, person.last)
-            for link in links_in(findings, label.start, label.end)
+            for label in findings.matches_in("OwnPageLabel", person.end, person.last)
+            for link in findings.links_in(label.start, label.end)
         ]
         if links and links[0].url != findings.document.url:
             person.url = links[0].url

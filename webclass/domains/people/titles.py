@@ -6,7 +6,6 @@ from functools import lru_cache
 from webclass.knowledge import Phrases
 from webclass.reading.document import Block, Span
 from webclass.values.findings import Findings
-from webclass.values.layout import matches_in
 
 PART = re.compile(r"(?:(?! [-–—/~] | ?[–—] |:[: ]| ?[|·•»@｜]|(?<=[\u3400-\u9fff])-)[^\n])+")
 DECORATION = re.compile(r"[^\w(]*(.*?)[^\w).+]*$")
@@ -21,7 +20,7 @@ def title_parts(findings: Findings, line: Block, without: Phrases = frozenset())
     fillers = _joined(findings.ontology.concept("SiteWord"), without)
     for part in PART.finditer(text, line.start, line.end):
         start, end = _bare(text, *part.span())
-        found = matches_in(findings, fillers, start, end)
+        found = findings.matches_in(fillers, start, end)
         for match in found:
             if match.start == start and text[match.end : match.end + 1] != "-":
                 start, end = _bare(text, min(match.end, end), end)

@@ -48,7 +48,7 @@ def _day_comes_first(findings: Findings, dates: list[re.Match[str]]) -> bool | N
     shown = {int(each[1]) > 12 for each in dates if (int(each[1]) > 12) != (int(each[3]) > 12)}
     if shown:
         return shown.pop() if len(shown) == 1 else None
-    said = {match.phrase for match in findings.matches(findings.ontology.concept("DayFirstLanguage"))}
+    said = {match.phrase for match in findings.matches("DayFirstLanguage")}
     return True if len(said) >= 2 or (said and findings.document.language not in ("", "en")) else None
 
 

@@ -7,7 +7,6 @@ from webclass.domains.events.side_tracks import track_details
 from webclass.knowledge import Attribute, Phrases
 from webclass.values.email_addresses import addresses
 from webclass.values.findings import Candidate, Findings, untrained
-from webclass.values.layout import lines_with, matches_in
 
 REACH = 200
 
@@ -22,9 +21,9 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
     alone = len({address.text for address in found}) == 1
     details = track_details(findings, attribute) if found else {}
     for address in found[:20]:
-        if matches_in(findings, cues, address.start - REACH, address.end + 1):
+        if findings.matches_in(cues, address.start - REACH, address.end + 1):
             how = "beside its cue"
-        elif findings.document.block_at(address.start).heading in lines_with(findings, cues):
+        elif findings.document.block_at(address.start).heading in findings.lines_with(cues):
             how = "under its heading"
         else:
             how = "the only address" if alone else "one of several addresses"

@@ -8,7 +8,6 @@ from webclass.domains.events.side_tracks import track_details
 from webclass.knowledge import Attribute
 from webclass.values.features import holding
 from webclass.values.findings import Candidate, Findings, untrained
-from webclass.values.layout import links_in
 from webclass.values.nearby import cues, value_span, vetoed
 
 WRITTEN_ADDRESS = re.compile(r"https?://[^\s<>\"]*[^\s<>\".,;:)\]]")
@@ -39,8 +38,8 @@ def _links(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
             if url.startswith("http") and any(re.search(each, url) for each in present):
                 yield untrained(findings, url, start, end, "its address fits")
     for cue in cues(findings, attribute)[:MOST_CUES]:
-        inside = links_in(findings, cue.start, cue.end)
-        for link in (inside or links_in(findings, *value_span(document, cue, reach=40)))[:1]:
+        inside = findings.links_in(cue.start, cue.end)
+        for link in (inside or findings.links_in(*value_span(document, cue, reach=40)))[:1]:
             if link.url != document.url and not vetoed(findings, attribute, link.start, link.end):
                 signs = {"cue in the link" if inside else "a link after its cue": True, "not a known address": patterns}
                 yield untrained(findings, link.url, link.start, link.end, *holding(signs))

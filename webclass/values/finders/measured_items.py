@@ -9,7 +9,7 @@ from webclass.knowledge import Attribute
 from webclass.reading import Block, Document, Element, Region
 from webclass.reading.folding import fold
 from webclass.values.findings import Candidate, Findings, untrained
-from webclass.values.layout import is_label, lines_with
+from webclass.values.layout import is_label
 from webclass.values.names import word_list
 from webclass.values.nearby import phrases_of
 
@@ -64,9 +64,9 @@ class _Lists:
         self._other_units = word_list(findings.ontology, "OtherMeasureWord")
         under = phrases_of(attribute, "wc:under")
         self._stems = [fold(phrase).rstrip("*s") for phrase in under]
-        self._headings = {index for index in lines_with(findings, under) if len(document.blocks[index].text) < 70}
+        self._headings = {index for index in findings.lines_with(under) if len(document.blocks[index].text) < 70}
         rivals = phrases_of(attribute, "wc:notUnder")
-        self._rivals = {index for index in lines_with(findings, rivals) if len(document.blocks[index].text) < 25}
+        self._rivals = {index for index in findings.lines_with(rivals) if len(document.blocks[index].text) < 25}
 
     def joined(self) -> Iterator[list[_ListItem]]:
         """Runs of like entries, with the parts that subheadings keep apart joined again."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from webclass.knowledge import Attribute, Phrases
 from webclass.reading.document import Block, Region
 from webclass.values.findings import Candidate, Findings, Match, untrained
-from webclass.values.layout import labels_with, lines_under, links_in, matches_in
+from webclass.values.layout import labels_with, lines_under
 from webclass.values.names import word_list
 
 LONGEST_NAME = 100
@@ -30,7 +30,7 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
     for heading in labels_with(findings, options.under):
         for line in lines_under(document, heading):
             above = [heading, *document.headings_above(line)]
-            if not any(matches_in(findings, options.not_under, each.start, each.end) for each in above):
+            if not any(findings.matches_in(options.not_under, each.start, each.end) for each in above):
                 yield from _listed(findings, line, "under its heading")
 
 
@@ -71,7 +71,7 @@ def _capitalised_runs(text: str, small: frozenset[str]) -> Iterator[tuple[int, i
 
 
 def _listed(findings: Findings, line: Block, reason: str) -> Iterator[Candidate]:
-    links = [link for link in links_in(findings, line.start, line.end) if not link.text.islower()]
+    links = [link for link in findings.links_in(line.start, line.end) if not link.text.islower()]
     for link in links:
         if len(link.text) <= LONGEST_NAME:
             yield _mention(findings, max(link.start, line.start), min(link.end, line.end), reason)
@@ -82,6 +82,6 @@ def _listed(findings: Findings, line: Block, reason: str) -> Iterator[Candidate]
 
 def _mention(findings: Findings, start: int, end: int, *features: str) -> Candidate:
     value = {"name": findings.document.text[start:end]}
-    if links := links_in(findings, start, end):
+    if links := findings.links_in(start, end):
         return untrained(findings, value | {"url": links[0].url}, start, end, *features, "linked")
     return untrained(findings, value, start, end, *features)

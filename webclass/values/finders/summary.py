@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from webclass.knowledge import Attribute, Phrases
 from webclass.reading.document import Region
 from webclass.values.findings import Candidate, Findings, untrained
-from webclass.values.layout import lines_saying, lines_with
 
 SHORTEST, LONGEST = 100, 1500
 
@@ -17,8 +16,8 @@ class _SummaryOptions:
 
 
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
-    document, headings = findings.document, lines_with(findings, attribute.node.read(_SummaryOptions).under)
-    unwanted = lines_saying(findings, "SmallPrint")
+    document, headings = findings.document, findings.lines_with(attribute.node.read(_SummaryOptions).under)
+    unwanted = findings.lines_with("SmallPrint")
     paragraphs = [
         line
         for line in document.blocks[:150]

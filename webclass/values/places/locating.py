@@ -12,7 +12,7 @@ from webclass.values.findings import UNSCORED, Candidate, Findings, Match, start
 from webclass.values.layout import sentence_at
 from webclass.values.locating import squashed
 from webclass.values.names import word_list
-from webclass.values.nearby import banner, cues, said, value_span
+from webclass.values.nearby import banner, cues, value_span
 from webclass.values.places.gazetteer import gazetteer_of, key
 from webclass.values.places.reading import Place, places_in
 
@@ -84,7 +84,7 @@ def _of_the_event(findings: Findings) -> list[Located]:
             located.replaces += left
     for place in former:
         found.pop((place.city, place.country), None)
-    notices = said(findings, "Online", 0, len(document.text))[:MOST_CUES] if found else ()
+    notices = findings.matches_in("Online", 0, len(document.text))[:MOST_CUES] if found else ()
     lines = [document.block_at(each.start) for each in notices]
     online = any(line.index in findings.once(banner) and len(line.text) < 100 for line in lines)
     for rank, located in enumerate(found.values()):
@@ -102,8 +102,10 @@ def _features(findings: Findings, place: Place, rank: int, count: int) -> tuple[
         "in the title": name in document.title,
         "in the address": squashed(name) in squashed(document.url),
         "in a list": block.element.tag in ("li", "td"),
-        "beside an institution": said(findings, "UniversityWord", max(block.start, place.start - 50), place.end + 20),
-        "beside the word online": said(findings, "Online", block.start, block.end),
+        "beside an institution": findings.matches_in(
+            "UniversityWord", max(block.start, place.start - 50), place.end + 20
+        ),
+        "beside the word online": findings.matches_in("Online", block.start, block.end),
         "opens a sentence": place.end - place.start == len(name)
         and sentence_at(document, place.start)[0] == place.start < block.end - 60,
         "also an ordinary word": f" {name.lower()} " in document.text,
@@ -128,9 +130,11 @@ def _standing(findings: Findings, places: list[Place]) -> list[Place]:
     def is_left(place: Place) -> bool:
         earlier = (each.end for each in places if each.end <= place.start)
         floor = max(sentence_at(document, place.start)[0], place.start - 60, *earlier)
-        before = [each for each in said(findings, "FormerPlace", floor, place.start) if place.start - each.end < 16]
-        needs_no_move = any(said(findings, "FormerDate", each.start, each.end) for each in before)
-        return needs_no_move or bool(before and said(findings, "Relocation", *sentence_at(document, place.start)))
+        before = [
+            each for each in findings.matches_in("FormerPlace", floor, place.start) if place.start - each.end < 16
+        ]
+        needs_no_move = any(findings.matches_in("FormerDate", each.start, each.end) for each in before)
+        return needs_no_move or bool(before and findings.matches_in("Relocation", *sentence_at(document, place.start)))
 
     struck = [each for each in places if any(start <= each.start < end for start, end in document.struck)]
     return [each for each in places if each not in struck and not is_left(each)]
@@ -167,7 +171,7 @@ def _spans(findings: Findings) -> Iterator[Described]:
         if period.score >= POSSIBLE_PERIOD:
             block, which = period.source.block, "the dates" if period.score >= LIKELY else "possible dates"
             yield sentence_at(document, period.source.date.start), f"beside {which}"
-            online = said(findings, "Online", block.start, block.end)
+            online = findings.matches_in("Online", block.start, block.end)
             for line in [] if online else document.blocks[max(block.index - 1, 0) : block.index + 3]:
                 if len(line.text) < 100 and len(block.text) < 100 and line is not block and _is_loose(line, block):
                     yield (line.start, line.end), f"near {which}"
@@ -176,7 +180,7 @@ def _spans(findings: Findings) -> Iterator[Described]:
             yield (line.start, line.end), "at the top of the banner" if rank < 5 else "lower in the banner"
     for name in findings.once(own_event).names[:1]:
         yield (name.end, sentence_at(document, name.end - 1)[1]), "after the name"
-    labels = said(findings, "PlaceLabel", *everywhere)
+    labels = findings.matches_in("PlaceLabel", *everywhere)
     for line in [document.block_at(each.start) for each in labels[:MOST_CUES]]:
         for below in document.blocks[line.index + 1 : line.index + 5] if line.level and len(line.text) < 30 else ():
             if len(below.text) < 100:
@@ -186,9 +190,11 @@ def _spans(findings: Findings) -> Iterator[Described]:
         ("PlaceLabel", "labelled as the venue"),
         ("HeldWith", "after the host's name"),
     ):
-        for span in _after(findings, said(findings, concept, *everywhere)):
+        for span in _after(findings, findings.matches_in(concept, *everywhere)):
             yield span, where
-    moves = [each for each in said(findings, "Relocation", *everywhere)[:MOST_CUES] if _is_the_events(findings, each)]
+    moves = [
+        each for each in findings.matches_in("Relocation", *everywhere)[:MOST_CUES] if _is_the_events(findings, each)
+    ]
     for span in _after(findings, moves):
         yield span, MOVED
 
@@ -197,4 +203,4 @@ def _is_the_events(findings: Findings, move: Match) -> bool:
     """Whether the sentence that tells of a move names the event or its venue."""
     start, end = sentence_at(findings.document, move.start)
     named = any(each.text in findings.document.text[start:end] for each in findings.once(own_event).acronyms[:1])
-    return named or any(said(findings, concept, start, end) for concept in ("EventWord", "PlaceLabel"))
+    return named or any(findings.matches_in(concept, start, end) for concept in ("EventWord", "PlaceLabel"))

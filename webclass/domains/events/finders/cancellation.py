@@ -13,7 +13,7 @@ from webclass.reading.folding import words
 from webclass.values.findings import Candidate, Findings, Match, untrained
 from webclass.values.layout import sentence_at
 from webclass.values.names import word_list
-from webclass.values.nearby import banner, said
+from webclass.values.nearby import banner
 
 MOST_NOTICES = 10
 TOP_LINES = 6
@@ -21,9 +21,9 @@ TOP_LINES = 6
 
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
     document = findings.document
-    for notice in said(findings, "Cancelled", 0, len(document.text))[:MOST_NOTICES]:
+    for notice in findings.matches_in("Cancelled", 0, len(document.text))[:MOST_NOTICES]:
         sentence = sentence_at(document, notice.start)
-        if document.block_at(notice.start).region is Region.NAV or said(findings, "NotCancelled", *sentence):
+        if document.block_at(notice.start).region is Region.NAV or findings.matches_in("NotCancelled", *sentence):
             continue
         if _is_of_the_event(findings, notice, *sentence) and not _is_old_news(findings, *sentence):
             name, acronym = _own_words(findings)
@@ -57,11 +57,13 @@ def _is_of_the_event(findings: Findings, notice: Match, start: int, end: int) ->
     if not before and not after:
         return findings.document.block_at(notice.start).index in list(findings.once(banner))[:TOP_LINES]
     is_satellite = findings.once(own_event).satellite
-    if said(findings, "SideEvent", start, end) or (not is_satellite and said(findings, "SatelliteWord", start, end)):
+    if findings.matches_in("SideEvent", start, end) or (
+        not is_satellite and findings.matches_in("SatelliteWord", start, end)
+    ):
         return False
     own = word_list(findings.ontology, "WholeEvents").union(*_own_words(findings))
-    own |= set() if is_satellite else {each.phrase for each in said(findings, "HostWord", start, end)}
-    takes_an_object = not before or said(findings, "ToCancel", notice.start, notice.end)
+    own |= set() if is_satellite else {each.phrase for each in findings.matches_in("HostWord", start, end)}
+    takes_an_object = not before or findings.matches_in("ToCancel", notice.start, notice.end)
     return not own.isdisjoint(after[:1] if takes_an_object else before[-1:])
 
 

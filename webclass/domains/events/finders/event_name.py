@@ -10,7 +10,6 @@ from webclass.knowledge import Attribute
 from webclass.reading import RawPage, read
 from webclass.values.findings import Candidate, Details, Findings
 from webclass.values.locating import NOWHERE
-from webclass.values.nearby import said
 
 
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
@@ -38,6 +37,6 @@ def _unseen_names(findings: Findings) -> list[EventName]:
         return []
     page = RawPage(document.url, html.encode(errors="replace"), "text/html; charset=utf-8")
     unseen = Findings(read(page), findings.ontology)
-    if not said(unseen, "EventWord", 0, len(unseen.document.text)):
+    if not unseen.matches_in("EventWord", 0, len(unseen.document.text)):
         return []
     return [each for each in unseen.once(own_event).names if each.word and each.topical]

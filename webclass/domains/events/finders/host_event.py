@@ -7,7 +7,6 @@ from webclass.domains.events.own_event import LIKELY, own_event
 from webclass.knowledge import Attribute
 from webclass.values.features import holding
 from webclass.values.findings import Candidate, Findings, untrained
-from webclass.values.layout import links_in
 
 
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
@@ -18,7 +17,7 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
         if (year and event.year and year != event.year) or host.text in own:
             continue
         value = {"name": f"{host.text} {year}" if year else host.text}
-        if links := links_in(findings, host.start, host.end):
+        if links := findings.links_in(host.start, host.end):
             value["url"] = links[0].url
         signs = {
             "a host with its year" if year else "a host with no year": True,  # which may be a university or a sponsor

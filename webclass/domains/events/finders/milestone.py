@@ -11,7 +11,7 @@ from webclass.domains.events.schedule.wording import Schedule, Term
 from webclass.knowledge import Attribute
 from webclass.values.features import band, holding
 from webclass.values.findings import Candidate, Findings
-from webclass.values.nearby import said, vetoed
+from webclass.values.nearby import vetoed
 
 MOST_LABEL_WORDS = 8
 
@@ -70,7 +70,7 @@ def _of_last_round(
 
 def _is_the_submission(findings: Findings, milestone: Milestone, deadlines: list[Milestone]) -> bool:
     """An extended abstract is the paper itself, unless a paper is due later."""
-    extended = any(said(findings, "NoExtension", *span) for span in milestone.source.label)
+    extended = any(findings.matches_in("NoExtension", *span) for span in milestone.source.label)
     return extended and not any(milestone.days_until(each) > 0 for each in deadlines)
 
 
@@ -92,7 +92,7 @@ def _may_count(findings: Findings, milestone: Milestone, schedule: Schedule, sub
     track = milestone.track
     # "Call for tutorials" names a track; "Robots for Industry" is the name of the event.
     headings = [line for line in milestone.source.context if (milestone.track_of_page or "") in line.text.lower()]
-    called_for = any(said(findings, "CallFor", line.start, line.end) for line in headings)
+    called_for = any(findings.matches_in("CallFor", line.start, line.end) for line in headings)
     if track is None or track is schedule.main or (milestone.track_of_page and not called_for):
         return True
     # A workshop is too small to have tracks that are never its main one.

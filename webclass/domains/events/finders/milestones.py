@@ -14,7 +14,6 @@ from webclass.domains.events.schedule.wording import Schedule
 from webclass.knowledge import Attribute
 from webclass.reading.folding import words
 from webclass.values.findings import Candidate, Findings, starting_score
-from webclass.values.nearby import said
 from webclass.values.weights import page_score
 
 LONGEST_SECTION_NAME = 70
@@ -65,8 +64,8 @@ def _may_extend(one: Milestone, other: Milestone) -> bool:
 
 def _section(findings: Findings, milestone: Milestone) -> str | None:
     for line in milestone.source.context[:2]:
-        if not said(findings, "DatesHeading", line.start, line.end):
-            is_general = line.level == 1 or line.index <= 2 or said(findings, "NewsHeading", line.start, line.end)
+        if not findings.matches_in("DatesHeading", line.start, line.end):
+            is_general = line.level == 1 or line.index <= 2 or findings.matches_in("NewsHeading", line.start, line.end)
             is_name = len(line.text) <= LONGEST_SECTION_NAME and any(map(str.isalpha, words(line.text).split()))
             return line.text.strip(" :") if is_name and not is_general else None
     return None

@@ -12,7 +12,6 @@ from webclass.values.dates.calendar import calendar_of
 from webclass.values.dates.clock import clock_in, clock_reader
 from webclass.values.findings import Findings
 from webclass.values.names import word_list
-from webclass.values.nearby import said
 
 LONGEST_PADDING = 90
 FARTHEST_APART = 200  # days between two dates that are read as an old one and its successor
@@ -66,7 +65,7 @@ def _standing(findings: Findings, dated: LabelledDate) -> DateMention:
     """The latest date that is not struck out. If all are, they have merely passed."""
     best = dated.mentions[0]
     for before, mention in zip(dated.mentions, dated.mentions[1:], strict=False):
-        if said(findings, "FormerDate", before.end, mention.start):
+        if findings.matches_in("FormerDate", before.end, mention.start):
             continue
         days = best.last.days_until(mention.last)
         stand = not best.struck and not mention.struck and not is_extension(findings, before.end, mention.start)
@@ -91,10 +90,10 @@ def has_words(findings: Findings, span: Span, trailing: bool = False) -> bool:
 
 
 def is_extension(findings: Findings, start: int, end: int) -> bool:
-    denials = said(findings, "NoExtension", start - 10, end)
+    denials = findings.matches_in("NoExtension", start - 10, end)
     return any(
         not any(denial.start <= match.start < denial.end <= end + 1 for denial in denials)
-        for match in said(findings, "Extension", start, end)
+        for match in findings.matches_in("Extension", start, end)
     )
 
 

@@ -13,7 +13,7 @@ from webclass.reading import Block, Element, Span
 from webclass.values.dates import dates_of
 from webclass.values.findings import Findings
 from webclass.values.layout import is_label, sentence_at
-from webclass.values.nearby import phrases_of, said, within
+from webclass.values.nearby import phrases_of, within
 from webclass.values.tables import MOST_LINES, Tables
 
 LONGEST_LABEL = 140
@@ -179,7 +179,7 @@ class _Pairing:
         if block is None or len(block.text) > LONGEST_LABEL:
             return False
         phrases = within(self.findings.matches(_label_phrases(self.findings.ontology)), block.start, block.end)
-        titles = said(self.findings, "DatesHeading", block.start, block.end)
+        titles = self.findings.matches_in("DatesHeading", block.start, block.end)
         return bool(phrases) and not any(" " in title.phrase or title.start == block.start for title in titles)
 
     def _labels_come_first(self, pairs: list[tuple[Block | None, Block | None]]) -> bool:
@@ -241,7 +241,7 @@ class _Pairing:
             if (
                 not line.level
                 and line.index - block.heading > 8
-                and said(self.findings, "DatesHeading", line.start, line.end)
+                and self.findings.matches_in("DatesHeading", line.start, line.end)
             ):
                 return [each for at, each in enumerate(context) if at <= index or each.level <= 1]
         return context

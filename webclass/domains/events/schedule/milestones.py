@@ -12,7 +12,6 @@ from webclass.domains.events.schedule.wording import Schedule, is_plain, round_i
 from webclass.reading import Span
 from webclass.values.features import holding
 from webclass.values.findings import Details, Findings
-from webclass.values.nearby import said
 
 
 def milestones_of(findings: Findings, schedule: Schedule) -> list[Milestone]:
@@ -39,15 +38,15 @@ def _scans(_: Findings) -> dict[Schedule, list[Milestone]]:
 def is_news(findings: Findings, labelled: LabelledDate) -> bool:
     """Whether the date is that of an announcement."""
     if labelled.label_leads:
-        return bool(said(findings, "Stamp", max(labelled.block.start, labelled.start - 20), labelled.start))
-    if labelled.layout == "label after" and said(findings, "NewsHeading", labelled.block.start, labelled.start):
+        return bool(findings.matches_in("Stamp", max(labelled.block.start, labelled.start - 20), labelled.start))
+    if labelled.layout == "label after" and findings.matches_in("NewsHeading", labelled.block.start, labelled.start):
         return True  # "Update 2 May: …"
     for line in labelled.context[:3]:
-        if said(findings, "DatesHeading", line.start, line.end):
+        if findings.matches_in("DatesHeading", line.start, line.end):
             return False
-        if len(line.text) < 30 and said(findings, "NewsHeading", line.start, line.end):
+        if len(line.text) < 30 and findings.matches_in("NewsHeading", line.start, line.end):
             return True
-    return any(said(findings, "NewsWording", *span) for span in labelled.label)
+    return any(findings.matches_in("NewsWording", *span) for span in labelled.label)
 
 
 class _MilestoneReader:
@@ -95,7 +94,7 @@ class _MilestoneReader:
 
     def _features(self, labelled: LabelledDate, context: list[Span], outright: bool) -> list[str]:
         findings, wordings = self.findings, (self.steps.wording, self.tracks.wording)
-        others = [span for span in context if not said(findings, "DatesHeading", *span)]
+        others = [span for span in context if not findings.matches_in("DatesHeading", *span)]
         title = [span for span in others[:1] if span in context[:2] and self.document.block_at(span[0]).level != 1]
         known_title = is_plain(findings, title, wordings)
         holds = {
@@ -103,15 +102,15 @@ class _MilestoneReader:
             labelled.layout: True,
             "plain label": is_plain(findings, labelled.label, wordings),
             "names papers": any(
-                said(findings, "SubmittedThing", *span) for span in labelled.label + title * known_title
+                findings.matches_in("SubmittedThing", *span) for span in labelled.label + title * known_title
             ),
             "under a dates heading": len(others) < len(context),
             "under an unknown heading": not known_title,
             "extended": is_extended(findings, labelled),
             "struck out": labelled.date.struck,
-            "under a news heading": any(said(findings, "NewsHeading", *span) for span in context[:2]),
-            "under a call": any(said(findings, "CallFor", *span) for span in context),
-            "under another edition": any(said(findings, "OtherEdition", *span) for span in context[:1]),
+            "under a news heading": any(findings.matches_in("NewsHeading", *span) for span in context[:2]),
+            "under a call": any(findings.matches_in("CallFor", *span) for span in context),
+            "under another edition": any(findings.matches_in("OtherEdition", *span) for span in context[:1]),
             "a range": labelled.date.is_range,
             "with its year": labelled.date.last.year,
         }
@@ -121,8 +120,12 @@ class _MilestoneReader:
         findings, wordings = self.findings, (self.steps.wording, self.tracks.wording)
         for line in (each for each in labelled.context if each.level):
             span = line.start, min(line.end, line.start + LONGEST_HEADING)
-            if not said(findings, "DatesHeading", *span):
-                return () if said(findings, "NewsHeading", *span) else tuple(unknown_words(findings, [span], wordings))
+            if not findings.matches_in("DatesHeading", *span):
+                return (
+                    ()
+                    if findings.matches_in("NewsHeading", *span)
+                    else tuple(unknown_words(findings, [span], wordings))
+                )
         return ()
 
     def _label_words(self, milestone: Milestone) -> tuple[str, ...]:
@@ -154,9 +157,9 @@ class _MilestoneReader:
         above = [(each.start, each.end) for each in labelled.context[:1] if len(each.text) < 40]
         for start, end in labelled.label + above:
             text = self.document.text[start:end]
-            if said(findings, "SatelliteWord", start, end) or any(each in text for each in own):
+            if findings.matches_in("SatelliteWord", start, end) or any(each in text for each in own):
                 return False
             names_host = (start, end) in labelled.label and any(text.startswith(each.text) for each in event.hosts)
-            if names_host or said(findings, "MainEvent", start, end):
+            if names_host or findings.matches_in("MainEvent", start, end):
                 return True
         return False

@@ -11,7 +11,7 @@ from webclass.values.dates.clock import Clock, clock_in
 from webclass.values.features import holding
 from webclass.values.findings import Findings
 from webclass.values.layout import sentence_at
-from webclass.values.nearby import banner, said
+from webclass.values.nearby import banner
 
 NO_CLOCK = Clock()
 NEIGHBOURING = 4  # lines
@@ -150,7 +150,7 @@ def compare(findings: Findings, found: list[Milestone], schedule: Schedule) -> N
             and not each.track
             and above
             and above.level != 1
-            and said(findings, "EventNameLink", above.start, above.end)
+            and findings.matches_in("EventNameLink", above.start, above.end)
             and above.index not in findings.once(banner),
         }
         each.features += [f"a {each.clarity.name.lower()} step", *holding(tests)]
@@ -166,7 +166,7 @@ def general_clock(findings: Findings, found: list[Milestone]) -> Clock:
     dated = {each.block.index for each in findings.once(labelled_dates)}
     headings = {each.source.block.heading for each in found}
     for concept in ("AllDeadlines", "AllTimes"):
-        for note in said(findings, concept, 0, len(document.text)):
+        for note in findings.matches_in(concept, 0, len(document.text)):
             line = document.block_at(note.start)
             # "All times are…" under another heading is about the programme.
             elsewhere = line.heading not in headings and line.index not in headings

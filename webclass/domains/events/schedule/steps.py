@@ -8,7 +8,6 @@ from webclass.domains.events.schedule.wording import Named, Schedule, Wording, r
 from webclass.reading import Span
 from webclass.values.findings import Findings
 from webclass.values.names import word_list
-from webclass.values.nearby import said
 
 ASIDE = re.compile(r" \([^)]*\)?")
 JOINED = re.compile("[&/+]")
@@ -48,14 +47,14 @@ class Steps:
     def _after_the_date(self, labelled: LabelledDate) -> list[Named]:
         if not labelled.label_leads or labels_the_next(self.findings, labelled):
             return []
-        is_news = said(self.findings, "NewsWording", *labelled.remark)
+        is_news = self.findings.matches_in("NewsWording", *labelled.remark)
         return [each for each in self.wording.named([labelled.remark]) if each.outright and not is_news]
 
     def _from_above(self, labelled: LabelledDate, context: list[Span], named: list[Named]) -> list[Named]:
         """A label such as "Deadline" or "Long papers" leaves it to the line above to say which step this is."""
         if labelled.layout == "in a sentence" or (named and (named[0].outright or named[0].term is not self.deadline)):
             return []
-        of_papers = any(said(self.findings, "SubmittedThing", *span) for span in labelled.label)
+        of_papers = any(self.findings.matches_in("SubmittedThing", *span) for span in labelled.label)
         above = self.wording.named(context[:1])
         above = [each for each in above if each.outright or not named or (each.term.ignored and not of_papers)]
         if not above or named:
@@ -68,7 +67,7 @@ class Steps:
     def _of_section(self, labelled: LabelledDate) -> list[Named]:
         """Under "Travel grants" or "Camera-ready instructions" a deadline is not the papers'."""
         for line in labelled.context[:3]:
-            if said(self.findings, "DatesHeading", line.start, line.end):
+            if self.findings.matches_in("DatesHeading", line.start, line.end):
                 break
             if line.level and len(line.text) < 45 and labelled.block.index - line.index <= 12:
                 named = self.wording.named([(line.start, line.end)])
@@ -83,7 +82,7 @@ class Steps:
         for start, end in [bracket.span()] if bracket else context[:1]:
             named = self.wording.named([(start, end)])
             if len(named) == 1 and named[0].term in self.schedule.closing[:-1]:
-                of_papers = any(said(self.findings, "SubmittedThing", *span) for span in labelled.label)
+                of_papers = any(self.findings.matches_in("SubmittedThing", *span) for span in labelled.label)
                 return named if len(self.document.words[start:end].split()) <= 2 and not of_papers else []
         return []
 
@@ -92,7 +91,7 @@ class Steps:
         wanted = [each for each in named if not each.term.ignored]
         if not named[0].outright:
             last = max(named, key=lambda each: each.start)
-            only_a_thing = not last.outright and said(self.findings, "SubmittedThing", last.start, last.start + 1)
+            only_a_thing = not last.outright and self.findings.matches_in("SubmittedThing", last.start, last.start + 1)
             return [] if last.term.ignored or (only_a_thing and not any(each.outright for each in wanted)) else wanted
         if self._opens_with_papers(wanted, named[0].start):
             return [each for each in wanted if each.term is self.deadline]
@@ -101,9 +100,9 @@ class Steps:
     def _opens_with_papers(self, wanted: list[Named], ignored: int) -> bool:
         """Whether the ignored word only says more of the papers: "Submission of papers for reviewing"."""
         first = min((each.start for each in wanted if each.term is self.deadline), default=ignored)
-        things = said(self.findings, "SubmittedThing", first, ignored)
+        things = self.findings.matches_in("SubmittedThing", first, ignored)
         between = self.document.words[things[-1].end : ignored].split() if things else []
-        return bool(said(self.findings, "Accompanying", things[-1].end, ignored + 1)) if between else False
+        return bool(self.findings.matches_in("Accompanying", things[-1].end, ignored + 1)) if between else False
 
     def _also(self, named: list[Named]) -> list[Named]:
         """The second step of a label such as "Abstracts and papers due"."""
@@ -111,7 +110,7 @@ class Steps:
         if first.term not in self.schedule.closing[:-1]:
             return []
         for each in deadlines:
-            things = said(self.findings, "SubmittedThing", each.start, each.start + 14)
+            things = self.findings.matches_in("SubmittedThing", each.start, each.start + 14)
             if any(self._are_listed(*sorted((first.start, thing.start))) for thing in things):
                 return [each._replace(outright=first.outright)]
         return []

@@ -11,7 +11,6 @@ from webclass.reading.folding import words
 from webclass.urls import INDEX_FILE
 from webclass.values.findings import Findings, lexicon_of
 from webclass.values.names import word_list
-from webclass.values.nearby import said
 
 LISTED = re.compile("[&/,+]")
 LONGEST_HEADING = 70
@@ -31,13 +30,13 @@ class Tracks:
         listed = any(each.outright for each in own)  # so the main track is among them
         for span in context:
             named = self.wording.named([span])
-            if named and named[0].outright and not said(self.findings, "EventNameLink", *span):
+            if named and named[0].outright and not self.findings.matches_in("EventNameLink", *span):
                 side = self._side(named)
                 return side.term if side else self.main, ["track in its heading"]
         if own:
             return self.main if listed else own[0].term, []
         # The nearest "Call for …" above may ask for something that the ontology does not know.
-        call = next((span for span in context if said(self.findings, "CallFor", *span)), None)
+        call = next((span for span in context if self.findings.matches_in("CallFor", *span)), None)
         return None, ["under another call"] * (call is not None and not self.wording.named([call]))
 
     def of_page(self, dates: list[LabelledDate]) -> tuple[Term, str] | None:
@@ -47,7 +46,11 @@ class Tracks:
         lines: list[Block] = [each for each in headings if all(each in date.context for date in dates)]
         for line in [*lines, *(each for each in document.blocks[:1] if each.region is Region.TITLE)]:
             named = self.wording.named([(line.start, min(line.end, line.start + LONGEST_HEADING))])
-            if named and named[0].outright and not said(self.findings, "EventNameLink", line.start, named[0].start):
+            if (
+                named
+                and named[0].outright
+                and not self.findings.matches_in("EventNameLink", line.start, named[0].start)
+            ):
                 side = self._side(named)
                 return (side.term, document.words[side.start : line.end].split()[0]) if side else None
         name = INDEX_FILE.sub("", urlsplit(document.url).path).rstrip("/").rpartition("/")[2]
@@ -63,7 +66,7 @@ class Tracks:
         if not sides:
             return None
         first, line = min(each.start for each in sides), self.document.block_at(sides[0].start)
-        before = said(self.findings, "MainTrackWord", max(line.start, first - 30, min(floor, first)), first)
+        before = self.findings.matches_in("MainTrackWord", max(line.start, first - 30, min(floor, first)), first)
         if before and self._is_list(before[-1].end, first):
             return None
         after = [each.start for each in named if each.term is self.main and each.start > first]

@@ -13,10 +13,8 @@ from webclass.reading.folding import fold
 from webclass.urls import site_of
 from webclass.values.features import holding
 from webclass.values.findings import Candidate, Findings
-from webclass.values.layout import links_in
 from webclass.values.locating import NOWHERE, locate
 from webclass.values.names import Names, names_of
-from webclass.values.nearby import said
 
 NO_HOME_PAGE = re.compile(r"[?&](?:\w*(?:search|query|author|term)\w*|q)=|/search|/authors?/|orcid\.org", re.I)
 VENUE_WORDS = ("VenueWord", "KnownVenue")
@@ -56,7 +54,7 @@ def _features(front: FrontMatter, author: Author) -> tuple[str, ...]:
     """The last name of a line may be the journal's."""
     findings, (place, authors) = front.findings, front.byline
     is_last = len(authors) > 1 and author is authors[-1]
-    is_venue = not author.parts and any(said(findings, each, author.start, author.end) for each in VENUE_WORDS)
+    is_venue = not author.parts and any(findings.matches_in(each, author.start, author.end) for each in VENUE_WORDS)
     signs = {
         "a frequent name": names_of(findings.ontology).is_familiar(author.name),
         "the only author": len(authors) == 1,
@@ -86,7 +84,7 @@ def _respelled(creator: Creator, name: str) -> Creator:
 
 def _value(findings: Findings, creator: Creator, span: Span, affiliation: str | None) -> dict[str, str]:
     value = {part: text for part, text in creator._asdict().items() if text}
-    for link in links_in(findings, *span)[:1]:
+    for link in findings.links_in(*span)[:1]:
         is_elsewhere = site_of(link.url) != site_of(findings.document.url) or "/~" in link.url
         if is_elsewhere and len(link.text) < len(creator.name) + 15 and not NO_HOME_PAGE.search(link.url):
             value["url"] = link.url

@@ -10,7 +10,7 @@ from webclass.knowledge import Attribute
 from webclass.reading import Block
 from webclass.values.features import holding
 from webclass.values.findings import Candidate, Findings
-from webclass.values.nearby import said, within
+from webclass.values.nearby import within
 
 # A line may end inside a DOI, after a slash or a dot.
 DOI = re.compile(r"\b10\.\s?\d{4,9}\s?(?:/|%2[fF])\s?[^\s\"'|,]{2,120}(?:(?<=[./-])\n\d[^\s\"'|,]{0,80})?")
@@ -35,12 +35,14 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
     for block in front.notes:
         for match in DOI.finditer(document.text, block.start, min(block.end + 90, len(document.text))):
             if match.start() < block.end and (doi := _doi(match[0])):
-                other = said(findings, "OtherDoi", max(block.start, match.start() - 60), match.start())
+                other = findings.matches_in("OtherDoi", max(block.start, match.start() - 60), match.start())
                 yield Candidate(doi, *match.span(), features=("written out", *_features(front, block, bool(other))))
         for start, end, url in within(links, block.start, block.end):
             if (doi := _doi(url)) and (len(block.text) < 80 or (front.citation and block is front.citation.line)):
                 is_button = len(within(starts, block.start, block.end)) > 1
-                other = said(findings, "OtherDoi", start if is_button else block.start, end if is_button else block.end)
+                other = findings.matches_in(
+                    "OtherDoi", start if is_button else block.start, end if is_button else block.end
+                )
                 yield Candidate(doi, block.start, block.end, features=("linked", *_features(front, block, bool(other))))
     if IN_ADDRESS.search(document.url) and (doi := _doi(document.url)):
         yield Candidate(doi, -1, -1, features=("in the address",))

@@ -8,7 +8,6 @@ from webclass.knowledge import Attribute
 from webclass.reading import Region
 from webclass.reading.addresses import absolute
 from webclass.values.findings import Candidate, Findings
-from webclass.values.nearby import said
 
 PDF_ADDRESS = re.compile(r"\.pdf(?:\?|$)|/e?pdf[/?]|/pdf$", re.IGNORECASE)
 REACH = 120  # lines under the title
@@ -28,7 +27,11 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
     first, last = front.title.first, document.blocks[min(front.title.last.index + REACH, len(document.blocks) - 1)]
     for link in document.links:
         if first.start <= link.start <= last.end and link.region is not Region.NAV and link.url.startswith("http"):
-            labelled = said(findings, "FullTextLabel", link.start, link.end) or link.start < front.title.last.end
-            if labelled and PDF_ADDRESS.search(link.url) and not said(findings, "NotFullText", link.start, link.end):
+            labelled = findings.matches_in("FullTextLabel", link.start, link.end) or link.start < front.title.last.end
+            if (
+                labelled
+                and PDF_ADDRESS.search(link.url)
+                and not findings.matches_in("NotFullText", link.start, link.end)
+            ):
                 yield Candidate(link.url, link.start, link.end, 0.7, ("a labelled link",))
                 return

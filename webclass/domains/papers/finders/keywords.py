@@ -24,7 +24,7 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
             yield replace(candidate, features=candidate.features + _wording(keyword))
         return
     document = findings.document
-    for label in findings.matches(findings.ontology.concept("KeywordsLabel"))[:5]:
+    for label in findings.matches("KeywordsLabel")[:5]:
         block = document.block_at(label.start)
         has_colon = document.text[label.end : label.end + 1] == ":"
         if opens_with(findings, "KeywordsLabel", block) == label and (has_colon or not block.text[0].islower()):

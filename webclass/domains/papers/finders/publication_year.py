@@ -12,7 +12,6 @@ from webclass.values.dates import dates_of
 from webclass.values.features import holding
 from webclass.values.findings import Candidate, Findings
 from webclass.values.locating import NOWHERE
-from webclass.values.nearby import said
 
 STATED = re.compile(r"(?<!\d)(?:1[6-9]|20)\d\d")
 YEAR = re.compile(r"(?<![\w@/–-])(?<!\D\.)(?:19[4-9]|20[0-4])\d(?![\w@–]|[.-]\d{3})|(?<=\d/)20[0-4]\d(?![\w/.])")
@@ -75,17 +74,17 @@ def _features(front: FrontMatter, block: Block, start: int, of_venue: set[int]) 
     is_venues = block.index in of_venue or is_cited
     sign = COPYRIGHT.search(document.text[before:start])
     is_initial = sign and sign[0][0] in "cC" and not block.element.box  # only a PDF draws the sign round a letter
-    copyrighted = (sign and not is_initial) or said(findings, "CopyrightLabel", before, start)
-    is_others = said(findings, "NotOwnDate", max(block.start, start - 90), start + 14)
+    copyrighted = (sign and not is_initial) or findings.matches_in("CopyrightLabel", before, start)
+    is_others = findings.matches_in("NotOwnDate", max(block.start, start - 90), start + 14)
     if (is_others and not is_venues) or (copyrighted and not block.element.box):
         return ()
     said_to_be = holding(
         {
             "after a copyright sign": copyrighted,
-            "when it was submitted or accepted": said(findings, "SubmittedLabel", before, start),
+            "when it was submitted or accepted": findings.matches_in("SubmittedLabel", before, start),
             "beside the venue": is_venues,
             "in a preprint's stamp": ARXIV_STAMP.search(block.text),
-            "after its label": not is_prose(block) and said(findings, "PublishedLabel", before, start),
+            "after its label": not is_prose(block) and findings.matches_in("PublishedLabel", before, start),
         }
     )
     if block.index in {document.block_at(each.start).index for each in front.authors[-1:]} and not block.element.box:

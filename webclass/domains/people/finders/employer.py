@@ -21,9 +21,8 @@ from webclass.knowledge import Attribute
 from webclass.reading.document import Block, Region, Span
 from webclass.values.features import holding
 from webclass.values.findings import Candidate, Findings
-from webclass.values.layout import links_in, sentence_at
+from webclass.values.layout import sentence_at
 from webclass.values.names import names_of
-from webclass.values.nearby import said
 from webclass.values.places.gazetteer import gazetteer_of
 
 MOST_CANDIDATES = 14
@@ -108,7 +107,7 @@ def _unseen(findings: Findings, has_present: bool) -> Iterator[Candidate]:
 def _first_post(findings: Findings) -> Span:
     """The first sentence that gives the owner a post. A short line runs on into the next three."""
     document = findings.document
-    for role in findings.concept_matches("Role")[:8]:
+    for role in findings.matches("Role")[:8]:
         if tense_at(findings, role.start) in (Tense.STATED, Tense.CARD) and role.start > len(document.title):
             line, (start, end) = document.block_at(role.start), sentence_at(document, role.start)
             below = document.blocks[line.index : line.index + 4]
@@ -118,7 +117,7 @@ def _first_post(findings: Findings) -> Span:
 
 def _says(findings: Findings, concept: str, institution: Institution) -> bool:
     """Whether the sentence that names the institution has one of a concept's words."""
-    return bool(said(findings, concept, *sentence_at(findings.document, institution.start)))
+    return bool(findings.matches_in(concept, *sentence_at(findings.document, institution.start)))
 
 
 def _has_post(findings: Findings, institution: Institution) -> bool:
@@ -128,16 +127,16 @@ def _has_post(findings: Findings, institution: Institution) -> bool:
 def _is_arrival(findings: Findings, institution: Institution) -> bool:
     """Whether a word such as "joined" is the last verb before it."""
     start = sentence_at(findings.document, institution.start)[0]
-    verbs = said(findings, "PresentTense", start, institution.start)
-    return bool(verbs and said(findings, "Arrived", verbs[-1].start, institution.start))
+    verbs = findings.matches_in("PresentTense", start, institution.start)
+    return bool(verbs and findings.matches_in("Arrived", verbs[-1].start, institution.start))
 
 
 def _unmarked(findings: Findings, named: list[Institution]) -> Iterator[Institution]:
     """Names with no head word: "a scientist at Acme", or "Scientist, Acme" by the owner's name."""
     document = findings.document
-    for role in sorted([*findings.concept_matches("Role")[:6], *findings.concept_matches("Working")[:3]]):
+    for role in sorted([*findings.matches("Role")[:6], *findings.matches("Working")[:3]]):
         line, end = document.block_at(role.start), sentence_at(document, role.start)[1]
-        offsets = [joint.end for joint in said(findings, "Employed", role.end, min(end, role.end + 80))]
+        offsets = [joint.end for joint in findings.matches_in("Employed", role.end, min(end, role.end + 80))]
         if len(line.text) < 100:
             offsets += [at + 1 for mark in ",@" if (at := document.text.rfind(mark, role.end, line.end)) > 0]
         below = document.blocks[line.index + 1 : line.index + 2] if len(line.text) < 50 else ()
@@ -161,7 +160,7 @@ def _is_town_of_another(findings: Findings, name: Institution, named: list[Insti
 def _alone_on(findings: Findings, lines: Sequence[Block]) -> Iterator[Institution]:
     """A linked name that fills its line, as an employer's does under a post."""
     for line in lines:
-        is_link = any(link.text == line.text for link in links_in(findings, line.start, line.end))
+        is_link = any(link.text == line.text for link in findings.links_in(line.start, line.end))
         if is_link and line.text.istitle() and line.region is not Region.NAV:
             yield Institution(line.text, line.start, line.end, Level.UNKNOWN, line)
 
@@ -173,6 +172,6 @@ def _may_be_employer(findings: Findings, name: Institution) -> bool:
     before = findings.document.text[name.start - 4 : name.start]
     sure = before.endswith((" at ", "@ ")) or SHORT_NAME.match(name.name)
     listed = (before.endswith(", ") and not any(common)) or (name.name == name.line.text and " " in name.name)
-    is_other = any(said(findings, kind, name.start, name.end) for kind in ("CompanyProduct", "OwnPageLabel"))
+    is_other = any(findings.matches_in(kind, name.start, name.end) for kind in ("CompanyProduct", "OwnPageLabel"))
     is_other = is_other or (listed and names.is_familiar(name.name))
     return not all(common) and bool(sure or listed) and not is_other and name.name not in owner_name(findings)

@@ -20,7 +20,7 @@ from webclass.knowledge import Attribute, Phrases
 from webclass.reading.document import Region
 from webclass.values.features import holding
 from webclass.values.findings import Candidate, Findings
-from webclass.values.layout import matches_in, sentence_at
+from webclass.values.layout import sentence_at
 from webclass.values.weights import page_score
 
 POSTCODE = re.compile(r"\b[A-Z]{2},? \d{5}\b|\b(?!19|20)\d{4,5}(?:-\d{3})? [A-Z]\w\w|\b[A-Z]{1,2}\d\w? \d[A-Z]{2}\b")
@@ -69,7 +69,7 @@ def _is(institution: Institution, own: Candidate) -> bool:
 
 
 def _is_of_others(findings: Findings, start: int, end: int) -> bool:
-    return any(matches_in(findings, findings.ontology.concept(name), start, end) for name in ("Mentor", "NotPresent"))
+    return any(findings.matches_in(name, start, end) for name in ("Mentor", "NotPresent"))
 
 
 def _signs(findings: Findings, institution: Institution, cues: Phrases) -> Iterator[str]:
@@ -81,10 +81,10 @@ def _signs(findings: Findings, institution: Institution, cues: Phrases) -> Itera
     if len(line.text) < 150 and POSTCODE.search(findings.document.text, institution.end, institution.end + 100):
         yield "in a postal address"
     start, end = sentence_at(findings.document, institution.start)
-    if len(matches_in(findings, findings.ontology.concept("UniversityWord"), start, end)) > 2:
+    if len(findings.matches_in("UniversityWord", start, end)) > 2:
         return  # the members of a consortium
-    cued = matches_in(findings, cues, start, institution.start)
-    if cued and not matches_in(findings, findings.ontology.concept("Mentor"), cued[-1].end, institution.start):
+    cued = findings.matches_in(cues, start, institution.start)
+    if cued and not findings.matches_in("Mentor", cued[-1].end, institution.start):
         yield "after its cue"
     elif line.start < 1500 and len(line.text) > 60 and not _is_of_others(findings, start, institution.start):
         yield "in the opening"

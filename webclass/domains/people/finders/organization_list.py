@@ -11,9 +11,8 @@ from webclass.reading.folding import words
 from webclass.urls import site_of
 from webclass.values.features import holding
 from webclass.values.findings import Candidate, Findings
-from webclass.values.layout import labels_with, lines_saying, lines_under, lines_with, links_in, sentence_at
+from webclass.values.layout import labels_with, lines_under, sentence_at
 from webclass.values.names import names_of, word_list
-from webclass.values.nearby import said
 
 LONGEST_NAME, LONGEST_HEADING, MOST_LINES = 70, 35, 300
 MOST_HEADINGS, MOST_LOGOS = 20, 300
@@ -30,7 +29,7 @@ class _OrganizationListOptions:
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
     options = attribute.node.read(_OrganizationListOptions)
     for heading in labels_with(findings, options.under)[:MOST_HEADINGS]:
-        if len(heading.text) <= LONGEST_HEADING and heading.index not in lines_with(findings, options.not_under):
+        if len(heading.text) <= LONGEST_HEADING and heading.index not in findings.lines_with(options.not_under):
             yield from _under(findings, heading)
     for cue in findings.matches(options.cue)[:5]:
         end = sentence_at(findings.document, cue.start)[1]
@@ -58,9 +57,9 @@ def _under(findings: Findings, heading: Block) -> Iterator[Candidate]:
             yield Candidate({"name": name} | link, heading.start, heading.end, features=("a logo under its heading",))
     for line in lines:
         if not line.level and not line.text.endswith((".", ":", "!")) and (name := _name(findings, line.text)):
-            links = links_in(findings, line.start, line.end)
-            if (links and site_of(links[0].url) == site_of(document.url)) or line.index in lines_saying(
-                findings, "CompanyProduct"
+            links = findings.links_in(line.start, line.end)
+            if (links and site_of(links[0].url) == site_of(document.url)) or line.index in findings.lines_with(
+                "CompanyProduct"
             ):
                 continue
             link = {"url": links[0].url} if links else {}
@@ -68,7 +67,7 @@ def _under(findings: Findings, heading: Block) -> Iterator[Candidate]:
                 "linked": link,
                 "in a list": line.element.tag == "li",
                 "right under its heading": line.index == heading.index + 1,
-                "has an institution's word": any(said(findings, each, line.start, line.end) for each in HEADS),
+                "has an institution's word": any(findings.matches_in(each, line.start, line.end) for each in HEADS),
             }
             features = holding(signs) or ("on a plain line under its heading",)
             yield Candidate({"name": name} | link, line.start, line.end, features=features)

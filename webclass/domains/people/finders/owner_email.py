@@ -10,7 +10,6 @@ from webclass.reading.folding import words
 from webclass.values.email_addresses import Address, addresses
 from webclass.values.features import holding
 from webclass.values.findings import Candidate, Findings
-from webclass.values.layout import lines_saying, matches_in
 from webclass.values.names import word_list
 
 
@@ -60,11 +59,11 @@ def _is_anothers(findings: Findings, address: Address, mailbox: str) -> bool:
     parts = words(mailbox).split()
     if not word_list(ontology, "OfficeMailbox").isdisjoint(parts) or mailbox.endswith(("lab", "group")):
         return True
-    if matches_in(findings, ontology.concept("Deputy"), address.start - 70, address.start):
+    if findings.matches_in("Deputy", address.start - 70, address.start):
         return True
     if tense_at(findings, address.start) is Tense.OTHER and findings.document.block_at(
         address.start
-    ).heading in lines_saying(findings, "HistoryHeading"):
+    ).heading in findings.lines_with("HistoryHeading"):
         return True
     others = (words(person.value).split() for person in findings.once(owner_names)[1:])
     full_name = sum(len(part) > 3 and part.isalpha() for part in parts) > 1

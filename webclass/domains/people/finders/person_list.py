@@ -18,7 +18,7 @@ from webclass.reading.document import Block, Region
 from webclass.reading.folding import words
 from webclass.values.features import holding
 from webclass.values.findings import Candidate, Details, Findings
-from webclass.values.layout import lines_with, links_in, matches_in, sentence_at
+from webclass.values.layout import sentence_at
 from webclass.values.names import names_of
 
 CLOSED_PERIOD = re.compile(r"\b(?:19|20)\d\d ?[-–—] ?(?:[A-Za-z.]+ )?((?:19|20)\d\d)\b")
@@ -85,7 +85,7 @@ def _listed(findings: Findings, options: _PersonListOptions) -> Iterator[tuple[L
     if not _may_list(findings, options, whole_page):
         return
     elsewhere = options.apart_from.role
-    of_other_list = lines_with(findings, options.apart_from.under) - lines_with(findings, options.under)
+    of_other_list = findings.lines_with(options.apart_from.under) - findings.lines_with(options.under)
     blocks = findings.document.blocks
     # Many people share a label.
     judge = cache(lambda at: _judge(findings, blocks[at], options))
@@ -93,7 +93,7 @@ def _listed(findings: Findings, options: _PersonListOptions) -> Iterator[tuple[L
     for person in findings.once(roster):
         if person.former or person.line.region is Region.FOOTER or _says(findings, person, elsewhere):
             continue
-        other_role = matches_in(findings, options.not_under, person.line.start, person.line.start + len(person.role))
+        other_role = findings.matches_in(options.not_under, person.line.start, person.line.start + len(person.role))
         if other_role or _has_left(findings, person):
             continue
         labels = list(takewhile(lambda at: at not in of_other_list, (label.index for label in person.labels)))
@@ -112,13 +112,13 @@ def _listed(findings: Findings, options: _PersonListOptions) -> Iterator[tuple[L
 def _may_list(findings: Findings, options: _PersonListOptions, whole_page: bool) -> bool:
     """Whether anyone could be taken from the page. Reading its people costs more than all the other finders."""
     blocks = findings.document.blocks
-    headed = [blocks[at] for at in lines_with(findings, options.under)]
+    headed = [blocks[at] for at in findings.lines_with(options.under)]
     if not whole_page and not any(len(line.text) < 200 for line in headed):
         return False
     labels = (line for line in headed if line.region not in UNLISTED and _judge(findings, line, options) > 0)
     if findings.once(is_programme):
         return any(heads_a_body(findings, line.start, line.end) for line in labels)
-    with_role = (blocks[at] for at in lines_with(findings, options.role))
+    with_role = (blocks[at] for at in findings.lines_with(options.role))
     return whole_page or any(labels) or any(line.region not in UNLISTED for line in with_role)
 
 
@@ -129,7 +129,7 @@ def _page_is_the_list(findings: Findings, options: _PersonListOptions) -> bool:
     for line in [*document.blocks[: bool(document.title)], *headings[:1]]:
         if _judge(findings, line, options) > 0:
             for part in PART.finditer(document.text, line.start, line.end):
-                found = matches_in(findings, options.under, part.start(), part.start() + 12)
+                found = findings.matches_in(options.under, part.start(), part.start() + 12)
                 if any(match.end >= part.end() - 2 for match in found):
                     return True
     path = words(re.sub(r"(/index)?\.\w+$", "", urlsplit(document.url).path)).split()[-3:]
@@ -145,10 +145,10 @@ def _run_together(phrases: Phrases) -> frozenset[str]:
 
 def _judge(findings: Findings, label: Block, options: _PersonListOptions) -> int:
     """1 if the label heads this list, -1 if it heads another, 0 if it does not say."""
-    if label.index in lines_with(findings, options.apart_from.role):
+    if label.index in findings.lines_with(options.apart_from.role):
         return -1
-    against = matches_in(findings, options.not_under, label.start, label.end)
-    if label.index not in lines_with(findings, options.under):
+    against = findings.matches_in(options.not_under, label.start, label.end)
+    if label.index not in findings.lines_with(options.under):
         return -bool(against)
     if len(label.text) > LONGEST_LABEL and not label.text.endswith(":") and not TITLE_END.search(label.text):
         return 0  # a sentence that happens to have the word
@@ -162,7 +162,7 @@ def _has_left(findings: Findings, person: ListedPerson) -> bool:
     period = CLOSED_PERIOD.search(findings.document.text, person.end, min(person.line.end, person.end + 60))
     if period and not OPEN_PERIOD.search(person.line.text) and int(period[1]) < findings.once(_latest_year):
         return True
-    return _says(findings, person, findings.ontology.concept("Former"), person.line.end)
+    return _says(findings, person, "Former", person.line.end)
 
 
 def _latest_year(findings: Findings) -> int:
@@ -170,13 +170,13 @@ def _latest_year(findings: Findings) -> int:
     return max(map(int, re.findall(r"\b(20\d\d) ?[-–—]", findings.document.text)), default=0)
 
 
-def _says(findings: Findings, person: ListedPerson, phrases: Phrases, end: int = 0) -> bool:
+def _says(findings: Findings, person: ListedPerson, phrases: Phrases | str, end: int = 0) -> bool:
     """Whether the few words that go with a name hold one of the phrases."""
     document = findings.document
     start = person.line.start if person.role else person.end
-    for match in matches_in(findings, phrases, start, min(end or person.last, person.last)):
+    for match in findings.matches_in(phrases, start, min(end or person.last, person.last)):
         line = document.block_at(match.start)
-        if matches_in(findings, findings.ontology.concept("FalseFriend"), match.start - 9, match.end):
+        if findings.matches_in("FalseFriend", match.start - 9, match.end):
             continue
         if (line is person.line and match.start < person.end + LONGEST_NOTE) or len(line.text) < 30:
             return True
@@ -189,8 +189,8 @@ def _in_prose(findings: Findings, options: _PersonListOptions) -> Iterator[tuple
     for match in findings.matches(options.under):
         line = document.block_at(match.start)
         colon = document.text.find(":", match.end, min(line.end, match.end + 25))
-        if colon > 0 and match.start < line.start + 30 and line.index not in lines_with(findings, options.not_under):
-            if matches_in(findings, options.apart_from.role, line.start, colon):
+        if colon > 0 and match.start < line.start + 30 and line.index not in findings.lines_with(options.not_under):
+            if findings.matches_in(options.apart_from.role, line.start, colon):
                 continue
             for person in people_in(findings, line, colon):
                 if not _says(findings, person, options.apart_from.role) and (
@@ -207,5 +207,5 @@ def _in_prose(findings: Findings, options: _PersonListOptions) -> Iterator[tuple
 
 
 def _linked(findings: Findings, person: ListedPerson) -> ListedPerson:
-    person.url = next((link.url for link in links_in(findings, person.start, person.end)), "")
+    person.url = next((link.url for link in findings.links_in(person.start, person.end)), "")
     return person
