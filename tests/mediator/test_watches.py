@@ -1,8 +1,9 @@
 import json
 import os
+import re
 import ssl
 from concurrent.futures import ThreadPoolExecutor
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 import feedparser
 import pytest
@@ -16,6 +17,7 @@ from support.web import Reply, Site, redirect
 from webclass.errors import UserError
 from webclass.mediator.api import Mediator
 from webclass.mediator.watches.manage import add_watch, remove_watch, run_watches, set_channels
+from webclass.store import open_database
 from webclass.store.curation import corrections
 from webclass.store.curation.watches import Watch
 
@@ -156,11 +158,42 @@ def test_a_removed_watch_is_silent(own, mailbox):
 
 def test_the_commands_keep_a_feed(own, run, tmp_path):
     assert "1 matching now" in run("watch", "add", "palimpsests", "--feed", "news.atom", "--remind", "0").stdout
+    empty = feedparser.parse((tmp_path / "news.atom").read_bytes())
+    assert (empty.version, empty.bozo, empty.entries) == ("atom10", False, [])
     change(own, city="Oslo")
     assert run("watch", "run").stdout == ""
     assert "Lisbon → Oslo" in (tmp_path / "news.atom").read_text(encoding="utf-8")
     assert "palimpsests" in run("watch", "list").stdout
     assert "WEBCLASS_SMTP" in run("watch", "add", "glaciers", "--email", "ana@uni.example").stderr
+
+
+def test_a_new_reading_of_unchanged_pages_tells_only_of_the_deadlines_ahead(run, tmp_path, ontology):
+    def call(name, **old_reading):
+        text = f"""<title>{name} {year}</title><h1>{name} {year}: Workshop on {name.title()} Archives</h1>
+            <h2>Call for Papers</h2><p>June 14-15, {year}, Porto, Portugal</p><h2>Important dates</h2><ul>
+            <li>Paper submission deadline: March 8, {year}<li>Notification of acceptance: April 20, {year}</ul>"""
+        return Web(ontology).call(f"https://{name.lower()}.example/", f"{name} {year}", **{"text": text} | old_reading)
+
+    year, recipe = date.today().year + 1, "<title>Soup</title><p>Boil the leeks, then add salt.</p>"
+    with open_database(tmp_path / "webclass.db", ontology) as database:
+        store(database, call("CHALK", deadline=f"{year}-03-08", city="Oslo"), call("FLINT", deadline=f"{year}-03-01"))
+        store(
+            database,
+            call("MARL", deadline="2001-03-01", text=recipe),
+            call("SLATE", deadline=f"{year}-05-05", text=recipe),
+        )
+        run("watch", "add", "class:cfp", "--feed", "news.atom", "--remind", "0")
+        corrections.correct(database, "https://chalk.example/", "page_limit", ["9"])
+    run("reanalyse")
+    run("watch", "run")
+    entries = feedparser.parse((tmp_path / "news.atom").read_bytes()).entries
+    assert sorted(
+        (each.title.split(f" {year}")[0], re.split("[\n,]", each.content[0].value)[0]) for each in entries
+    ) == [
+        ("Changed: CHALK", "page limit: (empty) → 9"),
+        ("Read again: FLINT", f"deadline: {year}-03-01 → {year}-03-08"),
+        ("Removed: SLATE", "It was removed by hand"),
+    ]
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning:aiosmtpd")

@@ -33,6 +33,7 @@ def command(urls: tuple[str, ...], renamed: tuple[tuple[str, str], ...], dropped
     from webclass.fetch.addresses import typed_url
     from webclass.knowledge import load_ontology
     from webclass.learn.sites import learn_sites
+    from webclass.mediator.watches.manage import rereading
     from webclass.store import open_database
     from webclass.store.entities.ontology_changes import drop, rename
     from webclass.store.pages.reanalysis import reanalyse
@@ -42,8 +43,9 @@ def command(urls: tuple[str, ...], renamed: tuple[tuple[str, str], ...], dropped
             rename(database, old, new)
         for old in dropped:
             drop(database, old)
-        done = reanalyse(database, [typed_url(url) or url for url in urls] or None)
-        learn_sites(database)
+        with rereading(database):
+            done = reanalyse(database, [typed_url(url) or url for url in urls] or None)
+            learn_sites(database)
     if urls and not done:
         raise UserError(f"no readable page is stored for {', '.join(urls)}")
     click.echo(f"Read {done:,} stored pages again.")

@@ -1,7 +1,6 @@
 """Sends a report by e-mail, by webhook or to a feed file."""
 
 import http.client
-import io
 import re
 import smtplib
 import ssl
@@ -22,7 +21,7 @@ from webclass.files import replacing
 from webclass.mediator.feeds import FeedEntry, write_feed
 from webclass.mediator.watches.notices import Notice, subject_of, text_of
 from webclass.mediator.watches.webhooks import requests_for
-from webclass.store import Database
+from webclass.store import Connection, Database
 from webclass.store.curation.watches import Delivery, Report, all_profiles, latest_reports
 from webclass.store.database.schema import to_json
 from webclass.store.entities.rows import stamp
@@ -103,32 +102,29 @@ def call_webhook(address: str, body: object, key: str) -> None:
     urllib.request.build_opener(_NoRedirects).open(request, timeout=TIMEOUT_SECONDS).close()
 
 
-def save_feed(database: Database, profile: str, address: str) -> None:
-    with replacing(Path(address)) as draft:
-        draft.write_text(feed_of(database, profile), encoding="utf-8")
-
-
-def rewrite_feeds(database: Database) -> None:
-    """Rewrites each existing feed file from the stored reports. Call it after reports were erased."""
-    with database.read() as connection:
-        profiles = all_profiles(connection).values()
-    for profile in profiles:
-        if (address := profile.channels.get("feed")) and Path(address).exists():
-            save_feed(database, profile.name, address)
-
-
-def feed_of(database: Database, profile: str) -> str:
-    """An Atom feed of the profile's latest reports."""
-    with database.read() as connection:
-        reports = latest_reports(connection, profile, REPORTS_IN_A_FEED)
+def save_feed(connection: Connection, profile: str, address: str) -> None:
+    """Writes an Atom file of the profile's latest reports."""
+    reports = latest_reports(connection, profile, REPORTS_IN_A_FEED)
     entries = (
         FeedEntry(f"urn:webclass:report:{report.id}:{at}", each.heading, "\n".join(each.details), each.url, made)
         for report, made in ((report, stamp(report.made_at)) for report in reports)
         for at, each in enumerate(map(Notice.stored, report.notices))
     )
-    updated = stamp(reports[0].made_at if reports else time.time())
-    write_feed(out := io.StringIO(), f"Watches of {profile}", updated, entries)
-    return out.getvalue()
+    with replacing(Path(address)) as draft, draft.open("w", encoding="utf-8") as out:
+        write_feed(out, f"Watches of {profile}", stamp(reports[0].made_at if reports else time.time()), entries)
+
+
+def rewrite_feeds(database: Database) -> None:
+    """Rewrites each existing feed file from the stored reports. Call it after reports were erased."""
+    with database.read() as connection:
+        for profile in all_profiles(connection).values():
+            if (address := profile.channels.get("feed")) and Path(address).exists():
+                save_feed(connection, profile.name, address)
+
+
+def send_feed(database: Database, report: Report, address: str) -> None:
+    with database.read() as connection:
+        save_feed(connection, report.profile, address)
 
 
 def parts_of(database: Database, delivery: Delivery, address: str) -> list[Callable[[], None]]:
@@ -137,7 +133,7 @@ def parts_of(database: Database, delivery: Delivery, address: str) -> list[Calla
     if delivery.channel == "email":
         return [partial(send_email, report, address)]
     if delivery.channel == "feed":
-        return [partial(save_feed, database, report.profile, address)]
+        return [partial(send_feed, database, report, address)]
     requests = enumerate(requests_for(report, address))
     return [partial(call_webhook, *request, f"{report.id}-{at}" if at else report.id) for at, request in requests]
 

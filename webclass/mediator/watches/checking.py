@@ -5,7 +5,7 @@ from datetime import datetime
 
 from webclass.errors import UserError
 from webclass.mediator.api import Mediator
-from webclass.mediator.watches.comparing import compare_entity, remind, removal
+from webclass.mediator.watches.comparing import after_rereading, compare_entity, remind, removal
 from webclass.mediator.watches.notices import HEADINGS, Notice
 from webclass.mediator.watches.pages import check_page
 from webclass.store.curation import watches as stored
@@ -20,8 +20,13 @@ from webclass.store.entities.entities import (
 BATCH = 500
 
 
-def check_profile(mediator: Mediator, profile: WatchProfile, watches: list[Watch], now: datetime) -> list[str]:
-    """Runs a profile's watches and queues its report. Returns a line for each watch that could not run."""
+def check_profile(
+    mediator: Mediator, profile: WatchProfile, watches: list[Watch], now: datetime, is_reread: bool = False
+) -> list[str]:
+    """Runs a profile's watches and queues its report. Returns a line for each watch that could not run.
+
+    `is_reread` says that no page has changed since the last run, but that the pages were read again.
+    """
     problems, memories = [], []
     notices: dict[str, Notice] = {}
     for watch in watches:
@@ -33,6 +38,12 @@ def check_profile(mediator: Mediator, profile: WatchProfile, watches: list[Watch
             problems.append(f"watch {watch.name!r} of {profile.name}: {error}")
             continue
         memories.append((watch, before, after))
+        if is_reread:
+            found = [
+                told
+                for each in found
+                for told in after_rereading(mediator.ontology, each, before.get(each.id or "", {}), now)
+            ]
         for notice in found:  # two watches that see one change tell it once
             notices.setdefault(repr(notice), replace(notice, watch=watch.name))
     ordered = sorted(notices.values(), key=lambda notice: list(HEADINGS).index(notice.kind))

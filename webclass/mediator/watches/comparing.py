@@ -1,15 +1,16 @@
 """Compares an entity with the state that a watch saved at its last run."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
 
-from webclass.knowledge import PageClass
+from webclass.knowledge import Ontology, PageClass
 from webclass.mediator.watches.notices import Notice, ValueChange
 from webclass.mediator.wording import facts_of, link_of, marked, time_left, when_words
 from webclass.resolve.clock import Present
 from webclass.resolve.display import titles_of, worded
-from webclass.resolve.moments import dating_attributes, moments_of
+from webclass.resolve.moments import dating_attributes, deadlines_of, moments_of
 
 State = dict[str, Any]
 Facts = dict[str, list[Any]]  # each value under a lasting key, with its label
@@ -36,7 +37,8 @@ def compare_entity(
         (" ".join(filter(None, [each.days, each.time, each.timezone])), each.when)
         for each in moments_of(page_class, entity)
     ]
-    changes = [each for each in _changes(before["facts"], facts).values() if (each.old, each.new) not in relabelled]
+    kept = {key: fact for key, fact in before["facts"].items() if "/" in key or key in entity}  # not if it was dropped
+    changes = [each for each in _changes(kept, facts).values() if (each.old, each.new) not in relabelled]
     if stated and "stated" in before:
         for key, change in _changes(before["stated"] or before["facts"], stated).items():
             if facts.get(key) != stated.get(key) and change not in changes:
@@ -48,6 +50,25 @@ def removal(entity_id: str, before: State) -> list[Notice]:
     """The notice for a row that was removed and not merged, if it matched at the last run."""
     why = "It was removed by hand, or its pages were withdrawn or are no longer taken for one of its class."
     return [Notice("removed", before.get("title", entity_id), None, entity_id, [why])] if before["matches"] else []
+
+
+def after_rereading(ontology: Ontology, notice: Notice, before: State, now: datetime) -> Iterator[Notice]:
+    """What is still worth telling of a notice, if only our reading of the pages has changed.
+
+    That is a new match, a lost page, and a deadline that is or was thought to be ahead.
+    """
+    labels = {each.label for page_class in ontology.classes.values() for each in deadlines_of(page_class)}
+    yesterday = str(now.date() - timedelta(1))  # which may still last in a zone to the west
+
+    def is_deadline_ahead(caption: str, *texts: Any) -> bool:
+        return caption.partition(",")[0] in labels and any(str(each) >= yesterday for each in texts if each)
+
+    if changes := [each for each in notice.changes if is_deadline_ahead(each.what, each.old, each.new)]:
+        yield replace(notice, kind="reread", changes=changes, lines=["Its pages have not changed, only their reading."])
+    elif notice.kind in ("new", "lost") or (
+        notice.kind == "removed" and any(is_deadline_ahead(*fact) for fact in before["facts"].values())
+    ):
+        yield notice
 
 
 def remind(

@@ -1,13 +1,16 @@
 """Adding, removing and running watches."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
 from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
 
 from webclass.errors import UserError
 from webclass.fetch.addresses import typed_url
 from webclass.mediator.api import Mediator
-from webclass.mediator.watches.channels import checked_address
+from webclass.mediator.watches.channels import checked_address, save_feed
 from webclass.mediator.watches.checking import check_profile, check_watch
 from webclass.mediator.watches.delivery import deliver
 from webclass.store import Connection, Database
@@ -16,10 +19,9 @@ from webclass.store.curation.watches import Watch, WatchProfile
 from webclass.store.entities.ontology_changes import require_whole_ontology
 
 
-@dataclass
-class WatchRun:
-    delivered: int = 0
-    problems: list[str] = field(default_factory=list)
+class WatchRun(NamedTuple):
+    delivered: int
+    problems: list[str]
 
 
 def set_channels(database: Database, name: str, channels: Mapping[str, str]) -> None:
@@ -35,6 +37,8 @@ def _set_channels(connection: Connection, name: str, channels: Mapping[str, str]
     if not kept:
         raise UserError(f"profile {name!r} would hear nothing: give it --email, --webhook or --feed")
     stored.save_profile(connection, replace(profile, channels=kept))
+    if given.get("feed") and not Path(given["feed"]).exists():  # so that a reader can subscribe at once
+        save_feed(connection, name, given["feed"])
 
 
 def add_watch(mediator: Mediator, watch: Watch, channels: Mapping[str, str]) -> int:
@@ -64,12 +68,32 @@ def remove_watch(database: Database, profile: str, name: str) -> None:
 def run_watches(database: Database, now: datetime | None = None) -> WatchRun:
     """Checks every watch, then sends the queued reports, including those that failed earlier."""
     require_whole_ontology(database)
-    outcome, mediator = WatchRun(), Mediator(database)
     with database.read() as connection:
-        profiles, watches = stored.all_profiles(connection), stored.all_watches(connection)
+        watches = stored.all_watches(connection)
+    problems = _check(database, watches, now)
+    delivered, failures = deliver(database)
+    return WatchRun(delivered, problems + failures)
+
+
+@contextmanager
+def rereading(database: Database) -> Iterator[None]:
+    """Keeps the watches from taking what the block changes for changes of the pages. It sends nothing."""
+    require_whole_ontology(database)
+    with database.read() as connection:
+        watches = [replace(each, remind_days=0) for each in stored.all_watches(connection)]
+    # What has really changed since the last run is reported as usual. A page's text is already in the new reading.
+    _check(database, [each for each in watches if each.kind != "page"])
+    try:
+        yield
+    finally:
+        _check(database, watches, is_reread=True)
+
+
+def _check(database: Database, watches: list[Watch], now: datetime | None = None, is_reread: bool = False) -> list[str]:
+    with database.read() as connection:
+        profiles = stored.all_profiles(connection)
+    problems = []
     for profile in profiles.values():
         own = [watch for watch in watches if watch.profile == profile.name]
-        outcome.problems += check_profile(mediator, profile, own, now or datetime.now().astimezone())
-    outcome.delivered, failures = deliver(database)
-    outcome.problems += failures
-    return outcome
+        problems += check_profile(Mediator(database), profile, own, now or datetime.now().astimezone(), is_reread)
+    return problems

@@ -9,6 +9,7 @@ from webclass.mediator.wording import printable
 # In the order of a report. A long message leaves out only what is new, since a search can find that.
 HEADINGS = {
     "changed": "Changed",
+    "reread": "Read again",
     "due": "Coming up",
     "removed": "Removed",
     "lost": "Page lost",
@@ -60,7 +61,7 @@ class Notice:
 
 def subject_of(notices: Sequence[Notice]) -> str:
     first, *others = notices
-    detail = f" ({first.details[0]})" if first.kind in ("changed", "due") else ""
+    detail = f" ({first.details[0]})" if first.kind in ("changed", "reread", "due") else ""
     return (first.heading + detail)[:160] + f" and {len(others)} more" * bool(others)
 
 
