@@ -2,7 +2,6 @@
 
 import re
 import shutil
-import time
 from datetime import date, timedelta
 
 import pytest
@@ -50,7 +49,6 @@ def test_a_moved_deadline_reaches_the_mailbox_once_and_moves_its_event(tmp_path,
         run("watch", "add", "--page", site.url("/rules"))
         crawl(shell)
         before = deadline_event()
-        time.sleep(1)  # an event's sequence counts whole seconds
         site.pages |= {"/": call(DEADLINE + timedelta(7)), "/rules/": rules("Ten")}
         crawl(shell, "--refresh")
         run("watch", "run")

@@ -82,6 +82,15 @@ def test_a_deadline_keeps_its_event_when_it_moves_gains_a_milestone_or_is_correc
     assert len({each.uid.value for each in versions}) == 1
 
 
+def test_each_change_within_one_second_raises_the_sequence(own, monkeypatch):
+    monkeypatch.setattr("time.time", lambda: NOW + 60.0)
+    sequences = []
+    for day in ("2027-03-08", "2027-03-09", "2027-03-08"):
+        corrections.correct(own.database, "https://quarry.example/2027/", "deadline", [day])
+        sequences.append(int(events(own, "QUARRY")["QUARRY 2027: deadline"].sequence.value))
+    assert sequences[0] < sequences[1] < sequences[2]
+
+
 def test_a_feed_keeps_markup_as_text(tables):
     feed = feedparser.parse(exported(tables, "class:SpecialIssue", "atom"))
     [entry] = feed.entries

@@ -9,10 +9,12 @@ from icalendar import Calendar, Event
 
 from webclass.knowledge import PageClass
 from webclass.mediator.exports import ExportInfo
-from webclass.mediator.exports._entities import identified
+from webclass.mediator.exports._entities import BATCH, identified
 from webclass.mediator.wording import link_of, marked, place_of, printable, when_words
 from webclass.resolve.display import titles_of
 from webclass.resolve.moments import Moment, moments_of
+from webclass.store.database.statements import chunks
+from webclass.store.entities.entities import change_counts
 
 END = "END:VCALENDAR\r\n"
 # A calendar must hold a component even when it has no event.
@@ -33,14 +35,17 @@ def write_calendar(
     calendar.add("x-wr-calname", printable(info.name))
     out.write(calendar.to_ical().decode().removesuffix(END))
     ending = FILLER + END
-    for page_class, entity, first_id in identified(rows, info):
-        for moment in filter(is_wanted, moments_of(page_class, entity)):
-            out.write(_event(moment, page_class, entity, first_id).to_ical().decode())
-            ending = END
+    for batch in chunks(identified(rows, info), BATCH):
+        with info.database.read() as connection:
+            changes = change_counts(connection, [entity["id"] for _, entity, _ in batch])
+        for page_class, entity, first_id in batch:
+            for moment in filter(is_wanted, moments_of(page_class, entity)):
+                out.write(_event(moment, page_class, entity, first_id, changes[entity["id"]]).to_ical().decode())
+                ending = END
     out.write(ending)
 
 
-def _event(moment: Moment, page_class: PageClass, entity: dict[str, Any], first_id: str) -> Event:
+def _event(moment: Moment, page_class: PageClass, entity: dict[str, Any], first_id: str, changes: int) -> Event:
     titles = titles_of(page_class, entity)
     # Some write 9999-12-31 for "never", and a calendar cannot move that to a zone further east.
     instant = moment.closes if moment.zone and moment.date < str(date.max) else None
@@ -52,8 +57,9 @@ def _event(moment: Moment, page_class: PageClass, entity: dict[str, Any], first_
     event.add("uid", f"{first_id}-{hashlib.sha256(moment.key.encode()).hexdigest()[:12]}@webclass")
     event.add("dtstamp", changed)
     event.add("last-modified", changed)
-    # Calendars replace an event only with one of a higher sequence.
-    event.add("sequence", max(int((changed - first_seen).total_seconds()), 0))
+    # Calendars replace an event only with one of a higher sequence. The history tells apart the changes within a
+    # second, and the seconds those of a row's first crawl, which it leaves out.
+    event.add("sequence", max(int((changed - first_seen).total_seconds()), 0) + changes)
     event.add("summary", printable(marked(summary, entity)))
     event.add("dtstart", instant or date.fromisoformat(moment.date))
     if not instant and (last_day := date.fromisoformat(moment.last_day or moment.date)) < date.max:

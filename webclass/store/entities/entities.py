@@ -1,6 +1,6 @@
 """Reading entities as they are exported."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any
@@ -198,6 +198,15 @@ def history(connection: sa.Connection, entity_id: str) -> list[dict[str, Any]]:
         {"attribute": row.attribute, "old": orjson.loads(row.old), "new": orjson.loads(row.new), "seen_at": row.seen_at}
         for row in rows
     ]
+
+
+def change_counts(connection: sa.Connection, ids: Sequence[str]) -> Counter[str]:
+    """For each entity, the number of events in its history, under its earlier ids too."""
+    logged = tables.history.c.entity_id
+    own = sa.select(logged).where(among(logged))
+    earlier = sa.select(aliases.c.entity_id).join(tables.history, logged == aliases.c.id)
+    queries = own, earlier.where(among(aliases.c.entity_id))
+    return Counter(row.entity_id for query in queries for row in select_among(connection, query, ids))
 
 
 def counts(connection: sa.Connection) -> dict[str, tuple[int, int]]:
