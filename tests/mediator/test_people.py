@@ -118,6 +118,8 @@ def test_a_topic_reaches_people_ranked_by_how_much_and_how_lately(people, query)
         ("researchers on IR who are not colleagues or co-authors of Ana Lima or Dara Novak", "Boris Eli Gus Hal"),
         ('researchers on IR -conflicts:"Hal Rossi,Fay Okafor" -at:Quill', "Gus"),
         ("Dara Novak's co-authors", "Dara Fay"),
+        ("not co-authors of Dara Novak", "Ana Boris Cleo Eli Gus Hal Ivo"),
+        ("excluding co-authors of Dara Novak", "Ana Boris Cleo Eli Gus Hal Ivo"),
     ],
 )
 def test_people_are_found_and_left_out_by_their_relations(people, query, expected):

@@ -146,7 +146,8 @@ class QuestionRewriter:
     def _implied_class(self, words: list[Token]) -> PageClass | None:
         """The class that words such as "who" or "colleagues" imply.
 
-        A relation's name counts anywhere, and other words only at the start or after a possessive.
+        A relation's name counts anywhere, and other words only after a possessive, or at the start, where
+        "not" and the like may come first.
         """
 
         def read(tokens: Sequence[Token]) -> TaggedPhrase | None:
@@ -159,8 +160,10 @@ class QuestionRewriter:
             )
 
         tagged = tag_phrases(words, read)
-        for before, item in zip([None, *tagged], tagged, strict=False):
-            if item.role == "R" or (item.role == "S" and (not before or re.search("['’]s?$", before.text))):
+        for at, item in enumerate(tagged):
+            opening = TaggedPhrase("", [token for each in tagged[:at] for token in each.tokens]).text
+            is_negation = self.glossary.roles.get(words_of(opening), ("",))[0] in ("Not", "Except")
+            if item.role == "R" or (item.role == "S" and (not at or is_negation or re.search("['’]s?$", opening))):
                 return item.meaning
         return None
 
