@@ -57,6 +57,15 @@ def test_the_timeline_shows_every_open_round_in_order(client):
     assert steps[1]["instant"] == "2027-03-02T11:59:00+00:00"
 
 
+def test_the_next_deadlines_leave_out_what_only_accepted_authors_must_do(database):
+    dates = {"abstract_deadline": "2099-02-20", "deadline": "2099-03-01", "camera_ready_date": "2099-05-01"}
+    web, client = Web(database.ontology), client_of(Mediator(database))
+    closed = web.call("https://closed.example/", "CLOSED 2099", camera_ready_date="2099-01-01")
+    store(database, closed, web.call("https://open.example/", "OPEN 2099", **dates))
+    home, timeline = (re.findall('<time[^>]* datetime="(.*?)"', client.get(path).text) for path in ("/", "/timeline"))
+    assert (home, timeline) == (["2099-02-20", "2099-03-01"], ["2099-01-01", *dates.values()])
+
+
 def test_crawled_text_is_never_markup(client, tables):
     entities = [f"/entity/{id_of(tables, query)}" for query in ("SPECIAL", "Ranking", "class:researcher Ana")]
     for path in [

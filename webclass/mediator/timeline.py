@@ -11,8 +11,9 @@ from webclass.mediator.results import Results
 from webclass.mediator.rows import Rows
 from webclass.mediator.wording import place_of
 from webclass.resolve.clock import Present
-from webclass.resolve.display import titles_of
+from webclass.resolve.display import listed, titles_of
 from webclass.resolve.moments import Moment, moments_of
+from webclass.resolve.settling.constraints import rules_of
 from webclass.store.entities.entities import load_with_classes
 from webclass.store.search.conditions import StepAhead, all_of, minute_key
 
@@ -24,6 +25,7 @@ class TimelineStep:
     """A dated step, with the entity that it belongs to."""
 
     moment: Moment
+    field: str  # as the search index names its attribute
     id: str
     title: str
     name: str
@@ -45,7 +47,10 @@ def steps_ahead(
     for page_class, entity in entities:
         titles, place = titles_of(page_class, entity), place_of(page_class, entity)
         moments = (each for each in moments_of(page_class, entity) if each.is_ahead(now, deadlines_only))
-        steps += [TimelineStep(moment, entity["id"], titles[0], titles[-1], place) for moment in moments]
+        steps += [
+            TimelineStep(each, f"{page_class.name}.{each.attribute}", entity["id"], titles[0], titles[-1], place)
+            for each in moments
+        ]
     return sorted(steps, key=lambda step: (step.moment.closes, step.id))
 
 
@@ -56,6 +61,24 @@ def timeline_of(results: Results, limit: int, deadlines_only: bool) -> tuple[lis
         ids = list(dict.fromkeys(results.within(connection).next_steps(_ahead(now, deadlines_only), limit + 1)))
         steps = steps_ahead(load_with_classes(connection, ontology, ids), now, deadlines_only)
     return steps[:limit], len(steps) > limit
+
+
+def next_deadlines(results: Results, limit: int) -> list[TimelineStep]:
+    """The first deadlines ahead for someone who has not taken part yet, so none that follows a wc:openUntil date."""
+    ontology, now = results.database.ontology, results.query.now
+    fields = tuple(f"{name}.{each}" for name, owner in ontology.classes.items() for each in _first_deadlines(owner))
+    with results.database.read() as connection:
+        ids = list(
+            dict.fromkeys(results.within(connection).next_steps(replace(_ahead(now, True), fields=fields), limit))
+        )
+        steps = steps_ahead(load_with_classes(connection, ontology, ids), now, deadlines_only=True)
+    return [step for step in steps if step.field in fields][:limit]
+
+
+def _first_deadlines(page_class: PageClass) -> Iterable[str]:
+    for closing in listed(page_class, "wc:openUntil"):
+        return closing.name, *rules_of(page_class)[closing.name].not_before
+    return page_class.attributes
 
 
 def export_timeline(results: Results, deadlines_only: bool, out: TextIO, format_: str) -> None:

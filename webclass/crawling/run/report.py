@@ -10,7 +10,7 @@ from webclass.crawling.run.warnings import warnings_on
 from webclass.errors import UserError
 from webclass.learn.empty_columns import empty_column_lines
 from webclass.mediator.api import Mediator
-from webclass.mediator.timeline import timeline_of
+from webclass.mediator.timeline import next_deadlines
 from webclass.mediator.wording import printable, time_left, when_words
 from webclass.seeds.catalogues import catalogues
 from webclass.store import Connection, Database
@@ -90,7 +90,7 @@ class CrawlReport:
     def _next_deadlines(self) -> list[str]:
         classes = self.options.classes
         results = Mediator(self.database).search("", classes[0] if len(classes) == 1 else None)
-        steps, now = timeline_of(results, NEXT_DEADLINES, deadlines_only=True)[0], results.query.now
+        steps, now = next_deadlines(results, NEXT_DEADLINES), results.query.now
         lines = (
             f"  {each.title}, {each.moment.caption}: {when_words(each.moment)} ({time_left(each.moment, now)})"
             for each in steps

@@ -11,7 +11,7 @@ from webclass.mediator.facets import facets_of
 from webclass.mediator.query import QueryError
 from webclass.mediator.review import duplicate_pairs, duplicates_of, uncertain_deadlines
 from webclass.mediator.rows import TABULAR_FORMATS
-from webclass.mediator.timeline import timeline_of
+from webclass.mediator.timeline import next_deadlines, timeline_of
 from webclass.mediator.web import endpoints, helpers
 from webclass.mediator.web.access import COOKIE, is_same, return_path
 from webclass.mediator.web.arguments import MAX_LIMIT, MAX_OFFSET, mediator, named_entity, number, searched, text
@@ -55,7 +55,7 @@ def _bad_query(error: QueryError) -> tuple[str, int]:
 @pages.get("/")
 def home() -> str:
     everything = mediator().search()
-    steps, _ = timeline_of(everything, STEPS_AT_HOME, deadlines_only=True)
+    steps = next_deadlines(everything, STEPS_AT_HOME)
     totals = dict.fromkeys(mediator().ontology.classes, 0)
     for (name, _), count in everything.counts.items():
         totals[name] = totals.get(name, 0) + count
