@@ -1,6 +1,5 @@
 import json
 import os
-import re
 import ssl
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, date, datetime, timedelta
@@ -187,12 +186,10 @@ def test_a_new_reading_of_unchanged_pages_tells_only_of_the_deadlines_ahead(run,
     run("reanalyse")
     run("watch", "run")
     entries = feedparser.parse((tmp_path / "news.atom").read_bytes()).entries
-    assert sorted(
-        (each.title.split(f" {year}")[0], re.split("[\n,]", each.content[0].value)[0]) for each in entries
-    ) == [
+    assert sorted((each.title.split(f" {year}")[0], each.content[0].value.split("\n")[0]) for each in entries) == [
         ("Changed: CHALK", "page limit: (empty) → 9"),
         ("Read again: FLINT", f"deadline: {year}-03-01 → {year}-03-08"),
-        ("Removed: SLATE", "It was removed by hand"),
+        ("Read again: SLATE", "status: active → gone"),
     ]
 
 

@@ -55,7 +55,7 @@ def removal(entity_id: str, before: State) -> list[Notice]:
 def after_rereading(ontology: Ontology, notice: Notice, before: State, now: datetime) -> Iterator[Notice]:
     """What is still worth telling of a notice, if only our reading of the pages has changed.
 
-    That is a new match, a lost page, and a deadline that is or was thought to be ahead.
+    That is a new match, a lost page, another date for a deadline that is ahead, and the loss of a row that had one.
     """
     labels = {each.label for page_class in ontology.classes.values() for each in deadlines_of(page_class)}
     yesterday = str(now.date() - timedelta(1))  # which may still last in a zone to the west
@@ -63,11 +63,14 @@ def after_rereading(ontology: Ontology, notice: Notice, before: State, now: date
     def is_deadline_ahead(caption: str, *texts: Any) -> bool:
         return caption.partition(",")[0] in labels and any(str(each) >= yesterday for each in texts if each)
 
-    if changes := [each for each in notice.changes if is_deadline_ahead(each.what, each.old, each.new)]:
+    was_open = any(is_deadline_ahead(*fact) for fact in before.get("facts", {}).values())
+    if changes := [
+        each
+        for each in notice.changes
+        if is_deadline_ahead(each.what, each.old, each.new) or (was_open and each.what == "status")
+    ]:
         yield replace(notice, kind="reread", changes=changes, lines=["Its pages have not changed, only their reading."])
-    elif notice.kind in ("new", "lost") or (
-        notice.kind == "removed" and any(is_deadline_ahead(*fact) for fact in before["facts"].values())
-    ):
+    elif notice.kind in ("new", "lost") or (was_open and notice.kind == "removed"):
         yield notice
 
 
