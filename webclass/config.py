@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import re
 import sys
 from configparser import ConfigParser, Error
 from functools import cache
@@ -11,10 +12,11 @@ from typing import Any
 from webclass.errors import UserError
 
 DEFAULT_DATABASE = "webclass.db"
+PLACES = ("WEBCLASS_DB", "WEBCLASS_ONTOLOGY")  # in a project's settings, their paths start from its folder
 
 
 def setting(name: str, default: str = "") -> str:
-    """From the environment, or else from the Scrapy project in the working folder."""
+    """From the environment, or else from the settings of the Scrapy project."""
     return as_text(os.environ.get(name) or project_settings().get(name) or default)
 
 
@@ -28,9 +30,40 @@ def user_path(text: str | Path) -> Path:
     return Path(os.path.expanduser(text))  # noqa: PTH111
 
 
+def paths_in(text: str) -> list[Path]:
+    """The files and folders that a setting such as WEBCLASS_ONTOLOGY names."""
+    return [user_path(part.strip()) for part in re.split(f"[,{os.pathsep}]", text) if part.strip()]
+
+
+def project_folder() -> Path:
+    """The nearest folder with a scrapy.cfg, from the working one upwards, or else the working folder.
+
+    A working folder that has its own database is no part of a project above it. A scrapy.cfg above it that has another
+    owner does not count, since settings are code.
+    """
+    here = Path.cwd()
+    if (here / DEFAULT_DATABASE).exists():
+        return here
+    found = next((each for each in (here, *here.parents) if (each / "scrapy.cfg").exists()), here)
+    return found if found != here and (found / "scrapy.cfg").stat().st_uid == here.stat().st_uid else here
+
+
+def from_project_folder(name: str, value: object) -> str:
+    """The value that a project gives one of PLACES, with its relative paths made to hold in the working folder."""
+    text = as_text(value)
+    if project_folder() == Path.cwd():
+        return text
+    if name == "WEBCLASS_ONTOLOGY":
+        return as_text([project_folder() / each for each in paths_in(text)])
+    scheme = "sqlite:///" if text.startswith("sqlite:///") else ""
+    path = text.removeprefix(scheme)
+    return text if ":" in path or not path else f"{scheme}{project_folder() / user_path(path)}"
+
+
 def project_settings() -> dict[str, Any]:
-    """The settings of the project whose scrapy.cfg is in the working folder, if there is one."""
-    return _project_settings(Path.cwd())
+    """The settings of the project in `project_folder`, if there is one."""
+    settings = _project_settings(project_folder())
+    return settings | {name: from_project_folder(name, settings[name]) for name in PLACES if settings.get(name)}
 
 
 @cache

@@ -2,10 +2,13 @@
 
 import json
 
+import pytest
+
 from support.conferences import YEAR, call, listing
 from support.pages import raw
 from support.pdfs import pdf_bytes
 from support.web import Shell, redirect, write_warc
+from support.zygote import QuickShell
 from webclass.reading import read
 
 OWN_PROJECT = """
@@ -123,3 +126,22 @@ def test_the_add_on_stores_what_another_spider_fetches_and_leaves_its_scheduler(
     assert [row["deadline"] for row in desk.export("cfp")] == [f"{YEAR}-02-15"]
     assert (site.paths, desk.page(site.url("/old"))[0]) == (["/old", "/"], "redirect")
     assert "is a Scrapy project already" in desk.run("init", ".", code=1).stderr
+
+
+@pytest.mark.parametrize("database", ["webclass.db", "data.db"])
+def test_a_subfolder_uses_its_projects_settings_and_database(tmp_path, database):
+    (tmp_path / "scrapy.cfg").write_text("[settings]\ndefault = mine\n")
+    settings = "from webclass.crawling.settings import *\nWEBCLASS_ONTOLOGY = 'classes'\n"
+    (tmp_path / "mine.py").write_text(settings + "WEBCLASS_DB = 'data.db'" * (database == "data.db"))
+    (folder := tmp_path / "notes").mkdir()
+    below = QuickShell(folder)
+    below.run("new", "job")
+    assert (tmp_path / "classes" / "job.ttl").exists()
+    archive = write_warc(tmp_path / "calls.warc", {"https://a.example/": call()})
+    below.run("crawl", "cfp", "-a", f"archive={archive}", program="scrapy")
+    assert "nothing was due" in below.run("crawl", "cfp", "--archive", archive, "--summary").stdout
+    assert (len(below.export("cfp")), below.export("job")) == (1, [])
+    assert list(tmp_path.rglob("*.db")) == [tmp_path / database]
+
+    (folder / "webclass.db").touch()
+    assert below.export("cfp") == []

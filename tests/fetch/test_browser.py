@@ -72,3 +72,12 @@ def test_a_script_that_never_ends_leaves_a_shell(tmp_path, sites):
     shell, output = crawl(tmp_path, site, "-s", "DOWNLOAD_TIMEOUT=2")
     assert {row["url"]: row["kind"] for row in shell.export("pages")}[site.url()] == "shell"
     assert "until a script runs" in output
+
+
+def test_explain_renders_a_page_that_is_not_stored(tmp_path, sites):
+    shell = QuickShell(tmp_path)
+    shell.run("init", ".")
+    with (tmp_path / "webclass_settings.py").open("a") as settings:
+        settings.write("DOWNLOAD_DELAY = 0\nPLAYWRIGHT_LAUNCH_OPTIONS = {'chromium_sandbox': False}\n")
+    assert "deadline = 2031-05-01" in shell.run("explain", sites[0].url()).stdout
+    assert not list(tmp_path.glob("*.db"))

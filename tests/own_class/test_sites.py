@@ -1,5 +1,6 @@
 """A class that has only its names, on whole sites: crawled, taught and redesigned as a user would see it."""
 
+import re
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -55,8 +56,9 @@ def test_names_fill_what_the_site_names_and_one_example_the_rest(each_user):
     summary = user.crawl(board(), "--seeds", f"{SITE}/open/", "--summary").stdout
     assert user.table("title", "location", "posted") == expected("title", "location", "posted")
     assert user.table("employer") == [(None,)] * 6
-    assert "Fetched 8 pages" in summary  # the tag cloud is left alone
-    assert "job has nothing in description, employer." in summary
+    assert re.search(r"Fetched 8 pages in \d+ s: 6 content, 2 list\b", summary)  # the tag cloud is left alone
+    assert "job has nothing in employer." in summary
+    assert "description" not in summary
     assert f"webclass label {SITE}/offer/" in summary
     assert "waiting" not in summary
 

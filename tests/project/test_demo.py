@@ -40,6 +40,10 @@ def test_explain_shows_a_stored_page_with_its_row(demo, tmp_path):
     output = QuickShell(tmp_path).run("explain", "http://tidal.example/next/").stdout
     assert "Kind:  content" in output
     assert "city = Lisbon" in output
+    assert "for: the only place; city and country; beside the dates" in output
+    assert "against: said once" in output
+    assert "the chance, by itself, that it is a main page" in output
+    assert "has 0 parts in its path" in QuickShell(tmp_path).run("explain", "http://jonaskeller.example/").stdout
     assert "← http://tidal.example/next/dates.html" in output
 
 
@@ -47,7 +51,7 @@ def test_explain_shows_the_sites_part(demo, tmp_path):
     shutil.copy(demo.database, tmp_path / "webclass.db")
     output = QuickShell(tmp_path).run("explain", "http://tidal.example/next/committee.html", "--all").stdout
     assert re.search(r"It belongs to http://tidal.example/next/: (0\.[5-9]|1)", output)
-    assert re.search(r"\+\d\.\d\d  that page: ", output)
+    assert re.search(r"\+\d\.\d\d  that page (is|has|links) ", output)
     assert "compared with http://tidal.example/next/dates.html" in output
 
 

@@ -183,8 +183,9 @@ class Trial:
             reasons.append("has " + ", ".join(f'{ref.name} "{self.values[ref][:60]}"' for ref in rule.has))
         if rule.in_format:
             reasons.append(f"is {view.document.format}")
-        if rule.measure:
-            reasons.append(f"has {rule.measure} {round(view.measures[rule.measure], 2):g}")
+        if rule.measure and rule.node:
+            counted = rule.node.named[f"wc:{rule.measure}"].one("rdfs:label")
+            reasons.append(f"has {round(view.measures[rule.measure], 2):g} {counted}")
         return " and ".join([*reasons, *map(self.wording, rule.with_)]) or "by default"
 
     def _says_enough(self, rule: Rule) -> bool:

@@ -1,14 +1,12 @@
 """Finds, reads and checks the built-in and the user's Turtle files."""
 
 import hashlib
-import os
-import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 
 import webclass.ontology
-from webclass.config import setting, user_path
+from webclass.config import paths_in, setting, user_path
 from webclass.knowledge.checking import check
 from webclass.knowledge.classes import build_classes
 from webclass.knowledge.model import Ontology
@@ -24,7 +22,7 @@ def load_ontology(own: str | Iterable[str | Path] | None = None) -> Ontology:
     if own is None:
         own = setting("WEBCLASS_ONTOLOGY")
     if isinstance(own, str):
-        own = [part.strip() for part in re.split(f"[,{os.pathsep}]", own) if part.strip()]
+        own = paths_in(own)
     files = {file.resolve(): file for place in (BUILT_IN, *own) for file in _turtle_files(user_path(place))}
     return _load(tuple((file, hashlib.sha256(file.read_bytes()).digest()) for file in files.values()))
 

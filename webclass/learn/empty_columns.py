@@ -26,7 +26,8 @@ def _gaps(database: Database, classes: Collection[str], sites: Collection[str]) 
             if name not in classes or not is_open(page_class) or (sites and site not in sites):
                 continue
             rows = stored.rows_from(connection, name, site)
-            empty = [each for each in page_class.attributes if all(row.get(each) in (None, [], "") for row in rows)]
+            wanted = [each.name for each in page_class.attributes.values() if not each.node.one("wc:optional")]
+            empty = [each for each in wanted if all(row.get(each) in (None, [], "") for row in rows)]
             members = sum(len(each.listed) for each in learned.groups if each.is_listed)
             lines = [f"{site} lists {members:,} pages, which are now read as {name}."] if members else []
             if not empty or not (rows or (len(classes) == 1 and stored.pages_of(connection, site))):

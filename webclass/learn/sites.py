@@ -1,7 +1,7 @@
 """Learns a site again whenever its pages, or the user's seeds, labels or corrections for it, have changed."""
 
 import logging
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -22,7 +22,8 @@ from webclass.store.curation import groups as stored
 from webclass.store.curation.groups import Key, Learned, StoredPage
 from webclass.store.curation.teaching import all_labels
 from webclass.store.entities.conversion import corrections_of
-from webclass.store.pages.pages import final_url
+from webclass.store.frontier import runs
+from webclass.store.pages.pages import final_url, page_rows, request_id
 from webclass.store.pages.reanalysis import reanalyse
 from webclass.store.pages.summaries import fingerprint
 from webclass.urls import address, site_of
@@ -33,11 +34,12 @@ FEWEST_PAGES = 2  # of a site, for an example to teach anything
 FEWEST_ENTITIES = 4  # where an entity has several pages: on a site that is no directory, like pages are not its like
 
 
-def learn_sites(database: Database) -> bool:
+def learn_sites(database: Database, run_id: str | None = None) -> bool:
     """Learns the sites that have changed and analyses their pages again.
 
     Returns whether some site was redesigned and had all its slots found again. Sites with the user's examples go first,
-    because the labels that they show beside each attribute are then looked for on the other sites.
+    because the labels that they show beside each attribute are then looked for on the other sites. The crawl
+    `run_id` then counts the pages that it fetched by their new kinds.
     """
     with database.read() as connection:
         inputs, known = _inputs(connection, database.ontology), stored.learned_groups(connection, database.ontology)
@@ -49,7 +51,7 @@ def learn_sites(database: Database) -> bool:
         )
         own = replace(inputs[key], known_labels={} if inputs[key].user_examples else known_labels)
         try:
-            known[key], lost = _update(database, key, own, before)
+            known[key], lost = _update(database, key, own, before, run_id)
             redesigned |= lost
         except UserError:
             raise
@@ -59,7 +61,9 @@ def learn_sites(database: Database) -> bool:
     return redesigned
 
 
-def _update(database: Database, key: Key, inputs: SiteInputs, before: Learned) -> tuple[Learned, bool]:
+def _update(
+    database: Database, key: Key, inputs: SiteInputs, before: Learned, run_id: str | None
+) -> tuple[Learned, bool]:
     page_class, site = database.ontology.classes[key[0]], key[1]
     with database.read() as connection:
         rows = stored.pages_of(connection, site)
@@ -79,10 +83,30 @@ def _update(database: Database, key: Key, inputs: SiteInputs, before: Learned) -
     if outdated := _outdated(before, groups, rows):
         with database.write() as connection:
             stored.save_groups(connection, key, Learned(groups, ""))
-        reanalyse(database, outdated, follow=False)
+        _analyse_again(database, outdated, run_id)
     with database.write() as connection:
         stored.save_groups(connection, key, learned := Learned(groups, state))
     return learned, bool(lost and not still_lost)
+
+
+def _analyse_again(database: Database, urls: list[str], run_id: str | None) -> None:
+    before = _run_counts(database, urls, run_id) if run_id else Counter()
+    reanalyse(database, urls, follow=False)
+    if run_id:
+        change = _run_counts(database, urls, run_id)
+        change.subtract(before)
+        with database.write() as connection:
+            runs.add_counts(connection, run_id, change)
+
+
+def _run_counts(database: Database, urls: list[str], run_id: str) -> Counter[str]:
+    """What those of the pages that the crawl has visited add to its counts of kinds and classes."""
+    with database.read() as connection:
+        start = runs.find_run(connection, run_id).started_at
+        rows = [row for row in page_rows(connection, map(request_id, urls)).values() if not row.failures]
+    visited = [row for row in rows if row.last_checked >= start]
+    classes = Counter(f"class/{row.page_class}" for row in visited if row.kind == Kind.CONTENT)
+    return classes + Counter(f"kind/{row.kind}" for row in visited)
 
 
 def _members(page_class: PageClass, rows: list[StoredPage]) -> list[str]:

@@ -50,10 +50,3 @@ def chance_of(log_odds: float) -> float:
 def log_odds_of(chance: float) -> float:
     chance = min(max(chance, LEAST_CHANCE), 1 - LEAST_CHANCE)
     return math.log(chance / (1 - chance))
-
-
-def telling_features(value_type: str, features: Iterable[str]) -> list[str]:
-    """The features that weigh most on the page, each with its weight, the heaviest first."""
-    weights = page_weights(value_type)
-    weighed = sorted((each for each in set(features) if each in weights), key=lambda each: (-abs(weights[each]), each))
-    return [f"{each} {weights[each]:+.1f}" for each in weighed]

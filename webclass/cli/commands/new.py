@@ -1,13 +1,12 @@
 """webclass new"""
 
-import os
 import re
 import shlex
 from pathlib import Path
 
 import click
 
-from webclass.config import setting, user_path
+from webclass.config import paths_in, setting
 from webclass.errors import UserError
 
 
@@ -49,9 +48,7 @@ def command(name: str, schema: str, phrases: tuple[str, ...], attributes: tuple[
     from webclass.knowledge.drafting import draft
 
     name = re.sub(r"[ -]", "_", name.strip()).lower()
-    places = [
-        user_path(each.strip()) for each in re.split(f"[,{os.pathsep}]", setting("WEBCLASS_ONTOLOGY")) if each.strip()
-    ]
+    places = paths_in(setting("WEBCLASS_ONTOLOGY"))
     # The variable may already name the file or folder that is about to be made.
     folders = [place for place in places if place.is_dir() or not (place.exists() or place.suffix)]
     turtle = draft(load_ontology([place for place in places if place.exists()]), name, schema, phrases, attributes)

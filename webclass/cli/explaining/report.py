@@ -6,6 +6,7 @@ from itertools import groupby
 
 from webclass.analysis import Analyser, Analysis
 from webclass.cli.explaining.sources import PageToExplain
+from webclass.cli.explaining.wording import OF_A_PAGE, OF_A_VALUE, plain
 from webclass.extract.claims import extract
 from webclass.knowledge import Attribute, Ontology, PageClass
 from webclass.resolve.digest import digest
@@ -17,10 +18,11 @@ from webclass.sites.reasons import SiteReasons, site_reasons
 from webclass.store.curation.teaching import default_teaching
 from webclass.values.findings import Candidate, Findings
 from webclass.values.sources import candidates_of
-from webclass.values.weights import telling_features
+from webclass.values.weights import page_weights
 
 FEW = 5  # of the rules, values and hints shown by default
 WIDTH = 110
+WEIGHTY = 0.3  # in log-odds: a lighter feature is not given as a reason
 
 
 class Explanation:
@@ -66,7 +68,7 @@ class Explanation:
             yield f"With the other pages of its site known, it is {' of '.join(filter(None, placement))}."
 
     def _grounds(self, findings: Findings, name: str) -> Iterator[str]:
-        yield "\nEvidence (certainty factors; a trained model weighs them with the page's words and structure)"
+        yield "\nEvidence (the rules that hold, + for and - against; a trained model weighs them with the page's words)"
         for conclusion, grounds in groupby(self.analyser.classifier.grounds(findings), lambda each: each.conclusion):
             about, _, aspect = conclusion.partition(" ")
             if about == name or not aspect or self.most is None:
@@ -78,11 +80,13 @@ class Explanation:
         if not site.answers:
             return
         count = len(site.compared_with)
-        yield f"\nIts site (pages compared: {count}; what each feature adds is in log-odds)"
+        yield f"\nIts site (pages compared: {count}; + speaks for a statement and - against it)"
         for answer in site.answers:
             yield f"  {answer.statement}: {answer.chance:.2f}"
             strongest = sorted(answer.effects.items(), key=lambda each: -abs(each[1]))[: self.most]
-            yield from (f"    {effect:+.2f}  {feature}" for feature, effect in strongest if abs(effect) >= 0.01)
+            for feature, effect in strongest:
+                if abs(effect) >= 0.01:
+                    yield f"    {effect:+.2f}  {plain(feature, OF_A_PAGE)}"
         if self.most is None:
             yield from (f"  compared with {url}" for url in site.compared_with)
 
@@ -106,9 +110,24 @@ class Explanation:
         if not chosen:
             yield f"  {attribute.name} is empty: {'no candidate is sure enough' if candidates else 'nothing found'}"
         elif winner := next((each for each in candidates if each.value in chosen and each.features), None):
-            yield f"      because: {_short(_reasons(attribute, winner))}"
+            yield from self._reasons(attribute, winner, "      ")
         for each in [each for each in candidates if each.value not in chosen][: self.most and 2]:
-            yield f"      not {_short(f'{worded(each.value)}  ({each.score:.2f}) ' + _reasons(attribute, each))}"
+            yield f"      not {_short(worded(each.value))}  ({each.score:.2f})"
+            yield from self._reasons(attribute, each, "        ")
+
+    def _reasons(self, attribute: Attribute, candidate: Candidate, indent: str) -> Iterator[str]:
+        """What speaks most for and against a candidate. With --all, every feature by its name, with its weight."""
+        weights = page_weights(attribute.value_type) if candidate.learned else {}
+        features = sorted(set(candidate.features), key=lambda each: (-abs(weights.get(each, 0)), each))
+        if self.most is None:
+            shown = (f"{each} {weights[each]:+.1f}" if each in weights else each for each in features)
+            yield from [f"{indent}features: {', '.join(shown)}"] if features else []
+            return
+        for side, sign in (("for", 1), ("against", -1)):
+            weighty = [each for each in features if sign * weights.get(each, 0) >= WEIGHTY]
+            reasons = dict.fromkeys(plain(each, OF_A_VALUE) for each in (weighty if weights else features * (sign > 0)))
+            if reasons:
+                yield f"{indent}{side}: {'; '.join(list(reasons)[:3])}"
 
     def _entity(self) -> Iterator[str]:
         if self.given.values:
@@ -139,11 +158,6 @@ def _chances(chances: Mapping[str, float]) -> str:
     ranked = sorted(chances.items(), key=lambda each: -each[1])
     shown = ", ".join(f"{name} {chance:.2f}" for name, chance in ranked if chance >= 0.02)
     return f"  [{shown}]" if shown else ""
-
-
-def _reasons(attribute: Attribute, candidate: Candidate) -> str:
-    learned = telling_features(attribute.value_type, candidate.features) if candidate.learned else ()
-    return ", ".join(learned or candidate.features)
 
 
 def _short(text: str) -> str:

@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-from webclass.analysis import Analysis
+from webclass.analysis import Analyser
+from webclass.api import crawl
 from webclass.classify.verdict import Kind
 from webclass.crawling.extraction.sources import source_of
 from webclass.knowledge import Ontology
@@ -40,8 +43,18 @@ def obtain(page: str, ontology: Ontology, archives: Sequence[str], fetch: bool) 
             return stored
     from webclass.crawling.extraction.fetching import fetch_pages  # Scrapy is slow to load
 
-    raw = fetch_pages(source.url, Analysis, True, archives, {})[0].raw
+    page = fetch_pages(source.url, Analyser(ontology).analyse, True, archives, {})[0]
+    raw = _rendered(page.raw, ontology) if page.verdict.kind is Kind.SHELL and not archives else page.raw
     return PageToExplain(raw.url, "archived" if archives else "fetched now", raw)
+
+
+def _rendered(shell: RawPage, ontology: Ontology) -> RawPage:
+    """The page after its scripts have run, if there is a browser. Only a crawl has one, so one page is crawled."""
+    with TemporaryDirectory() as folder:
+        path, alone = Path(folder, "page.db"), {"REDIS_URL": "", "REDIS_HOST": "", "WEBCLASS_SEARCH": "0", "FEEDS": {}}
+        crawl(seeds=shell.url, max_pages=1, database=path, settings=alone)
+        with open_database(path, ontology) as database, database.read() as connection:
+            return stored_page(connection, shell.url) or shell
 
 
 def _stored(database: Database, url: str) -> PageToExplain | None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings, default_settings
 
-from webclass.config import as_text
+from webclass.config import PLACES, as_text, from_project_folder
 from webclass.crawling.run.options import check_numbers, listed
 from webclass.crawling.worker.visit import STAGES
 from webclass.errors import UserError
@@ -53,6 +53,9 @@ ONLY_SETTINGS = {f"WEBCLASS_{name.upper()}" for name in ARGUMENTS}
 
 
 def read_environment(settings: BaseSettings) -> None:
+    for name in PLACES:
+        if settings.get(name) and settings.getpriority(name) == SETTINGS_PRIORITIES["project"]:
+            settings.set(name, from_project_folder(name, settings[name]), "project")
     for name, value in os.environ.items():
         if value and name.startswith(SHARED):
             settings.set(name, value, ENVIRONMENT)

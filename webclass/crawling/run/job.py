@@ -11,7 +11,6 @@ from itertools import count
 from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.settings import Settings
 
-from webclass.config import DEFAULT_DATABASE
 from webclass.crawling.components.defaults import configure, share_settings
 from webclass.crawling.run.options import CrawlOptions
 from webclass.crawling.run.report import CrawlReport, report_on
@@ -41,7 +40,7 @@ class Job:
         self.settings = settings
         ontology = load_ontology()
         self.options = CrawlOptions.from_settings(settings, ontology, classes)
-        self.database = open_database(settings.get("WEBCLASS_DB") or DEFAULT_DATABASE, ontology)
+        self.database = open_database(settings.get("WEBCLASS_DB"), ontology)
         require_whole_ontology(self.database)
         self._bytes_before = file_bytes(self.database)
         self.run_id, self.started_at = uuid.uuid4().hex, time.time()
@@ -104,7 +103,7 @@ class Job:
                 raise ending.error
         reason = next((ending.reason for ending in endings if ending.reason != "finished"), "finished")
         resolve_pending(self.database)
-        relearned = learn_sites(self.database)
+        relearned = learn_sites(self.database, self.run_id)
         with self.database.write() as connection:
             runs.finish_run(connection, self.run_id, reason, time.time())
             cookies.forget(connection)

@@ -11,7 +11,7 @@ from typing import Self
 
 import sqlalchemy as sa
 
-from webclass.config import DEFAULT_DATABASE, setting
+from webclass.config import DEFAULT_DATABASE, project_folder, setting
 from webclass.knowledge import Ontology
 from webclass.knowledge.list_columns import with_list_columns
 from webclass.store.database import migrations
@@ -127,7 +127,7 @@ class Database:
 
 def open_database(location: str | Path | None, ontology: Ontology, *, create: bool = True) -> Database:
     """Opens a URL or the path of a SQLite file (None: WEBCLASS_DB), and brings its tables up to date."""
-    url = database_url(location or setting("WEBCLASS_DB", DEFAULT_DATABASE))
+    url = database_url(location or setting("WEBCLASS_DB") or project_folder() / DEFAULT_DATABASE)
     database = Database(url, ontology)
     if not create and database.dialect == "sqlite" and not Path(database.name).exists():
         raise NoDatabase(f"there is no database at {database.name}: run `webclass crawl` or set WEBCLASS_DB")
