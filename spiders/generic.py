@@ -56,7 +56,7 @@ class ClassSpider(Spider):
     def renderer(self) -> "Renderer":
         from webclass.fetch.browser import Renderer
 
-        renderer = Renderer(self.crawler)
+        renderer = Renderer(self.settings)
         self.crawler.signals.connect(renderer.close, signals.spider_closed)
         return renderer
 

@@ -95,7 +95,7 @@ def crawl(
     given |= {name: str(each) for name, each in values.items() if each is not None}
     given |= {name: True for name, each in switches.items() if each}
     options = {f"WEBCLASS_{name}": value for name, value in given.items()}
-    return run_crawl(_listed(classes), {**(settings or {}), **options}, workers)
+    return CrawlResult(*run_crawl(_listed(classes), {**(settings or {}), **options}, workers))
 
 
 def connect(database: str | Path | None = None, ontology: OneOrMore | None = None) -> "Mediator":

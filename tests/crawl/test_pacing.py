@@ -12,12 +12,14 @@ def pacing(**given_settings):
     settings = Settings()
     settings.setdict(given_settings, "cmdline")
     configure(settings)
-    return Pacing.from_settings(settings)
+    return Pacing(settings)
 
 
 @given(seconds, st.none() | seconds, st.none() | seconds, st.booleans(), seconds, seconds)
 def test_a_host_never_rests_less_than_anyone_asked(least, earlier, latency, well, crawl_delay, retry_after):
-    pace = Pacing(least, jitter=0.5, slots=8, adaptive=True)
+    pace = Pacing(
+        Settings({"DOWNLOAD_DELAY": least, "AUTOTHROTTLE_ENABLED": True, "CONCURRENT_REQUESTS_PER_DOMAIN": 8})
+    )
     clock = pace.clock("a.example", 0.0, pace.delay("a.example", earlier, latency, well, crawl_delay), retry_after)
     assert clock.ready_at >= max(least, crawl_delay, retry_after)
     assert clock.slots == (1 if clock.ready_at else 8)

@@ -33,8 +33,19 @@ def test_a_page_beats_an_error_or_a_redirect_to_itself_and_the_later_page_wins(t
     assert archive.reply(url).body == b"new"
 
 
+def cut_zstd(body):
+    return zstd.ZstdCompressor().compress(body, zstd.ZstdCompressor.FLUSH_BLOCK)
+
+
 @pytest.mark.parametrize(
-    ("encoding", "encode"), [("gzip", gzip.compress), ("br", brotli.compress), ("zstd", zstd.compress), ("br", bytes)]
+    ("encoding", "encode"),
+    [
+        ("gzip", gzip.compress),
+        ("br", brotli.compress),
+        ("zstd", zstd.compress),
+        ("zstd", cut_zstd),
+        ("br", bytes),
+    ],
 )
 def test_bodies_come_decoded_and_limited(tmp_path, encoding, encode):
     page = Reply(encode(b"<p>" * 30_000), headers={"Content-Encoding": encoding})

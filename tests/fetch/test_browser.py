@@ -7,7 +7,7 @@ import pytest
 from support.web import Reply, Site, redirect
 from support.zygote import QuickShell
 
-pytest.importorskip("scrapy_playwright")
+pytest.importorskip("playwright")
 pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
 
 SHELL = '<title>App</title><div id="root"></div><script src="/app.js"></script>'

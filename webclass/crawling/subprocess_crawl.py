@@ -9,11 +9,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from webclass.api import CrawlResult
 from webclass.errors import UserError
 
+Totals = tuple[int, dict[str, int], str]  # the pages fetched, each class's rows and the summary
 
-def run_crawl(classes: Sequence[str], settings: Mapping[str, Any], workers: int) -> CrawlResult:
+
+def run_crawl(classes: Sequence[str], settings: Mapping[str, Any], workers: int) -> Totals:
     """Passes the crawl's log on to sys.stderr, and raises its error. An interruption stops the crawl too."""
     with TemporaryDirectory() as folder:
         file = Path(folder, "crawl.pickle")
@@ -40,7 +41,7 @@ def run_crawl(classes: Sequence[str], settings: Mapping[str, Any], workers: int)
     return result
 
 
-def _crawl(file: Path) -> CrawlResult | Exception:
+def _crawl(file: Path) -> Totals | Exception:
     from webclass.crawling.worker.garbage import collect_seldom
 
     collect_seldom()
@@ -57,7 +58,7 @@ def _crawl(file: Path) -> CrawlResult | Exception:
         return error
     with report.database.read() as connection:
         rows = {name: sum(each) for name, each in counts(connection).items()}
-    return report.problem or CrawlResult(report.run.counts["pages"], rows, "\n".join(report.summary()))
+    return report.problem or (report.run.counts["pages"], rows, "\n".join(report.summary()))
 
 
 if __name__ == "__main__":

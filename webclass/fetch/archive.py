@@ -16,7 +16,8 @@ from typing import IO, BinaryIO, NamedTuple
 from urllib.parse import unquote
 from zipfile import BadZipFile, ZipFile
 
-import brotli
+from urllib3 import HTTPResponse
+from urllib3.exceptions import DecodeError
 from warcio import ArchiveIterator
 from warcio.exceptions import ArchiveLoadFailed
 from warcio.recordloader import ArcWarcRecord
@@ -30,11 +31,6 @@ from webclass.fetch.robots import robots_text, robots_url
 from webclass.fetch.traps import MAX_BODY_BYTES
 from webclass.spool import Spool
 from webclass.urls import url_key, without_tracking
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 logger = logging.getLogger(__name__)
 
@@ -202,30 +198,17 @@ def _whole_records(stream: BinaryIO) -> Iterator[tuple[ArcWarcRecord, int]]:
 
 
 def _body(record: ArcWarcRecord, max_size: int) -> bytes:
-    body = record.content_stream().read(max_size + 1 if max_size else None)
-    limit = max_size or sys.maxsize
-    if len(body) <= limit and record.http_headers:
-        # Some recorders store the body decoded and keep the header.
-        with suppress(brotli.error, zstd.ZstdError):
-            body = _decoded(body, record.http_headers.get("Content-Encoding", "").lower(), limit) or body
+    body, limit = record.content_stream().read(max_size + 1 if max_size else None), max_size or sys.maxsize
+    encoding = record.http_headers.get("Content-Encoding", "").lower() if record.http_headers else ""
+    if encoding in ("br", "zstd") and len(body) <= limit:  # warcio has undone any other
+        reply, decoded = HTTPResponse(BytesIO(body), {"Content-Encoding": encoding}, preload_content=False), bytearray()
+        with suppress(DecodeError):
+            while len(decoded) <= limit and (chunk := reply.read1(1 << 16)):
+                decoded += chunk
+        body = bytes(decoded) or body  # some recorders store the body decoded and keep the header
     if len(body) > limit:
         raise too_large(limit)
     return body
-
-
-def _decoded(body: bytes, encoding: str, limit: int) -> bytes:
-    """Undoes the encodings that warcio leaves, and stops soon after `limit` bytes. Any other gives no bytes."""
-    decoded = bytearray()
-    if encoding == "br":
-        decompressor = brotli.Decompressor()
-        while len(decoded) <= limit and (chunk := decompressor.process(body, output_buffer_limit=1 << 16)):
-            decoded += chunk
-            body = b""
-    elif encoding == "zstd":
-        with zstd.ZstdFile(BytesIO(body)) as file, suppress(EOFError):
-            while len(decoded) <= limit and (chunk := file.read1()):
-                decoded += chunk
-    return bytes(decoded)
 
 
 def _status(record: ArcWarcRecord) -> int:

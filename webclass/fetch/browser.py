@@ -5,13 +5,11 @@ import logging
 import os
 import shutil
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AsyncExitStack
 from importlib.util import find_spec
-from itertools import count
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from scrapy import Request
-from scrapy.crawler import Crawler
+from scrapy.settings import BaseSettings
 
 from webclass.fetch.direct import DirectClient
 from webclass.fetch.handlers import scrapy_lookup
@@ -19,6 +17,9 @@ from webclass.fetch.polite_client import PoliteClient
 from webclass.fetch.relay import Relay
 from webclass.fetch.setting_reader import SettingReader
 from webclass.reading import RawPage
+
+if TYPE_CHECKING:
+    from playwright.async_api import Browser
 
 logger = logging.getLogger(__name__)
 
@@ -34,7 +35,7 @@ ISOLATION = [
 
 def advice() -> str:
     """What to tell a user whose crawl left some pages empty."""
-    if find_spec("scrapy_playwright"):
+    if find_spec("playwright"):
         return "they are rendered when fetched from the web, if Chromium is installed (`playwright install chromium`)"
     return "to render them, run `pip install 'webclass[browser]'` and `playwright install chromium`"
 
@@ -42,88 +43,57 @@ def advice() -> str:
 class Renderer:
     """The browser starts with the first page that needs it."""
 
-    def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
-        wanted = SettingReader(crawler.settings).text("WEBCLASS_RENDER").lower() not in ("0", "false", "no", "off")
-        self._working = wanted and find_spec("scrapy_playwright") is not None
-        self._polite = PoliteClient(DirectClient(crawler.settings, scrapy_lookup), crawler.settings)
-        self._handler: Any = None
+    def __init__(self, settings: BaseSettings) -> None:
+        self._settings = settings
+        wanted = SettingReader(settings).text("WEBCLASS_RENDER").lower() not in ("0", "false", "no", "off")
+        self._working = wanted and find_spec("playwright") is not None
+        self._polite = PoliteClient(DirectClient(settings, scrapy_lookup), settings)
+        self._browser: Browser | None = None
+        self._running = AsyncExitStack()
         self._starting = asyncio.Lock()
         self._turns = asyncio.Semaphore(PAGES_AT_ONCE)
-        self._numbers = count()
 
-    async def render(
-        self, raw: RawPage, trusted: bool = False, refusal: Callable[[str], object] = lambda _url: None
-    ) -> RawPage | None:
+    async def render(self, raw: RawPage, trusted: bool, refusal: Callable[[str], object]) -> RawPage | None:
         """The page after its scripts have run, or None. `refusal` is true of addresses that are out of bounds."""
+        settings, html = self._settings, b""
         async with self._turns:
-            if not await self._start():
+            if not (browser := await self._started()):
                 return None
-            settings, context = self._crawler.settings, str(next(self._numbers))
             relay = Relay(raw, self._polite, trusted, refusal, settings.getint("DOWNLOAD_MAXSIZE"))
             try:
-                async with asyncio.timeout(settings.getfloat("DOWNLOAD_TIMEOUT") or None):
-                    await self._handler.download_request(self._request(raw.url, context, relay))
+                # A context for each page, so that no cookie or storage passes from one site to another.
+                context = await browser.new_context(
+                    service_workers="block", accept_downloads=False, user_agent=settings["USER_AGENT"]
+                )
+                async with context, asyncio.timeout(settings.getfloat("DOWNLOAD_TIMEOUT") or None):
+                    html = await relay.load(await context.new_page())
             except Exception as error:
                 logger.debug("%s was not rendered: %r", raw.url, error)
-            finally:
-                await self._close_context(context)
-        if not relay.html:
+        if not html:
             return None
         # The shell stays the same when what it shows changes, so its validators must not spare a later visit.
         headers = {name: value for name, value in raw.headers.items() if name not in ("etag", "last-modified")}
-        return RawPage(raw.url, relay.html, "text/html; charset=utf-8", headers)
+        return RawPage(raw.url, html, "text/html; charset=utf-8", headers)
 
     async def close(self) -> None:
-        if self._handler:
-            await self._handler.close()
+        await self._running.aclose()
         await self._polite.client.close()
 
-    def _request(self, url: str, context: str, relay: Relay) -> Request:
-        from scrapy_playwright.page import PageMethod
-
-        # A context for each page, so that no cookie or storage passes from one site to another.
-        options = {
-            "service_workers": "block",
-            "accept_downloads": False,
-            "user_agent": self._crawler.settings["USER_AGENT"],
-        }
-        meta = {
-            "playwright": True,
-            "playwright_context": context,
-            "playwright_context_kwargs": options,
-            "playwright_include_page": True,
-            "playwright_page_init_callback": relay.attach,
-            "playwright_page_goto_kwargs": {"wait_until": "commit"},
-            "playwright_page_methods": [PageMethod(relay.capture)],
-        }
-        return Request(url, meta=meta)
-
-    async def _start(self) -> bool:
+    async def _started(self) -> "Browser | None":
+        """The browser, which is started again if it has died. None if it cannot start."""
         async with self._starting:
-            if self._working and self._handler is None:
-                from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
+            if self._working and not (self._browser and self._browser.is_connected()):
+                from playwright.async_api import async_playwright
 
-                self._handler = ScrapyPlaywrightDownloadHandler.from_crawler(self._crawler)
-                self._handler.config.launch_options = _launch_options(self._handler.config.launch_options)
-                self._handler.config.navigation_timeout_ms = 0  # DOWNLOAD_TIMEOUT covers the whole page
+                options = _launch_options(self._settings.getdict("PLAYWRIGHT_LAUNCH_OPTIONS"))
                 try:
-                    # The handler starts itself on a signal that was sent before the first shell was met.
-                    await self._handler._launch()
-                    await self._handler._maybe_launch_browser()
+                    await self._running.aclose()
+                    driver = await self._running.enter_async_context(async_playwright())
+                    self._browser = await self._running.enter_async_context(await driver.chromium.launch(**options))
                 except Exception as error:
-                    self._working = False
-                    logger.warning(
-                        "pages are not rendered, since Chromium did not start: %s", str(error).partition("\n")[0]
-                    )
-        return self._working
-
-    async def _close_context(self, name: str) -> None:
-        from playwright.async_api import Error
-
-        if wrapper := self._handler.context_wrappers.get(name):
-            with suppress(Error):
-                await wrapper.context.close()
+                    self._working, cause = False, str(error).partition("\n")[0]
+                    logger.warning("pages are not rendered, since Chromium did not start: %s", cause)
+        return self._browser if self._working else None
 
 
 def _launch_options(given: dict[str, Any]) -> dict[str, Any]:

@@ -24,6 +24,7 @@ from yarl import URL
 
 from webclass.classify.verdict import Kind
 from webclass.fetch.addresses import web_url
+from webclass.fetch.archive import Archive, open_archive
 from webclass.fetch.failures import Refused, too_large
 from webclass.fetch.networks import AddressGuard
 from webclass.fetch.posts import AllowedPosts, split_post
@@ -45,6 +46,8 @@ async def system_lookup(host: str) -> list[str]:
 
 
 class Client:
+    archive: Archive | None = None  # that answers in place of the web
+
     def __init__(self, settings: BaseSettings, lookup: HostLookup = system_lookup) -> None:
         self._settings = settings
         self._lookup = lookup
@@ -147,6 +150,22 @@ class Client:
                 max_field_size=MAX_HEADER_BYTES,
             )
         return self._sessions[guarded]
+
+
+class ArchiveClient(Client):
+    """Answers from the files of WEBCLASS_ARCHIVE, and never touches the network."""
+
+    archive: Archive
+
+    def __init__(self, settings: BaseSettings) -> None:
+        super().__init__(settings)
+        self.archive = open_archive(settings.getlist("WEBCLASS_ARCHIVE"))
+
+    async def fetch(self, request: Request) -> Response:
+        reply = self.archive.reply(request.url, request.meta.get("download_maxsize", self._max_size))
+        if reply is None:
+            raise Refused("not in the archive")
+        return response_to(request, reply.status, Headers(reply.headers), reply.body)
 
 
 class _Resolver(AbstractResolver):

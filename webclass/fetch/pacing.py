@@ -1,9 +1,6 @@
 """How long a host rests between requests. Scrapy's own delays are per spider, so its settings are applied here."""
 
 import random
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Self
 
 from scrapy.settings import BaseSettings
 
@@ -12,29 +9,16 @@ from webclass.store.frontier.visits import HostClock
 LONGEST_BACK_OFF = 600.0
 
 
-@dataclass(frozen=True)
 class Pacing:
-    least: float = 0.0
-    jitter: float = 0.0
-    slots: int = 1
-    adaptive: bool = False
-    start: float = 0.0
-    most: float = 60.0
-    concurrency: float = 1.0
-    by_host: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
-
-    @classmethod
-    def from_settings(cls, settings: BaseSettings) -> Self:
-        return cls(
-            settings.getfloat("DOWNLOAD_DELAY"),
-            settings.getfloat("DOWNLOAD_DELAY_JITTER") * settings.getbool("RANDOMIZE_DOWNLOAD_DELAY"),
-            max(settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"), 1),
-            settings.getbool("AUTOTHROTTLE_ENABLED"),
-            settings.getfloat("AUTOTHROTTLE_START_DELAY"),
-            settings.getfloat("AUTOTHROTTLE_MAX_DELAY"),
-            settings.getfloat("AUTOTHROTTLE_TARGET_CONCURRENCY") or 1.0,
-            settings.getdict("DOWNLOAD_SLOTS"),
-        )
+    def __init__(self, settings: BaseSettings) -> None:
+        self.least = settings.getfloat("DOWNLOAD_DELAY")
+        self.jitter = settings.getfloat("DOWNLOAD_DELAY_JITTER") * settings.getbool("RANDOMIZE_DOWNLOAD_DELAY")
+        self.slots = max(settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"), 1)
+        self.adaptive = settings.getbool("AUTOTHROTTLE_ENABLED")
+        self.start = settings.getfloat("AUTOTHROTTLE_START_DELAY")
+        self.most = settings.getfloat("AUTOTHROTTLE_MAX_DELAY")
+        self.concurrency = settings.getfloat("AUTOTHROTTLE_TARGET_CONCURRENCY") or 1.0
+        self.by_host = settings.getdict("DOWNLOAD_SLOTS")
 
     def delay(self, host: str, earlier: float | None, latency: float | None, well: bool, asked: float) -> float:
         """The host's new delay. It follows the latency as AutoThrottle does, and is at least what was `asked`."""

@@ -39,7 +39,7 @@ class PoliteClient:
     def __init__(self, client: Client, settings: BaseSettings) -> None:
         self.client = client
         self.scripts: LocalCache[str, Response] = LocalCache(MAX_SCRIPTS)  # the pages of one site share theirs
-        self._politeness = Politeness(settings)
+        self._politeness = Politeness(settings, client.archive)
         self._hosts: dict[str, _Host] = defaultdict(_Host)
         self._rules: dict[str, SiteRules] = {}  # by the address of robots.txt
         self._reading_rules: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -91,14 +91,14 @@ class PoliteClient:
                 self.note_visit(url, failure)
         return response
 
-    async def _rules_for(self, url: str, trusted: Container[str]) -> SiteRules | None:
+    async def _rules_for(self, url: str, trusted: Container[str]) -> SiteRules:
         address = robots_url(url)
         async with self._reading_rules[address]:
-            if self._politeness.needs_robots(self._rules.get(address)):
-                self._rules[address] = await self._read_rules(address, trusted)
-                if self._politeness.asked_delay(self._rules[address]) <= LONGEST_FIRST_WAIT:
+            if not (rules := self._politeness.current_rules(url, self._rules.get(address))):
+                rules = self._rules[address] = await self._read_rules(address, trusted)
+                if self._politeness.asked_delay(rules) <= LONGEST_FIRST_WAIT:
                     self.note_visit(url)  # now with its Crawl-delay
-        return self._rules.get(address)
+        return rules
 
     async def _read_rules(self, address: str, trusted: Container[str], hops: int = 0) -> SiteRules:
         try:

@@ -3,6 +3,7 @@
 Nothing is kept here. A crawl keeps each site's rules and clock in the database, and a `PoliteClient` in memory.
 """
 
+import math
 import time
 
 from scrapy.http import Response
@@ -10,6 +11,7 @@ from scrapy.settings import BaseSettings
 
 from webclass.classify.verdict import Kind
 from webclass.fetch.addresses import web_url
+from webclass.fetch.archive import Archive
 from webclass.fetch.failures import REDIRECTS, Failure, failure_of_status
 from webclass.fetch.pacing import Pacing
 from webclass.fetch.robots import (
@@ -30,22 +32,28 @@ FORBIDDEN = Failure("robots.txt", kind=Kind.DISALLOWED)
 
 
 class Politeness:
-    def __init__(self, settings: BaseSettings) -> None:
+    """An `archive` has its own robots.txt files, and needs no pauses, retries or cookies."""
+
+    def __init__(self, settings: BaseSettings, archive: Archive | None = None) -> None:
+        self._archive = archive
         self.agent = obeyed_agent(settings)
         self.max_redirects = min(settings.getint("REDIRECT_MAX_TIMES"), MAX_REDIRECTS)
-        self._pacing = Pacing.from_settings(settings)
-        self._keeps_cookies = settings.getbool("COOKIES_ENABLED")
+        self.retries = settings.getint("RETRY_TIMES") if settings.getbool("RETRY_ENABLED") and not archive else 0
+        self._pacing = Pacing(settings)
+        self._keeps_cookies = settings.getbool("COOKIES_ENABLED") and not archive
         self._max_url_length = settings.getint("URLLENGTH_LIMIT")
         self._retried_statuses = {str(each).strip() for each in settings.getlist("RETRY_HTTP_CODES")}
 
-    def needs_robots(self, rules: SiteRules | None) -> bool:
-        """Whether robots.txt must be fetched before a page of the site."""
-        return bool(self.agent) and (rules is None or rules.expires_at < time.time())
+    def current_rules(self, url: str, known: SiteRules | None) -> SiteRules | None:
+        """The rules that hold for the URL's site, given those `known`. None if robots.txt must be fetched first."""
+        if not self.agent:
+            return SiteRules("", math.inf)
+        if self._archive:
+            return SiteRules(self._archive.robots(url), math.inf)
+        return known if known and known.expires_at >= time.time() else None
 
-    def refusal(self, url: str, rules: SiteRules | None) -> Failure | None:
+    def refusal(self, url: str, rules: SiteRules) -> Failure | None:
         """Why the site's rules keep us from the URL, or None."""
-        if not (self.agent and rules):
-            return None
         if rules.text is None:
             return Failure(rules.reason or "", kind=Kind(rules.kind or Kind.UNREACHABLE))
         return FORBIDDEN if rules.text and not parse_robots(rules.text, self.agent).allows(url) else None
@@ -102,8 +110,10 @@ class Politeness:
 
     def pace(
         self, url: str, earlier: float | None, asked: float, latency: float | None, failure: Failure | None = None
-    ) -> tuple[float, HostClock]:
+    ) -> tuple[float | None, HostClock]:
         """The host's new delay after a reply, given its `earlier` one, and when it may next be asked."""
+        if self._archive:
+            return earlier, HostClock(0.0)
         host = host_name(url)
         delay = self._pacing.delay(host, earlier, latency, failure is None, asked)
         if failure and failure.strained:

@@ -6,8 +6,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from scrapy import Request
-
 from webclass.fetch.addresses import web_url
 from webclass.fetch.polite_client import PoliteClient
 from webclass.fetch.posts import split_post
@@ -30,7 +28,6 @@ class Relay:
     def __init__(
         self, raw: RawPage, polite: PoliteClient, trusted: bool, refusal: Callable[[str], object], max_bytes: int
     ) -> None:
-        self.html = b""
         self._raw, self._polite, self._refusal, self._max_bytes = raw, polite, refusal, max_bytes or float("inf")
         self._trusted = TrustedOrigins([raw.url] if trusted else [])
         self._served = False
@@ -38,17 +35,16 @@ class Relay:
         self._active_at = time.monotonic()
         polite.note_visit(raw.url)
 
-    async def attach(self, page: Any, _request: Request) -> None:
+    async def load(self, page: Any) -> bytes:
+        """What the browser's page shows once it has stopped asking for things. It is empty if that is too large."""
         await page.route("**/*", self._answer)
-
-    async def capture(self, page: Any) -> None:
-        """Waits until the page has stopped asking for things, and keeps what it shows."""
+        await page.goto(self._raw.url, wait_until="commit", timeout=0)
         await page.wait_for_load_state("domcontentloaded", timeout=0)
         self._active_at = time.monotonic()
         while await self._is_working(page):
             await asyncio.sleep(0.1)
         html = (await page.content()).encode(errors="replace")
-        self.html = html if len(html) <= self._max_bytes else b""
+        return html if len(html) <= self._max_bytes else b""
 
     async def _is_working(self, page: Any) -> bool:
         quiet = time.monotonic() - self._active_at

@@ -82,9 +82,7 @@ class Robots:
         return min(max([each for each in asked if each and math.isfinite(each)] + [0.0]), MAX_WAIT)
 
 
-@lru_cache(maxsize=2048)
-def parse_robots(text: str, user_agent: str = AGENT) -> Robots:
-    return Robots(text, user_agent)
+parse_robots = lru_cache(maxsize=256)(Robots)  # few, since a file may take megabytes
 
 
 class Directives(NamedTuple):

@@ -15,10 +15,10 @@ from webclass.crawling.worker.visit import Visit
 from webclass.fetch.client import TRUSTED
 from webclass.fetch.failures import Failure, failure_of
 from webclass.fetch.politeness import FORBIDDEN, Politeness, is_redirect, keep_out
-from webclass.fetch.robots import ROBOTS_LIFETIME, robots_url
+from webclass.fetch.robots import robots_url
 from webclass.reading import RawPage
 from webclass.resolve.digest import pointer
-from webclass.store.frontier.visits import HostClock, Lease, Outcome, SiteRules, Summary
+from webclass.store.frontier.visits import HostClock, Lease, Outcome, Summary
 from webclass.store.pages.pages import request_id
 from webclass.store.pages.summaries import unread
 from webclass.store.pages.withdrawals import ERASED
@@ -36,14 +36,13 @@ class Fetcher:
     """Builds requests and reads their replies. The spider does the sending."""
 
     def __init__(self, settings: BaseSettings, bounds: Bounds, longest_wait: float) -> None:
-        self.politeness = Politeness(settings)
+        self.politeness = Politeness(settings, bounds.archive)
         self._bounds, self._longest_wait = bounds, longest_wait
-        self._retries = settings.getint("RETRY_TIMES") if settings.getbool("RETRY_ENABLED") else 0
         self._follows_redirects = settings.getbool("REDIRECT_ENABLED")
 
     def plan(self, lease: Lease) -> Request | Visit:
         """The request to send for a lease, or the finished visit if it needs none."""
-        now, earlier, archive = time.time(), lease.earlier, self._bounds.archive
+        now, earlier = time.time(), lease.earlier
         if not self._bounds.admit(lease.url, lease.depth, lease.seed):
             return Visit(Outcome(lease, parked=True))
         if lease.strikes >= SET_ASIDE_STRIKES:
@@ -53,11 +52,9 @@ class Fetcher:
             return replay(lease)
         if not self._bounds.available(lease.url):
             return unsent(lease, NOT_ARCHIVED)
-        if archive and self.politeness.agent:
-            lease.rules = SiteRules(archive.robots(lease.url), now + ROBOTS_LIFETIME)
-        if self.politeness.needs_robots(lease.rules):
+        if not (rules := self.politeness.current_rules(lease.url, lease.rules)):
             return self._request(lease, robots_url(lease.url), {ROBOTS_HOPS: 0})
-        if failure := self.politeness.refusal(lease.url, lease.rules):
+        if failure := self.politeness.refusal(lease.url, rules):
             return unsent(lease, failure)
         cookies = {"Cookie": lease.cookies.header} if lease.sends_cookies else {}
         return self._request(lease, lease.url, {}, _validators(lease) | cookies)
@@ -68,8 +65,7 @@ class Fetcher:
             return self._robots_replied(request, response)
         visit = self._page_replied(request, response)
         visit.outcome.status = response.status
-        if not self._bounds.archive:
-            visit.outcome.cookies = self.politeness.cookies_after(response, visit.outcome.lease.cookies.header)
+        visit.outcome.cookies = self.politeness.cookies_after(response, visit.outcome.lease.cookies.header)
         return visit
 
     def failed(self, request: Request, error: BaseException) -> Request | Visit:
@@ -83,7 +79,7 @@ class Fetcher:
         return visit
 
     def pause(self, lease: Lease) -> float:
-        return self.politeness.pace(lease.url, lease.delay, self.politeness.asked_delay(lease.rules), None)[0]
+        return self.politeness.pace(lease.url, lease.delay, self.politeness.asked_delay(lease.rules), None)[0] or 0.0
 
     def delay_from_now(self, outcome: Outcome) -> None:
         """Restarts the host's delay, for a host that has had further requests since its reply."""
@@ -92,9 +88,6 @@ class Fetcher:
     def paced(self, request: Request, outcome: Outcome, failure: Failure | None = None) -> Outcome:
         """Gives the outcome its host's new delay and clock."""
         lease = outcome.lease
-        if self._bounds.archive:
-            outcome.clock, outcome.delay = HostClock(0.0), lease.delay
-            return outcome
         asked, latency = self.politeness.asked_delay(outcome.rules or lease.rules), request.meta.get("download_latency")
         outcome.delay, outcome.clock = self.politeness.pace(lease.url, lease.delay, asked, latency, failure)
         if outcome.rules and outcome.clock.ready_at > time.time() + self._longest_wait:
@@ -138,7 +131,7 @@ class Fetcher:
             summary = Summary(Verdict(Kind.REDIRECT), digest=pointer(lease.url, target))
             return Visit(self.paced(request, Outcome(lease, summary, location=target)))
         # The site hands out a session, in the address or in a cookie, and may answer once it gets that back.
-        has_cookie = not self._bounds.archive and self.politeness.cookies_after(response, "")
+        has_cookie = self.politeness.cookies_after(response, "")
         if (target != lease.url or has_cookie) and lease.attempts < self.politeness.max_redirects:
             return Visit(self.paced(request, Outcome(lease, location=target, failed=True)))
         return self._failed(request, Failure("it redirects to itself"))
@@ -149,7 +142,7 @@ class Fetcher:
         attempts = outcome.lease.attempts
         if failure.wait:
             outcome.failure = f"{failure.reason}, and its host asked us to come back later"
-        if failure.retry and attempts < self._retries and not self._bounds.archive:
+        if failure.retry and attempts < self.politeness.retries:
             failure = failure._replace(wait=max(failure.wait, FIRST_RETRY_SECONDS * 2 ** min(attempts, 8)))
         elif ROBOTS_HOPS in request.meta:
             outcome.rules = keep_out(failure)
