@@ -12,8 +12,8 @@ from sklearn.linear_model import LogisticRegression
 from webclass.extract.claims import threshold_of
 from webclass.knowledge import Datatype
 from webclass.learn.fitting import folds
-from webclass.resolve.settling.extensions import NAMED
 from webclass.resolve.settling.ranking import EXTENSION_MARGIN
+from webclass.resolve.settling.rivals import NAMED
 from webclass.resolve.settling.settle import settle
 from webclass.values.weights import BIAS, shipped_weights
 

@@ -6,20 +6,11 @@ from datetime import datetime, tzinfo
 from functools import cache
 from typing import Any
 
-from webclass.knowledge import Attribute, Datatype, Node, PageClass
+from webclass.domains.events.schedule.wording import Schedule
+from webclass.knowledge import Attribute, Datatype, PageClass
 from webclass.resolve.clock import Present, instant_of, zone_label, zone_named
 from webclass.resolve.display import is_gone, listed
-
-
-@dataclass(frozen=True)
-class _Dating:
-    due: bool = True
-    hour_in: Node | None = None
-    zone_in: Node | None = None
-    lasts_until: Node | None = None
-    step: Node | None = None
-    steps: tuple[Node, ...] = ()
-    tracks: tuple[Node, ...] = ()
+from webclass.resolve.settling.constraints import rules_of
 
 
 @dataclass(frozen=True)
@@ -80,20 +71,19 @@ class Moment:
 
 def moments_of(page_class: PageClass, entity: Mapping[str, Any]) -> list[Moment]:
     """Each step once, by date, whether an attribute, a record or both state it."""
-    dates, schedules = _dated(page_class)
-    steps = [step for each in schedules for step in _steps(each, entity, dates)]
-    for attribute in dates.values():
-        for own in _own(attribute, page_class, entity):
+    steps = [step for each in _schedules_of(page_class) for step in _steps(page_class, each, entity)]
+    for attribute in dates_of(page_class):
+        for own in _own(page_class, attribute, entity):
             steps = [*steps, own] if attribute.many else _with_own(steps, own)
     steps.sort(key=lambda step: (step.date, step.time or "", step.key))
     keys = [step.key for step in steps]
-    cancelled = any(entity.get(flag.name) for flag in listed(page_class, "wc:cancelledIn"))
-    if cancelled or is_gone(entity):
-        steps = [replace(step, cancelled=cancelled, gone=is_gone(entity)) for step in steps]
-    repeats = (keys[:at].count(key) for at, key in enumerate(keys))
+    cancelled, gone = any(entity.get(flag.name) for flag in listed(page_class, "wc:cancelledIn")), is_gone(entity)
+    zones = {step.timezone: zone_named(step.timezone, page_class) for step in steps if step.timezone}
     return [
-        replace(step, repeat=count, zone=zone_named(step.timezone, page_class) if step.timezone else None)
-        for step, count in zip(steps, repeats, strict=True)
+        replace(
+            step, repeat=keys[:at].count(keys[at]), zone=zones.get(step.timezone or ""), cancelled=cancelled, gone=gone
+        )
+        for at, step in enumerate(steps)
     ]
 
 
@@ -127,72 +117,49 @@ def current_round(rounds: Sequence[Moment], now: Present) -> Moment:
 
 
 @cache
-def _dated(page_class: PageClass) -> tuple[dict[str, Attribute], list[Attribute]]:
-    """The date attributes by kind, less those that only end a period, and the attributes with dated records."""
-    attributes = page_class.attributes.values()
-    dates = [each for each in attributes if each.datatype == Datatype.DATE]
-    ends = [each.node.read(_Dating).lasts_until for each in dates]
-    return (
-        {_kind(each): each for each in dates if each.node not in ends},
-        [each for each in attributes if each.fields.get("date") == Datatype.DATE],
+def dates_of(page_class: PageClass) -> tuple[Attribute, ...]:
+    """The date attributes that are steps: all but those that only end a period."""
+    ends = {each.lasts_until for each in rules_of(page_class).values()}
+    return tuple(
+        each for each in page_class.attributes.values() if each.datatype == Datatype.DATE and each.name not in ends
     )
 
 
-@cache
-def _kind(attribute: Attribute) -> str:
-    step = attribute.node.read(_Dating).step
-    return step.stored_name if step else attribute.name
-
-
-def dates_of(page_class: PageClass) -> list[Attribute]:
-    """The date attributes that are steps."""
-    return list(_dated(page_class)[0].values())
-
-
 def deadlines_of(page_class: PageClass) -> list[Attribute]:
-    return [each for each in dates_of(page_class) if each.node.read(_Dating).due]
-
-
-def _steps(schedule: Attribute, entity: Mapping[str, Any], dates: Mapping[str, Attribute]) -> Iterator[Moment]:
-    if not (records := values_of(schedule, entity)):
-        return
-    dating = schedule.node.read(_Dating)
-    main_track = [each.stored_name for each in dating.tracks[:1]]
-    nodes = {each.stored_name: each for each in dating.steps} | {kind: each.node for kind, each in dates.items()}
-    for record in records:
-        if record.get("date"):
-            kind = record.get("kind") or schedule.name
-            attribute = dates.get(kind, schedule)
-            label = attribute.label if kind in dates else kind.replace("_", " ")
-            details = {name: str(record[name]) for name in ("time", "timezone", "track", "round") if record.get(name)}
-            if details.get("track") in main_track:
-                del details["track"]
-            step = Moment(kind, label, record["date"], attribute.name, nodes.get(kind, schedule.node).read(_Dating).due)
-            yield replace(step, **details)  # type: ignore[arg-type]
+    return [each for each in dates_of(page_class) if each.node.one("wc:due", True)]
 
 
 @cache
-def _names(page_class: PageClass) -> dict[Node, str]:
-    return {each.node: name for name, each in page_class.attributes.items()}
+def _schedules_of(page_class: PageClass) -> list[Attribute]:
+    """The attributes with dated records."""
+    return [each for each in page_class.attributes.values() if each.fields.get("date") == Datatype.DATE]
 
 
-def _own(attribute: Attribute, page_class: PageClass, entity: Mapping[str, Any]) -> Iterator[Moment]:
-    dating = attribute.node.read(_Dating)
+def _steps(page_class: PageClass, attribute: Attribute, entity: Mapping[str, Any]) -> Iterator[Moment]:
+    schedule = attribute.node.read(Schedule)
+    dates = {rules_of(page_class)[each.name].step or each.name: each for each in dates_of(page_class)}
+    nodes = {each.name: each.node for each in schedule.steps} | {kind: each.node for kind, each in dates.items()}
+    for record in values_of(attribute, entity):
+        if record.get("date"):
+            kind = record.get("kind") or attribute.name
+            label = dates[kind].label if kind in dates else kind.replace("_", " ")
+            due = nodes.get(kind, attribute.node).one("wc:due", True)
+            time, zone, track, round_ = (
+                str(record.get(each) or "") or None for each in ("time", "timezone", "track", "round")
+            )
+            side_track = None if track == schedule.main_name else track
+            yield Moment(
+                kind, label, record["date"], dates.get(kind, attribute).name, due, time, zone, side_track, round_
+            )
 
-    def value(node: Node | None) -> Any:
-        return node and entity.get(_names(page_class).get(node, ""))
 
+def _own(page_class: PageClass, attribute: Attribute, entity: Mapping[str, Any]) -> Iterator[Moment]:
+    name, rules, due = attribute.name, rules_of(page_class)[attribute.name], attribute.node.one("wc:due", True)
+    time, zone = entity.get(rules.hour_in or ""), entity.get(rules.zone_in or "")
     for day in values_of(attribute, entity):
-        last_day = max(value(dating.lasts_until) or day, day) if dating.lasts_until else None
+        last_day = max(entity.get(rules.lasts_until) or day, day) if rules.lasts_until else None
         yield Moment(
-            _kind(attribute),
-            "" if last_day else attribute.label,
-            day,
-            attribute.name,
-            dating.due,
-            value(dating.hour_in),
-            value(dating.zone_in),
-            last_day=last_day,
+            rules.step or name, "" if last_day else attribute.label, day, name, due, time, zone, last_day=last_day
         )
 
 
@@ -215,8 +182,6 @@ def values_of(attribute: Attribute, entity: Mapping[str, Any]) -> list[Any]:
 @cache
 def dating_attributes(page_class: PageClass) -> frozenset[str]:
     """The attributes whose values the moments restate."""
-    dates, schedules = _dated(page_class)
-    datings = [each.node.read(_Dating) for each in dates.values()]
-    parts = [node for each in datings for node in (each.hour_in, each.zone_in, each.lasts_until)]
-    helpers = [each for each in page_class.attributes.values() if each.node in parts]
-    return frozenset(each.name for each in (*dates.values(), *schedules, *helpers))
+    dates = {each.name: rules_of(page_class)[each.name] for each in dates_of(page_class)}
+    parts = (name for each in dates.values() for name in (each.hour_in, each.zone_in, each.lasts_until) if name)
+    return frozenset([*dates, *parts, *(each.name for each in _schedules_of(page_class))])

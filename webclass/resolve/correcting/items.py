@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from webclass.domains.events.schedule.wording import Schedule
 from webclass.knowledge import Attribute, Datatype
 from webclass.reading.folding import plain_words
 from webclass.resolve.value import Value
@@ -67,10 +68,4 @@ def filled(item: Any) -> Any:
 
 
 def main_track(schedule: Attribute) -> str | None:
-    return next(iter(stored_names(schedule, "wc:tracks")), None)
-
-
-def stored_names(attribute: Attribute, term: str) -> list[str]:
-    """The stored names of the steps or tracks that `term` lists, except the ignored ones."""
-    nodes = (attribute.node.named[ref] for ref in attribute.node.all(term))
-    return [node.stored_name for node in nodes if not node.one("wc:ignored")]
+    return schedule.node.read(Schedule).main_name

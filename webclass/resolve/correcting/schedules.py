@@ -1,6 +1,6 @@
 """Applies corrections to a schedule's steps, and updates the date columns that are derived from them."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import lru_cache
@@ -8,7 +8,7 @@ from typing import Any
 
 from webclass.errors import UserError
 from webclass.knowledge import Attribute, PageClass
-from webclass.resolve.correcting.items import Edit, edited, filled, key_of, main_track, position, replaced, stored_names
+from webclass.resolve.correcting.items import Edit, edited, filled, key_of, main_track, position, replaced
 from webclass.resolve.settling.constraints import Rules, fits, rules_of
 from webclass.resolve.value import Cells, Value
 
@@ -20,13 +20,17 @@ class StepColumns:
     """The columns that show one kind of step, such as a deadline with its hour and its zone."""
 
     kind: str
-    stand_in: str | None  # the kind that serves where there is no step of its own
-    names: Mapping[str, str]  # each column by the field of the step that it holds
-    rules: Rules
+    date: str
+    rules: Rules  # of the date
 
     @property
-    def date(self) -> str:
-        return self.names["date"]
+    def names(self) -> dict[str, str]:
+        """Each column by the field of the step that it holds."""
+        return {"date": self.date, **self.rules.parts}
+
+    def stated(self, cells: Cells) -> dict[str, Any]:
+        """The fields of the step that the columns hold."""
+        return {field: cells[name][0].value for field, name in self.names.items() if cells.get(name)}
 
 
 class ScheduleEditor:
@@ -34,7 +38,11 @@ class ScheduleEditor:
 
     def __init__(self, page_class: PageClass, attribute: Attribute) -> None:
         self.attribute, self.name, self._main = attribute, attribute.name, main_track(attribute)
-        self._columns = list(_step_columns(page_class, attribute))
+        self._columns = [
+            StepColumns(rules.step, name, rules)
+            for name, rules in rules_of(page_class).items()
+            if rules.schedule == self.name and rules.step and not page_class.attributes[name].many
+        ]
         self.fields = {name: (each, field) for each in self._columns for field, name in each.names.items()}
         self.names = {self.name, *self.fields}
 
@@ -43,8 +51,7 @@ class ScheduleEditor:
         steps = list(cells.get(self.name, ()))
         for columns in self._columns:
             if cells.get(columns.date) and not self._shown(columns, steps, cells):
-                stated = {field: cells[name][0].value for field, name in columns.names.items() if cells.get(name)}
-                steps.append(replace(cells[columns.date][0], value=self._new_step(columns) | stated))
+                steps.append(replace(cells[columns.date][0], value=self._new_step(columns) | columns.stated(cells)))
         return steps
 
     def edit_for(self, cells: Cells, name: str, changes: Mapping[str, Any] | None, round_: str | None) -> Edit | None:
@@ -64,8 +71,7 @@ class ScheduleEditor:
             return Edit(step.value, changes and dict(changes))
         if not changes or "date" not in changes or (step and changes == {"date": step.value["date"]}):
             return None
-        clock = {field: cells[name][0].value for field, name in columns.names.items() if cells.get(name)}
-        return Edit(None, self._new_step(columns) | {"round": round_} | clock | dict(changes))
+        return Edit(None, self._new_step(columns) | {"round": round_} | columns.stated(cells) | dict(changes))
 
     def removals(self, kept: Sequence[Mapping[str, Any]]) -> list[Edit]:
         """The edits that empty the columns for which `kept` has no step."""
@@ -156,7 +162,7 @@ class ScheduleEditor:
     def _shown(self, columns: StepColumns, steps: Sequence[Value], cells: Cells) -> Value | None:
         """The step whose date the columns hold."""
         days = [each.value for each in cells.get(columns.date, ())]
-        kinds = (columns.kind, columns.stand_in or columns.kind)
+        kinds = (columns.kind, columns.rules.stand_in or columns.kind)
         same = [each for each in steps if each.value.get("date") in days and each.value.get("kind") in kinds]
         return min(same, key=lambda each: (kinds.index(each.value["kind"]), not self._is_main(each)), default=None)
 
@@ -194,15 +200,6 @@ def schedule_of(page_class: PageClass, name: str) -> ScheduleEditor | None:
 @lru_cache(maxsize=64)
 def schedules_of(page_class: PageClass) -> list[ScheduleEditor]:
     return [ScheduleEditor(page_class, each) for each in page_class.attributes.values() if each.node.all("wc:steps")]
-
-
-def _step_columns(page_class: PageClass, schedule: Attribute) -> Iterator[StepColumns]:
-    rules = rules_of(page_class)
-    for name, attribute in page_class.attributes.items():
-        if rules[name].schedule == schedule.name and not attribute.many:
-            clock = {each.detail: other for other, each in rules.items() if each.detail and each.taken_from == (name,)}
-            stand_in = next(iter(stored_names(attribute, "wc:otherwise")), None)
-            yield StepColumns(stored_names(attribute, "wc:step")[0], stand_in, {"date": name, **clock}, rules[name])
 
 
 def _days(steps: Sequence[Value]) -> list[str]:

@@ -11,11 +11,11 @@ import orjson
 from babel.dates import format_date
 from babel.numbers import is_currency
 
+from webclass.domains.events.schedule.wording import Schedule
 from webclass.errors import UserError
 from webclass.knowledge import Attribute, Datatype, Ontology
 from webclass.reading.folding import fold, words
 from webclass.resolve.clock import zone_named
-from webclass.resolve.correcting.items import stored_names
 from webclass.values.amounts import NUMBER, duration_in, money_of, number_in
 from webclass.values.dates import dates_of
 from webclass.values.dates.clock import clock_reader
@@ -117,8 +117,9 @@ def fields_of(attribute: Attribute) -> dict[str, Datatype]:
 def choices_of(attribute: Attribute, field: str | None = None) -> dict[str, str]:
     """The allowed codes of an attribute or a field, each with its label. Empty if any value is allowed."""
     if field:
-        codes = stored_names(attribute, term) if (term := {"kind": "wc:steps", "track": "wc:tracks"}.get(field)) else []
-        return {code: code.replace("_", " ") for code in codes}
+        schedule = attribute.node.read(Schedule)
+        terms = {"kind": schedule.steps, "track": schedule.tracks}.get(field, ())
+        return {each.name: each.name.replace("_", " ") for each in terms if not each.ignored}
     posts = [attribute.node.named.get(each, each) for each in attribute.node.all("wc:posts")]
     return {each.one("wc:post"): each.one("rdfs:label") or each.one("wc:post").replace("_", " ") for each in posts}
 

@@ -1,55 +1,75 @@
 """What the ontology says of how an attribute's value relates to the others'."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
-from webclass.knowledge import PageClass, Ref
+from webclass.knowledge import Attribute, PageClass, Ref
 
 
-@dataclass(frozen=True)
+@dataclass
 class Rules:
-    """Other attributes are named by their columns."""
+    """Other attributes are named by their columns, and a schedule's steps as they are stored."""
 
-    not_after: tuple[str, ...] = ()
-    not_before: tuple[str, ...] = ()
-    at_least: float | None = None
-    at_most: float | None = None
-    goes_with: str | None = None
-    year_from: str | None = None
-    latest_wins: bool = False
-    taken_from: tuple[str, ...] = ()
-    detail: str | None = None
-    schedule: str | None = None
+    not_after: tuple[str, ...]
+    at_least: float | None
+    at_most: float | None
+    goes_with: str | None
+    year_from: str | None
+    latest_wins: bool
+    taken_from: tuple[str, ...]
+    detail: str | None
+    schedule: str | None
+    step: str | None
+    stand_in: str | None  # the step that serves where there is none of its own
+    hour_in: str | None
+    zone_in: str | None
+    lasts_until: str | None
+    not_before: list[str] = field(default_factory=list)
+    parts: dict[str, str] = field(default_factory=dict)  # the attributes that hold its details, such as its `time`
 
 
 @lru_cache(maxsize=64)
 def rules_of(page_class: PageClass) -> dict[str, Rules]:
-    columns: dict[Ref, str] = {each.node.ref: name for name, each in page_class.attributes.items()}
-    rules = {}
-    for name, attribute in page_class.attributes.items():
-        node = attribute.node
-        terms = ("wc:notAfter", "wc:takenFrom", "wc:goesWith", "wc:yearFrom", "wc:schedule")
-        not_after, taken_from, *single = (
-            tuple(columns[ref] for ref in node.all(term) if ref in columns) for term in terms
-        )
-        goes_with, year_from, schedule = (next(iter(each), None) for each in single)
-        rules[name] = Rules(
-            not_after=not_after,
-            at_least=node.one("wc:minimum"),
-            at_most=node.one("wc:maximum"),
-            goes_with=goes_with,
-            year_from=year_from,
-            latest_wins=node.one("wc:latestWins", False),
-            taken_from=taken_from,
-            detail=node.one("wc:detail"),
-            schedule=schedule,
-        )
-    return {
-        name: replace(own, not_before=tuple(other for other in rules if name in rules[other].not_after))
-        for name, own in rules.items()
-    }
+    columns = {each.node.ref: name for name, each in page_class.attributes.items()}
+    rules = {name: _read(attribute, columns) for name, attribute in page_class.attributes.items()}
+    for name, own in rules.items():
+        for other in own.not_after:
+            rules[other].not_before.append(name)
+        if own.detail and len(own.taken_from) == 1:
+            rules[own.taken_from[0]].parts[own.detail] = name
+    return rules
+
+
+def _read(attribute: Attribute, columns: Mapping[Ref, str]) -> Rules:
+    node = attribute.node
+
+    def named(term: str) -> tuple[str, ...]:
+        return tuple(columns[ref] for ref in node.all(term) if ref in columns)
+
+    def column(term: str) -> str | None:
+        return next(iter(named(term)), None)
+
+    def step(term: str) -> str | None:
+        return next((node.named.get(each, each).stored_name for each in node.all(term)), None)
+
+    return Rules(
+        not_after=named("wc:notAfter"),
+        at_least=node.one("wc:minimum"),
+        at_most=node.one("wc:maximum"),
+        goes_with=column("wc:goesWith"),
+        year_from=column("wc:yearFrom"),
+        latest_wins=node.one("wc:latestWins", False),
+        taken_from=named("wc:takenFrom"),
+        detail=node.one("wc:detail"),
+        schedule=column("wc:schedule"),
+        step=step("wc:step"),
+        stand_in=step("wc:otherwise"),
+        hour_in=column("wc:hourIn"),
+        zone_in=column("wc:zoneIn"),
+        lasts_until=column("wc:lastsUntil"),
+    )
 
 
 def fits(value: Any, rules: Rules, known: Mapping[str, Any]) -> bool:
@@ -60,5 +80,4 @@ def fits(value: Any, rules: Rules, known: Mapping[str, Any]) -> bool:
 
 
 def _exceeds(one: Any, other: Any) -> bool:
-    comparable = any(isinstance(one, kind) and isinstance(other, kind) for kind in (str, int | float))
-    return comparable and one > other
+    return any(isinstance(one, kind) and isinstance(other, kind) for kind in (str, (int, float))) and one > other

@@ -5,57 +5,18 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from functools import cached_property
 from urllib.parse import unquote, urlsplit
 
 from webclass.extract.claims import Claim
 from webclass.reading.folding import words
-from webclass.resolve.settling.extensions import ELSEWHERE, is_put_off
-from webclass.resolve.settling.sources import Authority, Rival, Vote, alike, identity
+from webclass.resolve.settling.rivals import ELSEWHERE, Rival, is_put_off
+from webclass.resolve.settling.sources import STATED, Pages, alike
 from webclass.resolve.settling.years import day_of
 from webclass.values.features import band
 from webclass.values.weights import BIAS, Weights, log_odds_of
 
-STATED = 0.5  # a page states the values that it scores this high
 NEARBY = 500  # characters
 LEAD_BANDS = (-1, 14, 45, 100, 250)  # days
-
-
-class Pages:
-    """What an entity's pages state, and what is settled so far."""
-
-    def __init__(self, votes: Mapping[str, list[Vote]], chosen: Mapping[str, list[Vote]]) -> None:
-        self._votes, self._chosen = votes, chosen
-
-    @cached_property
-    def _stated(self) -> dict[str | None, dict[str, str]]:
-        """Each sub-page's surest value for each attribute that the ranker scores. None stands for the main page."""
-        stated: dict[str | None, dict[str, str]] = {None: {}}
-        sure = (each for some in self._votes.values() for each in some if each.claim.features)
-        for claim, authority in sorted(sure, key=lambda each: -each.claim.confidence):
-            if claim.confidence >= STATED and authority >= Authority.AUXILIARY:
-                page = stated.setdefault(claim.url if authority is Authority.AUXILIARY else None, {})
-                page.setdefault(claim.attribute, identity(claim.value))
-        return stated
-
-    def agreement(self, claim: Claim) -> list[str]:
-        """How the claim's page agrees with the entity on its other values. A workshop's page has a name of its own."""
-        own = self._stated.get(claim.url, {})
-        known = self._stated[None] | {name: identity(some[0].value) for name, some in self._chosen.items() if some}
-        return [
-            f"its page {'agrees' if alike(value, known[name]) else 'differs'} on {name}"
-            for name, value in own.items()
-            if name in known and name != claim.attribute
-        ]
-
-    def is_general(self, rival: Rival) -> bool:
-        """False for a value that stands only on sub-pages, under a heading such as "Special Session on Canopies"."""
-        return bool(rival.main_score) or self.says(rival.claims[0].details.get("heading", ()))
-
-    def says(self, some: Sequence[str]) -> bool:
-        """Whether half of the words are in the entity's settled values, such as its name."""
-        known = {word for votes in self._chosen.values() if votes for word in identity(votes[0].value).split()}
-        return 2 * len(known.intersection(some)) >= len(some)
 
 
 @dataclass(frozen=True)
@@ -63,10 +24,10 @@ class Context:
     """What is known when an attribute's turn comes."""
 
     pages: Pages
-    partner: Sequence[Vote] = ()  # the votes for the settled value that it `wc:goesWith`
+    partner: Sequence[Claim] = ()  # the claims of the settled value that it `wc:goesWith`
     event: date | None = None  # the day that it leads up to
     latest_wins: bool = False
-    later: Mapping[str, Sequence[Vote]] = field(default_factory=dict)  # the dates that it is `wc:notAfter`, unsettled
+    later: Mapping[str, Sequence[Claim]] = field(default_factory=dict)  # the dates that it is `wc:notAfter`, unsettled
 
 
 def features_of(rival: Rival, others: Sequence[Rival], context: Context) -> Weights:
@@ -107,22 +68,20 @@ def features_of(rival: Rival, others: Sequence[Rival], context: Context) -> Weig
     if not on_main and claim.features:
         named += context.pages.agreement(claim)
         named += [f"its address says “{word}”" for word in _file_words(claim.url)]
-        named += [] if context.pages.is_general(rival) else ["under a heading of its own"]
+        named += [] if rival.is_general else ["under a heading of its own"]
     return dict.fromkeys(named, 1.0) | {name: amount for name, amount in features.items() if amount}
 
 
 def _among_dates(rival: Rival, day: date, others: Sequence[Rival], context: Context) -> Weights:
     features: Weights = {}
-    for name, votes in context.later.items():
-        before = max((each.claim.confidence for each in votes if rival.value <= each.value), default=0)
+    for name, claims in context.later.items():
+        before = max((each.confidence for each in claims if rival.value <= each.value), default=0)
         features[f"before a {name}"] = before
         features[f"stands in before a {name}"] = before * rival.stands_in
-        features[f"after a {name}"] = max(
-            (each.claim.confidence for each in votes if rival.value > each.value), default=0
-        )
+        features[f"after a {name}"] = max((each.confidence for each in claims if rival.value > each.value), default=0)
     if context.latest_wins:
         apart = (each for each in others if each.pages.keys().isdisjoint(rival.pages) and not each.stands_in)
-        later = (each for each in apart if is_put_off(day, day_of(each.value)) and context.pages.is_general(each))
+        later = (each for each in apart if is_put_off(day, day_of(each.value)) and each.is_general)
         features["a later date on another page"] = max((each.score for each in later), default=0)
     return features
 
@@ -133,10 +92,10 @@ def _beside_settled(rival: Rival, context: Context) -> list[str]:
         found.append(band("days before the event", (context.event - day).days, LEAD_BANDS))
     if context.partner:
         gaps = [
-            abs(own.start - other.claim.start)
+            abs(own.start - other.start)
             for own in rival.claims
             for other in context.partner
-            if own.url == other.claim.url and own.start >= 0
+            if own.url == other.url and own.start >= 0
         ]
         halves = {each.details.get("stated_with", "").lstrip("-") for each in rival.claims} - {""}
         if 0 in gaps or str(context.partner[0].value).endswith(tuple(halves)):

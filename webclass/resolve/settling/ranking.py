@@ -2,46 +2,45 @@
 
 from collections.abc import Sequence
 
-from webclass.extract.claims import threshold_of
+from webclass.extract.claims import Claim, threshold_of
 from webclass.knowledge import Attribute, Datatype
-from webclass.resolve.settling.extensions import ANNOUNCED, NAMED, extension
-from webclass.resolve.settling.features import STATED, Context, features_of
-from webclass.resolve.settling.sources import Rival, Vote, alike, identity
+from webclass.resolve.settling.features import Context, features_of
+from webclass.resolve.settling.rivals import ANNOUNCED, NAMED, Rival, extension, rivals_among
+from webclass.resolve.settling.sources import STATED, alike
 from webclass.values.weights import STARTING_WEIGHTS, chance_of, shipped_weights, starting_weights
 
-MOST_RIVALS = 16
 EXTENSION_MARGIN = 0.25
 TIE = 0.05  # chances this close settle nothing
 DOUBTFUL = 0.25
 EXACT = (Datatype.DATE, Datatype.INTEGER, Datatype.NUMBER)  # two texts may be spellings of one value
 
 
-def rank(attribute: Attribute, votes: Sequence[Vote], context: Context) -> list[Rival]:
+def rank(attribute: Attribute, claims: Sequence[Claim], context: Context) -> list[Rival]:
     """The distinct values with their chances, by tier and then the likeliest first.
 
     A value that passes the threshold takes the place of those that it extends, unless they are far likelier.
     """
-    rivals, learned = _distinct(votes), shipped_weights()["entity"].get(attribute.value_type)
+    rivals, learned = rivals_among(claims, context.pages), shipped_weights()["entity"].get(attribute.value_type)
     starting = starting_weights(attribute.node.named[STARTING_WEIGHTS])
     peers = [[each for each in rivals if each is not rival and each.tier == rival.tier] for rival in rivals]
     for rival, others in zip(rivals, peers, strict=True):
-        is_general = bool(others) and context.pages.is_general(rival)
-        reasons = {each.key: extension(rival, each, context.latest_wins, is_general) for each in others}
+        reasons = {each.key: extension(rival, each, context.latest_wins) for each in others}
         rival.replaces = {key: reason for key, reason in reasons.items() if reason}
     for rival, others in zip(rivals, peers, strict=True):
         rival.features = features_of(rival, others, context)
         weights = learned if learned and rival.claims[0].features else starting
         log_odds = sum(weights.get(name, 0) * amount for name, amount in rival.features.items())
         rival.chance = round(chance_of(log_odds), 3)
-    for rival, others in zip(rivals, peers, strict=True):
-        rival.is_replaced = any(_replaces(each, rival) for each in others if each.chance >= threshold_of(attribute))
+    passing = [each for each in rivals if each.replaces and each.chance >= threshold_of(attribute)]
+    for rival in rivals:
+        rival.is_replaced = any(_replaces(each, rival) for each in passing)
     return sorted(
         rivals, key=lambda each: (-each.tier, each.is_replaced, -each.chance, each.claims[0].url, each.claims[0].start)
     )
 
 
-def winner(attribute: Attribute, rivals: Sequence[Rival]) -> list[Vote]:
-    """The votes for the value that stands, the first with its chance as confidence. Empty if none stands."""
+def winner(attribute: Attribute, rivals: Sequence[Rival]) -> list[Claim]:
+    """The claims of the value that stands, the first with its chance as confidence. Empty if none stands."""
     passing = [each for each in rivals if each.chance >= threshold_of(attribute) and not each.is_replaced]
     if not passing or any(each.tier > passing[0].tier for each in in_dispute(rivals)):
         return []
@@ -56,7 +55,7 @@ def winner(attribute: Attribute, rivals: Sequence[Rival]) -> list[Vote]:
         comparable = best.claims[0].features or other.pages.keys().isdisjoint(best.pages)
         if other.tier == best.tier and best.chance - other.chance < TIE and comparable:
             return []
-    return [Vote(best.claim, best.votes[0].authority), *best.votes[1:]]
+    return [best.claim, *best.claims[1:], *best.lesser]
 
 
 def in_dispute(rivals: Sequence[Rival]) -> list[Rival]:
@@ -80,11 +79,3 @@ def in_doubt(rivals: Sequence[Rival], is_filled: bool) -> list[Rival]:
 def _replaces(new: Rival, old: Rival) -> bool:
     reason = new.replaces.get(old.key)
     return reason == NAMED or (reason is not None and new.chance >= old.chance - EXTENSION_MARGIN)
-
-
-def _distinct(votes: Sequence[Vote]) -> list[Rival]:
-    rivals: dict[str, Rival] = {}
-    for vote in sorted(votes, key=lambda each: (-each.authority.tier, -each.claim.confidence)):
-        key = identity(vote.value)
-        rivals.setdefault(key, Rival(key)).add(vote)
-    return list(rivals.values())[:MOST_RIVALS]

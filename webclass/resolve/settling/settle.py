@@ -1,20 +1,17 @@
 """The claims of all of an entity's pages → its values."""
 
-from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
-from typing import Any
 
-from webclass.domains.events.schedule.wording import Schedule
 from webclass.extract.claims import SUBJECT_LINE, Claim, threshold_of
 from webclass.knowledge import Attribute, Datatype, PageClass
 from webclass.resolve.settling.constraints import Rules, fits, rules_of
-from webclass.resolve.settling.features import Context, Pages
-from webclass.resolve.settling.lists import choose_many
+from webclass.resolve.settling.features import Context
 from webclass.resolve.settling.ranking import in_dispute, in_doubt, rank, winner
+from webclass.resolve.settling.rivals import Rival
 from webclass.resolve.settling.schedules import settle_schedule
-from webclass.resolve.settling.sources import Authority, Rival, Source, Vote, identity
+from webclass.resolve.settling.sources import Authority, Pages, Source, identity
 from webclass.resolve.settling.years import (
     LONGEST_LEAD,
     day_of,
@@ -51,17 +48,11 @@ def settle(page_class: PageClass, sources: Sequence[Source]) -> Settled:
 class _Settling:
     def __init__(self, page_class: PageClass, sources: Sequence[Source]) -> None:
         self.page_class, self.attributes, self.rules = page_class, page_class.attributes, rules_of(page_class)
-        self.votes: dict[str, list[Vote]] = defaultdict(list)
-        for source in sorted(sources, key=lambda source: (-source.authority, source.url)):
-            for claim in source.claims:
-                if claim.attribute in self.attributes or claim.attribute == SUBJECT_LINE:
-                    self.votes[claim.attribute].append(Vote(claim, source.authority))
-        self.edition, self.page_editions = editions(each for votes in self.votes.values() for each in votes)
-        firsts = {name: votes[0] for name, votes in self.votes.items()}
-        self.corrected = {name: each.value for name, each in firsts.items() if each.authority is Authority.CORRECTION}
-        self.chosen: dict[str, list[Vote]] = {}  # of single values: all the votes for the one that stands
+        self.pages = pages = Pages(sources, {*self.attributes, SUBJECT_LINE})
+        self.claims, self.chosen = pages.claims, pages.chosen
+        self.edition, self.page_editions = editions(pages)
+        self.corrected = {name: some[0].value for name, some in self.claims.items() if pages.is_correction(some[0])}
         self.rivals: dict[str, list[Rival]] = {}
-        self.pages = Pages(self.votes, self.chosen)
 
     def run(self) -> Settled:
         self._drop_stale_pages()
@@ -69,11 +60,11 @@ class _Settling:
             if not self.attributes[name].many:
                 self._single(name)
         self._name_by_subject_line()
-        settled = {name: [votes[0].claim] for name, votes in self.chosen.items() if votes}
+        settled = {name: claims[:1] for name, claims in self.chosen.items() if claims}
         disputed = [name for name, rivals in self.rivals.items() if name not in settled and in_dispute(rivals)]
         for name, attribute in self.attributes.items():
-            if attribute.many and self.votes[name]:
-                settled[name] = self._many(attribute, settled, disputed)
+            if attribute.many and self.claims[name]:
+                settled[name] = self._many(attribute, disputed)
         kept = {name: [each for each in settled.get(name, ()) if each.value is not None] for name in self.attributes}
         result = Settled({name: claims for name, claims in kept.items() if claims})
         doubts = {name: in_doubt(rivals, name in settled) for name, rivals in self.rivals.items()}
@@ -84,112 +75,105 @@ class _Settling:
     def _drop_stale_pages(self) -> None:
         """A page titled with an earlier year is left over, unless a date on it shows that only its title is."""
         stale = {url for url, year in self.page_editions.items() if self.edition and year < self.edition}
-        for votes in self.votes.values() if stale else ():
-            stale -= {each.claim.url for each in votes if (day := day_of(each.value)) and day.year == self.edition}
-        for votes in self.votes.values() if stale else ():
-            votes[:] = [each for each in votes if each.claim.url not in stale or each.authority is Authority.CORRECTION]
+        for claims in self.claims.values() if stale else ():
+            stale -= {each.url for each in claims if (day := day_of(each.value)) and day.year == self.edition}
+        for claims in self.claims.values() if stale else ():
+            claims[:] = [each for each in claims if each.url not in stale]
 
     def _name_by_subject_line(self) -> None:
         """A message that gives a date keeps its row, though no name in it is sure enough."""
         naming = [each.name for each in self.page_class.likely_name]
-        known = [name for name, votes in self.chosen.items() if votes]
+        known = [name for name, claims in self.chosen.items() if claims]
         is_named = any(self.attributes[name].node.ref in self.page_class.node.all("wc:namedBy") for name in known)
         if not is_named and any(self.attributes[name].datatype is Datatype.DATE for name in known):
-            for name, (claim, authority) in zip(naming, self.votes[SUBJECT_LINE], strict=False):
-                self.chosen[name] = self.chosen[name] or [Vote(replace(claim, attribute=name), authority)]
+            for name, claim in zip(naming, self.claims[SUBJECT_LINE], strict=False):
+                self.chosen[name] = self.chosen[name] or [replace(claim, attribute=name)]
 
-    def _single(self, name: str) -> list[Vote]:
-        if name in self.chosen or name not in self.attributes:
-            return self.chosen.get(name, [])
-        self.chosen[name] = []  # which also ends a circle of references
-        attribute, rules = self.attributes[name], self.rules[name]
-        partner = self._single(rules.goes_with) if rules.goes_with else []
-        votes = self.votes[name]
-        corrections = [each for each in votes if each.authority is Authority.CORRECTION]
-        if corrections or not (votes or rules.taken_from):
-            self.chosen[name] = corrections[-1:]
+    def _single(self, name: str | None) -> list[Claim]:
+        """The claims of a single value that stands. It is settled when it is first asked for."""
+        if name is None:
+            return []
+        if name in self.chosen:
             return self.chosen[name]
+        self.chosen[name] = []  # which also ends a circle of references
+        attribute, rules, claims = self.attributes[name], self.rules[name], self.claims[name]
+        partner = self._single(rules.goes_with)
+        if name in self.corrected or not (claims or rules.taken_from):
+            self.chosen[name] = claims[:1]
+            return self.chosen[name]
+        later = {}
         if attribute.datatype is Datatype.DATE:
-            votes = self._dated(votes, rules, partner)
-        votes = [each for each in votes if _is_of_track(each, partner) and fits(each.value, rules, self._surer(each))]
-        backed = {identity(each.value) for each in votes if not self._is_local(each)}
-        votes = [each for each in votes if identity(each.value) in backed]
-        later = self._unsettled_dates(rules.not_after) if attribute.datatype is Datatype.DATE else {}
+            claims = self._dated(claims, rules, partner)
+            unsettled = (each for each in rules.not_after if each not in self.chosen)
+            later = {each: self._dated(self.claims[each], self.rules[each]) for each in unsettled}
+        claims = [each for each in claims if _is_of_track(each, partner) and self._is_in_order(each, rules)]
+        backed = {identity(each.value) for each in claims if not self.pages.is_local(each)}
+        claims = [each for each in claims if identity(each.value) in backed]
         context = Context(self.pages, partner, self._event(rules), rules.latest_wins, later)
-        self.rivals[name] = rank(attribute, votes, context) if votes else []
+        self.rivals[name] = rank(attribute, claims, context) if claims else []
         self.chosen[name] = winner(attribute, self.rivals[name]) or self._derived(name)
         self._overrule(name)
         return self.chosen[name]
 
-    def _unsettled_dates(self, names: Sequence[str]) -> dict[str, list[Vote]]:
-        return {name: self._dated(self.votes[name], self.rules[name], []) for name in names if name not in self.chosen}
-
-    def _is_local(self, vote: Vote) -> bool:
-        """Whether a vote is of a sub-page about something else, such as a side track."""
-        return vote.authority is Authority.AUXILIARY and not self.pages.says(vote.claim.details.get("about", ()))
-
-    def _surer(self, vote: Vote) -> dict[str, Any]:
-        """The values that a vote must be in order with: corrections, and settled ones not far less sure."""
-        least = vote.claim.confidence - OVERRULING_MARGIN
-        settled = {name: votes[0] for name, votes in self.chosen.items() if votes}
-        tier = vote.authority.tier
-        known = {
-            name: each.value
-            for name, each in settled.items()
-            if (each.authority.tier, each.claim.confidence) >= (tier, least)
-        }
-        return known | self.corrected
+    def _is_in_order(self, claim: Claim, rules: Rules) -> bool:
+        """Whether it keeps its bounds, and its order with corrections and with settled values not far less sure."""
+        least = self.pages.tier(claim), claim.confidence - OVERRULING_MARGIN
+        settled = (
+            (name, each) for name in (*rules.not_before, *rules.not_after) for each in self.chosen.get(name, ())[:1]
+        )
+        surer = {name: each.value for name, each in settled if (self.pages.tier(each), each.confidence) >= least}
+        return fits(claim.value, rules, surer | self.corrected)
 
     def _overrule(self, name: str) -> None:
         """Empties the less sure values that a new one contradicts, and those read from the same words."""
-        for other, votes in self.chosen.items():
-            if (
-                votes
-                and self.chosen[name]
-                and not fits(self.chosen[name][0].value, self.rules[name], {other: votes[0].value})
-            ):
-                place = votes[0].claim.url, votes[0].claim.start
+        rules = self.rules[name]
+        for other in (*rules.not_before, *rules.not_after):
+            own, rival = self.chosen[name], self.chosen.get(other)
+            if own and rival and not fits(own[0].value, rules, {other: rival[0].value}):
+                place = rival[0].url, rival[0].start
                 for each, theirs in self.chosen.items():
-                    together = theirs and place[1] >= 0 and (theirs[0].claim.url, theirs[0].claim.start) == place
-                    if each == other or together:
+                    if each == other or (theirs and place[1] >= 0 and (theirs[0].url, theirs[0].start) == place):
                         self.chosen[each] = []
 
-    def _derived(self, name: str) -> list[Vote]:
+    def _derived(self, name: str) -> list[Claim]:
         rules = self.rules[name]
         for other in rules.taken_from:
-            votes = self._single(other)
-            if rules.detail and votes and votes[0].authority is Authority.CORRECTION:
-                votes = [each for each in self.votes[other] if each.value == votes[0].value]
-            for claim, authority in votes:
+            claims = self._single(other)
+            if rules.detail and other in self.corrected:
+                claims = [each for each in self.claims[other] if each.value == self.corrected[other]]
+            for claim in claims:
                 if value := claim.details.get(rules.detail) if rules.detail else claim.value:
-                    return [Vote(replace(claim, attribute=name, value=value), authority)]
+                    return [replace(claim, attribute=name, value=value)]
         return []
 
     def _event(self, rules: Rules, least: float = 0) -> date | None:
-        votes = self._single(rules.year_from) if rules.year_from else []
-        return day_of(votes[0].value) if votes and votes[0].claim.confidence >= least else None
+        claims = self._single(rules.year_from)
+        return day_of(claims[0].value) if claims and claims[0].confidence >= least else None
 
-    def _dated(self, votes: list[Vote], rules: Rules, partner: list[Vote]) -> list[Vote]:
-        days = ((each, self._day(each, each.value, rules, partner)) for each in votes)
-        return [each.valued(day.isoformat()) for each, day in days if day]
+    def _dated(self, claims: list[Claim], rules: Rules, partner: Sequence[Claim] = ()) -> list[Claim]:
+        """The claims of dates or of dated steps, with their years, less those that may be another edition's."""
+        dated = []
+        for claim in claims:
+            step = claim.value if isinstance(claim.value, dict) else {}
+            stated = step.get("date", "") if step else claim.value
+            if lacks_year(stated):
+                if day := self._with_year(claim.url, stated, rules, partner):
+                    dated.append(replace(claim, value=step | {"date": str(day)} if step else str(day)))
+            elif day := day_of(stated):
+                lead = LONGEST_ROUND_LEAD if step.get("round") else LONGEST_LEAD
+                if not (rules.year_from and is_left_over(day, self._event(rules, SURE_EVENT), self.edition, lead)):
+                    dated.append(claim)
+        return dated
 
-    def _day(self, vote: Vote, value: str, rules: Rules, partner: Sequence[Vote] = ()) -> date | None:
-        """The whole date, unless it cannot be known or is another edition's."""
-        event = self._event(rules)
-        if not lacks_year(value):
-            day, lead = day_of(value), LONGEST_ROUND_LEAD if _round_of(vote) else LONGEST_LEAD
-            return (
-                None
-                if day and rules.year_from and is_left_over(day, self._event(rules, SURE_EVENT), self.edition, lead)
-                else day
-            )
-        if event:
+    def _with_year(self, url: str, value: str, rules: Rules, partner: Sequence[Claim]) -> date | None:
+        """The whole date that a page means by a day and month, if it can be known."""
+        if event := self._event(rules):
             return leading_up_to(value, event)
         if partner and (other := day_of(partner[0].value)):
             return nearest_to(value, [other])
-        year = self.page_editions.get(vote.claim.url, self.edition)
-        claims = [each.claim for votes in self.votes.values() for each in votes]
-        whole = [day for each in claims if each.url == vote.claim.url and (day := day_of(each.value))]
+        year = self.page_editions.get(url, self.edition)
+        of_page = (each for claims in self.claims.values() for each in claims if each.url == url)
+        whole = [day for each in of_page if (day := day_of(each.value))]
         if year and not rules.year_from and (day := in_year(value, year)):
             # An event that was put off into the next year keeps its title.
             return in_year(value, year + 1) if whole and all(each.year == year + 1 for each in whole) else day
@@ -197,33 +181,31 @@ class _Settling:
             return in_year(value, year)
         return nearest_to(value, whole)
 
-    def _many(self, attribute: Attribute, settled: dict[str, list[Claim]], disputed: Collection[str]) -> list[Claim]:
-        votes, rules = self.votes[attribute.name], self.rules[attribute.name]
+    def _many(self, attribute: Attribute, disputed: Collection[str]) -> list[Claim]:
+        claims, rules = self.claims[attribute.name], self.rules[attribute.name]
         if attribute.node.all("wc:steps"):
-            days = (
-                (each, self._day(each, each.value.get("date", ""), rules))
-                for each in votes
-                if isinstance(each.value, dict)
-            )
-            dated = [each.valued(each.value | {"date": day.isoformat()}) for each, day in days if day]
-            main = attribute.node.read(Schedule).main
-            dated = [
-                each.valued(each.value | {"track": main and main.name})
-                if "about" in each.claim.details and not self._is_local(each)
-                else each
-                for each in dated
-            ]
-            context = Context(self.pages, latest_wins=True)
-            return settle_schedule(self.page_class, attribute, dated, context, settled, disputed)
+            steps = self._dated([each for each in claims if isinstance(each.value, dict)], rules)
+            return settle_schedule(self.page_class, attribute, steps, self.pages, disputed)
         if attribute.datatype is Datatype.DATE:
-            votes = self._dated(votes, rules, [])
-        return choose_many([each for each in votes if fits(each.value, rules, {})], threshold_of(attribute))
+            claims = self._dated(claims, rules)
+        threshold = threshold_of(attribute)
+        return self._distinct([each for each in claims if each.confidence >= threshold and fits(each.value, rules, {})])
+
+    def _distinct(self, claims: Sequence[Claim]) -> list[Claim]:
+        """Each value of the highest authority once, with the fields that any page gives it."""
+        distinct: dict[tuple[str, int], Claim] = {}
+        for claim in claims:
+            key, is_record = (identity(claim.value), claim.details.get("namesake", 0)), isinstance(claim.value, dict)
+            if (known := distinct.get(key)) is None:
+                # An entity's own pages leave out some of the entities that are related to it.
+                if (is_record and "name" in claim.value) or self.pages.tier(claim) == self.pages.tier(claims[0]):
+                    distinct[key] = claim
+            elif is_record and isinstance(known.value, dict) and claim.value != known.value:
+                stated = {field: value for field, value in known.value.items() if value is not None}
+                distinct[key] = replace(known, value=known.value | claim.value | stated)
+        return list(distinct.values())
 
 
-def _round_of(vote: Vote) -> str | None:
-    return vote.value.get("round") if isinstance(vote.value, dict) else None
-
-
-def _is_of_track(vote: Vote, partner: Sequence[Vote]) -> bool:
+def _is_of_track(claim: Claim, partner: Sequence[Claim]) -> bool:
     """A side track's date stands in only together with that track's deadline."""
-    return not partner or vote.claim.details.get("track") in (None, partner[0].claim.details.get("track"))
+    return not partner or claim.details.get("track") in (None, partner[0].details.get("track"))

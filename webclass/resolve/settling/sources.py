@@ -1,13 +1,16 @@
-"""Claims as settling weighs them: with whose word they are, and gathered by value."""
+"""What an entity's pages claim, and whose word each claim is."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any, NamedTuple
+from functools import cached_property, lru_cache
+from typing import Any
 
 from webclass.extract.claims import Claim
 from webclass.reading.folding import words
-from webclass.values.weights import Weights
+
+STATED = 0.5  # a page states the values that it scores this high
 
 
 class Authority(IntEnum):
@@ -19,11 +22,6 @@ class Authority(IntEnum):
     CONTENT = 3
     CORRECTION = 4  # the user's, of a single-valued attribute
 
-    @property
-    def tier(self) -> int:
-        """An entity's own pages are weighed against each other; any other pair is decided by authority alone."""
-        return Authority.CONTENT if self is Authority.AUXILIARY else self
-
 
 @dataclass(frozen=True, slots=True)
 class Source:
@@ -32,67 +30,73 @@ class Source:
     claims: Sequence[Claim]
 
 
-class Vote(NamedTuple):
-    claim: Claim
-    authority: Authority
+class Pages:
+    """The claims of an entity's pages for the attributes in `names`, and what is settled of them so far."""
 
-    @property
-    def value(self) -> Any:
-        return self.claim.value
+    def __init__(self, sources: Sequence[Source], names: Collection[str]) -> None:
+        self.claims: dict[str, list[Claim]] = defaultdict(list)  # by attribute, the highest authority first
+        self.chosen: dict[str, list[Claim]] = {}  # of single values: all the claims of the one that stands
+        self._authorities: dict[tuple[str, int], Authority] = {}
+        for source in sorted(sources, key=lambda source: (-source.authority, source.url)):
+            for claim in source.claims:
+                if claim.attribute in names:
+                    self.claims[claim.attribute].append(claim)
+                    self._authorities.setdefault((claim.url, claim.record), source.authority)
 
-    def valued(self, value: Any) -> "Vote":
-        return self if value == self.claim.value else Vote(replace(self.claim, value=value), self.authority)
+    def authority(self, claim: Claim) -> Authority:
+        return self._authorities[claim.url, claim.record]
 
+    def tier(self, claim: Claim) -> int:
+        """An entity's own pages are weighed against each other; any other pair is decided by authority alone."""
+        return Authority.CONTENT if self.is_of_sub_page(claim) else self.authority(claim)
 
-@dataclass(slots=True)
-class Rival:
-    """One distinct value of an attribute. Only the votes of its highest tier are weighed."""
+    def is_of_sub_page(self, claim: Claim) -> bool:
+        return self.authority(claim) is Authority.AUXILIARY
 
-    key: str  # its identity
-    votes: list[Vote] = field(default_factory=list)  # by tier, and then the surest first
-    claims: list[Claim] = field(default_factory=list)  # those that are weighed
-    pages: dict[str, float] = field(default_factory=dict)  # their pages, each with its score for the value
-    main_score: float = 0  # 0 for a value that only sub-pages give
-    replaces: dict[str, str] = field(default_factory=dict)  # the rivals that it may have replaced, and why
-    is_replaced: bool = False
-    features: Weights = field(default_factory=dict)
-    chance: float = 0
+    def is_correction(self, claim: Claim) -> bool:
+        return self.authority(claim) is Authority.CORRECTION
 
-    def add(self, vote: Vote) -> None:
-        self.votes.append(vote)
-        if vote.authority.tier == self.tier:
-            self.claims.append(vote.claim)
-            self.pages.setdefault(vote.claim.url, vote.claim.confidence)
-            if vote.authority is not Authority.AUXILIARY:
-                self.main_score = max(self.main_score, vote.claim.confidence)
+    def is_local(self, claim: Claim) -> bool:
+        """Whether a claim is of a sub-page about something else, such as a side track."""
+        return "about" in claim.details and self.is_of_sub_page(claim) and not self.says(claim.details["about"])
 
-    @property
-    def value(self) -> Any:
-        return self.claims[0].value
+    def says(self, some: Sequence[str]) -> bool:
+        """Whether half of the words are in the entity's settled values, such as its name."""
+        known = (word for claims in self.chosen.values() if claims for word in identity(claims[0].value).split())
+        return not some or 2 * len(set(some).intersection(known)) >= len(some)
 
-    @property
-    def tier(self) -> int:
-        return self.votes[0].authority.tier
+    def agreement(self, claim: Claim) -> list[str]:
+        """How the claim's page agrees with the entity on its other values. A workshop's page has a name of its own."""
+        own = self._stated.get(claim.url, {})
+        known = self._stated[None] | {name: identity(some[0].value) for name, some in self.chosen.items() if some}
+        return [
+            f"its page {'agrees' if alike(value, known[name]) else 'differs'} on {name}"
+            for name, value in own.items()
+            if name in known and name != claim.attribute
+        ]
 
-    @property
-    def score(self) -> float:
-        return self.claims[0].confidence
-
-    @property
-    def stands_in(self) -> bool:
-        return all(each.details.get("stands_in") for each in self.claims)
-
-    @property
-    def claim(self) -> Claim:
-        """Its best claim, with the value's chance as confidence."""
-        return replace(self.claims[0], confidence=self.chance)
+    @cached_property
+    def _stated(self) -> dict[str | None, dict[str, str]]:
+        """Each sub-page's surest value for each attribute that the ranker scores. None stands for the main page."""
+        stated: dict[str | None, dict[str, str]] = {None: {}}
+        sure = (each for some in self.claims.values() for each in some if each.features and each.confidence >= STATED)
+        for claim in sorted(sure, key=lambda each: -each.confidence):
+            if self.authority(claim) >= Authority.AUXILIARY:
+                page = stated.setdefault(claim.url if self.is_of_sub_page(claim) else None, {})
+                page.setdefault(claim.attribute, identity(claim.value))
+        return stated
 
 
 def identity(value: Any) -> str:
     """Equal for the spellings of one value."""
     if isinstance(value, dict):
         return identity(value["name"]) if value.get("name") else repr(sorted(value.items()))
-    return " ".join(words(value).split()) or value if isinstance(value, str) else repr(value)
+    return _plain(value) if isinstance(value, str) else repr(value)
+
+
+@lru_cache(maxsize=512)  # each value is compared with all the others
+def _plain(text: str) -> str:
+    return " ".join(words(text).split()) or text
 
 
 def alike(one: str, other: str) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import date
 
-from webclass.resolve.settling.sources import Authority, Vote
+from webclass.resolve.settling.sources import Pages
 
 LONGEST_LEAD = 366  # days from a date to the one that it leads up to; more, and it is last year's
 LONGEST_LAG = 270  # post-proceedings follow their event
@@ -47,12 +47,8 @@ def is_left_over(day: date, event: date | None, edition: int | None, lead: int =
     return edition is not None and not edition - 1 <= day.year <= edition + 1
 
 
-def editions(votes: Iterable[Vote]) -> tuple[int | None, dict[str, int]]:
+def editions(pages: Pages) -> tuple[int | None, dict[str, int]]:
     """The entity's year, which its main page has most say in, and the year that each page is titled with."""
-    by_page: dict[str, int] = {}
-    best: tuple[Authority, int] | None = None
-    for claim, authority in votes:
-        if year := claim.details.get("edition"):
-            by_page.setdefault(claim.url, year)
-            best = max(best or (authority, year), (authority, year))
-    return best[1] if best else None, by_page
+    titled = [(each, year) for some in pages.claims.values() for each in some if (year := each.details.get("edition"))]
+    _, edition = max(((pages.authority(each), year) for each, year in titled), default=(None, None))
+    return edition, {each.url: year for each, year in reversed(titled)}

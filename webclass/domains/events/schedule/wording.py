@@ -48,6 +48,10 @@ class Schedule:
         return self.tracks[0] if self.tracks else None
 
     @property
+    def main_name(self) -> str | None:
+        return self.tracks[0].name if self.tracks else None
+
+    @property
     def closing(self) -> tuple[Term, ...]:
         """The deadlines from which the other steps follow. They are listed last, as any other word outranks theirs."""
         return self.steps[-2:]
