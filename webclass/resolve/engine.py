@@ -1,4 +1,4 @@
-"""One step of resolution: takes updates of pages or corrections, and returns the rows that changed."""
+"""One step of resolution: takes updates of pages or corrections, and says which entities changed."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -7,9 +7,8 @@ from webclass.knowledge import Ontology
 from webclass.resolve.corrections import Corrections
 from webclass.resolve.entities import Entity, MentionSource
 from webclass.resolve.grouping import MOST_KEY_HOLDERS, Grouping
-from webclass.resolve.hashing import shown_id
 from webclass.resolve.identity import identities
-from webclass.resolve.rows import EntityRow, lenders, rows_of
+from webclass.resolve.rows import lenders
 from webclass.resolve.storage import RecordStorage
 from webclass.resolve.subjects import Subject, message_and_record_subjects, site_subjects
 from webclass.resolve.updates import PageEvent, PageUpdate, UpdateApplier
@@ -22,10 +21,24 @@ NO_VISIT = (PageEvent.REPLAYED, PageEvent.WITHDRAWN)
 
 @dataclass
 class RowChanges:
-    rows: list[EntityRow] = field(default_factory=list)  # that may have changed
-    removed: dict[str, str | None] = field(default_factory=dict)  # each id with that of its successor
-    checked: set[str] = field(default_factory=set)  # entities whose pages were visited
+    """What the tables need in order to agree with the records again. The numbers are ids of entities."""
+
+    changed: set[int] = field(default_factory=set)  # whose rows may differ
+    removed: dict[int, int | None] = field(default_factory=dict)  # each with its successor
+    checked: set[int] = field(default_factory=set)  # whose pages were visited
     revised: bool = False  # whether a page that was known now reads otherwise
+    at: float = 0  # the time of the latest update
+
+    def then(self, later: "RowChanges") -> "RowChanges":
+        """These changes and the later ones, as if one step had made them."""
+        removed = {old: new and later.removed.get(new, new) for old, new in self.removed.items()} | later.removed
+        return RowChanges(
+            (self.changed - later.removed.keys()) | later.changed,
+            {old: new for old, new in removed.items() if old not in later.changed},
+            self.checked | later.checked,
+            self.revised or later.revised,
+            max(self.at, later.at),
+        )
 
 
 def resolve(
@@ -44,32 +57,31 @@ class ResolutionStep:
     """When it is made it places the pages and reads their subjects, for which it needs only their sites' records."""
 
     def __init__(self, storage: RecordStorage, ontology: Ontology, updates: Sequence[PageUpdate]) -> None:
-        self._storage, self._ontology = storage, ontology
-        self._identities = identities(ontology)
-        self._corrections = Corrections(storage, self._identities)
-        self._grouping = Grouping(storage, self._identities, self._corrections)
-        self._updates = updates
-        self._applied = applied = UpdateApplier(storage, updates)
+        self._storage, self._identities = storage, identities(ontology)
+        corrections = Corrections(storage, self._identities)
+        self._grouping = Grouping(storage, self._identities, corrections)
+        applied = UpdateApplier(storage, updates)
         storage.put(Statement, applied.statements)
-        stale = place(storage, applied.profiles, site_decisions(self._ontology, self._corrections.alone))
-        self._changed = self._subjects(stale)
+        self._changed = self._subjects(place(storage, applied.profiles, site_decisions(ontology, corrections.alone)))
+        self._visited = self._subjects_at([each.page for each in updates if each.event not in NO_VISIT])
+        versions = [(old, applied.profiles.get(old.id, old)) for old in storage.replaced[Profile].values() if old]
+        self._revised = any(new is None or (new.text, new.gone) != (old.text, old.gone) for old, new in versions)
+        self._at = max((each.at for each in updates), default=0)
+
+    def prepare(self) -> None:
+        """Does beforehand the part of `merge` that needs no records: comparing the names that the sites mention."""
+        builder = self._grouping.builder
+        for subject in filter(None, self._changed.values()):
+            settled = builder.settled[subject.id]
+            builder.cache_mentions(subject, ((name, each.value) for name in settled for each in settled[name]))
 
     def merge(self, again: Collection[int] = ()) -> RowChanges:
         """Merges those subjects, and those in `again`, into entities, which may have subjects on any site."""
-        storage, applied, updates = self._storage, self._applied, self._updates
+        storage = self._storage
         self._grouping.update({**storage.get(Subject, again), **self._changed})
-        entities = [
-            each for each in storage.get(Entity, self._outdated()).values() if each.page_class in self._identities
-        ]
-        versions = [
-            (old, applied.profiles.get(number, old)) for number, old in storage.replaced[Profile].items() if old
-        ]
-        return RowChanges(
-            rows=list(rows_of(storage, self._identities, entities)),
-            removed=self._removed(),
-            checked=self._checked([each.page for each in updates if each.event not in NO_VISIT]),
-            revised=any(new is None or (new.text, new.gone) != (old.text, old.gone) for old, new in versions),
-        )
+        changed = set(storage.get(Entity, storage.replaced[Entity]))
+        checked = {each.entity for each in storage.get(Subject, self._visited).values() if each.entity}
+        return RowChanges(changed | self._referrers(changed), self._removed(changed), checked, self._revised, self._at)
 
     def _subjects(self, stale: set[int]) -> dict[int, Subject | None]:
         storage = self._storage
@@ -100,8 +112,14 @@ class ResolutionStep:
         storage.put(Profile, updated)
         return changed
 
-    def _outdated(self) -> set[int]:
-        """Changed entities, and those that cite one whose id or lent values changed."""
+    def _subjects_at(self, visited: list[int]) -> list[int]:
+        """The ids of the subjects that these pages speak for."""
+        pages = self._storage.get(Profile, visited).values()
+        homes = self._storage.get(Profile, {page.home for page in pages} - {0}).values()
+        return [each for page in (*pages, *homes) for each in page.subjects]
+
+    def _referrers(self, changed: set[int]) -> set[int]:
+        """The entities that cite one whose id or lent values changed."""
         storage = self._storage
         old = storage.replaced[Subject]
         moved = [
@@ -110,30 +128,23 @@ class ResolutionStep:
             if (was := old[each.id]) and was.entity != each.entity
         ]
         lending = lenders(self._identities)
-        changed = storage.get(Entity, storage.replaced[Entity])
-        moved += [number for each in changed.values() if each.page_class in lending for number in each.cited]
-        referrers = {each.referrer for each in storage.find_all(MentionSource, moved)}
-        return changed.keys() | referrers
+        entities = storage.get(Entity, changed).values()
+        moved += [number for each in entities if each.page_class in lending for number in each.cited]
+        return {each.referrer for each in storage.find_all(MentionSource, moved)}
 
-    def _removed(self) -> dict[str, str | None]:
+    def _removed(self, standing: set[int]) -> dict[int, int | None]:
         storage = self._storage
-        standing = storage.get(Entity, storage.replaced[Entity])
         gone = [old for number, old in storage.replaced[Entity].items() if old and number not in standing]
         subjects = storage.get(Subject, [each for old in gone for each in old.subjects])
         holders = storage.find(Subject, [each for old in gone for each in old.keys], MOST_KEY_HOLDERS)
-        return {shown_id(old.id): self._successor(old, subjects, holders) for old in gone}
+        return {old.id: _successor(old, subjects, holders) for old in gone}
 
-    @staticmethod
-    def _successor(old: Entity, subjects: Mapping[int, Subject], holders: Mapping[int, list[Subject]]) -> str | None:
-        successors = [subjects[each] for each in old.subjects if each in subjects]
-        if not successors:
-            sharing = [each for number in old.keys for each in holders.get(number, ())]
-            successors = sorted((each for each in sharing if each.url or not old.url), key=lambda each: each.rank)
-            successors = [each for each in successors if each.edition == old.edition] or successors
-        return shown_id(successors[0].entity) if successors and successors[0].entity else None
 
-    def _checked(self, visited: list[int]) -> set[str]:
-        pages = self._storage.get(Profile, visited).values()
-        homes = self._storage.get(Profile, {page.home for page in pages} - {0}).values()
-        subjects = self._storage.get(Subject, [each for page in (*pages, *homes) for each in page.subjects])
-        return {shown_id(each.entity) for each in subjects.values() if each.entity}
+def _successor(old: Entity, subjects: Mapping[int, Subject], holders: Mapping[int, list[Subject]]) -> int | None:
+    """The entity that now has its best subject or, if all of them have gone, that has one of its keys."""
+    successors = [subjects[each] for each in old.subjects if each in subjects]
+    if not successors:
+        sharing = [each for number in old.keys for each in holders.get(number, ())]
+        successors = sorted((each for each in sharing if each.url or not old.url), key=lambda each: each.rank)
+        successors = [each for each in successors if each.edition == old.edition] or successors
+    return (successors[0].entity or None) if successors else None

@@ -104,6 +104,16 @@ class EntityBuilder:
             MentionSource, [each.id for each in subjects if not each.pages], MOST_CITATIONS
         )
 
+    def cache_mentions(self, referrer: Subject, values: Iterable[tuple[str, Any]]) -> None:
+        """Fills the caches from which `build` takes the mentions in these named values, and those in theirs."""
+        attributes = self._identities[referrer.page_class].page_class.attributes
+        for name, value in values:
+            related = self._identities.get(attributes[name].related or "") if name in attributes else None
+            if related and related.is_name(text_of(value)):
+                named = mention(related, attributes[name], value, referrer)
+                if referrer.pages:
+                    self.cache_mentions(named, named.said.items())
+
     def build(self, cluster: Cluster, entry: Subject | None = None) -> Entity:
         """The entity of a cluster. `entry` is the latest entry that a kept list has of its series."""
         subjects, best_subject = cluster.subjects, cluster.subjects[0]

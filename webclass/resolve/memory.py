@@ -6,8 +6,10 @@ from typing import Any
 from webclass.knowledge import Ontology
 from webclass.resolve.digest import Digest
 from webclass.resolve.engine import resolve
+from webclass.resolve.hashing import shown_id
+from webclass.resolve.identity import identities
 from webclass.resolve.kinds import final_kinds
-from webclass.resolve.rows import EntityRow
+from webclass.resolve.rows import EntityRow, rows_of
 from webclass.resolve.storage import RecordStorage
 from webclass.resolve.updates import PageEvent, PageUpdate
 from webclass.sites.profiles import Profile
@@ -20,11 +22,12 @@ class Resolution:
         self.rows: dict[str, EntityRow] = {}
 
     def update(self, updates: Sequence[PageUpdate]) -> None:
-        outcome = resolve(self._storage, self._ontology, updates)
+        changes = resolve(self._storage, self._ontology, updates)
         self._storage.replaced.clear()
-        self.rows |= {row.data["id"]: row for row in outcome.rows}
-        for each in outcome.removed:
-            del self.rows[each]
+        rows = rows_of(self._storage, identities(self._ontology), changes.changed)
+        self.rows |= {row.data["id"]: row for row in rows}
+        for each in changes.removed:
+            del self.rows[shown_id(each)]
 
     def entities(self, page_class: str) -> list[dict[str, Any]]:
         """A class's entities as they are exported, but without timestamps and inverse relations."""

@@ -44,10 +44,9 @@ def lenders(identities: Mapping[str, Identity]) -> set[str]:
     return {each.related for each in attributes if each.related and each.node.read(AttributeIdentity).lends}
 
 
-def rows_of(
-    storage: RecordStorage, identities: Mapping[str, Identity], entities: Collection[Entity]
-) -> Iterator[EntityRow]:
-    """A row for each entity. Related entities that were deleted are left out."""
+def rows_of(storage: RecordStorage, identities: Mapping[str, Identity], ids: Collection[int]) -> Iterator[EntityRow]:
+    """A row for each of the entities whose class is known. Related entities that were deleted are left out."""
+    entities = [each for each in storage.get(Entity, ids).values() if each.page_class in identities]
     mentioned = [each.mention for entity in entities for values in entity.values.values() for each in values]
     targets = {number: subject.entity for number, subject in storage.get(Subject, set(mentioned) - {0}).items()}
     for entity in entities:

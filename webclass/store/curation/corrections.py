@@ -1,6 +1,5 @@
 """Corrections of values and rows. An entity is given by its id, an earlier id, or the address of a page of its own."""
 
-import time
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -129,7 +128,7 @@ def undo(database: Database, correction: str) -> str | None:
             stamps = {"first_id": row["first_id"], "first_seen": row["first_seen"]}
             session.connection.execute(heads.update().where(heads.c.id == row["id"]).values(stamps))
         if made.rows:
-            write_rows(session.connection, database.ontology, replace(outcome, removed={}), time.time())
+            write_rows(session.connection, session.storage, database.ontology, replace(outcome, removed={}))
         standing = (each.entity for each in session.storage.get(Subject, subjects).values() if each.entity)
         return next(map(shown_id, standing), None)
 

@@ -19,6 +19,7 @@ from webclass.resolve.subjects import Subject
 from webclass.resolve.updates import PageUpdate
 from webclass.store.database.database import Database
 from webclass.store.database.schema import storable
+from webclass.store.entities.changes import take_changes
 from webclass.store.entities.entities import current_id, entities_at
 from webclass.store.entities.ontology_changes import require_whole_ontology
 from webclass.store.entities.rows import write_rows
@@ -29,6 +30,7 @@ from webclass.store.entities.storage import SqlRecordStorage
 def correcting(database: Database) -> Iterator["Session"]:
     require_whole_ontology(database)
     with database.write() as connection:
+        write_rows(connection, SqlRecordStorage(connection), database.ontology, take_changes(connection))
         yield Session(connection, database.ontology)
 
 
@@ -46,9 +48,9 @@ class Session:
         ids = [number] if number else entities_at(self.connection, self.ontology, url)
         if len(ids) > 1:
             raise UserError(f"{name} is a page of several rows; give one's id: {', '.join(ids)}")
-        if not ids:
+        # On PostgreSQL, a reader may find a row whose record a merge has just removed.
+        if not (found := next(iter(self.storage.get(Entity, [int(each, 16) for each in ids]).values()), None)):
             raise UserError(f"there is no entity with the id or address {name}")
-        (found,) = self.storage.get(Entity, [int(ids[0], 16)]).values()
         self.ontology.page_class(found.page_class)
         return found
 
@@ -70,7 +72,7 @@ class Session:
         """Builds the rows of these subjects anew, and writes them."""
         outcome = replace(resolve(self.storage, self.ontology, updates, subjects), revised=True)
         self.storage.save()
-        write_rows(self.connection, self.ontology, outcome, time.time())
+        write_rows(self.connection, self.storage, self.ontology, outcome)
         return outcome
 
     def finish(self, subjects: Sequence[int], updates: Sequence[PageUpdate] = ()) -> str:

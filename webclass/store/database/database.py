@@ -28,6 +28,8 @@ class Lock(IntEnum):
     """What processes take turns at on PostgreSQL, without holding up the other writers."""
 
     RESOLUTION = auto()
+    ROWS = auto()
+    INDEX = auto()
     WORKERS = auto()
     SEEDS = auto()
     SEARCHES = auto()

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
-from time import time
+from itertools import chain
 from typing import Any
 
 import sqlalchemy as sa
@@ -13,15 +13,15 @@ from webclass.knowledge import Attribute, Datatype, Ontology
 from webclass.resolve.correcting.typed import typed_values
 from webclass.resolve.corrections import Action, Correction, Corrections
 from webclass.resolve.display import worded
-from webclass.resolve.engine import resolve
+from webclass.resolve.engine import RowChanges, resolve
 from webclass.resolve.entities import Entity
 from webclass.resolve.hashing import shown_id
 from webclass.resolve.identity import identities
-from webclass.resolve.rows import rows_of
 from webclass.resolve.subjects import Subject
 from webclass.sites.profiles import Statement
 from webclass.store.database.schema import to_json
 from webclass.store.database.statements import chunks
+from webclass.store.entities.changes import take_changes
 from webclass.store.entities.class_tables import cell
 from webclass.store.entities.rows import write_rows
 from webclass.store.entities.storage import SqlRecordStorage
@@ -64,13 +64,13 @@ def convert(connection: sa.Connection, ontology: Ontology, class_name: str, targ
 
 def rebuild_rows(connection: sa.Connection, ontology: Ontology, class_name: str) -> None:
     """From the stored claims and corrections. No page is read."""
-    for storage, batch in _entity_batches(connection, class_name):
-        outcome = resolve(storage, ontology, [], [subject for entity in batch for subject in entity.subjects])
-        # An entity that is settled as before may still have another row.
-        same = storage.get(Entity, {entity.id for entity in batch} - {int(row.data["id"], 16) for row in outcome.rows})
-        outcome.rows += rows_of(storage, identities(ontology), same.values())
+    batches = (RowChanges(ids) for ids in _id_batches(connection, class_name))
+    for changes in chain([take_changes(connection)], batches):
+        storage = SqlRecordStorage(connection)
+        subjects = [each for entity in storage.get(Entity, changes.changed).values() for each in entity.subjects]
+        rebuilt = resolve(storage, ontology, [], subjects)
         storage.save()
-        write_rows(connection, ontology, outcome, time())
+        write_rows(connection, storage, ontology, changes.then(rebuilt))
 
 
 def corrections_of(
@@ -81,7 +81,9 @@ def corrections_of(
     if not any(each.attribute in names for each in corrections.all):
         return []
     found = []
-    for storage, batch in _entity_batches(connection, class_name):
+    for ids in _id_batches(connection, class_name):
+        storage = SqlRecordStorage(connection)
+        batch = storage.get(Entity, ids).values()
         subjects = storage.get(Subject, [each for entity in batch for each in entity.subjects])
         for entity in batch:
             made = corrections.on(Action.SET, [subjects[each] for each in entity.subjects if each in subjects])
@@ -89,13 +91,10 @@ def corrections_of(
     return found
 
 
-def _entity_batches(
-    connection: sa.Connection, class_name: str
-) -> Iterator[tuple[SqlRecordStorage, Collection[Entity]]]:
+def _id_batches(connection: sa.Connection, class_name: str) -> Iterator[set[int]]:
     ids = connection.scalars(sa.select(entities.c.id).where(entities.c.page_class == class_name)).all()
     for batch in chunks(ids, BATCH):
-        storage = SqlRecordStorage(connection)
-        yield storage, storage.get(Entity, [int(each, 16) for each in batch]).values()
+        yield {int(each, 16) for each in batch}
 
 
 def _retyped(ontology: Ontology, correction: Correction, attribute: Attribute) -> Correction:

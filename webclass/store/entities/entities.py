@@ -151,12 +151,11 @@ def first_ids(connection: sa.Connection, ids: Iterable[str]) -> dict[str, str]:
 
 def evidence(connection: sa.Connection, ontology: Ontology, entity_id: str) -> list[dict[str, Any]]:
     """Each value with the words that it came from. A correction has no source."""
-    storage = SqlRecordStorage(connection)
-    found = storage.get(Entity, [int(each, 16) for each in class_of(connection, [entity_id])]).values()
+    ids = [int(each, 16) for each in class_of(connection, [entity_id])]
     shown = ("value", "source", "snippet", "confidence", "start", "end")
     return [
         {"attribute": name, "ordinal": ordinal} | {part: getattr(value, part) for part in shown}
-        for row in rows_of(storage, identities(ontology), found)
+        for row in rows_of(SqlRecordStorage(connection), identities(ontology), ids)
         for name, values in row.values.items()
         for ordinal, value in enumerate(values)
     ]

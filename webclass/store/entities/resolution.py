@@ -2,10 +2,10 @@
 
 A step reads its sites on a snapshot, at the same time as other processes read theirs. Entities span sites, so steps
 take turns to merge what they read. Only then does a step write, unless the records have changed meanwhile.
+On PostgreSQL the rows and the search index follow in turns of their own, while the next step merges.
 """
 
 import logging
-import time
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -18,10 +18,12 @@ from webclass.sites.profiles import Profile, Statement
 from webclass.store.database.database import Database, Lock
 from webclass.store.database.deferred import DeferredWrites
 from webclass.store.database.statements import among, select_among
+from webclass.store.entities.changes import follow_changes, queue_changes
 from webclass.store.entities.digests import SITES
 from webclass.store.entities.rows import write_rows
 from webclass.store.entities.storage import SqlRecordStorage, records_revision
 from webclass.store.pages.withdrawals import purge_withdrawn
+from webclass.store.search.index import FAULTS
 from webclass.store.tables.entities import pending
 
 BATCH = 250
@@ -71,6 +73,7 @@ def resolution_steps(database: Database, share: int = 0, shares: int = 1) -> Ite
             most = max(len(failure.rows) // 4, 1)
         else:
             most = min(2 * most, BATCH)
+            follow_changes(database)
             yield done
     if share == 0:
         purge_withdrawn(database)
@@ -89,11 +92,10 @@ def _resolve_some(database: Database, first: int, end: int, most: int) -> tuple[
             step = _PendingStep(database, snapshot, waiting)
         with database.holding(Lock.RESOLUTION):
             with database.read() as snapshot:
-                writes = step.merge(snapshot)
+                step.merge(snapshot)
             with database.write_shared() as connection:
-                step.require_current(connection)
-                writes.apply(connection)
-    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, sa.exc.DataError) as error:
+                step.write(connection)
+    except (*FAULTS, sa.exc.DataError) as error:
         if not waiting:
             raise
         raise _Unresolvable(waiting) from error
@@ -108,27 +110,40 @@ class _PendingStep:
         self._revision = records_revision(snapshot)
         self._storage = SqlRecordStorage(snapshot)
         self._step = ResolutionStep(self._storage, self._ontology, list(map(_page_update, waiting)))
+        if database.has_concurrent_writers:
+            self._step.prepare()
+        self._writes = [self._defer(snapshot)]
+        self._storage.save()
 
-    def merge(self, snapshot: sa.Connection) -> DeferredWrites:
-        """Goes on from a later snapshot, and returns all that the step writes. Raises _StaleSnapshot."""
+    def merge(self, snapshot: sa.Connection) -> None:
+        """Goes on from a later snapshot, and works out all that the step writes. Raises _StaleSnapshot."""
         ours = {row.seq: (row.seq, row.page_id, row.at) for row in self._waiting}
-        writes, revision = DeferredWrites(snapshot), records_revision(snapshot)
-        self._storage.connection = writes.connection
-        if revision != self._revision:
+        self._writes.append(writes := self._defer(snapshot))
+        if (revision := records_revision(snapshot)) != self._revision:
             still_waiting = set(map(tuple, select_among(snapshot, _STILL_WAITING, ours)))
             if still_waiting != set(ours.values()) or not self._storage.reads_the_same():
                 raise _StaleSnapshot
         self._revision = revision
-        outcome = self._step.merge()
+        changes = self._step.merge()
         self._storage.save()
-        write_rows(writes.connection, self._ontology, outcome, max(time.time(), *(row.at for row in self._waiting)))
+        if self._database.has_concurrent_writers:
+            queue_changes(writes.connection, changes)
+        else:
+            write_rows(writes.connection, self._storage, self._ontology, changes)
         writes.execute(_DONE, {"among": list(ours)})
-        return writes
 
-    def require_current(self, connection: sa.Connection) -> None:
+    def write(self, connection: sa.Connection) -> None:
         """Raises _StaleSnapshot unless the records and the tables' columns are those that `merge` worked on."""
         if records_revision(connection, lock=True) != self._revision or self._database.ontology is not self._ontology:
             raise _StaleSnapshot
+        for each in self._writes:
+            each.apply(connection)
+
+    def _defer(self, snapshot: sa.Connection) -> DeferredWrites:
+        """Has the storage read this snapshot, and keeps what it saves."""
+        writes = DeferredWrites(snapshot)
+        self._storage.connection = writes.connection
+        return writes
 
 
 def _skip(database: Database, row: Any) -> None:
@@ -140,7 +155,7 @@ def _skip(database: Database, row: Any) -> None:
 
 def _page_update(row: Any) -> PageUpdate:
     if row.profile is None:
-        return PageUpdate(row.page_id, PageEvent(row.event))
+        return PageUpdate(row.page_id, PageEvent(row.event), at=row.at)
     statement = Statement.load(row.page_id, row.statement) if row.statement else None
     digest = Digest(Profile.load(row.page_id, row.profile), statement)
     return PageUpdate(row.page_id, PageEvent(row.event), digest, row.at)

@@ -1,7 +1,8 @@
 """Writes what resolution found: class tables, evidence, history, aliases and the search index."""
 
+import time
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import cache
 from typing import Any
@@ -11,14 +12,16 @@ import sqlalchemy as sa
 
 from webclass.knowledge import Attribute, Datatype, Ontology, PageClass
 from webclass.resolve.engine import RowChanges
-from webclass.resolve.identity import text_of
-from webclass.resolve.rows import EntityRow
+from webclass.resolve.hashing import shown_id
+from webclass.resolve.identity import identities, text_of
+from webclass.resolve.rows import EntityRow, rows_of
+from webclass.resolve.storage import RecordStorage
 from webclass.resolve.value import Value
 from webclass.store.database.batches import execute_many
 from webclass.store.database.schema import to_json
-from webclass.store.database.statements import among, chunks, select_among, upsert
+from webclass.store.database.statements import among, select_among, upsert
 from webclass.store.entities.class_tables import STAMPS, cell, class_tables, field_column, has_column
-from webclass.store.search.index import OWN_LINK, reindex
+from webclass.store.search.index import reindex
 from webclass.store.tables.entities import aliases, disputes, entities, evidence, history
 from webclass.store.tables.observed import runs
 from webclass.urls import site_of
@@ -34,27 +37,38 @@ def stamp(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
-def write_rows(connection: sa.Connection, ontology: Ontology, outcome: RowChanges, now: float) -> None:
-    _RowWriter(connection, ontology, outcome, stamp(now)).write()
+def write_rows(connection: sa.Connection, storage: RecordStorage, ontology: Ontology, changes: RowChanges) -> None:
+    """Brings the tables and the search index in line with the records in `storage`."""
+    reindex(connection, ontology, write_tables(connection, storage, ontology, changes), map(shown_id, changes.removed))
+
+
+def write_tables(
+    connection: sa.Connection, storage: RecordStorage, ontology: Ontology, changes: RowChanges
+) -> list[dict[str, Any]]:
+    """As `write_rows`, without the index. Returns what it wrote to wc_entities."""
+    rows = sorted(rows_of(storage, identities(ontology), changes.changed), key=lambda row: row.data["id"])
+    return _RowWriter(connection, ontology, changes).write(rows)
 
 
 class _RowWriter:
-    def __init__(self, connection: sa.Connection, ontology: Ontology, outcome: RowChanges, now: str) -> None:
+    def __init__(self, connection: sa.Connection, ontology: Ontology, changes: RowChanges) -> None:
         self._connection = connection
         self._ontology = ontology
-        self._outcome = outcome
-        self._now = now
         self._tables = class_tables(ontology)
-        ids = {*(row.data["id"] for row in outcome.rows), *outcome.removed, *outcome.checked}
+        self._now = stamp(max(time.time(), changes.at))
+        self._revised = changes.revised
+        ids = map(shown_id, {*changes.changed, *changes.removed, *changes.checked})
         self._stored = {row.id: row for row in select_among(connection, _STORED, ids)}
-        self._predecessors: dict[str, list[Any]] = defaultdict(list)
-        for old, new in outcome.removed.items():
-            if new:
-                self._predecessors[new].append(self._stored[old])
+        # An entity may have come and gone before it had a row.
+        self._checked = self._stored.keys() & map(shown_id, changes.checked)
+        successors = {shown_id(old): shown_id(new) if new else None for old, new in changes.removed.items()}
+        self._removed = {old: new for old, new in successors.items() if old in self._stored}
+        self._predecessors: dict[str | None, list[Any]] = defaultdict(list)
+        for old, new in self._removed.items():
+            self._predecessors[new].append(self._stored[old])
 
-    def write(self) -> None:
+    def write(self, rows: Sequence[EntityRow]) -> list[dict[str, Any]]:
         connection = self._connection
-        rows = sorted(self._outcome.rows, key=lambda row: row.data["id"])
         heads = [self._head(row) for row in rows]
         upsert(connection, entities, heads)
         by_class = defaultdict(list)
@@ -66,12 +80,9 @@ class _RowWriter:
             self._write_values(self._ontology.classes[name], [row for row, _ in some])
         execute_many(connection, history.insert(), list(self._events(rows, heads)))
         self._remove()
-        self._touch(self._outcome.checked - {head["id"] for head in heads})
-        exported = [
-            (row.page_class, row.data | _stamps(head) | {OWN_LINK: row.link})
-            for row, head in zip(rows, heads, strict=True)
-        ]
-        reindex(connection, self._ontology, exported, list(self._outcome.removed))
+        _delete(connection, aliases.c.id, [head["id"] for head in heads])
+        self._touch(self._checked - {head["id"] for head in heads})
+        return heads
 
     def _head(self, row: EntityRow) -> dict[str, Any]:
         number, data = row.data["id"], to_json(row.data)
@@ -86,7 +97,7 @@ class _RowWriter:
             "edition": row.edition,
             "first_id": _first_id(row.data, past),
             "first_seen": past[0].first_seen if past else self._now,
-            "last_checked": old.last_checked if old and old.url and number not in self._outcome.checked else self._now,
+            "last_checked": old.last_checked if old and old.url and number not in self._checked else self._now,
             "changed_at": old.changed_at if old and old.data == data else self._now,
             "data": data,
         }
@@ -98,7 +109,7 @@ class _RowWriter:
     def _main(self, row: EntityRow, head: Mapping[str, Any]) -> dict[str, Any]:
         data = row.data
         cells = {name: cell(data[name], datatype) for name, datatype in _columns(self._ontology, row.page_class)}
-        return cells | _stamps(head)
+        return cells | {name: head[name] for name in STAMPS}
 
     def _write_values(self, page_class: PageClass, rows: Sequence[EntityRow]) -> None:
         sides = self._tables[page_class.name].sides
@@ -131,7 +142,7 @@ class _RowWriter:
 
     def _events(self, rows: Sequence[EntityRow], heads: Sequence[Mapping[str, Any]]) -> Iterator[dict[str, Any]]:
         # While the crawl that found an entity reads its other pages, what changes is our knowledge, not the entity.
-        run = None if self._outcome.revised else self._connection.execute(_RUNNING_SINCE).first()
+        run = None if self._revised else self._connection.execute(_RUNNING_SINCE).first()
         settling_since = stamp(run.started_at) if run and run.finished_at is None else None
         for row, head in zip(rows, heads, strict=True):
             past = self._past(head["id"])
@@ -143,7 +154,7 @@ class _RowWriter:
                     if name not in UNTRACKED and _without_ids(new or None) != _without_ids(old.get(name) or None):
                         change = {"attribute": name, "old": to_json(old.get(name)), "new": to_json(new)}
                         yield self._event(head["id"], row.page_class, "changed") | change
-        for number, successor in sorted(self._outcome.removed.items()):
+        for number, successor in sorted(self._removed.items()):
             event = self._event(number, self._stored[number].page_class, "merged" if successor else "removed")
             yield event | {"new": successor and to_json(successor)}
 
@@ -152,21 +163,21 @@ class _RowWriter:
         return {"attribute": None, "old": None, "new": None, **known}
 
     def _remove(self) -> None:
-        connection, removed = self._connection, self._outcome.removed
+        connection, removed = self._connection, self._removed
         for name, tables in self._tables.items():
             _delete(connection, tables.main.c.id, [each for each in removed if self._stored[each].page_class == name])
-        _delete(connection, entities.c.id, list(removed))
-        _delete(connection, evidence.c.entity_id, list(removed))
-        _delete(connection, disputes.c.entity_id, list(removed))
+        _delete(connection, entities.c.id, removed)
+        _delete(connection, evidence.c.entity_id, removed)
+        _delete(connection, disputes.c.entity_id, removed)
         moves = [{"old": old, "new": new} for old, new in removed.items() if new]
         execute_many(connection, _REPOINT, moves)
         upsert(connection, aliases, [{"id": move["old"], "entity_id": move["new"]} for move in moves])
-        _delete(connection, aliases.c.id, [row.data["id"] for row in self._outcome.rows])
 
     def _touch(self, ids: set[str]) -> None:
         for name, table in ((None, entities), *((name, each.main) for name, each in self._tables.items())):
-            for chunk in chunks(each for each in ids if name in (None, self._stored[each].page_class)):
-                self._connection.execute(table.update().where(table.c.id.in_(chunk)).values(last_checked=self._now))
+            if own := [each for each in ids if name in (None, self._stored[each].page_class)]:
+                touch = table.update().where(among(table.c.id)).values(last_checked=self._now)
+                self._connection.execute(touch, {"among": own})
 
 
 @cache
@@ -196,10 +207,6 @@ def _proof(value: Value) -> dict[str, Any]:
     return {"source": value.source, "snippet": value.snippet, "confidence": value.confidence}
 
 
-def _stamps(head: Mapping[str, Any]) -> dict[str, str]:
-    return {name: head[name] for name in STAMPS}
-
-
 def _without_ids(value: Any) -> Any:
     """A related entity's new id is no change of the value."""
     if isinstance(value, list):
@@ -207,9 +214,9 @@ def _without_ids(value: Any) -> Any:
     return {name: each for name, each in value.items() if name != "id"} if isinstance(value, dict) else value
 
 
-def _delete(connection: sa.Connection, column: sa.Column[Any], ids: Sequence[str]) -> None:
-    for chunk in chunks(ids):
-        connection.execute(_deletion(column), {"among": chunk})
+def _delete(connection: sa.Connection, column: sa.Column[Any], ids: Collection[str]) -> None:
+    if ids:
+        connection.execute(_deletion(column), {"among": ids})
 
 
 @cache

@@ -48,11 +48,14 @@ class SqlRecordStorage(RecordStorage):
     def __init__(self, connection: sa.Connection) -> None:
         super().__init__()
         self.connection = connection
-        self._reads: list[tuple[sa.Select[Any], dict[str, Any], Sequence[Any]]] = []
+        self._reads: dict[tuple[sa.Select[Any], int, int], tuple[set[int], set[Any]]] = {}
 
     def reads_the_same(self) -> bool:
         """Whether all that it has read is still so on its `connection`, which may be a later one."""
-        return all(set(self.connection.execute(query, given)) == set(rows) for query, given, rows in self._reads)
+        return all(
+            set(self.connection.execute(query, {"among": keys, "most": most})) == rows
+            for (query, most, _), (keys, rows) in self._reads.items()
+        )
 
     def save(self) -> None:
         for kind, replaced in self.replaced.items():
@@ -60,25 +63,24 @@ class SqlRecordStorage(RecordStorage):
             changed = [number for number in sorted(replaced) if records[number] != replaced[number]]
             rows = [{"id": number, "data": records[number].dump()} for number in changed if records[number]]
             upsert(self.connection, TABLES[kind], rows)
-            for chunk in chunks(number for number in changed if not records[number]):
-                self.connection.execute(_DROP[kind], {"among": chunk})
+            if dropped := [number for number in changed if not records[number]]:
+                self.connection.execute(_DROP[kind], {"among": dropped})
         for statement, by_key in ((_UNPOST, self._removed), (_POST, self._added)):
             rows = [{"key": key, "rank": rank, "member": each} for key in sorted(by_key) for rank, each in by_key[key]]
             execute_many(self.connection, statement, rows)
         upsert(self.connection, meta, [{"name": "records", "value": uuid.uuid4().hex}])
-        for saved in (self.replaced, self._added, self._removed, self._loaded, self._reads):
+        for saved in (self.replaced, self._added, self._removed, self._loaded):
             saved.clear()
 
     def _load(self, kind: type[AnyRecord], ids: Collection[int]) -> dict[int, AnyRecord]:
-        rows = [row for chunk in chunks(ids) for row in self._read(_LOAD[kind], among=chunk)]
-        return {number: kind.load(number, data) for number, data in rows}
+        return {number: kind.load(number, data) for number, data in self._read(_LOAD[kind], ids)}
 
     def _load_postings(self, keys: Collection[int], most: int) -> Mapping[int, list[Ranked]]:
         found: dict[int, list[Ranked]] = defaultdict(list)
         for chunk in chunks(sorted(keys), 1000):
             while chunk:
                 asked = min(len(chunk) * ROWS_A_KEY + most, UNLIMITED)
-                rows = self._read(_MEMBERS, among=chunk, most=asked)
+                rows = self._read(_MEMBERS, chunk, asked)
                 for key, rank, member in rows:
                     found[key].append((rank, member))
                 if len(rows) < asked:
@@ -90,7 +92,11 @@ class SqlRecordStorage(RecordStorage):
                 chunk = [key for key in chunk if key >= last and key not in found]
         return {key: ranked[:most] for key, ranked in found.items()}
 
-    def _read(self, query: sa.Select[Any], **given: Any) -> Sequence[Any]:
-        rows = self.connection.execute(query, given).all()
-        self._reads.append((query, given, rows))
+    def _read(self, query: sa.Select[Any], keys: Collection[int], most: int = UNLIMITED) -> Sequence[Any]:
+        rows = self.connection.execute(query, {"among": keys, "most": most}).all()
+        # The reads that were not cut short can be repeated as one.
+        read = (query, UNLIMITED, 0) if len(rows) < most else (query, most, len(self._reads))
+        asked, found = self._reads.setdefault(read, (set(), set()))
+        asked.update(keys)
+        found.update(rows)
         return rows

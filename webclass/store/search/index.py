@@ -1,6 +1,8 @@
-"""Keeps the index in step with the entities, in the transaction that writes them."""
+"""Keeps the search index in step with the entities."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import logging
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import count
 from typing import Any
 
 import orjson
@@ -10,7 +12,7 @@ from webclass.knowledge import Attribute, Datatype, Ontology, PageClass
 from webclass.resolve.display import listed, title_attributes, titles_of, topical_attributes, worded
 from webclass.resolve.moments import Moment, in_display_order, last_round, moments_of, values_of
 from webclass.store.database.batches import execute_many
-from webclass.store.database.schema import storable
+from webclass.store.database.schema import storable, to_json
 from webclass.store.database.statements import among, chunks, select_among, upsert
 from webclass.store.pages.pages import current_contents, request_id
 from webclass.store.search.conditions import KEY_LENGTH, LAST, LINK, ROUNDS, STAMPS, key_of, minute_key, searchable
@@ -18,12 +20,14 @@ from webclass.store.tables.entities import entities
 from webclass.store.tables.search import entries, full_text, indexed_words, spellings, steps, values
 from webclass.urls import host_of
 
-Entity = Mapping[str, Any]
+logger = logging.getLogger(__name__)
+
+Entity = Mapping[str, Any]  # as exported
+Head = Mapping[str, Any]  # a row of wc_entities
 VERSION = 5  # raised with the format when what is indexed changes, so that `refresh_index` redoes the rest
-OWN_LINK = "@link"  # beside an entity's values: where others say that its own page is
 MAX_WORDS_LENGTH = 30_000  # characters of each of an entity's three weights of text
 SPELLING_LENGTHS = range(4, 30)
-
+FAULTS = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)  # that an odd value may cause
 WEIGHTS = ("title", "facts", "rest")
 
 _ADD_FTS5 = sa.text("INSERT INTO wc_search_text (rowid, title, facts, rest) VALUES (:entry, :title, :facts, :rest)")
@@ -33,8 +37,9 @@ _REMOVE_FTS5 = sa.text(
 )
 _WORDS = sa.select(indexed_words).where(among(indexed_words.c.entry)).order_by(indexed_words.c.entry)
 _ADD_TSVECTOR = sa.text(
-    "INSERT INTO wc_search_text VALUES (:entry, setweight(to_tsvector('simple', :title), 'A')"
-    " || setweight(to_tsvector('simple', :facts), 'B') || to_tsvector('simple', :rest))"
+    "INSERT INTO wc_search_text SELECT entry, setweight(to_tsvector('simple', title), 'A')"
+    " || setweight(to_tsvector('simple', facts), 'B') || to_tsvector('simple', rest)"
+    " FROM json_to_recordset(CAST(:rows AS json)) AS given(entry bigint, title text, facts text, rest text)"
 )
 _REMOVE_TSVECTOR = full_text.delete().where(among(full_text.c.rowid))
 _ENTRIES = sa.select(entries.c.entry).where(among(entries.c.id))
@@ -63,44 +68,45 @@ def refresh_index(connection: sa.Connection, ontology: Ontology) -> None:
     """Indexes again what an earlier version indexed. A class that the ontology lacks waits until it is back."""
     is_stale = entries.c.version.is_distinct_from(VERSION) & entries.c.page_class.in_(ontology.classes)
     for ids in chunks(connection.scalars(sa.select(entries.c.id).where(is_stale)).all()):
-        stored = [
-            (
-                row.page_class,
-                orjson.loads(row.data) | {stamp: getattr(row, stamp) for stamp in STAMPS} | {OWN_LINK: row.link},
-            )
-            for row in select_among(connection, _STORED, ids)
-        ]
-        reindex(connection, ontology, stored, ())
+        index_stored(connection, ontology, ids)
 
 
-def reindex(
-    connection: sa.Connection, ontology: Ontology, changed: Sequence[tuple[str, Entity]], removed: Iterable[str]
-) -> None:
-    """`changed` holds class names with entities as exported; `removed` holds ids."""
-    stale = select_among(connection, _ENTRIES, [*removed, *(entity["id"] for _, entity in changed)])
+def index_stored(connection: sa.Connection, ontology: Ontology, ids: Collection[str]) -> None:
+    """Indexes these entities as the tables have them now, and takes out those that have no row."""
+    heads = {row.id: row._mapping for row in select_among(connection, _STORED, ids)}
+    known = [head for head in heads.values() if head["page_class"] in ontology.classes]
+    reindex(connection, ontology, known, set(ids) - heads.keys())
+
+
+def reindex(connection: sa.Connection, ontology: Ontology, heads: Sequence[Head], removed: Iterable[str]) -> None:
+    """Replaces the entries of these entities, and takes out those with the `removed` ids."""
+    stale = select_among(connection, _ENTRIES, [*removed, *(head["id"] for head in heads)])
     for chunk in chunks(row.entry for row in stale):
         _remove_texts(connection, chunk)
         for statement in _REMOVE:
             connection.execute(statement, {"among": chunk})
-    entry = connection.scalar(_LAST_ENTRY) or 0
-    entry_rows, text_rows = [], []
-    value_rows: list[dict[str, Any]] = []
-    step_rows: list[dict[str, Any]] = []
-    words: set[str] = set()
-    for (name, entity), text in zip(changed, own_texts(connection, changed), strict=True):
-        entry += 1
-        page_class = ontology.classes[name]
-        entry_rows.append(_entry(entry, page_class, entity))
-        moments = moments_of(page_class, entity)
-        value_rows += _values(entry, page_class, entity, moments)
-        step_rows += _steps(entry, page_class, moments)
-        text_rows.append(row := _text(entry, page_class, entity, text))
-        words.update(row["title"].split(), row["facts"].split())
+    named = [(head["page_class"], orjson.loads(head["data"])) for head in heads]
+    numbers = count((connection.scalar(_LAST_ENTRY) or 0) + 1)
+    entry_rows, value_rows, step_rows, text_rows = [], [], [], []
+    for head, (name, entity), page_text in zip(heads, named, own_texts(connection, named), strict=True):
+        entry, page_class = next(numbers), ontology.classes[name]
+        try:
+            moments = moments_of(page_class, entity)
+            summary, text = _entry(entry, page_class, entity, head), _text(entry, page_class, entity, page_text)
+            own_values, own_steps = _values(entry, page_class, entity, moments), [*_steps(entry, page_class, moments)]
+        except FAULTS:  # one entity must not hold up the others
+            logger.exception("%s is in the tables but left out of the search index", head["url"] or head["id"])
+            continue
+        entry_rows.append(summary)
+        text_rows.append(text)
+        value_rows += own_values
+        step_rows += own_steps
     execute_many(connection, entries.insert(), entry_rows)
     execute_many(connection, values.insert(), value_rows)
     execute_many(connection, steps.insert(), step_rows)
     _add_texts(connection, text_rows)
-    known = [{"word": word} for word in sorted(words) if word.isalpha() and len(word) in SPELLING_LENGTHS]
+    words = {word for row in text_rows for word in f"{row['title']} {row['facts']}".split()}
+    known = [{"word": word} for word in words if word.isalpha() and len(word) in SPELLING_LENGTHS]
     upsert(connection, spellings, known, update=())
 
 
@@ -117,7 +123,7 @@ def _add_texts(connection: sa.Connection, rows: Sequence[Mapping[str, Any]]) -> 
         kept = [{"entry": row["entry"], "words": "\n".join(row[weight] for weight in WEIGHTS)} for row in rows]
         execute_many(connection, indexed_words.insert(), kept)
     else:
-        execute_many(connection, _ADD_TSVECTOR, rows)
+        connection.execute(_ADD_TSVECTOR, {"rows": to_json(rows)})
 
 
 def _remove_texts(connection: sa.Connection, numbers: Sequence[int]) -> None:
@@ -129,7 +135,7 @@ def _remove_texts(connection: sa.Connection, numbers: Sequence[int]) -> None:
         connection.execute(_REMOVE_TSVECTOR, {"among": numbers})
 
 
-def _entry(entry: int, page_class: PageClass, entity: Entity) -> dict[str, Any]:
+def _entry(entry: int, page_class: PageClass, entity: Entity, head: Head) -> dict[str, Any]:
     urls = sorted({*entity["sources"], entity["url"]} - {None})
     title = key_of(titles_of(page_class, entity)[0], Datatype.TEXT)[:KEY_LENGTH]
     return {
@@ -142,15 +148,15 @@ def _entry(entry: int, page_class: PageClass, entity: Entity) -> dict[str, Any]:
         "addresses": " ".join(urls).lower(),
         "year": _year(page_class, entity),
         "focus": max(sum(len(values_of(each, entity)) for each in topical_attributes(page_class)), 1) ** -0.5,
-        "bare": _is_bare(page_class, entity),
+        "bare": not (entity["url"] or head["link"]) and _has_only_a_name(page_class, entity),
         "version": VERSION,
-        **{stamp: entity.get(stamp) or "" for stamp in STAMPS},
+        **{stamp: head[stamp] for stamp in STAMPS},
     }
 
 
-def _is_bare(page_class: PageClass, entity: Entity) -> bool:
+def _has_only_a_name(page_class: PageClass, entity: Entity) -> bool:
     others = (name for name, each in page_class.attributes.items() if each not in title_attributes(page_class))
-    return not (entity["url"] or entity.get(OWN_LINK)) and all(entity.get(name) in (None, []) for name in others)
+    return all(entity.get(name) in (None, []) for name in others)
 
 
 def _year(page_class: PageClass, entity: Entity) -> int | None:

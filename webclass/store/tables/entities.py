@@ -1,7 +1,7 @@
 """Resolution's own tables, and what is kept of entities beside their classes' tables. Times are ISO 8601 in UTC."""
 
 import sqlalchemy as sa
-from sqlalchemy import BigInteger, Column, Double, Index, Integer, Table
+from sqlalchemy import JSON, BigInteger, Boolean, Column, Double, Index, Integer, Table
 
 from webclass.knowledge import Ontology
 from webclass.store.database.compression import Compressed, CompressedText
@@ -25,6 +25,15 @@ pending = Table(
     Column("statement", Compressed("claims")),
     Column("site", Integer, nullable=False, server_default="0"),  # see `site_number`
     Index("wc_pending_by_site", "site", "seq"),
+)
+
+# What merges on PostgreSQL have changed in the records, until the tables and the search index have followed.
+changes = Table(
+    "wc_changes",
+    metadata,
+    Column("seq", Id, primary_key=True),
+    Column("data", JSON, nullable=False),
+    Column("written", Boolean, nullable=False),  # to the tables, but not yet to the index
 )
 
 profiles = _records("wc_profiles", "profiles")
@@ -99,7 +108,7 @@ history = Table(
     Column("old", Text),  # JSON, as is `new`
     Column("new", Text),
     Column("seen_at", Text, nullable=False),
-    sqlite_autoincrement=True,  # a watch's cursor must never see a number twice
+    sqlite_autoincrement=True,  # a reader that goes by `seq` must never see a number twice
 )
 
 aliases = Table(
