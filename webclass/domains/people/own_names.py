@@ -6,8 +6,8 @@ from functools import cache, partial
 from itertools import islice
 
 from webclass.domains.people.institutions import Level, institutions
-from webclass.domains.people.owner import COPYRIGHT, NAME_RUN, opening_lines
-from webclass.domains.people.titles import title_parts
+from webclass.domains.people.owner import COPYRIGHT, NAME_RUN
+from webclass.domains.people.titles import opening_lines, title_parts
 from webclass.knowledge import Phrases
 from webclass.reading.document import Block, Region, Span
 from webclass.reading.folding import words
@@ -117,7 +117,7 @@ def _signs(findings: Findings, heads: Phrases, without: Phrases) -> Iterator[tup
     mark = COPYRIGHT.match(document.text, max(document.text.rfind("©"), 0))
     if mark and (holder := NAME_RUN.match(document.text, mark.end())):
         yield holder.start(), holder.end() - holder[0].endswith("."), "holds the copyright"
-    lines = [line for line in opening_lines(findings)[:12] if line.region is not Region.ASIDE or line.level]
+    lines = [line for line in opening_lines(document, 12) if line.region is not Region.ASIDE or line.level]
     first = True
     for order, line in enumerate(lines):
         if 0 < line.level < 4:

@@ -8,7 +8,7 @@ from itertools import islice
 from urllib.parse import unquote
 
 from webclass.domains.people.listed_people import opens_with_a_word
-from webclass.domains.people.titles import title_parts
+from webclass.domains.people.titles import opening_lines, title_parts
 from webclass.reading.document import Block, Region
 from webclass.reading.folding import words
 from webclass.values.features import holding
@@ -17,7 +17,6 @@ from webclass.values.layout import embedded_named, is_bold, sentence_at
 from webclass.values.names import UNSPACED, names_of, word_list
 from webclass.values.weights import page_score
 
-OPENING_LINES = 30
 FOOTER_LINES = 8
 CARD_LINES = 12
 CARD_LINE_LENGTH = 170
@@ -78,11 +77,6 @@ def owner_name(findings: Findings) -> str:
     return next((person.value for person in findings.once(owner_names)), "")
 
 
-def opening_lines(findings: Findings) -> list[Block]:
-    lines = (line for line in findings.document.blocks[:400] if line.region not in (Region.NAV, Region.TITLE))
-    return [line for line, _ in zip(lines, range(OPENING_LINES), strict=False)]
-
-
 def is_in_template(findings: Findings, line: Block) -> bool:
     """Whether a line is in the title, banner, menu or footer. Last lines with a copyright sign are a footer too."""
     return line.region not in (Region.MAIN, Region.ASIDE) or line.index >= findings.once(_footer_start)
@@ -100,7 +94,7 @@ def _signs(findings: Findings) -> Iterator[Candidate]:
         for order, sign in enumerate(_named_in(findings, document.blocks[0])):
             yield replace(sign, features=("later in the title",) if order else ("in the title",))
     first = True
-    for line in opening_lines(findings):
+    for line in opening_lines(document):
         if not line.level and opens_with_a_word(findings, line.start):
             continue
         if line.level or len(line.text) < 50:
@@ -151,7 +145,7 @@ def _card(findings: Findings) -> set[int]:
     document, owner = findings.document, words(owner_name(findings)).split()
     history, card = findings.lines_with("HistoryHeading"), {0}
     left = 0
-    for line in opening_lines(findings):
+    for line in opening_lines(document):
         if len(line.text) > CARD_LINE_LENGTH:
             left = 0
         elif owner and {owner[0], owner[-1]} <= set(document.words[line.start : line.end].split()):

@@ -3,12 +3,12 @@
 import re
 from bisect import bisect_left
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from urllib.parse import urlsplit
 
 from webclass.domains.people.listed_people import ListedPerson
-from webclass.domains.people.owner import opening_lines
-from webclass.domains.people.titles import PART
+from webclass.domains.people.titles import PART, headlines
+from webclass.knowledge import Ontology
 from webclass.reading.folding import words
 from webclass.values.findings import Findings
 
@@ -61,16 +61,17 @@ def _sorted_lines(findings: Findings) -> list[str]:
 def is_programme(findings: Findings) -> bool:
     """Whether the page's title, first heading or address calls it one. Ask through `findings.once`."""
     document = findings.document
-    headings = [line for line in opening_lines(findings)[:4] if line.level == 1]
-    for line in [*document.blocks[: bool(document.title)], *headings]:
-        if any(
-            _names_a_programme(findings, *part.span()) for part in PART.finditer(document.text, line.start, line.end)
-        ):
-            return True
+    parts = (part for line in headlines(document) for part in PART.finditer(document.text, line.start, line.end))
+    if any(_names_a_programme(findings, *part.span()) for part in parts):
+        return True
     path = re.sub(r"(/index)?(\.\w+)*/?$", "", urlsplit(document.url).path)
     ending = words(" ".join(path.split("/")[-2:])).split()
-    phrases = {words(each) for each in findings.ontology.concept("Programme")}
-    return not phrases.isdisjoint(ending) and not COMMITTEE.search(" ".join(ending))
+    return not _programme_words(findings.ontology).isdisjoint(ending) and not COMMITTEE.search(" ".join(ending))
+
+
+@lru_cache(maxsize=8)
+def _programme_words(ontology: Ontology) -> set[str]:
+    return set(map(words, ontology.concept("Programme")))
 
 
 def _names_a_programme(findings: Findings, start: int, end: int) -> bool:

@@ -1,15 +1,28 @@
-"""The parts of a title or heading that may be a name."""
+"""The lines in which a page names itself, and the parts of them that may be a name."""
 
 import re
 from functools import lru_cache
+from itertools import islice
 
 from webclass.knowledge import Phrases
-from webclass.reading.document import Block, Span
+from webclass.reading.document import Block, Document, Region, Span
 from webclass.values.findings import Findings
 
 PART = re.compile(r"(?:(?! [-–—/~] | ?[–—] |:[: ]| ?[|·•»@｜]|(?<=[\u3400-\u9fff])-)[^\n])+")
 DECORATION = re.compile(r"[^\w(]*(.*?)[^\w).+]*$")
 LONGEST_TITLE = 200
+OPENING_LINES = 30
+
+
+def opening_lines(document: Document, most: int = OPENING_LINES) -> list[Block]:
+    """The first lines that are neither the title nor in a menu."""
+    lines = (line for line in islice(document.blocks, 400) if line.region not in (Region.NAV, Region.TITLE))
+    return list(islice(lines, most))
+
+
+def headlines(document: Document) -> list[Block]:
+    """The title, and the first-level headings that open the page."""
+    return [*document.blocks[: bool(document.title)], *(line for line in opening_lines(document, 4) if line.level == 1)]
 
 
 def title_parts(findings: Findings, line: Block, without: Phrases = frozenset()) -> list[Span]:

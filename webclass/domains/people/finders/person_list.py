@@ -9,16 +9,17 @@ from urllib.parse import urlsplit
 
 from webclass.domains.people.listed_people import ListedPerson, people_in
 from webclass.domains.people.notes import LONGEST_NOTE, TITLE_END, describe
-from webclass.domains.people.owner import OPEN_PERIOD, opening_lines
+from webclass.domains.people.owner import OPEN_PERIOD
 from webclass.domains.people.programmes import heads_a_body, is_in_programme, is_programme
 from webclass.domains.people.roster import UNLISTED, roster
-from webclass.domains.people.titles import PART
+from webclass.domains.people.titles import PART, headlines
 from webclass.knowledge import Attribute, Phrases
 from webclass.reading.document import Block, Region
 from webclass.reading.folding import words
 from webclass.values.features import holding
 from webclass.values.findings import Candidate, Details, Findings
 from webclass.values.layout import sentence_at
+from webclass.values.locating import squashed
 from webclass.values.names import names_of
 
 CLOSED_PERIOD = re.compile(r"\b(?:19|20)\d\d ?[-–—] ?(?:[A-Za-z.]+ )?((?:19|20)\d\d)\b")
@@ -125,22 +126,22 @@ def _may_list(findings: Findings, options: _PersonListOptions, whole_page: bool)
 def _page_is_the_list(findings: Findings, options: _PersonListOptions) -> bool:
     """Whether the title, the first heading or the address says no more than "Our Team" or "people"."""
     document = findings.document
-    headings = [line for line in opening_lines(findings)[:4] if line.level == 1]
-    for line in [*document.blocks[: bool(document.title)], *headings[:1]]:
+    for line in headlines(document)[: 1 + bool(document.title)]:
         if _judge(findings, line, options) > 0:
             for part in PART.finditer(document.text, line.start, line.end):
                 found = findings.matches_in(options.under, part.start(), part.start() + 12)
                 if any(match.end >= part.end() - 2 for match in found):
                     return True
     path = words(re.sub(r"(/index)?\.\w+$", "", urlsplit(document.url).path)).split()[-3:]
-    endings = _run_together(options.under)
-    long_endings = tuple(each for each in endings if len(each) > 5)
+    endings, long_endings = _run_together(options.under)
     return any(word in endings or word.endswith(long_endings) for word in [*path, "".join(path[-2:])])
 
 
 @cache
-def _run_together(phrases: Phrases) -> frozenset[str]:
-    return frozenset(words(phrase).replace(" ", "") for phrase in phrases)
+def _run_together(phrases: Phrases) -> tuple[frozenset[str], tuple[str, ...]]:
+    """The phrases as an address writes them, and those that are long enough to tell as the end of a word."""
+    endings = frozenset(map(squashed, phrases))
+    return endings, tuple(each for each in endings if len(each) > 5)
 
 
 def _judge(findings: Findings, label: Block, options: _PersonListOptions) -> int:
