@@ -1,13 +1,13 @@
 """What is found in one page. Each thing is looked for once, and only when someone asks."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, TypedDict, TypeVar
 
 from webclass.knowledge import Attribute, Ontology, Phrases
-from webclass.reading import Document, Link
+from webclass.reading import Document, Link, Span
 from webclass.reading.text import read_text
 from webclass.values.lexicon import Lexicon
 from webclass.values.weights import STARTING_WEIGHTS, chance_of, starting_weights
@@ -80,6 +80,10 @@ class Findings:
         """The `matches` that begin in a span."""
         found = self.matches(phrases)
         return found and found[bisect_left(found, (start,)) : bisect_left(found, (end,))]
+
+    def occurs_in(self, phrases: Phrases | str, spans: Iterable[Span]) -> bool:
+        """Whether any of the `matches` begins in one of the spans."""
+        return bool(self.matches(phrases)) and any(self.matches_in(phrases, *span) for span in spans)
 
     def lines_with(self, phrases: Phrases | str) -> set[int]:
         """The indexes of the lines that hold any of the `matches`."""

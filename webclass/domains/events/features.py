@@ -15,7 +15,6 @@ from webclass.values.features import band, holding, placement
 from webclass.values.findings import Findings
 from webclass.values.locating import squashed
 from webclass.values.nearby import banner, within
-from webclass.values.places.gazetteer import gazetteer_of, key
 from webclass.values.weights import page_score
 
 BRACKET_NEXT = re.compile(r"[\s,]*(?:20\d\d\s)?[(–—-]?\s?(?:[A-Z]{3,4} )?")
@@ -35,7 +34,7 @@ def ranked_acronyms(findings: Findings, found: list[Acronym], names: list[EventN
     groups: dict[str, list[Acronym]] = {}
     for each in found:
         groups.setdefault(fold(each.text), []).append(each)
-    of_workshops = _of_workshops(findings, names)
+    of_workshops = [each for each in names if each.is_a(findings, "SatelliteWord")]
     ranked = []
     for place, (spelling, group) in enumerate(islice(groups.items(), MOST_ACRONYMS)):
         blocks = [document.block_at(each.start) for each in group]
@@ -74,7 +73,6 @@ def ranked_acronyms(findings: Findings, found: list[Acronym], names: list[EventN
             "a large conference beside a workshop": spelling in grammar.large and of_workshops,
             "an ordinary word": best.text.istitle(),
             "mixed case": not best.text.isupper() and not best.text.istitle(),
-            "a place": best.text.istitle() and gazetteer_of(findings.ontology).knows(key(spelling)),
             "the only acronym": len(groups) == 1,
         }
         best.features = (
@@ -95,7 +93,7 @@ def ranked_names(
     document, lines = findings.document, list(findings.once(banner))
     first = min((each.start for each in names if each.word and each.topical), default=0)
     satellite_first = findings.matches_in("SatelliteWord", 0, first)
-    of_workshops = _of_workshops(findings, names)
+    of_workshops = [each for each in names if each.is_a(findings, "SatelliteWord")]
     spellings = [squashed(each.text) for each in names]
     repeats = Counter(spelling for spelling, _ in set(zip(spellings, (each.start for each in names), strict=True)))
     title = squashed(document.title)
@@ -128,9 +126,9 @@ def ranked_names(
             "part of a fuller name": any(spelling in each and spelling != each for each in spellings),
             "holds a shorter name": any(each in spelling and spelling != each for each in spellings),
             "overlaps a name with a kind of event": not word and any(each.word for each in overlapping),
-            "a workshop's host": satellite_first and word and findings.matches_in("HostWord", *word[:2]),
+            "a workshop's host": satellite_first and name.is_a(findings, "HostWord"),
             "the template's, above a workshop": _is_template_above(document, [block], of_workshops),
-            "a publication": word and findings.matches_in("PublicationWord", *word[:2]),
+            "a publication": name.is_a(findings, "PublicationWord"),
             "another edition": findings.matches_in("OtherEdition", max(block.start, name.start - 40), name.start),
             "a former name": findings.matches_in("FormerDate", max(block.start, name.start - 30), name.start),
             "a link": findings.links_in(name.start, name.end),
@@ -154,10 +152,6 @@ def ranked_names(
         )
         name.score = page_score("EventName", name.features)
     return sorted(names, key=lambda each: -each.score)
-
-
-def _of_workshops(findings: Findings, names: list[EventName]) -> list[EventName]:
-    return [each for each in names if each.word and findings.matches_in("SatelliteWord", *each.word[:2])]
 
 
 def _is_template_above(document: Document, lines: list[Block], workshops: list[EventName]) -> bool:

@@ -41,6 +41,10 @@ class EventName:
     score: float = 0
     features: tuple[str, ...] = ()
 
+    def is_a(self, findings: Findings, concept: str) -> bool:
+        """Whether its word for a kind of event is of a concept, such as "SatelliteWord"."""
+        return bool(self.word and findings.matches_in(concept, self.word.start, self.word.end))
+
 
 class NameGrammar:
     def __init__(self, ontology: Ontology) -> None:

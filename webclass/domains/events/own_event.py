@@ -12,7 +12,7 @@ from webclass.domains.events.names import LONGEST_HEADLINE, EventName, name_gram
 from webclass.reading import Region, Span
 from webclass.reading.folding import fold
 from webclass.values.dates import dates_of
-from webclass.values.findings import Findings
+from webclass.values.findings import Details, Findings
 from webclass.values.layout import sentence_at
 from webclass.values.nearby import banner, within
 
@@ -32,6 +32,14 @@ class OwnEvent:
     satellite: bool | None = None  # whether it is of a kind that is held within a larger event
     publication: bool = False  # a journal or an issue, which has no days and no place
 
+    @property
+    def acronym(self) -> str:
+        """The likeliest, if other finders can rely on it."""
+        return self.acronyms[0].text if self.acronyms and self.acronyms[0].score >= LIKELY else ""
+
+    def details(self) -> Details:
+        return {"edition": self.year} if self.year else {}
+
 
 def own_event(findings: Findings) -> OwnEvent:
     """Ask through `findings.once`."""
@@ -44,14 +52,9 @@ def own_event(findings: Findings) -> OwnEvent:
         hosting = _is_hosts(findings, acronym.start, hosts) or _is_known_host(findings, acronym, names)
         (hosts if hosting else acronyms).append(acronym)
     short = {each.text for each in hosts if isinstance(each, Acronym) and len(each.text) > 2}
-    if any(each.word and findings.matches_in("SatelliteWord", *each.word[:2]) for each in names[:2]):
-        in_full = [
-            each
-            for each in names
-            if each.word
-            and not findings.matches_in("SatelliteWord", *each.word[:2])
-            and any(abbreviates(text, each.text) for text in short)
-        ]
+    if any(each.is_a(findings, "SatelliteWord") for each in names[:2]):
+        larger = (each for each in names if each.word and not each.is_a(findings, "SatelliteWord"))
+        in_full = [each for each in larger if any(abbreviates(text, each.text) for text in short)]
         names, hosts = [each for each in names if each not in in_full], [*hosts, *in_full]
     names = _with_other_readings(findings, names, hosts)
     event = OwnEvent(acronyms=ranked_acronyms(findings, acronyms, names, {fold(each.text) for each in hosts}))
@@ -62,13 +65,12 @@ def own_event(findings: Findings) -> OwnEvent:
     sure = {fold(each.text) for each in leading if each.score >= LIKELY}
     event.hosts = [each for each in hosts if fold(each.text) not in sure]
     event.year = _year(findings, event)
-    if word := next((each.word for each in event.names[:3] if each.word and each.score >= POSSIBLE), None):
-        event.satellite = bool(findings.matches_in("SatelliteWord", word.start, word.end))
-        on_top = findings.document.block_at(word.start).index in list(findings.once(banner))[:5]
-        event.publication = on_top and bool(findings.matches_in("PublicationWord", word.start, word.end))
-    elif event.hosts and any(
-        findings.matches_in("SatelliteWord", e.start, e.end) for e in findings.once(banner).values()
-    ):
+    lines = findings.once(banner)
+    if best := next((each for each in event.names[:3] if each.word and each.score >= POSSIBLE), None):
+        on_top = best.word and findings.document.block_at(best.word.start).index in list(lines)[:5]
+        event.satellite = best.is_a(findings, "SatelliteWord")
+        event.publication = bool(on_top) and best.is_a(findings, "PublicationWord")
+    elif event.hosts and findings.occurs_in("SatelliteWord", ((each.start, each.end) for each in lines.values())):
         event.satellite = True
     return event
 
@@ -80,13 +82,13 @@ def is_of_another_edition(findings: Findings, start: int, end: int) -> bool:
     if year and (years := YEAR.findall(document.text, start, end)):
         return str(year) not in years
     spans = [(start, end), *((each.start, each.end) for each in document.headings_above(block)[:1])]
-    return any(findings.matches_in("OtherEdition", *span) for span in spans)
+    return findings.occurs_in("OtherEdition", spans)
 
 
 def _names(findings: Findings) -> Iterator[EventName]:
     document, grammar, lines = findings.document, name_grammar(findings.ontology), findings.once(banner)
     taken = tried = 0
-    for word in findings.matches_in("EventWord", 0, len(document.text)):
+    for word in findings.matches("EventWord"):
         block = document.block_at(word.start)
         if word.start < taken or (block.index not in lines and (len(block.text) < 20 or block.region is Region.NAV)):
             continue
@@ -106,7 +108,7 @@ def _acronyms(findings: Findings, names: list[Acronym | EventName]) -> list[Acro
     document = findings.document
     spans = [(line.start, min(line.end, line.start + LONGEST_HEADLINE)) for line in findings.once(banner).values()]
     spans += [(max(each.start - 30, document.block_at(each.start).start), each.end + 30) for each in names]
-    spans += [(cue.end, cue.end + 50) for cue in findings.matches_in("HeldWith", 0, len(document.text))[:3]]
+    spans += [(cue.end, cue.end + 50) for cue in findings.matches("HeldWith")[:3]]
     found: list[Acronym] = []
     done = 0
     for start, end in sorted(spans):

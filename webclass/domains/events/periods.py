@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from webclass.domains.events.names import name_grammar
 from webclass.domains.events.own_event import LIKELY, OwnEvent, own_event
-from webclass.domains.events.schedule.cued import cued_dates, is_extended
 from webclass.domains.events.schedule.dates import LabelledDate
-from webclass.domains.events.schedule.labels import labelled_dates
+from webclass.domains.events.schedule.labels import cued_dates, labelled_dates
 from webclass.domains.events.schedule.milestones import is_news
 from webclass.domains.events.schedule.wording import names_a_step
 from webclass.knowledge import Attribute
@@ -40,12 +39,10 @@ class Period(NamedTuple):
 
 def periods_of(findings: Findings) -> list[Period]:
     """In page order. Ask through `findings.once`."""
-    event, dates = findings.once(own_event), findings.once(labelled_dates)[:MOST_DATES]
-    if event.publication:
-        return []
+    dates = findings.once(labelled_dates)[:MOST_DATES]
     possible = (each for each in dates if _may_be_held(findings, each))
     signed = list(islice(((each, signs) for each in possible if (signs := _signs(findings, each))), MOST_PERIODS))
-    if not signed:
+    if not signed or (event := findings.once(own_event)).publication:
         return []
     days = Counter(_days(each.date) for each, _ in signed)
     steps = [
@@ -75,15 +72,14 @@ def ends_of_periods(findings: Findings, attribute: Attribute, last: bool) -> Ite
     found = list(cued_dates(findings, attribute))
     if prominent := attribute.node.one("wc:prominent"):
         found += [(each.source, UNSCORED, each.features) for each in findings.once(periods_of)]
-    year = findings.once(own_event).year if prominent and found else None
     for labelled, score, features in found:
         date = labelled.date
         own, other = (date.last, date.first) if last else (date.first, date.last)
         former = [each.last if last else each.first for each in labelled.mentions if each is not date]
-        details: Details = {"edition": year} if year else {}
+        details = findings.once(own_event).details() if prominent else Details()
         if other.value:
             details["stated_with"] = other.value
-        if is_extended(findings, labelled):
+        if labelled.extended:
             details |= {"extended": True, "replaces": [each.value for each in former if each.value and each != own]}
         if own.value:
             yield Candidate(own.value, date.start, date.end, score, features, details)
@@ -133,7 +129,7 @@ def _signs(findings: Findings, labelled: LabelledDate) -> tuple[str, ...]:
             "beside the name": any(-60 < date.start - each.end < 60 for each in event.names[:1]),
             "beside the acronym": any(-40 < date.start - each.end < 40 for each in event.acronyms[:1]),
             "on a line of its own, with its year": date.last.year and labelled.layout == "alone",
-            "moved to this date": is_extended(findings, labelled),
+            "moved to this date": labelled.extended,
         }
     )
 
@@ -159,9 +155,7 @@ def _naming(findings: Findings, event: OwnEvent, start: int, end: int) -> str | 
 
 def _features(findings: Findings, event: OwnEvent, labelled: LabelledDate) -> tuple[str, ...]:
     document, date, block, label = findings.document, labelled.date, labelled.block, _short_label(labelled)
-    satellite, host = (
-        any(findings.matches_in(kind, *span) for span in label) for kind in ("SatelliteWord", "HostWord")
-    )
+    satellite, host = (findings.occurs_in(kind, label) for kind in ("SatelliteWord", "HostWord"))
     floor = max(block.start - 60 * (date.start - block.start < 30), date.start - 150)
     after_host = any(floor <= each.start < date.start for each in event.hosts) or (host and not satellite)
     labelled_own = satellite and not any(label[0][0] <= each.start < date.start for each in event.hosts)
@@ -187,10 +181,10 @@ def _features(findings: Findings, event: OwnEvent, labelled: LabelledDate) -> tu
         "long for a workshop": is_guest and event.hosts and length >= 3 and not satellite,
         "one day of a workshop": is_guest and not length,
         "a workshop's own label": is_guest and labelled_own,
-        "a side event": any(findings.matches_in("SideEvent", *span) for span in label) and not host,
+        "a side event": findings.occurs_in("SideEvent", label) and not host,
         "a workshop of the event": satellite and not host and event.satellite is False,
-        "under a dates heading": any(findings.matches_in("DatesHeading", *span) for span in above),
-        "under another edition": any(findings.matches_in("OtherEdition", *span) for span in above),
+        "under a dates heading": findings.occurs_in("DatesHeading", above),
+        "under another edition": findings.occurs_in("OtherEdition", above),
         "after another event": any(block.start <= each.start < date.start for each in others)
         and event.acronyms[0].text not in block.text,
         "in the news": is_news(findings, labelled),

@@ -8,10 +8,10 @@ from typing import Any
 from webclass.extract.claims import Claim
 from webclass.resolve.settling.sources import Pages, identity
 from webclass.resolve.settling.years import day_of
-from webclass.values.dates import LONGEST_EXTENSION
 from webclass.values.weights import Weights
 
 MOST_RIVALS = 16
+LONGEST_EXTENSION = 120  # days
 UNMARKED_MARGIN = 0.16
 NAMED, ANNOUNCED, ELSEWHERE = "named as former", "announced", "later on another page"
 

@@ -4,7 +4,6 @@ from calendar import monthrange
 from typing import NamedTuple
 
 A_LEAP_YEAR = 2000
-LONGEST_EXTENSION = 120  # days by which a date is taken to be put off
 
 
 class Day(NamedTuple):

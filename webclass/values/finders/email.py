@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from webclass.domains.events.side_tracks import track_details
+from webclass.domains.events.schedule.tracks import track_details
 from webclass.knowledge import Attribute, Phrases
 from webclass.values.email_addresses import addresses
 from webclass.values.findings import Candidate, Findings, untrained

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from webclass.domains.events.side_tracks import track_details
+from webclass.domains.events.schedule.tracks import track_details
 from webclass.knowledge import Attribute
 from webclass.values.features import holding
 from webclass.values.findings import Candidate, Findings, untrained

@@ -5,7 +5,7 @@ from dataclasses import replace
 from string import digits
 
 from webclass.domains.events.names import name_grammar
-from webclass.domains.events.own_event import LIKELY, YEAR, is_of_another_edition, own_event
+from webclass.domains.events.own_event import YEAR, is_of_another_edition, own_event
 from webclass.domains.events.periods import periods_of
 from webclass.knowledge import Attribute
 from webclass.reading import Region
@@ -21,7 +21,7 @@ TOP_LINES = 6
 
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
     document = findings.document
-    for notice in findings.matches_in("Cancelled", 0, len(document.text))[:MOST_NOTICES]:
+    for notice in findings.matches("Cancelled")[:MOST_NOTICES]:
         sentence = sentence_at(document, notice.start)
         if document.block_at(notice.start).region is Region.NAV or findings.matches_in("NotCancelled", *sentence):
             continue
@@ -47,8 +47,7 @@ def _own_words(findings: Findings) -> tuple[list[str], list[str]]:
     """Of the page's name, and of its acronym."""
     event = findings.once(own_event)
     name = "".join(each.text for each in event.names[:1])
-    acronym = "".join(each.text for each in event.acronyms[:1] if each.score >= LIKELY)
-    return words(name).split(), words(acronym).split()
+    return words(name).split(), words(event.acronym).split()
 
 
 def _is_of_the_event(findings: Findings, notice: Match, start: int, end: int) -> bool:

@@ -8,19 +8,18 @@ from webclass.domains.events.names import EventName
 from webclass.domains.events.own_event import LIKELY, own_event
 from webclass.knowledge import Attribute
 from webclass.reading import RawPage, read
-from webclass.values.findings import Candidate, Details, Findings
+from webclass.values.findings import Candidate, Findings
 from webclass.values.locating import NOWHERE
 
 
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
     event = findings.once(own_event)
-    details: Details = {"edition": event.year} if event.year else {}
     for name in event.names:
-        yield Candidate(_spelled(name), name.start, name.end, features=name.features, details=details)
+        yield Candidate(_spelled(name), name.start, name.end, features=name.features, details=event.details())
     if not any(each.score >= LIKELY for each in event.names):
         for name in _unseen_names(findings)[:1]:
             features = ("in a description or a logo's text", *name.features)
-            yield Candidate(_spelled(name), *NOWHERE, features=features, details=details)
+            yield Candidate(_spelled(name), *NOWHERE, features=features, details=event.details())
 
 
 def _spelled(name: EventName) -> str:
@@ -37,6 +36,6 @@ def _unseen_names(findings: Findings) -> list[EventName]:
         return []
     page = RawPage(document.url, html.encode(errors="replace"), "text/html; charset=utf-8")
     unseen = Findings(read(page), findings.ontology)
-    if not unseen.matches_in("EventWord", 0, len(unseen.document.text)):
+    if not unseen.matches("EventWord"):
         return []
     return [each for each in unseen.once(own_event).names if each.word and each.topical]

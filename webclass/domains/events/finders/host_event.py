@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from webclass.domains.events.acronyms import Acronym
-from webclass.domains.events.own_event import LIKELY, own_event
+from webclass.domains.events.own_event import own_event
 from webclass.knowledge import Attribute
 from webclass.values.features import holding
 from webclass.values.findings import Candidate, Findings, untrained
@@ -11,10 +11,9 @@ from webclass.values.findings import Candidate, Findings, untrained
 
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
     event = findings.once(own_event)
-    own = {each.text for each in event.acronyms[:1] if each.score >= LIKELY}
     for rank, host in enumerate(event.hosts[:4]):
         year = host.year if isinstance(host, Acronym) and host.year_is_sure else None
-        if (year and event.year and year != event.year) or host.text in own:
+        if (year and event.year and year != event.year) or host.text == event.acronym:
             continue
         value = {"name": f"{host.text} {year}" if year else host.text}
         if links := findings.links_in(host.start, host.end):

@@ -9,16 +9,15 @@ from webclass.reading import Block, Span
 from webclass.reading.folding import words
 from webclass.values.dates import DateMention, dates_of
 from webclass.values.dates.calendar import calendar_of
-from webclass.values.dates.clock import clock_in, clock_reader
-from webclass.values.findings import Findings
+from webclass.values.dates.clock import Clock, clock_in, clock_reader
+from webclass.values.findings import Details, Findings
 from webclass.values.names import word_list
 
 LONGEST_PADDING = 90
-FARTHEST_APART = 200  # days between two dates that are read as an old one and its successor
 MOST_DATES = 20_000  # a page with more is a calendar or an archive
 
 
-@dataclass(slots=True)
+@dataclass(eq=False)
 class LabelledDate:
     """A date, the former ones beside it, and the words that say what it is for."""
 
@@ -30,6 +29,7 @@ class LabelledDate:
     label: list[Span] = field(default_factory=list)
     remark: Span = (0, 0)  # the rest of its sentence
     context: list[Block] = field(default_factory=list)  # subheadings and headings above, nearest first
+    extended: bool = False  # the page shows a former date, or says that there was one
 
     @property
     def start(self) -> int:
@@ -40,9 +40,42 @@ class LabelledDate:
         return self.mentions[-1].end
 
     @property
+    def line(self) -> int:
+        return self.block.index
+
+    @property
     def label_leads(self) -> bool:
         """Whether the label comes before the date, in its line."""
         return self.layout in ("label before", "in a sentence")
+
+    def days_until(self, other: "LabelledDate") -> int:
+        return self.date.last.days_until(other.date.last)
+
+    def stated_clock(self, findings: Findings) -> Clock:
+        """The time and zone after the date, or else in its label or the line above."""
+        later = [each.start for each in self.mentions if each.start > self.date.start]
+        clock = clock_in(findings, self.date.end, min([*later, self.remark[1], self.date.end + 90]))
+        spans = [*self.label, (self.start, self.end)] if len(self.mentions) > 1 else [*self.label]
+        if not self.label_leads:
+            spans.append((self.block.start, self.start))
+        spans += [(line.start, line.end) for line in self.context[:2] if len(line.text) < 100]
+        for span in spans:
+            if not all(clock):
+                clock = clock.completed_by(clock_in(findings, *span))
+        return clock
+
+    def details(self, clock: Clock) -> Details:
+        """What settling needs to know of the date."""
+        details = Details()
+        if clock.time:
+            details["time"] = clock.time
+        if clock.timezone:
+            details["timezone"] = clock.timezone
+        if self.extended:
+            details["extended"] = True
+        if former := [value for each in self.mentions if each.last != self.date.last and (value := each.last.value)]:
+            details["replaces"] = former
+        return details
 
 
 def grouped_dates(findings: Findings) -> list[LabelledDate]:
@@ -90,11 +123,11 @@ def has_words(findings: Findings, span: Span, trailing: bool = False) -> bool:
 
 
 def is_extension(findings: Findings, start: int, end: int) -> bool:
+    """Whether a span says that a date was put off. "Extended abstracts" does not."""
+    if not (said := findings.matches_in("Extension", start, end)):
+        return False
     denials = findings.matches_in("NoExtension", start - 10, end)
-    return any(
-        not any(denial.start <= match.start < denial.end <= end + 1 for denial in denials)
-        for match in findings.matches_in("Extension", start, end)
-    )
+    return any(not any(denial.start <= each.start < denial.end <= end + 1 for denial in denials) for each in said)
 
 
 @lru_cache(maxsize=4096)
@@ -106,23 +139,21 @@ def _has_words(ontology: Ontology, text: str, trailing: bool) -> bool:
 
 
 def _continues(findings: Findings, dated: LabelledDate, mention: DateMention, block: Block) -> bool:
+    """Whether a mention belongs with the date before it, as its successor or its other spelling."""
     previous = dated.mentions[-1]
+    gap, days = (previous.end, mention.start), previous.last.days_until(mention.last)
     if block is not dated.last_block:
         here, there = block.element, dated.last_block.element
         if block.index > dated.last_block.index + 2 or (here.row == there.row and here.column != there.column):
             return False
         replaces = previous.struck > mention.struck or is_extension(findings, dated.last_block.end, block.end)
-        if not replaces or not 0 <= previous.last.days_until(mention.last) <= FARTHEST_APART:
-            return False
-        return not has_words(findings, (mention.end, block.end), trailing=True) and not has_words(
-            findings, (previous.end, mention.start)
-        )
-    gap = previous.end, mention.start
+        is_bare = replaces and not has_words(findings, (mention.end, block.end), trailing=True)
+        return is_bare and days >= 0 and not has_words(findings, gap)
     joints, words_ = word_list(findings.ontology, "Conjunction"), findings.document.words
     if words_[slice(*gap)].strip() in joints and not joints.isdisjoint(words_[block.start : dated.start].split()[-8:]):
         return True  # "Abstracts and papers are due on 2 May and 9 May"
     if dated.start - block.start <= 1 and block.element.column < 0 and not previous.struck and has_words(findings, gap):
         return False  # "2 May: deadline extended to 9 May" opens with the day of the news
     if gap[1] - gap[0] < 60 and is_extension(findings, *gap) and not names_a_step(findings, [gap], outright=False):
-        return 0 < previous.last.days_until(mention.last) <= FARTHEST_APART or not has_words(findings, gap, True)
+        return days > 0 or not has_words(findings, gap, True)
     return not has_words(findings, gap, trailing=True)

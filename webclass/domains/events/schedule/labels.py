@@ -8,12 +8,12 @@ from itertools import groupby, pairwise
 from webclass.domains.events.schedule.dates import LabelledDate, grouped_dates, has_words, is_extension
 from webclass.domains.events.schedule.pairs import paired
 from webclass.domains.events.schedule.wording import step_phrases
-from webclass.knowledge import Datatype, Ontology, Phrases
+from webclass.knowledge import Attribute, Datatype, Ontology, Phrases
 from webclass.reading import Block, Element, Span
 from webclass.values.dates import dates_of
-from webclass.values.findings import Findings
+from webclass.values.findings import Findings, starting_score
 from webclass.values.layout import is_label, sentence_at
-from webclass.values.nearby import phrases_of, within
+from webclass.values.nearby import phrases_of, vetoed, within
 from webclass.values.tables import MOST_LINES, Tables
 
 LONGEST_LABEL = 140
@@ -25,6 +25,17 @@ BRACKET = re.compile(r" ?\([^()]{3,60}\)")
 def labelled_dates(findings: Findings) -> list[LabelledDate]:
     """In page order. Ask through `findings.once`."""
     return _Pairing(findings).run()
+
+
+def cued_dates(findings: Findings, attribute: Attribute) -> Iterator[tuple[LabelledDate, float, tuple[str, ...]]]:
+    """The dates whose labels hold one of the attribute's cues, each with its starting score and its features."""
+    cues = findings.matches(phrases_of(attribute))
+    for labelled in findings.once(labelled_dates) if cues else ():
+        spans = [span for span in labelled.label if within(cues, *span)]
+        if spans and not any(vetoed(findings, attribute, *span) for span in labelled.label):
+            far = labelled.layout == "in a sentence" and labelled.date.start - within(cues, *spans[0])[-1].end > 30
+            how = "near its cue" if far else "beside its cue"
+            yield labelled, starting_score(findings, how), (labelled.layout, how)
 
 
 def labels_the_next(findings: Findings, labelled: LabelledDate) -> bool:
@@ -43,13 +54,13 @@ class _Pairing:
     def __init__(self, findings: Findings) -> None:
         self.findings, self.blocks = findings, findings.document.blocks
         self.dates = grouped_dates(findings)
-        self.dated = {index for dated in self.dates for index in range(dated.block.index, dated.last_block.index + 1)}
+        self.dated = {index for dated in self.dates for index in range(dated.line, dated.last_block.index + 1)}
         self.used: set[int] = set()
 
     def run(self) -> list[LabelledDate]:
         found: list[LabelledDate] = []
         runs: list[list[LabelledDate]] = []
-        for _, group in groupby(self.dates, key=lambda dated: dated.block.index):
+        for _, group in groupby(self.dates, key=lambda dated: dated.line):
             dates = list(group)
             dated = dates[0]
             before, after = (dated.block.start, dated.start), (dated.end, dated.last_block.end)
@@ -57,7 +68,7 @@ class _Pairing:
                 found += self._in_line(dates)
             elif cells := self._in_table(dated):
                 found.append(self._labelled(dated, "in its row", [(each.start, each.end) for each in cells]))
-            elif runs and dated.block.index - runs[-1][-1].last_block.index <= 4:
+            elif runs and dated.line - runs[-1][-1].last_block.index <= 4:
                 runs[-1].append(dated)
             else:
                 runs.append([dated])
@@ -65,7 +76,11 @@ class _Pairing:
             found += self._in_run(run)
         found.sort(key=lambda each: each.start)
         self._add_context(found)
-        return [part for each in found for part in paired(self.findings, each)]
+        found = [part for each in found for part in paired(self.findings, each)]
+        for each in found:
+            reach = [*each.label, (each.start, min(each.remark[1], each.end + 40))]
+            each.extended = len(each.mentions) > 1 or any(is_extension(self.findings, *span) for span in reach)
+        return found
 
     def _labelled(
         self, dated: LabelledDate, layout: str, label: list[Span], remark: Span | None = None
@@ -145,7 +160,7 @@ class _Pairing:
             for dated, cell in zip(run, column, strict=True):
                 yield self._labelled(dated, "in its row", [(cell.start, cell.end)])
             return
-        pairs = [(self._free(dated.block.index - 1), self._below(dated)) for dated in run]
+        pairs = [(self._free(dated.line - 1), self._below(dated)) for dated in run]
         usual = self._labels_come_first(pairs)
         for dated, (before, after) in zip(run, pairs, strict=True):
             first = self._by_markup(dated, before, after)
@@ -160,7 +175,7 @@ class _Pairing:
 
     def _column_before(self, run: list[LabelledDate]) -> list[Block]:
         """As many labels in a row as there are dates in a row: two columns side by side."""
-        first = run[0].block.index
+        first = run[0].line
         if len(run) < 2 or first < len(run) or any(a.last_block.index + 1 != b.block.index for a, b in pairwise(run)):
             return []
         column = self.blocks[first - len(run) : first]
@@ -200,7 +215,7 @@ class _Pairing:
         if dated.last_block.text.endswith(":"):
             return False
         neighbours = [
-            self.blocks[max(dated.block.index - 1, 0)],
+            self.blocks[max(dated.line - 1, 0)],
             self.blocks[min(dated.last_block.index + 1, len(self.blocks) - 1)],
         ]
         up, down = (_steps_to_shared_parent(element, each.element) for each in neighbours)

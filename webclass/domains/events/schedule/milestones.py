@@ -1,17 +1,16 @@
 """Labelled dates → the steps of a schedule, each with its track, round, time and zone."""
 
-from webclass.domains.events.own_event import LIKELY, own_event
+from webclass.domains.events.own_event import own_event
 from webclass.domains.events.schedule import sequence
-from webclass.domains.events.schedule.cued import clock_of, details_of, is_extended
 from webclass.domains.events.schedule.dates import LabelledDate
 from webclass.domains.events.schedule.labels import labelled_dates
 from webclass.domains.events.schedule.sequence import Clarity, Milestone
 from webclass.domains.events.schedule.steps import Steps
 from webclass.domains.events.schedule.tracks import LONGEST_HEADING, Tracks
-from webclass.domains.events.schedule.wording import Schedule, is_plain, round_in, unknown_words
+from webclass.domains.events.schedule.wording import Schedule, is_plain, round_in
 from webclass.reading import Span
 from webclass.values.features import holding
-from webclass.values.findings import Details, Findings
+from webclass.values.findings import Findings
 
 
 def milestones_of(findings: Findings, schedule: Schedule) -> list[Milestone]:
@@ -20,15 +19,6 @@ def milestones_of(findings: Findings, schedule: Schedule) -> list[Milestone]:
         dates = findings.once(labelled_dates)
         known[schedule] = _MilestoneReader(findings, schedule).run() if dates and schedule.steps else []
     return known[schedule]
-
-
-def milestone_details(findings: Findings, milestone: Milestone) -> Details:
-    details = details_of(findings, milestone.source, milestone.clock, milestone.extended)
-    if milestone.former and (day := milestone.former.source.date.last.value):
-        details["replaces"] = [*details.get("replaces", ()), day]
-    if milestone.track_of_page:
-        details["about"] = [milestone.track_of_page]
-    return details
 
 
 def _scans(_: Findings) -> dict[Schedule, list[Milestone]]:
@@ -46,7 +36,7 @@ def is_news(findings: Findings, labelled: LabelledDate) -> bool:
             return False
         if len(line.text) < 30 and findings.matches_in("NewsHeading", line.start, line.end):
             return True
-    return any(findings.matches_in("NewsWording", *span) for span in labelled.label)
+    return findings.occurs_in("NewsWording", labelled.label)
 
 
 class _MilestoneReader:
@@ -65,12 +55,11 @@ class _MilestoneReader:
         if findings.once(own_event).satellite:
             sequence.claim_own_track(found, schedule)
         sequence.carry_over(found, schedule)
-        sequence.compare(findings, found, schedule)
+        sequence.compare(found, schedule)
         general = sequence.general_clock(findings, found)
-        of_page = self.tracks.of_page([each.source for each in found])
+        of_page = self.tracks.of_page(found)
         for each in found:
-            each.clock = clock_of(findings, each.source).completed_by(general)
-            each.heading = self._heading_words(each.source) + self._label_words(each)
+            each.clock = each.stated_clock(findings).completed_by(general)
             if of_page and each.track in (None, of_page[0]):
                 each.track, each.track_of_page = of_page
         return found
@@ -87,10 +76,8 @@ class _MilestoneReader:
         features += how + self._features(labelled, context, steps[0].outright)
         clarity, round_ = self._clarity(labelled, features), round_in(findings, label + context)
         wording = " ".join(word for start, end in label for word in self.document.words[start:end].split())
-        extended = "extended" in features
-        return [
-            Milestone(labelled, each.term, track, round_, clarity, [*features], extended, wording) for each in steps
-        ]
+        read = {"track": track, "round": round_, "clarity": clarity, "wording": wording, **vars(labelled)}
+        return [Milestone(step=each.term, features=[*features], **read) for each in steps]
 
     def _features(self, labelled: LabelledDate, context: list[Span], outright: bool) -> list[str]:
         findings, wordings = self.findings, (self.steps.wording, self.tracks.wording)
@@ -101,41 +88,20 @@ class _MilestoneReader:
             "named step" if outright else "hinted step": True,
             labelled.layout: True,
             "plain label": is_plain(findings, labelled.label, wordings),
-            "names papers": any(
-                findings.matches_in("SubmittedThing", *span) for span in labelled.label + title * known_title
-            ),
+            "names papers": findings.occurs_in("SubmittedThing", labelled.label + title * known_title),
             "under a dates heading": len(others) < len(context),
             "under an unknown heading": not known_title,
-            "extended": is_extended(findings, labelled),
+            "extended": labelled.extended,
             "struck out": labelled.date.struck,
-            "under a news heading": any(findings.matches_in("NewsHeading", *span) for span in context[:2]),
-            "under a call": any(findings.matches_in("CallFor", *span) for span in context),
-            "under another edition": any(findings.matches_in("OtherEdition", *span) for span in context[:1]),
+            "under a news heading": findings.occurs_in("NewsHeading", context[:2]),
+            "under a call": findings.occurs_in("CallFor", context),
             "a range": labelled.date.is_range,
             "with its year": labelled.date.last.year,
         }
         return list(holding(holds))
 
-    def _heading_words(self, labelled: LabelledDate) -> tuple[str, ...]:
-        findings, wordings = self.findings, (self.steps.wording, self.tracks.wording)
-        for line in (each for each in labelled.context if each.level):
-            span = line.start, min(line.end, line.start + LONGEST_HEADING)
-            if not findings.matches_in("DatesHeading", *span):
-                return (
-                    ()
-                    if findings.matches_in("NewsHeading", *span)
-                    else tuple(unknown_words(findings, [span], wordings))
-                )
-        return ()
-
-    def _label_words(self, milestone: Milestone) -> tuple[str, ...]:
-        """Those that qualify the step, as in "Experience reports due"."""
-        if milestone.extended or milestone.source.layout == "in a sentence":
-            return ()
-        return tuple(unknown_words(self.findings, milestone.source.label, (self.steps.wording, self.tracks.wording)))
-
     def _clarity(self, labelled: LabelledDate, features: list[str]) -> Clarity:
-        under_dates, extended = "under a dates heading" in features, "extended" in features
+        under_dates, extended = "under a dates heading" in features, labelled.extended
         in_passing = labelled.layout == "in a sentence" and not extended
         if "named step" in features:
             return Clarity.VAGUE if in_passing and not under_dates else Clarity.PLAIN
@@ -153,11 +119,10 @@ class _MilestoneReader:
         findings, event = self.findings, self.findings.once(own_event)
         if not event.satellite or labelled.layout == "in a sentence":
             return False
-        own = [each.text for each in event.acronyms[:1] if each.score >= LIKELY]
         above = [(each.start, each.end) for each in labelled.context[:1] if len(each.text) < 40]
         for start, end in labelled.label + above:
             text = self.document.text[start:end]
-            if findings.matches_in("SatelliteWord", start, end) or any(each in text for each in own):
+            if findings.matches_in("SatelliteWord", start, end) or (event.acronym and event.acronym in text):
                 return False
             names_host = (start, end) in labelled.label and any(text.startswith(each.text) for each in event.hosts)
             if names_host or findings.matches_in("MainEvent", start, end):

@@ -9,14 +9,13 @@ from webclass.domains.events.schedule.labels import labelled_dates
 from webclass.domains.events.schedule.wording import Schedule, Term
 from webclass.values.dates.clock import Clock, clock_in
 from webclass.values.features import holding
-from webclass.values.findings import Findings
+from webclass.values.findings import Details, Findings
 from webclass.values.layout import sentence_at
-from webclass.values.nearby import banner
 
 NO_CLOCK = Clock()
 NEIGHBOURING = 4  # lines
 ANOTHER_EDITION = 300  # days
-OF_ANOTHER_EVENT, REPEATED_BELOW = "under another event's name", "the same words follow with a later date"
+REPEATED_BELOW = "the same words follow with a later date"
 
 
 class Clarity(IntEnum):
@@ -27,30 +26,30 @@ class Clarity(IntEnum):
     PLAIN = 2
 
 
-@dataclass(slots=True)
-class Milestone:
-    source: LabelledDate
+@dataclass(eq=False, kw_only=True)
+class Milestone(LabelledDate):
+    """A labelled date that is a step of a schedule."""
+
     step: Term
     track: Term | None  # None where the page names none
     round: str | None
     clarity: Clarity
     features: list[str]
-    extended: bool
     wording: str  # of its label
     former: "Milestone | None" = None  # the line before, if this one takes its place
     clock: Clock = NO_CLOCK
     track_of_page: str | None = None  # the word by which the page's title or address names the track
-    heading: tuple[str, ...] = ()  # the words of its heading and label that no schedule explains
-
-    @property
-    def line(self) -> int:
-        return self.source.block.index
 
     def stands_with(self, other: "Milestone") -> bool:
-        return abs(self.line - other.line) <= NEIGHBOURING and self.source.context[:1] == other.source.context[:1]
+        return abs(self.line - other.line) <= NEIGHBOURING and self.context[:1] == other.context[:1]
 
-    def days_until(self, other: "Milestone") -> int:
-        return self.source.date.last.days_until(other.source.date.last)
+    def details(self, clock: Clock) -> Details:
+        details = super().details(clock)
+        if self.former and (day := self.former.date.last.value):
+            details["replaces"] = [*details.get("replaces", ()), day]
+        if self.track_of_page:
+            details["about"] = [self.track_of_page]
+        return details
 
 
 def weigh_company(found: list[Milestone], schedule: Schedule) -> None:
@@ -63,7 +62,7 @@ def weigh_company(found: list[Milestone], schedule: Schedule) -> None:
                 each.clarity = Clarity.PLAIN
     if not any(each.step in schedule.closing for each in found):
         for each in found:
-            if "under a dates heading" not in each.features and each.source.layout != "label before":
+            if "under a dates heading" not in each.features and each.layout != "label before":
                 each.clarity = Clarity.DOUBTFUL
                 each.features.append("no deadline on the page")
 
@@ -97,35 +96,35 @@ def carry_over(found: list[Milestone], schedule: Schedule) -> None:
     """
     of_main: set[Term] = set()
     for previous, each in zip([None, *found], found, strict=False):
-        if previous and each.stands_with(previous) and each.step not in schedule.closing:
-            awaited = each.step not in of_main and not of_main.isdisjoint(schedule.closing)
-            each.track = each.track or (None if awaited else previous.track)
-            each.round = each.round or previous.round
-        if previous and each.stands_with(previous) and each.step is previous.step and previous.days_until(each) > 0:
-            same = each.track in (None, previous.track) and each.round in (None, previous.round)
-            if (
-                same
-                and len(each.source.mentions) == 1
-                and (each.extended or previous.source.date.struck > each.source.date.struck)
-            ):
+        if previous and each.stands_with(previous):
+            if each.step not in schedule.closing:
+                awaited = each.step not in of_main and not of_main.isdisjoint(schedule.closing)
+                each.track = each.track or (None if awaited else previous.track)
+                each.round = each.round or previous.round
+            if _takes_the_place(each, previous):
                 each.round, each.clarity, each.former = previous.round, max(each.clarity, previous.clarity), previous
         if each.track is None or each.track.hinted_by:
             of_main.add(each.step)
 
 
-def compare(findings: Findings, found: list[Milestone], schedule: Schedule) -> None:
+def _takes_the_place(new: Milestone, old: Milestone) -> bool:
+    same = new.step is old.step and new.track in (None, old.track) and new.round in (None, old.round)
+    is_marked = len(new.mentions) == 1 and (new.extended or old.date.struck > new.date.struck)
+    return same and is_marked and old.days_until(new) > 0
+
+
+def compare(found: list[Milestone], schedule: Schedule) -> None:
     """Adds the features that a milestone has among the page's others."""
     by_step: dict[tuple[Term, Term | None, str | None], list[Milestone]] = {}
     for each in found:
         by_step.setdefault((each.step, each.track or schedule.main, each.round), []).append(each)
-    has_main = any(each.track is schedule.main for each in found)
     for place, each in enumerate(found):
         same = by_step[each.step, each.track or schedule.main, each.round][:40]
         rivals = [other for other in same if other.clarity and 0 < abs(each.days_until(other)) <= ANOTHER_EDITION]
         company = [other for other in found[max(place - 3, 0) : place + 4] if each.stands_with(other)]
         steps = [other for other in company if other.step is not each.step]
         repeats = any(other.line < each.line for other in rivals)
-        following, above = found[min(place + 1, len(found) - 1)], next(iter(each.source.context), None)
+        following = found[min(place + 1, len(found) - 1)]
         tests = {
             "the only date for its step": not rivals,
             "repeats a step": repeats and not each.extended and not each.former,
@@ -145,13 +144,6 @@ def compare(findings: Findings, found: list[Milestone], schedule: Schedule) -> N
             and following in rivals
             and following in company
             and (each.wording == following.wording and each.days_until(following) > 0),
-            # A conference that names its main track may list its workshops' dates too.
-            OF_ANOTHER_EVENT: has_main
-            and not each.track
-            and above
-            and above.level != 1
-            and findings.matches_in("EventNameLink", above.start, above.end)
-            and above.index not in findings.once(banner),
         }
         each.features += [f"a {each.clarity.name.lower()} step", *holding(tests)]
 
@@ -163,10 +155,10 @@ def _plainness(milestone: Milestone) -> tuple[int, bool, bool]:
 def general_clock(findings: Findings, found: list[Milestone]) -> Clock:
     """What a note such as "All deadlines are 23:59 AoE" states, or a line beside the schedule that says no more."""
     document = findings.document
-    dated = {each.block.index for each in findings.once(labelled_dates)}
-    headings = {each.source.block.heading for each in found}
+    dated = {each.line for each in findings.once(labelled_dates)}
+    headings = {each.block.heading for each in found}
     for concept in ("AllDeadlines", "AllTimes"):
-        for note in findings.matches_in(concept, 0, len(document.text)):
+        for note in findings.matches(concept):
             line = document.block_at(note.start)
             # "All times are…" under another heading is about the programme.
             elsewhere = line.heading not in headings and line.index not in headings
@@ -175,7 +167,7 @@ def general_clock(findings: Findings, found: list[Milestone]) -> Clock:
             clock = clock_in(findings, note.start, min(sentence_at(document, note.end)[1] + 30, line.end))
             if clock.timezone:
                 return clock
-    last = max(each.line for each in found if each.source.block.heading == found[0].source.block.heading)
+    last = max(each.line for each in found if each.block.heading == found[0].block.heading)
     for line in document.blocks[last + 1 : last + NEIGHBOURING]:
         is_note = line.index not in dated and line.index - 1 in dated and line.element.column < 0
         if is_note and not has_words(findings, (line.start, line.end), trailing=True):

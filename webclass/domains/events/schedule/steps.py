@@ -54,7 +54,7 @@ class Steps:
         """A label such as "Deadline" or "Long papers" leaves it to the line above to say which step this is."""
         if labelled.layout == "in a sentence" or (named and (named[0].outright or named[0].term is not self.deadline)):
             return []
-        of_papers = any(self.findings.matches_in("SubmittedThing", *span) for span in labelled.label)
+        of_papers = self.findings.occurs_in("SubmittedThing", labelled.label)
         above = self.wording.named(context[:1])
         above = [each for each in above if each.outright or not named or (each.term.ignored and not of_papers)]
         if not above or named:
@@ -69,7 +69,7 @@ class Steps:
         for line in labelled.context[:3]:
             if self.findings.matches_in("DatesHeading", line.start, line.end):
                 break
-            if line.level and len(line.text) < 45 and labelled.block.index - line.index <= 12:
+            if line.level and len(line.text) < 45 and labelled.line - line.index <= 12:
                 named = self.wording.named([(line.start, line.end)])
                 has_deadline = any(each.term in self.schedule.closing for each in named)
                 is_other = named and named[0].outright and (named[0].term.ignored or named[0].term.follows)
@@ -82,7 +82,7 @@ class Steps:
         for start, end in [bracket.span()] if bracket else context[:1]:
             named = self.wording.named([(start, end)])
             if len(named) == 1 and named[0].term in self.schedule.closing[:-1]:
-                of_papers = any(self.findings.matches_in("SubmittedThing", *span) for span in labelled.label)
+                of_papers = self.findings.occurs_in("SubmittedThing", labelled.label)
                 return named if len(self.document.words[start:end].split()) <= 2 and not of_papers else []
         return []
 

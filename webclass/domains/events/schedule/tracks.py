@@ -1,15 +1,18 @@
 """Which track a date belongs to: by its label, the headings above it, or the page's title and address."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass
 from urllib.parse import unquote, urlsplit
 
 from webclass.domains.events.schedule.dates import LabelledDate
 from webclass.domains.events.schedule.labels import labels_the_next
 from webclass.domains.events.schedule.wording import Named, Schedule, Term, Wording
+from webclass.knowledge import Attribute
 from webclass.reading import Block, Region, Span
 from webclass.reading.folding import words
 from webclass.urls import INDEX_FILE
-from webclass.values.findings import Findings, lexicon_of
+from webclass.values.findings import Details, Findings, lexicon_of
 from webclass.values.names import word_list
 
 LISTED = re.compile("[&/,+]")
@@ -39,7 +42,7 @@ class Tracks:
         call = next((span for span in context if self.findings.matches_in("CallFor", *span)), None)
         return None, ["under another call"] * (call is not None and not self.wording.named([call]))
 
-    def of_page(self, dates: list[LabelledDate]) -> tuple[Term, str] | None:
+    def of_page(self, dates: Sequence[LabelledDate]) -> tuple[Term, str] | None:
         """The side track that the page's own heading, title or address names, with the word that does."""
         document = self.document
         headings = [each for each in document.blocks[:80] if 0 < each.level <= 2 and each.region is Region.MAIN][:2]
@@ -75,3 +78,15 @@ class Tracks:
     def _is_list(self, start: int, end: int) -> bool:
         between, joints = self.document.folded[start:end], word_list(self.findings.ontology, "Conjunction")
         return bool(LISTED.search(between) or joints.intersection(between.split()))
+
+
+@dataclass(frozen=True)
+class _SideTrackOptions:
+    of_main_track: Schedule | None = None
+
+
+def track_details(findings: Findings, attribute: Attribute) -> Details:
+    """Marks what a side track's page gives, such as its own submission link, as not the whole event's."""
+    schedule = attribute.node.read(_SideTrackOptions).of_main_track
+    track = schedule and Tracks(findings, schedule).of_page([])
+    return {"about": [track[1]]} if track else {}
