@@ -5,8 +5,8 @@ from collections import defaultdict
 
 import pytest
 
-from support.pages import findings
-from support.understanding import own_ontology, settled
+from support.pages import findings, raw
+from support.understanding import own_ontology, settled, understood
 from webclass.classify.verdict import Kind, Verdict
 from webclass.extract.records import record_claims
 from webclass.hints.location import locate
@@ -138,3 +138,17 @@ def test_only_the_entries_own_links_are_followed(ontology):
     hints = hint(page, locate(page.document.url, ontology), verdict, record_claims(page, verdict), {"cfp": 0})
     hosts = ("reef.example/", "tide.example/", "sand.example/", "site.example/older")
     assert {each.url for each in hints} == {f"https://{each}" for each in hosts}
+
+
+def test_the_sections_of_a_call_that_looks_like_a_list_are_no_calls(ontology):
+    editions = "".join(f"<li><a href=/{year}/>Workshop on Tidal Energy {year}</a>" for year in range(2000, 2027))
+    photos = " ".join(f"<a href=/photo/{number}>{number}</a>" for number in range(250))
+    html = f"""<title>TIDE 2027: Workshop on Tidal Energy</title><h1>TIDE 2027: 4th Workshop on Tidal Energy</h1>
+    <p>July 1-2, 2027, Oslo, Norway
+    <h2>Call for papers</h2><p>We invite submissions to the Workshop on Tidal Energy. Topics of interest: tides.
+    <h2>Important dates</h2><p>Paper submission deadline: February 20, 2027<p>Notification: March 20, 2027
+    <h2>Student grants</h2><p>Application deadline: April 2, 2027
+    <h2>Earlier editions</h2><ul>{editions}</ul><p>{photos}"""
+    verdict, records = understood(ontology, raw(html), "cfp")
+    assert verdict.kind is Kind.LIST
+    assert {number: row["deadline"] for number, row in records.items()} == {0: "2027-02-20"}

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import groupby
@@ -24,10 +24,12 @@ from webclass.values.names import BRACKETS, names_of
 from webclass.values.nearby import within
 from webclass.values.repeats import repeated_records
 from webclass.values.schema_org import is_of, schema_types
+from webclass.values.sources import candidates_of
 from webclass.values.typed import typed
 
 EDITION, SUBCLASS = "@edition", "@subclass"  # claimed in place of an attribute, of the entity that a record is
 STATED, HEADED = 0.5, 0.9
+SURELY_MAIN = 0.8
 WORDED = re.compile(r"[^\W\d]{4}|[A-Z]{2}|[\u2e80-\ud7ff]|^\D+$")  # "Vol-12" is a number, not a name
 NUMBERED = re.compile(
     r"^\d+\w\w |(?:(?<!\d)20|['’ -]|(?<=[^\W\d]{2}))\d\d$|(?<!\d)20\d\d(?!\d)"
@@ -58,15 +60,16 @@ class _ListOptions:
 
 
 def record_claims(findings: Findings, verdict: Verdict) -> list[Claim]:
-    """By embedded items, else by what repeats on the page."""
+    """By embedded items, else by what repeats on the page, unless that is the sections of an entity's main page."""
     if verdict.kind is not Kind.LIST or not verdict.page_class:
         return []
     page_class = findings.ontology.classes[verdict.page_class]
     if not page_class.node.read(_ListOptions).reads_lists:
         return []
-    return _claims(findings, page_class, _embedded_entries(findings, page_class)) or _claims(
-        findings, page_class, _repeated_entries(findings, page_class)
-    )
+    embedded = _claims(findings, page_class, _embedded_entries(findings, page_class))
+    if embedded or max(verdict.main.values(), default=0) >= SURELY_MAIN:
+        return embedded
+    return _claims(findings, page_class, _repeated_entries(findings, page_class))
 
 
 def _repeated_entries(findings: Findings, page_class: PageClass) -> Iterator[_ListedRecord]:
@@ -117,7 +120,11 @@ def _claims(findings: Findings, page_class: PageClass, entries: Iterator[_Listed
     for tried, entry in enumerate(findings.document.up_to(MAX_RECORDS, "records", entries)):
         if tried >= HOPELESS and not entities:
             break
-        own = _read(Findings(entry.page, findings.ontology), page_class, entry, names)
+        in_entry = Findings(entry.page, findings.ontology)
+        # The facts are sought first, which spares the other finders where there is none. A headed cell may hold one.
+        if not any(entry.cells) and not _states_any(in_entry, page_class, facts):
+            continue
+        own = _read(in_entry, page_class, entry, names)
         stated = {claim.attribute for claim in own if claim.confidence >= STATED}
         if stated.isdisjoint(facts) or (names[0] not in stated and not WORDED.search(entry.name)):
             continue
@@ -129,6 +136,11 @@ def _claims(findings: Findings, page_class: PageClass, entries: Iterator[_Listed
         entities.setdefault((entry.name, entry.url) if entry.url else tried, []).append(placed)
     numbered = enumerate(entities.values(), 1)
     return [replace(claim, record=number) for number, rounds in numbered for claim in _as_rounds(page_class, rounds)]
+
+
+def _states_any(findings: Findings, page_class: PageClass, names: Container[str]) -> bool:
+    attributes = (each for each in page_class.attributes.values() if each.name in names)
+    return any(each.score >= STATED for attribute in attributes for each in candidates_of(findings, attribute))
 
 
 def _read(findings: Findings, page_class: PageClass, record: _ListedRecord, names: Sequence[str]) -> list[Claim]:
