@@ -12,6 +12,7 @@ from webclass.reading import RawPage
 from webclass.store.database.compression import DICTIONARIES, zstd
 from webclass.store.entities.resolution import resolve_pending
 from webclass.store.frontier.visits import NOINDEX, Lease, Outcome, QueueEntry, Summary
+from webclass.store.pages.contents import Codec
 from webclass.store.pages.outcomes import PageBatch
 from webclass.store.pages.pages import iter_links, request_id, stored_page
 from webclass.store.pages.summaries import unread
@@ -34,11 +35,21 @@ SITE = {
 FIRST, *OTHERS = SITE
 
 
-def visit(database, page, summary=None, now=1.0):
+def prepared(database, page, summary=None, now=1.0):
     lease = Lease(QueueEntry(request_id(page.url), "cfp", HOST), page.url)
     summary = summary or Summary(Verdict(Kind.JUNK), fingerprint=page.url, links=[f"{page.url}/next"])
-    with database.write() as connection:
-        PageBatch(connection, [Outcome(lease, summary, 200, raw=page)], now).save()
+    with database.read() as snapshot:
+        return PageBatch(snapshot, [Outcome(lease, summary, 200, raw=page)], now)
+
+
+def save(database, *batches):
+    for batch in batches:
+        with database.write() as connection:
+            batch.save(connection)
+
+
+def visit(database, *arguments):
+    save(database, prepared(database, *arguments))
 
 
 @pytest.fixture
@@ -69,9 +80,10 @@ def test_what_the_pages_of_a_site_share_is_stored_once(stored):
     assert sum(map(len, blobs)) < 0.6 * (20_000 + 8 * 6000)
 
 
-def erase(database):
+def erase(database, url=FIRST):
     with database.write() as connection:
-        erase_pages(connection, [FIRST])
+        erase_pages(connection, [url])
+    resolve_pending(database)
 
 
 def say_noindex(database):
@@ -86,6 +98,45 @@ def test_a_page_that_goes_leaves_no_text_in_the_samples(stored, remove):
     remove(stored)
     assert noise(0, 6000)[:40] not in sampled_text(stored)
     assert bodies(stored) == {url: SITE[url] for url in OTHERS}
+
+
+def test_workers_that_take_samples_of_one_host_at_once_can_read_each_others_pages(database):
+    save(database, *[prepared(database, raw(SITE[url], url)) for url in OTHERS])
+    visit(database, raw(SITE[FIRST], FIRST))
+    assert bodies(database) == SITE
+
+
+def test_a_page_is_not_lost_with_a_sample_that_is_purged_before_its_commit(database):
+    visit(database, raw(SITE[FIRST], FIRST))
+    late = prepared(database, raw(SITE[OTHERS[0]], OTHERS[0]))
+    erase(database)
+    save(database, late)
+    assert bodies(database) == {OTHERS[0]: SITE[OTHERS[0]]}
+
+
+def test_a_page_that_is_erased_before_its_commit_stays_erased(stored):
+    late = prepared(stored, raw("<p>New text</p>", FIRST))
+    erase(stored)
+    save(stored, late)
+    assert FIRST not in bodies(stored)
+
+
+def test_others_can_write_while_pages_are_compressed(database, monkeypatch):
+    compress, compressed = Codec.compress, []
+
+    def compress_beside_a_writer(codec, host, page_id, content):
+        with database.write() as connection:  # which would wait in vain for a caller that held the lock
+            if len(compressed) == len(SITE):  # the purge has begun
+                erase_pages(connection, [OTHERS[0]])
+        compressed.append(page_id)
+        return compress(codec, host, page_id, content)
+
+    monkeypatch.setattr(Codec, "compress", compress_beside_a_writer)
+    for url, html in SITE.items():
+        visit(database, raw(html, url))
+    erase(database)
+    assert bodies(database) == {url: SITE[url] for url in OTHERS[1:]}
+    assert not any(noise(number, 6000)[:40] in sampled_text(database) for number in (0, 1))
 
 
 @pytest.mark.parametrize(

@@ -89,7 +89,7 @@ def test_an_upgrade_that_is_killed_leaves_the_database_as_it_was(old_database, o
     before = contents(old_database)
     with monkeypatch.context() as patch:
         # The last thing that an upgrade does, when every step has been taken.
-        patch.setattr("webclass.store.database.database.refresh_index", lambda *_: os.kill(os.getpid(), signal.SIGKILL))
+        patch.setattr("webclass.store.opening.refresh_index", lambda *_: os.kill(os.getpid(), signal.SIGKILL))
         upgrade = multiprocessing.get_context("fork").Process(target=open_database, args=(old_database, ontology))
         upgrade.start()
         upgrade.join()

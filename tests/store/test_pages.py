@@ -22,7 +22,7 @@ def visit(database, html, url=URL):
     lease = Lease(QueueEntry(request_id(url), "cfp", "a.example"), url)
     outcome = Outcome(lease, summarise(analyser.analyse(page), analyser, {}), 200, raw=page)
     with database.write() as connection:
-        PageBatch(connection, [outcome], 1.0).save()
+        PageBatch(connection, [outcome], 1.0).save(connection)
 
 
 def sql(database, statement):
@@ -56,6 +56,8 @@ def test_failures_from_before_an_upgrade_count_towards_gone(database):
     lease = Lease(QueueEntry(request_id(URL), "cfp", "a.example"), URL)
     with database.write() as connection:
         date_failures(connection, database.ontology)
-        PageBatch(connection, [Outcome(lease, unread(Kind.UNREACHABLE, "HTTP 500"), 500, failed=True)], 3e6).save()
+        PageBatch(connection, [Outcome(lease, unread(Kind.UNREACHABLE, "HTTP 500"), 500, failed=True)], 3e6).save(
+            connection
+        )
     resolve_pending(database)
     assert sql(database, "select status from cfp") == ["gone"]

@@ -2,7 +2,8 @@
 
 from sqlalchemy import Connection
 
-from webclass.store.database.database import Database, open_database
+from webclass.store.database.database import Database
 from webclass.store.database.failures import DatabaseError, DatabaseUnavailable, NoDatabase
+from webclass.store.opening import open_database
 
 __all__ = ["Connection", "Database", "DatabaseError", "DatabaseUnavailable", "NoDatabase", "open_database"]

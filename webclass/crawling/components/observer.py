@@ -89,8 +89,10 @@ class Observer:
         await self._writer.run(partial(self._store, outcomes))
 
     def _store(self, outcomes: list[Outcome]) -> None:
+        with self._database.read() as snapshot:
+            batch = PageBatch(snapshot, outcomes, time.time())
         with self._database.write() as connection:
-            PageBatch(connection, outcomes, time.time()).save()
+            batch.save(connection)
         resolve_pending(self._database)
 
     async def _close(self) -> None:

@@ -106,23 +106,24 @@ class CrawlStore:
             self.bounds.catch_up(queue.connection)
             runs.start_run(queue.connection, self.run_id, self.options.classes, now)
         for seeds in chunks(startup.seeds()):
-            with self._transaction(self.database.write()) as (queue, _):
+            with self._transaction(self.database.write_shared(Lock.SEEDS)) as (queue, _):
                 offer_seeds(queue, self.bounds, seeds)
                 self.bounds.catch_up(queue.connection)
             self.publish()
         with self._transaction(self.database.write()) as (queue, _):
             startup.apply_options(queue)
+        with self._transaction(self.database.write_shared(Lock.SEEDS)) as (queue, _):
             startup.queue_revisits(queue, math.inf if self.options.refresh else now + SLACK * alone)
         self.frontier.refill(afresh=alone)
         for urls in chunks(startup.archived_seeds):
-            with self._transaction(self.database.write()) as (queue, _):
+            with self._transaction(self.database.write_shared()) as (queue, _):
                 startup.queue_archived(queue, urls)
             self.publish()
         self.maintain()
 
     def queue_revisits(self) -> None:
         startup = Startup(self.database, self.options, self.bounds)
-        with self._transaction(self.database.write()) as (queue, _):
+        with self._transaction(self.database.write_shared(Lock.SEEDS)) as (queue, _):
             startup.queue_revisits(queue, time.time())
 
     def maintain(self) -> None:
@@ -184,7 +185,7 @@ class CrawlStore:
         with self._transaction(database.write_shared()) as (queue, changes):
             with database.waiting():  # what is stored of a page depends on its host's other pages, and on its frames
                 locked = hosts.lock(queue.connection, framed | {each.lease.entry.host for each in outcomes})
-            counts = self.recorder.record(queue, prepared, time.time())
+            counts = self.recorder.record(queue, prepared)
             changes.clocks = hosts.note_visits(queue.connection, locked, outcomes, self.options.host_budget)
             changes.released = [(self.registry.id, outcome.lease.entry) for outcome in outcomes]
             changes.counts = {**counts, f"worker/{self.index}": counts["pages"]}
@@ -246,7 +247,7 @@ class CrawlStore:
     def leave(self) -> None:
         with self.database.write_shared() as connection:
             # A redirect and its target that were committed side by side have not seen each other.
-            PageBatch(connection, [], time.time()).save()
+            PageBatch(connection, [], time.time()).save(connection)
         with self._transaction(self.database.write_shared(Lock.WORKERS)) as (queue, changes):
             self.recorder.ranking.save(queue.connection)
             changes.released = [(self.registry.id, entry) for entry in self.held.values()]

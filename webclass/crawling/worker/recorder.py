@@ -1,5 +1,6 @@
 """One commit: pages, their claims, their hints and what they teach about links."""
 
+import time
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -21,7 +22,7 @@ from webclass.store.pages.outcomes import PageBatch
 
 @dataclass
 class PreparedCommit:
-    outcomes: Sequence[Outcome]
+    pages: PageBatch
     cookies: dict[str, Cookies]
     offers: OfferBatch
     with_queries: list[Offer]  # which the commit may find to be copies of others
@@ -35,7 +36,7 @@ class Recorder:
         self._depth_matters = depth_matters
 
     def prepare(self, snapshot: Connection, outcomes: Sequence[Outcome]) -> PreparedCommit:
-        """Learns from the outcomes and scores their links, which needs no lock."""
+        """Learns from the outcomes, scores their links and compresses their pages, which needs no lock."""
         changed_cookies = cookies.after(outcomes)
         done = {each.lease.entry.request_id: (each, each.summary) for each in outcomes if each.summary}
         new = [id for id, (each, _) in done.items() if each.lease.earlier is None]
@@ -59,15 +60,15 @@ class Recorder:
         lacking = batch.give_up(snapshot, (hint for hint in due if not self._bounds.available(hint.url)))
         batch.add(snapshot, offers)
         outcomes = [*outcomes, *(unsent(lease, NOT_ARCHIVED).outcome for lease in lacking)]
-        return PreparedCommit(outcomes, changed_cookies, batch, with_queries)
+        return PreparedCommit(PageBatch(snapshot, outcomes, time.time()), changed_cookies, batch, with_queries)
 
-    def record(self, queue: Queue, prepared: PreparedCommit, now: float) -> Counter[str]:
+    def record(self, queue: Queue, prepared: PreparedCommit) -> Counter[str]:
         """Returns what it counted."""
-        connection, outcomes, offers = queue.connection, prepared.outcomes, prepared.offers
+        connection, batch, offers = queue.connection, prepared.pages, prepared.offers
+        outcomes = batch.outcomes
         done = [each for each in outcomes if each.summary]
         cookies.save(connection, prepared.cookies)
-        batch = PageBatch(connection, outcomes, now)
-        batch.save()
+        batch.save(connection)
         forms.record(connection, outcomes)
         if not self._bounds.archive:
             self._tokens.learn(queue, (each.lease.url for each in done if each.raw))
@@ -78,7 +79,7 @@ class Recorder:
         queue.save(offers)
         queue.add_idle(batch.owned)
         looping = [id for outcome in done for id in cookies.reenter_loop(connection, outcome)]
-        read_again(queue, [*batch.stale_framesets(), *looping], self._classes)
+        read_again(queue, [*batch.stale_framesets(connection), *looping], self._classes)
         return batch.counts
 
     def _linked(self, outcome: Outcome, batch: OfferBatch) -> Iterator[Offer]:

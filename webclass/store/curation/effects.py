@@ -11,6 +11,7 @@ from webclass.resolve.hashing import shown_id
 from webclass.store.database.database import Database
 from webclass.store.entities.entities import load_titles
 from webclass.store.entities.resolution import resolve_pending
+from webclass.store.pages.withdrawals import purge_withdrawn
 from webclass.store.tables.entities import corrections, history
 
 
@@ -32,6 +33,8 @@ class Effect(NamedTuple):
 
 class _InTransaction(Database):
     """The same database, with each transaction a savepoint in one that is already open."""
+
+    is_nested = True
 
     def __init__(self, database: Database, connection: sa.Connection) -> None:
         vars(self).update(vars(database))
@@ -59,6 +62,7 @@ def observe(database: Database, action: Callable[[Database], Any], dry_run: bool
             titles = load_titles(before, database.ontology, ids) | load_titles(connection, database.ontology, ids)
         if dry_run:
             connection.rollback()
+    purge_withdrawn(database)
     events = [
         RowEvent(
             row.event,

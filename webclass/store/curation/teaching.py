@@ -14,9 +14,10 @@ from webclass.classify.verdict import Kind
 from webclass.knowledge import Ontology
 from webclass.sites.groups import Group
 from webclass.store.curation.groups import learned_groups
-from webclass.store.database.database import Database, open_database
+from webclass.store.database.database import Database
 from webclass.store.database.failures import NoDatabase
 from webclass.store.database.statements import upsert
+from webclass.store.opening import open_database
 from webclass.store.pages.pages import page_rows, request_id
 from webclass.store.tables.observed import pages
 from webclass.store.tables.teaching import labels, trainings

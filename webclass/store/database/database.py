@@ -5,19 +5,16 @@ import weakref
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from enum import IntEnum, auto
-from pathlib import Path
 from threading import get_ident
 from typing import Self
 
 import sqlalchemy as sa
 
-from webclass.config import DEFAULT_DATABASE, project_folder, setting
 from webclass.knowledge import Ontology
 from webclass.knowledge.list_columns import with_list_columns
 from webclass.store.database import migrations
-from webclass.store.database.engines import database_url, display_name, make_engine
-from webclass.store.database.failures import NoDatabase, explained
-from webclass.store.search.index import refresh_index
+from webclass.store.database.engines import display_name, make_engine
+from webclass.store.database.failures import explained
 
 WRITE_LOCK = int.from_bytes(b"webclass")
 BEGIN_READ = {"sqlite": "BEGIN", "postgresql": "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY"}
@@ -47,6 +44,8 @@ class Lock(IntEnum):
 
 class Database:
     """Safe to share among threads."""
+
+    is_nested = False  # whether its transactions are parts of one that holds up every other writer
 
     def __init__(self, url: sa.URL, ontology: Ontology) -> None:
         self.ontology = self._declared = ontology  # with the columns of imported lists, as of the last transaction
@@ -125,29 +124,3 @@ class Database:
 
     def __exit__(self, *_exception: object) -> None:
         self.close()
-
-
-def open_database(location: str | Path | None, ontology: Ontology, *, create: bool = True) -> Database:
-    """Opens a URL or the path of a SQLite file (None: WEBCLASS_DB), and brings its tables up to date."""
-    url = database_url(location or setting("WEBCLASS_DB") or project_folder() / DEFAULT_DATABASE)
-    database = Database(url, ontology)
-    if not create and database.dialect == "sqlite" and not Path(database.name).exists():
-        raise NoDatabase(f"there is no database at {database.name}: run `webclass crawl` or set WEBCLASS_DB")
-    try:
-        with database.read() as connection:
-            if migrations.has_tables(connection):
-                database.follow_list_columns(connection)
-            current = migrations.is_current(connection, database.ontology)
-        if not current:
-            from webclass.store.entities.ontology_changes import follow_types  # which imports this module
-
-            with database.write() as connection:
-                migrations.upgrade(connection, database.ontology)
-                follow_types(connection, database.ontology)
-                refresh_index(connection, database.ontology)  # last, since it takes each value to have its type
-            with database.read() as connection:
-                database.follow_list_columns(connection)
-    except BaseException:
-        database.close()
-        raise
-    return database

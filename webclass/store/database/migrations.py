@@ -7,14 +7,13 @@ import uuid
 from collections.abc import Callable
 from functools import cache
 from types import ModuleType
-from typing import TYPE_CHECKING
 
 import sqlalchemy as sa
 
 from webclass.knowledge import Ontology
 from webclass.store import tables
 from webclass.store.database.failures import DatabaseError
-from webclass.store.database.schema import Text, metadata
+from webclass.store.database.schema import Text, add_missing, metadata
 from webclass.store.database.statements import upsert
 from webclass.store.entities.format_1 import (
     compress_records,
@@ -24,9 +23,6 @@ from webclass.store.entities.format_1 import (
     upgrade_profiles,
 )
 from webclass.store.pages.format_1 import date_failures, drop_unused, upgrade_addresses, upgrade_versions
-
-if TYPE_CHECKING:
-    from alembic.operations import Operations
 
 FORMAT_VERSION = 2
 # The steps from each format to the next. New tables, columns and indexes need none: `add_missing` adds them first.
@@ -89,25 +85,6 @@ def upgrade(connection: sa.Connection, ontology: Ontology) -> None:
     upsert(connection, meta, [{"name": name, "value": value} for name, value in facts.items()])
 
 
-def add_missing(connection: sa.Connection, wanted: sa.MetaData) -> None:
-    """Adds the tables, columns and indexes that the database lacks."""
-    inspector = sa.inspect(connection)
-    existing = set(inspector.get_table_names())
-    for table in wanted.tables.values():
-        if table.name in existing:
-            present = {column["name"] for column in inspector.get_columns(table.name)}
-            for column in table.columns:
-                if column.name not in present:
-                    default = (
-                        str(column.server_default.arg) if isinstance(column.server_default, sa.DefaultClause) else None
-                    )
-                    added = sa.Column(column.name, column.type, server_default=default)
-                    _operations(connection).add_column(table.name, added)
-            for index in table.indexes:
-                index.create(connection, checkfirst=True)
-    wanted.create_all(connection, [table for table in wanted.tables.values() if table.name not in existing])
-
-
 def _stored(connection: sa.Connection) -> dict[str, str]:
     stored = read_meta(connection) if has_tables(connection) else {}
     if int(stored.get("format", 0)) > FORMAT_VERSION:
@@ -115,13 +92,6 @@ def _stored(connection: sa.Connection) -> dict[str, str]:
             f"the database has format {stored['format']} and this webclass reads up to {FORMAT_VERSION}: upgrade it"
         )
     return stored
-
-
-def _operations(connection: sa.Connection) -> "Operations":
-    from alembic.migration import MigrationContext
-    from alembic.operations import Operations
-
-    return Operations(MigrationContext.configure(connection))
 
 
 @cache

@@ -34,3 +34,18 @@ def to_json(value: Any) -> str:
         return orjson.dumps(value).decode()
     except TypeError:  # lone surrogates, huge integers and keys that are not text
         return storable(json.dumps(value, ensure_ascii=False))
+
+
+def add_missing(connection: sa.Connection, wanted: sa.MetaData) -> None:
+    """Adds the tables, columns and indexes that the database lacks."""
+    inspector = sa.inspect(connection)
+    existing = set(inspector.get_table_names())
+    quote = connection.dialect.identifier_preparer.quote
+    for table in (each for each in wanted.tables.values() if each.name in existing):
+        present = {column["name"] for column in inspector.get_columns(table.name)}
+        for column in (each for each in table.columns if each.name not in present):
+            definition = sa.schema.CreateColumn(column).compile(connection)
+            connection.exec_driver_sql(f"ALTER TABLE {quote(table.name)} ADD COLUMN {definition}")
+        for index in table.indexes:
+            index.create(connection, checkfirst=True)
+    wanted.create_all(connection, [table for table in wanted.tables.values() if table.name not in existing])

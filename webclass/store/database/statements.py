@@ -1,6 +1,6 @@
 """Statements that SQLite and PostgreSQL spell differently, and batches that both accept."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from importlib import import_module
 from itertools import islice
@@ -52,7 +52,7 @@ def _upsert(dialect: str, table: sa.Table, update: tuple[str, ...], add: tuple[s
 
 
 def chunks(items: Iterable[Item], size: int = 5000) -> Iterator[list[Item]]:
-    """Lists short enough for an IN clause."""
+    """Lists of at most this size, which by default is short enough for an IN clause."""
     iterator = iter(items)
     while chunk := list(islice(iterator, size)):
         yield chunk
@@ -90,6 +90,22 @@ class _ValueList(sa.TypeDecorator[Iterable[Any]]):
         return lambda values: prepare(list(values))
 
 
-def select_among(connection: sa.Connection, statement: sa.Executable, values: Iterable[Any]) -> list[Any]:
+def select_among(connection: sa.Connection, statement: sa.Executable, values: Iterable[Any]) -> Sequence[Any]:
     """The rows of a statement built once with `among`, for any number of values."""
-    return [row for chunk in chunks(values) for row in connection.execute(statement, {"among": chunk}).all()]
+    return connection.execute(statement, {"among": given}).all() if (given := list(values)) else []
+
+
+def select_by(connection: sa.Connection, column: sa.Column[Any], values: Iterable[Any]) -> Sequence[Any]:
+    """The rows of the column's table that have one of the values in it."""
+    return select_among(connection, _having(sa.select, column), values)
+
+
+def delete_by(connection: sa.Connection, column: sa.Column[Any], values: Iterable[Any]) -> None:
+    """Deletes the rows that `select_by` would give."""
+    if given := list(values):
+        connection.execute(_having(sa.delete, column), {"among": given})
+
+
+@cache
+def _having(verb: Callable[[sa.Table], Any], column: sa.Column[Any]) -> sa.Executable:
+    return verb(column.table).where(among(column))

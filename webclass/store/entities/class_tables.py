@@ -12,8 +12,7 @@ import sqlalchemy as sa
 
 from webclass.knowledge import Attribute, Datatype, Ontology, PageClass
 from webclass.resolve.identity import identities, text_of
-from webclass.store.database import migrations
-from webclass.store.database.schema import Text
+from webclass.store.database.schema import Text, add_missing
 
 STAMPS = ("first_seen", "last_checked", "changed_at")
 PROOF = {"source": Text, "snippet": Text, "confidence": sa.Double}
@@ -139,7 +138,7 @@ def ensure_class_tables(connection: sa.Connection, ontology: Ontology) -> None:
     for table, old, new in renames:
         connection.exec_driver_sql(f"DROP INDEX IF EXISTS {quote(f'wc_by_{table}_{old}')}")
         connection.exec_driver_sql(f"ALTER TABLE {quote(table)} RENAME COLUMN {quote(old)} TO {quote(new)}")
-    migrations.add_missing(connection, metadata)
+    add_missing(connection, metadata)
     # PostgreSQL refuses to drop a view that the user's own views build on, but lets it gain columns.
     create = "CREATE VIEW" if connection.dialect.name == "sqlite" else "CREATE OR REPLACE VIEW"
     for name, (main, subclasses) in views.items():

@@ -1,9 +1,11 @@
 """Compresses the content of a page's version.
 
 The pages of a site repeat each other, so a few of each host are kept as samples, which are the dictionary for the rest.
-A version says how many of its host's samples it needs. Only `purge_samples` removes any.
+A sample never changes, and workers that add one at the same time each go on from their own. Only `purge_withdrawn`
+removes any.
 """
 
+import secrets
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -15,16 +17,18 @@ import sqlalchemy as sa
 from webclass.store.database.batches import execute_many
 from webclass.store.database.compression import LEVEL, zstd
 from webclass.store.database.schema import to_json
-from webclass.store.database.statements import among, select_among, upsert
+from webclass.store.database.statements import among, select_among
 from webclass.store.tables.observed import samples, versions
 
 QUICK_LEVEL = 3
-MAX_SAMPLES = 8  # of a host
+MAX_SAMPLES = 8  # in a dictionary
 MAX_DICTIONARY_BYTES = 1024 * 1024
 NOVEL_BYTES = 1000  # a page that compresses to more has enough that is new to be a sample
 BATCH = 100
 
-_SAMPLES = sa.select(samples.c.host, samples.c.data).where(among(samples.c.host)).order_by(*samples.primary_key)
+_SAMPLES = sa.select(samples).where(among(samples.c.host)).order_by(*samples.primary_key)
+_SAMPLE_IDS = _SAMPLES.with_only_columns(samples.c.id)
+_ADD = samples.insert()
 _WITHDRAW = (
     samples.update()
     .where(samples.c.host == sa.bindparam("at"), samples.c.page_id == sa.bindparam("page"))
@@ -43,62 +47,71 @@ class Content(NamedTuple):
 
 
 class Codec:
-    """Compresses and decompresses contents of the given hosts, within one transaction.
+    """Compresses and decompresses contents of the given hosts. It reads their samples when it is made.
 
     Make it after reading the versions to decompress: another worker may add a sample and use it in between.
     """
 
     def __init__(self, connection: sa.Connection, hosts: Iterable[str]) -> None:
-        self._connection = connection
-        self._samples: dict[str, tuple[bytes, ...]] = defaultdict(tuple)
-        for host, data in select_among(connection, _SAMPLES, set(hosts)):
-            self._samples[host] += (data,)
+        self.stale: set[int] = set()  # the samples that are withdrawn, or have a base that is
+        self._chains: dict[int, tuple[bytes, ...]] = {0: ()}  # by id, a sample's data after that of its bases
+        self._used: dict[str, int] = defaultdict(int)  # by host, the sample to compress with
+        self._added: list[dict[str, Any]] = []
+        for row in select_among(connection, _SAMPLES, set(hosts)):
+            self._chains[row.id] = (*self._chains[row.base_id], row.data)
+            if row.page_id is None or row.base_id in self.stale:
+                self.stale.add(row.id)
+            else:
+                self._used[row.host] = row.id
+        self._needed = dict(self._used)
 
     def compress(self, host: str, page_id: int, content: Content) -> dict[str, Any]:
-        """Returns the version's columns `body` and `samples`. The content may become a sample."""
+        """Returns the version's columns `body` and `sample_id`. The content may become a sample."""
         plain = b"%b\n%b" % (to_json(content[1:]).encode(), content.body)
-        known = self._samples[host]
-        packed = _dictionary(known).compress(plain)
+        chain = self._chains[used := self._used[host]]
+        packed = _dictionary(chain).compress(plain)
         is_novel = len(packed) > NOVEL_BYTES and not content.body.startswith(b"%PDF-")
-        room = MAX_DICTIONARY_BYTES - _dictionary(known).size
-        if is_novel and len(known) < MAX_SAMPLES and room > NOVEL_BYTES:
-            data = packed if len(plain) <= room else _dictionary(known).compress(plain[:room])
-            row = {"host": host, "ordinal": len(known), "page_id": page_id, "data": data}
-            upsert(self._connection, samples, [row], update=())
-            # Another worker's sample may have taken the place.
-            known = self._samples[host] = tuple(row.data for row in select_among(self._connection, _SAMPLES, [host]))
-            packed = _dictionary(known).compress(plain)
-        return {"body": packed, "samples": len(known)}
+        has_room = len(chain) < MAX_SAMPLES and len(_dictionary(chain).text) + len(plain) <= MAX_DICTIONARY_BYTES
+        if not (is_novel and has_room):
+            return {"body": packed, "sample_id": used}
+        self._used[host] = id = secrets.randbits(63)
+        self._chains[id] = (*chain, packed)
+        self._added.append(
+            {"host": host, "ordinal": len(chain), "id": id, "base_id": used, "page_id": page_id, "data": packed}
+        )
+        return {"body": b"", "sample_id": id}
 
     def decompress(self, version: Any) -> Content:
-        """`version` is a row with `host`, `body` and `samples`."""
-        plain = _dictionary(self._samples[version.host][: version.samples]).decompress(version.body)
-        header, _, body = plain.partition(b"\n")
+        """`version` is a row with `body` and `sample_id`."""
+        *chain, packed = filter(None, (*self._chains[version.sample_id], version.body))
+        header, _, body = _dictionary(tuple(chain)).decompress(packed).partition(b"\n")
         return Content(body, *orjson.loads(header))
+
+    def is_current(self, connection: sa.Connection) -> bool:
+        """Whether the samples that it compresses with are still stored. If not, nothing that it gave may be."""
+        return {row.id for row in select_among(connection, _SAMPLE_IDS, self._needed)} >= set(self._needed.values())
+
+    def save(self, connection: sa.Connection) -> None:
+        """Stores the new samples. Call it once, in the transaction that stores the versions."""
+        execute_many(connection, _ADD, self._added)
 
 
 def contents_of(connection: sa.Connection, rows: Sequence[Any]) -> Iterable[tuple[Any, Content]]:
     """Each row of a version, joined with its page's `host`, and its content."""
-    codec = Codec(connection, (row.host for row in rows if row.samples))
+    codec = Codec(connection, (row.host for row in rows if row.sample_id))
     return ((row, codec.decompress(row)) for row in rows)
 
 
 def withdraw_samples(connection: sa.Connection, withdrawn: Iterable[tuple[str, int]]) -> None:
-    """Marks the samples taken from these pages, each a host and an id, for `purge_samples`."""
+    """Marks the samples taken from these pages, each a host and an id, for `purge_withdrawn`."""
     execute_many(connection, _WITHDRAW, [{"at": host, "page": page_id} for host, page_id in withdrawn])
 
 
 class _Dictionary:
-    """A host's samples, joined. Each is stored compressed with those before it."""
-
-    def __init__(self, known: tuple[bytes, ...]) -> None:
+    def __init__(self, text: bytes) -> None:
+        self.text = text
+        self._zstd = zstd.ZstdDict(text, is_raw=True) if text else None
         self._is_used = False
-        self._zstd: zstd.ZstdDict | None = None
-        text = b""
-        for data in known:
-            text += self.decompress(data)
-            self._zstd = zstd.ZstdDict(text, is_raw=True)
-        self.size = len(text)
 
     def compress(self, plain: bytes) -> bytes:
         """Indexing the dictionary well costs as much as many pages, so that waits until a second page needs it."""
@@ -113,4 +126,9 @@ class _Dictionary:
         return zstd.decompress(data, self._zstd.as_prefix if self._zstd else None)
 
 
-_dictionary = lru_cache(maxsize=8)(_Dictionary)
+@lru_cache(maxsize=16)
+def _dictionary(chain: tuple[bytes, ...]) -> _Dictionary:
+    if not chain:
+        return _Dictionary(b"")
+    base = _dictionary(chain[:-1])
+    return _Dictionary(base.text + base.decompress(chain[-1]))

@@ -31,6 +31,7 @@ def upgrade_versions(connection: sa.Connection, _: Ontology) -> None:
         for row, url_hash in zip(rows, hashes, strict=True):
             content = Content(zstd.decompress(row.body), row.links, *(texts.get(url_hash, ()) if row.is_newest else ()))
             changes.append({"version": row.id, **codec.compress(row.host, row.page_id, content)})
+        codec.save(connection)
         execute_many(connection, REWRITE, changes)
     connection.exec_driver_sql("ALTER TABLE wc_version DROP COLUMN links")
     connection.exec_driver_sql("DROP TABLE wc_search_page")

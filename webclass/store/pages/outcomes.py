@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import sqlalchemy as sa
@@ -13,10 +13,12 @@ from webclass.resolve.digest import Digest, pointer
 from webclass.resolve.updates import PageEvent
 from webclass.store.database.batches import execute_many
 from webclass.store.database.compression import zstd
-from webclass.store.database.statements import among, select_among, upsert
+from webclass.store.database.deferred import DeferredWrites
+from webclass.store.database.statements import delete_by, select_by, upsert
 from webclass.store.entities import digests
 from webclass.store.frontier.revisits import DAY, PROMPT_RETRIES, USUAL_INTERVAL, next_interval
 from webclass.store.frontier.visits import NOINDEX, Outcome, QueueEntry, Summary
+from webclass.store.pages.contents import Codec
 from webclass.store.pages.failures import NOT_FAILING, count_failure, has_lasted, is_gone, is_refusal
 from webclass.store.pages.pages import newest_versions, page_rows, request_id
 from webclass.store.pages.redirects import ABSENT, Meaning, judged_redirects
@@ -35,22 +37,45 @@ EMPTY = (Kind.JUNK, Kind.SHELL)
 _ONE_REQUEST = requests.update().where(requests.c.id == sa.bindparam("request"))
 _RETRY = _ONE_REQUEST.values(attempts=requests.c.attempts + 1, url=sa.bindparam("spelling"))
 _RESET_ATTEMPTS = _ONE_REQUEST.values(attempts=0, strikes=0)
-_DROP_FRAMES = frames.delete().where(frames.c.frameset_id == sa.bindparam("page"))
-_DROP_PENDING = pending_redirects.delete().where(pending_redirects.c.page_id == sa.bindparam("page"))
-_FRAMESETS = sa.select(frames.c.frameset_id).where(among(frames.c.frame_id))
 _NEW_PAGE = (
     dict.fromkeys(("digest", "text_hash", "etag", "last_modified", "cut")) | {"title": "", "facts": 0} | NOT_FAILING
 )
 
 
 class PageBatch:
-    """The outcomes of one commit. An outage, an error page or a refusal changes a page's row and not its claims."""
+    """The outcomes of one commit. An outage, an error page or a refusal changes a page's row and not its claims.
 
-    def __init__(self, connection: sa.Connection, outcomes: Sequence[Outcome], now: float) -> None:
-        self.connection, self.outcomes, self.now = connection, outcomes, now
-        self.earlier = page_rows(connection, [each.lease.entry.request_id for each in outcomes if each.summary])
+    It works out and compresses all that it stores when it is made, which needs only a snapshot.
+    """
+
+    def __init__(self, snapshot: sa.Connection, outcomes: Sequence[Outcome], now: float) -> None:
+        self.outcomes, self.now = outcomes, now
+        self._ids = [each.lease.entry.request_id for each in outcomes if each.summary]
+        self._prepare(snapshot)
+
+    def save(self, connection: sa.Connection) -> None:
+        """No other transaction may be storing pages of the same hosts."""
+        if page_rows(connection, self._ids) != self._earlier or not self._codec.is_current(connection):
+            self._prepare(connection)
+        self._writes.apply(connection)
+        self._judge_redirects(connection)
+
+    def stale_framesets(self, connection: sa.Connection) -> set[int]:
+        """Those to read again, because they or their frames have changed."""
+        changed = [version.page_id for version in self._versions.added]
+        stale = {row.frameset_id for row in select_by(connection, frames.c.frame_id, changed)}
+        for lease in (each.lease for each in self.outcomes if each.replayed):
+            framed = set(map(request_id, self._frames.get(lease.entry.request_id, ())))
+            if len(newest_versions(connection, framed)) > len(lease.frames):  # one was stored after it was leased
+                stale.add(lease.entry.request_id)
+        return stale | {id for id in changed if self._frames.get(id)}
+
+    def _prepare(self, snapshot: sa.Connection) -> None:
         self.counts: Counter[str] = Counter()
         self.owned: list[QueueEntry] = []  # the pages of entities, each under its own class
+        self._earlier = page_rows(snapshot, self._ids)
+        self._codec = Codec(snapshot, (each.lease.entry.host for each in self.outcomes if each.raw or each.replayed))
+        self._writes = DeferredWrites(snapshot)
         self._rows: list[dict[str, Any]] = []
         self._versions = VersionBatch()
         self._frames: dict[int, list[str]] = {}
@@ -58,25 +83,21 @@ class PageBatch:
         self._replayed: list[Digest] = []
         self._gone: list[str] = []
         self._withdrawn: list[str] = []
-
-    def save(self) -> None:
-        retried, succeeded = [], []
         for outcome in self.outcomes:
-            lease = outcome.lease
+            self.counts["failed"] += outcome.failed and bool(outcome.clock)
             if outcome.summary:
                 self._add(outcome, outcome.summary)
-            self.counts["failed"] += outcome.failed and bool(outcome.clock)
-            if outcome.failed and not (outcome.summary or outcome.rules):
-                retried.append({"request": lease.entry.request_id, "spelling": outcome.location or lease.url})
-            elif (outcome.summary and (lease.attempts or lease.strikes)) or (outcome.rules and lease.attempts):
-                succeeded.append({"request": lease.entry.request_id})
-        connection = self.connection
-        execute_many(connection, _RETRY, retried)
-        execute_many(connection, _RESET_ATTEMPTS, succeeded)
+        self._write(self._writes.connection)
+
+    def _write(self, connection: sa.Connection) -> None:
+        _count_attempts(connection, self.outcomes)
         upsert(connection, pages, self._rows)
-        self._judge_redirects()
-        self._versions.save(connection, self.now)
-        execute_many(connection, _DROP_FRAMES, [{"page": id} for id in self._frames])
+        revisited = [row["id"] for row in self._rows if (was := self._earlier.get(row["id"])) and was.location]
+        delete_by(connection, pending_redirects.c.page_id, revisited)
+        held = [{"page_id": row["id"]} for row in self._rows if row["location"] and row["facts"]]
+        upsert(connection, pending_redirects, held, update=())
+        self._versions.save(connection, self._codec, self.now, self._earlier)
+        delete_by(connection, frames.c.frameset_id, self._frames)
         framed = [{"frame_id": request_id(url), "frameset_id": id} for id, urls in self._frames.items() for url in urls]
         upsert(connection, frames, framed, update=())
         digests.record(connection, self._digests, self.now)
@@ -84,22 +105,9 @@ class PageBatch:
         digests.mark_gone(connection, self._gone, self.now)
         digests.withdraw(connection, self._withdrawn, self.now, PageEvent.NOINDEX)
 
-    def stale_framesets(self) -> set[int]:
-        """Those to read again, because they or their frames have changed."""
-        changed = [version.page_id for version in self._versions.added]
-        holding = {row.frameset_id for row in select_among(self.connection, _FRAMESETS, changed)}
-        return holding | {id for id in changed if self._frames.get(id)} | set(self._framesets_that_missed_a_frame())
-
-    def _framesets_that_missed_a_frame(self) -> Iterator[int]:
-        """Because it was stored after the frameset was leased."""
-        for lease in (each.lease for each in self.outcomes if each.replayed):
-            framed = set(map(request_id, self._frames.get(lease.entry.request_id, ())))
-            if len(newest_versions(self.connection, framed)) > len(lease.frames):
-                yield lease.entry.request_id
-
     def _add(self, outcome: Outcome, summary: Summary) -> None:
         lease, verdict = outcome.lease, summary.verdict
-        earlier = self.earlier.get(lease.entry.request_id)
+        earlier = self._earlier.get(lease.entry.request_id)
         row = earlier._asdict() if earlier else self._new_row(outcome)
         if row.get("reason") == ERASED:
             return
@@ -162,24 +170,19 @@ class PageBatch:
         self._withdrawn.append(row["url"])
         self._versions.withdrawn.append((row["host"], row["id"]))
 
-    def _judge_redirects(self) -> None:
-        connection = self.connection
-        revisited = [row for row in self._rows if (was := self.earlier.get(row["id"])) and was.location]
-        execute_many(connection, _DROP_PENDING, [{"page": row["id"]} for row in revisited])
-        held = [{"page_id": row["id"]} for row in self._rows if row["location"] and row["facts"]]
-        upsert(connection, pending_redirects, held, update=())
+    def _judge_redirects(self, connection: sa.Connection) -> None:
         judged = list(judged_redirects(connection))
         for row, meaning in judged:
             if meaning is Meaning.MOVED:
                 row.update(_NEW_PAGE, changed_at=self.now, due_at=self.now + USUAL_INTERVAL)
-                self._digests.append(pointer(row["url"], row["location"]))
+                digests.record(connection, [pointer(row["url"], row["location"])], self.now)
             elif meaning is Meaning.WALLED:
                 row["failing_since"] = None
             elif meaning is Meaning.MISSING:
                 row["missing"] += 1
-                self._mark_if_gone(row)
+                digests.mark_gone(connection, [row["url"]] if is_gone(row) else [], self.now)
         upsert(connection, pages, [row for row, _ in judged])
-        execute_many(connection, _DROP_PENDING, [{"page": row["id"]} for row, _ in judged])
+        delete_by(connection, pending_redirects.c.page_id, (row["id"] for row, _ in judged))
 
     def _note_page(self, outcome: Outcome, summary: Summary, row: dict[str, Any]) -> None:
         kind, raw, id = summary.verdict.kind, outcome.raw, row["id"]
@@ -208,6 +211,18 @@ class PageBatch:
     def _note_reading(self, outcome: Outcome, summary: Summary, row: dict[str, Any]) -> None:
         if stored := outcome.lease.stored:
             self._versions.reread.append(Version(row["id"], row["host"], stored, summary))
+
+
+def _count_attempts(connection: sa.Connection, outcomes: Sequence[Outcome]) -> None:
+    retried, succeeded = [], []
+    for outcome in outcomes:
+        lease = outcome.lease
+        if outcome.failed and not (outcome.summary or outcome.rules):
+            retried.append({"request": lease.entry.request_id, "spelling": outcome.location or lease.url})
+        elif (outcome.summary and (lease.attempts or lease.strikes)) or (outcome.rules and lease.attempts):
+            succeeded.append({"request": lease.entry.request_id})
+    execute_many(connection, _RETRY, retried)
+    execute_many(connection, _RESET_ATTEMPTS, succeeded)
 
 
 def _is_small(body: bytes) -> bool:

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from webclass.classify.verdict import Kind
 from webclass.reading import RawPage
-from webclass.store.database.statements import among, chunks, select_among
+from webclass.store.database.statements import among, chunks, select_among, select_by
 from webclass.store.pages.contents import BATCH, Content, contents_of
 from webclass.store.tables.observed import pages, versions
 from webclass.urls import MAX_REDIRECTS, host_of, url_key
@@ -19,10 +19,9 @@ MAX_HOST_LENGTH = 260  # a name's 253 characters and a port; anything longer can
 _other = versions.alias()
 IS_NEWEST = ~sa.exists().where(_other.c.page_id == versions.c.page_id, _other.c.id > versions.c.id) & ~versions.c.past
 _IS_CURRENT = IS_NEWEST & pages.c.digest.is_not(None)  # and not since withdrawn or redirected
-_VERSIONS = sa.select(pages.c.url, pages.c.host, versions).join_from(versions, pages, pages.c.id == versions.c.page_id)
-_NEWEST = _VERSIONS.where(among(versions.c.page_id), IS_NEWEST)
-_CURRENT = _VERSIONS.where(among(versions.c.page_id), _IS_CURRENT)
-_PAGES = sa.select(pages).where(among(pages.c.id))
+VERSIONS = sa.select(pages.c.url, pages.c.host, versions).join_from(versions, pages, pages.c.id == versions.c.page_id)
+_NEWEST = VERSIONS.where(among(versions.c.page_id), IS_NEWEST)
+_CURRENT = VERSIONS.where(among(versions.c.page_id), _IS_CURRENT)
 
 
 def host_key(url: str) -> str:
@@ -49,7 +48,7 @@ def is_on_host(*hosts: str) -> sa.ColumnElement[bool]:
 
 
 def page_rows(connection: sa.Connection, ids: Iterable[int]) -> dict[int, Any]:
-    return {row.id: row for row in select_among(connection, _PAGES, ids)}
+    return {row.id: row for row in select_by(connection, pages.c.id, ids)}
 
 
 def newest_versions(connection: sa.Connection, ids: Iterable[int]) -> dict[int, RawPage]:
@@ -59,7 +58,7 @@ def newest_versions(connection: sa.Connection, ids: Iterable[int]) -> dict[int, 
 
 def latest_versions(connection: sa.Connection, page_id: int, most: int) -> list[RawPage]:
     """The newest first, and none of a page that is withdrawn."""
-    query = _VERSIONS.where(pages.c.id == page_id, pages.c.digest.is_not(None)).order_by(versions.c.id.desc())
+    query = VERSIONS.where(pages.c.id == page_id, pages.c.digest.is_not(None)).order_by(versions.c.id.desc())
     return [_raw_page(*each) for each in contents_of(connection, connection.execute(query.limit(most)).all())]
 
 
@@ -87,7 +86,7 @@ def final_url(connection: sa.Connection, url: str) -> str:
 
 def iter_links(connection: sa.Connection) -> Iterator[tuple[str, list[str]]]:
     """Each stored page's URL, with the addresses that it links to."""
-    query = _VERSIONS.where(_IS_CURRENT).order_by(versions.c.page_id).execution_options(yield_per=BATCH)
+    query = VERSIONS.where(_IS_CURRENT).order_by(versions.c.page_id).execution_options(yield_per=BATCH)
     for rows in connection.execute(query).partitions():
         yield from ((row.url, content.links) for row, content in contents_of(connection, rows))
 

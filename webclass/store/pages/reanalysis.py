@@ -67,9 +67,10 @@ def _read(analyser: Analyser, lease: Lease) -> Outcome | None:
 
 
 def _commit(database: Database, outcomes: list[Outcome], follow: bool) -> int:
+    with database.read() as snapshot:
+        batch = PageBatch(snapshot, outcomes, time.time())
     with database.write() as connection:
-        batch = PageBatch(connection, outcomes, time.time())
-        batch.save()
+        batch.save(connection)
         queue, leading = Queue(connection), (*OF_AN_ENTITY, Kind.LIST)
         queue.add_idle(batch.owned)
         ids = [

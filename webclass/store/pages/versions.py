@@ -1,5 +1,6 @@
 """Which bodies of a page are kept: the newest, and the last to state each earlier edition or set of values."""
 
+from collections.abc import Container
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -11,6 +12,7 @@ from webclass.store.pages.contents import Codec, Content, withdraw_samples
 from webclass.store.pages.pages import IS_NEWEST
 from webclass.store.tables.observed import versions
 
+_ADD = versions.insert()
 _OF_PAGE = versions.c.page_id == sa.bindparam("page")
 _REPLACE_NEWEST = versions.update().where(_OF_PAGE, IS_NEWEST)
 # A body in which values were ever found outlasts a version that has lost them.
@@ -36,11 +38,11 @@ class VersionBatch:
         self.reread: list[Version] = []  # each is its page's newest, read again
         self.withdrawn: list[tuple[str, int]] = []  # by host and id, the pages whose bodies go, but for past editions
 
-    def save(self, connection: sa.Connection, now: float) -> None:
+    def save(self, connection: sa.Connection, codec: Codec, now: float, known: Container[int]) -> None:
+        """Only the `known` pages may have versions already."""
         for _, page_id in self.withdrawn:
             _withdraw(connection, page_id)
         withdraw_samples(connection, self.withdrawn)
-        codec = Codec(connection, (each.host for each in (*self.added, *self.replaced, *self.reread)))
         replaced = [{"page": each.page_id, **_columns(codec, each)} for each in self.replaced]
         execute_many(connection, _REPLACE_NEWEST, replaced)
         reread = [
@@ -48,10 +50,11 @@ class VersionBatch:
             for each in self.reread
         ]
         execute_many(connection, _RESTATE_NEWEST, reread)
-        superseding = [{"page": each.page_id, "same": each.summary.values_hash} for each in self.added]
-        execute_many(connection, _DROP_SUPERSEDED, superseding)
+        newer = [{"page": id, "same": summary.values_hash} for id, _, _, summary in self.added if id in known]
+        execute_many(connection, _DROP_SUPERSEDED, newer)
         added = [{"page_id": each.page_id, "fetched_at": now, **_columns(codec, each)} for each in self.added]
-        execute_many(connection, versions.insert(), added)
+        execute_many(connection, _ADD, added)
+        codec.save(connection)
 
 
 def _columns(codec: Codec, version: Version) -> dict[str, Any]:

@@ -9,10 +9,10 @@ from webclass.classify.verdict import Kind
 from webclass.resolve.updates import PageEvent
 from webclass.store.database.batches import execute_many
 from webclass.store.database.database import Database
-from webclass.store.database.statements import among, chunks
+from webclass.store.database.statements import among, chunks, delete_by
 from webclass.store.entities import digests
 from webclass.store.pages.contents import BATCH, REWRITE, Codec, withdraw_samples
-from webclass.store.pages.pages import host_key, is_on_host, request_id
+from webclass.store.pages.pages import VERSIONS, host_key, is_on_host, request_id
 from webclass.store.tables.observed import SAMPLE_IS_WITHDRAWN, hints, pages, samples, versions
 
 DENIED = "denied by --deny"
@@ -26,8 +26,6 @@ _WITHDRAW = (
     .values(facts=0, failures=0, failing_since=None, noindex_since=None, due_at=0)
 )
 _TO_PURGE = sa.select(samples.c.host).where(SAMPLE_IS_WITHDRAWN)
-_DROP_VERSIONS = versions.delete().where(among(versions.c.page_id))
-_DROP_HINTS = hints.delete().where(among(hints.c.referrer_id))
 
 
 def withdraw_denied(connection: sa.Connection, denies: Callable[[str], bool]) -> None:
@@ -37,35 +35,45 @@ def withdraw_denied(connection: sa.Connection, denies: Callable[[str], bool]) ->
 
 
 def erase_pages(connection: sa.Connection, urls: Sequence[str]) -> None:
-    """Only their addresses stay."""
+    """Only their addresses stay, once `purge_withdrawn` has run."""
     _withdraw(connection, urls, ERASED, PageEvent.WITHDRAWN)
-    for ids in chunks(map(request_id, urls)):
-        connection.execute(_DROP_VERSIONS, {"among": ids})
-        connection.execute(_DROP_HINTS, {"among": ids})
+    delete_by(connection, versions.c.page_id, map(request_id, urls))
+    delete_by(connection, hints.c.referrer_id, map(request_id, urls))
     withdraw_samples(connection, ((host_key(url), request_id(url)) for url in urls))
-    purge_samples(connection)
 
 
 def purge_withdrawn(database: Database) -> None:
-    """Runs `purge_samples` if there are any to drop, since it holds up every other writer."""
-    with database.read() as connection:
-        is_due = connection.scalar(_TO_PURGE.limit(1))
-    if is_due:
+    """Drops the samples of withdrawn pages, once the versions that need them are compressed anew.
+
+    Other writers wait only while a batch is stored. Inside another transaction it does nothing.
+    """
+    while not database.is_nested:
+        with database.read() as snapshot:
+            if not (host := snapshot.scalar(_TO_PURGE.limit(1))):
+                return
+            stale = Codec(snapshot, [host]).stale
+            ids = snapshot.scalars(_needing(host, stale)).all()
+        for some in chunks(ids, BATCH):
+            _recompress(database, host, some)
         with database.write() as connection:
-            purge_samples(connection)
+            stale = Codec(connection, [host]).stale
+            if connection.scalar(_needing(host, stale).limit(1)) is None:
+                connection.execute(samples.delete().where(samples.c.host == host, samples.c.id.in_(stale)))
 
 
-def purge_samples(connection: sa.Connection) -> None:
-    """Drops the samples of withdrawn pages, and compresses their hosts' pages anew. No other writer may run."""
-    stored = sa.select(pages.c.host, versions).join_from(versions, pages, pages.c.id == versions.c.page_id)
-    for host in set(connection.scalars(_TO_PURGE)):
-        old = Codec(connection, [host])
-        connection.execute(samples.delete().where(samples.c.host == host))
-        new = Codec(connection, [host])
-        ids = stored.with_only_columns(versions.c.id).where(is_on_host(host), versions.c.samples > 0)
-        for some in chunks(connection.scalars(ids).all(), BATCH):
-            rows = connection.execute(stored.where(versions.c.id.in_(some))).all()
-            changes = [{"version": row.id, **new.compress(host, row.page_id, old.decompress(row))} for row in rows]
+def _needing(host: str, sample_ids: set[int]) -> sa.Select[int]:
+    return VERSIONS.with_only_columns(versions.c.id).where(is_on_host(host), versions.c.sample_id.in_(sample_ids))
+
+
+def _recompress(database: Database, host: str, ids: list[int]) -> None:
+    """Does nothing if another writer changes these versions meanwhile."""
+    query = VERSIONS.where(versions.c.id.in_(ids)).order_by(versions.c.id)
+    with database.read() as snapshot:
+        rows, codec = snapshot.execute(query).all(), Codec(snapshot, [host])
+    changes = [{"version": row.id, **codec.compress(host, row.page_id, codec.decompress(row))} for row in rows]
+    with database.write() as connection:
+        if connection.execute(query).all() == rows and codec.is_current(connection):
+            codec.save(connection)
             execute_many(connection, REWRITE, changes)
 
 
@@ -77,6 +85,5 @@ def withdraw_copies(connection: sa.Connection, urls: Sequence[str]) -> None:
 def _withdraw(
     connection: sa.Connection, urls: Sequence[str], reason: str, event: PageEvent, kind: Kind = Kind.DISALLOWED
 ) -> None:
-    for ids in chunks(map(request_id, urls)):
-        connection.execute(_WITHDRAW.values(kind=kind.value, reason=reason), {"among": ids})
+    connection.execute(_WITHDRAW.values(kind=kind.value, reason=reason), {"among": map(request_id, urls)})
     digests.withdraw(connection, urls, time.time(), event)

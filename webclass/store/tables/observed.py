@@ -104,19 +104,21 @@ versions = Table(
     Column("fetched_at", Double, nullable=False),
     Column("content_type", Text, nullable=False),
     Column("headers", JSON, nullable=False),
-    Column("body", LargeBinary, nullable=False),  # a compressed `Content`
-    _count("samples"),  # how many of its host's it was compressed with
+    Column("sample_id", BigInteger, nullable=False, server_default="0"),  # that it was compressed with, or 0
+    Column("body", LargeBinary, nullable=False),  # a compressed `Content`; empty if that is the sample itself
     Column("values_hash", Text),  # of its edition and values; empty if it has none, and null if stored in format 1
     Column("edition", Integer),
     Column("past", Boolean, nullable=False, server_default="0"),  # a newer version was stored and then withdrawn
 )
 
-# The dictionary with which a host's versions are compressed.
+# Each is compressed with its base, and with that one's bases. Together they are a dictionary for the host's versions.
 samples = Table(
     "wc_sample",
     metadata,
     Column("host", Text, primary_key=True),
-    Column("ordinal", Integer, primary_key=True),
+    Column("ordinal", Integer, primary_key=True),  # how many bases it has
+    Column("id", BigInteger, primary_key=True),
+    Column("base_id", BigInteger, nullable=False),  # or 0
     Column("page_id", BigInteger),  # that it was taken from; null once that page is withdrawn
     Column("data", LargeBinary, nullable=False),
 )
