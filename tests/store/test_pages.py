@@ -56,8 +56,7 @@ def test_failures_from_before_an_upgrade_count_towards_gone(database):
     lease = Lease(QueueEntry(request_id(URL), "cfp", "a.example"), URL)
     with database.write() as connection:
         date_failures(connection, database.ontology)
-        PageBatch(connection, [Outcome(lease, unread(Kind.UNREACHABLE, "HTTP 500"), 500, failed=True)], 3e6).save(
-            connection
-        )
+        failed = Outcome(lease, unread(Kind.UNREACHABLE, "HTTP 500"), 500, failed=True)
+        PageBatch(connection, [failed], 3e6).save(connection)
     resolve_pending(database)
     assert sql(database, "select status from cfp") == ["gone"]

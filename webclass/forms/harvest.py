@@ -17,8 +17,7 @@ from webclass.forms.result_pages import ResultPage, count_words, read_result_pag
 from webclass.hints.hint import Hint
 from webclass.knowledge import Ontology
 from webclass.store import Connection
-from webclass.store.frontier import forms
-from webclass.store.frontier.forms import Answered, Submission
+from webclass.store.frontier.forms import Answered, StoredHarvest, Submission
 from webclass.store.pages.pages import stored_page
 from webclass.urls import address
 
@@ -67,14 +66,14 @@ def result_hint(url: str, page_class: str, anchor: str = "") -> Hint:
 
 
 class Harvest:
-    """Loads the stored state of one harvest, so that `advance` can take a step. Use it in one write transaction."""
+    """Loads the stored state of one harvest, so that `advance` can take a step. Only `save` writes."""
 
-    def __init__(self, connection: Connection, task: HarvestTask, ontology: Ontology) -> None:
-        self._connection, self._task, self._ontology = connection, task, ontology
-        self._key = task.form.id, task.page_class
+    def __init__(self, snapshot: Connection, task: HarvestTask, ontology: Ontology) -> None:
+        self._snapshot, self._task, self._ontology = snapshot, task, ontology
+        self._stored = StoredHarvest(snapshot, (task.form.id, task.page_class))
         self._hints: list[Hint] = []
         self._open = 0
-        row = forms.harvest_row(connection, self._key)
+        row = self._stored.row
         if row and time.time() < row.started_at + LIFETIME:
             self.stage, self._requests, self._started_at = HarvestStage(row.stage), row.requests, row.started_at
             self._state = HarvestState(**row.memory)
@@ -85,12 +84,13 @@ class Harvest:
                 time.time(),
                 HarvestState(),
             )
-            forms.close_submissions(connection, self._key)
+            self._stored.close_all()
             self._submit(Submission(task.form.submission({(task.box or self._any_field()): NONSENSE}), None))
 
     def advance(self) -> list[Hint]:
-        """Reads the responses that have arrived, saves the new state, and returns the requests to queue."""
-        answered, self._open = forms.open_submissions(self._connection, self._key)
+        """Reads the responses that have arrived, and returns the requests to queue."""
+        answered = self._stored.answered()
+        self._open = self._stored.unread - len(answered)
         answered = [each for each in answered if self._is_final(each)]
         if self.stage is HarvestStage.PROBING:
             self._probe(answered)
@@ -100,16 +100,19 @@ class Harvest:
             self._ask_more()
         else:
             self._drop_if_rejected()
-        state = {"stage": self.stage.value, "requests": self._requests, "started_at": self._started_at}
-        forms.save_harvest(self._connection, self._key, memory=asdict(self._state), **state)
         return self._hints
+
+    def save(self, connection: Connection) -> bool:
+        """False if another worker has taken a step meanwhile. This one's is then void, with its requests."""
+        state = {"stage": self.stage.value, "requests": self._requests, "started_at": self._started_at}
+        return self._stored.save(connection, memory=asdict(self._state), **state)
 
     def _is_final(self, answer: Answered) -> bool:
         """False for a redirect, whose target is submitted. It counts as a page with nothing new, so a loop ends."""
         asked, target = answer.submission, answer.location
         if not target or asked.dry >= MAX_DRY_PAGES or split_post(target):
             return True
-        self._close(answer)
+        self._stored.close(answer.submission)
         self._submit(replace(asked, url=target, dry=asked.dry + 1))
         return False
 
@@ -123,7 +126,7 @@ class Harvest:
             elif not answer.submission.held:
                 self._sample(answer)
         answered[:] = [each for each in answered if each.submission.held]
-        sample = forms.result_pages(self._connection, self._key, 2 * SAMPLE)
+        sample = self._stored.result_pages(2 * SAMPLE)
         kinds = (Kind.CONTENT, Kind.AUXILIARY)
         right = sum(bool(page) and page.kind in kinds and page.page_class == self._task.page_class for page in sample)
         if right >= 2 or (self._task.is_seed and any(self._read(each).records for each in answered)):
@@ -136,10 +139,10 @@ class Harvest:
 
     def _learn_template(self, answer: Answered) -> None:
         """Notes the links and words of the response to a nonsense query, which are no results."""
-        self._close(answer)
+        self._stored.close(answer.submission)
         form, state = self._task.form, self._state
         nothing = read_result_page(answer.raw, form, self._ontology)
-        home = read_result_page(stored_page(self._connection, self._task.page_url), form, self._ontology)
+        home = read_result_page(stored_page(self._snapshot, self._task.page_url), form, self._ontology)
         # A form of lists alone may ignore a value that it does not know, and show results all the same.
         if self._task.box or nothing.says_no_results:
             state.furniture = [address(link.url) for link in nothing.results]
@@ -151,14 +154,14 @@ class Harvest:
         page = self._read(answer)
         if (results := page.results) or page.records:
             answer.submission.held = True
-            forms.submit(self._connection, self._key, answer.submission)
+            self._stored.submit(answer.submission)
             self._send({link.url: link.text for link in results[:: max(len(results) // SAMPLE, 1)][:SAMPLE]})
         else:
-            self._close(answer)
+            self._stored.close(answer.submission)
 
     def _gather(self, answer: Answered) -> None:
-        self._close(answer)
-        forms.revisit_by(self._connection, answer.submission.url, self._started_at + LIFETIME)
+        self._stored.close(answer.submission)
+        self._stored.revisit_by(answer.submission.url, self._started_at + LIFETIME)
         asked, page = answer.submission, self._read(answer)
         fresh = self._send({link.url: link.text for link in page.results}) + asked.held
         fresh = fresh or self._state.count_new(page.records)
@@ -188,7 +191,7 @@ class Harvest:
     def _drop_if_rejected(self) -> None:
         if self.stage is not HarvestStage.PROBING:
             self._state = HarvestState()
-            forms.close_submissions(self._connection, self._key)
+            self._stored.close_all()
 
     def _read(self, answer: Answered) -> ResultPage:
         state, task = self._state, self._task
@@ -204,18 +207,15 @@ class Harvest:
         return bool(query)
 
     def _submit(self, submission: Submission) -> None:
-        forms.submit(self._connection, self._key, submission)
+        self._stored.submit(submission)
         self._hints.append(submission_hint(submission.url, self._task.page_class))
         self._requests += 1
         self._open += 1
 
     def _send(self, anchors: Mapping[str, str]) -> int:
-        fresh = forms.add_results(self._connection, self._key, anchors)
+        fresh = self._stored.add_results(anchors)
         self._hints += [result_hint(url, self._task.page_class, anchors[url]) for url in fresh]
         return len(fresh)
-
-    def _close(self, answer: Answered) -> None:
-        forms.close_submissions(self._connection, self._key, answer.submission.url)
 
     def _any_field(self) -> str:
         return self._task.form.inputs[0].name

@@ -101,9 +101,13 @@ class Harvester:
         return starting
 
     def _advance(self, form_id: str) -> list[Hint]:
-        with self._database.write_shared(Lock.FORMS) as connection:
-            harvest = Harvest(connection, self._tasks[form_id], self._ontology)
-            hints = harvest.advance()
+        saved = False
+        while not saved:
+            with self._database.read() as snapshot:
+                harvest = Harvest(snapshot, self._tasks[form_id], self._ontology)
+                hints = harvest.advance()
+            with self._database.write_shared(Lock.FORMS) as connection:
+                saved = harvest.save(connection)
         if harvest.stage in (HarvestStage.PROBING, HarvestStage.HARVESTING):
             self.busy.add(form_id)
         else:

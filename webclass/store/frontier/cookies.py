@@ -8,23 +8,20 @@ from collections.abc import Iterable, Mapping, Sequence
 import sqlalchemy as sa
 
 from webclass.classify.verdict import Kind
-from webclass.store.database.statements import among, select_among, upsert
+from webclass.store.database.statements import select_by, upsert
 from webclass.store.frontier.hosts import origin_of
 from webclass.store.frontier.visits import Cookies, Outcome
-from webclass.store.pages.pages import page_rows, request_id
+from webclass.store.pages.pages import redirect_chain, request_id
 from webclass.store.pages.redirects import TEMPORARY_REDIRECTS
 from webclass.store.tables.observed import cookies, pages, requests
-from webclass.urls import MAX_REDIRECTS
 
 FEW_LINKS = 3
 MAX_LOOP_STEPS = 4  # fetched again, before a loop of redirects is taken to be endless
 NO_PAGE = (Kind.JUNK, Kind.SHELL, Kind.FRAME, Kind.UNREACHABLE, Kind.DISALLOWED)
 
-_COOKIES = sa.select(cookies).where(among(cookies.c.origin))
-
 
 def load(connection: sa.Connection, origins: Iterable[str]) -> dict[str, Cookies]:
-    return {row.origin: Cookies(row.header, row.needed) for row in select_among(connection, _COOKIES, origins)}
+    return {row.origin: Cookies(row.header, row.needed) for row in select_by(connection, cookies.c.origin, origins)}
 
 
 def forget(connection: sa.Connection) -> None:
@@ -59,16 +56,12 @@ def reenter_loop(connection: sa.Connection, outcome: Outcome) -> list[int]:
     # Another step of the loop may have brought the cookie after this one was leased.
     if not (outcome.cookies or lease.cookies.header or load(connection, [origin_of(lease.url)])):
         return []
-    target = at = request_id(outcome.location or "")
-    for _ in range(MAX_REDIRECTS):
-        row = page_rows(connection, [at]).get(at)
-        if not (row and row.location):
-            break
-        if (at := request_id(row.location)) == lease.entry.request_id:
-            connection.execute(pages.update().where(pages.c.id == target).values(due_at=0))
-            connection.execute(requests.update().where(requests.c.id == target).values(attempts=lease.attempts + 1))
-            return [target]
-    return []
+    target, *onward = map(request_id, redirect_chain(connection, outcome.location or ""))
+    if lease.entry.request_id not in onward:
+        return []
+    connection.execute(pages.update().where(pages.c.id == target).values(due_at=0))
+    connection.execute(requests.update().where(requests.c.id == target).values(attempts=lease.attempts + 1))
+    return [target]
 
 
 def _is_no_page(outcome: Outcome) -> bool:

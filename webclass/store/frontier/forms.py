@@ -9,18 +9,18 @@ import sqlalchemy as sa
 
 from webclass.reading import RawPage
 from webclass.store.database.compression import zstd
-from webclass.store.database.statements import among, select_among, upsert
+from webclass.store.database.statements import among, select_among, select_by, upsert
 from webclass.store.frontier.visits import NOINDEX, Outcome
-from webclass.store.pages.pages import page_rows, request_id, stored_page
+from webclass.store.pages.pages import final_url, newest_versions, page_row, page_rows, request_id
 from webclass.store.tables.forms import answers, form_results, forms, harvests, submissions
 from webclass.store.tables.observed import WAITING, pages, requests, wants
 from webclass.urls import host_of
 
-MAX_HOPS = 5
 Key = tuple[str, str]  # a form's id and a class
 
+_WAITING = sa.select(wants.c.request_id).where(among(wants.c.request_id), WAITING)
+_SUBMISSIONS = sa.select(*submissions.c["page_id", "url", "field", "page", "dry", "fresh", "held"]).order_by("page_id")
 _AWAITED = sa.select(submissions.c.url)
-_KEPT = sa.select(answers).where(among(answers.c.page_id))
 _FORMS = sa.select(forms, pages.c.url.label("page_url")).join_from(forms, pages, pages.c.id == forms.c.page_id)
 _ANSWERED = (
     sa.select(submissions.c.form_id)
@@ -69,7 +69,7 @@ def record(connection: sa.Connection, outcomes: Sequence[Outcome]) -> None:
 def _keep_answers(connection: sa.Connection, unindexed: Mapping[int, RawPage]) -> None:
     """The crawl may follow a link to the next page of results before the harvest asks for it."""
     searched = {host_of(url): url.partition("?")[0] for url in connection.scalars(_AWAITED)}
-    kept = {row.page_id for row in select_among(connection, _KEPT.with_only_columns(answers.c.page_id), unindexed)}
+    kept = {row.page_id for row in select_by(connection, answers.c.page_id, unindexed)}
     rows = [
         {"page_id": id, "content_type": raw.content_type, "headers": dict(raw.headers), "body": zstd.compress(raw.body)}
         for id, raw in unindexed.items()
@@ -106,66 +106,8 @@ def harvest_row(connection: sa.Connection, key: Key) -> Any:
     return connection.execute(sa.select(harvests).where(_is(harvests, key))).first()
 
 
-def save_harvest(connection: sa.Connection, key: Key, **columns: Any) -> None:
-    upsert(connection, harvests, [_named(key) | columns])
-
-
 def answered_forms(connection: sa.Connection, page_class: str) -> list[str]:
     return list(connection.scalars(_ANSWERED, {"name": page_class}))
-
-
-def submit(connection: sa.Connection, key: Key, submission: Submission) -> None:
-    upsert(connection, submissions, [_named(key) | vars(submission) | {"page_id": request_id(submission.url)}])
-
-
-def open_submissions(connection: sa.Connection, key: Key) -> tuple[list[Answered], int]:
-    """Those whose pages have been fetched, and the number of the others."""
-    rows = connection.execute(sa.select(submissions).where(_is(submissions, key)).order_by(submissions.c.url)).all()
-    ids = [row.page_id for row in rows]
-    again = sa.select(wants.c.request_id).where(among(wants.c.request_id), wants.c.page_class == key[1], WAITING)
-    fetched = page_rows(connection, set(ids) - {row.request_id for row in select_among(connection, again, ids)})
-    kept = {row.page_id: row for row in select_among(connection, _KEPT, fetched)}
-    answered = []
-    for row in rows:
-        if page := fetched.get(row.page_id):
-            own = kept.get(row.page_id)
-            raw = RawPage(row.url, zstd.decompress(own.body), own.content_type, own.headers) if own else None
-            submission = Submission(row.url, row.field, row.page, row.dry, row.fresh, row.held)
-            forbidden = page.kind == "disallowed" and not page.status
-            answered.append(Answered(submission, stored_page(connection, row.url) or raw, page.location, forbidden))
-    return answered, len(rows) - len(answered)
-
-
-def revisit_by(connection: sa.Connection, url: str, when: float) -> None:
-    connection.execute(pages.update().where(pages.c.id == request_id(url), pages.c.due_at > when).values(due_at=when))
-
-
-def close_submissions(connection: sa.Connection, key: Key, url: str | None = None) -> None:
-    """The one at `url`, or all."""
-    statement = submissions.delete().where(_is(submissions, key))
-    connection.execute(statement.where(submissions.c.page_id == request_id(url)) if url else statement)
-
-
-def add_results(connection: sa.Connection, key: Key, urls: Iterable[str]) -> list[str]:
-    """Returns those that this form had not given before."""
-    fresh = {request_id(url): url for url in urls}
-    known = sa.select(form_results.c.request_id).where(_is(form_results, key), among(form_results.c.request_id))
-    for row in select_among(connection, known, list(fresh)):
-        del fresh[row.request_id]
-    upsert(connection, form_results, [_named(key) | {"request_id": id, "url": url} for id, url in fresh.items()])
-    return list(fresh.values())
-
-
-def result_pages(connection: sa.Connection, key: Key, most: int) -> list[Any]:
-    """For some of the results, the row of the page that each leads to in the end, or None until it is fetched."""
-    found = []
-    for id in connection.scalars(sa.select(form_results.c.request_id).where(_is(form_results, key)).limit(most)).all():
-        page = page_rows(connection, [id]).get(id)
-        for _ in range(MAX_HOPS):
-            if page and page.location:
-                page = page_rows(connection, [request_id(page.location)]).get(request_id(page.location))
-        found.append(page)
-    return found
 
 
 def unqueued(connection: sa.Connection, page_class: str) -> tuple[list[str], list[str]]:
@@ -178,8 +120,84 @@ def unqueued(connection: sa.Connection, page_class: str) -> tuple[list[str], lis
     return urls(submissions, submissions.c.page_id), urls(form_results, form_results.c.request_id)
 
 
-def _named(key: Key) -> dict[str, Any]:
-    return {"form_id": key[0], "page_class": key[1]}
+class StoredHarvest:
+    """The rows of one harvest, read on a snapshot. It keeps its changes to itself until `save`."""
+
+    def __init__(self, snapshot: sa.Connection, key: Key) -> None:
+        self._snapshot, self._key = snapshot, key
+        self.row = harvest_row(snapshot, key)  # read apart from `_read`, since its memory may be changed in place
+        self._read = _, submitted = self._state(snapshot)
+        self._open = {row.page_id: Submission(*row[1:]) for row in submitted}
+        self._results: dict[int, str] = {}
+        self._due: list[tuple[str, float]] = []
+
+    @property
+    def unread(self) -> int:
+        return len(self._open)
+
+    def submit(self, submission: Submission) -> None:
+        self._open[request_id(submission.url)] = submission
+
+    def close(self, submission: Submission) -> None:
+        self._open.pop(request_id(submission.url), None)
+
+    def close_all(self) -> None:
+        self._open.clear()
+
+    def answered(self) -> list[Answered]:
+        """The submissions whose pages have been fetched, by URL."""
+        snapshot = self._snapshot
+        again = select_among(snapshot, _WAITING.where(wants.c.page_class == self._key[1]), self._open)
+        fetched = page_rows(snapshot, self._open.keys() - {row.request_id for row in again})
+        unindexed = {
+            row.page_id: RawPage(self._open[row.page_id].url, zstd.decompress(row.body), row.content_type, row.headers)
+            for row in select_by(snapshot, answers.c.page_id, fetched)
+        }
+        raw = unindexed | newest_versions(snapshot, fetched)
+        answered = [
+            Answered(self._open[id], raw.get(id), page.location, page.kind == "disallowed" and not page.status)
+            for id, page in fetched.items()
+        ]
+        return sorted(answered, key=lambda each: each.submission.url)
+
+    def revisit_by(self, url: str, when: float) -> None:
+        self._due.append((url, when))
+
+    def add_results(self, urls: Iterable[str]) -> list[str]:
+        """Returns those that this form had not given before."""
+        given = {request_id(url): url for url in urls}
+        known = self._stored_results().where(among(form_results.c.request_id))
+        old = {row.request_id for row in select_among(self._snapshot, known, given)}
+        fresh = {id: url for id, url in given.items() if id not in old and id not in self._results}
+        self._results |= fresh
+        return list(fresh.values())
+
+    def result_pages(self, most: int) -> list[Any]:
+        """For some of the results, the row of the page that each leads to in the end, or None until it is fetched."""
+        stored = map(tuple, self._snapshot.execute(self._stored_results().order_by("request_id").limit(most)))
+        some = sorted([*stored, *self._results.items()])[:most]
+        return [page_row(self._snapshot, final_url(self._snapshot, url)) for _, url in some]
+
+    def save(self, connection: sa.Connection, **columns: Any) -> bool:
+        """With these columns of its own row. False, and nothing is saved, if another worker has changed it since."""
+        if self._state(connection) != self._read:
+            return False
+        named = {"form_id": self._key[0], "page_class": self._key[1]}
+        upsert(connection, harvests, [named | columns])
+        connection.execute(submissions.delete().where(_is(submissions, self._key)))
+        upsert(connection, submissions, [named | vars(each) | {"page_id": id} for id, each in self._open.items()])
+        upsert(connection, form_results, [named | {"request_id": id, "url": url} for id, url in self._results.items()])
+        for url, when in self._due:
+            is_later = pages.c.id == request_id(url), pages.c.due_at > when
+            connection.execute(pages.update().where(*is_later).values(due_at=when))
+        return True
+
+    def _state(self, connection: sa.Connection) -> tuple[Any, Sequence[Any]]:
+        submitted = _SUBMISSIONS.where(_is(submissions, self._key))
+        return harvest_row(connection, self._key), connection.execute(submitted).all()
+
+    def _stored_results(self) -> sa.Select[int, str]:
+        return sa.select(form_results.c.request_id, form_results.c.url).where(_is(form_results, self._key))
 
 
 def _is(table: sa.Table, key: Key) -> sa.ColumnElement[bool]:

@@ -74,14 +74,21 @@ def stored_page(connection: sa.Connection, url: str) -> RawPage | None:
     return newest_versions(connection, [request_id(url)]).get(request_id(url))
 
 
+def page_row(connection: sa.Connection, url: str) -> Any:
+    """The row of the page at a normalised URL, or None."""
+    return page_rows(connection, [request_id(url)]).get(request_id(url))
+
+
+def redirect_chain(connection: sa.Connection, url: str) -> list[str]:
+    """A normalised URL, and then each address that the stored redirects lead through from it."""
+    chain = [url]
+    while len(chain) <= MAX_REDIRECTS and (page := page_row(connection, chain[-1])) and page.location:
+        chain.append(page.location)
+    return chain
+
+
 def final_url(connection: sa.Connection, url: str) -> str:
-    """Where the stored redirects lead from a normalised URL."""
-    for _ in range(MAX_REDIRECTS):
-        page = page_rows(connection, [request_id(url)]).get(request_id(url))
-        if not page or not page.location:
-            break
-        url = page.location
-    return url
+    return redirect_chain(connection, url)[-1]
 
 
 def iter_links(connection: sa.Connection) -> Iterator[tuple[str, list[str]]]:
