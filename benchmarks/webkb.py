@@ -16,7 +16,7 @@ import corpus
 from commands import Workspace
 from warcio import ArchiveIterator, WARCWriter
 
-from webclass.learn.metrics import Confusion
+from webclass.learn.metrics import macro_f1, scores_of
 
 ONTOLOGY = Path(__file__).resolve().with_name("webkb.ttl")
 UNIVERSITIES = ("cornell", "texas", "washington", "wisconsin")
@@ -71,12 +71,12 @@ def main():
     for university in args.universities:
         with tempfile.TemporaryDirectory() as folder:
             workspace = Workspace(folder, ONTOLOGY)
-            confusion = Confusion(held_out(university, args.public, workspace))
+            answers = held_out(university, args.public, workspace)
             if args.save:
                 workspace.run("train", "--save", args.save.resolve() / f"{university}.json")
-        scores.append(confusion.macro_f1)
-        each = ", ".join(f"{label} {confusion.tally(label).f1:.2f}" for label in CLASSES)
-        print(f"{university:<11} macro-F1 {confusion.macro_f1:.3f}  ({each})", flush=True)
+        scores.append(macro_f1(answers))
+        each = ", ".join(f"{label} {own.f1:.2f}" for label, own in scores_of(answers).items() if label in CLASSES)
+        print(f"{university:<11} macro-F1 {macro_f1(answers):.3f}  ({each})", flush=True)
     print(f"{'mean':<11} macro-F1 {statistics.mean(scores):.3f}")
 
 

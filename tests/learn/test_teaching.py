@@ -118,7 +118,7 @@ def test_labelled_values_train_a_ranker(webclass):
 
 def test_evaluate_shows_figures_misses_and_scarcity(webclass):
     webclass("label", "--from", labels(range(4)))
-    report = " ".join(webclass("evaluate").split())
+    report = " ".join(webclass("evaluate").replace("─", "").split())
     assert "boat 0.500 0.500 0.500 4" in report
     assert "labelled \\ given boat junk boat 2 2 junk 2 2" in report
     assert f"junk taken for boat {BOOKS.format(1)}" in report

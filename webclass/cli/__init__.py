@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from webclass.cli.output import say
 from webclass.errors import UserError
 
 COMMANDS_BY_TASK = {
@@ -39,9 +40,7 @@ class Commands(click.Group):
         except BrokenPipeError:
             raise  # `| head` is no error, and Click ends quietly
         except (UserError, OSError) as error:
-            from webclass.mediator.wording import printable
-
-            click.echo(printable(f"Error: {error}"), err=True)
+            say(f"Error: {error}", err=True)
             ctx.exit(error.exit_code if isinstance(error, UserError) else 1)
 
 

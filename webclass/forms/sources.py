@@ -28,12 +28,12 @@ class FormSource:
     usable: bool
 
 
-def list_sources(database: Database, options: SettingReader) -> list[FormSource]:
+def list_sources(database: Database) -> list[FormSource]:
     """Every stored form, once for each class that it finds, or once if it finds none.
 
     The most productive come first.
     """
-    ontology, posts = database.ontology, AllowedPosts(options.items("WEBCLASS_POST_FORMS"))
+    ontology, posts = database.ontology, AllowedPosts(SettingReader({}).items("WEBCLASS_POST_FORMS"))
     harvests = defaultdict(list)
     with database.read() as connection:
         stored = [(form_of(row), row.page_url) for row in forms.all_forms(connection)]

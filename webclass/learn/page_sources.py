@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from typing import NoReturn
 
 from webclass.errors import UserError
 from webclass.knowledge import Ontology
@@ -13,35 +13,28 @@ from webclass.store.pages.pages import stored_page
 from webclass.store.pages.site_pages import latest_pages
 from webclass.urls import site_of
 
-
-@dataclass(frozen=True)
-class PageSource:
-    """Finds a page by its URL, or a site's pages. `advice` ends the error message for a page that is missing."""
-
-    find: Callable[[str], RawPage | None]
-    of_site: PagesOfSite
-    advice: str
-
-    def page(self, url: str) -> RawPage:
-        if page := self.find(url):
-            return page
-        raise UserError(f"{url} {self.advice}")
+PageAt = Callable[[str], RawPage]
 
 
 @contextmanager
-def open_pages(ontology: Ontology, archives: Sequence[str] = ()) -> Iterator[PageSource]:
+def open_pages(ontology: Ontology, archives: Sequence[str]) -> Iterator[tuple[PageAt, PagesOfSite]]:
+    """Two functions: one gives the page at a URL or raises UserError, and the other gives a site's pages."""
     if archives:
         yield _archived(archives)
         return
     with open_database(None, ontology, create=False) as database, database.read() as connection:
-        yield PageSource(
-            lambda url: stored_page(connection, url),
+        advice = "is not stored: fetch it with `webclass crawl --seeds URL --max-pages 20`, or give an --archive"
+        yield (
+            lambda url: stored_page(connection, url) or _missing(url, advice),
             lambda site: latest_pages(connection, site, MOST_CHECKED),
-            "is not stored: fetch it with `webclass crawl --seeds URL --max-pages 20`, or give an --archive",
         )
 
 
-def _archived(paths: Sequence[str]) -> PageSource:
+def _missing(url: str, advice: str) -> NoReturn:
+    raise UserError(f"{url} {advice}")
+
+
+def _archived(paths: Sequence[str]) -> tuple[PageAt, PagesOfSite]:
     from webclass.fetch.archive import open_archive
 
     archive = open_archive(paths)
@@ -55,4 +48,4 @@ def _archived(paths: Sequence[str]) -> PageSource:
     def of_site(site: str) -> Iterator[RawPage]:
         return filter(None, (find(url) for url in archive.urls if site_of(url) == site))
 
-    return PageSource(find, of_site, "is not a page of the archive")
+    return lambda url: find(url) or _missing(url, "is not a page of the archive"), of_site

@@ -1,14 +1,14 @@
 """Trains a ranker of candidates for each attribute that has labelled values, and keeps it if it helps."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from webclass.classify.model import Model, Models
+from webclass.classify.model import Model
 from webclass.classify.ranking import RIGHT, WRONG, ranker_name, spelling, value_question
 from webclass.classify.teaching import Label
 from webclass.learn.fitting import Hyperparameters, TrainingExample, fit, folds
-from webclass.learn.metrics import Tally
+from webclass.learn.metrics import Scores, scores_of
 from webclass.urls import site_of
 from webclass.values.findings import Findings
 from webclass.values.sources import candidates_of
@@ -61,24 +61,24 @@ def labelled_candidates(findings: Findings, label: Label) -> list[LabelledCandid
     return choices
 
 
-def tally(answers: Iterable[tuple[LabelledCandidates, set[str]]]) -> Tally:
-    total = Tally()
-    for choice, chosen in answers:
-        total += Tally(len(chosen & choice.wanted), len(chosen), len(choice.wanted))
-    return total
+def score_choices(choices: Iterable[tuple[LabelledCandidates, Model | None]]) -> Scores:
+    """How well the values that each model chooses agree with the labelled ones."""
+    sets = [(choice.wanted, choice.chosen(model)) for choice, model in choices]
+    answers = [(value in wanted, value in chosen) for wanted, chosen in sets for value in wanted | chosen]
+    return scores_of(answers).get(str(True), Scores())
 
 
 @dataclass(frozen=True)
 class RankerScores:
-    """An attribute's score without a new ranker, and its cross-validated score with one."""
+    """An attribute's score without a ranker, and its cross-validated score with one."""
 
-    before: Tally
-    after: Tally | None  # None when there are too few sites to tell
+    before: Scores
+    after: Scores | None  # None when there are too few sites to tell
     model: Model | None  # None unless it helps
 
 
-def train_rankers(choices: Iterable[LabelledCandidates], present: Models) -> Mapping[str, RankerScores]:
-    return {name: _try_ranker(found, present.get(name)) for name, found in by_ranker(choices).items()}
+def train_rankers(choices: Iterable[LabelledCandidates]) -> dict[str, RankerScores]:
+    return {name: _try_ranker(found) for name, found in by_ranker(choices).items()}
 
 
 def by_ranker(choices: Iterable[LabelledCandidates]) -> dict[str, list[LabelledCandidates]]:
@@ -88,15 +88,13 @@ def by_ranker(choices: Iterable[LabelledCandidates]) -> dict[str, list[LabelledC
     return dict(sorted(grouped.items()))
 
 
-def _try_ranker(choices: Sequence[LabelledCandidates], present: Model | None) -> RankerScores:
-    before = tally((choice, choice.chosen(present)) for choice in choices)
+def _try_ranker(choices: Sequence[LabelledCandidates]) -> RankerScores:
+    before = score_choices((choice, None) for choice in choices)
     sites = [site_of(choice.url) for choice in choices]
     if len(set(sites)) < LEAST_SITES:
         return RankerScores(before, None, None)
-    after = Tally()
-    for learn, held in folds(sites):
-        model = _fit(choices[row] for row in learn)
-        after += tally((choices[row], choices[row].chosen(model)) for row in held)
+    fitted = [(_fit(choices[row] for row in learn), held) for learn, held in folds(sites)]
+    after = score_choices((choices[row], model) for model, held in fitted for row in held)
     # A wrong value is worse than an empty cell, so a ranker may not buy recall with precision.
     helps = after.f1 > before.f1 and after.precision >= before.precision
     return RankerScores(before, after, _fit(choices) if helps else None)

@@ -82,7 +82,7 @@ class _LiveSearch:
         page_class = ontology.page_class(class_name) if class_name else None
         asks: list[tuple[str, str, Awaitable[list[SearchResult]]]] = []
         engines = chosen_engines(ontology, self._options) if page_class else []
-        for source in list_sources(self._database, self._options):
+        for source in list_sources(self._database):
             if source.usable and source.page_class and (not page_class or source.page_class == page_class.name):
                 asks.append((host_of(source.form.action), source.page_class, self._ask_form(source)))
         for engine in engines:

@@ -1,13 +1,16 @@
 """webclass context"""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from webclass.cli.queries import print_table
+from webclass.api import connect
+from webclass.cli.database import opened
+from webclass.cli.options import any_format_option, limit_option
+from webclass.cli.output import print_table, say
 from webclass.errors import UserError
 
 if TYPE_CHECKING:
@@ -15,14 +18,6 @@ if TYPE_CHECKING:
     from webclass.store.curation.contexts import ContextRow, StepResult
 
 TABLE_ROWS = 50
-
-
-def output_options(function: Callable[..., None]) -> Callable[..., None]:
-    limit = click.option(
-        "--limit", type=click.IntRange(0), help=f"Rows to show; 0 for all.  [default: {TABLE_ROWS} in a table]"
-    )
-    format_ = click.option("--format", "format_", default="table", help="table, or any format of `export`.")
-    return format_(limit(function))
 
 
 @click.group()
@@ -48,7 +43,8 @@ def command() -> None:
 
 @command.command()
 @click.argument("file")
-@output_options
+@any_format_option
+@limit_option
 def run(file: str, format_: str, limit: int | None) -> None:
     """Run a context, and print and save its result.
 
@@ -58,7 +54,6 @@ def run(file: str, format_: str, limit: int | None) -> None:
     Example:
       webclass context run nearby.context --format ics
     """
-    from webclass.mediator.api import connect
     from webclass.mediator.contexts.running import run_context
     from webclass.store.curation.contexts import ContextRun, save_run
 
@@ -79,10 +74,9 @@ def history() -> None:
     Example:
       webclass context history
     """
-    from webclass.mediator.api import connect
     from webclass.store.curation.contexts import list_runs
 
-    with connect() as mediator, mediator.database.read() as connection:
+    with opened() as database, database.read() as connection:
         runs = list_runs(connection)
     rows = [(number, f"{datetime.fromtimestamp(at):%Y-%m-%d %H:%M}", size, file) for number, file, at, size in runs]
     print_table(("run", "when", "entities", "file"), rows)
@@ -92,7 +86,8 @@ def history() -> None:
 @click.argument("number", metavar="RUN")
 @click.option("--after", type=int, metavar="LINE", help="Show the result as it stood after the step on this line.")
 @click.option("--removed", type=int, metavar="LINE", help="Show what the step on this line removed.")
-@output_options
+@any_format_option
+@limit_option
 def show(number: str, after: int | None, removed: int | None, format_: str, limit: int | None) -> None:
     """Show an earlier result, without running anything.
 
@@ -100,7 +95,6 @@ def show(number: str, after: int | None, removed: int | None, format_: str, limi
     Example:
       webclass context show 1 --removed 2
     """
-    from webclass.mediator.api import connect
     from webclass.store.curation.contexts import ContextRow, load_run
 
     if None not in (after, removed):
@@ -119,12 +113,10 @@ def show(number: str, after: int | None, removed: int | None, format_: str, limi
 
 
 def _print_stages(stages: Sequence["StepResult"]) -> None:
-    from webclass.mediator.wording import printable
-
     for stage in stages:
         names = "; ".join(stage.examples) + "; …" * (len(stage.removed) > len(stage.examples))
         removed = f", {len(stage.removed):,} removed ({names})" * bool(stage.removed)
-        click.echo(printable(f"line {stage.line}: {stage.text} → {len(stage.rows):,} left{removed}"), err=True)
+        say(f"line {stage.line}: {stage.text} → {len(stage.rows):,} left{removed}", err=True)
 
 
 def _print_rows(mediator: "Mediator", name: str, rows: Sequence["ContextRow"], format_: str, limit: int | None) -> None:

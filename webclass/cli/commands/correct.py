@@ -4,7 +4,7 @@ from functools import partial
 
 import click
 
-from webclass.cli.corrections import run_correction
+from webclass.cli.database import run_correction
 
 
 @click.command(context_settings={"ignore_unknown_options": True})  # so that "-3" is a value

@@ -1,24 +1,22 @@
 import sys
-from contextlib import ExitStack
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from webclass.cli.contact import use_contact
-from webclass.cli.options import settings_option
+from webclass.cli.options import (
+    archive_option,
+    settings_option,
+)
+from webclass.cli.output import say
 from webclass.crawling.worker.garbage import collect_seldom
-
-if TYPE_CHECKING:
-    from rich.live import Live
-
-    from webclass.crawling.run.job import Job
 
 
 @click.command("crawl")
 @click.argument("classes", nargs=-1, metavar="[CLASS]...")
 @click.option("--seeds", multiple=True, metavar="FILE|URL", help="Start from this address, or this file of them.")
 @click.option("--query", metavar="WORDS", help="The topic to look for in catalogues and search engines.")
-@click.option("--archive", multiple=True, metavar="WARC", help="Read the pages from this archive, not the web.")
+@archive_option
 @click.option("--max-pages", type=click.IntRange(0), metavar="N", help="Stop after N pages; 0 for no limit.")
 @click.option("--max-time", metavar="TIME", help="Stop after this long, such as 90s, 30m or 2h.")
 @click.option("--workers", type=click.IntRange(1, 256), default=1, metavar="N", help="Crawl in N processes.")
@@ -53,21 +51,15 @@ def command(
     settings |= {f"WEBCLASS_{name.upper()}": value for name, value in given.items()}
     use_contact(may_ask=not ({"WEBCLASS_ARCHIVE", "WEBCLASS_CONTACT"} & settings.keys() or "-" in options["seeds"]))
     on_terminal = sys.stderr.isatty()
-    with ExitStack() as stack:
-        live = stack.enter_context(_live()) if on_terminal and summary is not False else None
-        report = crawl(classes, settings, workers, lambda job: _show(live, job) if live else None)
+    if on_terminal and summary is not False:
+        from rich.console import Console
+        from rich.live import Live
+
+        with Live("Starting…", console=Console(stderr=True), auto_refresh=False, transient=True) as live:
+            report = crawl(classes, settings, workers, lambda job: live.update(job.progress(), refresh=True))
+    else:
+        report = crawl(classes, settings, workers)
     if summary or (summary is None and on_terminal):
-        click.echo("\n".join(report.summary()), err=not summary)
+        say(*report.summary(), err=not summary)
     if report.problem:
         raise report.problem
-
-
-def _live() -> "Live":
-    from rich.console import Console
-    from rich.live import Live
-
-    return Live("Starting…", console=Console(stderr=True), auto_refresh=False, transient=True)
-
-
-def _show(live: "Live", job: "Job") -> None:
-    live.update(job.progress(), refresh=True)

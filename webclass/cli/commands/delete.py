@@ -2,7 +2,7 @@
 
 import click
 
-from webclass.cli.corrections import run_correction
+from webclass.cli.database import opened, run_correction
 
 
 @click.command()
@@ -16,10 +16,9 @@ def command(entity: str) -> None:
     Example:
       webclass delete https://uni.example/~ana/
     """
-    from webclass.mediator.api import connect
     from webclass.mediator.watches.channels import rewrite_feeds
     from webclass.store.curation import corrections
 
     run_correction(lambda database: corrections.delete(database, entity))
-    with connect() as mediator:
-        rewrite_feeds(mediator.database)
+    with opened() as database:
+        rewrite_feeds(database)

@@ -4,9 +4,14 @@ from pathlib import Path
 
 import click
 
+from webclass.cli.options import (
+    NewFile,
+)
+from webclass.cli.output import print_table
+
 
 @click.command()
-@click.option("--keep", type=click.Path(dir_okay=False, path_type=Path), help="Leave the database in this new file.")
+@click.option("--keep", type=NewFile(), help="Leave the database in this new file.")
 def command(keep: Path | None) -> None:
     """Crawl a small built-in web, offline, and print its tables.
 
@@ -20,17 +25,13 @@ def command(keep: Path | None) -> None:
     """
     from tempfile import TemporaryDirectory
 
-    from webclass.cli.queries import print_table
     from webclass.demo.run import crawl_demo
-    from webclass.errors import UserError
     from webclass.knowledge import load_ontology
     from webclass.mediator.wording import cell_of
     from webclass.resolve.display import shown_attributes
     from webclass.store import open_database
     from webclass.store.entities.entities import iter_entities
 
-    if keep and keep.exists():
-        raise UserError(f"{keep} exists already; give --keep a new file")
     ontology = load_ontology([])
     with TemporaryDirectory() as folder:
         path = keep or Path(folder, "demo.db")

@@ -1,6 +1,11 @@
 """webclass evaluate"""
 
+import json
+
 import click
+
+from webclass.cli.database import opened
+from webclass.cli.output import print_table, say
 
 
 @click.command("evaluate")
@@ -20,18 +25,28 @@ def command(file: str | None, default: str, misses: int, as_json: bool) -> None:
       webclass evaluate
       webclass evaluate held-out.csv --json
     """
-    import json
-
-    from webclass.knowledge import load_ontology
+    from webclass.cli.evaluations import cautions, extent
     from webclass.learn.label_files import read_labels
-    from webclass.learn.reports import evaluation_data, evaluation_lines
     from webclass.learn.user_models import evaluate
-    from webclass.store import open_database
 
-    ontology = load_ontology()
-    labels = read_labels(file, ontology, default).labels if file else None
-    with open_database(None, ontology, create=False) as database:
-        evaluation = evaluate(database, labels)
-    click.echo(
-        json.dumps(evaluation_data(evaluation, misses)) if as_json else "\n".join(evaluation_lines(evaluation, misses))
-    )
+    with opened() as database:
+        evaluation = evaluate(database, read_labels(file, database.ontology, default).labels if file else None)
+    figures = evaluation.figures(misses)
+    if as_json:
+        click.echo(json.dumps(figures))
+        return
+    say(f"{extent(evaluation.dataset)}, judged by {evaluation.method}. Macro-F1 {figures['macro_f1']:.3f}.")
+    for title in filter(figures.get, ("class", "kind", "subclass", "value")):
+        rows = (
+            [name, *(f"{each[rate]:.3f}" for rate in ("precision", "recall", "f1")), each["labelled"]]
+            for name, each in figures[title].items()
+        )
+        say("")
+        print_table([title, "precision", "recall", "F1", "labelled"], rows)
+    say("")
+    matrix = figures["confusion"]
+    print_table(["labelled \\ given", *matrix[min(matrix)]], ([name, *row.values()] for name, row in matrix.items()))
+    if figures["misses"]:
+        say("\nWorst misses (`webclass explain URL` says why):")
+        say(*("  {confidence:.2f}  {labelled} taken for {given}  {url}".format(**each) for each in figures["misses"]))
+    say(*cautions(evaluation))

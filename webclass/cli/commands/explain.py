@@ -2,10 +2,15 @@
 
 import click
 
+from webclass.cli.options import (
+    archive_option,
+)
+from webclass.cli.output import say
+
 
 @click.command()
 @click.argument("page", metavar="URL|FILE")
-@click.option("--archive", multiple=True, metavar="WARC", help="Take the page from this archive.")
+@archive_option
 @click.option("--fetch", is_flag=True, help="Fetch the page, even if the database has it.")
 @click.option("--class", "forced", metavar="CLASS", help="Show the values that it would give as a page of this class.")
 @click.option("--all", "everything", is_flag=True, help="Also show weak evidence, every candidate and every link.")
@@ -22,9 +27,7 @@ def command(page: str, archive: tuple[str, ...], fetch: bool, forced: str | None
     from webclass.cli.explaining.report import Explanation
     from webclass.cli.explaining.sources import obtain
     from webclass.knowledge import load_ontology
-    from webclass.mediator.wording import printable
 
     ontology = load_ontology()
     page_class = ontology.page_class(forced) if forced else None
-    for line in Explanation(obtain(page, ontology, archive, fetch), ontology, page_class, everything).lines():
-        click.echo("\n" * line.startswith("\n") + printable(line.removeprefix("\n")))
+    say(*Explanation(obtain(page, ontology, archive, fetch), ontology, page_class, everything).lines())

@@ -5,6 +5,9 @@ from datetime import UTC, datetime, timedelta
 
 import click
 
+from webclass.cli.database import opened
+from webclass.errors import UserError
+
 PAGE_COLUMNS = ("url", "kind", "class")
 UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 
@@ -42,27 +45,18 @@ def command(name: str, format_: str, since: str | None, own_page: bool) -> None:
       webclass export cfp --format csv > calls.csv
       webclass export researcher --since 7d
     """
-    from webclass.errors import UserError
-    from webclass.knowledge import load_ontology
     from webclass.mediator.exports import ExportInfo, standard_output, write
     from webclass.mediator.rows import TABULAR_FORMATS
-    from webclass.store import open_database
     from webclass.store.entities.entities import iter_entities
     from webclass.store.pages.placements import iter_pages
 
-    ontology = load_ontology()
-    page_class = None if name.lower() == "pages" else ontology.page_class(name)
     is_table = format_.lower() in TABULAR_FORMATS
-    if not page_class and (since or own_page or not is_table):
-        raise UserError("pages export as jsonl, csv, excel or xlsx, and without --since or --own-page")
-    with open_database(None, ontology, create=False) as database, standard_output() as out:
-        page_class = page_class and database.ontology.classes[page_class.name]  # with the columns of imported lists
+    with opened() as database, standard_output() as out:
+        page_class = None if name.lower() == "pages" else database.ontology.page_class(name)
+        if not page_class and (since or own_page or not is_table):
+            raise UserError("pages export as jsonl, csv, excel or xlsx, and without --since or --own-page")
         rows = iter_entities(database, page_class.name, since) if page_class else iter_pages(database)
         # A row that went has no values, so only a table can show it.
         shown = (row for row in rows if ((row["url"] or not own_page) if "url" in row else is_table))
-        write(
-            format_,
-            shown,
-            out,
-            ExportInfo(name.lower(), page_class, database, since, None if page_class else PAGE_COLUMNS),
-        )
+        info = ExportInfo(name.lower(), page_class, database, since, None if page_class else PAGE_COLUMNS)
+        write(format_, shown, out, info)

@@ -4,14 +4,17 @@ import gc
 
 import click
 
-from webclass.cli.options import settings_option
+from webclass.cli.options import (
+    archive_option,
+    settings_option,
+)
 from webclass.crawling.worker.garbage import collect_seldom
 
 
 @click.command()
 @click.argument("source", metavar="URL|FILE|-")
 @click.option("--class", "page_class", metavar="CLASS", help="Read it as a page of this class.")
-@click.option("--archive", multiple=True, metavar="WARC", help="Read the pages from this archive, not the web.")
+@archive_option
 @click.option("--format", "format_", default="jsonl", show_default=True, help="Any format of `export`.")
 @click.option("--one-page", is_flag=True, help="Do not fetch any other page.")
 @click.option("--evidence", is_flag=True, help="Add each value's source, quoted words and confidence.")

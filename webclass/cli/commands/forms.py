@@ -7,6 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from webclass.cli.database import opened
+from webclass.cli.output import say
+
 if TYPE_CHECKING:
     from webclass.forms.sources import FormSource
 
@@ -30,17 +33,13 @@ def command(like: str | None, schema: str | None, output: str) -> None:
       webclass forms --like https://library.example/search
       webclass forms --schema paper
     """
-    from webclass.fetch.setting_reader import SettingReader
     from webclass.forms.comparing import FormComparer
     from webclass.forms.sources import list_sources, named_form
-    from webclass.knowledge import load_ontology
-    from webclass.store import open_database
 
     if like and schema:
         raise click.UsageError("give --like or --schema, not both")
-    ontology = load_ontology()
-    with open_database(None, ontology, create=False) as database:
-        sources = list_sources(database, SettingReader({}))
+    with opened() as database:
+        ontology, sources = database.ontology, list_sources(database)
     comparer = FormComparer(list({each.form.id: each.form for each in sources}.values()), ontology)
     if schema:
         group = [each.form for each in sources if each.page_class == schema.lower()]
@@ -59,8 +58,7 @@ def command(like: str | None, schema: str | None, output: str) -> None:
     else:
         rows = [_row(each) for each in sources]
     for row in rows:
-        lines = _field_lines(row) if schema else _source_lines(row)
-        click.echo(json.dumps(row) if output == "jsonl" else "\n".join(map(_printable, lines)))
+        say(*([json.dumps(row)] if output == "jsonl" else _field_lines(row) if schema else _source_lines(row)))
     if not rows:
         click.echo("No such form has been met." if sources else "No crawl has met a search form yet.", err=True)
 
@@ -100,8 +98,3 @@ def _field_lines(row: dict[str, Any]) -> Sequence[str]:
     more = ", ..." if len(row["options"]) > MAX_OPTIONS_SHOWN else ""
     options = f": {', '.join(row['options'][:MAX_OPTIONS_SHOWN])}{more}" if row["options"] else ""
     return [f"{row['label']} ({row['type']}{options})", *(f"    {form}  {name}" for form, name in row["names"].items())]
-
-
-def _printable(line: str) -> str:
-    """A page's text must not steer the terminal."""
-    return "".join(each if each.isprintable() else " " for each in line)

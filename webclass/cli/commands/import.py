@@ -6,6 +6,12 @@ from typing import TYPE_CHECKING
 import click
 
 from webclass.cli.contact import use_contact
+from webclass.cli.database import opened
+from webclass.cli.options import (
+    mapping_option,
+)
+from webclass.cli.output import counted, say
+from webclass.errors import UserError
 
 if TYPE_CHECKING:
     from webclass.mediator.lists.files import ListFile
@@ -16,7 +22,7 @@ MOST_NOTES = 20
 @click.command("import")
 @click.argument("class_name", metavar="CLASS")
 @click.argument("location", metavar="FILE|DIR|URL")
-@click.option("--mapping", metavar="NAME|FILE", help="A built-in field mapping or your own.  [default: detect]")
+@mapping_option
 def command(class_name: str, location: str, mapping: str | None) -> None:
     """Turn a list that you keep in YAML or CSV into rows.
 
@@ -29,14 +35,11 @@ def command(class_name: str, location: str, mapping: str | None) -> None:
       webclass import cfp conference/
       webclass import cfp https://example.org/deadlines.csv --mapping ours.yml
     """
-    from webclass.errors import UserError
     from webclass.fetch.addresses import typed_url
     from webclass.knowledge import load_ontology
     from webclass.mediator.lists.entries import files_at
     from webclass.mediator.lists.importing import import_list, queue_links
     from webclass.mediator.lists.mappings import BUILT_IN, mapping_text
-    from webclass.mediator.wording import printable
-    from webclass.store import open_database
     from webclass.store.entities.lists import ListSource
     from webclass.store.entities.ontology_changes import require_whole_ontology
     from webclass.urls import address
@@ -52,16 +55,15 @@ def command(class_name: str, location: str, mapping: str | None) -> None:
     else:
         path = Path(location).resolve()
         source, files = ListSource(name, str(path), path.name, mapping, text), list(files_at(Path(location)))
-    with open_database(None, ontology) as database:
+    with opened(create=True) as database:
         require_whole_ontology(database)
         imported = import_list(database, source, files)
         queue_links(database, imported.hints)
-    for note in imported.notes[:MOST_NOTES]:
-        click.echo(printable(f"{note}, and is left empty"), err=True)
+    say(*(f"{note}, and is left empty" for note in imported.notes[:MOST_NOTES]), err=True)
     if len(imported.notes) > MOST_NOTES:
         click.echo(f"… and {len(imported.notes) - MOST_NOTES:,} more such cells", err=True)
     columns = f" The list's own columns: {', '.join(imported.columns)}." * bool(imported.columns)
-    click.echo(f"Imported {imported.entries:,} entr{'y' if imported.entries == 1 else 'ies'} into {name}.{columns}")
+    say(f"Imported {counted(imported.entries, 'entry', 'entries')} into {name}.{columns}")
 
 
 def _download(url: str) -> "ListFile":

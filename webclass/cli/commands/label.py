@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import json
 from collections import Counter, defaultdict
 from typing import TYPE_CHECKING
 
 import click
 
+from webclass.cli.database import opened
+from webclass.cli.output import counted, print_rows, say
 from webclass.errors import UserError
 
 if TYPE_CHECKING:
@@ -63,7 +66,6 @@ def command(
     """
     from webclass.knowledge import load_ontology
     from webclass.learn import label_files, labelling
-    from webclass.store import open_database
 
     if sum(map(bool, (url, file, uncertain, listing))) > 1:
         raise UserError("give only one of URL, --from, --uncertain and --list")
@@ -83,7 +85,7 @@ def command(
             click.echo(f"Columns that are no attribute, passed over: {', '.join(sorted(found.unused))}", err=True)
     elif url and not remove:
         labels = [labelling.make_label(ontology, url, name or "", kind, _by_attribute(values))]
-    with open_database(None, ontology, create=bool(labels)) as database:
+    with opened(create=bool(labels)) as database:
         if labels and url:
             _report(database, _label_one(database, labels[0]))
         elif labels:
@@ -127,7 +129,7 @@ def _report(database: Database, labels: list[Label]) -> None:
 
     counts = Counter(label.page_class or label.kind for label in labels)
     shown = ", ".join(f"{name} {count}" for name, count in sorted(counts.items()))
-    click.echo(f"Labelled {len(labels)} page{'s' * (len(labels) != 1)}{f' ({shown})' if shown else ''}.")
+    click.echo(f"Labelled {counted(len(labels), 'page')}{f' ({shown})' if shown else ''}.")
     with database.read() as connection:
         missing = unstored(connection, [label.url for label in labels])
     if missing:
@@ -135,13 +137,10 @@ def _report(database: Database, labels: list[Label]) -> None:
     taught = [label for label in labels if label.page_class and label.values and label.url not in missing]
     if taught:
         classes, sites = {str(label.page_class) for label in taught}, {site_of(label.url) for label in taught}
-        for line in empty_column_lines(database, classes, sites):
-            click.echo(line, err=True)
+        say(*empty_column_lines(database, classes, sites), err=True)
 
 
 def _print_labels(database: Database) -> None:
-    import json
-
     from webclass.store.curation.teaching import all_labels
 
     with database.read() as connection:
@@ -152,16 +151,11 @@ def _print_labels(database: Database) -> None:
 
 def _print_uncertain(database: Database, count: int) -> None:
     from webclass.learn.labelling import uncertain_pages
-    from webclass.mediator.exports import ExportInfo, standard_output, write
+    from webclass.mediator.rows import Rows
 
-    columns = ("url", "class", "guess", "confidence", "page_title")
-    cells = (
-        (page.url, None, page.page_class or page.kind, page.confidence, page.title)
-        for page in uncertain_pages(database, count)
-    )
-    with standard_output() as out:
-        rows = (dict(zip(columns, each, strict=True)) for each in cells)
-        write("csv", rows, out, ExportInfo("uncertain", None, database, columns=columns))
+    pages = uncertain_pages(database, count)
+    cells = [(page.url, None, page.page_class or page.kind, page.confidence, page.title) for page in pages]
+    print_rows(Rows(database, ("url", "class", "guess", "confidence", "page_title"), cells), "csv")
 
 
 def _interview(database: Database) -> list[Label]:
@@ -173,8 +167,7 @@ def _interview(database: Database) -> list[Label]:
     click.echo("Enter accepts the guess, s skips, q quits. Each answer is saved at once.")
     labels: list[Label] = []
     for page in uncertain_pages(database, OFFERED):
-        title = "".join(filter(str.isprintable, page.title))[:100]
-        click.echo(f"\n{page.url}\n{title or '(no title)'}  [confidence {page.confidence:.2f}]")
+        say(f"\n{page.url}", f"{page.title[:100] or '(no title)'}  [confidence {page.confidence:.2f}]")
         while True:
             try:
                 answer = click.prompt("This is", f"{page.page_class or ''} {page.kind}".strip()).strip()

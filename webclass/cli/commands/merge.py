@@ -2,7 +2,7 @@
 
 import click
 
-from webclass.cli.corrections import run_correction
+from webclass.cli.database import run_correction
 
 
 @click.command()

@@ -6,8 +6,10 @@ from pathlib import Path
 
 import click
 
+from webclass.cli.options import (
+    NewFile,
+)
 from webclass.config import paths_in, setting
-from webclass.errors import UserError
 
 
 @click.command("new")
@@ -31,7 +33,7 @@ from webclass.errors import UserError
 @click.option(
     "--output",
     "-o",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=NewFile(),
     help="The new file. The default is NAME.ttl in the folder of WEBCLASS_ONTOLOGY, or else in this one.",
 )
 def command(name: str, schema: str, phrases: tuple[str, ...], attributes: tuple[str, ...], output: Path | None) -> None:
@@ -52,9 +54,7 @@ def command(name: str, schema: str, phrases: tuple[str, ...], attributes: tuple[
     # The variable may already name the file or folder that is about to be made.
     folders = [place for place in places if place.is_dir() or not (place.exists() or place.suffix)]
     turtle = draft(load_ontology([place for place in places if place.exists()]), name, schema, phrases, attributes)
-    output = output or next(iter(folders), Path()) / f"{name}.ttl"
-    if output.exists():
-        raise UserError(f"{output} exists: edit it, or name another file with --output")
+    output = NewFile()(output or next(iter(folders), Path()) / f"{name}.ttl")
     output.parent.mkdir(parents=True, exist_ok=True)
     output.write_text(turtle, encoding="utf-8")
     click.echo(f"Wrote {output}. Read it, add what you know, then run:")

@@ -7,7 +7,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from webclass.cli.queries import joined
+from webclass.api import connect
+from webclass.cli.options import (
+    joined,
+)
+from webclass.cli.output import say
 from webclass.errors import UserError
 
 if TYPE_CHECKING:
@@ -39,7 +43,6 @@ def command(
     Example:
       webclass publish site "open workshops in Europe" --title "Workshop deadlines"
     """
-    from webclass.mediator.api import connect
     from webclass.mediator.contexts.running import entities_of, run_context
     from webclass.mediator.publishing.site import MAX_ENTITIES, publish
     from webclass.resolve.clock import Present
@@ -60,8 +63,7 @@ def command(
         else:
             results = mediator.search(joined(query), page_class, limit=most)
             listed, name, now = [(*each, "") for each in results.with_classes()], results.name, results.query.now
-            for note in results.notes:
-                click.echo(note, err=True)
+            say(*results.notes, err=True)
         kept = publish(mediator.database, Path(folder), title or name, listed, now, personal)
     click.echo(f"Wrote {Path(folder, 'index.html')}: {len(listed):,} listed.")
     if kept:

@@ -1,5 +1,8 @@
 import click
 
+from webclass.cli.database import opened
+from webclass.errors import UserError
+
 
 @click.command("reanalyse")
 @click.argument("urls", nargs=-1, metavar="[URL]...")
@@ -29,16 +32,13 @@ def command(urls: tuple[str, ...], renamed: tuple[tuple[str, str], ...], dropped
       webclass reanalyse https://conference.example/2027/
       webclass reanalyse --rename job.pay salary
     """
-    from webclass.errors import UserError
     from webclass.fetch.addresses import typed_url
-    from webclass.knowledge import load_ontology
     from webclass.learn.sites import learn_sites
     from webclass.mediator.watches.manage import rereading
-    from webclass.store import open_database
     from webclass.store.entities.ontology_changes import drop, rename
     from webclass.store.pages.reanalysis import reanalyse
 
-    with open_database(None, load_ontology(), create=False) as database:
+    with opened() as database:
         for old, new in renamed:
             rename(database, old, new)
         for old in dropped:

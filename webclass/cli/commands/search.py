@@ -4,7 +4,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from webclass.cli.queries import joined, print_rows, print_table
+from webclass.api import connect
+from webclass.cli.options import (
+    any_format_option,
+    joined,
+    limit_option,
+)
+from webclass.cli.output import counted, print_rows, print_table, say
 
 if TYPE_CHECKING:
     from webclass.mediator.results import Results
@@ -15,20 +21,8 @@ TABLE_ROWS = 20
 @click.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
 @click.argument("query", nargs=-1)
 @click.option("--class", "page_class", metavar="CLASS", help="Search this class only.")
-@click.option(
-    "--format",
-    "format_",
-    type=str.lower,
-    metavar="FORMAT",
-    default="table",
-    show_default=True,
-    help="table, or any format of `export`.",
-)
-@click.option(
-    "--limit",
-    type=click.IntRange(0, 2**31),
-    help=f"Rows to show; 0 for all.  [default: {TABLE_ROWS} in a table, else all]",
-)
+@any_format_option
+@limit_option
 @click.option("--live", is_flag=True, help="Ask the search forms and engines now, instead of the tables.")
 @click.option("--crawl", is_flag=True, help="First read the home pages of the matches that are only mentioned.")
 def command(
@@ -43,7 +37,6 @@ def command(
       webclass search 'Lisbon robotics #email'
       webclass search "researchers on robotics, not at MIT" --limit 100 --crawl --format hotcrp
     """
-    from webclass.mediator.api import connect
     from webclass.mediator.exports import standard_output
 
     if options := [each for each in query if each.startswith("--")]:  # a single - is the query's own NOT
@@ -55,8 +48,7 @@ def command(
     with connect() as mediator:
         if live:
             hits, problems = mediator.search_live(joined(query), page_class, limit=most)
-            for problem in problems:
-                click.echo(f"Warning: {problem}", err=True)
+            say(*(f"Warning: {problem}" for problem in problems), err=True)
             print_rows(hits, format_)
             return
         results = mediator.search(joined(query), page_class, limit=most)
@@ -68,8 +60,7 @@ def command(
         else:
             with standard_output() as out:
                 results.export(out, format_)
-        for note in results.notes:
-            click.echo(note, err=True)
+        say(*results.notes, err=True)
 
 
 def _crawl_home_pages(results: "Results") -> None:
@@ -85,19 +76,17 @@ def _crawl_home_pages(results: "Results") -> None:
 
 
 def _print(results: "Results") -> None:
-    from webclass.mediator.wording import printable
-
     cut = results.limit and results.total > results.limit
     count = f"{results.limit} of {results.total:,} matches (--limit 0 shows all)" if cut else f"{results.total:,} found"
     if results.total and results.query.wanted:
         values = results.values()
         rows = [list(row.values()) for row in values]
         print_table(values.columns, rows)
-        matches = count if cut else f"{results.total:,} match{'es' * (results.total != 1)}"
-        count = f"{len(rows):,} value{'s' * (len(rows) != 1)} from {matches}"
+        matches = count if cut else counted(results.total, "match", "matches")
+        count = f"{counted(len(rows), 'value')} from {matches}"
     elif results.total:
         _print_entities(results)
-    click.echo(printable(f"{count} for: {results.query.reading or 'everything'}"), err=True)
+    say(f"{count} for: {results.query.reading or 'everything'}", err=True)
 
 
 def _print_entities(results: "Results") -> None:

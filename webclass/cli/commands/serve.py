@@ -2,6 +2,8 @@
 
 import click
 
+from webclass.api import connect
+
 
 @click.command()
 @click.option("--host", default="127.0.0.1", show_default=True, help="Any address but loopback needs WEBCLASS_TOKEN.")
@@ -21,7 +23,6 @@ def command(host: str, port: int, names: tuple[str, ...]) -> None:
       webclass serve --port 8470
     """
     from webclass.config import setting
-    from webclass.mediator.api import connect
     from webclass.mediator.web.access import Access
     from webclass.mediator.web.app import listen
 

@@ -2,12 +2,16 @@
 
 import click
 
-from webclass.cli.queries import print_rows, tabular_format
+from webclass.api import connect
+from webclass.cli.options import (
+    table_format_option,
+)
+from webclass.cli.output import print_rows
 
 
 @click.command()
 @click.argument("query")
-@tabular_format
+@table_format_option
 def command(query: str, format_: str) -> None:
     """Run a SPARQL query over the rows.
 
@@ -18,7 +22,6 @@ def command(query: str, format_: str) -> None:
     Example:
       webclass sparql "select ?name ?day { ?call schema:name ?name ; cfp:deadline ?day }"
     """
-    from webclass.mediator.api import connect
     from webclass.tabular import read_text
 
     with connect() as mediator:

@@ -2,12 +2,16 @@
 
 import click
 
-from webclass.cli.queries import print_rows, tabular_format
+from webclass.api import connect
+from webclass.cli.options import (
+    table_format_option,
+)
+from webclass.cli.output import print_rows
 
 
 @click.command()
 @click.argument("statement", required=False)
-@tabular_format
+@table_format_option
 def command(statement: str | None, format_: str) -> None:
     """Run a read-only SQL statement.
 
@@ -17,7 +21,6 @@ def command(statement: str | None, format_: str) -> None:
     Example:
       webclass sql "select acronym, committee_name, committee_email from cfp_with_committee"
     """
-    from webclass.mediator.api import connect
     from webclass.tabular import read_text
 
     with connect() as mediator:

@@ -1,6 +1,11 @@
 """`webclass status`"""
 
+import json
+
 import click
+
+from webclass.cli.database import opened
+from webclass.cli.output import print_table
 
 MOST_ROWS = 15
 
@@ -18,14 +23,9 @@ def command(everything: bool, as_json: bool) -> None:
     Example:
       webclass status --all
     """
-    import json
-
-    from webclass.cli.queries import print_table
-    from webclass.knowledge import load_ontology
-    from webclass.store import open_database
     from webclass.store.frontier.status import status
 
-    with open_database(None, load_ontology(), create=False) as database, database.read() as connection:
+    with opened() as database, database.read() as connection:
         tables = status(connection, database.ontology)
     if as_json:
         click.echo(json.dumps(tables))

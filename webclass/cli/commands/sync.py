@@ -6,19 +6,24 @@ from pathlib import Path
 import click
 
 from webclass.cli.contact import use_contact
-from webclass.cli.options import settings_option
+from webclass.cli.options import (
+    archive_option,
+    mapping_option,
+    settings_option,
+)
+from webclass.cli.output import say
 
 
 @click.command()
 @click.argument("class_name", metavar="CLASS")
 @click.argument("path", metavar="FILE|DIR", type=click.Path(exists=True, path_type=Path))
-@click.option("--mapping", metavar="NAME|FILE", help="A built-in field mapping or your own.  [default: detect]")
+@mapping_option
 @click.option("--write", is_flag=True, help="Apply the patch too.")
 @click.option("--since", type=int, default=0, metavar="YEAR", help="Leave the entries of earlier years alone.")
 @click.option(
     "--crawl/--no-crawl", "crawls", default=True, help="Visit the links first, or use the tables as they are."
 )
-@click.option("--archive", multiple=True, metavar="WARC", help="Read the pages from this archive, not the web.")
+@archive_option
 @settings_option
 def command(
     class_name: str,
@@ -44,7 +49,6 @@ def command(
     from webclass.knowledge import load_ontology
     from webclass.mediator.lists.crawls import NO_SEED_REACHED, crawl_entries
     from webclass.mediator.lists.syncing import Sync
-    from webclass.mediator.wording import printable
     from webclass.store import open_database
 
     ontology = load_ontology(settings.get("WEBCLASS_ONTOLOGY"))
@@ -55,8 +59,7 @@ def command(
             sys.exit(code)
         reports = sync.revise(database)
     for report in reports:
-        for line, note in sorted(report.notes):
-            click.echo(printable(f"{report.kept.file.name}:{line} {note}"), err=True)
+        say(*(f"{report.kept.file.name}:{line} {note}" for line, note in sorted(report.notes)), err=True)
         sys.stdout.buffer.write(patch := report.patch())
         if patch and write:
             report.kept.file.write()

@@ -7,6 +7,11 @@ from typing import TYPE_CHECKING
 
 import click
 
+from webclass.cli.database import opened
+from webclass.cli.options import (
+    NewFile,
+)
+from webclass.cli.output import say
 from webclass.errors import UserError
 
 if TYPE_CHECKING:
@@ -16,7 +21,7 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 @click.command("train")
-@click.option("--propose", type=FILE, help="Write the proposed rules and queries to this new file.")
+@click.option("--propose", type=NewFile(), help="Write the proposed rules and queries to this new file.")
 @click.option("--force", is_flag=True, help="Use the new models even if they score worse.")
 @click.option("--save", type=FILE, help="Do not train: write the models in use to a JSON file, to share them.")
 @click.option("--load", type=FILE, help="Do not train: use the models of a file that --save wrote.")
@@ -33,16 +38,12 @@ def command(propose: Path | None, force: bool, save: Path | None, load: Path | N
       webclass train --propose proposed.ttl
       webclass train --save recipes.json
     """
-    from webclass.knowledge import load_ontology
     from webclass.learn.model_files import load_models, save_models
-    from webclass.store import open_database
     from webclass.store.curation.teaching import forget_training
 
     if sum(map(bool, (propose or force, save, load, forget))) > 1:
         raise UserError("--save, --load and --forget each go alone")
-    if propose and propose.exists():
-        raise UserError(f"{propose} exists, and may hold your edits: give --propose a new file")
-    with open_database(None, load_ontology(), create=bool(load)) as database:
+    with opened(create=bool(load)) as database:
         if save:
             click.echo(f"Saved the models of {', '.join(save_models(database, save))} in {save}.")
         elif load:
@@ -56,13 +57,29 @@ def command(propose: Path | None, force: bool, save: Path | None, load: Path | N
 
 def _train(database: Database, force: bool, file: Path | None) -> None:
     from webclass.classify.classifier import Classifier
+    from webclass.cli.evaluations import cautions, extent
     from webclass.learn.proposals import propose
-    from webclass.learn.reports import training_lines
     from webclass.learn.user_models import train
 
     training = train(database, force)
-    click.echo("\n".join(training_lines(training)))
-    turtle = propose([*training.evaluation.dataset.pages, *training.contrast], Classifier(database.ontology))
+    evaluation, old = training.evaluation, "your old models" if training.had_models else "the rules and built-in models"
+    contrast = f", and {len(training.contrast)} stored pages for contrast" if training.contrast else ""
+    say(f"Trained on {extent(evaluation.dataset)}{contrast}.")
+    say(f"Macro-F1 {training.new_score:.3f} in {evaluation.method}, against {training.old_score:.3f} for {old}.")
+    if len({labelled for labelled, _ in evaluation.classes}) < 2 and not training.contrast:
+        say("The labels show one class only, so it cannot be told from anything: label some other pages too.")
+    elif training.kept:
+        say("Crawls use the new models from their next start; `webclass reanalyse` applies them to stored pages.")
+    else:
+        say(f"That is worse, so {old} stay in use; --force overrides.")
+    for name, scores in training.rankers.items():
+        if scores.after is None:
+            outcome = "too few sites to learn from"
+        else:
+            outcome = f"{scores.after.f1:.3f} with a ranker, which is {'kept' if scores.model else 'not kept'}"
+        say(f"{name.capitalize()}: F1 {scores.before.f1:.3f}; {outcome}.")
+    say(*cautions(evaluation))
+    turtle = propose([*evaluation.dataset.pages, *training.contrast], Classifier(database.ontology))
     if not turtle:
         click.echo("No rule is proposed: no word tells the classes apart on three sites or more.")
     elif file:

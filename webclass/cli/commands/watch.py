@@ -6,6 +6,12 @@ from typing import Any
 
 import click
 
+from webclass.api import connect
+from webclass.cli.database import opened
+from webclass.cli.options import (
+    joined,
+)
+from webclass.cli.output import print_table, say
 from webclass.config import setting
 from webclass.errors import UserError
 
@@ -72,8 +78,6 @@ def add(
     Example:
       webclass watch add "open workshops in Europe" --feed news.atom
     """
-    from webclass.cli.queries import joined
-    from webclass.mediator.api import connect
     from webclass.mediator.watches.manage import add_watch
     from webclass.store.curation.watches import Watch
 
@@ -98,11 +102,9 @@ def list_() -> None:
     Example:
       webclass watch list
     """
-    from webclass.cli.queries import print_table
-    from webclass.mediator.api import connect
     from webclass.store.curation import watches as stored
 
-    with connect() as mediator, mediator.database.read() as connection:
+    with opened() as database, database.read() as connection:
         profiles, waiting = stored.all_profiles(connection), stored.undelivered(connection)
         rows = [
             (
@@ -118,7 +120,7 @@ def list_() -> None:
     print_table(("profile", "name", "kind", "target", "remind", "channels"), rows)
     for each in waiting:
         state = "Given up" if each.is_given_up else "Undelivered"
-        click.echo(f"{state}: the {each.channel} of {each.report.profile} ({each.error or 'not tried yet'})")
+        say(f"{state}: the {each.channel} of {each.report.profile} ({each.error or 'not tried yet'})")
 
 
 @command.command()
@@ -131,11 +133,10 @@ def remove(name: str, profile: str) -> None:
     Example:
       webclass watch remove "open workshops in Europe"
     """
-    from webclass.mediator.api import connect
     from webclass.mediator.watches.manage import remove_watch
 
-    with connect() as mediator:
-        remove_watch(mediator.database, profile, name)
+    with opened() as database:
+        remove_watch(database, profile, name)
 
 
 @command.command()
@@ -150,11 +151,10 @@ def profile(name: str, **channels: Any) -> None:
     Example:
       webclass watch profile ana --email ana@example.org --webhook ""
     """
-    from webclass.mediator.api import connect
     from webclass.mediator.watches.manage import set_channels
 
-    with connect() as mediator:
-        set_channels(mediator.database, name, _given(channels))
+    with opened() as database:
+        set_channels(database, name, _given(channels))
 
 
 @command.command()
@@ -167,9 +167,8 @@ def run() -> None:
     Example:
       webclass watch run
     """
-    from webclass.mediator.api import connect
     from webclass.mediator.watches.manage import run_watches
 
-    with connect() as mediator:
-        if problems := run_watches(mediator.database).problems:
+    with opened() as database:
+        if problems := run_watches(database).problems:
             raise UserError("; ".join(problems))

@@ -8,6 +8,10 @@ from typing import TYPE_CHECKING
 
 import click
 
+from webclass.cli.options import (
+    NewFile,
+    archive_option,
+)
 from webclass.errors import UserError
 
 if TYPE_CHECKING:
@@ -21,12 +25,10 @@ VALUE = re.compile(r"(\w+)=(.*)", re.DOTALL)
 @click.argument("name", metavar="CLASS")
 @click.argument("examples", nargs=-1, metavar="[URL ATTRIBUTE=TEXT...]...")
 @click.option("--from", "file", metavar="FILE", help="Read examples from CSV or JSONL, as `webclass label` does.")
-@click.option(
-    "--archive", "archives", multiple=True, metavar="WARC", help="Read the pages from this archive, not the database."
-)
-@click.option("--output", "-o", type=click.Path(dir_okay=False, path_type=Path), help="Write to this new file.")
+@archive_option
+@click.option("--output", "-o", type=NewFile(), help="Write to this new file.")
 def command(
-    name: str, examples: tuple[str, ...], file: str | None, archives: tuple[str, ...], output: Path | None
+    name: str, examples: tuple[str, ...], file: str | None, archive: tuple[str, ...], output: Path | None
 ) -> None:
     """Write selectors (wrappers) for a site, from example pages.
 
@@ -47,8 +49,6 @@ def command(
 
     ontology = load_ontology()
     page_class = ontology.page_class(name)
-    if output and output.exists():
-        raise UserError(f"{output} exists: remove it, or name another file")
     labels = _typed_examples(ontology, page_class.name, examples)
     labels += read_labels(file, ontology, page_class.name).labels if file else []
     labels = [label for label in labels if label.page_class == page_class.name and any(label.values.values())]
@@ -56,9 +56,9 @@ def command(
         raise UserError(
             f"give a URL and its values, as {next(iter(page_class.attributes), 'name')}=TEXT, or --from FILE"
         )
-    with open_pages(ontology, archives) as source:
-        pages = {label.url: source.page(label.url) for label in labels}
-        turtle = as_turtle(ontology, learn_wrappers(ontology, page_class, labels, pages, source.of_site))
+    with open_pages(ontology, archive) as (page_at, pages_of):
+        pages = {label.url: page_at(label.url) for label in labels}
+        turtle = as_turtle(ontology, learn_wrappers(ontology, page_class, labels, pages, pages_of))
     if output:
         output.write_text(turtle, encoding="utf-8")
     else:

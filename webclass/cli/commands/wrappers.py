@@ -2,13 +2,17 @@
 
 import click
 
+from webclass.cli.options import (
+    archive_option,
+)
+from webclass.cli.output import say
 from webclass.errors import UserError
 
 
 @click.command("wrappers")
-@click.option("--archive", "archives", multiple=True, metavar="WARC", help="Check on these pages, not the database's.")
+@archive_option
 @click.option("--export", is_flag=True, help="Print the learned ones as Turtle, to keep or edit.")
-def command(archives: tuple[str, ...], export: bool) -> None:
+def command(archive: tuple[str, ...], export: bool) -> None:
     """List the wrappers, and check that they still match their sites.
 
     A wrapper is a selector for one value on one site. It is broken when it misses one of its example pages, or all of
@@ -38,15 +42,15 @@ def command(archives: tuple[str, ...], export: bool) -> None:
             "There are no wrappers yet. A crawl from a list page learns some, and `webclass label` teaches them."
         )
         return
-    with open_pages(ontology, archives) as source:
-        report = check_wrappers(analyser, source.of_site)
+    with open_pages(ontology, archive) as (_, pages_of):
+        report = check_wrappers(analyser, pages_of)
     for check in report:
         wrapper, tried = check.wrapper, check.matched + len(check.missed)
         state = "broken" if check.broken else "ok" if tried else "untried"
         missed = f"; missed {check.missed[0]}" if check.missed else ""
         name = f"{wrapper.page_class}.{wrapper.attribute}"
-        click.echo(f"{state:<8}{wrapper.site} {name}: matches {check.matched} of {tried} pages{missed}")
+        say(f"{state:<8}{wrapper.site} {name}: matches {check.matched} of {tried} pages{missed}")
         if wrapper.evidence != WRITTEN:
-            click.echo(f"{'':<8}learned from its {wrapper.evidence}: {wrapper.shown}")
+            say(f"{'':<8}learned from its {wrapper.evidence}: {wrapper.shown}")
     if broken := sum(check.broken for check in report):
         raise UserError(f"broken wrappers: {broken}; general extraction stands in until they are taught again")

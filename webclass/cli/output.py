@@ -1,6 +1,5 @@
-"""Joins a query's arguments and prints tables, for the commands that search."""
+"""Prints lines and tables."""
 
-import re
 import shutil
 import sys
 from collections.abc import Iterable, Sequence
@@ -13,24 +12,22 @@ if TYPE_CHECKING:
 
 UNWRAPPED = 100_000  # columns, where output goes to a file or a pipe
 LEAST_WRAPPED, GAP = 32, 3  # characters of a column that wraps, and between columns
-tabular_format = click.option(
-    "--format",
-    "format_",
-    type=click.Choice(["table", "csv", "excel", "xlsx", "jsonl"]),
-    default="table",
-    show_default=True,
-    help="How to print the rows.",
-)
 
 
-def joined(arguments: Sequence[str]) -> str:
-    """One query from several arguments, with the quotes that the shell removed from a filter's value put back."""
+def say(*lines: str, err: bool = False) -> None:
+    """Prints lines that may hold a page's text, without what would steer the terminal. One may start with a \\n."""
+    from webclass.mediator.wording import printable
 
-    def requoted(argument: str) -> str:
-        found = re.fullmatch(r"(-|[\w.]+[:=]|)([^\"():<>=#]+ [^\"():<>=#]+)", argument)
-        return f'{found[1]}"{found[2]}"' if found and found[1] else argument
+    for line in lines:
+        click.echo("\n" * line.startswith("\n") + printable(line.removeprefix("\n")), err=err)
 
-    return " ".join(map(requoted, arguments) if len(arguments) > 1 else arguments)
+
+def counted(count: int, one: str, many: str = "") -> str:
+    """
+    >>> counted(1, "page"), counted(1200, "entry", "entries")
+    ('1 page', '1,200 entries')
+    """
+    return f"{count:,} {one if count == 1 else many or f'{one}s'}"
 
 
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
