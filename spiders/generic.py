@@ -16,17 +16,17 @@ from webclass.crawling.run.job import Job
 from webclass.crawling.worker.fetcher import LEASE
 from webclass.crawling.worker.visit import Visit
 from webclass.crawling.worker.worker import Worker
-from webclass.spiders.seeding import Seeding
 from webclass.store.frontier.visits import Outcome
 from webclass.store.pages.summaries import unread
 
 if TYPE_CHECKING:
     from webclass.fetch.browser import Renderer
+    from webclass.spiders.seeding import Seeding
 
 
 class ClassSpider(Spider):
     worker: Worker
-    seeding: Seeding | None = None
+    seeding: "Seeding | None" = None
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, worker: Worker | None = None, **arguments: Any) -> Self:
@@ -34,20 +34,12 @@ class ClassSpider(Spider):
         spider = super().from_crawler(crawler)
         if worker is None:
             apply_arguments(crawler.settings, arguments)
-            job = Job(crawler.settings, [cls.name])
-            worker = job.worker(job.open(), job.options.page_budget)
+            worker = Job(crawler.settings, [cls.name]).lone_worker()
         spider.worker = worker
-        options, store = worker.options, worker.store
-        if not options.archives:
-            spider.seeding = Seeding(
-                crawler,
-                store.database.ontology.classes[cls.name],
-                store.database,
-                query=options.query,
-                names=options.seeds.names,
-                seeded=bool(options.seeds) or not options.search,
-                scope=store.bounds.scope,
-            )
+        if not worker.options.archives:
+            from webclass.spiders.seeding import Seeding  # slow to load
+
+            spider.seeding = Seeding(crawler.settings, cls.name, worker.store)
         for signal in (signals.item_dropped, signals.item_error, signals.spider_error):
             crawler.signals.connect(spider.lost, signal)
         return spider

@@ -2,26 +2,23 @@
 
 import asyncio
 import time
-from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
-from scrapy.crawler import Crawler
+from scrapy.settings import BaseSettings
 
+from webclass.crawling.worker.crawl_store import CrawlStore
 from webclass.errors import UserError
 from webclass.fetch.direct import DirectClient
 from webclass.fetch.handlers import scrapy_lookup
-from webclass.fetch.scope import CrawlScope
 from webclass.fetch.setting_reader import SettingReader
 from webclass.forms.harvester import Harvester
 from webclass.hints.hint import AS_GOOD_AS_A_RESULT, SEARCH_PRIORITY, Hint
-from webclass.knowledge import PageClass
 from webclass.seeds.catalogues import ListReader
 from webclass.seeds.engines import chosen_engines, is_users_own, uses_starting_lists
 from webclass.seeds.files import Seed
 from webclass.seeds.queries import WantedEntity, starting_lists
 from webclass.seeds.searching import Searcher
-from webclass.store import Database
 from webclass.store.entities.resolution import resolve_pending
 from webclass.store.frontier import follow_ups, searches
 from webclass.store.frontier.queue import best_waiting
@@ -33,34 +30,24 @@ FOLLOW_UPS_AT_ONCE = 1000
 
 
 class Seeding:
-    def __init__(
-        self,
-        crawler: Crawler,
-        page_class: PageClass,
-        database: Database,
-        query: str = "",
-        names: Sequence[Seed] = (),
-        seeded: bool = False,
-        scope: CrawlScope | None = None,
-    ) -> None:
-        """A crawl that is `seeded` asks engines only for its `query` and for the `names` among its seeds.
+    def __init__(self, settings: BaseSettings, class_name: str, store: CrawlStore) -> None:
+        """A crawl with seeds asks engines only for its query and for the names among its seeds.
 
-        It reads no new catalogue, and only those of its earlier lists that are in its `scope`.
+        It reads no new catalogue, and only those of its earlier lists that are in its scope.
         """
-        options = SettingReader(crawler.settings)
-        self._page_class, self._database, self._topic = page_class, database, " ".join(query.split())
+        crawl, database, options = store.options, store.database, SettingReader(settings)
+        page_class, seeded = database.ontology.classes[class_name], bool(crawl.seeds) or not crawl.search
+        self._page_class, self._database, self._topic = page_class, database, " ".join(crawl.query.split())
         self._searching = bool(self._topic) or not seeded
         self._lists = starting_lists(page_class, self._topic) if not seeded and uses_starting_lists(options) else []
-        self._names = [_wanted(seed) for seed in names if seed.page_class in (None, page_class.name)]
+        self._names = [_wanted(seed) for seed in crawl.seeds.names if seed.page_class in (None, class_name)]
         engines = chosen_engines(database.ontology, options) if self._searching or self._names else []
         if self._names and not engines:
             raise UserError("seeds that are only names need a search engine, and WEBCLASS_ENGINES leaves none")
         self._has_engines = bool(engines)
-        self._client = DirectClient(crawler.settings, scrapy_lookup)
+        self._client = DirectClient(settings, scrapy_lookup)
         topic = None if seeded else self._topic
-        self._kept_lists = ListReader(
-            database, self._client, crawler.settings, page_class, topic, scope or CrawlScope()
-        )
+        self._kept_lists = ListReader(database, self._client, settings, page_class, topic, store.bounds.scope)
         self.trusted_urls = [engine.endpoint for engine in engines] + sorted(self._kept_lists.given)
         self.trusted_urls += [hint.url for hint in self._lists if is_users_own(hint.url)]
         self._searcher = Searcher(database, self._client, page_class, engines, options)
@@ -68,7 +55,7 @@ class Seeding:
         self._follow_ups_at = 0.0
         # The user's topic does not wait behind the links that earlier crawls have left.
         self._topic_is_unasked = bool(self._topic and engines)
-        self._usual_rest = 2 * max(crawler.settings.getfloat("DOWNLOAD_DELAY"), 1.0)
+        self._usual_rest = 2 * max(settings.getfloat("DOWNLOAD_DELAY"), 1.0)
         if self._searching:
             self._searcher.add_topic(self._topic)
 

@@ -31,7 +31,8 @@ class Model:
     """
 
     def __init__(self, stored: Mapping[str, Any]) -> None:
-        self._json = orjson.dumps(stored)  # a tenth of the memory that its numbers take as objects
+        # A tenth of the memory that its numbers take as objects. It is copied out of orjson's far larger buffer.
+        self._json = bytearray(orjson.dumps(stored))
         self._trust: float = stored["trust"]
         self.outcomes: list[str] = stored["outcomes"]
         self._bias = np.array(stored["bias"])

@@ -31,7 +31,7 @@ def crawl(
     job = Job(_settings(settings or {}), classes)
     if workers > 1:
         return job.conclude(Supervisor(job, workers, lambda: progress(job)).run())
-    worker = job.worker(job.open(), job.options.page_budget, tick=lambda: progress(job))
+    worker = job.lone_worker(lambda: progress(job))
     return job.conclude([job.run(AsyncCrawlerProcess(job.settings), worker)])
 
 

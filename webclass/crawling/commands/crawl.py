@@ -37,8 +37,7 @@ class CrawlCommand(crawl.Command):
             raise UserError("webclass needs Scrapy's defaults for TWISTED_REACTOR and FORCE_CRAWLER_PROCESS")
         apply_arguments(self.crawler_process.settings, opts.spargs)
         job = Job(self.crawler_process.settings, [name])
-        worker = job.worker(job.open(), job.options.page_budget)
-        report = job.conclude([job.run(self.crawler_process, worker)])
+        report = job.conclude([job.run(self.crawler_process, job.lone_worker())])
         if logger.isEnabledFor(logging.INFO):
             for line in report.summary():
                 logger.info(line)

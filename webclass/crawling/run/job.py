@@ -1,12 +1,13 @@
 """One run of the crawl, from its settings to its report."""
 
 import asyncio
+import gc
 import logging
 import time
 import uuid
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from itertools import count
+from typing import TypeVar
 
 from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.settings import Settings
@@ -28,6 +29,8 @@ from webclass.store.entities.ontology_changes import require_whole_ontology
 from webclass.store.entities.resolution import resolve_pending
 from webclass.store.frontier import cookies, runs
 
+Result = TypeVar("Result")
+
 logger = logging.getLogger(__name__)
 
 
@@ -39,45 +42,56 @@ class Job:
         share_settings(settings)
         self.settings = settings
         ontology = load_ontology()
+        gc.collect()  # the Turtle parser leaves 15 MB in cycles, whose room the models can take
         self.options = CrawlOptions.from_settings(settings, ontology, classes)
         self.database = open_database(settings.get("WEBCLASS_DB"), ontology)
         require_whole_ontology(self.database)
         self._bytes_before = file_bytes(self.database)
         self.run_id, self.started_at = uuid.uuid4().hex, time.time()
         self.signals = StopSignals()
-
-    def store(self, index: int = 0) -> CrawlStore:
-        return CrawlStore(self.database, self.settings, self.options, self.run_id, index)
+        self.is_called_off: Callable[[], bool] = lambda: False  # a worker's supervisor sets it
 
     def open(self) -> CrawlStore:
-        """Queues the seeds and the pages that are due. If the database or Redis has gone away, it waits for it."""
-        store = self.store()
-        for attempt in count():
-            try:
-                store.open_run()
-                break
-            except OUTAGES as error:
-                if 0 < self.options.time_budget < time.time() - self.started_at:
-                    raise
-                if not attempt:
-                    logger.warning("Paused until it is back: %s", error)
-                time.sleep(1)
+        """Queues the seeds and the pages that are due."""
+        store = CrawlStore(self.database, self.settings, self.options, self.run_id)
+        self._wait_out(store.open_run)
         if store.was_fed:  # with seeds, then
             self.options = store.options = replace(self.options, search=False)
         return store
 
-    def worker(
-        self,
-        store: CrawlStore,
-        budget: int,
-        tick: Callable[[], None] = lambda: None,
-        told_to_stop: Callable[[], bool] = lambda: False,
-    ) -> Worker:
-        """A worker that may fetch `budget` pages, or any number if that is 0."""
-        deadline = self.started_at + self.options.time_budget if self.options.time_budget else None
-        return Worker(
-            store, self.settings, budget or None, deadline, tick, lambda: self.signals.received or told_to_stop()
-        )
+    def lone_worker(self, tick: Callable[[], None] = lambda: None) -> Worker:
+        """Opens the run for a worker that has it to itself."""
+        return Worker(self.open(), self.settings, self.options.page_budget, tick, self.reason_to_stop)
+
+    def joining_worker(self, index: int, budget: int) -> Worker:
+        """One of the workers of an open run. It may fetch `budget` pages, or any number if that is 0."""
+
+        def join() -> Worker:
+            store = CrawlStore(self.database, self.settings, self.options, self.run_id, index)
+            if index == 0:
+                store.frontier.refill()
+            return Worker(store, self.settings, budget, lambda: None, self.reason_to_stop)
+
+        return self._wait_out(join)
+
+    def reason_to_stop(self) -> str | None:
+        if self.signals.received or self.is_called_off():
+            return "stopped"
+        return "time budget" if 0 < self.options.time_budget < time.time() - self.started_at else None
+
+    def _wait_out(self, work: Callable[[], Result]) -> Result:
+        """Repeats the work while the database or Redis is away."""
+        paused = False
+        while True:
+            try:
+                return work()
+            except OUTAGES as error:
+                if self.reason_to_stop():
+                    raise
+                if not paused:
+                    logger.warning("Paused until it is back: %s", error)
+                paused = True
+                time.sleep(1)
 
     def run(self, process: AsyncCrawlerProcess, worker: Worker) -> Ending:
         """Runs a spider for each class, until the crawl ends."""

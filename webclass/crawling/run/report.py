@@ -1,28 +1,22 @@
 """What a crawl says at its end, and its exit code."""
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from webclass.classify.verdict import Kind
 from webclass.crawling.run.options import CrawlOptions
-from webclass.crawling.run.warnings import warnings_on
+from webclass.crawling.run.warnings import SeedOutcomes, warnings_on
 from webclass.errors import UserError
 from webclass.learn.empty_columns import empty_column_lines
-from webclass.mediator.api import Mediator
-from webclass.mediator.timeline import next_deadlines
-from webclass.mediator.wording import printable, time_left, when_words
-from webclass.seeds.catalogues import catalogues
 from webclass.store import Connection, Database
-from webclass.store.database.statements import chunks
 from webclass.store.entities import entities
 from webclass.store.entities.lists import last_read, list_sources
 from webclass.store.frontier import hosts, runs
 from webclass.store.frontier.queue import count_waiting
 from webclass.store.frontier.revisits import DAY
 from webclass.store.frontier.runs import Run
-from webclass.store.pages.pages import count_stored, host_key, page_rows, request_id
-from webclass.urls import MAX_REDIRECTS, site_of
+from webclass.store.pages.pages import count_stored
+from webclass.urls import site_of
 
 NEXT_DEADLINES = 10
 LEAST_REVISITED, LEAST_SHARE = 3, 0.05  # of the pages of entities, to judge a run by them
@@ -82,12 +76,19 @@ class CrawlReport:
         return lines + read + self._next_deadlines()
 
     def _catalogues(self) -> list[str]:
+        from webclass.seeds.catalogues import catalogues
+
         with self.database.read() as connection:
             sources = [each for name in self.options.classes for each in list_sources(connection, name).values()]
         read = {each.name for each in sources if each.is_catalogue and each.checked_at >= self.run.started_at}
         return [f"Read {each.attribution}." for each in catalogues(self.database.ontology) if each.name in read]
 
     def _next_deadlines(self) -> list[str]:
+        # These are slow to load, and a quiet crawl does without them.
+        from webclass.mediator.api import Mediator
+        from webclass.mediator.timeline import next_deadlines
+        from webclass.mediator.wording import printable, time_left, when_words
+
         classes = self.options.classes
         results = Mediator(self.database).search("", classes[0] if len(classes) == 1 else None)
         steps, now = next_deadlines(results, NEXT_DEADLINES), results.query.now
@@ -108,12 +109,13 @@ def report_on(
     with database.read() as connection:
         run = runs.find_run(connection, run_id)
         others = [each for each in runs.latest_runs(connection) if each.id != run_id]
+        seeds = SeedOutcomes(connection, options.seeds.urls(), run.started_at)
         if options.seeds.has_urls:
-            problem = _seeds_unreached(connection, options.seeds.urls(), run.counts)
+            problem = _seeds_unreached(connection, seeds, run.counts)
         else:
             problem = None if options.archives else _nothing_reached(connection, run, others, engine_failures)
         problem = problem or (None if relearned else _collapse(connection, run.counts))
-        warnings = [] if problem else list(warnings_on(connection, options, run))
+        warnings = [] if problem else list(warnings_on(connection, options, run, seeds))
     return CrawlReport(run, options, database, problem, warnings)
 
 
@@ -130,26 +132,12 @@ def _nothing_reached(connection: Connection, run: Run, others: list[Run], failur
     return None
 
 
-def _seeds_unreached(connection: Connection, seeds: Iterable[str], counts: Counter[str]) -> UserError | None:
-    reasons: list[str] = []
-    usual = "the redirects go round in a loop"
-    for urls in chunks(seeds):
-        untried = []
-        for _ in range(MAX_REDIRECTS + 2):
-            stored = page_rows(connection, map(request_id, urls))
-            rows = stored.values()
-            if any(row.kind not in (Kind.UNREACHABLE, Kind.REDIRECT) for row in rows):
-                return None
-            untried += [url for url in urls if request_id(url) not in stored]
-            reasons += [f"{row.url}: {row.reason}" for row in rows if row.kind == Kind.UNREACHABLE]
-            urls = [row.location for row in rows if row.kind == Kind.REDIRECT]
-        if untried:
-            if counts["reached"] or not counts["failed"]:
-                return None
-            usual = "the crawl ended before any answered"
-        known = hosts.host_rows(connection, map(host_key, untried))
-        reasons += [f"{url}: {row.failure}" for url in untried if (row := known.get(host_key(url))) and row.failure]
-        reasons = sorted(reasons)[:1]
+def _seeds_unreached(connection: Connection, seeds: SeedOutcomes, counts: Counter[str]) -> UserError | None:
+    if seeds.any_reached or (seeds.unvisited and (counts["reached"] or not counts["failed"])):
+        return None
+    failing = [row for row in hosts.host_rows(connection, seeds.unvisited).values() if row.failure]
+    reasons = seeds.failures + [f"{seeds.unvisited[row.host]}: {row.failure}" for row in failing]
+    usual = "the crawl ended before any answered" if seeds.unvisited else "the redirects go round in a loop"
     return NoSeedReached(f"no seed could be reached: {min(reasons, default=usual)}")
 
 

@@ -4,7 +4,6 @@ import logging
 import multiprocessing
 import os
 import sys
-import time
 from collections.abc import Callable
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
@@ -12,7 +11,7 @@ from multiprocessing.process import BaseProcess
 from scrapy.crawler import AsyncCrawlerProcess
 
 from webclass.crawling.run.job import Job
-from webclass.crawling.worker.worker import OUTAGES, Ending, Worker
+from webclass.crawling.worker.worker import Ending
 from webclass.errors import UserError
 from webclass.store import DatabaseUnavailable
 from webclass.store.frontier import runs
@@ -87,8 +86,9 @@ class Supervisor:
     def _work(self, index: int, budget: int, pipe: Connection) -> None:
         sys.stderr = sys.__stderr__
         job = self._job
+        job.is_called_off = lambda: bool(self._stop.value) or self._is_orphan()
         try:
-            worker = self._make_worker(index, budget)
+            worker = job.joining_worker(index, budget)
             ending = job.run(AsyncCrawlerProcess(job.settings), worker)
         except Exception as error:
             ending = Ending(error=error)
@@ -98,22 +98,6 @@ class Supervisor:
             ending.error = UserError(str(ending.error) or repr(ending.error))
         if not self._is_orphan():
             pipe.send(ending)
-
-    def _make_worker(self, index: int, budget: int) -> Worker:
-        """A worker that replaces another during an outage waits like the rest."""
-        while True:
-            try:
-                store = self._job.store(index)
-                if index == 0:
-                    store.frontier.refill()
-                return self._job.worker(store, budget, told_to_stop=self._told_to_stop)
-            except OUTAGES:
-                if self._told_to_stop():
-                    raise
-                time.sleep(1)
-
-    def _told_to_stop(self) -> bool:
-        return bool(self._stop.value) or self._job.signals.received or self._is_orphan()
 
     def _is_orphan(self) -> bool:
         return os.getppid() != self._pid

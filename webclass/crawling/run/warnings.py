@@ -22,26 +22,33 @@ YIELDING = (Kind.CONTENT, Kind.AUXILIARY, Kind.MESSAGE, Kind.LIST)
 
 
 class SeedOutcomes:
-    """What became of the seeds, in memory that does not grow with their number."""
+    """What became of the seeds, in memory that grows only with their hosts."""
 
     def __init__(self, connection: Connection, seeds: Iterable[str], since: float) -> None:
         self.any_new = False  # first visited since then
-        self.unread = 0  # of the new seeds and the pages that they redirect to
+        self.any_reached = False
+        self.unread = 0  # of the pages that the new seeds lead to
         self.examples: list[Any] = []  # the first rows of those, by URL
-        self.unvisited_hosts: set[str] = set()
+        self.failures: list[str] = []  # the first, with its URL
+        self.unvisited: dict[str, str] = {}  # by host, an address that still waits
         for urls in chunks(seeds):
             stored = page_rows(connection, map(request_id, urls))
-            self.unvisited_hosts.update(host_key(url) for url in urls if request_id(url) not in stored)
-            new = [row for row in stored.values() if row.first_seen >= since]
-            moved = page_rows(connection, (request_id(final_url(connection, row.url)) for row in new if row.location))
-            unread = [row for row in (*new, *moved.values()) if row.kind in UNREAD]
+            moved = {id: final_url(connection, row.url) for id, row in stored.items() if row.location}
+            ends = {request_id(url): moved.get(request_id(url), url) for url in urls}
+            rows = stored | page_rows(connection, map(request_id, moved.values()))
+            self.unvisited |= {host_key(url): url for url in ends.values() if request_id(url) not in rows}
+            self.any_reached |= any(row.kind not in (Kind.UNREACHABLE, Kind.REDIRECT) for row in rows.values())
+            failures = (f"{row.url}: {row.reason}" for row in rows.values() if row.kind == Kind.UNREACHABLE)
+            self.failures = sorted([*self.failures, *failures])[:1]
+            new = {request_id(ends[id]) for id, row in stored.items() if row.first_seen >= since}
+            unread = [rows[id] for id in new & rows.keys() if rows[id].kind in UNREAD]
             self.any_new |= bool(new)
             self.unread += len(unread)
             self.examples = sorted([*self.examples, *unread], key=attrgetter("url"))[:MOST_CAUSES]
 
 
-def warnings_on(connection: Connection, options: CrawlOptions, run: Run) -> Iterator[str]:
-    seeds, counts = SeedOutcomes(connection, options.seeds.urls(), run.started_at), entities.counts(connection)
+def warnings_on(connection: Connection, options: CrawlOptions, run: Run, seeds: SeedOutcomes) -> Iterator[str]:
+    counts = entities.counts(connection)
     fruitless = not any(sum(counts.get(name, ())) for name in options.classes) or (
         seeds.any_new and not any(run.counts[f"kind/{kind}"] for kind in YIELDING)
     )
@@ -50,7 +57,7 @@ def warnings_on(connection: Connection, options: CrawlOptions, run: Run) -> Iter
     elif not options.archives:
         yield from _unread_seeds(seeds)
     resting = hosts.resting_hosts(connection, options.classes, time.time() + options.longest_wait)
-    for host in [each for each in resting if fruitless or each.host in seeds.unvisited_hosts][:MOST_CAUSES]:
+    for host in [each for each in resting if fruitless or each.host in seeds.unvisited][:MOST_CAUSES]:
         cause = host.failure or f"it asks for {host.delay or 0:,.0f} s between requests"
         yield f"{host.host} is left to the next crawl: {cause}. Raise WEBCLASS_LONGEST_WAIT to wait for it."
 

@@ -22,7 +22,7 @@ class CycleResult:
 
 
 class CommitCycle:
-    def __init__(self, store: CrawlStore, window: int, budget: int | None, tick: Callable[[], None]) -> None:
+    def __init__(self, store: CrawlStore, window: int, budget: int, tick: Callable[[], None]) -> None:
         self._store, self._window, self._budget, self._tick = store, window, budget, tick
         self._maintained_at = 0.0
         self._revisited_at = time.monotonic()
@@ -32,7 +32,7 @@ class CommitCycle:
 
     @property
     def budget_spent(self) -> bool:
-        return self._budget is not None and self._store.counts["pages"] >= self._budget
+        return 0 < self._budget <= self._store.counts["pages"]
 
     def run(self, batch: Batch, classes: Collection[str], asking: bool) -> CycleResult:
         store, now = self._store, time.monotonic()
@@ -61,7 +61,7 @@ class CommitCycle:
                 window *= ARCHIVE_WINDOW_FACTOR
             # With nothing to wait for, leasing far ahead would only put off the better links that early pages give.
             window = min(window, FIRST_WINDOW + fetched // 4)
-        if self._budget is not None:
+        if self._budget:
             window = min(window, self._budget - fetched)
         return window - len(store.held)
 

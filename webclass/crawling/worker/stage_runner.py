@@ -11,7 +11,7 @@ from webclass.analysis import Analyser, Analysis
 from webclass.classify.teaching import Teaching
 from webclass.classify.verdict import Kind
 from webclass.crawling.worker.batcher import Batcher
-from webclass.crawling.worker.isolation import Isolation, NotAnalysed, too_slow
+from webclass.crawling.worker.isolation import Isolation, too_slow
 from webclass.crawling.worker.summaries import summarise_feed, summarise_page
 from webclass.crawling.worker.visit import STAGES, Visit
 from webclass.knowledge import Ontology
@@ -37,7 +37,7 @@ class StageRunner:
         self.batcher = Batcher(writer.wait_for_jobs, len(STAGES) + 1)
         self._writer = writer
         self._agent, self._page_seconds = agent, page_seconds
-        self._isolation = Isolation((teaching,), page_seconds)
+        self._isolation = Isolation(teaching, page_seconds)
         self._timed = hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
         if self._timed:
             signal.signal(signal.SIGVTALRM, _out_of_time)
@@ -55,10 +55,10 @@ class StageRunner:
         if visit.outcome.failed or not is_risky:
             await self.batcher.join(len(page.raw.body))
             return
-        try:
-            visit.page = await self._isolation.analyse(page)
-        except NotAnalysed as error:
-            _reject(visit, str(error))
+        if isinstance(answer := await self._isolation.analyse(page), str):
+            _reject(visit, answer)
+        else:
+            visit.page = answer
         self._guard(self.analyser.find, visit)
         visit.analysed = True
 
@@ -104,7 +104,7 @@ class StageRunner:
             finally:
                 self._set_timer(0)
         except OutOfTime:
-            _reject(visit, str(too_slow(self._page_seconds)))
+            _reject(visit, too_slow(self._page_seconds))
         except Exception as error:
             logger.warning("%s cannot be understood: %.200r", visit.outcome.lease.url, error)
             logger.debug("The fault", exc_info=True)

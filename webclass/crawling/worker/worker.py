@@ -49,10 +49,9 @@ class Worker:
         self,
         store: CrawlStore,
         settings: BaseSettings,
-        budget: int | None,
-        deadline: float | None = None,
-        tick: Callable[[], None] = lambda: None,
-        told_to_stop: Callable[[], bool] = lambda: False,
+        budget: int,
+        tick: Callable[[], None],
+        reason_to_stop: Callable[[], str | None],
     ) -> None:
         self.store, self.options, self.ending = store, store.options, Ending()
         self.fetcher = Fetcher(settings, store.bounds, self.options.longest_wait)
@@ -65,7 +64,7 @@ class Worker:
             self.writer,
         )
         self._cycle = CommitCycle(store, settings.getint("CONCURRENT_REQUESTS") or 256, budget, tick)
-        self._deadline, self._told_to_stop = deadline, told_to_stop
+        self._reason_to_stop = reason_to_stop
         self._spiders: dict[str, ClassSpider] = {}
         self._crawlers: list[Crawler] = []
         self._searches: dict[str, SearchScheduler] = {}
@@ -193,10 +192,8 @@ class Worker:
         """Asks the engines if it is time to, and ends the crawl if it is over."""
         if self._closing or not self._spiders:
             return
-        if self._told_to_stop():
-            self._close("stopped")
-        elif self._deadline and time.time() > self._deadline:
-            self._close("time budget")
+        if reason := self._reason_to_stop():
+            self._close(reason)
         elif result.backlog is not None:
             drained = all(best is None for best in result.backlog.values())
             if self._cycle.budget_spent:
@@ -218,8 +215,7 @@ class Worker:
         )
 
     def _is_stopping(self) -> bool:
-        late = bool(self._deadline and time.time() > self._deadline)
-        return late or self._told_to_stop() or not any(crawler.crawling for crawler in self._crawlers)
+        return bool(self._reason_to_stop()) or not any(crawler.crawling for crawler in self._crawlers)
 
     def _take_found(self, hints: list[Hint]) -> None:
         self._batch.found += hints
