@@ -23,6 +23,7 @@ ITEMS = [
     {"title": "Bees", "who": "Laura Rossi", "firm": "Hive", "city": "Bergen", "n": 9},
 ]
 CARD = "<li><a href=/c/{n}>{title}</a> is open for booking"
+TWO_ROWS = "<tr><td rowspan=2><a href=/c/{n}>{title}</a><td>{city}<tr><td>Company: {firm}"
 
 
 @pytest.fixture(scope="module")
@@ -103,9 +104,18 @@ def test_typed_and_many_valued_columns(courses):
     assert cells(courses, pages, "topics") == [[each["city"], each["firm"]] for each in ITEMS]
 
 
-def test_the_lists_record_fills_what_the_page_lacks(courses):
-    pages = site_of("<p>Welcome.", card="<li><h3><a href=/c/{n}>{title}</a></h3><span class=card-company>{firm}</span>")
+@pytest.mark.parametrize(
+    ("frame", "card"),
+    [
+        ("<ul>{}</ul>", "<li><h3><a href=/c/{n}>{title}</a></h3><span class=card-company>{firm}</span>"),
+        ("<table>{}</table>", TWO_ROWS),
+        ("{}", "<article><h3>{title}</h3><p>Company: {firm}</p><a class=cover href=/c/{n}></a></article>"),
+    ],
+)
+def test_the_lists_record_fills_what_the_page_lacks(courses, frame, card):
+    pages = site_of("<p>Welcome.", card, frame)
     assert cells(courses, pages, "company") == each_item("{firm}")
+    assert learned(courses, pages)[0].listed == {f"shop.example/c/{each['n']}" for each in ITEMS}
 
 
 def test_dates_in_figures_stay_out_until_something_shows_their_order(courses):
@@ -154,6 +164,8 @@ def test_a_taught_slot_is_checked_against_its_type(courses):
             "<tr><td><a href=/c/{n}>{title}</a><td><a href=/in/{city}>{city}</a>",
         ),
         ("<ul>{}</ul><ul><li><a href=?page=2>Onward now</a></ul>", CARD),
+        ("<table><tr><td>Menu<tr><td><table>{}</table></table>", TWO_ROWS),
+        ("<div>{}</div>", "<a href=/c/{n}><span>{title}</span> <span>{city}</span></a> "),
         ("<dl>{}</dl>", "<dt>{n} June<dd><a href=/c/{n}>{title}</a>"),
         ("{}", "<h2>{title}</h2><p>With {who}. <a href=/tag/craft>craft</a> <a href=/c/{n}>More</a>"),
         (

@@ -67,7 +67,7 @@ def read_result_page(
 def _records(findings: Findings) -> list[int]:
     listing = findings.once(main_listing)
     records = listing.records if listing and listing.share >= LEAST_SHARE else []
-    return [zlib.crc32("".join(each.texts("//body")).encode(errors="replace")) for each in records]
+    return [zlib.crc32(findings.document.text[each.start : each.end].encode(errors="replace")) for each in records]
 
 
 def readable(raw: RawPage | None) -> Document | None:

@@ -60,6 +60,7 @@ class Element:
     row: int = -1
     column: int = -1
     box: Box | None = None  # in a PDF
+    node: int = field(default=0, compare=False)  # the `mem_id` of its node in the document's tree
 
 
 @dataclass(slots=True)
@@ -85,6 +86,8 @@ class Link:
     end: int
     region: Region
     rel: str = ""
+    element: Element | None = field(default=None, compare=False, repr=False)  # that holds it, in HTML
+    node: int = field(default=0, compare=False)  # as an element's
 
 
 @dataclass(eq=False)

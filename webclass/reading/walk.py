@@ -104,7 +104,7 @@ class Walk:
                         node = node.next
                         continue
                     if tag in EMBEDDING:
-                        link = self._embed(tag, attributes, element)
+                        link = self._embed(node, tag, attributes, element)
                     if closed_at == builder.offset and tag in SET_APART and (link or "class" in attributes):
                         builder.seam = True
                 if tag in BLOCKS:
@@ -112,6 +112,7 @@ class Walk:
                         builder.end_line(element)
                     depth += 1
                     element = self._element(tag, attributes, element)
+                    element.node = node.mem_id
                     if depth > MAX_DEPTH:
                         element.parent = outer.parent
                 if look & PREFORMATTED:
@@ -167,7 +168,7 @@ class Walk:
         if "rowspan" in attributes and column < 50:
             self._spanned[cell.table, column] = cell.row + _span(attributes["rowspan"]) - 1
 
-    def _embed(self, tag: str, attributes: Attributes, element: Element) -> Link | None:
+    def _embed(self, node: LexborNode, tag: str, attributes: Attributes, element: Element) -> Link | None:
         """Note a link, frame or image."""
         document, offset = self._document, self._builder.offset
         if tag == "img":
@@ -186,7 +187,8 @@ class Walk:
                 self._addresses[href] = absolute(self._base, href)
             if url := self._addresses[href]:
                 label = attributes.get("title") or attributes.get("aria-label") or attributes.get("alt") or ""
-                link = Link(url, label, offset, offset, element.region, (attributes.get("rel") or "").lower())
+                rel = (attributes.get("rel") or "").lower()
+                link = Link(url, label, offset, offset, element.region, rel, element, node.mem_id)
                 document.links.append(link)
                 return link
         return None

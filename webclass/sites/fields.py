@@ -6,9 +6,8 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from webclass.reading.limits import MAX_DEPTH
-from webclass.reading.walk import BLOCKS, HEADINGS
-from webclass.sites.listings import SECTION_HEADING, is_chrome, stable_classes
-from webclass.sites.wrappers.selection import COLUMN_HEADING, Fragment, text_of
+from webclass.reading.walk import BLOCKS, HEADINGS, REGION_NAMES, UNSEEN
+from webclass.sites.wrappers.selection import COLUMN_HEADING, SECTION_HEADING, Fragment, stable_classes, text_of
 from webclass.values.amounts import NUMBER
 from webclass.values.embedded import text_of as embedded_text
 from webclass.values.embedded import values_at
@@ -84,6 +83,24 @@ def fields_of(fragment: Fragment, is_name: Test, has_name: Test, is_sibling: Tes
         for whole in (own, *_line_opened_by(own)):
             fields += _parts(whole, is_name)
     return [*fields, *_attributes(root, teasers), *_embedded(fragment)]
+
+
+def is_chrome(element: Any, sidebars: bool = True) -> bool:
+    """Whether an element is a menu, the site's footer, a sidebar or hidden.
+
+    An article's own footer is none of these.
+    """
+    if element.tag in UNSEEN or element.tag == "nav" or not isinstance(element.tag, str):
+        return True
+    named = REGION_NAMES.search(f"{element.get('class', '')} {element.get('id', '')}".lower())
+    region = element.tag if element.tag in ("footer", "aside", "body") else named and named.lastgroup
+    if region == "footer":
+        return next(element.iterancestors("article", "li"), None) is None
+    if region == "aside":
+        return sidebars and element.find(".//h1") is None
+    if region == "nav":  # a menu is also what a restaurant lists, so one that holds headings is content
+        return not element.xpath(".//h1 | .//h2 | .//h3")
+    return element.get("role") in ("navigation", "contentinfo")
 
 
 def _texts(element: Any, skipped: set[Any], depth: int = 0) -> Iterator[PageField]:

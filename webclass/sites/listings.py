@@ -1,105 +1,97 @@
-"""Finds the main list of an HTML page as a CSS selector, with each record's own page and the list's other pages.
+"""A page's main list, with a CSS selector for its records, each record's own page, and the list's other pages.
 
-Everything that learns or follows a site's lists starts from `main_listing`.
+`values.repeats` finds the ways to cut a page into records, and `main_listing` chooses among them.
 """
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from copy import deepcopy
-from dataclasses import dataclass
-from itertools import takewhile
+from collections.abc import Sequence
+from functools import cached_property
+from heapq import nlargest
 from operator import itemgetter
 from typing import Any
 
-from webclass.reading import Link, Region
-from webclass.reading.addresses import absolute
+from webclass.reading import Link
 from webclass.reading.folding import plain_words
-from webclass.reading.html import base_of
-from webclass.reading.limits import MAX_DEPTH, MAX_RECORDS
-from webclass.reading.walk import HEADINGS, REGION_NAMES, UNSEEN
+from webclass.reading.limits import MAX_RECORDS
 from webclass.sites.groups import address_family, address_pattern
-from webclass.sites.wrappers.selection import Fragment, page_fragment, text_of
+from webclass.sites.wrappers.selection import Fragment, record_fragment, stable_classes
 from webclass.urls import address, site_of
 from webclass.values.findings import Findings
+from webclass.values.nearby import within
+from webclass.values.repeats import FEWEST_RECORDS, OWN_REGIONS, Repeat, Repetitions, shape_of
 
 ENOUGH_TEXT = 200  # characters of a record: a longer one is no better
 LINK_WORTH = 40  # in characters
 MOST_WEIGHED = 100  # records, which stand for the others
-FEWEST_UNLINKED = 3
-OPENERS = {*HEADINGS, "dt"}  # a record that opens with one goes on with the siblings after it
-NO_RECORDS = {"td", "th", "dd", "tbody", "thead", "body", "br", "option", "label"}
-STABLE_NAME = re.compile(r"[A-Za-z][A-Za-z_-]*(?:\d\d?(?![\w-]*\d)[A-Za-z_-]*)?")
+MOST_TRIED = 3  # selectors
+SEPARATOR = re.compile(r" [-–—|·•] ")
 PAGE_NUMBER = re.compile(r"(?:[^\W\d]{1,8} )?\d{1,4}|[A-Z]|[>›»→]{1,2}")
 PAGED = re.compile(r"[/?&_-](?:pag[a-z_]*|pg|seite|str(?:ona|ana)?|sid[ae]|start|offset)[/=_-]?\d{1,6}(?:\.\w+)?$")
-IN_HEADING = "boolean((ancestor::* | .//*)[self::h1 or self::h2 or self::h3 or self::h4])"
-SECTION_HEADING = "data-section"
 
 
-@dataclass(frozen=True)
 class Listing:
-    """The repeated records of a page."""
+    """The records that a CSS selector opens on a page, without the banners, headers and page numbers among them."""
 
-    css: str  # selects each record, or its first element
-    records: list[Fragment]
-    share: float  # of the page's own text
+    def __init__(self, findings: Findings, css: str) -> None:
+        self.findings, self.css, document = findings, css, findings.document
+        selected = findings.once(_repetitions).opened_by({node.mem_id for node in document.tree.css(css)})
+        found = document.up_to(MAX_RECORDS, "records", selected)
+        found = [record for record in found if any(line.element.tag != "th" for line in record.lines)]
+        counts = _usual_parts(findings, found)
+        most = max(counts, default=0)
+        self.records = [
+            record
+            for record, count in zip(found, counts, strict=True)
+            if 2 * count >= most and not PAGE_NUMBER.fullmatch(document.text, record.start, record.end)
+        ]
+        self.own_links = _own_links(findings, self.records)
+        own = sum(len(block.text) + 1 for block in document.blocks if block.region in OWN_REGIONS)
+        self.share = min(sum(each.end - each.start + 1 for each in found) / max(own, 1), 1.0)  # of the page's own text
 
     @property
     def links(self) -> list[str]:
         """The URLs of the records' own pages on this site. It is empty if few records have one."""
-        site = site_of(self.records[0].findings.document.url)
-        links = [each.link for each in self.records if each.link and site_of(each.link) == site]
+        links = [each for each in self.own_links if each and site_of(each) == site_of(self.findings.document.url)]
         return links if are_linked(len(links), len(self.records)) else []
+
+    @cached_property
+    def fragments(self) -> list[Fragment]:
+        """Each record as a small page of its own, under the last heading before it that is in no record."""
+        inside = {line.index for record in self.records for line in record.lines}
+        headings = [
+            (block.start, block.text[:200])
+            for block in self.findings.document.blocks
+            if (block.level or block.element.tag == "caption") and block.index not in inside
+        ]
+        ends = {node for record in self.records for node in (record.node, record.until)}
+        fragments, section, reached = [], "", 0
+        for record, link in zip(self.records, self.own_links, strict=True):
+            section, reached = [(0, section), *within(headings, reached, record.start)][-1][1], record.end
+            nodes = [self.findings.once(_nodes)[record.node]]
+            while record.until is not None and (node := nodes[-1].next) and node.mem_id not in ends:
+                nodes.append(node)
+            fragments.append(record_fragment(self.findings, nodes, section, link))
+        return fragments
+
+
+def main_listing(findings: Findings) -> Listing | None:
+    """The list that holds the most text, with linked ones preferred, or None. Call it through `findings.once`."""
+    if findings.document.tree is None:
+        return None
+    nodes = findings.once(_nodes)
+    lists = (each for each in findings.once(_repetitions).lists(loosely=True) if all(one.node in nodes for one in each))
+    likeliest = nlargest(MOST_TRIED, lists, key=lambda each: (_weight(findings, each), each[0].among))
+    # A selector may take in more than the list that it was made from, so each is weighed again.
+    listings = (Listing(findings, _selector([nodes[each.node] for each in records])) for records in likeliest)
+    weighed = ((_weight(findings, each.records), each) for each in listings)
+    return max((each for each in weighed if each[0] > 0), key=itemgetter(0), default=(0, None))[1]
 
 
 def are_linked(links: int, records: int) -> bool:
     """Whether so many links mean that a list's records have pages of their own."""
     return 2 * links > records or (links > 4 and 4 * links > records)
-
-
-def main_listing(findings: Findings) -> Listing | None:
-    """The repeated elements that hold the most text, with linked ones preferred, or None.
-
-    Call it through `findings.once`.
-    """
-    if findings.document.tree is None:
-        return None
-    body = findings.once(page_fragment).tree.root.find("body")
-    page = _RecordScorer(findings)
-    repeated = _repetitions(body) if body is not None else ()
-    weighed = (
-        (page.weight(_runs(heads[:MOST_WEIGHED])) * max(len(heads) / MOST_WEIGHED, 1), css, heads)
-        for css, heads in repeated
-    )
-    weight, css, heads = max(weighed, key=lambda each: (each[0], -len(each[1])), default=(0, "", []))
-    if not weight:
-        return None
-    own = sum(len(block.text) for block in findings.document.blocks if block.region in (Region.MAIN, Region.HEADER))
-    listed = sum(len(page.text(element)) for run in _runs(heads) for element in run)
-    return Listing(css, records_of(findings, css), min(listed / max(own, 1), 1.0))
-
-
-def records_of(findings: Findings, css: str) -> list[Fragment]:
-    """Each record that the selector finds, as a small page. Its <body> has its section's heading in `data-section`."""
-    from lxml.html import Element
-    from parsel import Selector
-
-    heads = [
-        each.root
-        for each in findings.document.up_to(MAX_RECORDS, "records", findings.once(page_fragment).tree.css(css))
-    ]
-    runs = _runs([head for head in heads if hasattr(head, "tag") and not any(map(is_chrome, head.iterancestors()))])
-    runs = _usual([run for run in runs if run[0].tag != "tr" or run[0].find("td") is not None])
-    sections = _sections(runs)
-    records = []
-    for run, link in zip(runs, _RecordScorer(findings).own_links(runs), strict=True):
-        html = Element("html")
-        html.append(body := html.makeelement("body", {SECTION_HEADING: sections.get(run[0], "")}))
-        body.extend(map(deepcopy, run))
-        if run[0].tag not in OPENERS:
-            body[-1].tail = None
-        records.append(Fragment(findings, Selector(root=html, type="html"), link=link))
-    return records
 
 
 def further_pages(findings: Findings) -> list[Link]:
@@ -127,180 +119,102 @@ def is_paged(url: str) -> bool:
     return PAGED.search(address(url)) is not None
 
 
-def is_chrome(element: Any, sidebars: bool = True) -> bool:
-    """Whether an element is a menu, the site's footer, a sidebar or hidden.
+def _repetitions(findings: Findings) -> Repetitions:
+    return Repetitions(findings.document)
 
-    An article's own footer is none of these.
+
+def _nodes(findings: Findings) -> dict[int, Any]:
+    return {node.mem_id: node for node in findings.document.tree.root.traverse()}
+
+
+def _selector(nodes: Sequence[Any]) -> str:
+    """A CSS selector for the nodes, made of the tag and a class that they share, and so for two levels of parents."""
+    steps: list[str] = []
+    while len(steps) < 3 and all(node.tag != "-document" for node in nodes):
+        tag = nodes[0].tag if len({node.tag for node in nodes}) == 1 and nodes[0].tag.isalnum() else "*"
+        classes = [stable_classes(node.attributes) for node in nodes if tag not in ("body", "html")]
+        shared = (name for own in classes[:1] for name in own if all(name in each for each in classes))
+        steps.append(".".join(filter(None, (tag, next(shared, "")))))
+        nodes = [node.parent for node in nodes]
+    return " > ".join(reversed(steps))
+
+
+def _weight(findings: Findings, listed: list[Repeat]) -> float:
+    """How good a list the records make: mostly the text that they hold, and 0 if they are not alike.
+
+    A record that links to several similar pages counts less, since it is probably a row of several records.
     """
-    if element.tag in UNSEEN or element.tag == "nav" or not isinstance(element.tag, str):
-        return True
-    named = REGION_NAMES.search(f"{element.get('class', '')} {element.get('id', '')}".lower())
-    region = element.tag if element.tag in ("footer", "aside", "body") else named and named.lastgroup
-    if region == "footer":
-        return next(element.iterancestors("article", "li"), None) is None
-    if region == "aside":
-        return sidebars and element.find(".//h1") is None
-    if region == "nav":  # a menu is also what a restaurant lists, so one that holds headings is content
-        return not element.xpath(".//h1 | .//h2 | .//h3")
-    return element.get("role") in ("navigation", "contentinfo")
+    records, scale = listed[:MOST_WEIGHED], max(len(listed) / MOST_WEIGHED, 1)
+    texts = [findings.document.text[each.start : min(each.end, each.start + ENOUGH_TEXT)] for each in records]
+    repeats = Counter(texts)  # as buttons do
+    sizes = [len(text) // repeats[text] for text in texts]
+    if len(records) < 2 or sum(sizes) < 3 * len(records):
+        return 0.0
+    links, site = _own_links(findings, records), site_of(findings.document.url)
+    if are_linked(sum(site_of(link) == site for link in links if link), len(records)):
+        # The pages behind a list are worth more than its text.
+        families = Counter(address_family(address_pattern(link)) for link in links if link)
+        worths = {
+            link: (LINK_WORTH + 2 * size)
+            / [*map(address_pattern, _anchors(findings, record))].count(address_pattern(link))
+            for record, link, size in zip(records, links, sizes, strict=True)
+            if link
+        }
+        return scale * max(families.values()) / families.total() * sum(worths.values())
+    alike = [count > 1 for count in _usual_parts(findings, records)]
+    if sum(alike) < max(FEWEST_RECORDS, 0.6 * len(records)):
+        return 0.0
+    return scale * sum(size if fits else -size for size, fits in zip(sizes, alike, strict=True)) / 2
 
 
-def stable_classes(element: Any) -> list[str]:
-    """An element's class names that are safe in a selector: they need no quoting and hold no generated number."""
-    return [name for name in element.get("class", "").split()[:6] if STABLE_NAME.fullmatch(name)]
+def _own_links(findings: Findings, records: list[Repeat]) -> list[str | None]:
+    """Each record's link to its own page, or None. Links that several records share are tags or categories."""
+    document, anchors = findings.document, [_anchors(findings, each) for each in records]
+    holders = Counter(url for each in anchors for url in each)
+    wordings = Counter(text for each in anchors for text in {one.text for found in each.values() for one in found})
+    patterns = Counter(pattern for each in anchors for pattern in set(map(address_pattern, each)))
+    # A featured record is listed twice.
+    common = {url for url, count in holders.items() if count > 2 or count == len(records) == 2}
+    of_tags = set(map(address_pattern, common))
+
+    def rank(url: str, found: list[Link]) -> tuple[bool, bool, bool, int, bool, int]:
+        worded, pattern = [link for link in found if link.end > link.start], address_pattern(url)
+        lines = ((document.block_at(link.start).index, document.block_at(link.end - 1).index) for link in worded)
+        is_title = any(0 < line.level < 5 for first, last in lines for line in document.blocks[first : last + 1])
+        has_own_words = any(wordings[link.text] < 3 for link in worded)
+        is_local = site_of(url) == site_of(document.url)
+        return is_local, is_title, pattern not in of_tags, patterns[pattern], has_own_words, len(found)
+
+    ranked = ([(rank(url, each[url]), url) for url in each if url not in common] for each in anchors)
+    best = (max((pair for pair in each if any(pair[0][1:3])), key=itemgetter(0), default=None) for each in ranked)
+    return [each[1] if each else None for each in best]
 
 
-def _repetitions(body: Any) -> Iterator[tuple[str, list[Any]]]:
-    """Each selector that matches several elements outside menus and footers, with those elements."""
-    found: dict[str, list[Any]] = defaultdict(list)
-    pending = [(body, "html", "body", 0)]
-    while pending:
-        parent, grandparent, name, depth = pending.pop()
-        for child in parent if depth < MAX_DEPTH else ():
-            if not is_chrome(child) and child.tag.isalnum():
-                classes = stable_classes(child)
-                pending.append((child, name, ".".join([child.tag, *classes[:1]]), depth + 1))
-                for step in [child.tag, *(f"{child.tag}.{each}" for each in classes)]:
-                    if child.tag not in NO_RECORDS:
-                        found[f"{grandparent} > {name} > {step}"].append(child)
-    return ((css, heads) for css, heads in found.items() if len(heads) > 1)
+def _anchors(findings: Findings, record: Repeat) -> dict[str, list[Link]]:
+    """A record's links to other web pages than its list's, by URL."""
+    found = defaultdict(list)
+    for link in findings.once(_repetitions).links_in(record):
+        if link.url.startswith("http") and link.url != findings.document.url and not is_paged(link.url):
+            found[link.url].append(link)
+    return found
 
 
-def _runs(heads: list[Any]) -> list[list[Any]]:
-    """The elements of each record: its first one and, after a heading or <dt>, the siblings up to the next record."""
-    known = set(heads)
-    runs = []
-    for head in (each for each in heads if known.isdisjoint(each.iterancestors())):
-        run = [head]
-        if head.tag in OPENERS:
-            level = HEADINGS.get(head.tag, 7)
-            run += takewhile(lambda each: each not in known and HEADINGS.get(each.tag, 8) > level, head.itersiblings())  # noqa: B023
-        runs.append(run)
-    return runs
-
-
-def _sections(runs: list[list[Any]]) -> dict[Any, str]:
-    """For the head of each record, the last heading before it that is in no record."""
-    heads, inside = {run[0] for run in runs}, {each for run in runs for part in run for each in part.iter(*HEADINGS)}
-    sections, heading = {}, ""
-    for element in runs[0][0].getroottree().iter() if runs else ():
-        if element in heads:
-            sections[element] = heading
-        elif element.tag in (*HEADINGS, "caption") and element not in inside:
-            heading = text_of(element)[:200]
-    return sections
-
-
-class _RecordScorer:
-    """Measures the records of one page."""
-
-    def __init__(self, findings: Findings) -> None:
-        self._url = findings.document.url
-        self._base = base_of(self._url, findings.document.tree)
-        self._texts: dict[Any, str] = {}
-        self._targets: dict[str, str | None] = {}
-
-    def text(self, element: Any) -> str:
-        if element not in self._texts:
-            self._texts[element] = text_of(element) if isinstance(element.tag, str) else ""
-        return self._texts[element]
-
-    def weight(self, runs: list[list[Any]]) -> float:
-        """How good a list the records make: mostly the text that they hold, and 0 if they are not alike.
-
-        A record that links to several similar pages counts less, since it is probably a row of several records.
-        """
-        texts = [" ".join(map(self.text, run))[:ENOUGH_TEXT] for run in runs]
-        repeats = Counter(texts)  # as buttons do
-        sizes = [len(text) // repeats[text] for text in texts]
-        if len(runs) < 2 or sum(sizes) < 3 * len(runs):
-            return 0.0
-        links = self.own_links(runs)
-        site = site_of(self._url)
-        if are_linked(sum(site_of(link) == site for link in links if link), len(runs)):
-            # The pages behind a list are worth more than its text.
-            families = Counter(address_family(address_pattern(link)) for link in links if link)
-            return (
-                max(families.values())
-                / families.total()
-                * sum(
-                    (LINK_WORTH + 2 * size) / self._like_links(run, link) if link else 0
-                    for run, link, size in zip(runs, links, sizes, strict=True)
-                )
-            )
-        alike = [count > 1 for count in _usual_parts(runs)]
-        if sum(alike) < max(FEWEST_UNLINKED, 0.6 * len(runs)):
-            return 0.0
-        return sum(size if fits else -size for size, fits in zip(sizes, alike, strict=True)) / 2
-
-    def own_links(self, runs: list[list[Any]]) -> list[str | None]:
-        """Each record's link to its own page, or None. Links that several records share are tags or categories."""
-        anchors = [self._anchors(run) for run in runs]
-        holders = Counter(url for each in anchors for url in each)
-        wordings = Counter(
-            text for each in anchors for text in {text_of(one) for found in each.values() for one in found}
-        )
-        patterns = Counter(pattern for each in anchors for pattern in set(map(address_pattern, each)))
-        # A featured record is listed twice.
-        common = {url for url, count in holders.items() if count > 2 or count == len(runs) == 2}
-        of_tags = set(map(address_pattern, common))
-
-        def rank(url: str, found: list[Any]) -> tuple[bool, bool, bool, int, bool, int]:
-            has_own_words = any(text and wordings[text] < 3 for text in map(text_of, found))
-            is_title = any(each.xpath(IN_HEADING) for each in found)
-            pattern = address_pattern(url)
-            return (
-                site_of(url) == site_of(self._url),
-                is_title,
-                pattern not in of_tags,
-                patterns[pattern],
-                has_own_words,
-                len(found),
-            )
-
-        ranked = ([(rank(url, each[url]), url) for url in each if url not in common] for each in anchors)
-        best = (max((pair for pair in each if any(pair[0][1:3])), key=itemgetter(0), default=None) for each in ranked)
-        return [each[1] if each else None for each in best]
-
-    def _like_links(self, run: list[Any], link: str) -> int:
-        return sum(address_pattern(url) == address_pattern(link) for url in self._anchors(run))
-
-    def _anchors(self, run: list[Any]) -> dict[str, list[Any]]:
-        found = defaultdict(list)
-        for anchor in (each for part in run if isinstance(part.tag, str) for each in part.iter("a")):
-            if (href := anchor.get("href", "").partition("#")[0]) not in self._targets:
-                url = absolute(self._base, href) if href else None
-                is_page = url and url.startswith("http") and url != self._url and not is_paged(url)
-                self._targets[href] = url if is_page else None
-            if url := self._targets[href]:
-                found[url].append(anchor)
-        return found
-
-
-def _usual(runs: list[list[Any]]) -> list[list[Any]]:
-    """The records without the banners, headings and page numbers among them, which lack the usual parts."""
-    counts = _usual_parts(runs)
-    most = max(counts, default=0)
-    worded = (not PAGE_NUMBER.fullmatch(text_of(run[0])) or len(run) > 1 for run in runs)
-    return [run for run, count, words in zip(runs, counts, worded, strict=True) if words and 2 * count >= most]
-
-
-def _usual_parts(runs: list[list[Any]]) -> list[int]:
+def _usual_parts(findings: Findings, records: list[Repeat]) -> list[int]:
     """For each record, how many of the parts that most records have it has too."""
-    structures = [_structure(run) for run in runs]
+    structures = [_parts(findings, each) for each in records]
     holders = Counter(part for each in structures for part in each)
-    return [sum(2 * holders[part] > len(runs) for part in each) for each in structures]
+    return [sum(2 * holders[part] > len(records) for part in each) for each in structures]
 
 
-def _own_text(element: Any) -> str:
-    return "".join(filter(None, (element.text, *(child.tail for child in element)))).strip()
-
-
-def _structure(run: list[Any]) -> set[tuple[str, str, int]]:
-    """The parts of a record that hold text. A line that separators divide has a part for each piece."""
-    parts: Counter[tuple[str, str]] = Counter()
-    for element in (each for part in run if isinstance(part.tag, str) for each in part.iter()):
-        if isinstance(element.tag, str) and (own := _own_text(element)):
-            pieces = len(re.split(r" [-–—|·•] ", own)) if len(own) < ENOUGH_TEXT else 1
-            parts[element.tag, "".join(stable_classes(element)[:1])] += pieces
-    return {(*part, number) for part, count in parts.items() for number in range(min(count, 4))}
+def _parts(findings: Findings, record: Repeat) -> set[tuple[str, int]]:
+    """The kinds of line in a record, each with a part for the first few pieces that markup or separators make of it."""
+    document, children = findings.document, findings.once(_nodes)[record.node].iter()
+    pieces = Counter({child.tag for child in children if child.tag in ("em", "i", "cite") and child.text()})
+    for line in record.lines:
+        start, end = max(line.start, record.start), min(line.end, record.end)
+        bold, links = within(document.bold, start, end), findings.links_in(start, end)
+        cuts = bisect_left(document.seams, end) - bisect_right(document.seams, start)
+        cuts += sum(each != (start, end) for each in bold) + sum(link.start > start for link in links)
+        cuts += len(SEPARATOR.findall(line.text)) if len(line.text) < ENOUGH_TEXT else 0
+        pieces["b" if (start, end) in bold else shape_of(line.element, line)] += cuts + 1
+    return {(shape, number) for shape, count in pieces.items() for number in range(min(count, 3))}

@@ -20,7 +20,7 @@ from webclass.sites.learning.inputs import SiteInputs, UserExample
 from webclass.sites.learning.lists import PagedList, list_as_known, lists_of, record_taught
 from webclass.sites.learning.pages import SitePages
 from webclass.sites.learning.template import Assignment, SlotEvidence, Template
-from webclass.sites.listings import are_linked, records_of
+from webclass.sites.listings import Listing, are_linked
 from webclass.sites.seed_lists import usual_patterns
 from webclass.sites.slots import USUAL
 from webclass.sites.wrappers.selection import Fragment
@@ -139,7 +139,7 @@ class SiteLearner:
         urls = [each.url for each in self._user_examples if each.url in found.urls]
         urls += [url for page in sample if (url := listing.get(address(page.url)))] + found.urls[:SAMPLE]
         pages = filter(None, map(self._pages.page, list(dict.fromkeys(urls))[: 2 * SAMPLE]))
-        return [record for page in pages if found.css for record in records_of(page.findings, found.css)]
+        return [record for page in pages if found.css for record in Listing(page.findings, found.css).fragments]
 
     def _page_slots(
         self, sample: Sequence[Fragment], members: Collection[str], user_examples: Sequence[UserExample]

@@ -8,7 +8,7 @@ from webclass.knowledge import PageClass
 from webclass.sites.groups import Group
 from webclass.sites.learning.inputs import SiteInputs, UserExample
 from webclass.sites.learning.pages import SitePages
-from webclass.sites.listings import Listing, further_pages, main_listing, records_of
+from webclass.sites.listings import Listing, further_pages, main_listing
 from webclass.sites.seed_lists import (
     LEAST_SHARE,
     category_listing,
@@ -46,8 +46,8 @@ def lists_of(page_class: PageClass, pages: SitePages, inputs: SiteInputs) -> lis
         if address(seed.url) not in examples:
             starts += [(listing, False) for listing in _listings_from(page_class, pages, seed)]
     for listing, is_taught in starts:
-        first = listing.records[0]
-        named = is_taught or is_named(first.findings, page_class, usual_patterns(listing.links))
+        first = listing.findings.document
+        named = is_taught or is_named(listing.findings, page_class, usual_patterns(listing.links))
         doubtful = not named and (inputs.shared or "/" not in address(first.url))
         _walk(pages, lists.setdefault(listing.css, PagedList(listing.css, named, doubtful)), [first.url])
     found = [_below_categories(pages, each) for each in lists.values()]
@@ -90,7 +90,7 @@ def _listing_taught(
         return None
     listing = page.findings.once(main_listing)
     is_list = listing and listing.share >= LEAST_SHARE and len(listing.records) > 2
-    return listing if listing and is_list and record_taught(page_class, user_example, listing.records) else None
+    return listing if listing and is_list and record_taught(page_class, user_example, listing.fragments) else None
 
 
 def _listings_from(page_class: PageClass, pages: SitePages, seed: Fragment) -> list[Listing]:
@@ -109,10 +109,10 @@ def _walk(pages: SitePages, found: PagedList, urls: Iterable[str]) -> None:
             continue
         seen.add(address(url))
         page = pages.page(url, keep=False)
-        if page and page.url not in known and (records := records_of(page.findings, found.css)):
+        if page and page.url not in known and (links := Listing(page.findings, found.css).own_links):
             known.add(page.url)
             found.urls.append(page.url)
-            for link in (each.link for each in records if each.link and site_of(each.link) == pages.site):
+            for link in (each for each in links if each and site_of(each) == pages.site):
                 found.links.setdefault(link, page.url)
             pending += [link.url for link in further_pages(page.findings)]
 

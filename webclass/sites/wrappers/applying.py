@@ -7,7 +7,7 @@ from webclass.knowledge import Attribute, Datatype
 from webclass.reading.addresses import absolute
 from webclass.reading.html import base_of
 from webclass.reading.limits import MAX_RECORDS
-from webclass.sites.listings import records_of
+from webclass.sites.listings import Listing
 from webclass.sites.wrappers.selection import Fragment, page_fragment
 from webclass.sites.wrappers.wrapper import TAUGHT, WRITTEN, Wrapper
 from webclass.values.findings import Candidate, Findings
@@ -50,7 +50,7 @@ class WrapperResults:
     def _records(self, wrapper: Wrapper) -> list[Fragment]:
         findings, document = self._findings, self._findings.document
         if wrapper.each_record:
-            return records_of(findings, wrapper.each_record)
+            return Listing(findings, wrapper.each_record).fragments
         base, fragments = base_of(document.url, document.tree), []
         for record in document.up_to(MAX_RECORDS, "records", findings.once(page_fragment).tree.xpath(wrapper.in_each)):
             url = absolute(base, record.css("a::attr(href)").get(""))

@@ -13,9 +13,9 @@ from webclass.sites.fields import (
     SHOWN_TEXT,
     PageField,
     icon_before,
+    is_chrome,
 )
-from webclass.sites.listings import is_chrome, stable_classes
-from webclass.sites.wrappers.selection import COLUMN_HEADING, Selection, text_of
+from webclass.sites.wrappers.selection import COLUMN_HEADING, Selection, stable_classes, text_of
 from webclass.values.amounts import NUMBER
 
 Costed = tuple[str, float]

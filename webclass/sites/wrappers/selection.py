@@ -2,7 +2,10 @@
 
 import re
 from dataclasses import dataclass, field
+from html import escape
 from typing import TYPE_CHECKING, Any, NamedTuple
+
+from selectolax.lexbor import LexborNode
 
 from webclass.knowledge import Attribute
 from webclass.reading.limits import MAX_RECORDS
@@ -17,7 +20,8 @@ if TYPE_CHECKING:
     from parsel import Selector
 
 SAMPLE_MATCHES = 500  # enough to learn from
-COLUMN_HEADING = "data-label"
+COLUMN_HEADING, SECTION_HEADING = "data-label", "data-section"
+STABLE_NAME = re.compile(r"[A-Za-z][A-Za-z_-]*(?:\d\d?(?![\w-]*\d)[A-Za-z_-]*)?")
 LABEL = re.compile(rf'(?:normalize-space\(\)(?:=|, )|@{COLUMN_HEADING}=)"([^"]+)"')
 
 
@@ -122,19 +126,39 @@ def page_fragment(findings: Findings) -> Fragment:
     """
     from parsel import Selector  # lxml is loaded only for those who have wrappers
 
+    findings.once(_label_cells)
     tree = Selector(text=findings.document.tree.html or "<html></html>", type="html")
-    for table in tree.root.iter("table"):
-        header, *rows = table.xpath("*/tr") or [None]
-        if header is not None and len(header) > 1 and _is_header(header):
-            for row in rows:
-                for heading, cell in zip(header, row, strict=False) if len(row) == len(header) else ():
-                    if cell.tag in ("td", "th"):
-                        cell.set(COLUMN_HEADING, text_of(heading)[:100])
     return Fragment(findings, tree, findings.document.embedded)
 
 
-def _is_header(row: Any) -> bool:
-    return row.getparent().tag == "thead" or not row.xpath("td[normalize-space() != normalize-space(b | strong)]")
+def record_fragment(findings: Findings, nodes: list[LexborNode], section: str, link: str | None) -> Fragment:
+    """Some nodes of a page as a page of their own. Its <body> has the heading of their section in `data-section`."""
+    from parsel import Selector
+
+    findings.once(_label_cells)
+    markup = "".join(node.html or "" for node in nodes)
+    return Fragment(findings, Selector(f'<body {SECTION_HEADING}="{escape(section)}">{markup}', type="html"), link=link)
+
+
+def stable_classes(element: Any) -> list[str]:
+    """An element's class names that are safe in a selector: they need no quoting and hold no generated number."""
+    return [name for name in (element.get("class") or "").split()[:6] if STABLE_NAME.fullmatch(name)]
+
+
+def _label_cells(findings: Findings) -> None:
+    for table in findings.document.tree.tags("table"):
+        rows = [row for part in table.iter() for row in part.iter() if row.tag == "tr"]
+        header, *others = ([cell for cell in row.iter() if cell.tag in ("td", "th")] for row in rows or [table])
+        if len(header) > 1 and (rows[0].parent.tag == "thead" or all(map(_is_heading, header))):
+            headings = [" ".join(cell.text(separator=" ").split())[:100] for cell in header]
+            for cells in (each for each in others if len(each) == len(header)):
+                for heading, cell in zip(headings, cells, strict=True):
+                    cell.attrs[COLUMN_HEADING] = heading
+
+
+def _is_heading(cell: LexborNode) -> bool:
+    bold = next((each.text() for each in cell.iter() if each.tag in ("b", "strong")), "")
+    return cell.tag == "th" or cell.text().split() == bold.split()
 
 
 def text_of(node: Any) -> str:

@@ -5,6 +5,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
 
+from selectolax.lexbor import LexborHTMLParser, SelectolaxError
+
 from webclass.knowledge import Node, Ontology
 from webclass.sites.wrappers.selection import Selection
 from webclass.urls import address
@@ -82,9 +84,19 @@ def _wrapper(page_class: str, attribute: str, node: Node) -> Wrapper:
             node.one("wc:dayFirst"),
         ),
         _xpath(node, "wc:inEach") if node.all("wc:inEach") else "",
-        node.one("wc:eachRecord") if node.all("wc:eachRecord") and _xpath(node, "wc:eachRecord") else "",
+        _record_selector(node),
         node.all("wc:example"),
     )
+
+
+def _record_selector(node: Node) -> str:
+    if not (css := node.one("wc:eachRecord", "")):
+        return ""
+    try:
+        LexborHTMLParser("<p>").css(css)
+    except SelectolaxError:
+        raise node.error("wc:eachRecord", f"expected a CSS selector, found {css!r}") from None
+    return css
 
 
 def _xpath(node: Node, term: str) -> str:
