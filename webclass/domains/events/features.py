@@ -27,6 +27,8 @@ LONGEST_TEMPLATE = 80  # lines
 
 def ranked_acronyms(findings: Findings, found: list[Acronym], names: list[EventName], hosts: set[str]) -> list[Acronym]:
     """One for each spelling, with its features and score, the likeliest first."""
+    if not found:
+        return []
     document, lines, grammar = findings.document, findings.once(banner), name_grammar(findings.ontology)
     address = urlsplit(unquote(document.url))
     host, path = squashed(address.netloc), squashed(address.path)
@@ -90,6 +92,8 @@ def ranked_names(
     findings: Findings, names: list[EventName], acronyms: list[Acronym], own: str | None
 ) -> list[EventName]:
     """The names with their features and scores, the likeliest first. `own` is the page's likeliest acronym."""
+    if not names:
+        return []
     document, lines = findings.document, list(findings.once(banner))
     first = min((each.start for each in names if each.word and each.topical), default=0)
     satellite_first = findings.matches_in("SatelliteWord", 0, first)

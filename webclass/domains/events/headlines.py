@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from webclass.domains.events.acronyms import abbreviates
-from webclass.domains.events.names import DATED_ACRONYM, LONGEST_HEADLINE, TOKEN, YEAR, EventName, name_grammar, spelled
+from webclass.domains.events.names import LONGEST_HEADLINE, TOKEN, YEAR, EventName, is_dated, name_grammar, spelled
 from webclass.domains.events.schedule.wording import names_a_step
 from webclass.knowledge import Ontology
 from webclass.reading import Block, Region, Span
@@ -110,9 +110,9 @@ def _trimmed(ontology: Ontology, text: str) -> EventName | None:
     numbered = any(grammar.is_ordinal(each[0]) for each in tokens[:4])
 
     def is_padding(token: str) -> bool:
-        return fold(token) in grammar.padding or not token[0].isalnum() or _is_dated(token)
+        return fold(token) in grammar.padding or not token[0].isalnum() or is_dated(token)
 
-    dated = [place for place, each in enumerate(tokens[:3]) if _is_dated(each[0])]
+    dated = [place for place, each in enumerate(tokens[:3]) if is_dated(each[0])]
     if dated and len(tokens) > dated[-1] + 3:
         del tokens[: dated[-1]]  # "ABC 2027 Workshop on …"
     while tokens and (is_padding(tokens[0][0]) or grammar.is_ordinal(tokens[0][0])):
@@ -128,15 +128,8 @@ def _trimmed(ontology: Ontology, text: str) -> EventName | None:
         return None
     start, end = tokens[0].start(), tokens[-1].end()
     topical = len(content) > 2 or all(each.istitle() for each in content)
-    return (
-        None
-        if _is_place(ontology, text[start:end])
-        else EventName(spelled(text[start:end]), start, end, None, numbered, topical)
-    )
-
-
-def _is_dated(token: str) -> bool:
-    return bool(YEAR.fullmatch(token) or DATED_ACRONYM.fullmatch(token))
+    name = text[start:end]
+    return None if _is_place(ontology, name) else EventName(spelled(name), start, end, None, numbered, topical)
 
 
 def _is_place(ontology: Ontology, text: str) -> bool:

@@ -1,7 +1,6 @@
 """Grows a name outwards from a word such as "Workshop"."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
@@ -19,7 +18,6 @@ NUMBERED = re.compile(r"\d{1,3}(?:[ºª°oae.]|[a-zè]{2,4}|[A-Z]{2})|[IVX]{1,7}
 YEAR = re.compile(r"(?:19|20)\d\d\.?|['’]\d\d")
 DATED_ACRONYM = re.compile(r"[A-Z][\w-]*[A-Z][a-z]*[-'’]?(?:20)?\d\d\.?")
 BEFORE_ACRONYM = re.compile(r"[\w -]+ \( \w*[A-Z]\w*[A-Z]")  # so the name runs up to the bracket, in any case
-CUT = re.compile(r"[:\n]")
 REST_OF_CLAUSE = re.compile(r"(?:,? [^\W\d_][^\W\d_]*(?:-\w+)*){1,8}(?=\.?$|\. | \()", re.MULTILINE)
 QUOTES = ('"', "“", "”")
 LONGEST_HEADLINE = 220
@@ -54,6 +52,7 @@ class NameGrammar:
         self.ordinals = word_list(ontology, "EventOrdinals")
         self.page_words = word_list(ontology, "PageWords")
         self.joints = word_list(ontology, "Conjunction") | {"&"}
+        self.continuing = self.topic_links | self.joints
         self.articles = word_list(ontology, "Articles")
         self.inner_links = self.joints | word_list(ontology, "InnerLinks")
         self.locatives = word_list(ontology, "Locatives")
@@ -77,9 +76,7 @@ class NameGrammar:
             hosts = [index for index, each in enumerate(left) if fold(each[0]).rstrip("'0123456789") in self.large]
             left = [each for each in left[hosts[-1] + 1 :] if not YEAR.fullmatch(each[0])] if hosts else left
         right = self._rightwards(findings, list(TOKEN.finditer(text, word.end, ceiling)), headline)
-        dated = [
-            index for index, each in enumerate(left) if YEAR.fullmatch(each[0]) or DATED_ACRONYM.fullmatch(each[0])
-        ]
+        dated = [index for index, each in enumerate(left) if is_dated(each[0])]
         if dated and len(right) > 1 and dated[-1] <= 2:
             left = left[dated[-1] + 1 :]  # "ABC 2027 Workshop on …"
         start, end = left[0].start() if left else word.start, right[-1].end() if right else word.end
@@ -93,35 +90,31 @@ class NameGrammar:
         topical = len(proper) > 1 or len(right) > 1 or proper[0].istitle() or len(proper[0]) > 11
         return EventName(spelled(text[start:end]), start, end, word, numbered, topical)
 
-    def variants(self, findings: Findings, name: EventName) -> Iterator[EventName]:
-        """The name cut at a colon or the end of its line, and run on to the end of its clause."""
-        text, after = findings.document.text, name.word.end if name.word else name.start
-        cut = CUT.search(text, after + 12, name.end)
-        if cut and fold(text[: cut.start()].rpartition(" ")[2]) not in self.links:
-            yield replace(name, text=spelled(text[name.start : cut.start()]), end=cut.start(), found_as=("cut short",))
-        rest = REST_OF_CLAUSE.match(text, name.end)
-        tokens = TOKEN.findall(rest[0]) if rest else []
-        placed = any(_opens_with_place(findings, tokens[-count:]) for count in (1, 2) if tokens)
-        if rest and self.stops.isdisjoint(tokens) and not placed and not findings.matches_in("HeldWith", *rest.span()):
-            yield replace(name, text=spelled(text[name.start : rest.end()]), end=rest.end(), found_as=("run on",))
+    def run_on(self, findings: Findings, name: EventName) -> EventName | None:
+        """The name up to the end of its clause, unless that goes on to a place or a host."""
+        text = findings.document.text
+        if not (rest := REST_OF_CLAUSE.match(text, name.end)) or findings.matches_in("HeldWith", *rest.span()):
+            return None
+        tokens = TOKEN.findall(rest[0])
+        if not self.stops.isdisjoint(tokens) or any(_opens_with_place(findings, tokens[-count:]) for count in (1, 2)):
+            return None
+        return replace(name, text=spelled(text[name.start : rest.end()]), end=rest.end(), found_as=("run on",))
 
     def _bounds(self, findings: Findings, word: Match, headline: bool) -> Span:
         """The word's line, and the next or the one before where a headline is broken in the middle."""
         document = findings.document
         first = last = document.block_at(word.start)
-        if headline and first.region is not Region.TITLE and not _is_prose(document, first):
+        if wrapped := _wrapped_lines(document, first):
+            first, last = wrapped[0], wrapped[-1]
+        elif headline and first.region is not Region.TITLE:
             for line in document.blocks[last.index + 1 : last.index + 4]:
-                if not self._runs_on(findings, last, line):
+                if not self._runs_on(last, line):
                     break
                 last = line
             for line in document.blocks[max(first.index - 3, 0) : first.index][::-1]:
-                if line.region is Region.TITLE or not self._runs_on(findings, line, first):
+                if line.region is Region.TITLE or not self._runs_on(line, first):
                     break
                 first = line
-        elif _is_prose(document, first):
-            near = document.blocks[max(first.index - 1, 0) : last.index + 2]
-            wrapped = [line for one, other in pairwise(near) if _is_wrapped(one, other) for line in (one, other)]
-            first, last = (wrapped[0], wrapped[-1]) if wrapped else (first, last)
         ceiling = min(last.end, word.end + REACH)
         stops: list[DateMention | Match] = [
             *within(findings.once(dates_of), word.end, ceiling),
@@ -129,34 +122,11 @@ class NameGrammar:
         ]
         return max(first.start, word.start - 70), min((each.start for each in stops), default=ceiling)
 
-    def _runs_on(self, findings: Findings, line: Block, following: Block) -> bool:
-        if len(following.text) > LONGEST_HEADLINE or findings.matches_in(
-            "HeldWith", following.start, following.start + 1
-        ):
-            return False
+    def _runs_on(self, line: Block, following: Block) -> bool:
+        """Whether a headline is broken at a word such as "on" or "and"."""
         last, first = line.text.rpartition(" ")[2], following.text.partition(" ")[0]
-        if (
-            (fold(last) in self.links and fold(last) not in self.articles)
-            or first in self.topic_links
-            or first in self.joints
-        ):
-            return True
-        alike = line.level == following.level > 0 or line.element is following.element
-        if line.level and line.element is following.element and self._is_piece(findings, following):
-            return len(line.text.split()) > 1 and line.text[-1].isalpha()
-        return alike and (last.endswith(",") or (line.text + following.text).isalpha())
-
-    def _is_piece(self, findings: Findings, line: Block) -> bool:
-        """Whether a heading's next line goes on with the name, and gives no date, place, acronym or page's title."""
-        tokens = TOKEN.findall(line.text.partition("(")[0])
-        plain = [each for each in tokens if not YEAR.fullmatch(each)]
-        if not plain or not plain[0].istitle() or not all(each[0].isalpha() or each == "&" for each in plain):
-            return False
-        return (
-            fold(plain[0]) not in self.page_words
-            and not _opens_with_place(findings, plain)
-            and not findings.matches_in("UniversityWord", line.start, line.end)
-        )
+        is_open = (fold(last) in self.links and fold(last) not in self.articles) or first in self.continuing
+        return is_open and len(following.text) <= LONGEST_HEADLINE
 
     def _leftwards(self, tokens: list[Token]) -> tuple[list[Token], bool]:
         kept: list[Token] = []
@@ -182,34 +152,23 @@ class NameGrammar:
     def _rightwards(self, findings: Findings, tokens: list[Token], headline: bool) -> list[Token]:
         kept: list[Token] = []
         resume, linked, texts = 0, False, [each[0] for each in tokens]
-        explained = bool(BEFORE_ACRONYM.match(" ".join(texts[:14])))
+        any_case = headline or bool(BEFORE_ACRONYM.match(" ".join(texts[:14])))
         for index, token in enumerate(tokens):
             word, folded, ahead = token[0], fold(token[0]).rstrip("."), texts[index + 1 : index + 10]
-            if not linked and YEAR.fullmatch(word) and ahead and ahead[0] in self.topic_links - self.locatives:
-                continue
             if word in QUOTES and (not kept or fold(kept[-1][0]) in self.links):
                 linked = True
                 continue
             if index < resume:
                 continue
-            if (
-                word == "("
-                and linked
-                and ahead[1:2] == [")"]
-                and len(ahead) > 3
-                and ahead[2] in self.topic_links - self.locatives | self.joints
-            ):
+            goes_on = word == "(" and len(ahead) > 3 and ahead[2] in self.continuing - self.locatives
+            if linked and goes_on and ahead[1] == ")":
                 resume = index + 3  # "Machine Learning (ML) for Health"
                 continue
             after_link = bool(kept) and fold(kept[-1][0]) in self.links
             dated = bool(ahead) and YEAR.fullmatch(ahead[0])
-            is_acronym = sum(map(str.isupper, word)) > 1 and not (len(word) > 6 and word.isupper())
-            if dated and not after_link and (is_acronym or _opens_with_place(findings, [word])):
+            if dated and not after_link and (_is_acronym(word) or _opens_with_place(findings, [word])):
                 break  # "… ABC 2027" or "… Oslo 2027"
-            if word == ":":
-                if not (linked and headline and self._is_subtitle(findings, ahead)):
-                    break
-            elif word == ",":
+            if word == ",":
                 if not linked or not self._lists_on(findings, ahead):
                     break
             elif folded in self.links:
@@ -217,56 +176,45 @@ class NameGrammar:
                 if opens_wrongly or (folded in self.locatives and _opens_with_place(findings, ahead)):
                     break
                 linked = True
-            elif linked and headline and self._is_inner_stop(findings, folded, ahead):
-                pass
-            elif not self._belongs(word, (headline or explained) and linked) or (
-                not linked and folded in self.page_words
-            ):
+            elif not self._belongs(word, linked, any_case):
                 break
             kept.append(token)
             if word.endswith(".") and len(word) > 3:
                 break
-        while kept and (kept[-1][0] in (",", ":") or fold(kept[-1][0]) in self.links):
+        while kept and (kept[-1][0] == "," or fold(kept[-1][0]) in self.links):
             kept.pop()
         return kept
 
-    def _belongs(self, word: str, any_case: bool) -> bool:
-        if not word[0].isalnum() or YEAR.fullmatch(word) or DATED_ACRONYM.fullmatch(word) or word.isdecimal():
+    def _belongs(self, word: str, in_topic: bool, any_case: bool) -> bool:
+        if not word[0].isalnum() or is_dated(word) or word.isdecimal() or fold(word) in self.stops:
             return False
-        if fold(word) in self.stops:
-            return False
-        return any_case or not word.islower() or fold(word) in self.modifiers
-
-    def _is_inner_stop(self, findings: Findings, word: str, ahead: list[str]) -> bool:
-        """Whether "at" goes on with the topic ("Learning at Scale") and leads to no host or venue."""
-        rest = [each for each in ahead if fold(each) not in self.articles]
-        ends = len(rest) == 1 or (len(rest) > 1 and not rest[1][0].isalnum())
-        return word in self.stops and ends and rest[0].istitle() and not _opens_with_place(findings, rest)
-
-    def _is_subtitle(self, findings: Findings, ahead: list[str]) -> bool:
-        opening = "".join(ahead[:1])
-        is_title = len(ahead) > 2 and opening.istitle() and fold(opening) not in self.page_words
-        return is_title and not _opens_with_place(findings, ahead)
+        is_capitalised = not word.islower() or fold(word) in self.modifiers
+        if in_topic:
+            return any_case or is_capitalised
+        return is_capitalised and fold(word).rstrip(".") not in self.page_words
 
     def _lists_on(self, findings: Findings, ahead: list[str]) -> bool:
         """Whether a comma parts topics ("Logic, Language and Information") rather than the name from its place."""
-        if _opens_with_place(findings, ahead):
-            return False
         end = next((word for word in ahead if fold(word) in self.joints or not (word == "," or word[0].isupper())), "")
-        return fold(end) in self.joints or (
-            end == "(" and not _opens_with_place(findings, ahead[ahead.index(end) - 1 :])
-        )
+        return fold(end) in self.joints and not _opens_with_place(findings, ahead)
 
 
-def _is_prose(document: Document, line: Block) -> bool:
-    """Whether a line is part of a wrapped paragraph of plain text."""
-    near = document.blocks[max(line.index - 1, 0) : line.index + 2]
-    return (document.format == "text" or line.element.tag == "pre") and any(map(_is_wrapped, near, near[1:]))
+def _wrapped_lines(document: Document, line: Block) -> list[Block]:
+    """The line and its neighbours, as far as they are one wrapped paragraph of plain text."""
+    is_plain = document.format == "text" or line.element.tag == "pre"
+    pairs = pairwise(document.blocks[max(line.index - 1, 0) : line.index + 2] if is_plain else ())
+    wrapped = (
+        (one, other) for one, other in pairs if one.element is other.element and len(one.text) >= SHORTEST_WRAPPED
+    )
+    return [each for pair in wrapped for each in pair]
 
 
-def _is_wrapped(line: Block, following: Block) -> bool:
-    """Whether a paragraph of plain text goes on in the next line."""
-    return line.element is following.element and len(line.text) >= SHORTEST_WRAPPED
+def _is_acronym(word: str) -> bool:
+    return sum(map(str.isupper, word)) > 1 and not (len(word) > 6 and word.isupper())
+
+
+def is_dated(token: str) -> bool:
+    return bool(YEAR.fullmatch(token) or DATED_ACRONYM.fullmatch(token))
 
 
 def spelled(text: str) -> str:

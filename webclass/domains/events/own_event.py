@@ -21,13 +21,14 @@ LIKELY, POSSIBLE = 0.5, 0.1  # scores at which other finders rely on a name, and
 YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 AT = re.compile(r"(?:@|\bat)\s?(?:the\s)?(?:(?:[A-Z/]{3,9}|\d+\w\w|20\d\d) )*$")
 CLAUSE_END = re.compile(r"[.,;(]")
+Naming = Acronym | EventName
 
 
 @dataclass(slots=True)
 class OwnEvent:
     names: list[EventName] = field(default_factory=list)  # the likeliest first
     acronyms: list[Acronym] = field(default_factory=list)
-    hosts: list[Acronym | EventName] = field(default_factory=list)
+    hosts: list[Naming] = field(default_factory=list)
     year: int | None = None  # of the edition
     satellite: bool | None = None  # whether it is of a kind that is held within a larger event
     publication: bool = False  # a journal or an issue, which has no days and no place
@@ -43,7 +44,7 @@ class OwnEvent:
 
 def own_event(findings: Findings) -> OwnEvent:
     """Ask through `findings.once`."""
-    hosts: list[Acronym | EventName] = []
+    hosts: list[Naming] = []
     names: list[EventName] = []
     acronyms: list[Acronym] = []
     for name in _names(findings):
@@ -61,7 +62,7 @@ def own_event(findings: Findings) -> OwnEvent:
     own = next((each.text for each in event.acronyms if each.score >= POSSIBLE), None)
     names = _distinct([*names, *spelled_out(findings, own)]) if own else names
     event.names = ranked_names(findings, names, acronyms, own)
-    leading: list[Acronym | EventName] = [*event.names[:1], *event.acronyms[:1]]
+    leading: list[Naming] = [*event.names[:1], *event.acronyms[:1]]
     sure = {fold(each.text) for each in leading if each.score >= LIKELY}
     event.hosts = [each for each in hosts if fold(each.text) not in sure]
     event.year = _year(findings, event)
@@ -104,7 +105,7 @@ def _names(findings: Findings) -> Iterator[EventName]:
             return
 
 
-def _acronyms(findings: Findings, names: list[Acronym | EventName]) -> list[Acronym]:
+def _acronyms(findings: Findings, names: list[Naming]) -> list[Acronym]:
     document = findings.document
     spans = [(line.start, min(line.end, line.start + LONGEST_HEADLINE)) for line in findings.once(banner).values()]
     spans += [(max(each.start - 30, document.block_at(each.start).start), each.end + 30) for each in names]
@@ -120,7 +121,7 @@ def _acronyms(findings: Findings, names: list[Acronym | EventName]) -> list[Acro
     return found
 
 
-def _is_hosts(findings: Findings, start: int, hosts: list[Acronym | EventName]) -> bool:
+def _is_hosts(findings: Findings, start: int, hosts: list[Naming]) -> bool:
     """Whether what starts here follows "co-located with" or "@", or is part of a name that does."""
     document = findings.document
     block = document.block_at(start)
@@ -146,18 +147,16 @@ def _is_known_host(findings: Findings, acronym: Acronym, names: list[EventName])
     return len(line.text) < 120 and bool(findings.matches_in("SatelliteWord", line.start, line.end))
 
 
-def _with_other_readings(
-    findings: Findings, names: list[EventName], hosts: list[Acronym | EventName]
-) -> list[EventName]:
+def _with_other_readings(findings: Findings, names: list[EventName], hosts: list[Naming]) -> list[EventName]:
     """Where a name begins and ends is often unclear, so the ranker is given each reading."""
-    grammar = name_grammar(findings.ontology)
-    headlines = [
+    headlines = (
         name
         for name in headline_names(findings)
         if not _is_hosts(findings, name.start, hosts)
         and not any(isinstance(each, EventName) and each.start < name.end and name.start < each.end for each in hosts)
-    ]
-    return _distinct([*names, *headlines, *(each for name in names for each in grammar.variants(findings, name))])
+    )
+    longer = (name_grammar(findings.ontology).run_on(findings, each) for each in names)
+    return _distinct([*names, *headlines, *filter(None, longer)])
 
 
 def _distinct(names: list[EventName]) -> list[EventName]:
