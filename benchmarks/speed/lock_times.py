@@ -1,4 +1,8 @@
-"""Runs webclass, and prints as JSON how long it held each lock that every worker needs: python lock_times.py crawl …"""
+"""Runs webclass, and prints as JSON how long it held each lock that every worker needs: python lock_times.py crawl …
+
+Before each merge the records get a new revision, as if another worker had merged meanwhile. So each step pays for
+checking what it has read, as it would among many workers.
+"""
 
 import atexit
 import json
@@ -8,6 +12,7 @@ from collections import Counter
 from contextlib import contextmanager
 
 from webclass.store import Database
+from webclass.store.entities.storage import SqlRecordStorage
 from webclass.store.frontier import runs
 
 held, since = Counter(), {}
@@ -35,8 +40,17 @@ def add_counts(connection, run_id, counts, add=runs.add_counts):
     add(connection, run_id, counts)
 
 
+def after_another_merge(holding):
+    def hold(database, lock):
+        with database.write_shared() as connection:
+            SqlRecordStorage(connection).save()
+        return holding(database, lock)
+
+    return hold
+
+
 if __name__ == "__main__":
     Database.write, runs.add_counts = timed(Database.write, "whole database"), add_counts
-    Database.write_shared, Database.holding = timed(Database.write_shared), timed(Database.holding)
+    Database.write_shared, Database.holding = timed(Database.write_shared), after_another_merge(timed(Database.holding))
     atexit.register(lambda: print(json.dumps(held)))
     runpy.run_module("webclass", run_name="__main__")

@@ -38,7 +38,8 @@ class Spellings:
         self._generic = word_list(ontology, "GenericNameWord") | self._filler
         self.institutions = institution_names(ontology)
         cached = lru_cache(maxsize=8192)
-        self.is_frequent = self._names.is_frequent
+        self.is_frequent = cached(self._names.is_frequent)
+        self.is_name = cached(self._is_name)
         self.telling = cached(self._telling)
         self.agree = cached(self._agree)
         self.is_unit = cached(self._names_a_unit)
@@ -53,7 +54,7 @@ class Spellings:
             "AsInstitution": cached(self._institutions),
         }
 
-    def is_name(self, comparison: str, text: str) -> bool:
+    def _is_name(self, comparison: str, text: str) -> bool:
         """False for a placeholder, a paper's title as an organization's name, or an institution's as an event's."""
         if comparison not in ("AsOrganization", "AsTitle"):
             return True
