@@ -11,6 +11,7 @@ from webclass.store.entities import digests
 from webclass.store.entities.entities import iter_entities
 from webclass.store.entities.resolution import resolve_pending
 from webclass.store.frontier.visits import Summary
+from webclass.store.pages.contents import Codec
 from webclass.store.pages.pages import host_key, request_id
 from webclass.store.pages.versions import Version, VersionBatch
 from webclass.store.tables import observed
@@ -101,7 +102,7 @@ def _keep_texts(connection, pages, now):
         rows.append(row | times | {"confidence": 1, "reason": "", "title": ""})
         versions.added.append(Version(row["id"], row["host"], raw(page.text, url), Summary(None, digest=page)))
     upsert(connection, observed.pages, rows)
-    versions.save(connection, now)
+    versions.save(connection, Codec(connection, {row["host"] for row in rows}), now, {row["id"] for row in rows})
 
 
 def tell(database, event, *urls, now=0):
