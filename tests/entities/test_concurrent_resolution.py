@@ -3,17 +3,24 @@
 import random
 
 import pytest
+import sqlalchemy as sa
 
 from support.said import URLS, any_page, exported, member, store, tell
 from webclass.resolve.engine import ResolutionStep
 from webclass.store import open_database
 from webclass.store.curation.corrections import correct, delete
 from webclass.store.database.database import Database
-from webclass.store.entities import digests
+from webclass.store.entities import changes, digests, resolution
+from webclass.store.entities.entities import current_id, first_ids
 from webclass.store.entities.resolution import resolution_steps, resolve_pending
+from webclass.store.tables.search import entries
 
 FOO, BAR = "https://foo.example/", "https://bar.example/"
 AFTER_READING_SITES, WHILE_MERGING = (Database, "holding"), (ResolutionStep, "merge")
+BEFORE_ROWS = resolution, "follow_changes"
+WHILE_WRITING_ROWS, WHILE_INDEXING = (changes, "write_tables"), (changes, "index_stored")
+
+on_postgresql = pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
 
 
 @pytest.fixture
@@ -38,7 +45,30 @@ def commit(database, *pages):
         digests.record(connection, pages, 0)
 
 
-@pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
+def die():
+    raise SystemExit
+
+
+@pytest.fixture
+def killed(database, at):
+    """Has a worker merge the pages, and die at the moment."""
+
+    def run(*pages, moment=BEFORE_ROWS):
+        at(moment, die)
+        commit(database, *pages)
+        with pytest.raises(SystemExit):
+            resolve_pending(database)
+
+    return run
+
+
+def index_agrees(database):
+    with database.read() as connection:
+        indexed = set(connection.scalars(sa.select(entries.c.id)))
+    return indexed == {row["id"] for name in database.ontology.classes for row in exported(database, name)}
+
+
+@on_postgresql
 def test_a_page_that_commits_after_a_later_one_is_not_lost(web, database, at):
     slow = database.write_shared()
     digests.record(slow.__enter__(), [web.call(FOO)], 0)
@@ -95,3 +125,58 @@ def test_steps_that_overlap_give_the_tables_of_one_step(web, database, at, tmp_p
             store(at_once, *pages)
             for name in web.ontology.classes:
                 assert exported(database, name) == exported(at_once, name)
+
+
+@on_postgresql
+def test_the_next_worker_writes_what_a_killed_one_had_merged(web, database, killed):
+    for city, moment in {"Porto": BEFORE_ROWS, "Faro": WHILE_WRITING_ROWS, "Braga": WHILE_INDEXING}.items():
+        killed(web.call(FOO, city=city, committee=[member(f"Ana {city}")]), moment=moment)
+        assert not index_agrees(database) if moment == WHILE_INDEXING else city not in str(exported(database, "cfp"))
+        assert resolve_pending(database) == 0
+        assert [row["city"] for row in exported(database, "cfp")] == [city]
+        assert index_agrees(database)
+
+
+@on_postgresql
+def test_a_correction_first_writes_what_was_merged(web, database, killed):
+    killed(web.call(FOO, committee=[member("Ana Lima")]), web.call(BAR, "BAR 2027"))
+    correct(database, FOO, "city", ["Porto"])
+    assert {row["url"]: row["city"] for row in exported(database, "cfp")} == {FOO: "Porto", BAR: None}
+    assert index_agrees(database)
+
+
+@on_postgresql
+def test_an_id_leads_on_through_merges_whose_rows_were_never_written(web, database, killed):
+    store(database, web.call(FOO, committee=[member("Ana Lima", "University of Porto")]))
+    (first,) = exported(database, "researcher")
+    killed(web.call(FOO, committee=[member("Ana Lima", "University of Porto", BAR + "ana")]))
+    killed(web.call(FOO, committee=[member("Ana Lima", "University of Porto", BAR + "lima")]))
+    resolve_pending(database)
+    (row,) = exported(database, "researcher")
+    assert row["id"] != first["id"]
+    with database.read() as connection:
+        assert current_id(connection, first["id"]) == row["id"]
+        assert first_ids(connection, [row["id"]]) == {row["id"]: first["id"]}
+
+
+@on_postgresql
+def test_merges_that_run_ahead_of_the_rows_give_the_tables_of_one_step(web, database, killed, at, tmp_path):
+    chance, latest = random.Random(0), {}
+
+    def merge_some_pages():
+        latest.update(pages := {url: any_page(web, url, chance) for url in chance.sample(URLS, 4)})
+        with database.write_shared() as connection:
+            digests.withdraw(connection, pages, 0)
+        killed(*pages.values())
+
+    for _ in range(5):
+        merge_some_pages()
+        merge_some_pages()
+        at(WHILE_WRITING_ROWS, merge_some_pages)
+        resolve_pending(database)
+    resolve_pending(database)
+    with open_database(tmp_path / "at_once.db", web.ontology) as at_once:
+        store(at_once, *latest.values())
+        for name in web.ontology.classes:
+            assert exported(database, name) == exported(at_once, name)
+    assert index_agrees(database)

@@ -2,7 +2,17 @@ import pytest
 
 from support.said import exported, member, store
 from webclass.errors import UserError
-from webclass.store.curation.corrections import correct, delete, merge, remove, removed_rows, split, uncorrect, undo
+from webclass.store.curation.corrections import (
+    correct,
+    correction_state,
+    delete,
+    merge,
+    remove,
+    removed_rows,
+    split,
+    uncorrect,
+    undo,
+)
 from webclass.store.entities.entities import current_id
 
 FOO, BAR, ANA = "https://foo.example/", "https://bar.example/", "https://uni.example/~ana/"
@@ -55,6 +65,20 @@ def test_a_merge_and_then_a_split_survive_later_crawls(web, database):
     split(database, merged, [BAR])
     store(database, web.person(BAR, "Ana Costa"))
     assert [row["id"] for row in exported(database, "researcher")] == ids
+
+
+def test_merged_rows_have_the_corrections_of_both_until_the_merge_is_undone(web, database):
+    store(database, web.call(FOO, city="Braga", page_limit=8), web.call(BAR, "BAR 2027"))
+    correct(database, BAR, "page_limit", ["12"])
+    correct(database, BAR, "city", ["Faro"])
+    correct(database, FOO, "city", ["Porto"])
+    merged = merge(database, [FOO, BAR])
+    assert [(row["city"], row["page_limit"]) for row in exported(database, "cfp")] == [("Porto", 12)]
+    with database.read() as connection:
+        (made,) = correction_state(connection, database.ontology, merged)["merges"]
+    undo(database, made)
+    rows = {row["url"]: (row["city"], row["page_limit"]) for row in exported(database, "cfp")}
+    assert rows == {FOO: ("Porto", 8), BAR: ("Faro", 12)}
 
 
 def test_a_split_parts_namesakes_and_their_mentions(web, database):
