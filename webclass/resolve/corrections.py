@@ -23,7 +23,7 @@ class Action(StrEnum):
     DELETE = "delete"
 
 
-@dataclass(slots=True)
+@dataclass
 class Correction(StoredRecord):
     """One change by the user. It refers to rows by `anchors`, which unlike ids survive merges and new main pages."""
 

@@ -26,7 +26,7 @@ MOST_CITATIONS = 20  # of each spelling are listed among the sources
 MOST_SUBJECTS = 12  # subjects with pages whose claims are weighed
 
 
-@dataclass(slots=True)
+@dataclass
 class Entity(StoredRecord):
     """One real thing as it is stored: its subjects, its pages and its chosen values."""
 
@@ -74,7 +74,7 @@ class Entity(StoredRecord):
         return {each.id: each for each in found}
 
 
-@dataclass(slots=True)
+@dataclass
 class MentionSource(StoredRecord):
     """Where one entity's value mentions another entity. A mention is removed when it has no source left."""
 

@@ -13,9 +13,12 @@ Ranked = tuple[int, int]  # the last two
 UNLIMITED = sys.maxsize
 
 
-@dataclass(slots=True)
+@dataclass
 class StoredRecord:
-    """Plain JSON. A stored record is never changed, only replaced."""
+    """Plain JSON. A stored record is never changed, only replaced.
+
+    The numerous kinds have no slots, with which writing their JSON takes three times as long.
+    """
 
     id: int
 
@@ -38,12 +41,9 @@ class RecordStorage:
     """Keeps records in memory. `SqlRecordStorage` keeps them in the database."""
 
     def __init__(self) -> None:
-        self.records: dict[type[StoredRecord], dict[int, Any]] = defaultdict(
-            dict
-        )  # None for what is known to be absent
-        self.replaced: dict[type[StoredRecord], dict[int, Any]] = defaultdict(
-            dict
-        )  # what stood before the first change
+        # Both by kind and id, with None for no record: what is known to stand now, and what stood before a change.
+        self.records: dict[type[StoredRecord], dict[int, Any]] = defaultdict(dict)
+        self.replaced: dict[type[StoredRecord], dict[int, Any]] = defaultdict(dict)
         self._added: dict[int, set[Ranked]] = defaultdict(set)  # by key, to the stored postings
         self._removed: dict[int, set[Ranked]] = defaultdict(set)
         self._loaded: dict[int, tuple[int, list[Ranked]]] = {}  # by key, how many of its first are known, and those

@@ -26,7 +26,7 @@ from webclass.urls import address, site_of
 NO_DIGITS = str.maketrans("", "", "0123456789")
 
 
-@dataclass(slots=True)
+@dataclass
 class Subject(StoredRecord):
     """What one source says of one entity, with the keys by which it joins other subjects."""
 

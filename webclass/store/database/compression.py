@@ -18,6 +18,7 @@ __all__ = ["DICTIONARIES", "LEVEL", "Compressed", "CompressedText", "zstd"]
 # Stored records cannot be read without them: they change only with a migration.
 DICTIONARIES = Path(__file__).with_name("dictionaries")
 LEVEL = 6
+RECORD_LEVEL = 3  # higher ones take three times as long, and make a record no smaller
 MAGIC = b"\x28\xb5\x2f\xfd"  # opens every frame, and so is not stored
 
 
@@ -60,5 +61,5 @@ def _dictionary(name: str) -> zstd.ZstdDict:
 @cache
 def _compressor(name: str) -> zstd.ZstdCompressor:
     parameter = zstd.CompressionParameter
-    options: dict[int, int] = {parameter.compression_level: LEVEL, parameter.dict_id_flag: 0}
+    options: dict[int, int] = {parameter.compression_level: RECORD_LEVEL, parameter.dict_id_flag: 0}
     return zstd.ZstdCompressor(options=options, zstd_dict=_dictionary(name).as_digested_dict)

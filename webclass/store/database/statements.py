@@ -87,6 +87,8 @@ class _ValueList(sa.TypeDecorator[Iterable[Any]]):
         prepare = column_preparer(self.item, dialect)
         if dialect.name == "sqlite":
             return lambda values: orjson.dumps(prepare(list(values))).decode()
+        if isinstance(self.item, sa.Integer):  # as the text of an array, since the driver is slow at a long list
+            return lambda values: "{" + orjson.dumps(list(values))[1:-1].decode() + "}"
         return lambda values: prepare(list(values))
 
 

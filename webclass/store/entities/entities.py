@@ -19,7 +19,7 @@ from webclass.resolve.rows import inverses, rows_of
 from webclass.resolve.storage import RecordStorage
 from webclass.resolve.subjects import Subject
 from webclass.store.database.database import Database
-from webclass.store.database.statements import among, select_among
+from webclass.store.database.statements import among, select_among, select_by
 from webclass.store.entities.class_tables import STAMPS, class_tables, field_column
 from webclass.store.entities.storage import SqlRecordStorage
 from webclass.store.tables import entities as tables
@@ -30,7 +30,6 @@ Exported = dict[str, Any]
 PAGE = 500
 HOME_PAGE = "home_page"  # the `url` or, until that is read, where others say that it is
 
-_BY_ID = sa.select(entities).where(among(entities.c.id))
 _HEADS = sa.select(entities.c.id, entities.c.page_class, entities.c.first_id).where(among(entities.c.id))
 
 
@@ -73,7 +72,7 @@ def load_with_classes(
     connection: sa.Connection, ontology: Ontology, ids: Sequence[str]
 ) -> list[tuple[PageClass, Exported]]:
     """The entities with these ids, each after its class, in the order given. Unknown ids are skipped."""
-    found = {row.id: row for row in select_among(connection, _BY_ID, set(ids)) if row.page_class in ontology.classes}
+    found = {row.id: row for row in select_by(connection, entities.c.id, ids) if row.page_class in ontology.classes}
     rows = [found[each] for each in ids if each in found]
     return list(
         zip((ontology.classes[row.page_class] for row in rows), _exported(connection, ontology, rows), strict=True)

@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import cache
 from typing import Any
@@ -19,7 +19,7 @@ from webclass.resolve.storage import RecordStorage
 from webclass.resolve.value import Value
 from webclass.store.database.batches import execute_many
 from webclass.store.database.schema import to_json
-from webclass.store.database.statements import among, select_among, upsert
+from webclass.store.database.statements import among, delete_by, select_by, upsert
 from webclass.store.entities.class_tables import STAMPS, cell, class_tables, field_column, has_column
 from webclass.store.search.index import reindex
 from webclass.store.tables.entities import aliases, disputes, entities, evidence, history
@@ -28,7 +28,6 @@ from webclass.urls import site_of
 
 UNTRACKED = ("id", "sources", "series_id")
 
-_STORED = sa.select(entities).where(among(entities.c.id))
 _RUNNING_SINCE = sa.select(runs.c.started_at, runs.c.finished_at).order_by(runs.c.started_at.desc()).limit(1)
 _REPOINT = aliases.update().where(aliases.c.entity_id == sa.bindparam("old")).values(entity_id=sa.bindparam("new"))
 
@@ -58,7 +57,7 @@ class _RowWriter:
         self._now = stamp(max(time.time(), changes.at))
         self._revised = changes.revised
         ids = map(shown_id, {*changes.changed, *changes.removed, *changes.checked})
-        self._stored = {row.id: row for row in select_among(connection, _STORED, ids)}
+        self._stored = {row.id: row for row in select_by(connection, entities.c.id, ids)}
         # An entity may have come and gone before it had a row.
         self._checked = self._stored.keys() & map(shown_id, changes.checked)
         successors = {shown_id(old): shown_id(new) if new else None for old, new in changes.removed.items()}
@@ -80,7 +79,7 @@ class _RowWriter:
             self._write_values(self._ontology.classes[name], [row for row, _ in some])
         execute_many(connection, history.insert(), list(self._events(rows, heads)))
         self._remove()
-        _delete(connection, aliases.c.id, [head["id"] for head in heads])
+        delete_by(connection, aliases.c.id, [head["id"] for head in heads])
         self._touch(self._checked - {head["id"] for head in heads})
         return heads
 
@@ -115,7 +114,7 @@ class _RowWriter:
         sides = self._tables[page_class.name].sides
         known = [row.data["id"] for row in rows if row.data["id"] in self._stored]
         for table in (evidence, disputes, *sides.values()):
-            _delete(self._connection, table.c[0], known)
+            delete_by(self._connection, table.c[0], known)
         proofs = [
             {"entity_id": row.data["id"], "attribute": name, "value": text_of(values[0].value), **_proof(values[0])}
             for row in rows
@@ -165,10 +164,10 @@ class _RowWriter:
     def _remove(self) -> None:
         connection, removed = self._connection, self._removed
         for name, tables in self._tables.items():
-            _delete(connection, tables.main.c.id, [each for each in removed if self._stored[each].page_class == name])
-        _delete(connection, entities.c.id, removed)
-        _delete(connection, evidence.c.entity_id, removed)
-        _delete(connection, disputes.c.entity_id, removed)
+            delete_by(connection, tables.main.c.id, [each for each in removed if self._stored[each].page_class == name])
+        delete_by(connection, entities.c.id, removed)
+        delete_by(connection, evidence.c.entity_id, removed)
+        delete_by(connection, disputes.c.entity_id, removed)
         moves = [{"old": old, "new": new} for old, new in removed.items() if new]
         execute_many(connection, _REPOINT, moves)
         upsert(connection, aliases, [{"id": move["old"], "entity_id": move["new"]} for move in moves])
@@ -212,13 +211,3 @@ def _without_ids(value: Any) -> Any:
     if isinstance(value, list):
         return list(map(_without_ids, value))
     return {name: each for name, each in value.items() if name != "id"} if isinstance(value, dict) else value
-
-
-def _delete(connection: sa.Connection, column: sa.Column[Any], ids: Collection[str]) -> None:
-    if ids:
-        connection.execute(_deletion(column), {"among": ids})
-
-
-@cache
-def _deletion(column: sa.Column[Any]) -> sa.Executable:
-    return sa.delete(column.table).where(among(column))

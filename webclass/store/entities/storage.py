@@ -14,7 +14,7 @@ from webclass.resolve.subjects import Subject
 from webclass.sites.profiles import Profile, Statement
 from webclass.store.database.batches import execute_many
 from webclass.store.database.migrations import meta
-from webclass.store.database.statements import among, chunks, upsert
+from webclass.store.database.statements import among, chunks, delete_by, upsert
 from webclass.store.tables import entities as tables
 from webclass.store.tables.entities import postings
 
@@ -29,7 +29,6 @@ TABLES: dict[type[StoredRecord], sa.Table] = {
 ROWS_A_KEY = 8  # asked for at first: most keys have one or two, and a few have thousands
 
 _LOAD = {kind: sa.select(table).where(among(table.c.id)) for kind, table in TABLES.items()}
-_DROP = {kind: table.delete().where(among(table.c.id)) for kind, table in TABLES.items()}
 _MEMBERS = sa.select(postings).where(among(postings.c.key)).order_by(*postings.c)
 _MEMBERS = _MEMBERS.limit(sa.bindparam("most", type_=sa.BigInteger))
 _POST = postings.insert()
@@ -63,8 +62,7 @@ class SqlRecordStorage(RecordStorage):
             changed = [number for number in sorted(replaced) if records[number] != replaced[number]]
             rows = [{"id": number, "data": records[number].dump()} for number in changed if records[number]]
             upsert(self.connection, TABLES[kind], rows)
-            if dropped := [number for number in changed if not records[number]]:
-                self.connection.execute(_DROP[kind], {"among": dropped})
+            delete_by(self.connection, TABLES[kind].c.id, (number for number in changed if not records[number]))
         for statement, by_key in ((_UNPOST, self._removed), (_POST, self._added)):
             rows = [{"key": key, "rank": rank, "member": each} for key in sorted(by_key) for rank, each in by_key[key]]
             execute_many(self.connection, statement, rows)

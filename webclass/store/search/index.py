@@ -13,7 +13,7 @@ from webclass.resolve.display import listed, title_attributes, titles_of, topica
 from webclass.resolve.moments import Moment, in_display_order, last_round, moments_of, values_of
 from webclass.store.database.batches import execute_many
 from webclass.store.database.schema import storable, to_json
-from webclass.store.database.statements import among, chunks, select_among, upsert
+from webclass.store.database.statements import chunks, delete_by, select_by, upsert
 from webclass.store.pages.pages import current_contents, request_id
 from webclass.store.search.conditions import KEY_LENGTH, LAST, LINK, ROUNDS, STAMPS, key_of, minute_key, searchable
 from webclass.store.tables.entities import entities
@@ -35,22 +35,12 @@ _REMOVE_FTS5 = sa.text(
     "INSERT INTO wc_search_text (wc_search_text, rowid, title, facts, rest)"
     " VALUES ('delete', :entry, :title, :facts, :rest)"
 )
-_WORDS = sa.select(indexed_words).where(among(indexed_words.c.entry)).order_by(indexed_words.c.entry)
 _ADD_TSVECTOR = sa.text(
     "INSERT INTO wc_search_text SELECT entry, setweight(to_tsvector('simple', title), 'A')"
     " || setweight(to_tsvector('simple', facts), 'B') || to_tsvector('simple', rest)"
     " FROM json_to_recordset(CAST(:rows AS json)) AS given(entry bigint, title text, facts text, rest text)"
 )
-_REMOVE_TSVECTOR = full_text.delete().where(among(full_text.c.rowid))
-_ENTRIES = sa.select(entries.c.entry).where(among(entries.c.id))
 _LAST_ENTRY = sa.select(sa.func.max(entries.c.entry))
-_STORED = sa.select(entities).where(among(entities.c.id))
-_REMOVE = [
-    steps.delete().where(among(steps.c.entry)),
-    values.delete().where(among(values.c.entry)),
-    indexed_words.delete().where(among(indexed_words.c.entry)),
-    entries.delete().where(among(entries.c.entry)),
-]
 
 
 def own_texts(connection: sa.Connection, named: Sequence[tuple[str, Entity]]) -> list[str]:
@@ -73,18 +63,17 @@ def refresh_index(connection: sa.Connection, ontology: Ontology) -> None:
 
 def index_stored(connection: sa.Connection, ontology: Ontology, ids: Collection[str]) -> None:
     """Indexes these entities as the tables have them now, and takes out those that have no row."""
-    heads = {row.id: row._mapping for row in select_among(connection, _STORED, ids)}
+    heads = {row.id: row._mapping for row in select_by(connection, entities.c.id, ids)}
     known = [head for head in heads.values() if head["page_class"] in ontology.classes]
     reindex(connection, ontology, known, set(ids) - heads.keys())
 
 
 def reindex(connection: sa.Connection, ontology: Ontology, heads: Sequence[Head], removed: Iterable[str]) -> None:
     """Replaces the entries of these entities, and takes out those with the `removed` ids."""
-    stale = select_among(connection, _ENTRIES, [*removed, *(head["id"] for head in heads)])
-    for chunk in chunks(row.entry for row in stale):
-        _remove_texts(connection, chunk)
-        for statement in _REMOVE:
-            connection.execute(statement, {"among": chunk})
+    stale = [row.entry for row in select_by(connection, entries.c.id, [*removed, *(head["id"] for head in heads)])]
+    _remove_texts(connection, stale)
+    for table in (steps, values, indexed_words, entries):
+        delete_by(connection, table.c.entry, stale)
     named = [(head["page_class"], orjson.loads(head["data"])) for head in heads]
     numbers = count((connection.scalar(_LAST_ENTRY) or 0) + 1)
     entry_rows, value_rows, step_rows, text_rows = [], [], [], []
@@ -128,11 +117,11 @@ def _add_texts(connection: sa.Connection, rows: Sequence[Mapping[str, Any]]) -> 
 
 def _remove_texts(connection: sa.Connection, numbers: Sequence[int]) -> None:
     if connection.dialect.name == "sqlite":
-        kept = select_among(connection, _WORDS, numbers)
+        kept = sorted(select_by(connection, indexed_words.c.entry, numbers))
         rows = [dict(zip(WEIGHTS, words.split("\n"), strict=True), entry=entry) for entry, words in kept]
         execute_many(connection, _REMOVE_FTS5, rows)
     else:
-        connection.execute(_REMOVE_TSVECTOR, {"among": numbers})
+        delete_by(connection, full_text.c.rowid, numbers)
 
 
 def _entry(entry: int, page_class: PageClass, entity: Entity, head: Head) -> dict[str, Any]:
