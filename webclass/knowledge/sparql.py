@@ -10,16 +10,14 @@ from rdflib.plugins.sparql import prepareQuery
 from rdflib.plugins.sparql.algebra import traverse
 
 from webclass.errors import UserError
-from webclass.knowledge.linked_data import Description, RdfWriter, graph_of
+from webclass.knowledge.linked_data import RdfWriter, Resource, graph_of
 from webclass.knowledge.model import Ontology
 from webclass.knowledge.nodes import PREFIXES
 
 REMOTE = ("ServiceGraphPattern", "DatasetClause", "Graph")
 
 
-def run_sparql(
-    text: str, ontology: Ontology, subjects: Iterable[Description]
-) -> tuple[list[str], list[tuple[Any, ...]]]:
+def run_sparql(text: str, ontology: Ontology, subjects: Iterable[Resource]) -> tuple[list[str], list[tuple[Any, ...]]]:
     """The columns and rows of a SELECT, the answer of an ASK, or the triples of a CONSTRUCT or DESCRIBE."""
     try:
         query = prepareQuery(text, initNs=PREFIXES | RdfWriter(ontology).prefixes)
