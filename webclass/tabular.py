@@ -3,7 +3,7 @@
 import csv
 import re
 import sys
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -84,13 +84,18 @@ def column_name(heading: str) -> str:
     return re.sub(r"[\W_]+", "_", heading.casefold()).strip("_")
 
 
+def column_names(headings: Iterable[str], aliases: Columns) -> list[str]:
+    """Each heading's `column_name`, or the key under which `aliases` lists it, unless another heading is that key."""
+    columns, names = list(map(column_name, headings)), {each: name for name in aliases for each in aliases[name]}
+    return [name if names.get(name) in columns else names.get(name, name) for name in columns]
+
+
 def parse_table(
     text: str, path: str, is_header: Callable[[list[str]], bool], aliases: Columns | None = None
 ) -> Table | None:
-    """The rows below the first line whose column names pass `is_header`, or None if no line does.
+    """The rows below the first line whose `column_names` pass `is_header`, or None if no line does.
 
-    Columns are known by `column_name`, or by the key under which `aliases` lists that name. Titles above the header,
-    blank rows, # comments and repeats of the header are passed over.
+    Titles above the header, blank rows, # comments and repeats of the header are passed over.
     """
     if table := find_header(text, is_header, aliases):
         table.rows.extend(rows_of(text, path, table))
@@ -99,17 +104,13 @@ def parse_table(
 
 def find_header(text: str, is_header: Callable[[list[str]], bool], aliases: Columns | None = None) -> Table | None:
     """As `parse_table`, but with no rows: `rows_of` gives them one at a time."""
-    names = {column_name(alias): name for name, others in (aliases or {}).items() for alias in others}
     declared = SEPARATOR_LINE.match(text)
     headers = []
     for separator in declared[1] if declared else SEPARATORS:
         for line, cells in _records(text, separator, strict=False):
-            columns = [column_name(cell) for cell in cells]
-            # A column under its own name is not displaced by another that bears an alias of it.
-            columns = [name if names.get(name) in columns else names.get(name, name) for name in columns]
             if line > MAX_LINES_ABOVE_HEADER:
                 break
-            if is_header(columns):
+            if is_header(columns := column_names(cells, aliases or {})):
                 headers.append(Table(columns, [], cells, separator, line))
                 break
     return max(headers, key=lambda each: len(each.columns), default=None)

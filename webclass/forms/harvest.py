@@ -78,14 +78,10 @@ class Harvest:
             self.stage, self._requests, self._started_at = HarvestStage(row.stage), row.requests, row.started_at
             self._state = HarvestState(**row.memory)
         else:
-            self.stage, self._requests, self._started_at, self._state = (
-                HarvestStage.PROBING,
-                0,
-                time.time(),
-                HarvestState(),
-            )
+            self.stage, self._requests, self._started_at = HarvestStage.PROBING, 0, time.time()
+            self._state = HarvestState()
             self._stored.close_all()
-            self._submit(Submission(task.form.submission({(task.box or self._any_field()): NONSENSE}), None))
+            self._submit(Submission(task.form.submission({task.box or task.form.inputs[0].name: NONSENSE}), None))
 
     def advance(self) -> list[Hint]:
         """Reads the responses that have arrived, and returns the requests to queue."""
@@ -216,6 +212,3 @@ class Harvest:
         fresh = self._stored.add_results(anchors)
         self._hints += [result_hint(url, self._task.page_class, anchors[url]) for url in fresh]
         return len(fresh)
-
-    def _any_field(self) -> str:
-        return self._task.form.inputs[0].name

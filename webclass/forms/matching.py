@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
-from itertools import combinations, product, starmap
+from itertools import product, starmap
 from typing import NamedTuple
 
 from webclass.forms.model import CHOSEN
@@ -22,7 +22,6 @@ TRUST = {
     "table": (0.9, 0.0),  # options that are among an attribute's stored values
     "type": (0.0, 0.7),
     "opposites": (0.0, 0.8),
-    "company": (0.0, 0.5),
     "place": (0.15, 0.2),
     "turn": (0.7, 0.6),
 }
@@ -51,18 +50,15 @@ class FieldMatch(NamedTuple):
 
 
 class FieldMatcher:
-    """`forms` are all the known forms. They show which words are common, and which labels are of distinct fields."""
+    """`forms` are all the known forms. They show which words are common."""
 
     def __init__(self, forms: Iterable[Sequence[FieldProfile]], opposed: Sequence[frozenset[str]]) -> None:
         self._opposed = opposed
-        self._apart: set[frozenset[frozenset[str]]] = set()
         self._frequency: Counter[str] = Counter()
         self._count = 0
         for form in forms:
             self._count += len(form)
             self._frequency.update(word for each in form for word in each.meanings | each.grams)
-            labels = {each.labelled for each in form if each.labelled}
-            self._apart.update(map(frozenset, combinations(labels, 2)))
 
     def match(
         self, left: Sequence[FieldProfile], right: Sequence[FieldProfile], lead: float = MIN_LEAD
@@ -104,8 +100,6 @@ class FieldMatcher:
             ours, theirs = (group & each.named or group & each.labelled for each in (one, other))
             if ours and theirs and ours.isdisjoint(theirs):
                 yield "opposites", 0.0
-        if frozenset((one.labelled, other.labelled)) in self._apart:
-            yield "company", 0.0
         if one.kind & other.kind:
             yield "turn", float(one.turn == other.turn)
         if one.place is not None and other.place is not None:

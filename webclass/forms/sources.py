@@ -21,11 +21,10 @@ class FormSource:
     form: Form
     page_url: str
     page_class: str | None  # that it was found to serve
-    status: str
+    status: str  # the stage of its harvest, or why it is not submitted
     mapping: dict[str, str]  # field → attribute; if it serves no class, "class.attribute" of the class that fits best
     requests: int
     results: int
-    usable: bool
 
 
 def list_sources(database: Database) -> list[FormSource]:
@@ -53,21 +52,15 @@ def list_sources(database: Database) -> list[FormSource]:
         problem, tried = why_not_submitted(form, page_url, posts, ontology), harvests[form.id]
         serving = [row for row in tried if row.stage in USEFUL and row.page_class in ontology.classes]
         for row in sorted(serving, key=lambda row: row.page_class):
-            fields = mapping(form, row.page_class)
-            sources.append(
-                FormSource(
-                    form, page_url, row.page_class, problem or row.stage, fields, row.requests, row.found, not problem
-                )
-            )
+            status, fields = problem or row.stage, mapping(form, row.page_class)
+            sources.append(FormSource(form, page_url, row.page_class, status, fields, row.requests, row.found))
         if not serving:
             guesses = (
                 {field: f"{name}.{to}" for field, to in mapping(form, name).items()} for name in ontology.classes
             )
             stage = min((row.stage for row in tried), key=list(HarvestStage).index, default="not tried")
             requests = max((row.requests for row in tried), default=0)
-            sources.append(
-                FormSource(form, page_url, None, problem or stage, max(guesses, key=len), requests, 0, False)
-            )
+            sources.append(FormSource(form, page_url, None, problem or stage, max(guesses, key=len), requests, 0))
     return sorted(sources, key=lambda each: (each.page_class is None, -each.results))
 
 

@@ -13,7 +13,7 @@ from webclass.errors import UserError
 from webclass.knowledge import Datatype, Ontology
 from webclass.learn.labelling import class_named, make_label
 from webclass.mediator.lists.dates import DateColumn
-from webclass.tabular import column_name, parse_table, read_text
+from webclass.tabular import column_names, parse_table, read_text
 
 ALIASES = {"url": ["link", "address", "page"], "class": ["label", "page_class"]}
 OWN_COLUMNS = {"url", "class", "subclass", "kind", "values"}
@@ -59,7 +59,6 @@ def _csv_rows(text: str, path: str) -> Iterator[tuple[int, Mapping[str, Any]]]:
 
 
 def _json_rows(text: str, path: str) -> Iterator[tuple[int, Mapping[str, Any]]]:
-    names = {alias: name for name, aliases in ALIASES.items() for alias in aliases}
     for line, spelt in enumerate(text.split("\n"), 1):
         try:
             row = orjson.loads(spelt) if spelt.strip() else {}
@@ -69,10 +68,8 @@ def _json_rows(text: str, path: str) -> Iterator[tuple[int, Mapping[str, Any]]]:
             raise UserError(
                 f'{path}, line {line}: expected an object such as {{"url": …, "class": …, "values": {{…}}}}'
             )
-        given = {column_name(key): value for key, value in row.items() if value is not None}
-        if given:
-            given = {key if names.get(key) in given else names.get(key, key): value for key, value in given.items()}
-            yield line, given | {"values": values}
+        if given := {key: value for key, value in row.items() if value is not None}:
+            yield line, dict(zip(column_names(given, ALIASES), given.values(), strict=True)) | {"values": values}
 
 
 def _label(

@@ -14,6 +14,7 @@ from webclass.fetch.polite_client import PoliteClient
 from webclass.fetch.setting_reader import SettingReader
 from webclass.fetch.settings import downloader_settings
 from webclass.fetch.trust import TrustedOrigins
+from webclass.forms.harvest import USEFUL
 from webclass.forms.harvest_state import HarvestState
 from webclass.forms.mapping import main_box
 from webclass.forms.result_pages import read_result_page
@@ -83,7 +84,8 @@ class _LiveSearch:
         asks: list[tuple[str, str, Awaitable[list[SearchResult]]]] = []
         engines = chosen_engines(ontology, self._options) if page_class else []
         for source in list_sources(self._database):
-            if source.usable and source.page_class and (not page_class or source.page_class == page_class.name):
+            is_asked = not page_class or source.page_class == page_class.name
+            if source.page_class and source.status in USEFUL and is_asked:
                 asks.append((host_of(source.form.action), source.page_class, self._ask_form(source)))
         for engine in engines:
             if page_class and (not engine.speciality or engine.specialities_in(page_class)):

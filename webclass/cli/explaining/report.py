@@ -6,7 +6,7 @@ from itertools import groupby
 
 from webclass.analysis import Analyser, Analysis
 from webclass.cli.explaining.sources import PageToExplain
-from webclass.cli.explaining.wording import OF_A_PAGE, OF_A_VALUE, plain
+from webclass.cli.explaining.wording import OF_A_PAGE, OF_A_VALUE, plain, plain_evidence
 from webclass.extract.claims import extract
 from webclass.knowledge import Attribute, Ontology, PageClass
 from webclass.resolve.digest import digest
@@ -74,7 +74,7 @@ class Explanation:
             if about == name or not aspect or self.most is None:
                 yield f"  {conclusion}"
                 for ground in list(grounds)[: self.most if about == name or not self.most else 2]:
-                    yield f"    {ground.certainty:+.2f}  {_short(ground.wording)}"
+                    yield f"    {ground.certainty:+.2f}  {_short(plain_evidence(ground.wording))}"
 
     def _site(self, site: SiteReasons) -> Iterator[str]:
         if not site.answers:

@@ -45,3 +45,8 @@ def plain(feature: str, wordings: tuple[tuple[str, str], ...]) -> str:
     """
     matches = ((re.fullmatch(pattern, feature), wording) for pattern, wording in wordings)
     return next((match.expand(wording) for match, wording in matches if match), feature).replace("_", " ")
+
+
+def plain_evidence(wording: str) -> str:
+    """A model sees every digit as 0, so the word that it weighs is not the page's."""
+    return re.sub(r'"(0+)" \(', lambda zeros: f"a {len(zeros[1])}-digit number (", wording)
