@@ -72,11 +72,11 @@ class Classifier:
 
     def grounds(self, findings: Findings) -> list[Ground]:
         """Every rule that holds, by conclusion and the strongest first, then what the models made of the page."""
-        weighing, profile = findings.once(self.rules.weigh), findings.once(self.profile)
+        trial, profile = findings.once(self.rules.weigh), findings.once(self.profile)
         grounds = [
-            Ground(conclusion.removeprefix("wc:").removesuffix("Page"), rule.certainty, weighing.trial.wording(rule))
-            for conclusion, support in sorted(weighing.supports.items())
-            for rule in sorted(support.rules, key=lambda rule: -abs(rule.certainty))
+            Ground(conclusion.removeprefix("wc:").removesuffix("Page"), rule.certainty, trial.wording(rule))
+            for conclusion, rules in sorted(trial.held.items())
+            for rule in sorted(rules, key=lambda rule: -abs(rule.certainty))
         ]
         question = self.class_question(profile)
         chances = self.answer(question)

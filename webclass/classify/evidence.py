@@ -3,10 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
 
-from webclass.classify.rules import PhraseIndex, Rule, Support, Trial
+from webclass.classify.rules import Rule, Support, Trial
 from webclass.classify.view import PageView
 from webclass.knowledge import Attribute, Node, Ontology, PageClass, Ref
 from webclass.values.findings import Findings
@@ -17,7 +17,6 @@ NAMED_CERTAINTY = 0.6
 WORTH_EXTRACTING = 0.15
 WORTH_DESCRIBING = 0.4
 A_VALUE = 0.4
-NO_SUPPORT = Support([])
 
 
 @dataclass(frozen=True)
@@ -29,30 +28,17 @@ class _ClassRules:
     node: Node | None = None
 
 
-@dataclass(eq=False)
-class Weighing:
-    """The support of each conclusion: "cfp", "cfp auxiliary", "cfp list", "cfp Workshop", or a kind as "wc:Junk"."""
-
-    trial: Trial
-    supports: dict[str, Support] = field(default_factory=dict)
-
-    def __getitem__(self, conclusion: str) -> Support:
-        return self.supports.get(conclusion, NO_SUPPORT)
-
-    def add(self, rule: Rule, conclusions: list[str]) -> None:
-        for conclusion in conclusions:
-            if conclusion not in self.supports:
-                self.supports[conclusion] = Support([])
-            self.supports[conclusion].add(rule)
-
-
 class RuleBook:
     def __init__(self, ontology: Ontology) -> None:
         self._conclusions: dict[Rule, list[str]] = defaultdict(list)
         for conclusion, rules in _conclusions(ontology):
             for rule in dict.fromkeys(rules):
                 self._conclusions[rule].append(conclusion)
-        self._index = PhraseIndex(self._conclusions)
+        # By phrase, so that a page costs as much as its phrases, however many rules there are.
+        self._saying: dict[str, list[Rule]] = defaultdict(list)
+        for condition in dict.fromkeys(each for rule in self._conclusions for each in rule.walk()):
+            for phrase in condition.says:
+                self._saying[phrase].append(condition)
         self._cheap = [(rule, rule.trigger) for rule in self._conclusions if not rule.needs_values]
         attributes = {
             attribute.node.ref: attribute
@@ -73,25 +59,24 @@ class RuleBook:
     def of(ontology: Ontology) -> "RuleBook":
         return RuleBook(ontology)
 
-    def weigh(self, findings: Findings) -> Weighing:
-        view = PageView(findings, self._index.conditions)
-        said = self._index.said(view)
-        weighing = Weighing(trial := Trial(view, said))
+    def weigh(self, findings: Findings) -> Trial:
+        """Tries the rules on a page. Those that need a finder come last, and only if they may matter."""
+        trial = Trial(PageView(findings, self._saying), self._saying)
         for rule, trigger in self._cheap:
-            if (trigger is None or trigger in said) and trial.holds(rule):
-                weighing.add(rule, self._conclusions[rule])
+            if trigger is None or trigger in trial.said:
+                trial.try_rule(rule, self._conclusions[rule])
         for rule, wanted in self._costly:
-            if self._worth_extracting(rule, wanted, weighing, findings):
+            if self._worth_extracting(rule, wanted, trial, findings):
                 trial.values |= {each.node.ref: value for each in wanted if (value := _best_value(findings, each))}
-                if trial.holds(rule):
-                    weighing.add(rule, self._conclusions[rule])
-        return weighing
+                trial.try_rule(rule, self._conclusions[rule])
+        return trial
 
-    def _worth_extracting(self, rule: Rule, wanted: list[Attribute], weighing: Weighing, findings: Findings) -> bool:
+    def _worth_extracting(self, rule: Rule, wanted: list[Attribute], trial: Trial, findings: Findings) -> bool:
         names = {conclusion.split()[0] for conclusion in self._conclusions[rule]}
+        certainty = max(Support.of(trial.held.get(name, ())).certainty for name in names)
         if names.isdisjoint(self._conclusions[rule]):  # it only says more of a page that has the class
-            return any(weighing[name].certainty >= WORTH_DESCRIBING for name in names)
-        if any(weighing[name].certainty >= WORTH_EXTRACTING for name in names):
+            return certainty >= WORTH_DESCRIBING
+        if certainty >= WORTH_EXTRACTING:
             return True
         cues = [cue for each in wanted for term in ("wc:cue", "wc:under") for cue in each.node.all(term)]
         return any(cue in findings.phrases for cue in cues) if cues else not names <= self._cheaply_concluded

@@ -4,9 +4,8 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from webclass.classify.evidence import Weighing
 from webclass.classify.layout import runs_of
-from webclass.classify.rules import certainty_of
+from webclass.classify.rules import Support, Trial
 from webclass.classify.view import TITLE_PIECES, PageView
 from webclass.reading.folding import words
 
@@ -23,17 +22,15 @@ NUMBERS = re.compile(r"\d+")
 class PageEvidence:
     url: str
     is_frame: bool
-    supports: Mapping[str, tuple[float, float]]  # by conclusion, the weights for and against
+    supports: Mapping[str, Support]  # by conclusion
     words: Mapping[str, Collection[str]]  # by the part of the page
 
     def certainty(self, conclusion: str) -> float:
-        pro, con = self.supports.get(conclusion, (0.0, 0.0))
-        return certainty_of(pro, con)
+        return self.supports[conclusion].certainty if conclusion in self.supports else 0.0
 
 
-def profile_of(weighing: Weighing) -> PageEvidence:
-    view = weighing.trial.view
-    document = view.document
+def profile_of(trial: Trial) -> PageEvidence:
+    view, document = trial.view, trial.view.document
     texts = {
         "headline": "\n".join((document.title[:200], *view.headlines)),
         "own title": next(iter(TITLE_PIECES.split(document.title[:200])), ""),
@@ -54,12 +51,12 @@ def profile_of(weighing: Weighing) -> PageEvidence:
         start += len(text)
     found["shape"] = _shape(view, found["headline"], found["file"])
     found["layout"] = runs_of(view.line_shapes)
-    found["rule"] = {rule.key for support in weighing.supports.values() for rule in support.rules}
+    found["rule"] = {rule.key for rules in trial.held.values() for rule in rules}
     points_elsewhere = bool(document.refresh or (document.frames and len(document.links) <= FRAME_LINKS))
     return PageEvidence(
         document.url,
         points_elsewhere and view.measures["TextLength"] < FRAME_TEXT,
-        {conclusion: (support.pro, support.con) for conclusion, support in weighing.supports.items()},
+        {conclusion: Support.of(rules) for conclusion, rules in trial.held.items()},
         found,
     )
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from webclass.classify.model import Chances, Features
 from webclass.classify.profile import PageEvidence
-from webclass.classify.rules import Rule
+from webclass.classify.rules import Rule, Support
 from webclass.classify.verdict import Kind
 from webclass.knowledge import Ontology, PageClass
 
@@ -40,7 +40,7 @@ def class_question(profile: PageEvidence, ontology: Ontology, trained: list[str]
     conclusions |= {"junk": "wc:JunkPage", "message": "wc:MessagePage"}
     lists = ((name, profile.certainty(f"{name} list")) for name in trained if name in odds)
     listed = max((each for each in lists if each[1] > 0.5), key=lambda each: each[1], default=None)
-    ruled_out = tuple(name for name in odds if profile.supports.get(name, (0, 0))[1] >= CERTAINLY_NOT)
+    ruled_out = tuple(name for name in odds if profile.supports.get(name, Support()).con >= CERTAINLY_NOT)
     return Question("class", prior, Features(profile.words, _numbers(profile, conclusions)), listed, ruled_out)
 
 
@@ -89,7 +89,7 @@ def _numbers(profile: PageEvidence, conclusions: dict[str, str]) -> dict[str, fl
     numbers = {}
     for name, conclusion in conclusions.items():
         if support := profile.supports.get(conclusion):
-            numbers[f"for {name}"] = min(support[0], STRONGEST) / STRONGEST
-            numbers[f"against {name}"] = min(support[1], STRONGEST) / STRONGEST
-            numbers[f"certainty {name}"] = profile.certainty(conclusion)
+            numbers[f"for {name}"] = min(support.pro, STRONGEST) / STRONGEST
+            numbers[f"against {name}"] = min(support.con, STRONGEST) / STRONGEST
+            numbers[f"certainty {name}"] = support.certainty
     return numbers

@@ -5,7 +5,7 @@ from typing import Any
 
 from webclass.classify.model import Chances, Features, Model
 from webclass.reading import Document
-from webclass.reading.folding import words
+from webclass.reading.folding import plain_words, words
 from webclass.values.findings import Candidate
 
 RIGHT, WRONG = "right", "wrong"
@@ -55,4 +55,4 @@ def spelling(value: Any) -> str:
         value = value.get("name") or " ".join(str(part) for part in value.values() if part is not None)
     if isinstance(value, float) and value.is_integer():
         value = int(value)
-    return " ".join(words(str(value)).split())
+    return plain_words(str(value))

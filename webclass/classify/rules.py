@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 import re
 import zlib
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from webclass.classify.view import BODY, PARTS, TITLE, PageView
 from webclass.knowledge import Node, Phrases, Ref
@@ -87,56 +87,43 @@ class Rule:
             yield from inner.walk()
 
 
-@dataclass(slots=True)
-class Support:
-    """The rules of one conclusion that hold, as the summed weights for and against."""
+class Support(NamedTuple):
+    """The summed weights of the rules for and against a conclusion, and the certainty that they leave."""
 
-    rules: list[Rule]
     pro: float = 0.0
     con: float = 0.0
+    certainty: float = 0.0
 
-    def add(self, rule: Rule) -> None:
-        self.rules.append(rule)
-        if rule.certainty > 0:
-            self.pro += rule.weight
-        else:
-            self.con += rule.weight
-
-    @property
-    def certainty(self) -> float:
-        return certainty_of(self.pro, self.con)
-
-
-def certainty_of(pro: float, con: float) -> float:
-    """Belief, less the share of it that disbelief takes away."""
-    return (1 - math.exp(-pro)) * math.exp(-con)
-
-
-class PhraseIndex:
-    """Finds the conditions whose phrases a page says, at the cost of the page's phrases, not of the rules."""
-
-    def __init__(self, rules: Iterable[Rule]) -> None:
-        self.conditions: dict[str, list[tuple[Rule, int]]] = defaultdict(list)
-        for condition in dict.fromkeys(each for rule in rules for each in rule.walk()):
-            for phrase in condition.says:
-                self.conditions[phrase].append((condition, condition.parts))
-
-    def said(self, view: PageView) -> dict[Rule, list[str]]:
-        said: dict[Rule, list[str]] = {}
-        for phrase, parts in view.parts.items():
-            for condition, wanted in self.conditions.get(phrase, ()):
-                if parts & wanted:
-                    said.setdefault(condition, []).append(phrase)
-        return said
+    @classmethod
+    def of(cls, rules: Iterable[Rule]) -> Support:
+        pro = con = 0.0
+        for rule in rules:
+            if rule.certainty > 0:
+                pro += rule.weight
+            else:
+                con += rule.weight
+        return cls(pro, con, (1 - math.exp(-pro)) * math.exp(-con))  # belief, less the share that disbelief takes
 
 
 class Trial:
-    """Tries rules on one page."""
+    """Tries rules on one page. `saying` gives the conditions that have each phrase."""
 
-    def __init__(self, view: PageView, said: dict[Rule, list[str]]) -> None:
-        self.view, self.said = view, said
+    def __init__(self, view: PageView, saying: Mapping[str, list[Rule]]) -> None:
+        self.view = view
         self.values: dict[Ref, str] = {}  # the best value of each attribute that was sought and found
         self._path = view.path.lower()
+        self.said: dict[Rule, list[str]] = {}  # the phrases of each condition that stand in its parts of the page
+        for phrase, parts in view.parts.items():
+            for condition in saying.get(phrase, ()):
+                if parts & condition.parts:
+                    self.said.setdefault(condition, []).append(phrase)
+        # The rules that hold, by conclusion: "cfp", "cfp list", "cfp Workshop", or a kind such as "wc:JunkPage".
+        self.held: dict[str, list[Rule]] = {}
+
+    def try_rule(self, rule: Rule, conclusions: Iterable[str]) -> None:
+        """Notes the rule in `held`, if it holds."""
+        for conclusion in conclusions if self.holds(rule) else ():
+            self.held.setdefault(conclusion, []).append(rule)
 
     def holds(self, rule: Rule) -> bool:
         view = self.view

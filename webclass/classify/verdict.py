@@ -9,6 +9,8 @@ LABELLED = "labelled"
 SERVICE_PAGE = "an error or service page"
 IN_GROUP = "one of its site's group"
 
+PLAUSIBLE = 0.2  # the chance of a class from which its values are extracted
+
 
 class Kind(StrEnum):
     CONTENT = "content"
@@ -53,11 +55,11 @@ class Verdict:
         """That it is a content page of the class, by its kinds and classes."""
         return self.classes.get(page_class, 0) * self.kinds.get(Kind.CONTENT, 0) / (sum(self.classes.values()) or 1)
 
-    def plausible_classes(self, floor: float = 0.2) -> list[str]:
+    def plausible_classes(self) -> list[str]:
         """The classes worth extracting for: its site may yet show that the page belongs to one of them."""
         likely = [
             name
             for name, chance in self.classes.items()
-            if chance >= floor or name in (self.page_class, self.section_of)
+            if chance >= PLAUSIBLE or name in (self.page_class, self.section_of)
         ]
         return list(dict.fromkeys([*likely, *self.main]))

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from webclass.knowledge import Ontology
 from webclass.reading.folding import fold
-from webclass.values.findings import Findings
 from webclass.values.grammar import alias_table, either
 
 NUMBER = r"\d{1,3}(?:[.,' ]\d{3}){1,4}(?:[.,]\d\d?)?(?!\d)|\d{1,12}(?:[.,]\d{1,6})?(?!\d)"
@@ -69,10 +68,6 @@ def money_of(ontology: Ontology, text: str, start: int = 0, end: int = sys.maxsi
             yield Money(*found.span(), low, high, currencies[sign])
 
 
-def money_in(findings: Findings, start: int, end: int) -> Iterator[Money]:
-    return money_of(findings.ontology, findings.document.text, start, end)
-
-
 def _scaled(ontology: Ontology, figure: str, magnitude: str | None) -> float:
     if not magnitude:
         return number_in(figure)
@@ -93,7 +88,3 @@ def duration_in(ontology: Ontology, text: str) -> Duration | None:
         minutes += (float(part[1].replace(",", ".")) + 0.5 * bool(part[2])) * smaller
         unit, end = smaller, part.end()
     return Duration(start, end, round(minutes)) if unit else None
-
-
-def minutes_in(ontology: Ontology, text: str) -> int | None:
-    return duration.minutes if (duration := duration_in(ontology, text)) else None

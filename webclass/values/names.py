@@ -29,15 +29,10 @@ RELATIVES = ({"jr", "sr"}, {"ii", "iii"}, {"jr", "iii"}, {"iii", "iv"}, {"filho"
 SEPARATOR = re.compile(r"[,;，、；·•|\n]| & ")
 
 
-@dataclass(frozen=True)
-class _WordList:
-    words: tuple[str, ...] = ()
-
-
 @lru_cache(maxsize=256)
 def word_list(ontology: Ontology, name: str) -> frozenset[str]:
     """The folded words of the built-in `wc:WordList` of that name."""
-    return frozenset(fold(" ".join(ontology.nodes[f"wc:{name}"].read(_WordList).words)).split())
+    return frozenset(fold(" ".join(ontology.nodes[f"wc:{name}"].all("wc:words"))).split())
 
 
 def lacks_capitals(text: str) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 
 from webclass.knowledge import Attribute, Datatype
 from webclass.reading.addresses import absolute
-from webclass.values.amounts import NUMBER, minutes_in, money_of, number_in
+from webclass.values.amounts import NUMBER, duration_in, money_of, number_in
 from webclass.values.dates import dates_of
 from webclass.values.dates.foreign import foreign_date
 from webclass.values.findings import Findings, findings_in
@@ -52,15 +52,8 @@ def _date(findings: Findings, attribute: Attribute, text: str) -> str | None:
         except ValueError:
             return None
     alone = findings_in(findings.ontology, text[:300], findings.document.language)
-    dates = [each for each in alone.once(dates_of) if each.last.iso]
-    return (
-        (dates[0].last if attribute.value_type == "PeriodEnd" else dates[0].first).iso
-        if dates
-        else _foreign(findings, text)
-    )
-
-
-def _foreign(findings: Findings, text: str) -> str | None:
+    if dated := next((each for each in dates_of(alone) if each.last.iso), None):
+        return (dated.last if attribute.value_type == "PeriodEnd" else dated.first).iso
     return found[0] if (found := foreign_date(text[:300], findings.document.language)) else None
 
 
@@ -88,9 +81,11 @@ def _minutes(findings: Findings, attribute: Attribute, text: str) -> Any:
         days, hours, minutes, seconds = (float(part or 0) for part in iso.groups())
         total = round(1_440 * days + 60 * hours + minutes + seconds / 60)
         return (f"{total} min" if attribute.datatype is Datatype.TEXT else total) if total else None
-    if text.isdecimal() and attribute.datatype is not Datatype.TEXT:
+    if attribute.datatype is Datatype.TEXT:
+        return text
+    if text.isdecimal():
         return _number(findings, attribute, text)
-    return text if attribute.datatype is Datatype.TEXT else minutes_in(findings.ontology, text)
+    return duration.minutes if (duration := duration_in(findings.ontology, text)) else None
 
 
 def _record(findings: Findings, attribute: Attribute, text: str) -> dict[str, Any] | None:

@@ -1,23 +1,19 @@
 """An address to write to, near a cue such as "Contact"."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from webclass.domains.events.schedule.tracks import track_details
-from webclass.knowledge import Attribute, Phrases
+from webclass.knowledge import Attribute
 from webclass.values.email_addresses import addresses
 from webclass.values.findings import Candidate, Findings, untrained
+from webclass.values.nearby import phrases_of
 
 REACH = 200
 
 
-@dataclass(frozen=True)
-class _EmailOptions:
-    cue: Phrases = frozenset()
-
-
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
-    cues, found = attribute.node.read(_EmailOptions).cue, findings.once(addresses)
+    cues, found = phrases_of(attribute), findings.once(addresses)
     alone = len({address.text for address in found}) == 1
     details = track_details(findings, attribute) if found else {}
     for address in found[:20]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from webclass.domains.events.schedule.tracks import track_details
 from webclass.knowledge import Attribute
@@ -14,11 +14,6 @@ WRITTEN_ADDRESS = re.compile(r"https?://[^\s<>\"]*[^\s<>\".,;:)\]]")
 MOST_CUES = 30
 
 
-@dataclass(frozen=True)
-class _LinkOptions:
-    address: tuple[str, ...] = ()
-
-
 def find(findings: Findings, attribute: Attribute) -> list[Candidate]:
     found = list(_links(findings, attribute))
     details = track_details(findings, attribute) if found else {}
@@ -26,14 +21,13 @@ def find(findings: Findings, attribute: Attribute) -> list[Candidate]:
 
 
 def _links(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
-    document, patterns = findings.document, attribute.node.read(_LinkOptions).address
+    document, patterns = findings.document, attribute.node.all("wc:address")
     if patterns:
         written = [(each[0], *each.span()) for each in WRITTEN_ADDRESS.finditer(document.text)]
         addresses = [*((link.url, link.start, link.end) for link in document.links), *written]
         together = "\n".join(each[0] for each in addresses)
-        present = [
-            each for each in patterns if re.search(each, together, re.MULTILINE)
-        ]  # one search rules out most patterns
+        # One search rules out most patterns.
+        present = [each for each in patterns if re.search(each, together, re.MULTILINE)]
         for url, start, end in addresses if present else ():
             if url.startswith("http") and any(re.search(each, url) for each in present):
                 yield untrained(findings, url, start, end, "its address fits")

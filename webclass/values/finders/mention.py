@@ -2,35 +2,28 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
-from webclass.knowledge import Attribute, Phrases
+from webclass.knowledge import Attribute
 from webclass.reading.document import Block, Region
 from webclass.values.findings import Candidate, Findings, Match, untrained
 from webclass.values.layout import labels_with, lines_under
 from webclass.values.names import word_list
+from webclass.values.nearby import phrases_of
 
 LONGEST_NAME = 100
 TOKEN = re.compile(r"[^\s,;()|]+|[,;()|]")
 NAME_END = re.compile(r" [-–—|(]|[,;:] ")
 
 
-@dataclass(frozen=True)
-class _MentionOptions:
-    cue: Phrases = frozenset()
-    under: Phrases = frozenset()
-    not_under: Phrases = frozenset()
-
-
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
-    document, options = findings.document, attribute.node.read(_MentionOptions)
-    for cue in findings.matches(options.cue):
+    document, barred = findings.document, phrases_of(attribute, "wc:notUnder")
+    for cue in findings.matches(phrases_of(attribute)):
         if document.block_at(cue.start).region is not Region.NAV:
             yield from _beside(findings, cue, attribute.many)
-    for heading in labels_with(findings, options.under):
+    for heading in labels_with(findings, phrases_of(attribute, "wc:under")):
         for line in lines_under(document, heading):
             above = [heading, *document.headings_above(line)]
-            if not any(findings.matches_in(options.not_under, each.start, each.end) for each in above):
+            if not any(findings.matches_in(barred, each.start, each.end) for each in above):
                 yield from _listed(findings, line, "under its heading")
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from webclass.knowledge import Attribute, Datatype
 from webclass.reading import Block
-from webclass.values.amounts import Money, money_in
+from webclass.values.amounts import Money, money_of
 from webclass.values.findings import Candidate, Findings, untrained
 from webclass.values.layout import labels_with
 from webclass.values.nearby import cues, phrases_of, value_span, vetoed
@@ -36,7 +36,7 @@ def _shaped(findings: Findings, attribute: Attribute, money: Money, label: str) 
 def _after_cues(findings: Findings, attribute: Attribute) -> Iterator[tuple[Money, str, str]]:
     document = findings.document
     for cue in cues(findings, attribute)[:MOST_CUES]:
-        money = next(money_in(findings, *value_span(document, cue, reach=70)), None)
+        money = next(money_of(findings.ontology, document.text, *value_span(document, cue, reach=70)), None)
         if money and not vetoed(
             findings, attribute, max(document.block_at(cue.start).start, cue.start - 40), money.end
         ):
@@ -53,7 +53,9 @@ def _under_headings(findings: Findings, attribute: Attribute) -> Iterator[tuple[
             if 0 < line.level <= (heading.level or 6):
                 break
             done = line.index + 1
-            amounts = list(money_in(findings, line.start, line.end)) if len(line.text) < 160 else []
+            amounts = (
+                list(money_of(findings.ontology, document.text, line.start, line.end)) if len(line.text) < 160 else []
+            )
             above = document.headings_above(line)[:1]
             if not amounts or any(vetoed(findings, attribute, each.start, each.end) for each in [line, *above]):
                 continue

@@ -1,22 +1,17 @@
 """The paragraph that says what a page's subject is."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
-from webclass.knowledge import Attribute, Phrases
+from webclass.knowledge import Attribute
 from webclass.reading.document import Region
 from webclass.values.findings import Candidate, Findings, untrained
+from webclass.values.nearby import phrases_of
 
 SHORTEST, LONGEST = 100, 1500
 
 
-@dataclass(frozen=True)
-class _SummaryOptions:
-    under: Phrases = frozenset()
-
-
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
-    document, headings = findings.document, findings.lines_with(attribute.node.read(_SummaryOptions).under)
+    document, headings = findings.document, findings.lines_with(phrases_of(attribute, "wc:under"))
     unwanted = findings.lines_with("SmallPrint")
     paragraphs = [
         line
