@@ -4,6 +4,8 @@ import sys
 import threading
 from contextlib import closing
 
+import grimp
+import networkx as nx
 import pytest
 import sqlalchemy as sa
 
@@ -114,3 +116,13 @@ def test_a_new_database_gets_the_tables_of_modules_that_nothing_has_imported(tmp
     subprocess.run([sys.executable, "-c", script, tmp_path / "new.db"], check=True)
     with closing(sqlite3.connect(tmp_path / "new.db")) as connection:
         assert connection.execute("select count(*) from wc_worker").fetchall() == [(0,)]
+
+
+def test_no_modules_of_the_store_import_each_other():
+    imports = grimp.build_graph("webclass", cache_dir=None)
+    modules = imports.find_descendants("webclass.store")
+    graph = nx.DiGraph(
+        (one, other) for one in modules for other in imports.find_modules_directly_imported_by(one) & modules
+    )
+    assert graph.has_edge("webclass.store.opening", "webclass.store.entities.ontology_changes")
+    assert next(nx.simple_cycles(graph), None) is None

@@ -10,7 +10,7 @@ from webclass.store.entities.resolution import resolve_pending
 from webclass.store.frontier.visits import Lease, Outcome, QueueEntry
 from webclass.store.pages.format_1 import date_failures, upgrade_addresses
 from webclass.store.pages.outcomes import PageBatch
-from webclass.store.pages.pages import request_id
+from webclass.store.pages.pages import latest_pages, request_id
 from webclass.store.pages.reanalysis import reanalyse
 from webclass.store.pages.summaries import summarise, unread
 
@@ -40,6 +40,14 @@ def test_an_older_body_is_kept_only_for_its_values(database):
         counts += sql(database, "select count(*) from wc_version")
     assert counts == [2, 2, 2, 3, 3, 3]
     assert sql(database, "select count(*) from wc_version where values_hash is null") == [1]
+
+
+def test_the_latest_pages_of_a_host_leave_out_one_that_keeps_only_past_editions(database):
+    for path in ("first", "withdrawn", "last"):
+        visit(database, call(), URL + path)
+    sql(database, f"update wc_version set past = true where page_id = {request_id(URL + 'withdrawn')}")
+    with database.read() as connection:
+        assert [page.url for page in latest_pages(connection, "a.example", 5)] == [URL + "last", URL + "first"]
 
 
 def test_an_upgrade_drops_the_tracking_parameters_that_were_stored(database):

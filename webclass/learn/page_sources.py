@@ -9,8 +9,7 @@ from webclass.knowledge import Ontology
 from webclass.learn.wrappers import MOST_CHECKED, PagesOfSite
 from webclass.reading import RawPage
 from webclass.store import open_database
-from webclass.store.pages.pages import stored_page
-from webclass.store.pages.site_pages import latest_pages
+from webclass.store.pages.pages import latest_pages, stored_page
 from webclass.urls import site_of
 
 PageAt = Callable[[str], RawPage]

@@ -12,7 +12,8 @@ from webclass.mediator.results import BATCH, Results
 from webclass.resolve.display import shown_attributes
 from webclass.store.database.statements import chunks
 from webclass.store.entities.entities import load_titles
-from webclass.store.search.ranking import Reason, reasons, topics_in
+from webclass.store.search.conditions import Topic, wanted
+from webclass.store.search.ranking import Reason, reasons
 
 SOURCES_IN_A_REASON, TITLE_LENGTH = 3, 60
 
@@ -59,7 +60,7 @@ def reasons_of(results: Results, ids: Sequence[str]) -> list[str]:
     """For each id, in words, why it matches the query's topics. The texts are empty if the query has no topic."""
     by_entity = defaultdict(list)
     with results.database.read() as connection:
-        found = reasons(connection, topics, ids) if (topics := topics_in(results.query.condition)) else []
+        found = reasons(connection, topics, ids) if (topics := wanted(results.query.condition, Topic)) else []
         titles = load_titles(connection, results.database.ontology, {each.source for each in found if each.source})
     for reason in found:
         by_entity[reason.id].append(reason)

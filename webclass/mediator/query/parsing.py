@@ -15,7 +15,6 @@ from webclass.mediator.query.tokens import AND, CLOSE, NOT, OPEN, OR, QueryError
 from webclass.mediator.query.words import IndexLookup, WordReader
 from webclass.resolve.clock import Present
 from webclass.resolve.moments import dates_of
-from webclass.store.search.compiling import wanted_words
 from webclass.store.search.conditions import (
     EVERYTHING,
     NOTHING,
@@ -31,10 +30,12 @@ from webclass.store.search.conditions import (
     StepAhead,
     Topic,
     Within,
+    Words,
     all_of,
     any_of,
     conjuncts,
     minute_key,
+    wanted,
     words_of,
 )
 from webclass.store.search.matches import Order
@@ -157,7 +158,7 @@ def _by(fields: Sequence[QueryField], descending: bool, now: Present) -> Order:
 def _natural_order(condition: Condition, filters: Filters, named: Sequence[str]) -> Order | None:
     """The order by the date that the query filters on. None if it has words to rank by, or no such date."""
     classes = filters.glossary.ontology.classes
-    for part in () if wanted_words(condition) else conjuncts(condition):
+    for part in () if wanted(condition, Words) else conjuncts(condition):
         tests: dict[Condition, QueryField] = {}
         for test in part.parts if isinstance(part, AnyOf) else [part]:
             if isinstance(test, Within | StepAhead | Passed):

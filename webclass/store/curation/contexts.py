@@ -7,7 +7,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from webclass.errors import UserError
-from webclass.store.tables.contexts import context_runs as runs
+from webclass.store.tables.curation import context_runs as runs
 from webclass.store.tables.entities import entities
 from webclass.store.tables.observed import pages
 
@@ -50,8 +50,7 @@ def heads(connection: sa.Connection, classes: Iterable[str]) -> list[Head]:
 
 
 def redirects(connection: sa.Connection) -> dict[str, str]:
-    query = sa.select(pages.c.url, pages.c.location).where(pages.c.location.is_not(None))
-    return {row.url: row.location for row in connection.execute(query)}
+    return dict(connection.execute(sa.select(pages.c.url, pages.c.location).where(pages.c.location.is_not(None))).all())
 
 
 def save_run(connection: sa.Connection, run: ContextRun) -> int:
@@ -67,13 +66,12 @@ def load_run(connection: sa.Connection, number: str) -> ContextRun:
     wanted = int(number) if number.isdecimal() and len(number) < 10 else 0
     if not (row := connection.execute(sa.select(runs).where(runs.c.number == wanted)).first()):
         raise UserError(f"there is no run {number}; `webclass context history` lists them")
-    return ContextRun(
-        row.file,
-        [StepResult(line, text, [ContextRow(*each) for each in rows], *rest) for line, text, rows, *rest in row.stages],
-    )
+    stages = [
+        StepResult(line, text, list(map(ContextRow._make, rows)), *rest) for line, text, rows, *rest in row.stages
+    ]
+    return ContextRun(row.file, stages)
 
 
 def list_runs(connection: sa.Connection) -> Sequence[tuple[int, str, float, int]]:
     """Each run's number, file, time and size, oldest first."""
-    query = sa.select(runs.c.number, runs.c.file, runs.c.ran_at, runs.c.size).order_by(runs.c.number)
-    return [(row.number, row.file, row.ran_at, row.size) for row in connection.execute(query)]
+    return connection.execute(sa.select(*runs.c["number", "file", "ran_at", "size"]).order_by(runs.c.number)).all()

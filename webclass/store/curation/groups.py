@@ -15,11 +15,11 @@ from webclass.sites.wrappers.selection import Selection
 from webclass.sites.wrappers.wrapper import Wrapper
 from webclass.store.database.statements import upsert
 from webclass.store.pages.pages import final_url, is_on_host, latest_versions, request_id
+from webclass.store.tables.curation import groups
 from webclass.store.tables.entities import entities
 from webclass.store.tables.forms import form_results, forms, harvests
 from webclass.store.tables.observed import pages, requests, wants
 from webclass.store.tables.search import entries
-from webclass.store.tables.teaching import groups
 from webclass.urls import site_of
 
 MOST_VERSIONS = 4

@@ -19,8 +19,8 @@ from webclass.store.database.failures import NoDatabase
 from webclass.store.database.statements import upsert
 from webclass.store.opening import open_database
 from webclass.store.pages.pages import page_rows, request_id
+from webclass.store.tables.curation import labels, trainings
 from webclass.store.tables.observed import pages
-from webclass.store.tables.teaching import labels, trainings
 from webclass.urls import address
 
 
@@ -71,18 +71,12 @@ def label_of(connection: sa.Connection, url: str) -> Label | None:
 
 def save_labels(connection: sa.Connection, given: Iterable[Label]) -> None:
     """A page's new label replaces its old one."""
-    rows = {
-        _label_id(label.url): {
-            "url": label.url,
-            "kind": label.kind.value,
-            "page_class": label.page_class,
-            "subclass": label.subclass,
-            "right_values": dict(label.values),
-            "labelled_at": time.time(),
-        }
+    rows = [
+        {"id": _label_id(label.url), "url": label.url, "kind": label.kind.value, "page_class": label.page_class}
+        | {"subclass": label.subclass, "right_values": dict(label.values), "labelled_at": time.time()}
         for label in given
-    }
-    upsert(connection, labels, [{"id": key, **row} for key, row in rows.items()])
+    ]
+    upsert(connection, labels, rows)
 
 
 def remove_label(connection: sa.Connection, url: str) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from webclass.store.database.batches import execute_many
-from webclass.store.database.statements import chunks, upsert
+from webclass.store.database.statements import among, upsert
 from webclass.store.pages.pages import final_url
 from webclass.store.tables.entities import entities
 from webclass.store.tables.watches import deliveries, memories, profiles, reports, watches
@@ -86,14 +86,13 @@ def remove_watch(connection: sa.Connection, watch: Watch) -> None:
 
 
 def recall(connection: sa.Connection, watch: Watch) -> Memory:
-    return {
-        row.key: row.state for row in connection.execute(sa.select(memories).where(memories.c.watch_id == watch.id))
-    }
+    states = sa.select(memories.c.key, memories.c.state).where(memories.c.watch_id == watch.id)
+    return dict(connection.execute(states).all())
 
 
 def remember(connection: sa.Connection, watch: Watch, before: Memory, after: Memory) -> None:
-    for keys in chunks(before.keys() - after.keys()):
-        connection.execute(memories.delete().where(memories.c.watch_id == watch.id, memories.c.key.in_(keys)))
+    forgotten = memories.delete().where(memories.c.watch_id == watch.id, among(memories.c.key))
+    connection.execute(forgotten, {"among": before.keys() - after.keys()})
     changed = (key for key in after if before.get(key) != after[key])
     upsert(connection, memories, [{"watch_id": watch.id, "key": key, "state": after[key]} for key in changed])
 

@@ -1,20 +1,16 @@
 """The format's version, and the steps that bring an older database up to it. No step drops data."""
 
 import hashlib
-import importlib
-import pkgutil
 import uuid
 from collections.abc import Callable
-from functools import cache
-from types import ModuleType
 
 import sqlalchemy as sa
 
 from webclass.knowledge import Ontology
-from webclass.store import tables
 from webclass.store.database.failures import DatabaseError
 from webclass.store.database.schema import Text, add_missing, metadata
 from webclass.store.database.statements import upsert
+from webclass.store.entities.class_tables import ensure_class_tables
 from webclass.store.entities.format_1 import (
     compress_records,
     empty_search_index,
@@ -23,6 +19,8 @@ from webclass.store.entities.format_1 import (
     upgrade_profiles,
 )
 from webclass.store.pages.format_1 import date_failures, drop_unused, upgrade_addresses, upgrade_versions
+from webclass.store.tables import search
+from webclass.store.tables.views import create_views
 
 FORMAT_VERSION = 2
 # The steps from each format to the next. New tables, columns and indexes need none: `add_missing` adds them first.
@@ -73,11 +71,11 @@ def is_current(connection: sa.Connection, ontology: Ontology) -> bool:
 def upgrade(connection: sa.Connection, ontology: Ontology) -> None:
     if is_current(connection, ontology):  # another process came first
         return
-    stored, modules = _stored(connection), _table_modules()
+    stored = _stored(connection)
     add_missing(connection, metadata)
-    for module in modules:
-        if hasattr(module, "prepare"):
-            module.prepare(connection, ontology)
+    ensure_class_tables(connection, ontology)
+    search.prepare(connection, ontology)
+    create_views(connection, ontology)
     for version in range(int(stored.get("format", FORMAT_VERSION)), FORMAT_VERSION):
         for step in STEPS[version]:
             step(connection, ontology)
@@ -94,17 +92,8 @@ def _stored(connection: sa.Connection) -> dict[str, str]:
     return stored
 
 
-@cache
-def _table_modules() -> list[ModuleType]:
-    return [
-        importlib.import_module(f"{tables.__name__}.{found.name}") for found in pkgutil.iter_modules(tables.__path__)
-    ]
-
-
 def _layout(ontology: Ontology) -> str:
     """Changes whenever there may be something to add."""
-    names = [module.__name__ for module in _table_modules()]
-    for table in metadata.tables.values():
-        names += [f"{table.name}.{part.name}" for part in (*table.columns, *table.indexes)]
+    names = [f"{each.name}.{part.name}" for each in metadata.tables.values() for part in (*each.columns, *each.indexes)]
     names += [f"{name}.{column}" for name, each in ontology.classes.items() for column in each.list_columns.values()]
     return hashlib.sha256(" ".join([ontology.fingerprint, *sorted(names)]).encode()).hexdigest()

@@ -36,6 +36,10 @@ def to_json(value: Any) -> str:
         return storable(json.dumps(value, ensure_ascii=False))
 
 
+def count_column(name: str) -> sa.Column[int]:
+    return sa.Column(name, sa.Integer, nullable=False, server_default="0")
+
+
 def add_missing(connection: sa.Connection, wanted: sa.MetaData) -> None:
     """Adds the tables, columns and indexes that the database lacks."""
     inspector = sa.inspect(connection)

@@ -24,8 +24,8 @@ from webclass.store.database.schema import to_json
 from webclass.store.database.statements import upsert
 from webclass.store.entities.conversion import convert, corrections_of, rebuild_rows
 from webclass.store.entities.storage import SqlRecordStorage
+from webclass.store.tables.curation import labels
 from webclass.store.tables.entities import entities, history
-from webclass.store.tables.teaching import labels
 
 
 class Definition(NamedTuple):

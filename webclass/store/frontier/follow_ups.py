@@ -1,8 +1,8 @@
 """What the tables say is worth fetching next."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import date, timedelta
+from typing import NamedTuple
 
 import orjson
 import sqlalchemy as sa
@@ -22,8 +22,7 @@ JUST_PASSED = timedelta(days=7)  # extensions are often announced after the dead
 LAPSED_AFTER = 3  # years without an edition
 
 
-@dataclass(frozen=True)
-class Unlinked:
+class Unlinked(NamedTuple):
     id: str
     name: str
     context: str  # what a page must also say to be this entity's

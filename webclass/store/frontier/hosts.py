@@ -6,7 +6,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from webclass.store.database.batches import execute_many
-from webclass.store.database.statements import among, select_among, upsert
+from webclass.store.database.statements import among, select_among, select_by, upsert
 from webclass.store.frontier.visits import HostClock, Outcome, SiteRules
 from webclass.store.pages.pages import host_key
 from webclass.store.tables.frontier import queues
@@ -14,9 +14,7 @@ from webclass.store.tables.observed import cookies, hosts, robots, seed_hosts
 
 NEXT_CRAWL = 1e12  # when a host that has spent its budget is ready
 
-_HOSTS = sa.select(hosts).where(among(hosts.c.host))
-_LOCKED_HOSTS = _HOSTS.order_by(hosts.c.host).with_for_update()
-_ROBOTS = sa.select(robots).where(among(robots.c.origin))
+_LOCKED_HOSTS = sa.select(hosts).where(among(hosts.c.host)).order_by(hosts.c.host).with_for_update()
 _SEED_HOSTS = sa.select(seed_hosts).where(seed_hosts.c.id > sa.bindparam("after")).order_by(seed_hosts.c.id)
 
 
@@ -25,12 +23,12 @@ def origin_of(url: str) -> str:
 
 
 def host_rows(connection: sa.Connection, names: Iterable[str]) -> dict[str, Any]:
-    return {row.host: row for row in select_among(connection, _HOSTS, names)}
+    return {row.host: row for row in select_by(connection, hosts.c.host, names)}
 
 
 def lock(connection: sa.Connection, names: Iterable[str]) -> dict[str, Any]:
     """Their rows. Until the transaction ends, no other worker commits or leases a page of these hosts."""
-    return {row.host: row for row in select_among(connection, _LOCKED_HOSTS, sorted(names))}
+    return {row.host: row for row in select_among(connection, _LOCKED_HOSTS, names)}
 
 
 def note_visits(
@@ -82,7 +80,7 @@ def resting_hosts(connection: sa.Connection, classes: Iterable[str], after: floa
 
 
 def site_rules(connection: sa.Connection, origins: Iterable[str]) -> dict[str, SiteRules]:
-    rows = select_among(connection, _ROBOTS, origins)
+    rows = select_by(connection, robots.c.origin, origins)
     return {row.origin: SiteRules(row.text, row.expires_at, row.kind, row.reason) for row in rows}
 
 

@@ -7,7 +7,7 @@ from operator import attrgetter
 import sqlalchemy as sa
 
 from webclass.store.database.batches import execute_many
-from webclass.store.database.statements import among, chunks, select_among, upsert
+from webclass.store.database.statements import among, select_among, select_by, upsert
 from webclass.store.frontier import cookies
 from webclass.store.frontier.hosts import host_rows, origin_of, site_rules
 from webclass.store.frontier.queue import BEST_OF_QUEUE, READY_QUEUES
@@ -16,20 +16,14 @@ from webclass.store.pages.pages import newest_versions, page_rows
 from webclass.store.tables.frontier import leases
 from webclass.store.tables.observed import frames, hosts, requests, wants
 
-_LEASES = sa.select(leases.c.request_id, leases.c.host)
-_OF_HOSTS = _LEASES.where(among(leases.c.host))
+_LEASES = sa.select(leases)
 _FREE_HOSTS = (
     sa.select(hosts.c.host, hosts.c.slots)
     .where(among(hosts.c.host), hosts.c.ready_at <= sa.bindparam("by"))
     .with_for_update(skip_locked=True)
 )
 _RELEASE = leases.delete().where(among(leases.c.request_id), leases.c.worker == sa.bindparam("holder"))
-_WANTED = (
-    sa.select(wants, requests.c.url, requests.c.hops, requests.c.attempts, requests.c.strikes)
-    .join_from(wants, requests, wants.c.request_id == requests.c.id)
-    .where(among(wants.c.request_id))
-)
-_FRAMES = sa.select(frames).where(among(frames.c.frameset_id))
+_WANTED = sa.select(wants, requests).where(among(wants.c.request_id), wants.c.request_id == requests.c.id)
 _COUNT_DEATH = requests.update().where(requests.c.id == sa.bindparam("held")).values(strikes=requests.c.strikes + 1)
 
 
@@ -65,7 +59,7 @@ def claim(
     """Leases those of `best_ready`'s entries that are still free. It passes over a host that another has locked."""
     ready = connection.execute(_FREE_HOSTS, {"among": {entry.host for entry in entries}, "by": now})
     free = Counter({row.host: slots or row.slots for row in ready})
-    held = select_among(connection, _OF_HOSTS, free)
+    held = select_by(connection, leases.c.host, free)
     free.subtract(row.host for row in held)
     taken, claimed = {row.request_id for row in held}, []
     for entry in entries:
@@ -82,12 +76,11 @@ def take(connection: sa.Connection, worker: str, entries: Iterable[QueueEntry]) 
 
 
 def release(connection: sa.Connection, worker: str, entries: Iterable[QueueEntry]) -> None:
-    for ids in chunks(entry.request_id for entry in entries):
-        connection.execute(_RELEASE, {"among": ids, "holder": worker})
+    connection.execute(_RELEASE, {"among": [entry.request_id for entry in entries], "holder": worker})
 
 
 def holders(connection: sa.Connection) -> list[tuple[str, QueueEntry]]:
-    return [(row.worker, QueueEntry(*row[:3])) for row in connection.execute(sa.select(leases))]
+    return [(row.worker, QueueEntry(*row[:3])) for row in connection.execute(_LEASES)]
 
 
 def count_worker_death(connection: sa.Connection, entries: Iterable[QueueEntry]) -> None:
@@ -129,7 +122,7 @@ def add_stored(connection: sa.Connection, loaded: Sequence[Lease]) -> None:
     for id, row in earlier.items():
         by_id[id].earlier = row
     kept = [id for id, row in earlier.items() if row.digest]
-    framed = select_among(connection, _FRAMES, kept)
+    framed = select_by(connection, frames.c.frameset_id, kept)
     stored = newest_versions(connection, kept + [row.frame_id for row in framed])
     for id in stored.keys() & kept:
         by_id[id].stored = stored[id]

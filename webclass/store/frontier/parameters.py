@@ -7,7 +7,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from webclass.store.database.statements import among, select_among, upsert
+from webclass.store.database.statements import select_by, upsert
 from webclass.store.frontier.queue import Queue
 from webclass.store.frontier.visits import Offer
 from webclass.store.pages.pages import current_contents, host_key, ids_of_host, is_on_host, page_rows, request_id
@@ -19,9 +19,6 @@ LEAST_COPIES = 3  # pages that only repeat another, before anything is learned
 MOST_PAIRS = 8  # of identical pages, whose links are compared
 
 Tokens = dict[str, bool]  # by name: whether the host is known to give a page without it
-
-_TOKENS = sa.select(token_parameters).where(among(token_parameters.c.host))
-_SPELLINGS = sa.select(spellings).where(among(spellings.c.id))
 
 
 class TokenLearner:
@@ -63,7 +60,7 @@ def _kept_urls(connection: sa.Connection, urls: Collection[str]) -> dict[str, st
     """For each URL with a token: the first address met for its page, or a new one if that has stopped working."""
     tokens = _tokens(connection, set(map(host_key, urls)))
     bare = {url: plain for url in urls if (plain := without_parameters(url, tokens[host_key(url)])) != url}
-    kept = {row.id: row.url for row in select_among(connection, _SPELLINGS, set(map(request_id, bare.values())))}
+    kept = {row.id: row.url for row in select_by(connection, spellings.c.id, set(map(request_id, bare.values())))}
     stored = page_rows(connection, map(request_id, {*kept.values(), *bare.values()}))
     broken = {id for id, row in stored.items() if row.failures or row.location}
     changed = []
@@ -79,7 +76,7 @@ def _kept_urls(connection: sa.Connection, urls: Collection[str]) -> dict[str, st
 
 def _tokens(connection: sa.Connection, hosts: Iterable[str]) -> dict[str, Tokens]:
     tokens: dict[str, Tokens] = defaultdict(dict)
-    for row in select_among(connection, _TOKENS, hosts):
+    for row in select_by(connection, token_parameters.c.host, hosts):
         tokens[row.host][row.name] = row.optional
     return tokens
 

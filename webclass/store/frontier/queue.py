@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from webclass.hints.hint import Hint
 from webclass.store.database.batches import execute_many
-from webclass.store.database.statements import among, dialect_insert, select_among, upsert
+from webclass.store.database.statements import among, dialect_insert, select_among, select_by, upsert
 from webclass.store.frontier.offers import REVISIT_PRIORITY, OfferBatch, WantKey, WantRow, priority_of, read_wants
 from webclass.store.frontier.visits import Lease, Offer, QueueEntry
 from webclass.store.tables.frontier import queues
@@ -20,7 +20,6 @@ FAR = 99  # a detour that any hint improves on
 
 ENTRY = (wants.c.request_id, wants.c.page_class, wants.c.host, wants.c.priority)
 _LOCK = sa.select(wants.c.request_id).where(among(wants.c.request_id)).order_by(*wants.primary_key).with_for_update()
-_HINTS = sa.select(hints).where(among(hints.c.request_id))
 _ONE_WANT = (wants.c.request_id == sa.bindparam("id")) & (wants.c.page_class == sa.bindparam("name"))
 _CLOSE = (
     wants.update()
@@ -39,7 +38,6 @@ _RANK_QUEUES = (
     .where(queues.c.page_class == sa.bindparam("name"), among(queues.c.host))
     .values(priority=_BEST_OF_HOST.scalar_subquery())
 )
-_KNOWN_HOSTS = sa.select(hosts.c.host).where(among(hosts.c.host))
 _DROP_EMPTY = queues.delete().where(among(queues.c.page_class), queues.c.priority.is_(None))
 _SOME_WAITING = (
     sa.select(*ENTRY).where(WAITING, wants.c.request_id > sa.bindparam("after")).order_by(wants.c.request_id).limit(300)
@@ -83,7 +81,7 @@ class Queue:
     def lock(self, ids: Iterable[int]) -> None:
         """Locks the wants of these requests at once, for a transaction that changes them in several statements."""
         if self.connection.dialect.name != "sqlite":
-            select_among(self.connection, _LOCK, sorted(ids))
+            select_among(self.connection, _LOCK, ids)
 
     def _note_opened(self, changed: Iterable[WantRow]) -> None:
         for want in changed:
@@ -129,13 +127,8 @@ class Queue:
     def rescore(self, best: Mapping[WantKey, float]) -> None:
         """Takes the result of `rescored`."""
         stored = read_wants(self.connection, {id for id, _ in best}, lock=True)
-        self._replace(
-            [
-                want | {"best": best[key]}
-                for key, want in stored.items()
-                if want["waiting"] and want["best"] < REVISIT_PRIORITY and key in best
-            ]
-        )
+        movable = (key for key, want in stored.items() if want["waiting"] and want["best"] < REVISIT_PRIORITY)
+        self._replace([stored[key] | {"best": best[key]} for key in movable if key in best])
 
     def put_first(self, ids: Iterable[int]) -> None:
         """Raises revisits above new links, of which the open web never runs out."""
@@ -149,7 +142,7 @@ class Queue:
             touched[entry.page_class].add(entry.host)
         grown = {entry.host for entry in self.opened.values()}
         # Inserting a host that is there would wait for any transaction that has set its clock.
-        new = grown - {row.host for row in select_among(connection, _KNOWN_HOSTS, grown)}
+        new = grown - {row.host for row in select_by(connection, hosts.c.host, grown)}
         upsert(connection, hosts, [{"host": host} for host in new], update=())
         # Once they are locked, the next statement sees the wants of every transaction that ranked them before.
         rows = [{"page_class": name, "host": host} for name in sorted(touched) for host in sorted(touched[name])]
@@ -188,7 +181,8 @@ def rescored(
 def stored_offers(connection: sa.Connection, ids: Iterable[int]) -> dict[int, list[Offer]]:
     """The hints that lead to each request. Their `url` is left empty."""
     found = defaultdict(list)
-    for id, name, referrer_id, rule, sender, priority, detour, features in select_among(connection, _HINTS, ids):
+    rows = select_by(connection, hints.c.request_id, ids)
+    for id, name, referrer_id, rule, sender, priority, detour, features in rows:
         hint = Hint("", name, rule, priority, detour=detour, features=tuple(features.split()))
         found[id].append(Offer(hint, priority, referrer_id, sender))
     return found
@@ -211,4 +205,4 @@ def waiting_after(connection: sa.Connection, after: int, most: int) -> list[Queu
 def count_waiting(connection: sa.Connection) -> dict[str, int]:
     """By class."""
     counts = sa.select(wants.c.page_class, sa.func.count()).where(WAITING).group_by(wants.c.page_class)
-    return {row[0]: row[1] for row in connection.execute(counts)}
+    return dict(connection.execute(counts).all())

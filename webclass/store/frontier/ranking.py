@@ -1,8 +1,8 @@
 """The link scorer, kept in the database. Workers store only changes, so what they learn adds up."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -10,23 +10,15 @@ from webclass.classify.verdict import Verdict
 from webclass.hints.hint import Hint
 from webclass.hints.scoring import READ_KINDS, HitCounts, LinkScorer, is_right
 from webclass.store.database.statements import upsert
-from webclass.store.tables.ranking import link_weights, rules
+from webclass.store.tables.frontier import link_weights, rules
 
 RELOAD_EVERY = 10_000  # judged hints; a reload brings in what the other workers learned
 
 
-class RuleRecord(NamedTuple):
-    sender: str
-    page_class: str
-    rule: str
-    judged: int
-    right: int
-
-
-def rule_records(connection: sa.Connection) -> list[RuleRecord]:
-    """Who sent whom what, the busiest rule first."""
-    query = sa.select(rules).order_by(rules.c.judged.desc(), *rules.primary_key)
-    return [RuleRecord(*row) for row in connection.execute(query)]
+def rule_records(connection: sa.Connection) -> Sequence[Any]:
+    """Each `sender`, `page_class` and `rule`, with how many hints were `judged` and `right`. The busiest come first."""
+    query = sa.select(*rules.primary_key, rules.c.judged, rules.c.hits.label("right"))
+    return connection.execute(query.order_by(rules.c.judged.desc(), *rules.primary_key)).all()
 
 
 class Ranking:

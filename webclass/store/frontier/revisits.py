@@ -6,7 +6,7 @@ import sqlalchemy as sa
 
 from webclass.classify.verdict import Kind
 from webclass.store.database.batches import execute_many
-from webclass.store.database.statements import among, chunks, select_among
+from webclass.store.database.statements import among, select_among
 from webclass.store.frontier.queue import ENTRY, Queue
 from webclass.store.frontier.visits import QueueEntry
 from webclass.store.pages.pages import request_id
@@ -40,11 +40,8 @@ def next_interval(kind: Kind, earlier: float | None, changed: bool, seed: bool) 
 def retry_interval(failures: int, never_there: bool) -> float:
     if never_there:
         return USUAL_INTERVAL
-    return (
-        NEXT_RUN
-        if failures <= PROMPT_RETRIES
-        else min(DAY * 2 ** min(failures - PROMPT_RETRIES - 1, 9), LONGEST_INTERVAL)
-    )
+    waits = failures - PROMPT_RETRIES
+    return min(DAY * 2 ** min(waits - 1, 9), LONGEST_INTERVAL) if waits > 0 else NEXT_RUN
 
 
 def limit_intervals(connection: sa.Connection, intervals: Iterable[tuple[str, float]]) -> None:
@@ -74,8 +71,7 @@ def queue_due(
     due = sa.select(pages.c.id, pages.c.url, pages.c.kind, pages.c.facts).where(pages.c.due_at <= by, asked, ~can_wait)
     rows = [row for row in queue.connection.execute(due) if available(row.url)]
     ids = [row.id for row in rows]
-    for chunk in chunks(ids):
-        queue.connection.execute(_MAKE_DUE, {"among": chunk})
+    queue.connection.execute(_MAKE_DUE, {"among": ids})
     read_again(queue, ids, classes)
     queue.put_first(row.id for row in rows if row.facts or row.kind == Kind.LIST)
 

@@ -35,8 +35,8 @@ def add_counts(connection: sa.Connection, run_id: str, counts: Mapping[str, int]
 
 
 def run_counts(connection: sa.Connection, run_id: str) -> Counter[str]:
-    rows = connection.execute(sa.select(tallies.c.name, tallies.c.count).where(tallies.c.run_id == run_id))
-    return Counter({row[0]: row[1] for row in rows})
+    counts = sa.select(tallies.c.name, tallies.c.count).where(tallies.c.run_id == run_id)
+    return Counter(dict(connection.execute(counts).all()))
 
 
 def latest_runs(connection: sa.Connection, most: int = 10) -> list[Run]:

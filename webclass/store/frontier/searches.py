@@ -1,15 +1,14 @@
 """The use of search engines: their monthly spending, and each query's place and yield."""
 
 import time
-from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from webclass.store.database.batches import execute_many
-from webclass.store.database.statements import among, select_among, upsert
+from webclass.store.database.statements import select_by, upsert
 from webclass.store.pages.pages import request_id
 from webclass.store.tables.observed import pages, requests
 from webclass.store.tables.seeding import engines, results, searches
@@ -54,8 +53,7 @@ def spend(connection: sa.Connection, engine: str, ready_at: float, count: int = 
 
 
 def progress_of(connection: sa.Connection, ids: Iterable[str]) -> dict[str, Progress]:
-    statement = sa.select(*(searches.c[each.name] for each in fields(Progress))).where(among(searches.c.id))
-    return {row.id: Progress(*row) for row in select_among(connection, statement, ids)}
+    return {row.id: Progress(**row._asdict()) for row in select_by(connection, searches.c.id, ids)}
 
 
 def resting(connection: sa.Connection, ids: Iterable[str]) -> set[str]:
@@ -84,10 +82,8 @@ def yields(connection: sa.Connection) -> list[Progress]:
 def unknown_urls(connection: sa.Connection, urls: Iterable[str]) -> list[str]:
     """Those that the crawl has not met."""
     by_id = {request_id(url): url for url in urls}
-    for table, column in ((requests, "id"), (results, "request_id")):
-        for row in select_among(connection, sa.select(table.c[column]).where(among(table.c[column])), list(by_id)):
-            by_id.pop(row[0], None)
-    return list(by_id.values())
+    known = {row[0] for column in (requests.c.id, results.c.request_id) for row in select_by(connection, column, by_id)}
+    return [url for id, url in by_id.items() if id not in known]
 
 
 def await_results(connection: sa.Connection, search_id: str, urls: Sequence[str]) -> None:
@@ -109,17 +105,13 @@ def judge_results(connection: sa.Connection, page_class: str) -> None:
     this = (results.c.request_id == sa.bindparam("page")) & (results.c.search_id == sa.bindparam("search"))
     execute_many(connection, results.delete().where(this), [{"page": row[0], "search": row[1]} for row in rows])
     connection.execute(results.delete().where(results.c.found_at < time.time() - RESULT_LIFETIME))
-    judged: Counter[str] = Counter()
-    hits: Counter[str] = Counter()
     for row in rows:
         if row.kind == "redirect" and row.location:
             await_results(connection, row.search_id, [row.location])
         else:
-            judged[row.search_id] += 1
-            hits[row.search_id] += row.kind in USEFUL_KINDS and row.page_class == page_class
-    for search_id, count in judged.items():
-        change = {"judged": searches.c.judged + count, "hits": searches.c.hits + hits[search_id]}
-        connection.execute(searches.update().where(searches.c.id == search_id).values(change))
+            is_hit = row.kind in USEFUL_KINDS and row.page_class == page_class
+            change = {"judged": searches.c.judged + 1, "hits": searches.c.hits + int(is_hit)}
+            connection.execute(searches.update().where(searches.c.id == row.search_id).values(change))
 
 
 def _of_class(page_class: str, *columns: sa.ColumnElement) -> sa.Select:

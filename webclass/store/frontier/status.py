@@ -12,6 +12,7 @@ from webclass.store.frontier import searches
 from webclass.store.frontier.queue import count_waiting
 from webclass.store.frontier.ranking import rule_records
 from webclass.store.frontier.runs import Run, latest_runs
+from webclass.store.pages.pages import count_pages
 from webclass.store.tables.observed import pages
 
 Rows = list[dict[str, Any]]
@@ -22,8 +23,8 @@ def status(connection: sa.Connection, ontology: Ontology) -> dict[str, Rows]:
     return {
         "tables": _tables(connection, ontology),
         "runs": [_run(run) for run in latest_runs(connection, 5)],
-        "pages not read": _unread(connection),
-        "pages read in part": _cut(connection),
+        "pages not read": _counted(connection, pages.c.kind.in_(FAILED), pages.c.kind, pages.c.reason),
+        "pages read in part": _counted(connection, pages.c.cut.is_not(None), pages.c.cut),
         "hints": [
             {"from": each.sender, "to": each.page_class, "rule": each.rule, "read": each.judged}
             | {"right": _share(each.right, each.judged)}
@@ -55,17 +56,8 @@ def _run(run: Run) -> dict[str, Any]:
     }
 
 
-def _unread(connection: sa.Connection) -> Rows:
-    count = sa.func.count().label("pages")
-    query = sa.select(pages.c.kind, pages.c.reason, count, sa.func.min(pages.c.url).label("example"))
-    query = query.where(pages.c.kind.in_(FAILED)).group_by("kind", "reason").order_by(count.desc(), "kind", "reason")
-    return [dict(row) for row in connection.execute(query).mappings()]
-
-
-def _cut(connection: sa.Connection) -> Rows:
-    query = sa.select(pages.c.cut, sa.func.count().label("pages"), sa.func.min(pages.c.url).label("example"))
-    query = query.where(pages.c.cut.is_not(None)).group_by("cut").order_by("cut")
-    return [dict(row) for row in connection.execute(query).mappings()]
+def _counted(connection: sa.Connection, test: sa.ColumnElement[bool], *columns: Any) -> Rows:
+    return [row._asdict() for row in count_pages(connection, test, *columns)]
 
 
 def _share(part: int, whole: int) -> float | None:

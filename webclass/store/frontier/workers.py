@@ -9,7 +9,7 @@ from pathlib import Path
 import psutil
 import sqlalchemy as sa
 
-from webclass.store.database.statements import upsert
+from webclass.store.database.statements import delete_by, upsert
 from webclass.store.tables.frontier import workers
 
 SILENCE_SECONDS = 60.0  # after which a worker on another machine counts as dead
@@ -59,5 +59,4 @@ def registered(connection: sa.Connection) -> list[Registration]:
 
 
 def unregister(connection: sa.Connection, ids: list[str]) -> None:
-    if ids:
-        connection.execute(workers.delete().where(workers.c.id.in_(ids)))
+    delete_by(connection, workers.c.id, ids)

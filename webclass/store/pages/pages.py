@@ -62,6 +62,13 @@ def latest_versions(connection: sa.Connection, page_id: int, most: int) -> list[
     return [_raw_page(*each) for each in contents_of(connection, connection.execute(query.limit(most)).all())]
 
 
+def latest_pages(connection: sa.Connection, host: str, limit: int) -> Iterator[RawPage]:
+    """The pages of a host, with or without www., the most recently changed first."""
+    query = VERSIONS.with_only_columns(versions.c.page_id).where(is_on_host(host, f"www.{host}"), IS_NEWEST)
+    for id in connection.scalars(query.order_by(versions.c.id.desc()).limit(limit)).all():
+        yield newest_versions(connection, [id])[id]
+
+
 def current_contents(connection: sa.Connection, ids: Iterable[int]) -> Iterator[tuple[int, Content]]:
     """The id and newest content of each of these pages that still shows it."""
     for some in chunks(sorted(ids), BATCH):
@@ -109,10 +116,16 @@ def count_reasons(connection: sa.Connection, since: float) -> Sequence[Any]:
     """The pages visited since then: for each `kind` and `reason`, how many `pages` and an `example`."""
     # Each junk page has its own reason.
     reason = sa.case((pages.c.kind == Kind.JUNK.value, ""), else_=pages.c.reason).label("reason")
-    visited = sa.select(pages.c.url, pages.c.kind, reason).where(pages.c.last_checked >= since).subquery()
+    return count_pages(connection, pages.c.last_checked >= since, pages.c.kind, reason)
+
+
+def count_pages(connection: sa.Connection, test: sa.ColumnElement[bool], *columns: Any) -> Sequence[Any]:
+    """For each value of the columns among the pages that pass: how many `pages` and an `example`, the most first."""
+    passed = sa.select(pages.c.url, *columns).where(test).subquery()
+    url, *values = passed.c
     count = sa.func.count().label("pages")
-    query = sa.select(visited.c.kind, visited.c.reason, count, sa.func.min(visited.c.url).label("example"))
-    return connection.execute(query.group_by("kind", "reason").order_by(count.desc(), "kind", "reason")).all()
+    query = sa.select(*values, count, sa.func.min(url).label("example")).group_by(*values)
+    return connection.execute(query.order_by(count.desc(), *values)).all()
 
 
 def _raw_page(row: Any, content: Content) -> RawPage:

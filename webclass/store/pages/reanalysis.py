@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import sqlalchemy as sa
 
@@ -17,6 +17,7 @@ from webclass.store.frontier.leases import add_stored
 from webclass.store.frontier.queue import Queue
 from webclass.store.frontier.revisits import read_again
 from webclass.store.frontier.visits import Lease, Outcome, QueueEntry
+from webclass.store.pages.contents import BATCH
 from webclass.store.pages.outcomes import OF_AN_ENTITY, PageBatch
 from webclass.store.pages.pages import page_rows, request_id
 from webclass.store.pages.summaries import FEED, summarise
@@ -24,7 +25,7 @@ from webclass.store.tables.observed import pages
 
 logger = logging.getLogger(__name__)
 
-BATCH = 100
+_STORED = sa.select(pages.c.id).where(pages.c.digest.is_not(None)).order_by(pages.c.id)
 
 
 def reanalyse(database: Database, urls: Iterable[str] | None = None, follow: bool = True) -> int:
@@ -35,7 +36,9 @@ def reanalyse(database: Database, urls: Iterable[str] | None = None, follow: boo
     require_whole_ontology(database)
     analyser = Analyser(database.ontology, load_teaching(database))
     done = 0
-    for ids in _all_ids(database) if urls is None else chunks(map(request_id, urls), BATCH):
+    with database.read() as connection:
+        every = connection.scalars(_STORED).all() if urls is None else map(request_id, urls)
+    for ids in chunks(every, BATCH):
         with database.read() as connection:
             rows = page_rows(connection, ids).values()
             readable = (row for row in rows if row.reason != FEED)
@@ -45,15 +48,6 @@ def reanalyse(database: Database, urls: Iterable[str] | None = None, follow: boo
         done += _commit(database, outcomes, follow)
     resolve_pending(database)
     return done
-
-
-def _all_ids(database: Database) -> Iterator[list[int]]:
-    stored = sa.select(pages.c.id).where(pages.c.digest.is_not(None)).order_by(pages.c.id).limit(BATCH)
-    ids = [-1]
-    while ids:
-        with database.read() as connection:
-            ids = list(connection.scalars(stored.where(pages.c.id > ids[-1])))
-        yield ids
 
 
 def _read(analyser: Analyser, lease: Lease) -> Outcome | None:

@@ -29,6 +29,7 @@ from webclass.store.search.conditions import (
     all_of,
     any_of,
     conjuncts,
+    wanted,
 )
 from webclass.store.tables.search import entries, full_text, steps, values
 
@@ -147,7 +148,7 @@ class Compiler:
         if self.dialect == "sqlite":
             return sa.func.bm25(FTS_TABLE, *WEIGHTS)
         # ts_rank judges a conjunction by the distance of its words, but sums a disjunction by their weights.
-        return -sa.func.ts_rank(full_text.c.words, _to_tsquery(any_of(*wanted_words(text))), 1, type_=sa.Float)
+        return -sa.func.ts_rank(full_text.c.words, _to_tsquery(any_of(*wanted(text, Words))), 1, type_=sa.Float)
 
 
 def _holds(padded: sa.ColumnElement[str], text: Condition) -> Clause:
@@ -157,13 +158,13 @@ def _holds(padded: sa.ColumnElement[str], text: Condition) -> Clause:
     return (sa.and_ if isinstance(text, AllOf) else sa.or_)(*(_holds(padded, part) for part in text.parts))
 
 
-def step_test(wanted: StepAhead | Passed, step: sa.FromClause) -> Clause:
+def step_test(asked: StepAhead | Passed, step: sa.FromClause) -> Clause:
     """True of the rows of `steps` that meet the condition."""
-    is_of_field = step.c.field.in_(wanted.fields) if wanted.fields else sa.true()
-    if isinstance(wanted, Passed):
-        return sa.and_(is_of_field, step.c.closes < wanted.minute)
-    is_due = step.c.due if wanted.due_only else sa.true()
-    return sa.and_(is_of_field, step.c.closes >= wanted.since, step.c.day <= wanted.last_day, ~step.c.cancelled, is_due)
+    is_of_field = step.c.field.in_(asked.fields) if asked.fields else sa.true()
+    if isinstance(asked, Passed):
+        return sa.and_(is_of_field, step.c.closes < asked.minute)
+    is_due = step.c.due if asked.due_only else sa.true()
+    return sa.and_(is_of_field, step.c.closes >= asked.since, step.c.day <= asked.last_day, ~step.c.cancelled, is_due)
 
 
 def unindexed(test: Clause) -> Clause:
@@ -194,20 +195,14 @@ def split_text(condition: Condition) -> tuple[Condition | None, list[Condition]]
     return all_of(*text), [part for part in parts if part not in text]
 
 
-def wanted_words(condition: Condition) -> list[Words]:
-    if isinstance(condition, AllOf | AnyOf):
-        return [words for part in condition.parts for words in wanted_words(part)]
-    return [condition] if isinstance(condition, Words) else []
-
-
 def _fts5(text: Condition) -> str:
     if isinstance(text, Words):  # letters and digits only, so nothing needs escaping
         return "title:" * text.in_title + '"' + " ".join(text.words) + '"' + "*" * text.prefix
     assert isinstance(text, AllOf | AnyOf)
     joiner = " AND " if isinstance(text, AllOf) else " OR "
-    wanted = "(" + joiner.join(_fts5(part) for part in text.parts if not isinstance(part, Not)) + ")"
+    found = "(" + joiner.join(_fts5(part) for part in text.parts if not isinstance(part, Not)) + ")"
     unwanted = " OR ".join(_fts5(part.part) for part in text.parts if isinstance(part, Not))
-    return f"({wanted} NOT ({unwanted}))" if unwanted else wanted
+    return f"({found} NOT ({unwanted}))" if unwanted else found
 
 
 def _to_tsquery(text: Condition) -> sa.ColumnElement[Any]:

@@ -1,13 +1,11 @@
 """What can be asked of the index, and how values are spelled in it."""
 
-from __future__ import annotations
-
 import re
 import struct
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, TypeVar
 
 from webclass.knowledge import Datatype
 from webclass.reading.folding import words
@@ -21,8 +19,15 @@ GRADE = re.compile(r"(?<=\w)[*+#]+$")  # tells the rank A* from A, and C++ from 
 STAMPS = ("first_seen", "changed_at")
 
 
+class Condition:
+    """What an entity must meet to be found."""
+
+
+Kind = TypeVar("Kind", bound=Condition)
+
+
 @dataclass(frozen=True)
-class Words:
+class Words(Condition):
     """Words in a row, anywhere in the entity or its own pages."""
 
     words: tuple[str, ...]
@@ -31,7 +36,7 @@ class Words:
 
 
 @dataclass(frozen=True)
-class Within:
+class Within(Condition):
     """One of the fields ("cfp.deadline") has a key with low <= key < high."""
 
     fields: tuple[str, ...]
@@ -40,13 +45,13 @@ class Within:
 
 
 @dataclass(frozen=True)
-class Among:
+class Among(Condition):
     fields: tuple[str, ...]
     keys: tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Contains:
+class Contains(Condition):
     """One value of the fields meets a condition that is made of Words, with no Not."""
 
     fields: tuple[str, ...]
@@ -54,7 +59,7 @@ class Contains:
 
 
 @dataclass(frozen=True)
-class NamedBy:
+class NamedBy(Condition):
     """The entity is a value of the relation ("cfp.committee") in one that meets the condition."""
 
     field: str
@@ -62,7 +67,7 @@ class NamedBy:
 
 
 @dataclass(frozen=True)
-class Naming:
+class Naming(Condition):
     """One of the values of the entity's relation meets the condition."""
 
     field: str
@@ -81,7 +86,7 @@ class Evidence:
 
 
 @dataclass(frozen=True)
-class Topic:
+class Topic(Condition):
     """There is evidence for the entity, which also ranks it. Evidence counts less the further it lies before `year`."""
 
     evidence: tuple[Evidence, ...]
@@ -89,7 +94,7 @@ class Topic:
 
 
 @dataclass(frozen=True)
-class StepAhead:
+class StepAhead(Condition):
     """A step of one of the fields, or of any, is still ahead at the minute `since` and is dated `last_day` at most."""
 
     since: str
@@ -99,7 +104,7 @@ class StepAhead:
 
 
 @dataclass(frozen=True)
-class Passed:
+class Passed(Condition):
     """A step of one of the fields closed before this minute."""
 
     fields: tuple[str, ...]
@@ -107,69 +112,50 @@ class Passed:
 
 
 @dataclass(frozen=True)
-class Stamped:
+class Stamped(Condition):
     stamp: str  # one of STAMPS
     low: str
     high: str
 
 
 @dataclass(frozen=True)
-class OfClass:
+class OfClass(Condition):
     page_class: str
     subclasses: tuple[str, ...] = ()  # none: any
 
 
 @dataclass(frozen=True)
-class OnSite:
+class OnSite(Condition):
     host: str
 
 
 @dataclass(frozen=True)
-class InAddress:
+class InAddress(Condition):
     text: str
 
 
 @dataclass(frozen=True)
-class NotBare:
+class NotBare(Condition):
     """The entity has a page, a link or a value beside its name, or one of the relations ("cfp.committee") names it."""
 
     fields: tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Not:
+class Not(Condition):
     part: Condition
 
 
 @dataclass(frozen=True)
-class AllOf:
+class AllOf(Condition):
     parts: tuple[Condition, ...]
 
 
 @dataclass(frozen=True)
-class AnyOf:
+class AnyOf(Condition):
     parts: tuple[Condition, ...]
 
 
-Condition = (
-    Words
-    | Within
-    | Among
-    | Contains
-    | NamedBy
-    | Naming
-    | Topic
-    | StepAhead
-    | Passed
-    | Stamped
-    | OfClass
-    | OnSite
-    | InAddress
-    | NotBare
-    | Not
-    | AllOf
-    | AnyOf
-)
 EVERYTHING, NOTHING = AllOf(()), AnyOf(())
 
 
@@ -185,6 +171,13 @@ def any_of(*parts: Condition) -> Condition:
 
 def conjuncts(condition: Condition) -> tuple[Condition, ...]:
     return condition.parts if isinstance(condition, AllOf) else (condition,)
+
+
+def wanted(condition: Condition, kind: type[Kind]) -> list[Kind]:
+    """Its parts of one kind, other than those that are negated or asked of a related entity."""
+    if isinstance(condition, AllOf | AnyOf):
+        return [each for part in condition.parts for each in wanted(part, kind)]
+    return [condition] if isinstance(condition, kind) else []
 
 
 def map_words(text: Condition, change: Callable[[Words], Condition]) -> Condition:

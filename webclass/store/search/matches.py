@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from webclass.store.search.compiling import Compiler, split_text, step_test, unindexed, wanted_words
+from webclass.store.search.compiling import Compiler, split_text, step_test, unindexed
 from webclass.store.search.conditions import (
     LAST,
     STAMPS,
@@ -15,12 +15,14 @@ from webclass.store.search.conditions import (
     NotBare,
     OfClass,
     StepAhead,
+    Topic,
     Words,
     all_of,
     any_of,
     conjuncts,
+    wanted,
 )
-from webclass.store.search.ranking import scores, topics_in
+from webclass.store.search.ranking import scores
 from webclass.store.tables.search import entries, full_text, spellings, steps, values
 
 Select = sa.Select[*tuple[Any, ...]]
@@ -97,19 +99,19 @@ class Matches:
             yield self._select(*UNSCORED).where(~has_key).order_by(*BY_NAME)
 
     def _by_rank(self) -> Iterator[Select]:
-        if topics := topics_in(self.condition):
+        if topics := wanted(self.condition, Topic):
             scored = scores(self.listing, topics)
             score = sa.func.coalesce(scored.c.score, 0.0)
             statement = self._select(entries.c.id, entries.c.page_class, score)
             yield statement.outerjoin(scored, scored.c.id == entries.c.id).order_by(score.desc(), *BY_NAME)
-        elif not (wanted := wanted_words(self.condition)):
+        elif not (words := wanted(self.condition, Words)):
             yield self._select(*UNSCORED).order_by(*BY_NAME)
         elif not self.text or self.total() <= MANY:
             cost, statement = self._ranked()
             yield statement.add_columns(entries.c.id, entries.c.page_class, -cost).order_by(cost, *BY_NAME)
         else:
             # Words that so many share tell little apart, except in a name, and scoring every match is slow.
-            in_title = any_of(*(replace(words, in_title=True) for words in wanted))
+            in_title = any_of(*(replace(each, in_title=True) for each in words))
             named, others = self._narrowed(in_title), self._narrowed(Not(in_title))
             yield from named._by_rank() if named.total() <= MANY else [named._latest_first()]
             yield others._latest_first()
@@ -138,9 +140,8 @@ class Matches:
         """A field's values, each as it is shown, with its key and the number of matches that have it."""
         count = sa.func.count().label("count")
         keys = sa.select(values.c.key, count).where(values.c.field == field)
-        narrowing = [
-            each for each in conjuncts(self.condition) if not isinstance(each, NotBare)
-        ]  # those have no values
+        # Entities that are bare have no values.
+        narrowing = [each for each in conjuncts(self.condition) if not isinstance(each, NotBare)]
         if narrowing not in ([], [OfClass(field.partition(".")[0])]):
             entry = values.c.entry if self.total() <= FEW else values.c.entry + 0  # "+ 0" keeps SQLite on the field
             keys = keys.where(entry.in_(self._select(entries.c.entry)))
@@ -150,9 +151,9 @@ class Matches:
         rows = self.connection.execute(statement.order_by(top.c["count"].desc(), top.c.key))
         return [(value, key, number) for value, key, number in rows]
 
-    def next_steps(self, wanted: StepAhead, limit: int) -> Sequence[str]:
+    def next_steps(self, asked: StepAhead, limit: int) -> Sequence[str]:
         """For each of the first steps to close, the id of its entity."""
-        statement = self._beside(steps, entries.c.id).where(step_test(wanted, steps))
+        statement = self._beside(steps, entries.c.id).where(step_test(asked, steps))
         return self.connection.scalars(statement.order_by(steps.c.closes, entries.c.id).limit(limit)).all()
 
     def _select(self, *columns: Any) -> Select:
@@ -166,7 +167,7 @@ class Matches:
     def _ranked(self) -> tuple[sa.ColumnElement[float], Select]:
         if self.text:
             return self.listing.cost(self.text), self._select()
-        words = any_of(*wanted_words(self.condition))
+        words = any_of(*wanted(self.condition, Words))
         costs = sa.select(full_text.c.rowid, self.listing.cost(words).label("cost")).where(self.listing.matches(words))
         found = costs.cte().prefix_with("MATERIALIZED")
         statement = self._select().outerjoin(found, found.c.rowid == entries.c.entry)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from webclass.store.search.compiling import Compiler
-from webclass.store.search.conditions import AllOf, AnyOf, Condition, Topic
+from webclass.store.search.conditions import Topic
 
 PRECISION = 1000.0  # weights are added as whole thousandths, so that equal evidence ties in any order
 
@@ -15,12 +15,6 @@ class Reason(NamedTuple):
     id: str
     label: str
     source: str | None  # the id of the related entity, unless the evidence is the entity's own
-
-
-def topics_in(condition: Condition) -> list[Topic]:
-    if isinstance(condition, AllOf | AnyOf):
-        return [topic for part in condition.parts for topic in topics_in(part)]
-    return [condition] if isinstance(condition, Topic) else []
 
 
 def scores(compiler: Compiler, topics: Sequence[Topic]) -> sa.Subquery:

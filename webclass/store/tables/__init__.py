@@ -1,6 +1,5 @@
-"""The tables, a module for each concern.
+"""The tables, a module for each concern. Importing any of them declares all on `metadata`."""
 
-Every module here is imported when a database is opened, and its tables on `metadata` are created. A module may also
-define `prepare(connection, ontology)`, for what `metadata` cannot say: it runs whenever the tables or the ontology
-differ from those that the database last saw, and must be safe to repeat.
-"""
+from webclass.store.tables import curation, entities, forms, frontier, lists, observed, search, seeding, watches
+
+__all__ = ["curation", "entities", "forms", "frontier", "lists", "observed", "search", "seeding", "watches"]

@@ -1,12 +1,9 @@
 """Resolution's own tables, and what is kept of entities beside their classes' tables. Times are ISO 8601 in UTC."""
 
-import sqlalchemy as sa
 from sqlalchemy import JSON, BigInteger, Boolean, Column, Double, Index, Integer, Table
 
-from webclass.knowledge import Ontology
 from webclass.store.database.compression import Compressed, CompressedText
 from webclass.store.database.schema import Id, Text, metadata
-from webclass.store.entities.class_tables import ensure_class_tables
 
 
 def _records(name: str, dictionary: str) -> Table:
@@ -117,7 +114,3 @@ aliases = Table(
     Column("id", Text, primary_key=True),
     Column("entity_id", Text, nullable=False, index=True),
 )
-
-
-def prepare(connection: sa.Connection, ontology: Ontology) -> None:
-    ensure_class_tables(connection, ontology)

@@ -1,4 +1,4 @@
-"""Who is working, on what, and which hosts have something waiting. All of it can be rebuilt."""
+"""Who is working, on what, which hosts have something waiting, and what the crawl has learned about links."""
 
 from sqlalchemy import JSON, BigInteger, Boolean, Column, Double, Index, Integer, Table
 
@@ -37,4 +37,23 @@ workers = Table(
     Column("ontology", Text, nullable=False),
     Column("mode", Text, nullable=False),
     Column("run_id", Text),
+)
+
+rules = Table(
+    "wc_rule",
+    metadata,
+    Column("sender", Text, primary_key=True),  # the class of the referring pages, or "" for none
+    Column("page_class", Text, primary_key=True),
+    Column("rule", Text, primary_key=True),
+    Column("judged", Integer, nullable=False),
+    Column("hits", Integer, nullable=False),
+)
+
+link_weights = Table(
+    "wc_link_weight",
+    metadata,
+    Column("page_class", Text, primary_key=True),
+    Column("slot", Integer, primary_key=True),
+    Column("weight", Double, nullable=False),
+    sqlite_with_rowid=False,
 )

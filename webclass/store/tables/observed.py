@@ -1,25 +1,18 @@
 """What the crawl asked for and what came back. Times are seconds since 1970."""
 
-from typing import Any
-
 import sqlalchemy as sa
 from sqlalchemy import JSON, BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, Table
 
-from webclass.store.database.schema import Id, Text, metadata
-
-
-def _count(name: str) -> Column[Any]:
-    return Column(name, Integer, nullable=False, server_default="0")
-
+from webclass.store.database.schema import Id, Text, count_column, metadata
 
 requests = Table(
     "wc_request",
     metadata,
     Column("id", Id, primary_key=True, autoincrement=False),  # see `request_id`
     Column("url", Text, nullable=False),  # as first linked
-    _count("hops"),  # redirects in a row that led to it
-    _count("attempts"),  # failures since its last stored outcome
-    _count("strikes"),  # workers that died holding it
+    count_column("hops"),  # redirects in a row that led to it
+    count_column("attempts"),  # failures since its last stored outcome
+    count_column("strikes"),  # workers that died holding it
 )
 
 wants = Table(
@@ -30,9 +23,9 @@ wants = Table(
     Column("host", Text, nullable=False),
     Column("priority", Double, nullable=False),
     Column("best", Double, nullable=False),  # of its hints' priorities
-    _count("repeats"),
-    _count("detour"),
-    _count("depth"),
+    count_column("repeats"),
+    count_column("detour"),
+    count_column("depth"),
     Column("seed", Boolean, nullable=False),
     Column("waiting", Boolean, nullable=False),  # until its outcome is committed, and so while it is leased too
     Column("parked", Boolean, nullable=False),  # beyond the bounds of the crawl that met it
@@ -60,7 +53,7 @@ hints = Table(
     Column("rule", Text, primary_key=True),
     Column("referrer_class", Text),
     Column("priority", Double, nullable=False),
-    _count("detour"),
+    count_column("detour"),
     Column("features", Text, nullable=False),
     sqlite_with_rowid=False,
 )
@@ -89,11 +82,11 @@ pages = Table(
     Column("changed_at", Double, nullable=False),
     Column("due_at", Double, nullable=False, index=True),
     Column("revisit_after", Double, nullable=False),
-    _count("failures"),  # visits in a row that gave no page
+    count_column("failures"),  # visits in a row that gave no page
     Column("failing_since", Double),  # the first of those visits; null if the site only refuses robots
     Column("noindex_since", Double),  # the first of the visits in a row that found its stored page replaced by noindex
-    _count("missing"),  # visits in a row that found its entity no longer there
-    _count("facts"),  # attributes that it stated when it last spoke of an entity, or listed some
+    count_column("missing"),  # visits in a row that found its entity no longer there
+    count_column("facts"),  # attributes that it stated when it last spoke of an entity, or listed some
 )
 
 versions = Table(
@@ -138,7 +131,7 @@ hosts = Table(
     Column("delay", Double),  # between its requests; null until it has answered one
     Column("slots", Integer, nullable=False, server_default="1"),  # requests that it may be sent at once
     Column("failure", Text),  # of its last request
-    _count("spent"),  # of its budget in this crawl
+    count_column("spent"),  # of its budget in this crawl
 )
 
 robots = Table(
@@ -205,5 +198,5 @@ tallies = Table(
     metadata,
     Column("run_id", Text, primary_key=True),
     Column("name", Text, primary_key=True),  # such as "pages", "kind/junk" or "class/cfp"
-    _count("count"),
+    count_column("count"),
 )

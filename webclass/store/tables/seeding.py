@@ -1,15 +1,8 @@
 """What was asked of engines and forms, and what came of it. No key is stored, nor any name that was searched for."""
 
-from typing import Any
+from sqlalchemy import BigInteger, Column, Double, Table
 
-from sqlalchemy import BigInteger, Column, Double, Integer, Table
-
-from webclass.store.database.schema import Text, metadata
-
-
-def _counts(*names: str) -> list[Column[Any]]:
-    return [Column(name, Integer, nullable=False, server_default="0") for name in names]
-
+from webclass.store.database.schema import Text, count_column, metadata
 
 engines = Table(
     "wc_engine",
@@ -17,7 +10,7 @@ engines = Table(
     Column("name", Text, primary_key=True),
     Column("month", Text, primary_key=True),  # "2027-03"
     Column("ready_at", Double, nullable=False),
-    *_counts("spent"),
+    count_column("spent"),
 )
 
 searches = Table(
@@ -29,9 +22,9 @@ searches = Table(
     Column("query", Text),  # null for a name
     Column("due_at", Double, nullable=False),
     # The page to ask for next, and how many before it in a row held nothing new.
-    *_counts("page", "dry"),
+    *map(count_column, ("page", "dry")),
     # Of the new results, those that have been fetched, and those that were pages of the class.
-    *_counts("requests", "results", "fresh", "judged", "hits"),
+    *map(count_column, ("requests", "results", "fresh", "judged", "hits")),
 )
 
 # New results, until their pages are fetched.

@@ -9,7 +9,7 @@ from webclass.knowledge import Attribute, Ontology
 from webclass.store.entities.class_tables import STAMPS, ClassTables, class_tables
 
 
-def prepare(connection: sa.Connection, ontology: Ontology) -> None:
+def create_views(connection: sa.Connection, ontology: Ontology) -> None:
     tables, quote = class_tables(ontology), connection.dialect.identifier_preparer.quote
     taken = set(sa.inspect(connection).get_table_names())
     for name, page_class in ontology.classes.items():

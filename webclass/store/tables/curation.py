@@ -1,4 +1,4 @@
-"""What the user has taught, and what was learned from that."""
+"""What the user has taught, what was learned from that, and the runs of contexts."""
 
 from sqlalchemy import JSON, Column, Double, Integer, Table
 
@@ -32,4 +32,15 @@ trainings = Table(
     Column("trained_at", Double, nullable=False),
     Column("models", Text, nullable=False),
     Column("held_out", JSON, nullable=False),  # by address, the class given to each labelled page in cross-validation
+)
+
+context_runs = Table(
+    "wc_context_run",
+    metadata,
+    Column("number", Id, primary_key=True),
+    Column("file", Text, nullable=False),
+    Column("ran_at", Double, nullable=False),
+    Column("size", Integer, nullable=False),  # of its result
+    Column("stages", JSON, nullable=False),
+    sqlite_autoincrement=True,  # a context may name a run, so no number is given twice
 )
