@@ -7,7 +7,6 @@ from typing import Any, Self
 
 from webclass.errors import UserError
 from webclass.knowledge import Ontology, load_ontology
-from webclass.mediator.lookup import Lookup
 from webclass.mediator.query import parse
 from webclass.mediator.results import Results
 from webclass.mediator.rows import Rows
@@ -47,7 +46,7 @@ class Mediator:
         With `mend_spelling`, a word that occurs nowhere matches near spellings.
         """
         with self.database.read() as connection:
-            parsed = parse(query, self.ontology, today, page_class, Lookup(connection, mend_spelling))
+            parsed = parse(query, self.ontology, today, page_class, connection, mend_spelling)
         return Results(self.database, query or page_class or "everything", parsed, limit, offset)
 
     def search_live(

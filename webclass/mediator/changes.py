@@ -6,7 +6,7 @@ from typing import Any
 
 from webclass.knowledge import Attribute, Ontology
 from webclass.mediator.query.glossary import glossary_of
-from webclass.mediator.value_words import value_words
+from webclass.mediator.wording import value_words
 from webclass.resolve.correcting.items import filled, key_of
 from webclass.store.curation.effects import Effect, RowEvent
 

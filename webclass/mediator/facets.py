@@ -6,7 +6,7 @@ from typing import Any
 from webclass.knowledge import Attribute, Datatype, PageClass
 from webclass.mediator.query.filters import OWN_NAMES
 from webclass.mediator.results import Results
-from webclass.mediator.value_words import value_words
+from webclass.mediator.wording import value_words
 from webclass.resolve.display import listed, shown_attributes, title_attributes
 from webclass.store.search.conditions import KEY_LENGTH
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from webclass.knowledge import PageClass
 from webclass.mediator import exports
-from webclass.mediator.data_frames import entity_frame
 from webclass.mediator.empty_answers import why_empty
+from webclass.mediator.exports.data_frames import data_frame
 from webclass.mediator.query import Query
 from webclass.mediator.rows import TABULAR_FORMATS, Rows
 from webclass.mediator.wanted_values import COLUMNS, wanted_values
@@ -98,4 +98,4 @@ class Results:
         """The entities with the columns of a CSV export, where lists stay lists; or for #attribute, the values."""
         if self.query.wanted:
             return self.values().to_pandas()
-        return entity_frame(self, exports.ExportInfo(self.name, self.page_class, self.database))
+        return data_frame(self, exports.ExportInfo(self.name, self.page_class, self.database))

@@ -1,6 +1,5 @@
 """Finds what the user should review: deadlines that may be wrong, and rows that may be duplicates."""
 
-from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any, NamedTuple
 
@@ -122,10 +121,7 @@ def duplicates_of(mediator: Mediator, page_class: PageClass, entity: Exported, l
 
     query = " OR ".join(f'"{word}"' for word in list(dict.fromkeys(telling))[:WORDS_SEARCHED])
     found = mediator.search(query, page_class.name, limit=ROWS_COMPARED, mend_spelling=False)
-    return _undecided(mediator.database, entity, list(filter(is_alike, found)))[:limit]
-
-
-def _undecided(database: Database, entity: Exported, others: Sequence[Exported]) -> list[Exported]:
-    with database.read() as connection:
-        pairs = set(undecided(connection, database.ontology, [(entity["id"], each["id"]) for each in others]))
-    return [each for each in others if (entity["id"], each["id"]) in pairs]
+    others = {(entity["id"], each["id"]): each for each in found if is_alike(each)}
+    with mediator.database.read() as connection:
+        open_pairs = set(undecided(connection, mediator.ontology, list(others)))
+    return [each for pair, each in others.items() if pair in open_pairs][:limit]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from webclass.errors import UserError
 from webclass.mediator import exports
-from webclass.mediator.data_frames import data_frame
+from webclass.mediator.exports.data_frames import data_frame
 from webclass.store import Database
 
 if TYPE_CHECKING:
@@ -23,12 +23,12 @@ class Rows:
     """
 
     def __init__(self, database: Database, columns: Sequence[str], tuples: Iterable[Sequence[Any]]) -> None:
-        self._database = database
         self._tuples, self._is_spent = tuples, False
         self.columns: list[str] = []
         for name in columns:
             numbered = (each for number in count(2) if (each := f"{name}_{number}") not in (*columns, *self.columns))
             self.columns.append(next(numbered) if name in self.columns else name)
+        self._info = exports.ExportInfo("rows", None, database, columns=self.columns)
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         if self._is_spent:
@@ -41,10 +41,10 @@ class Rows:
         format = format or exports.format_for(out)
         if format not in TABULAR_FORMATS:
             raise UserError(f"a plain table exports as {', '.join(TABULAR_FORMATS)}, not as {format}")
-        exports.write(format, self, out, exports.ExportInfo("rows", None, self._database, columns=self.columns))
+        exports.write(format, self, out, self._info)
 
     def to_pandas(self) -> "DataFrame":
-        return data_frame(self, self.columns)
+        return data_frame(self, self._info)
 
 
 def _plain(value: Any) -> Any:

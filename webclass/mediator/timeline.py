@@ -6,7 +6,7 @@ from typing import Any, TextIO
 
 from webclass.knowledge import PageClass
 from webclass.mediator import exports
-from webclass.mediator.exports.ics import write_calendar
+from webclass.mediator.exports import ics
 from webclass.mediator.results import Results
 from webclass.mediator.rows import Rows
 from webclass.mediator.wording import place_of
@@ -54,25 +54,24 @@ def steps_ahead(
     return sorted(steps, key=lambda step: (step.moment.closes, step.id))
 
 
-def timeline_of(results: Results, limit: int, deadlines_only: bool) -> tuple[list[TimelineStep], bool]:
-    """The first `limit` steps ahead, and whether more follow."""
+def timeline_of(
+    results: Results, limit: int, deadlines_only: bool, fields: tuple[str, ...] = ()
+) -> tuple[list[TimelineStep], bool]:
+    """The first `limit` steps ahead, of the `fields` if any are given, and whether more follow."""
     ontology, now = results.database.ontology, results.query.now
+    wanted = StepAhead(minute_key(now.minute), fields, due_only=deadlines_only)
     with results.database.read() as connection:
-        ids = list(dict.fromkeys(results.within(connection).next_steps(_ahead(now, deadlines_only), limit + 1)))
+        ids = list(dict.fromkeys(results.within(connection).next_steps(wanted, limit + 1)))
         steps = steps_ahead(load_with_classes(connection, ontology, ids), now, deadlines_only)
+    steps = [step for step in steps if not fields or step.field in fields]
     return steps[:limit], len(steps) > limit
 
 
 def next_deadlines(results: Results, limit: int) -> list[TimelineStep]:
     """The first deadlines ahead for someone who has not taken part yet, so none that follows a wc:openUntil date."""
-    ontology, now = results.database.ontology, results.query.now
-    fields = tuple(f"{name}.{each}" for name, owner in ontology.classes.items() for each in _first_deadlines(owner))
-    with results.database.read() as connection:
-        ids = list(
-            dict.fromkeys(results.within(connection).next_steps(replace(_ahead(now, True), fields=fields), limit))
-        )
-        steps = steps_ahead(load_with_classes(connection, ontology, ids), now, deadlines_only=True)
-    return [step for step in steps if step.field in fields][:limit]
+    classes = results.database.ontology.classes.values()
+    fields = tuple(f"{each.name}.{name}" for each in classes for name in _first_deadlines(each))
+    return timeline_of(results, limit, deadlines_only=True, fields=fields)[0]
 
 
 def _first_deadlines(page_class: PageClass) -> Iterable[str]:
@@ -84,15 +83,11 @@ def _first_deadlines(page_class: PageClass) -> Iterable[str]:
 def export_timeline(results: Results, deadlines_only: bool, out: TextIO, format_: str) -> None:
     """The steps that the timeline shows, as a calendar or as a table with a row for each."""
     now, database = results.query.now, results.database
-    condition = all_of(results.query.condition, _ahead(now, deadlines_only))
+    condition = all_of(results.query.condition, StepAhead(minute_key(now.minute), due_only=deadlines_only))
     ahead = Results(database, results.name, replace(results.query, condition=condition))
     if format_ == "ics":
         info = exports.ExportInfo(results.name, ahead.page_class, database)
-        write_calendar(ahead, out, info, lambda moment: moment.is_ahead(now, deadlines_only))
+        ics.write(ahead, out, info, lambda moment: moment.is_ahead(now, deadlines_only))
     else:
         steps = steps_ahead(ahead.with_classes(), now, deadlines_only)
         Rows(database, COLUMNS, (list(step.as_row().values()) for step in steps)).export(out, format_)
-
-
-def _ahead(now: Present, deadlines_only: bool) -> StepAhead:
-    return StepAhead(since=minute_key(now.minute), due_only=deadlines_only)

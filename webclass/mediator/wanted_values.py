@@ -5,7 +5,7 @@ from typing import Any
 
 from webclass.knowledge import PageClass
 from webclass.mediator.query.filters import QueryField
-from webclass.mediator.value_words import value_words
+from webclass.mediator.wording import value_words
 from webclass.resolve.display import titles_of, worded
 from webclass.resolve.moments import rounds_of, values_of
 from webclass.store import Database

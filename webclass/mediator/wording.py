@@ -1,12 +1,16 @@
-"""Entities as short lines of plain text, for terminals, feeds, calendars and mail."""
+"""Values and entities as short lines of plain text, for terminals, pages, feeds, calendars and mail."""
 
 import re
 from collections.abc import Mapping
 from datetime import date, timedelta
 from typing import Any
 
+from babel import Locale
+
 from webclass.knowledge import Attribute, PageClass
+from webclass.mediator.query.glossary import holds_country
 from webclass.resolve.clock import Present
+from webclass.resolve.correcting.items import main_track
 from webclass.resolve.correcting.typed import choices_of
 from webclass.resolve.display import is_gone, shown_attributes, title_attributes, worded
 from webclass.resolve.moments import Moment, current_round, rounds_of
@@ -87,3 +91,23 @@ def facts_of(page_class: PageClass, entity: Mapping[str, Any]) -> list[str]:
     """The main values, each as "label: value"."""
     attributes = [each for each in shown_attributes(page_class) if each not in title_attributes(page_class)]
     return [f"{each.label}: {cell}" for each in attributes if (cell := cell_of(page_class, each, entity))]
+
+
+def value_words(attribute: Attribute, value: Any) -> str:
+    """The value as text: a country's name, the label of a code such as phd_student, or all fields of a record."""
+    if not isinstance(value, dict):
+        names = Locale("en").territories if holds_country(attribute) else choices_of(attribute)
+        return str(names.get(worded(value), worded(value)))
+    if attribute.node.all("wc:steps"):
+        return _milestone_words(attribute, value)
+    details = ", ".join(filter(None, (worded(value.get(name)) for name in attribute.fields)))
+    if attribute.related:
+        return f"{value['name']} ({details})" if details else value["name"]
+    return worded(value)
+
+
+def _milestone_words(schedule: Attribute, step: dict[str, Any]) -> str:
+    track = step.get("track") if step.get("track") != main_track(schedule) else None
+    round_ = step.get("round") and f"round {step['round']}"
+    caption = ", ".join(filter(None, [choices_of(schedule, "kind").get(step["kind"], step["kind"]), track, round_]))
+    return " ".join(filter(None, [caption and f"{caption}:", *map(step.get, ("date", "time", "timezone"))]))

@@ -24,10 +24,6 @@ def run_context(mediator: Mediator, path: str | Path, today: date | None = None)
     return run_steps(mediator, cheapest_first(read_context(path)), today)
 
 
-def context_ids(mediator: Mediator, path: str | Path, today: date | None = None) -> list[str]:
-    return [row.id for row in run_context(mediator, path, today)[-1].rows]
-
-
 def run_steps(mediator: Mediator, steps: Sequence[ContextStep], today: date | None = None) -> list[StepResult]:
     stages = []
     leading = next((step for step in steps if (step.verb, step.test) == ("keep", "search")), None)

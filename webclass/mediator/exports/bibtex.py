@@ -7,8 +7,7 @@ from typing import Any, TextIO
 from urllib.parse import quote
 
 from webclass.knowledge import Attribute, Datatype, PageClass
-from webclass.mediator.exports import ExportInfo
-from webclass.mediator.exports._entities import identified
+from webclass.mediator.exports import ExportInfo, identified
 from webclass.mediator.wording import printable
 from webclass.reading.folding import fold
 from webclass.resolve.display import titles_of, worded

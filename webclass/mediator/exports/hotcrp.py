@@ -7,7 +7,8 @@ from typing import Any, TextIO
 
 from webclass.errors import UserError
 from webclass.knowledge import PageClass
-from webclass.mediator.exports import ExportInfo, csv
+from webclass.mediator.exports import ExportInfo
+from webclass.mediator.exports.plain import write_csv
 from webclass.mediator.wording import printable
 from webclass.resolve.display import worded
 
@@ -20,7 +21,7 @@ def write(rows: Iterable[dict[str, Any]], out: TextIO, info: ExportInfo) -> None
     if "email" not in names:
         classes = [name for name, each in info.database.ontology.classes.items() if hotcrp_attributes(each)]
         raise UserError(f"the format hotcrp is a list of people: keep to the class {' or '.join(classes)}")
-    csv.write(_users(rows, names), out, replace(info, columns=[*FIELDS, "roles"]))
+    write_csv(_users(rows, names), out, replace(info, columns=[*FIELDS, "roles"]))
 
 
 def _users(rows: Iterable[dict[str, Any]], names: dict[str, str]) -> Iterator[dict[str, str]]:

@@ -8,8 +8,7 @@ from typing import Any, TextIO
 from icalendar import Calendar, Event
 
 from webclass.knowledge import PageClass
-from webclass.mediator.exports import ExportInfo
-from webclass.mediator.exports._entities import BATCH, identified
+from webclass.mediator.exports import BATCH, ExportInfo, identified
 from webclass.mediator.wording import link_of, marked, place_of, printable, when_words
 from webclass.resolve.display import titles_of
 from webclass.resolve.moments import Moment, moments_of
@@ -24,12 +23,13 @@ FILLER = (
 ).replace(" ", "\r\n")
 
 
-def write(rows: Iterable[dict[str, Any]], out: TextIO, info: ExportInfo) -> None:
-    write_calendar(rows, out, info, lambda _: True)
+def write_deadlines(rows: Iterable[dict[str, Any]], out: TextIO, info: ExportInfo) -> None:
+    """Only the deadlines: no notifications, and not the days of the events themselves."""
+    write(rows, out, info, lambda moment: moment.due)
 
 
-def write_calendar(
-    rows: Iterable[dict[str, Any]], out: TextIO, info: ExportInfo, is_wanted: Callable[[Moment], bool]
+def write(
+    rows: Iterable[dict[str, Any]], out: TextIO, info: ExportInfo, is_wanted: Callable[[Moment], bool] | None = None
 ) -> None:
     calendar = Calendar(version="2.0", prodid="-//webclass//webclass//EN")
     calendar.add("x-wr-calname", printable(info.name))
@@ -64,10 +64,7 @@ def _event(moment: Moment, page_class: PageClass, entity: dict[str, Any], first_
     event.add("dtstart", instant or date.fromisoformat(moment.date))
     if not instant and (last_day := date.fromisoformat(moment.last_day or moment.date)) < date.max:
         event.add("dtend", last_day + timedelta(days=1))
-    event.add(
-        "description",
-        "\n".join(map(printable, filter(None, [titles[-1], when_words(moment), address]))),
-    )
+    event.add("description", "\n".join(map(printable, filter(None, [titles[-1], when_words(moment), address]))))
     event.add("transp", "TRANSPARENT")
     if not moment.stands:
         event.add("status", "CANCELLED" if moment.cancelled else "TENTATIVE")

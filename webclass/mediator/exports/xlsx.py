@@ -2,7 +2,9 @@
 
 import io
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import date, datetime
+from functools import cache
 from itertools import count
 from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO, TextIO, cast
@@ -10,10 +12,9 @@ from typing import Any, BinaryIO, TextIO, cast
 from xlsxwriter import Workbook
 
 from webclass.errors import UserError
-from webclass.knowledge import Ontology, PageClass
-from webclass.mediator.exports import ExportInfo
-from webclass.mediator.exports._entities import identified
-from webclass.mediator.exports._tables import columns_of, dated, header_of, value_in, within_excel_cell
+from webclass.knowledge import Attribute, PageClass
+from webclass.mediator.exports import ExportInfo, identified
+from webclass.mediator.exports.columns import dated, header_of, value_in, within_excel_cell
 from webclass.resolve.display import titles_of, worded
 from webclass.resolve.moments import values_of
 from webclass.store.entities.class_tables import class_tables
@@ -39,13 +40,26 @@ def write(rows: Iterable[dict[str, Any]], out: TextIO, info: ExportInfo) -> None
 
 
 def _write_entities(book: "_Book", rows: Iterable[dict[str, Any]], info: ExportInfo) -> None:
-    ontology, sheets = info.database.ontology, {}
-    if only := info.page_class:
-        sheets[only] = _ClassSheets(book, only, ontology, header_of(info))
+    """Writes a sheet for each class and each of its side tables, named as in SQL. A side sheet has one value a row."""
+
+    @cache
+    def sheets_of(page_class: PageClass) -> tuple[_Sheet, dict[Attribute, _Sheet]]:
+        name, sides = page_class.name, {}
+        main = _Sheet(book, name, header_of(replace(info, page_class=page_class)))
+        for attribute in (page_class.attributes[each] for each in class_tables(info.database.ontology)[name].sides):
+            parts = ["related_id" if each == "id" else each for each in attribute.exported_fields] or ["value"]
+            sides[attribute] = _Sheet(book, f"{name}_{attribute.name}", [f"{name}_id", name, "ordinal", *parts])
+        return main, sides
+
+    if info.page_class:
+        sheets_of(info.page_class)  # even if there is no row
     for page_class, entity, _ in identified(rows, info):
-        if page_class not in sheets:
-            sheets[page_class] = _ClassSheets(book, page_class, ontology, columns_of([page_class], ontology))
-        sheets[page_class].add(entity)
+        (main, sides), title = sheets_of(page_class), titles_of(page_class, entity)[0]
+        main.add([value_in(entity, name) for name in main.header])
+        for attribute, sheet in sides.items():
+            for ordinal, value in enumerate(values_of(attribute, entity)):
+                cells = [value.get(each) for each in attribute.exported_fields] or [value]
+                sheet.add([entity["id"], title, ordinal, *cells])
 
 
 class _Book(Workbook):
@@ -65,7 +79,7 @@ class _Book(Workbook):
 class _Sheet:
     def __init__(self, book: _Book, name: str, header: Sequence[str]) -> None:
         self._book, self._sheet, self._row = book, book.add_worksheet(book.free_name(name)), 0
-        self._widths = [0] * len(header)
+        self.header, self._widths = header, [0] * len(header)
         self._sheet.freeze_panes(1, 0)
         for column, heading in enumerate(header):
             self._sheet.write_string(0, column, heading, book.heading)
@@ -97,24 +111,3 @@ class _Sheet:
         if width > self._widths[column]:
             self._widths[column] = width
             self._sheet.set_column(column, column, width + 2)
-
-
-class _ClassSheets:
-    """A class's sheet and its side sheets, named like the SQL tables. A side sheet has one value a row."""
-
-    def __init__(self, book: _Book, page_class: PageClass, ontology: Ontology, header: Sequence[str]) -> None:
-        self._class, self._header, self._sides = page_class, header, {}
-        self._main = _Sheet(book, page_class.name, header)
-        for name in class_tables(ontology)[page_class.name].sides:
-            attribute = page_class.attributes[name]
-            parts = ["related_id" if each == "id" else each for each in attribute.exported_fields] or ["value"]
-            owner = [f"{page_class.name}_id", page_class.name, "ordinal"]
-            self._sides[attribute] = _Sheet(book, f"{page_class.name}_{name}", [*owner, *parts])
-
-    def add(self, entity: dict[str, Any]) -> None:
-        self._main.add([value_in(entity, name) for name in self._header])
-        title = titles_of(self._class, entity)[0]
-        for attribute, sheet in self._sides.items():
-            fields = attribute.exported_fields
-            for ordinal, value in enumerate(values_of(attribute, entity)):
-                sheet.add([entity["id"], title, ordinal, *([value.get(each) for each in fields] or [value])])

@@ -17,7 +17,7 @@ from yaml import MappingNode, ScalarNode, SequenceNode
 
 from webclass.errors import UserError
 from webclass.files import replacing
-from webclass.mediator.exports.csv import FORMULA
+from webclass.mediator.exports.plain import FORMULA
 from webclass.tabular import Table, column_name, decode_text, parse_table
 
 YAML_SUFFIXES = (".yml", ".yaml")

@@ -13,8 +13,7 @@ from webclass.mediator.lists.entries import DateCell, KeptList, ListEntry
 from webclass.mediator.lists.files import ListRecord
 from webclass.mediator.lists.mappings import MappedField
 from webclass.mediator.query.glossary import holds_country
-from webclass.mediator.value_words import value_words
-from webclass.mediator.wording import printable
+from webclass.mediator.wording import printable, value_words
 from webclass.reading.folding import words
 from webclass.resolve.clock import zone_named
 from webclass.resolve.display import title_attributes, worded

@@ -56,8 +56,7 @@ def publish(
         draft = Path(name)
         (draft / "index.html").write_text(_page(database, title, listed, now, personal), "utf-8", errors="replace")
         for file, format_ in EXPORTS.items():
-            with (draft / file).open("w", encoding="utf-8", errors="replace", newline="") as out:
-                exports.write(format_, (entity for _, entity, _ in listed), out, info)
+            exports.write(format_, (entity for _, entity, _ in listed), draft / file, info)
         for asset in ASSETS:
             copyfile(asset, draft / asset.name)
         assets = [asset.name for asset in ASSETS]

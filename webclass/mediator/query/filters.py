@@ -38,6 +38,7 @@ from webclass.store.search.conditions import (
     minute_key,
     words_of,
 )
+from webclass.store.search.matches import Matches
 
 NUMBERS = (Datatype.INTEGER, Datatype.NUMBER)
 # Each of these adds several subqueries, and the databases take only so many.
@@ -214,7 +215,7 @@ class Filters:
 
         @cache
         def is_known(name: str) -> bool:
-            return not self.words.stored or self.words.stored.has_any(find(words(name)))
+            return not self.words.index or bool(Matches(self.words.index, find(words(name))).total())
 
         names = []
         for name in _alternatives(token.text.replace('"', "")):

@@ -12,9 +12,10 @@ from webclass.mediator.query.periods import read_period
 from webclass.mediator.query.question import QuestionRewriter
 from webclass.mediator.query.relations import field_of
 from webclass.mediator.query.tokens import AND, CLOSE, NOT, OPEN, OR, QueryError, Token, TokenKind, spelled, tokenise
-from webclass.mediator.query.words import IndexLookup, WordReader
+from webclass.mediator.query.words import WordReader
 from webclass.resolve.clock import Present
 from webclass.resolve.moments import dates_of
+from webclass.store import Connection
 from webclass.store.search.conditions import (
     EVERYTHING,
     NOTHING,
@@ -76,11 +77,12 @@ def parse(
     ontology: Ontology,
     today: date | None = None,
     page_class: str | None = None,
-    stored: IndexLookup | None = None,
+    index: Connection | None = None,
+    mend_spelling: bool = False,
 ) -> Query:
     """The query that a text means. Raises QueryError if it cannot be read.
 
-    `page_class` limits it to one class. With `stored`, misspelt words and unknown names are looked up in the index.
+    `page_class` limits it to one class. With `index`, near spellings and the names in filters are looked up.
     """
     glossary = glossary_of(ontology)
     tokens = tokenise(text, lambda name: name in OWN_NAMES or bool(glossary.named(name)))
@@ -93,7 +95,7 @@ def parse(
         raise QueryError(f"today must be in the years {YEARS[0]} to {YEARS[-1]}")
     scope = OfClass(ontology.page_class(page_class).name) if page_class else None
     classes = [scope.page_class] if scope else list(ontology.classes)
-    words = WordReader(glossary, stored)
+    words = WordReader(glossary, index, mend_spelling)
     filters = Filters(words, now, classes)
     asked = [token for token in tokens if token.kind == TokenKind.WANTED]
     tokens = QuestionRewriter(glossary, now.day, classes).rewrite([token for token in tokens if token not in asked])

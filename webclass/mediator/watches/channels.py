@@ -18,7 +18,7 @@ from urllib.parse import SplitResult, unquote, urlsplit
 from webclass.config import setting, user_path
 from webclass.errors import UserError
 from webclass.files import replacing
-from webclass.mediator.feeds import FeedEntry, write_feed
+from webclass.mediator.exports.atom import FeedEntry, write_feed
 from webclass.mediator.watches.notices import Notice, subject_of, text_of
 from webclass.mediator.watches.webhooks import requests_for
 from webclass.store import Connection, Database

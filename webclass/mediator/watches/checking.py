@@ -11,11 +11,7 @@ from webclass.mediator.watches.pages import check_page
 from webclass.store.curation import watches as stored
 from webclass.store.curation.watches import Memory, Report, Watch, WatchProfile
 from webclass.store.database.statements import chunks
-from webclass.store.entities.entities import (
-    current_id,
-    load_with_classes,
-    overruled_values,
-)
+from webclass.store.entities.entities import current_id, load_with_classes, overruled_values
 
 BATCH = 500
 
@@ -39,11 +35,7 @@ def check_profile(
             continue
         memories.append((watch, before, after))
         if is_reread:
-            found = [
-                told
-                for each in found
-                for told in after_rereading(mediator.ontology, each, before.get(each.id or "", {}), now)
-            ]
+            found = list(after_rereading(mediator.ontology, found, before, now))
         for notice in found:  # two watches that see one change tell it once
             notices.setdefault(repr(notice), replace(notice, watch=watch.name))
     ordered = sorted(notices.values(), key=lambda notice: list(HEADINGS).index(notice.kind))
@@ -84,8 +76,8 @@ def check_watch(mediator: Mediator, watch: Watch, before: Memory, now: datetime)
 
 def _matching_ids(mediator: Mediator, watch: Watch, now: datetime) -> list[str]:
     if watch.kind == "context":
-        from webclass.mediator.contexts.running import context_ids
+        from webclass.mediator.contexts.running import run_context
 
-        return context_ids(mediator, watch.target, now)
+        return [row.id for row in run_context(mediator, watch.target, now)[-1].rows]
     # A watch waits for words that may not occur yet, so it must not settle for their like.
     return [match.id for match in mediator.search(watch.target, today=now, mend_spelling=False).matches()]

@@ -11,7 +11,9 @@ from webclass.mediator.wording import facts_of, link_of, marked, time_left, when
 from webclass.resolve.clock import Present
 from webclass.resolve.display import titles_of, worded
 from webclass.resolve.moments import dating_attributes, deadlines_of, moments_of
+from webclass.store.curation.watches import Memory
 
+UNCHANGED = "Its pages have not changed, only their reading."
 State = dict[str, Any]
 Facts = dict[str, list[Any]]  # each value under a lasting key, with its label
 
@@ -52,8 +54,8 @@ def removal(entity_id: str, before: State) -> list[Notice]:
     return [Notice("removed", before.get("title", entity_id), None, entity_id, [why])] if before["matches"] else []
 
 
-def after_rereading(ontology: Ontology, notice: Notice, before: State, now: datetime) -> Iterator[Notice]:
-    """What is still worth telling of a notice, if only our reading of the pages has changed.
+def after_rereading(ontology: Ontology, notices: list[Notice], before: Memory, now: datetime) -> Iterator[Notice]:
+    """What is still worth telling of a watch's notices, if only our reading of the pages has changed.
 
     That is a new match, a lost page, another date for a deadline that is ahead, and the loss of a row that had one.
     """
@@ -63,15 +65,14 @@ def after_rereading(ontology: Ontology, notice: Notice, before: State, now: date
     def is_deadline_ahead(caption: str, *texts: Any) -> bool:
         return caption.partition(",")[0] in labels and any(str(each) >= yesterday for each in texts if each)
 
-    was_open = any(is_deadline_ahead(*fact) for fact in before.get("facts", {}).values())
-    if changes := [
-        each
-        for each in notice.changes
-        if is_deadline_ahead(each.what, each.old, each.new) or (was_open and each.what == "status")
-    ]:
-        yield replace(notice, kind="reread", changes=changes, lines=["Its pages have not changed, only their reading."])
-    elif notice.kind in ("new", "lost") or (was_open and notice.kind == "removed"):
-        yield notice
+    for notice in notices:
+        was_open = any(is_deadline_ahead(*fact) for fact in before.get(notice.id or "", {}).get("facts", {}).values())
+        changes = [each for each in notice.changes if is_deadline_ahead(each.what, each.old, each.new)]
+        changes += [each for each in notice.changes if was_open and each.what == "status"]
+        if changes:
+            yield replace(notice, kind="reread", changes=changes, lines=[UNCHANGED])
+        elif notice.kind in ("new", "lost") or (was_open and notice.kind == "removed"):
+            yield notice
 
 
 def remind(

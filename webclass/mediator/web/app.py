@@ -9,10 +9,10 @@ from werkzeug.exceptions import HTTPException
 
 from webclass.errors import UserError
 from webclass.mediator.api import Mediator
-from webclass.mediator.web import endpoints, pages
+from webclass.mediator.web import editing, endpoints, pages  # noqa: F401 (the first two fill `api`)
 from webclass.mediator.web.access import HEADERS, Access, return_path
 from webclass.mediator.web.arguments import export_purpose
-from webclass.mediator.web.editing import editing
+from webclass.mediator.web.openapi import api
 from webclass.store import DatabaseError
 from webclass.store.curation.corrections import Outdated
 
@@ -26,8 +26,7 @@ def create_app(mediator: Mediator, access: Access) -> Flask:
     app.config.update(MEDIATOR=mediator, ACCESS=access, MAX_CONTENT_LENGTH=MAX_BODY_BYTES)
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    app.register_blueprint(endpoints.api)
-    app.register_blueprint(editing)
+    app.register_blueprint(api)
     app.register_blueprint(pages.pages)
 
     @app.before_request
@@ -54,7 +53,7 @@ def create_app(mediator: Mediator, access: Access) -> Flask:
 
 
 def _refusal(message: str, status: int) -> tuple[Response | str, int]:
-    if request.path.startswith(f"{endpoints.api.url_prefix}/") or status in (403, 421):
+    if request.path.startswith(f"{api.url_prefix}/") or status in (403, 421):
         return jsonify(error=message), status
     if status == 401:
         return render_template("sign_in.html", message=message, next=return_path(request)), status

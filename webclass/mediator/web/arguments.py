@@ -30,6 +30,10 @@ def number(name: str, default: int, lowest: int, highest: int) -> int:
     return int(given)
 
 
+def limit(default: int) -> int:
+    return number("limit", default, 1, MAX_LIMIT)
+
+
 def flag(name: str) -> bool:
     if text(name).lower() not in ("", "true", "1", "false", "0"):
         abort(400, f"{name} must be true or false")
@@ -52,9 +56,9 @@ def named_entity(id: str) -> NamedEntity:
         return NamedEntity(*found[0], correction_state(connection, ontology, id))
 
 
-def searched(limit: int | None = None, offset: int = 0) -> Results:
+def searched(most: int | None = None, offset: int = 0) -> Results:
     sort = f" sort:{text('sort')}" if text("sort") else ""
-    return mediator().search(text("q") + sort, text("class") or None, limit=limit, offset=offset)
+    return mediator().search(text("q") + sort, text("class") or None, limit=most, offset=offset)
 
 
 def export_purpose(format_: str) -> str:
@@ -62,13 +66,21 @@ def export_purpose(format_: str) -> str:
     return to_json(["export", format_, *map(text, SEARCH)])
 
 
-def sent(**types: Any) -> dict[str, Any]:
-    """The named members of the JSON body. Aborts with 400 if one has the wrong type."""
+def sent(shape: dict[str, Any]) -> dict[str, Any]:
+    """The members of the JSON body that its shape names. Aborts with 400 if one does not fit."""
     try:
         body = request.get_json()
     except RecursionError:
         abort(400, "the body is nested too deeply")
-    for name, kind in types.items():
-        if not isinstance(body, dict) or not isinstance(body.get(name), kind):
+    for name, part in shape.items():
+        if not _fits(body, {name: part}):
             abort(400, f"the body must be a JSON object with a valid {name!r}")
-    return {name: body.get(name) for name in types}
+    return {name: body.get(name) for name in shape}
+
+
+def _fits(value: Any, shape: Any) -> bool:
+    if isinstance(shape, list):
+        return isinstance(value, list) and all(_fits(each, shape[0]) for each in value)
+    if isinstance(shape, dict):
+        return isinstance(value, dict) and all(_fits(value.get(name), each) for name, each in shape.items())
+    return isinstance(value, shape)

@@ -3,85 +3,73 @@
 from collections.abc import Callable
 from typing import Any
 
-from flask import Blueprint, abort
-
 from webclass.learn.labelling import label_page, unlabel_page
-from webclass.mediator.changes import report
+from webclass.mediator.changes import EVENTS, report
 from webclass.mediator.web.arguments import flag, mediator, sent, text
-from webclass.mediator.web.openapi import described
+from webclass.mediator.web.openapi import Json, operation
 from webclass.resolve.correcting.items import Edit
 from webclass.store import Database
 from webclass.store.curation import corrections
 from webclass.store.curation.effects import observe
 
-Json = dict[str, Any]
-editing = Blueprint("editing", __name__, url_prefix="/api")
+ATTRIBUTE = "/entities/<id>/corrections/<attribute>"
+# The shapes of the bodies and the answers.
+CORRECTION = {"values": [str | dict], "round": str | None}
+EDITS = {"edits": [{"old": str | dict | None, "new": str | dict | None}]}
+OTHER = {"other": str}
+LABEL = {"class": str, "kind": str | None}
+EFFECT = {"correction": str | None, "rows": dict.fromkeys(EVENTS, int), "summary": str, "changes": [str]}
+CORRECTED = EFFECT | {"id": str | None}
 
 
-@editing.put("/entities/<id>/corrections/<attribute>")
-@described("Corrected", "version", "dry_run", body="Correction")
+@operation(f"PUT {ATTRIBUTE}", "version", "dry_run", body=CORRECTION, answer=CORRECTED)
 def correct(id: str, attribute: str) -> Json:
-    """Set an attribute, whatever pages say from now on. No values empty it."""
-    body = sent(values=list, round=str | None)
-    if not all(isinstance(value, str | dict) for value in body["values"]):
-        abort(400, "each value must be a string, or an object of fields")
-    given = id, attribute, body["values"], body["round"] or "", text("version")
-    return _run(lambda database: {"id": corrections.correct(database, *given)})
+    """Set an attribute to texts as `webclass correct` takes them, or objects of fields. No values empty it."""
+    body = sent(CORRECTION)
+    return _correct(corrections.correct, id, attribute, body["values"], body["round"] or "", text("version"))
 
 
-@editing.patch("/entities/<id>/corrections/<attribute>")
-@described("Corrected", "version", "dry_run", body="Edits")
+@operation(f"PATCH {ATTRIBUTE}", "version", "dry_run", body=EDITS, answer=CORRECTED)
 def edit(id: str, attribute: str) -> Json:
     """Add, change or remove single values of a list, or steps of a schedule. The others go on following the pages."""
-    given = sent(edits=list)["edits"]
-    edits = [Edit(each.get("old"), each.get("new")) for each in given if isinstance(each, dict)]
-    if len(edits) < len(given) or not all(isinstance(side, str | dict | None) for each in edits for side in each):
-        abort(400, "each edit must be an object whose `old` and `new` are a string, an object of fields, or null")
-    return _run(lambda database: {"id": corrections.edit_items(database, id, attribute, edits, text("version"))})
+    edits = [Edit(each.get("old"), each.get("new")) for each in sent(EDITS)["edits"]]
+    return _correct(corrections.edit_items, id, attribute, edits, text("version"))
 
 
-@editing.delete("/entities/<id>/corrections/<attribute>")
-@described("Corrected", "version", "dry_run")
+@operation(f"DELETE {ATTRIBUTE}", "version", "dry_run", answer=CORRECTED)
 def uncorrect(id: str, attribute: str) -> Json:
     """Let the pages decide the attribute again."""
-    return _run(lambda database: {"id": corrections.uncorrect(database, id, attribute, text("version"))})
+    return _correct(corrections.uncorrect, id, attribute, text("version"))
 
 
-@editing.post("/entities/<id>/merge")
-@described("Corrected", "dry_run", body="Other")
+@operation("POST /entities/<id>/merge", "dry_run", body=OTHER, answer=CORRECTED)
 def merge(id: str) -> Json:
     """Make one row of this and another."""
-    other = sent(other=str)["other"]
-    return _run(lambda database: {"id": corrections.merge(database, [id, other])})
+    return _correct(corrections.merge, [id, sent(OTHER)["other"]])
 
 
-@editing.post("/entities/<id>/keep-apart")
-@described("Corrected", "dry_run", body="Other")
+@operation("POST /entities/<id>/keep-apart", "dry_run", body=OTHER, answer=CORRECTED)
 def keep_apart(id: str) -> Json:
     """Say that this row and another are of different entities. They are no longer suggested as duplicates."""
-    other = sent(other=str)["other"]
-    return _run(lambda database: {"id": corrections.keep_apart(database, id, other)})
+    return _correct(corrections.keep_apart, id, sent(OTHER)["other"])
 
 
-@editing.delete("/entities/<id>")
-@described("Corrected", "dry_run")
+@operation("DELETE /entities/<id>", "dry_run", answer=CORRECTED)
 def remove(id: str) -> Json:
     """Take a row out of the tables, whatever later crawls read. Its pages stay, so this can be undone."""
-    return _run(lambda database: {"id": corrections.remove(database, id)})  # type: ignore[func-returns-value]
+    return _correct(corrections.remove, id)
 
 
-@editing.delete("/corrections/<correction>")
-@described("Corrected", "dry_run")
+@operation("DELETE /corrections/<correction>", "dry_run", answer=CORRECTED)
 def undo(correction: str) -> Json:
     """Undo one correction, merge or removal."""
-    return _run(lambda database: {"id": corrections.undo(database, correction)})
+    return _correct(corrections.undo, correction)
 
 
-@editing.put("/labels")
-@described("Labelled", "url", "dry_run", body="Label")
+@operation("PUT /labels", "url", "dry_run", body=LABEL, answer=EFFECT | {"class": str, "kind": str})
 def label() -> Json:
     """Say what a page is. It holds for that page at once, and `webclass train` learns from it."""
-    body = sent(**{"class": str, "kind": str | None})
+    body = sent(LABEL)
 
     def action(database: Database) -> Json:
         given = label_page(database, text("url"), body["class"], body["kind"] or "")
@@ -90,11 +78,14 @@ def label() -> Json:
     return _run(action)
 
 
-@editing.delete("/labels")
-@described("Unlabelled", "url", "dry_run")
+@operation("DELETE /labels", "url", "dry_run", answer=EFFECT | {"url": str})
 def unlabel() -> Json:
     """Take a page's label back."""
     return _run(lambda database: {"url": unlabel_page(database, text("url"))})
+
+
+def _correct(change: Callable[..., str | None], *arguments: Any) -> Json:
+    return _run(lambda database: {"id": change(database, *arguments)})
 
 
 def _run(action: Callable[[Database], Json]) -> Json:

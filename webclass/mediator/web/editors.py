@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from webclass.knowledge import Attribute, Datatype, PageClass
-from webclass.mediator.value_words import value_words
+from webclass.mediator.wording import value_words
 from webclass.resolve.correcting.items import filled, main_track
 from webclass.resolve.correcting.schedules import schedule_of
 from webclass.resolve.correcting.typed import choices_of, fields_of

@@ -2,27 +2,17 @@
 
 import io
 import tempfile
-from typing import Any
 
-from flask import Blueprint, Response, abort, current_app, send_file
+from flask import Response, abort, send_file
 
 from webclass.learn.labelling import uncertain_pages
-from webclass.mediator.exports import formats
+from webclass.mediator.exports import FORMATS
 from webclass.mediator.facets import facets_of
 from webclass.mediator.review import disputed_values, duplicate_pairs, duplicates_of, uncertain_deadlines
 from webclass.mediator.table import reasons_of
 from webclass.mediator.timeline import export_timeline, timeline_of
-from webclass.mediator.web.arguments import (
-    MAX_LIMIT,
-    MAX_OFFSET,
-    SEARCH,
-    mediator,
-    named_entity,
-    number,
-    searched,
-    text,
-)
-from webclass.mediator.web.openapi import described, specification
+from webclass.mediator.web.arguments import MAX_OFFSET, SEARCH, limit, mediator, named_entity, number, searched, text
+from webclass.mediator.web.openapi import ENTITY, Json, operation
 from webclass.mediator.web.progress import progress_of
 from webclass.mediator.web.sources import quoted
 from webclass.resolve.clock import Present
@@ -30,32 +20,29 @@ from webclass.store.curation.corrections import removed_rows
 from webclass.store.curation.teaching import latest_labels
 from webclass.store.entities.entities import evidence, history
 
-Json = dict[str, Any]
-api = Blueprint("api", __name__, url_prefix="/api")
-MEDIA = {
-    "atom": ("application/atom+xml", "atom"),
-    "bibtex": ("application/x-bibtex", "bib"),
-    "csv": ("text/csv", "csv"),
-    "deadlines": ("text/calendar", "ics"),
-    "excel": ("text/csv", "csv"),
-    "hotcrp": ("text/csv", "csv"),
-    "ics": ("text/calendar", "ics"),
-    "jsonl": ("application/x-ndjson", "jsonl"),
-    "jsonld": ("application/ld+json", "jsonld"),
-    "turtle": ("text/turtle", "ttl"),
-    "xlsx": ("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", "xlsx"),
+# The shapes of the answers' parts.
+SEGMENT = {"text": str, "own": bool, "struck": bool}
+VALUE = {"value": object, "attribute": str, "entity": str, "id": str, "source": str | None}
+RESULTS = {"total": int, "reading": str, "notes": [str], "reasons": [str], "entities": [ENTITY], "values": [VALUE]}
+FACET_VALUE = {"value": str, "count": int, "term": str}
+STEP = {"id": str, "title": str, "name": str, "place": str, "step": str, "due": bool, "date": str}
+CLOCK = dict.fromkeys(("last_day", "time", "timezone", "instant"), str | None)
+EVIDENCE = {
+    "attribute": str,
+    "ordinal": int,
+    "value": object,
+    "confidence": float,
+    "source": str | None,
+    "snippet": str,
 }
+QUOTED = EVIDENCE | {"start": int, "end": int, "stored": bool, "quote": [str], "segments": [SEGMENT]}
+CHANGE = {"attribute": str, "old": object, "new": object, "seen_at": str}
+CORRECTION_STATE = {"corrected": [str], "versions": {str: str}, "merges": [str]}
+PAGE = {"url": str, "title": str, "kind": str, "page_class": str | None, "confidence": float}
+RUN = {"started_at": str, "ending": str, "seconds": float | None}
 
 
-@api.get("/openapi.json")
-@described("Specification")
-def openapi() -> Json:
-    """This description, with a schema for each class."""
-    return specification(current_app, mediator().ontology)
-
-
-@api.get("/classes")
-@described("Classes")
+@operation("GET /classes", answer={"classes": [{"name": str, "subclasses": [str], "attributes": [str]}]})
 def classes() -> Json:
     """The classes, with their subclasses and attributes."""
     return {
@@ -66,38 +53,34 @@ def classes() -> Json:
     }
 
 
-@api.get("/search")
-@described("Results", *SEARCH, "limit", "offset")
+@operation("GET /search", *SEARCH, "limit", "offset", answer=RESULTS)
 def search() -> Json:
     """A page of the entities that match, and for a query with #attribute their values. `reasons` go with `entities`."""
-    results = searched(number("limit", 50, 1, MAX_LIMIT), number("offset", 0, 0, MAX_OFFSET))
+    results = searched(limit(50), number("offset", 0, 0, MAX_OFFSET))
     values = {"values": list(results.values())} if results.query.wanted else {}
     entities = list(results)
     answer = {"total": results.total, "reading": results.query.reading, "notes": results.notes, "entities": entities}
     return answer | {"reasons": reasons_of(results, [entity["id"] for entity in entities])} | values
 
 
-@api.get("/facets")
-@described("Facets", *SEARCH)
+@operation("GET /facets", *SEARCH, answer={"facets": [{"name": str, "values": [FACET_VALUE]}]})
 def facets() -> Json:
     """The commonest values among the matches, each with the term that narrows the query to it."""
     return {"facets": facets_of(searched())}
 
 
-@api.get("/timeline")
-@described("Timeline", *SEARCH, "limit", "steps")
+@operation("GET /timeline", *SEARCH, "limit", "steps", answer={"steps": [STEP | CLOCK], "more": bool})
 def timeline() -> Json:
     """The dated steps of the matches that are still ahead, soonest first."""
-    steps, more = timeline_of(searched(), number("limit", 200, 1, MAX_LIMIT), _wants_deadlines())
+    steps, more = timeline_of(searched(), limit(200), _wants_deadlines())
     return {"steps": [step.as_row() for step in steps], "more": more}
 
 
-@api.get("/export.<format>")
-@described(None, *SEARCH, "steps", "key")
+@operation("GET /export.<format>", *SEARCH, "steps", "key", answer=None)
 def export(format: str) -> Response:
     """All the matches in an export format. A calendar or a feed reader can subscribe to this address."""
-    if format not in formats():
-        abort(404, f"there is no format {format!r}; the formats are {', '.join(formats())}")
+    if format not in FORMATS:
+        abort(404, f"there is no format {format!r}; the formats are {', '.join(sorted(FORMATS))}")
     results = searched()
     # Through a file, so that a slow client holds no snapshot of the database open.
     file = tempfile.TemporaryFile()  # noqa: SIM115 (closed with the response)
@@ -107,7 +90,7 @@ def export(format: str) -> Response:
     else:
         results.export(out, format)
     out.detach().seek(0)
-    media_type, suffix = MEDIA.get(format, ("text/plain", format))
+    _, suffix, media_type, _ = FORMATS[format]
     return send_file(file, media_type, as_attachment=True, download_name=f"webclass.{suffix}")
 
 
@@ -117,8 +100,10 @@ def _wants_deadlines() -> bool:
     return text("steps") == "deadlines"
 
 
-@api.get("/entities/<id>")
-@described("Details")
+@operation(
+    "GET /entities/<id>",
+    answer={"entity": ENTITY, "evidence": [QUOTED], "disputed": [QUOTED], "history": [CHANGE], **CORRECTION_STATE},
+)
 def entity(id: str) -> Json:
     """An entity, the words that each of its values came from, and its changes. An earlier id works too."""
     database, (_, found, state) = mediator().database, named_entity(id)
@@ -129,44 +114,55 @@ def entity(id: str) -> Json:
     return {"entity": found, **proofs, "history": changes, **state}
 
 
-@api.get("/entities/<id>/duplicates")
-@described("Duplicates", "limit")
+@operation("GET /entities/<id>/duplicates", "limit", answer={"entities": [ENTITY]})
 def duplicates(id: str) -> Json:
     """The rows whose names may be spellings of this one's."""
     page_class, found, _ = named_entity(id)
-    return {"entities": duplicates_of(mediator(), page_class, found, number("limit", 10, 1, MAX_LIMIT))}
+    return {"entities": duplicates_of(mediator(), page_class, found, limit(10))}
 
 
-@api.get("/review")
-@described("Review", "limit")
+@operation(
+    "GET /review",
+    "limit",
+    answer={
+        "deadlines": [{"entity": ENTITY, "attribute": str, "round": str | None, "candidates": [QUOTED]}],
+        "duplicates": [[ENTITY]],
+        "labels": [{"url": str, "class": str | None, "kind": str}],
+        "removed": [{"title": str, "class": str, "correction": str}],
+    },
+)
 def review() -> Json:
     """What the Review page shows besides pages to label: unsure deadlines, duplicates, labels and removed rows."""
-    database, limit = mediator().database, number("limit", 20, 1, MAX_LIMIT)
+    database, most = mediator().database, limit(20)
     with database.read() as connection:
-        labels, _ = latest_labels(connection, limit)
+        labels, _ = latest_labels(connection, most)
     return {
         "deadlines": [
             {"entity": each.entity, "attribute": each.attribute.name, "round": each.round}
             | {"candidates": quoted(database, each.candidates)}
-            for each in uncertain_deadlines(database, Present.at(), limit)
+            for each in uncertain_deadlines(database, Present.at(), most)
         ],
-        "duplicates": [[one, other] for _, one, other in duplicate_pairs(database, limit)],
+        "duplicates": [[one, other] for _, one, other in duplicate_pairs(database, most)],
         "labels": [{"url": each.url, "class": each.subclass or each.page_class, "kind": each.kind} for each in labels],
         "removed": removed_rows(database),
     }
 
 
-@api.get("/labels/wanted")
-@described("Wanted", "limit")
+@operation("GET /labels/wanted", "limit", answer={"pages": [PAGE]})
 def wanted_labels() -> Json:
     """The unlabelled pages that recognition is least sure of."""
-    return {
-        "pages": [page._asdict() for page in uncertain_pages(mediator().database, number("limit", 20, 1, MAX_LIMIT))]
-    }
+    return {"pages": [page._asdict() for page in uncertain_pages(mediator().database, limit(20))]}
 
 
-@api.get("/progress")
-@described("Progress")
+@operation(
+    "GET /progress",
+    answer={
+        "workers": int,
+        "runs": [RUN | {"pages": int, "harvest_rate": float | None, "kinds": {str: int}}],
+        "classes": [{"class": str, "entities": int, "mentioned": int, "waiting": int}],
+        "hints": [{"sender": str, "class": str, "judged": int, "right": int}],
+    },
+)
 def progress() -> Json:
     """The latest runs with their harvest rates, each class's rows and queue, and the hints between classes."""
     return progress_of(mediator().database)

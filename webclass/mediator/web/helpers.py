@@ -10,14 +10,12 @@ from flask import current_app, request, url_for
 
 from webclass.knowledge import Attribute, PageClass
 from webclass.mediator.changes import differences
-from webclass.mediator.exports import formats
 from webclass.mediator.exports.hotcrp import hotcrp_attributes
 from webclass.mediator.query.glossary import glossary_of
 from webclass.mediator.table import ResultRow, columns_of, result_rows
 from webclass.mediator.timeline import TimelineStep
-from webclass.mediator.value_words import value_words
 from webclass.mediator.web.arguments import SEARCH, export_purpose, mediator, text
-from webclass.mediator.wording import cell_of, clock_words, facts_of, time_left
+from webclass.mediator.wording import cell_of, clock_words, facts_of, time_left, value_words
 from webclass.resolve.clock import Present, zone_label, zone_named
 from webclass.resolve.display import shown_attributes, title_attributes, titles_of, worded
 from webclass.resolve.moments import Moment, current_round, moments_of, rounds_of, values_of
@@ -104,7 +102,7 @@ FOR_TEMPLATES = {
     function.__name__: function
     for function in (
         *(link, export_link, toggled, web_address, short_address, day_words, heading_of, subclass_label),
-        *(formats, cell_of, facts_of, rounds_of, shown_attributes, title_attributes, titles_of),
+        *(cell_of, facts_of, rounds_of, shown_attributes, title_attributes, titles_of),
         *(class_heading, differences, step_words, value_words, values_of, worded),
         *(columns_of, crawl_command, hotcrp_attributes, result_rows),
         *(by_month, clock_words, current_round, moments_of, time_left, urgency),

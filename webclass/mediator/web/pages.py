@@ -7,6 +7,7 @@ from werkzeug import Response
 
 from webclass.classify.teaching import LABELLED_KINDS
 from webclass.learn.labelling import uncertain_pages
+from webclass.mediator.exports import FORMATS
 from webclass.mediator.facets import facets_of
 from webclass.mediator.query import QueryError
 from webclass.mediator.review import duplicate_pairs, duplicates_of, uncertain_deadlines
@@ -34,7 +35,8 @@ SOURCES_SHOWN = 40
 
 @pages.record_once
 def _add_helpers(state: Any) -> None:
-    state.app.jinja_env.globals.update(helpers.FOR_TEMPLATES, kinds=LABELLED_KINDS, tabular_formats=TABULAR_FORMATS)
+    state.app.jinja_env.globals.update(helpers.FOR_TEMPLATES, kinds=LABELLED_KINDS)
+    state.app.jinja_env.globals.update(formats=FORMATS, tabular_formats=TABULAR_FORMATS)
 
 
 @pages.app_context_processor

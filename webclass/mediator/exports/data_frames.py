@@ -1,31 +1,28 @@
 """Rows as a pandas DataFrame."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from datetime import date, datetime
 from typing import TYPE_CHECKING, Any
 
 from webclass.errors import UserError
 from webclass.knowledge import Datatype
 from webclass.mediator.exports import ExportInfo
-from webclass.mediator.exports._tables import dated, header_of, value_in
+from webclass.mediator.exports.columns import dated, header_of, value_in
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 
-def entity_frame(entities: Iterable[Mapping[str, Any]], info: ExportInfo) -> "DataFrame":
-    attributes = info.page_class.attributes.values() if info.page_class else ()
-    return data_frame(entities, header_of(info), [each.name for each in attributes if each.datatype is Datatype.DATE])
-
-
-def data_frame(rows: Iterable[Mapping[str, Any]], columns: Sequence[str], dates: Collection[str] = ()) -> "DataFrame":
-    """Dates, times in UTC, whole numbers and flags get pandas' own types. `dates` do so even if all are empty."""
+def data_frame(rows: Iterable[Mapping[str, Any]], info: ExportInfo) -> "DataFrame":
+    """Dates, times in UTC, whole numbers and flags get pandas' own types. So does a date attribute with no value."""
     try:
         import pandas as pd
     except ImportError:
         raise UserError("a DataFrame needs pandas: pip install pandas") from None
+    attributes = info.page_class.attributes.values() if info.page_class else ()
+    dates = [each.name for each in attributes if each.datatype is Datatype.DATE]
     listed, series = list(rows), {}
-    for name in columns:
+    for name in header_of(info):
         values = [value_in(row, name) for row in listed]
         typed = list(map(dated, values))
         kinds = {type(each) for each in typed if each is not None} or ({date} if name in dates else set())

@@ -1,7 +1,7 @@
 """Entities as the columns and cells of a table, for CSV, spreadsheets and data frames."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from datetime import date, datetime
 from typing import Any
@@ -22,12 +22,8 @@ def header_of(info: ExportInfo) -> list[str]:
         return list(info.columns)
     ontology = info.database.ontology
     classes = [info.page_class] if info.page_class else ontology.classes.values()
-    return columns_of(classes, ontology) + ["merged_into"] * bool(info.since)
-
-
-def columns_of(classes: Iterable[PageClass], ontology: Ontology) -> list[str]:
-    own = (name for each in classes for name in _own_columns(each, ontology))
-    return [*dict.fromkeys(["id", "class", "url", *own]), "sources", "status", *STAMPS]
+    own = dict.fromkeys(name for each in classes for name in _own_columns(each, ontology))
+    return ["id", "class", "url", *own, "sources", "status", *STAMPS, *["merged_into"] * bool(info.since)]
 
 
 def _own_columns(page_class: PageClass, ontology: Ontology) -> list[str]:
