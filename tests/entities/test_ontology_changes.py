@@ -82,7 +82,7 @@ def test_a_renamed_attribute_keeps_its_corrections(database_url):
     run("reanalyse", "--rename", "ferry.port", "harbour")
     assert column("harbour") == ["Oslo", "Bergen"]
     run("watch", "run")
-    assert not Path("news.atom").exists()
+    assert "<entry>" not in Path("news.atom").read_text()
     define(port=("", ""), sails=("", ""))  # nothing is lost with `sails`, which has no correction
     run("reanalyse", "--drop", "ferry.harbour")
     define(**renamed)
