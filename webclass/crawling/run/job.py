@@ -1,7 +1,6 @@
 """One run of the crawl, from its settings to its report."""
 
 import asyncio
-import gc
 import logging
 import time
 import uuid
@@ -17,7 +16,7 @@ from webclass.crawling.run.options import CrawlOptions
 from webclass.crawling.run.report import CrawlReport, report_on
 from webclass.crawling.run.signals import StopSignals
 from webclass.crawling.worker.crawl_store import CrawlStore
-from webclass.crawling.worker.garbage import collect_pages
+from webclass.crawling.worker.garbage import collect_pages, collected
 from webclass.crawling.worker.worker import OUTAGES, Ending, Worker
 from webclass.errors import UserError
 from webclass.knowledge import load_ontology
@@ -41,8 +40,8 @@ class Job:
         configure(settings)
         share_settings(settings)
         self.settings = settings
-        ontology = load_ontology()
-        gc.collect()  # the Turtle parser leaves 15 MB in cycles, whose room the models can take
+        with collected():  # the Turtle parser leaves 15 MB, whose room the models can take
+            ontology = load_ontology()
         self.options = CrawlOptions.from_settings(settings, ontology, classes)
         self.database = open_database(settings.get("WEBCLASS_DB"), ontology)
         require_whole_ontology(self.database)

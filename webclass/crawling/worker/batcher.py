@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 
 BATCH_BYTES = 512 * 1024  # of bodies; it bounds the parsed pages in memory, and how long a stage blocks the event loop
-LEAST_BYTES = 20 * 1024  # that a page counts for, since the parser takes a megabyte even for a short one
+LEAST_BYTES = 32 * 1024  # that a page counts for, since the parser takes a megabyte even for a short one
 
 
 class Batcher:

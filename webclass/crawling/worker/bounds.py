@@ -18,16 +18,11 @@ class Bounds:
         self.trusted = TrustedOrigins()
         self._logins = {origin_of(url): header for url, header in options.seeds.logins.items()}
         self._depth_limit, self._admits = options.depth_limit, options.admits
-        self._unbounded = not any(
-            (options.allow, options.deny, options.stay_on_seeds, options.depth_limit, options.admits)
-        )
         self._known: set[tuple[str, bool]] = set()
         self._read_to = 0
 
     def admit(self, url: str, depth: int, seed: bool = False) -> bool:
         """Whether the URL may be fetched at this depth. A seed is kept out only by --deny."""
-        if self._unbounded:
-            return True
         if seed:
             return not self.scope.denies(url)
         if 0 < self._depth_limit < depth or self.scope.refusal(url):

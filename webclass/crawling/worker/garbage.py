@@ -1,14 +1,33 @@
-"""Tunes Python's garbage collector for a crawl."""
+"""Tunes Python's garbage collector and the C allocator for a crawl."""
 
+import ctypes
 import gc
+import platform
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 # More than a batch of pages or a step of resolution holds at once. Those are freed without the collector.
 YOUNG_OBJECTS = 100_000
+M_ARENA_MAX = -8  # of glibc's malloc.h
 
 
 def collect_seldom() -> None:
     """Makes collections rare, since imports and pages make many objects and few cycles. Commands call it first."""
     gc.set_threshold(YOUNG_OBJECTS, 20, 100)
+    if platform.libc_ver()[0] == "glibc":
+        # It would give each thread a heap that keeps its own peak, although our threads take turns.
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+
+
+@contextmanager
+def collected() -> Iterator[None]:
+    """Frees the cycles that the block leaves, without spending time on older objects."""
+    gc.freeze()
+    try:
+        yield
+        gc.collect()
+    finally:
+        gc.unfreeze()
 
 
 def collect_pages() -> None:
