@@ -119,3 +119,15 @@ def test_a_price_is_no_track(ontology):
     <tr><td>Student registration (deadline 01 April)<td>R750</table>"""
     tracks = {each["track"] for each in settled(ontology, [source(ontology, html)])["milestones"]}
     assert tracks == {"main"}
+
+
+def test_a_page_may_say_that_its_event_is_put_off_by_a_whole_year(ontology):
+    html = "<h1>Conference on Hums</h1><p>Conference dates: <s>7-9 July 2027</s><br>5-7 July 2028<p>Tartu, Estonia"
+    values = values_of(ontology, html)
+    assert (values["start_date"], values["end_date"]) == ("2028-07-05", "2028-07-07")
+
+
+def test_the_days_of_the_event_do_not_replace_a_deadline_struck_out_above_them(ontology):
+    html = "<h1>HUM 2027</h1><h2>Important dates</h2><p>Paper deadline: <s>1 May 2027</s><p>7-9 July 2027<p>Conference"
+    values = values_of(ontology, html)
+    assert (values["deadline"], values["start_date"]) == ("2027-05-01", "2027-07-07")

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from support.pages import findings
 from webclass.values.dates import dates_of
-from webclass.values.dates.clock import clock_in
+from webclass.values.dates.times import clock_in
 
 
 def standing(html, ontology):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, tzinfo
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from webclass.domains.events.schedule.wording import Schedule
@@ -77,14 +77,13 @@ def moments_of(page_class: PageClass, entity: Mapping[str, Any]) -> list[Moment]
             steps = [*steps, own] if attribute.many else _with_own(steps, own)
     steps.sort(key=lambda step: (step.date, step.time or "", step.key))
     keys = [step.key for step in steps]
-    cancelled, gone = any(entity.get(flag.name) for flag in listed(page_class, "wc:cancelledIn")), is_gone(entity)
-    zones = {step.timezone: zone_named(step.timezone, page_class) for step in steps if step.timezone}
-    return [
-        replace(
-            step, repeat=keys[:at].count(keys[at]), zone=zones.get(step.timezone or ""), cancelled=cancelled, gone=gone
+    cancelled = any(entity.get(flag.name) for flag in listed(page_class, "wc:cancelledIn"))
+    for at, step in enumerate(steps):
+        zone = zone_named(step.timezone, page_class) if step.timezone else None
+        steps[at] = replace(
+            step, repeat=keys[:at].count(keys[at]), zone=zone, cancelled=cancelled, gone=is_gone(entity)
         )
-        for at, step in enumerate(steps)
-    ]
+    return steps
 
 
 def rounds_of(page_class: PageClass, attribute: Attribute, entity: Mapping[str, Any]) -> list[Moment]:
@@ -120,9 +119,8 @@ def current_round(rounds: Sequence[Moment], now: Present) -> Moment:
 def dates_of(page_class: PageClass) -> tuple[Attribute, ...]:
     """The date attributes that are steps: all but those that only end a period."""
     ends = {each.lasts_until for each in rules_of(page_class).values()}
-    return tuple(
-        each for each in page_class.attributes.values() if each.datatype == Datatype.DATE and each.name not in ends
-    )
+    dates = (each for each in page_class.attributes.values() if each.datatype == Datatype.DATE)
+    return tuple(each for each in dates if each.name not in ends)
 
 
 def deadlines_of(page_class: PageClass) -> list[Attribute]:
@@ -136,31 +134,35 @@ def _schedules_of(page_class: PageClass) -> list[Attribute]:
 
 
 def _steps(page_class: PageClass, attribute: Attribute, entity: Mapping[str, Any]) -> Iterator[Moment]:
-    schedule = attribute.node.read(Schedule)
-    dates = {rules_of(page_class)[each.name].step or each.name: each for each in dates_of(page_class)}
-    nodes = {each.name: each.node for each in schedule.steps} | {kind: each.node for kind, each in dates.items()}
     for record in values_of(attribute, entity):
         if record.get("date"):
-            kind = record.get("kind") or attribute.name
-            label = dates[kind].label if kind in dates else kind.replace("_", " ")
-            due = nodes.get(kind, attribute.node).one("wc:due", True)
-            time, zone, track, round_ = (
-                str(record.get(each) or "") or None for each in ("time", "timezone", "track", "round")
+            kind, stated = (
+                record.get("kind") or attribute.name,
+                {key: str(each) for key, each in record.items() if each},
             )
-            side_track = None if track == schedule.main_name else track
-            yield Moment(
-                kind, label, record["date"], dates.get(kind, attribute).name, due, time, zone, side_track, round_
-            )
+            label, name, due = _described(page_class, attribute, kind)
+            track = stated.get("track") if stated.get("track") != attribute.node.read(Schedule).main_name else None
+            time, zone = stated.get("time"), stated.get("timezone")
+            yield Moment(kind, label, record["date"], name, due, time, zone, track, stated.get("round"))
+
+
+@lru_cache(maxsize=256)
+def _described(page_class: PageClass, schedule: Attribute, kind: str) -> tuple[str, str, bool]:
+    """A kind of step's label, its attribute's name, and whether it is a deadline."""
+    for each in dates_of(page_class):
+        if kind == (rules_of(page_class)[each.name].step or each.name):
+            return each.label, each.name, each.node.one("wc:due", True)
+    node = next((each.node for each in schedule.node.read(Schedule).steps if each.name == kind), schedule.node)
+    return kind.replace("_", " "), schedule.name, node.one("wc:due", True)
 
 
 def _own(page_class: PageClass, attribute: Attribute, entity: Mapping[str, Any]) -> Iterator[Moment]:
     name, rules, due = attribute.name, rules_of(page_class)[attribute.name], attribute.node.one("wc:due", True)
     time, zone = entity.get(rules.hour_in or ""), entity.get(rules.zone_in or "")
+    label = "" if rules.lasts_until else attribute.label
     for day in values_of(attribute, entity):
         last_day = max(entity.get(rules.lasts_until) or day, day) if rules.lasts_until else None
-        yield Moment(
-            rules.step or name, "" if last_day else attribute.label, day, name, due, time, zone, last_day=last_day
-        )
+        yield Moment(rules.step or name, label, day, name, due, time, zone, last_day=last_day)
 
 
 def _with_own(steps: list[Moment], own: Moment) -> list[Moment]:

@@ -15,7 +15,7 @@ from webclass.knowledge import Attribute
 from webclass.reading import Span
 from webclass.reading.folding import words
 from webclass.values.dates import DateMention
-from webclass.values.dates.clock import clock_in
+from webclass.values.dates.times import clock_in
 from webclass.values.features import band, holding, placement
 from webclass.values.findings import UNSCORED, Candidate, Details, Findings
 from webclass.values.names import word_list

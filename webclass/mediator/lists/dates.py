@@ -8,12 +8,11 @@ from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 
 from webclass.knowledge import Ontology
-from webclass.reading.folding import fold
 from webclass.resolve.clock import zone_named
 from webclass.resolve.kept_lists import may_be_one_zone
 from webclass.resolve.moments import Moment
 from webclass.values.dates import DateMention, Day, dates_of
-from webclass.values.dates.clock import clock_reader
+from webclass.values.dates.times import clock_of
 from webclass.values.findings import Findings, findings_in
 
 ISO = "%Y-%m-%d"
@@ -88,8 +87,7 @@ class DateColumn:
             mentions = _mentions(self.ontology, text)
             if len(mentions) != 1 or not mentions[0].last.iso:
                 raise UncertainCell(f"{text[:60]!r} is not a date")
-            rest = text[mentions[0].end :]
-            stated = clock_reader(self.ontology).read(rest, fold(rest))
+            stated = clock_of(self.ontology, text[mentions[0].end :])
             days, hour, zone = {mentions[0].last.iso}, stated.time or "", stated.timezone or zone
         # A spreadsheet writes 0:00 after a bare day.
         return days.pop(), (hour or None) if zone or hour != "00:00" else None, zone or None

@@ -21,7 +21,7 @@ from webclass.resolve.display import title_attributes
 from webclass.resolve.moments import Moment, deadlines_of
 from webclass.resolve.spellings import year_in
 from webclass.values.dates.calendar import calendar_of
-from webclass.values.dates.clock import clock_reader
+from webclass.values.dates.times import clock_of
 from webclass.values.names import word_list
 from webclass.values.places import places_in
 from webclass.values.places.gazetteer import gazetteer_of
@@ -138,7 +138,7 @@ class KeptList:
         except UncertainCell as problem:
             return replace(cell, text=text, problem=problem)
         if zone and "/" not in zone:  # as pages' zones are spelled: UTC-12 is AoE
-            zone = clock_reader(self.ontology).read(zone, zone.lower()).timezone or zone
+            zone = clock_of(self.ontology, zone).timezone or zone
         moment = Moment(cell.kind, "", day, cell.attribute.name, True, hour, zone, cell.track)
         return replace(
             cell, text=text, moment=replace(moment, zone=zone_named(zone or "", self.ontology)) if day else None

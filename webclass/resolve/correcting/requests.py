@@ -14,7 +14,7 @@ from webclass.resolve.corrections import Correction
 from webclass.resolve.display import worded
 from webclass.resolve.hashing import hashed, shown_id
 from webclass.resolve.value import Cells, Value
-from webclass.values.dates.clock import Clock
+from webclass.values.dates.times import Clock
 
 
 class ValueCorrection(NamedTuple):

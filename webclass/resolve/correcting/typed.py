@@ -18,7 +18,7 @@ from webclass.reading.folding import fold, words
 from webclass.resolve.clock import zone_named
 from webclass.values.amounts import NUMBER, duration_in, money_of, number_in
 from webclass.values.dates import dates_of
-from webclass.values.dates.clock import clock_reader
+from webclass.values.dates.times import clock_of, clock_reader
 from webclass.values.findings import findings_in
 from webclass.values.grammar import alias_table, either
 from webclass.values.names import word_list
@@ -88,9 +88,9 @@ def typed_step(ontology: Ontology, attribute: Attribute, text: str) -> dict[str,
     if not found:
         return {"date": typed_value(ontology, attribute, text)}
     day, rest = found
-    reader = clock_reader(ontology)
-    clock = {name: each for name, each in reader.read(rest, fold(rest))._asdict().items() if each}
-    if re.search(r"\w", re.sub(r"\bat\b", "", reader.without(rest))) or (":" in rest and "time" not in clock):
+    clock = {name: each for name, each in clock_of(ontology, rest)._asdict().items() if each}
+    unread = re.sub(r"\bat\b", "", clock_reader(ontology).without(rest))
+    if re.search(r"\w", unread) or (":" in rest and "time" not in clock):
         raise UserError(f"{attribute.name} takes a date, then perhaps an hour and a zone, not {text.strip()!r}")
     return {"date": day, **clock}
 
@@ -156,11 +156,8 @@ def _one_of(choices: Mapping[str, str]) -> ValueParser | None:
         return "".join(words(text.replace("_", " ")).split())
 
     codes = {plain(spelling): code for code, label in choices.items() for spelling in (code, label)}
-    return (
-        ValueParser(lambda _, text: codes.get(plain(text)), f"one of {', '.join(choices.values())}")
-        if choices
-        else None
-    )
+    takes = f"one of {', '.join(choices.values())}"
+    return ValueParser(lambda _, text: codes.get(plain(text)), takes) if choices else None
 
 
 def _dated(ontology: Ontology, text: str) -> tuple[str, str] | None:
@@ -186,7 +183,7 @@ def _date(ontology: Ontology, text: str) -> str | None:
 def _time(ontology: Ontology, text: str) -> str | None:
     reader, folded = clock_reader(ontology), fold(text).rstrip(".")
     found = reader.time.match(folded)
-    return reader.read("", folded).time if found and folded[found.end() :].strip() in ("", "h", "uhr") else None
+    return reader.time_of(folded) if found and folded[found.end() :].strip() in ("", "h", "uhr") else None
 
 
 def _zone(ontology: Ontology, text: str) -> str | None:

@@ -9,7 +9,7 @@ from webclass.reading import Block, Span
 from webclass.reading.folding import words
 from webclass.values.dates import DateMention, dates_of
 from webclass.values.dates.calendar import calendar_of
-from webclass.values.dates.clock import Clock, clock_in, clock_reader
+from webclass.values.dates.times import Clock, clock_in, clock_reader
 from webclass.values.findings import Details, Findings
 from webclass.values.names import word_list
 
@@ -102,11 +102,8 @@ def _standing(findings: Findings, dated: LabelledDate) -> DateMention:
             continue
         days = best.last.days_until(mention.last)
         stand = not best.struck and not mention.struck and not is_extension(findings, before.end, mention.start)
-        if (
-            stand
-            and abs(days) <= 1
-            and clock_in(findings, before.end, min(mention.end + 30, dated.last_block.end)).timezone
-        ):
+        reach = before.end, min(mention.end + 30, dated.last_block.end)
+        if stand and abs(days) <= 1 and clock_in(findings, *reach).timezone:
             continue  # the same moment in another zone
         later = days >= 0
         if best.struck > mention.struck or (best.struck == mention.struck and later):
@@ -146,7 +143,9 @@ def _continues(findings: Findings, dated: LabelledDate, mention: DateMention, bl
         here, there = block.element, dated.last_block.element
         if block.index > dated.last_block.index + 2 or (here.row == there.row and here.column != there.column):
             return False
-        replaces = previous.struck > mention.struck or is_extension(findings, dated.last_block.end, block.end)
+        # Under a deadline that is struck out, a range is the event's days.
+        succeeds = previous.struck > mention.struck and previous.is_range >= mention.is_range
+        replaces = succeeds or is_extension(findings, dated.last_block.end, block.end)
         is_bare = replaces and not has_words(findings, (mention.end, block.end), trailing=True)
         return is_bare and days >= 0 and not has_words(findings, gap)
     joints, words_ = word_list(findings.ontology, "Conjunction"), findings.document.words

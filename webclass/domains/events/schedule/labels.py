@@ -67,7 +67,7 @@ class _Pairing:
             if len(dates) > 1 or has_words(self.findings, before) or has_words(self.findings, after, trailing=True):
                 found += self._in_line(dates)
             elif cells := self._in_table(dated):
-                found.append(self._labelled(dated, "in its row", [(each.start, each.end) for each in cells]))
+                found.append(_labelled(dated, "in its row", [(each.start, each.end) for each in cells]))
             elif runs and dated.line - runs[-1][-1].last_block.index <= 4:
                 runs[-1].append(dated)
             else:
@@ -82,29 +82,10 @@ class _Pairing:
             each.extended = len(each.mentions) > 1 or any(is_extension(self.findings, *span) for span in reach)
         return found
 
-    def _labelled(
-        self, dated: LabelledDate, layout: str, label: list[Span], remark: Span | None = None
-    ) -> LabelledDate:
-        dated.layout, dated.remark = layout, remark or (dated.end, dated.last_block.end)
-        dated.label = [(start, min(end, start + LONGEST_LABEL)) for start, end in label]
-        return dated
-
     def _in_line(self, dates: list[LabelledDate]) -> Iterator[LabelledDate]:
         findings, document = self.findings, self.findings.document
         block, line_end = dates[0].block, dates[-1].last_block.end
-        date_first = not has_words(findings, (block.start, dates[0].start))
-        announces = len(dates) == 2 and is_extension(findings, max(dates[0].end, dates[1].start - 20), dates[1].start)
-        if date_first and len(dates) > 1 and (announces or not has_words(findings, (dates[-1].end, line_end), True)):
-            # "2 May: deadline now 9 May" opens with the day of the news; "9 May: deadline (was 2 May)" does not.
-            first_day, last_day = (each.date.last for each in (dates[0], dates[-1]))
-            date_first = first_day.days_until(last_day) < 0
-        # "Deadlines: 2 May for abstracts, 9 May for papers"
-        ends = [document.text[dated.start - 2 : dated.start] for dated in dates] if 1 < len(dates) < 5 else []
-        shared = (
-            ends[:1] == [": "]
-            and ends.count(": ") == 1
-            and all(WORD_NEXT.match(document.text, each.end) for each in dates)
-        )
+        date_first, shared = self._date_leads(dates), self._share_a_label(dates)
         floor = block.start
         for index, dated in enumerate(dates):
             first, last = sentence_at(document, dated.start)
@@ -126,15 +107,29 @@ class _Pairing:
                     if has_words(findings, bracket.span(), trailing=True):
                         label.append(bracket.span())
                     floor = bracket.end()
-            if (
-                last - first > 110
-                and not document.text[before[0] : dated.start].rstrip().endswith(":")
-                and not date_first
-            ):
+            is_introduced = document.text[before[0] : dated.start].rstrip().endswith(":")
+            if last - first > 110 and not is_introduced and not date_first:
                 layout = "in a sentence"
             if block.element.column >= 0 and len(block.text) <= LONGEST_LABEL:
                 dated.context += self._in_table(dated)
-            yield self._labelled(dated, layout, label, after)
+            yield _labelled(dated, layout, label, after)
+
+    def _date_leads(self, dates: list[LabelledDate]) -> bool:
+        """Whether a line's labels follow their dates."""
+        first, last = dates[0], dates[-1]
+        if has_words(self.findings, (first.block.start, first.start)):
+            return False
+        announces = len(dates) == 2 and is_extension(self.findings, max(first.end, last.start - 20), last.start)
+        if len(dates) > 1 and (announces or not has_words(self.findings, (last.end, last.last_block.end), True)):
+            # "2 May: deadline now 9 May" opens with the day of the news; "9 May: deadline (was 2 May)" does not.
+            return first.days_until(last) < 0
+        return True
+
+    def _share_a_label(self, dates: list[LabelledDate]) -> bool:
+        """As in "Deadlines: 2 May for abstracts, 9 May for papers"."""
+        text = self.findings.document.text
+        introduced = [each for each in dates if text[each.start - 2 : each.start] == ": "]
+        return 1 < len(dates) < 5 and introduced == dates[:1] and all(WORD_NEXT.match(text, each.end) for each in dates)
 
     def _in_table(self, dated: LabelledDate) -> list[Block]:
         block = dated.block
@@ -158,7 +153,7 @@ class _Pairing:
         if column := self._column_before(run):
             self.used.update(line.index for line in column)
             for dated, cell in zip(run, column, strict=True):
-                yield self._labelled(dated, "in its row", [(cell.start, cell.end)])
+                yield _labelled(dated, "in its row", [(cell.start, cell.end)])
             return
         pairs = [(self._free(dated.line - 1), self._below(dated)) for dated in run]
         usual = self._labels_come_first(pairs)
@@ -166,17 +161,15 @@ class _Pairing:
             first = self._by_markup(dated, before, after)
             line = before if (usual if first is None else first) else after
             if line is None:
-                yield self._labelled(dated, "alone", [])
+                yield _labelled(dated, "alone", [])
             else:
                 self.used.add(line.index)
-                yield self._labelled(
-                    dated, "label above" if line is before else "label below", [(line.start, line.end)]
-                )
+                yield _labelled(dated, "label above" if line is before else "label below", [(line.start, line.end)])
 
     def _column_before(self, run: list[LabelledDate]) -> list[Block]:
         """As many labels in a row as there are dates in a row: two columns side by side."""
         first = run[0].line
-        if len(run) < 2 or first < len(run) or any(a.last_block.index + 1 != b.block.index for a, b in pairwise(run)):
+        if len(run) < 2 or first < len(run) or any(a.last_block.index + 1 != b.line for a, b in pairwise(run)):
             return []
         column = self.blocks[first - len(run) : first]
         labels = sum(self._is_label(self._free(line.index)) for line in column)
@@ -193,7 +186,7 @@ class _Pairing:
     def _is_label(self, block: Block | None) -> bool:
         if block is None or len(block.text) > LONGEST_LABEL:
             return False
-        phrases = within(self.findings.matches(_label_phrases(self.findings.ontology)), block.start, block.end)
+        phrases = self.findings.matches_in(_label_phrases(self.findings.ontology), block.start, block.end)
         titles = self.findings.matches_in("DatesHeading", block.start, block.end)
         return bool(phrases) and not any(" " in title.phrase or title.start == block.start for title in titles)
 
@@ -253,11 +246,8 @@ class _Pairing:
     def _up_to_own_section(self, context: list[Block], block: Block) -> list[Block]:
         """A bold "Important dates" far below the last real heading opens a section of its own."""
         for index, line in enumerate(context):
-            if (
-                not line.level
-                and line.index - block.heading > 8
-                and self.findings.matches_in("DatesHeading", line.start, line.end)
-            ):
+            is_far = not line.level and line.index - block.heading > 8
+            if is_far and self.findings.matches_in("DatesHeading", line.start, line.end):
                 return [each for at, each in enumerate(context) if at <= index or each.level <= 1]
         return context
 
@@ -266,6 +256,12 @@ class _Pairing:
         if line.element.column >= 0 and line.element.row != block.element.row:
             return len(self.findings.once(Tables).rows[line.element.row]) == 1
         return not line.text.endswith(".")
+
+
+def _labelled(dated: LabelledDate, layout: str, label: list[Span], remark: Span | None = None) -> LabelledDate:
+    dated.layout, dated.remark = layout, remark or (dated.end, dated.last_block.end)
+    dated.label = [(start, min(end, start + LONGEST_LABEL)) for start, end in label]
+    return dated
 
 
 def _looks(block: Block) -> tuple[str, str, bool]:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from webclass.domains.events.schedule.dates import LabelledDate, has_words
 from webclass.domains.events.schedule.labels import labelled_dates
 from webclass.domains.events.schedule.wording import Schedule, Term
-from webclass.values.dates.clock import Clock, clock_in
+from webclass.values.dates.times import Clock, clock_in
 from webclass.values.features import holding
 from webclass.values.findings import Details, Findings
 from webclass.values.layout import sentence_at

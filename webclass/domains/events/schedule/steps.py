@@ -4,13 +4,11 @@ import re
 
 from webclass.domains.events.schedule.dates import LabelledDate, is_extension
 from webclass.domains.events.schedule.labels import BRACKET, labels_the_next
-from webclass.domains.events.schedule.wording import Named, Schedule, Wording, round_in
+from webclass.domains.events.schedule.wording import Named, Schedule, Wording, joins_items, round_in
 from webclass.reading import Span
 from webclass.values.findings import Findings
-from webclass.values.names import word_list
 
 ASIDE = re.compile(r" \([^)]*\)?")
-JOINED = re.compile("[&/+]")
 
 
 class Steps:
@@ -117,9 +115,4 @@ class Steps:
 
     def _are_listed(self, start: int, end: int) -> bool:
         between = self.document.text[start:end]
-        joints = word_list(self.findings.ontology, "Conjunction")
-        return (
-            0 < len(between) < 30
-            and "(" not in between
-            and bool(JOINED.search(between) or joints.intersection(between.split()))
-        )
+        return 0 < len(between) < 30 and "(" not in between and joins_items(self.findings, start, end)

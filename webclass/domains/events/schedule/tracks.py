@@ -1,21 +1,18 @@
 """Which track a date belongs to: by its label, the headings above it, or the page's title and address."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from urllib.parse import unquote, urlsplit
 
 from webclass.domains.events.schedule.dates import LabelledDate
 from webclass.domains.events.schedule.labels import labels_the_next
-from webclass.domains.events.schedule.wording import Named, Schedule, Term, Wording
+from webclass.domains.events.schedule.wording import Named, Schedule, Term, Wording, joins_items
 from webclass.knowledge import Attribute
 from webclass.reading import Block, Region, Span
 from webclass.reading.folding import words
 from webclass.urls import INDEX_FILE
 from webclass.values.findings import Details, Findings, lexicon_of
-from webclass.values.names import word_list
 
-LISTED = re.compile("[&/,+]")
 LONGEST_HEADING = 70
 
 
@@ -76,8 +73,7 @@ class Tracks:
         return None if after and self._is_list(first, after[0]) else sides[0]
 
     def _is_list(self, start: int, end: int) -> bool:
-        between, joints = self.document.folded[start:end], word_list(self.findings.ontology, "Conjunction")
-        return bool(LISTED.search(between) or joints.intersection(between.split()))
+        return "," in self.document.text[start:end] or joins_items(self.findings, start, end)
 
 
 @dataclass(frozen=True)

@@ -108,6 +108,12 @@ def _meanings(terms: tuple[Term, ...]) -> tuple[dict[str, list[tuple[bool, int]]
     return meanings, frozenset(meanings)
 
 
+def joins_items(findings: Findings, start: int, end: int) -> bool:
+    """Whether a span holds "and", or a sign for it."""
+    between, joints = findings.document.folded[start:end], word_list(findings.ontology, "Conjunction")
+    return any(sign in between for sign in "&/+") or not joints.isdisjoint(between.split())
+
+
 def round_in(findings: Findings, spans: Iterable[Span]) -> str | None:
     pattern, names = _rounds(findings.ontology)
     for span in spans:
@@ -126,8 +132,7 @@ def _rounds(ontology: Ontology) -> tuple[re.Pattern[str], dict[str, str]]:
 
 def names_a_step(findings: Findings, spans: Iterable[Span], outright: bool) -> bool:
     """Whether a label names any step of any schedule, or else hints at one."""
-    matches = findings.matches(step_phrases(findings.ontology, outright))
-    return any(within(matches, *span) for span in spans)
+    return findings.occurs_in(step_phrases(findings.ontology, outright), spans)
 
 
 @lru_cache(maxsize=16)

@@ -32,9 +32,6 @@ class ClockReader:
             rf"(?: ?(?P<half>[ap])\.?m\b| ?(?P<night>{midnight}))?|\b(?P<midnight>{midnight})|\b(?P<noon>{noon})\b"
         )
 
-    def read(self, text: str, folded: str) -> Clock:
-        return Clock(self._time(folded), self.zones.zone_of(text, folded))
-
     def without(self, text: str) -> str:
         """The text folded, less its times and zones."""
         folded = fold(text)
@@ -42,7 +39,8 @@ class ClockReader:
             folded = folded[:start] + " " * (end - start) + folded[end:]
         return self.time.sub(" ", folded)
 
-    def _time(self, folded: str) -> str | None:
+    def time_of(self, folded: str) -> str | None:
+        """The first time of day, as HH:MM."""
         found = self.time.search(folded)
         if not found:
             return None
@@ -62,11 +60,11 @@ def clock_reader(ontology: Ontology) -> ClockReader:
 
 
 def clock_in(findings: Findings, start: int, end: int) -> Clock:
-    if end - start < 3:
-        return Clock()
-    return _clock(findings.ontology, findings.document.text[start:end])
+    return clock_of(findings.ontology, findings.document.text[start:end]) if end - start > 2 else Clock()
 
 
 @lru_cache(maxsize=2048)  # every date under a heading asks of it
-def _clock(ontology: Ontology, text: str) -> Clock:
-    return clock_reader(ontology).read(text, fold(text))
+def clock_of(ontology: Ontology, text: str) -> Clock:
+    """The first time of day and the first zone in a text."""
+    reader, folded = clock_reader(ontology), fold(text)
+    return Clock(reader.time_of(folded), reader.zones.zone_of(text, folded))
