@@ -10,6 +10,7 @@ from scrapy.settings import Settings
 
 from support.frontier import CLASSES, finish, hint, lease, queue
 from support.services import wait_until
+from support.web import write_warc
 from webclass.crawling.run.options import CrawlOptions
 from webclass.crawling.worker.crawl_store import CrawlStore
 from webclass.store.database.writer import Writer
@@ -71,6 +72,18 @@ def test_pages_of_two_hosts_are_committed_side_by_side_and_both_counted(stores, 
     assert (ended, sorted(lease(one))) == ([True], ["a/next", "b/next"])
     with database.read() as connection:
         assert runs.run_counts(connection, "run")["pages"] == 2
+
+
+def test_a_link_out_of_an_archive_that_two_workers_meet_at_once_is_counted_once(database, background, tmp_path):
+    options = CrawlOptions(CLASSES, archives=(write_warc(tmp_path / "a.warc", {"http://a/": "a", "http://b/": "b"}),))
+    one, other = (CrawlStore(database, Settings(), options, "run", index) for index in range(2))
+    one.open_run()
+    (a,), (b,) = lease(one, 1).values(), lease(other, 1).values()
+    futures = before_commit(one, lambda: background(finish, other, b, hint("c/")))
+    finish(one, a, hint("c/"))
+    futures[0].result()
+    with database.read() as connection:
+        assert runs.run_counts(connection, "run")["kind/unreachable"] == 1
 
 
 @pytest.mark.parametrize("order", [1, -1])

@@ -59,7 +59,7 @@ class Recorder:
         due = (offer.hint for offer in offers if not offer.parked and offer.hint.page_class in self._classes)
         lacking = batch.give_up(snapshot, (hint for hint in due if not self._bounds.available(hint.url)))
         batch.add(snapshot, offers)
-        outcomes = [*outcomes, *(unsent(lease, NOT_ARCHIVED).outcome for lease in lacking)]
+        outcomes = [*outcomes, *(replace(unsent(lease, NOT_ARCHIVED).outcome, only_if_new=True) for lease in lacking)]
         return PreparedCommit(PageBatch(snapshot, outcomes, time.time()), changed_cookies, batch, with_queries)
 
     def record(self, queue: Queue, prepared: PreparedCommit) -> Counter[str]:
@@ -68,6 +68,8 @@ class Recorder:
         outcomes = batch.outcomes
         done = [each for each in outcomes if each.summary]
         cookies.save(connection, prepared.cookies)
+        if self._bounds.archive:
+            offers.save_requests(connection)  # so that the batch sees the links that another worker has given up
         batch.save(connection)
         forms.record(connection, outcomes)
         if not self._bounds.archive:

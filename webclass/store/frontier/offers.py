@@ -84,8 +84,13 @@ class OfferBatch:
             if offer.hint.rule != ARCHIVE_RULE and (want["waiting"] or want["parked"]):
                 self._hints.append(_hint_row(id, offer))
 
-    def save(self, connection: sa.Connection) -> None:
+    def save_requests(self, connection: sa.Connection) -> None:
+        """The first part of `save`. It waits for any transaction that has added one of the same."""
         upsert(connection, requests, self._new_requests, update=())
+        self._new_requests = []
+
+    def save(self, connection: sa.Connection) -> None:
+        self.save_requests(connection)
         execute_many(connection, _merging(connection.dialect.name), [self.changed[key] for key in sorted(self.changed)])
         upsert(connection, hints, self._hints, update=())
 

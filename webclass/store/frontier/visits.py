@@ -128,6 +128,7 @@ class Outcome:
     location: str | None = None
     raw: RawPage | None = None
     replayed: bool = False  # read from the database, for a class that had not yet followed its links
+    only_if_new: bool = False  # it had no lease, so another worker may have stored the same
     parked: bool = False
     failed: bool = False  # an attempt that gave no page
     failure: str | None = None  # why, if the host is to blame

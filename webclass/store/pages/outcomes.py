@@ -109,7 +109,7 @@ class PageBatch:
         lease, verdict = outcome.lease, summary.verdict
         earlier = self._earlier.get(lease.entry.request_id)
         row = earlier._asdict() if earlier else self._new_row(outcome)
-        if row.get("reason") == ERASED:
+        if row.get("reason") == ERASED or (earlier and outcome.only_if_new):
             return
         if outcome.replayed and (not summary.fingerprint or row["digest"] != lease.earlier.digest):
             return
