@@ -18,6 +18,8 @@ import psycopg
 import track
 from track import Postgres, Redis
 
+from webclass.knowledge import load_ontology
+from webclass.store import open_database
 from webclass.urls import host_name
 
 WORKERS, REQUESTS_A_WORKER = 8, 12
@@ -114,7 +116,9 @@ def server(args):
 
 
 def _server_seconds(postgres, redis, archive):
-    settings = f"-sWEBCLASS_DB={postgres.new_database()}", f"-sREDIS_URL={redis.url}"
+    # Making the tables takes as long as a lock is held for all the pages, and would only add noise.
+    open_database(database := postgres.new_database(), load_ontology()).close()
+    settings = f"-sWEBCLASS_DB={database}", f"-sREDIS_URL={redis.url}"
     command = [sys.executable, track.HERE / "lock_times.py", "crawl", "--archive", archive, QUIET, *settings]
     before = track.server_seconds(redis, postgres)
     with tempfile.TemporaryDirectory() as folder:

@@ -25,6 +25,8 @@ from webclass.urls import address, site_of
 
 NO_DIGITS = str.maketrans("", "", "0123456789")
 
+Facts = tuple[tuple[str, str], ...]  # what a mention says beside the name, by attribute
+
 
 @dataclass
 class Subject(StoredRecord):
@@ -186,12 +188,27 @@ def mention(identity: Identity, attribute: Attribute, value: Any, referrer: Subj
     name, given = text_of(value), value if isinstance(value, dict) else {}
     facts = tuple((each, text_of(given[each])) for each in identity.mentionable if given.get(each))
     edition = referrer.edition if attribute.related == referrer.page_class else None
-    subject = _mention(identity, name, given.get("url") or None, facts, edition)
     at = referrer.url or (referrer.pages[0][0] if referrer.pages else None)
+    # The records of a list count as one source: an author of three of its papers is one person.
+    origin = referrer.pages[0][2] if referrer.record else referrer.id
+    return _mention_at(identity, name, given.get("url") or None, facts, edition, at, origin, twice)
+
+
+@lru_cache(maxsize=4096)
+def _mention_at(
+    identity: Identity,
+    name: str,
+    link: str | None,
+    facts: Facts,
+    edition: int | None,
+    at: str | None,
+    origin: int,
+    twice: bool,
+) -> Subject:
+    """`_mention`, with the id and the keys that it gets from the page that it is `at` and the source that it is in."""
+    subject = _mention(identity, name, link, facts, edition)
     nearby = [[key, NEARBY] for key in identity.nearby_keys(name, at)] if at and identity.has_site else []
     if not subject.keys:
-        # The records of a list count as one source: an author of three of its papers is one person.
-        origin = referrer.pages[0][2] if referrer.record else referrer.id
         return replace(subject, id=hashed(subject.id, origin), keys=nearby)
     if not at or identity.comparison != "AsPerson" or name[1:2] == ".":  # an initial needs its institution to agree
         return subject
@@ -201,9 +218,7 @@ def mention(identity: Identity, attribute: Attribute, value: Any, referrer: Subj
 
 
 @lru_cache(maxsize=4096)
-def _mention(
-    identity: Identity, name: str, link: str | None, facts: tuple[tuple[str, str], ...], edition: int | None
-) -> Subject:
+def _mention(identity: Identity, name: str, link: str | None, facts: Facts, edition: int | None) -> Subject:
     page_class = identity.page_class
     said: dict[str, Any] = {each.name: name for each in identity.naming[:1]}
     values = {each: [text] for each, text in (*said.items(), *facts)}
