@@ -11,13 +11,7 @@ from webclass.store.database.failures import DatabaseError
 from webclass.store.database.schema import Text, add_missing, metadata
 from webclass.store.database.statements import upsert
 from webclass.store.entities.class_tables import ensure_class_tables
-from webclass.store.entities.format_1 import (
-    compress_records,
-    empty_search_index,
-    number_pending_sites,
-    upgrade_claims,
-    upgrade_profiles,
-)
+from webclass.store.entities.format_1 import empty_search_index, upgrade_records
 from webclass.store.pages.format_1 import date_failures, drop_unused, upgrade_addresses, upgrade_versions
 from webclass.store.tables import search
 from webclass.store.tables.views import create_views
@@ -27,11 +21,8 @@ FORMAT_VERSION = 2
 STEPS: dict[int, list[Callable[[sa.Connection, Ontology], None]]] = {
     1: [
         upgrade_versions,
-        compress_records,
+        upgrade_records,
         empty_search_index,
-        upgrade_profiles,
-        number_pending_sites,
-        upgrade_claims,
         date_failures,
         drop_unused,
         upgrade_addresses,
