@@ -9,6 +9,7 @@ from webclass.store.frontier.visits import Lease
 
 MAINTENANCE_SECONDS = 1.0
 RESOLVE_SECONDS, LONGEST_RESOLVE_SECONDS = 3.0, 30.0  # between two passes of resolution
+SHORTEST_RESOLVE_SECONDS = 0.5  # in which several workers read a good batch from an archive
 RESOLVE_SHARE = 0.05  # of a lone worker's time, within those bounds: resolving is cheaper in large batches
 REVISIT_SECONDS = 600.0  # for a worker that waits for ever
 FIRST_WINDOW = 4
@@ -74,9 +75,13 @@ class CommitCycle:
         ended = next(self._resolving, None) is None
         self._resolved_for += time.monotonic() - started
         if ended:
-            # What is left when the crawl ends is merged by one worker at a time, so several leave little.
-            pause = (
-                0 if self._store.registry.others else min(self._resolved_for / RESOLVE_SHARE, LONGEST_RESOLVE_SECONDS)
-            )
-            self._resolve_at = time.monotonic() + max(pause, RESOLVE_SECONDS)
+            self._resolve_at = time.monotonic() + self._pause()
             self._resolving, self._resolved_for = None, 0.0
+
+    def _pause(self) -> float:
+        """Between two passes. Several workers leave little for the crawl's end, when all but one would be idle."""
+        store = self._store
+        if not store.registry.others:
+            return min(max(self._resolved_for / RESOLVE_SHARE, RESOLVE_SECONDS), LONGEST_RESOLVE_SECONDS)
+        resolves_for_all = not store.database.has_concurrent_writers
+        return SHORTEST_RESOLVE_SECONDS if resolves_for_all and store.options.archives else RESOLVE_SECONDS
