@@ -36,6 +36,14 @@ def upsert(
         execute_many(connection, _upsert(connection.dialect.name, table, update, add), rows)
 
 
+def insert_rows(connection: sa.Connection, table: sa.Table, rows: Rows) -> None:
+    """Inserts rows that all have the same keys, with a statement that is compiled only once."""
+    execute_many(connection, _insert(table), rows)
+
+
+_insert = cache(sa.insert)
+
+
 def dialect_insert(dialect: str, table: sa.Table) -> Any:
     """An insert that has `on_conflict_do_update`."""
     return import_module(f"sqlalchemy.dialects.{dialect}").insert(table)
@@ -85,11 +93,15 @@ class _ValueList(sa.TypeDecorator[Iterable[Any]]):
 
     def bind_processor(self, dialect: sa.Dialect) -> Any:
         prepare = column_preparer(self.item, dialect)
-        if dialect.name == "sqlite":
-            return lambda values: orjson.dumps(prepare(list(values))).decode()
-        if isinstance(self.item, sa.Integer):  # as the text of an array, since the driver is slow at a long list
-            return lambda values: "{" + orjson.dumps(list(values))[1:-1].decode() + "}"
-        return lambda values: prepare(list(values))
+
+        def process(values: Iterable[Any]) -> str | list[Any]:
+            listed = orjson.dumps(prepared := prepare(list(values))).decode()
+            if dialect.name == "sqlite":
+                return listed
+            # The driver is slow at a long list, and JSON without escapes is the text of an array too.
+            return prepared if "\\" in listed else f"{{{listed[1:-1]}}}"
+
+        return process
 
 
 def select_among(connection: sa.Connection, statement: sa.Executable, values: Iterable[Any]) -> Sequence[Any]:

@@ -19,7 +19,7 @@ from webclass.resolve.storage import RecordStorage
 from webclass.resolve.value import Value
 from webclass.store.database.batches import execute_many
 from webclass.store.database.schema import to_json
-from webclass.store.database.statements import among, delete_by, select_by, upsert
+from webclass.store.database.statements import among, delete_by, insert_rows, select_by, upsert
 from webclass.store.entities.class_tables import STAMPS, cell, class_tables, field_column, has_column
 from webclass.store.search.index import reindex
 from webclass.store.tables.entities import aliases, disputes, entities, evidence, history
@@ -77,7 +77,7 @@ class _RowWriter:
             upsert(connection, self._tables[name].main, [self._main(row, head) for row, head in some])
         for name, some in by_class.items():
             self._write_values(self._ontology.classes[name], [row for row, _ in some])
-        execute_many(connection, history.insert(), list(self._events(rows, heads)))
+        insert_rows(connection, history, list(self._events(rows, heads)))
         self._remove()
         delete_by(connection, aliases.c.id, [head["id"] for head in heads])
         self._touch(self._checked - {head["id"] for head in heads})
@@ -121,7 +121,7 @@ class _RowWriter:
             for name, values in row.values.items()
             if values and name not in sides
         ]
-        execute_many(self._connection, evidence.insert(), proofs)
+        insert_rows(self._connection, evidence, proofs)
         rivals = [
             {"entity_id": row.data["id"], "attribute": name, "ordinal": at, "value": text_of(each.value)}
             | {"start": each.start, "end": each.end, **_proof(each)}
@@ -129,7 +129,7 @@ class _RowWriter:
             for name, values in row.disputed.items()
             for at, each in enumerate(values)
         ]
-        execute_many(self._connection, disputes.insert(), rivals)
+        insert_rows(self._connection, disputes, rivals)
         for name, table in sides.items():
             attribute, owner = page_class.attributes[name], table.c[0].name
             side_rows = [
@@ -137,7 +137,7 @@ class _RowWriter:
                 for row in rows
                 for at, each in enumerate(row.values.get(name, ()))
             ]
-            execute_many(self._connection, table.insert(), side_rows)
+            insert_rows(self._connection, table, side_rows)
 
     def _events(self, rows: Sequence[EntityRow], heads: Sequence[Mapping[str, Any]]) -> Iterator[dict[str, Any]]:
         # While the crawl that found an entity reads its other pages, what changes is our knowledge, not the entity.

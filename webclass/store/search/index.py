@@ -13,7 +13,7 @@ from webclass.resolve.display import listed, title_attributes, titles_of, topica
 from webclass.resolve.moments import Moment, in_display_order, last_round, moments_of, values_of
 from webclass.store.database.batches import execute_many
 from webclass.store.database.schema import storable, to_json
-from webclass.store.database.statements import chunks, delete_by, select_by, upsert
+from webclass.store.database.statements import chunks, delete_by, insert_rows, select_by, upsert
 from webclass.store.pages.pages import current_contents, request_id
 from webclass.store.search.conditions import KEY_LENGTH, LAST, LINK, ROUNDS, STAMPS, key_of, minute_key, searchable
 from webclass.store.tables.entities import entities
@@ -90,9 +90,9 @@ def reindex(connection: sa.Connection, ontology: Ontology, heads: Sequence[Head]
         text_rows.append(text)
         value_rows += own_values
         step_rows += own_steps
-    execute_many(connection, entries.insert(), entry_rows)
-    execute_many(connection, values.insert(), value_rows)
-    execute_many(connection, steps.insert(), step_rows)
+    insert_rows(connection, entries, entry_rows)
+    insert_rows(connection, values, value_rows)
+    insert_rows(connection, steps, step_rows)
     _add_texts(connection, text_rows)
     words = {word for row in text_rows for word in f"{row['title']} {row['facts']}".split()}
     known = [{"word": word} for word in words if word.isalpha() and len(word) in SPELLING_LENGTHS]
@@ -110,7 +110,7 @@ def _add_texts(connection: sa.Connection, rows: Sequence[Mapping[str, Any]]) -> 
     if connection.dialect.name == "sqlite":
         execute_many(connection, _ADD_FTS5, rows)
         kept = [{"entry": row["entry"], "words": "\n".join(row[weight] for weight in WEIGHTS)} for row in rows]
-        execute_many(connection, indexed_words.insert(), kept)
+        insert_rows(connection, indexed_words, kept)
     else:
         connection.execute(_ADD_TSVECTOR, {"rows": to_json(rows)})
 
