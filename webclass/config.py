@@ -41,7 +41,11 @@ def project_folder() -> Path:
     A working folder that has its own database is no part of a project above it. A scrapy.cfg above it that has another
     owner does not count, since settings are code.
     """
-    here = Path.cwd()
+    return _project_folder(Path.cwd())
+
+
+@cache
+def _project_folder(here: Path) -> Path:
     if (here / DEFAULT_DATABASE).exists():
         return here
     found = next((each for each in (here, *here.parents) if (each / "scrapy.cfg").exists()), here)

@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import quote
 
 from rdflib import Graph, Literal, URIRef
+from rdflib.parser import PythonInputSource
 
 from webclass.knowledge.model import Attribute, Datatype, Ontology, PageClass
 from webclass.knowledge.nodes import PREFIXES, Node, Ref
@@ -80,7 +81,7 @@ def _term(value: Any, datatype: Datatype) -> Any:
 
 
 def graph_of(subjects: Iterable[Resource]) -> Graph:
-    return Graph(bind_namespaces="core").parse(data={"@graph": list(subjects)}, format="json-ld")
+    return Graph(bind_namespaces="core").parse(PythonInputSource({"@graph": list(subjects)}), format="json-ld")
 
 
 class RdfWriter:

@@ -43,8 +43,8 @@ def obtain(page: str, ontology: Ontology, archives: Sequence[str], fetch: bool) 
             return stored
     from webclass.crawling.extraction.fetching import fetch_pages  # Scrapy is slow to load
 
-    page = fetch_pages(source.url, Analyser(ontology).analyse, True, archives, {})[0]
-    raw = _rendered(page.raw, ontology) if page.verdict.kind is Kind.SHELL and not archives else page.raw
+    fetched = fetch_pages(source.url, Analyser(ontology).analyse, True, archives, {})[0]
+    raw = _rendered(fetched.raw, ontology) if fetched.verdict.kind is Kind.SHELL and not archives else fetched.raw
     return PageToExplain(raw.url, "archived" if archives else "fetched now", raw)
 
 
