@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import quote
 
 from rdflib import Graph, Literal, URIRef
-from rdflib.parser import PythonInputSource
+from rdflib.plugins.parsers.jsonld import to_rdf
 
 from webclass.knowledge.model import Attribute, Datatype, Ontology, PageClass
 from webclass.knowledge.nodes import PREFIXES, Node, Ref
@@ -81,7 +81,9 @@ def _term(value: Any, datatype: Datatype) -> Any:
 
 
 def graph_of(subjects: Iterable[Resource]) -> Graph:
-    return Graph(bind_namespaces="core").parse(PythonInputSource({"@graph": list(subjects)}), format="json-ld")
+    graph = Graph(bind_namespaces="core")
+    to_rdf({"@graph": list(subjects)}, graph)  # Graph.parse would warn of a deprecation inside rdflib
+    return graph
 
 
 class RdfWriter:
