@@ -74,9 +74,12 @@ def _read(attribute: Attribute, columns: Mapping[Ref, str]) -> Rules:
 
 def fits(value: Any, rules: Rules, known: Mapping[str, Any]) -> bool:
     """Whether a value is within its bounds, and in order with the values that are settled already."""
-    lower = [rules.at_least, *map(known.get, rules.not_before)]
-    upper = [rules.at_most, *map(known.get, rules.not_after)]
-    return not any(_exceeds(each, value) for each in lower) and not any(_exceeds(value, each) for each in upper)
+    if not isinstance(value, str | int | float):
+        return True
+    pairs = [(rules.at_least, value), (value, rules.at_most)]
+    pairs += [(known.get(each), value) for each in rules.not_before]
+    pairs += [(value, known.get(each)) for each in rules.not_after]
+    return not any(_exceeds(*pair) for pair in pairs if None not in pair)
 
 
 def _exceeds(one: Any, other: Any) -> bool:

@@ -11,7 +11,6 @@ from webclass.extract.claims import Claim
 from webclass.reading.folding import words
 from webclass.resolve.settling.rivals import ELSEWHERE, Rival, is_put_off
 from webclass.resolve.settling.sources import STATED, Pages, alike
-from webclass.resolve.settling.years import day_of
 from webclass.values.features import band
 from webclass.values.weights import BIAS, Weights, log_odds_of
 
@@ -55,8 +54,8 @@ def features_of(rival: Rival, others: Sequence[Rival], context: Context) -> Weig
         "holds a rival": sum(each.score for each in standing if each.key in rival.key),
         "stands in for a rival": rival.stands_in and bool(real),
     }
-    if day := day_of(rival.value):
-        features |= _among_dates(rival, day, others, context)
+    if rival.day:
+        features |= _among_dates(rival, rival.day, others, context)
     named = [*claim.features, *_beside_settled(rival, context)]
     for other in others:
         for role, reason in (
@@ -81,15 +80,15 @@ def _among_dates(rival: Rival, day: date, others: Sequence[Rival], context: Cont
         features[f"after a {name}"] = max((each.confidence for each in claims if rival.value > each.value), default=0)
     if context.latest_wins:
         apart = (each for each in others if each.pages.keys().isdisjoint(rival.pages) and not each.stands_in)
-        later = (each for each in apart if is_put_off(day, day_of(each.value)) and each.is_general)
+        later = (each for each in apart if is_put_off(day, each.day) and each.is_general)
         features["a later date on another page"] = max((each.score for each in later), default=0)
     return features
 
 
 def _beside_settled(rival: Rival, context: Context) -> list[str]:
     found = []
-    if (day := day_of(rival.value)) and context.event:
-        found.append(band("days before the event", (context.event - day).days, LEAD_BANDS))
+    if rival.day and context.event:
+        found.append(band("days before the event", (context.event - rival.day).days, LEAD_BANDS))
     if context.partner:
         gaps = [
             abs(own.start - other.start)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import cached_property
 from typing import Any
 
 from webclass.extract.claims import Claim
@@ -16,7 +17,7 @@ UNMARKED_MARGIN = 0.16
 NAMED, ANNOUNCED, ELSEWHERE = "named as former", "announced", "later on another page"
 
 
-@dataclass(slots=True)
+@dataclass
 class Rival:
     """The claims that give an attribute one value. Only those of the highest tier are weighed."""
 
@@ -34,11 +35,20 @@ class Rival:
     features: Weights = field(default_factory=dict)
     chance: float = 0
 
-    @property
+    @cached_property
+    def day(self) -> date | None:
+        return day_of(self.value)
+
+    @cached_property
+    def former(self) -> tuple[str, ...]:
+        """The values that its pages give as former ones. A date may lack its year."""
+        return tuple(value.lstrip("-") for each in self.claims for value in each.details.get("replaces", ()))
+
+    @cached_property
     def stands_in(self) -> bool:
         return all(each.details.get("stands_in") for each in self.claims)
 
-    @property
+    @cached_property
     def is_announced(self) -> bool:
         """Whether a page says that the value was changed to this one."""
         return any(each.details.get("extended") for each in self.claims)
@@ -72,24 +82,22 @@ def extension(new: Rival, old: Rival, latest_wins: bool) -> str | None:
 
     A value that is not general, or that only stands in for the real one, replaces only what it names as former.
     """
-    former = [value for each in new.claims for value in each.details.get("replaces", ())]
-    if former and str(old.value).endswith(tuple(each.lstrip("-") for each in former)):
+    if str(old.value).endswith(new.former):
         return NAMED
     if not new.is_general or new.stands_in > old.stands_in:
         return None
-    later, earlier = day_of(new.value), day_of(old.value)
-    if not later or not earlier:
+    if not new.day or not old.day:
         return ANNOUNCED if new.is_announced and not old.is_announced else None  # a change of place
-    if later <= earlier:
+    if new.day <= old.day:
         return None
     rounds = [{each.details.get("round") for each in rival.claims} for rival in (new, old)]
     if latest_wins and None not in rounds[0] and rounds[0].isdisjoint(rounds[1]):
         return "a later round"
-    if not is_put_off(earlier, later):
+    if not is_put_off(old.day, new.day):
         return None
     apart = new.pages.keys().isdisjoint(old.pages)
     # An extension that names other former dates, on the same page, is another line's.
-    if new.is_announced and (apart or not former):
+    if new.is_announced and (apart or not new.former):
         return ANNOUNCED
     # With no word to say so, a date extends neither an extension nor a date that is stated much more plainly.
     as_plain = new.score >= old.score - UNMARKED_MARGIN and not old.is_announced
