@@ -72,7 +72,7 @@ class Moment:
 def moments_of(page_class: PageClass, entity: Mapping[str, Any]) -> list[Moment]:
     """Each step once, by date, whether an attribute, a record or both state it."""
     steps = [step for each in _schedules_of(page_class) for step in _steps(page_class, each, entity)]
-    for attribute in dates_of(page_class):
+    for attribute in date_attributes(page_class):
         for own in _own(page_class, attribute, entity):
             steps = [*steps, own] if attribute.many else _with_own(steps, own)
     steps.sort(key=lambda step: (step.date, step.time or "", step.key))
@@ -116,7 +116,7 @@ def current_round(rounds: Sequence[Moment], now: Present) -> Moment:
 
 
 @cache
-def dates_of(page_class: PageClass) -> tuple[Attribute, ...]:
+def date_attributes(page_class: PageClass) -> tuple[Attribute, ...]:
     """The date attributes that are steps: all but those that only end a period."""
     ends = {each.lasts_until for each in rules_of(page_class).values()}
     dates = (each for each in page_class.attributes.values() if each.datatype == Datatype.DATE)
@@ -124,7 +124,7 @@ def dates_of(page_class: PageClass) -> tuple[Attribute, ...]:
 
 
 def deadlines_of(page_class: PageClass) -> list[Attribute]:
-    return [each for each in dates_of(page_class) if each.node.one("wc:due", True)]
+    return [each for each in date_attributes(page_class) if each.node.one("wc:due", True)]
 
 
 @cache
@@ -149,7 +149,7 @@ def _steps(page_class: PageClass, attribute: Attribute, entity: Mapping[str, Any
 @lru_cache(maxsize=256)
 def _described(page_class: PageClass, schedule: Attribute, kind: str) -> tuple[str, str, bool]:
     """A kind of step's label, its attribute's name, and whether it is a deadline."""
-    for each in dates_of(page_class):
+    for each in date_attributes(page_class):
         if kind == (rules_of(page_class)[each.name].step or each.name):
             return each.label, each.name, each.node.one("wc:due", True)
     node = next((each.node for each in schedule.node.read(Schedule).steps if each.name == kind), schedule.node)
@@ -184,6 +184,6 @@ def values_of(attribute: Attribute, entity: Mapping[str, Any]) -> list[Any]:
 @cache
 def dating_attributes(page_class: PageClass) -> frozenset[str]:
     """The attributes whose values the moments restate."""
-    dates = {each.name: rules_of(page_class)[each.name] for each in dates_of(page_class)}
+    dates = {each.name: rules_of(page_class)[each.name] for each in date_attributes(page_class)}
     parts = (name for each in dates.values() for name in (each.hour_in, each.zone_in, each.lasts_until) if name)
     return frozenset([*dates, *parts, *(each.name for each in _schedules_of(page_class))])

@@ -14,7 +14,7 @@ from webclass.mediator.query.relations import field_of
 from webclass.mediator.query.tokens import AND, CLOSE, NOT, OPEN, OR, QueryError, Token, TokenKind, spelled, tokenise
 from webclass.mediator.query.words import WordReader
 from webclass.resolve.clock import Present
-from webclass.resolve.moments import dates_of
+from webclass.resolve.moments import date_attributes
 from webclass.store import Connection
 from webclass.store.search.conditions import (
     EVERYTHING,
@@ -153,7 +153,7 @@ def _order(text: str, filters: Filters, classes: Sequence[str]) -> Order:
 
 
 def _by(fields: Sequence[QueryField], descending: bool, now: Present) -> Order:
-    are_steps = all(field.attribute in dates_of(field.page_class) for field in fields)
+    are_steps = all(field.attribute in date_attributes(field.page_class) for field in fields)
     return Order(tuple(field.name for field in fields), descending, minute_key(now.minute) if are_steps else None)
 
 
