@@ -9,7 +9,7 @@ from support.said import URLS, any_page, exported, member, store, tell
 from webclass.resolve.engine import ResolutionStep
 from webclass.store import open_database
 from webclass.store.curation.corrections import correct, delete
-from webclass.store.database.database import Database
+from webclass.store.database.database import Database, Lock
 from webclass.store.entities import changes, digests, resolution
 from webclass.store.entities.entities import current_id, first_ids
 from webclass.store.entities.resolution import resolution_steps, resolve_pending
@@ -108,6 +108,18 @@ def test_a_step_reads_its_sites_once_when_another_merges_other_sites_first(web, 
     at(AFTER_READING_SITES, lambda: [list(steps) for steps in shares if not steps.gi_running])
     assert (sum(map(sum, shares)), len(made)) == (1, 2)
     assert [row["sources"] for row in exported(database, "researcher")] == [[BAR, FOO]]
+
+
+@on_postgresql
+@pytest.mark.parametrize("lock", [Lock.RESOLUTION, Lock.ROWS])
+def test_a_worker_goes_back_to_its_crawl_while_another_has_the_turn(web, database, lock):
+    commit(database, web.call(FOO))
+    steps = resolution_steps(database, digests.site_number(FOO) * 2 // digests.SITES, 2)
+    with database.holding(lock):
+        assert [next(steps), next(steps)] == [0, 0]
+    assert exported(database, "cfp") == []
+    assert sum(steps) == 1
+    assert [row["url"] for row in exported(database, "cfp")] == [FOO]
 
 
 def test_steps_that_overlap_give_the_tables_of_one_step(web, database, at, tmp_path):

@@ -17,11 +17,17 @@ def step(database, query, results):
 def test_of_two_steps_from_one_state_only_the_first_counts(database):
     (first, fresh), (second, _) = step(database, "one", "aab"), step(database, "two", "c")
     assert fresh == [1, 0, 1]
-    with database.write() as connection:
-        assert (first.save(connection, **ROW), second.save(connection, **ROW)) == (True, False)
+    assert (first.save(database, **ROW), second.save(database, **ROW)) == (True, False)
+    with database.read() as connection:
         submitted, results = unqueued(connection, "cfp")
     assert (submitted, sorted(results)) == (
         ["https://a.example/?q=one"],
         ["https://a.example/a", "https://a.example/b"],
     )
     assert step(database, "two", "bc")[1] == [0, 1]
+
+
+def test_a_step_that_changes_nothing_waits_for_no_writer(database, monkeypatch):
+    step(database, "one", "a")[0].save(database, **ROW)
+    monkeypatch.setattr(database, "write_shared", None)
+    assert step(database, "one", "a")[0].save(database, **ROW)

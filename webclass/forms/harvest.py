@@ -16,7 +16,7 @@ from webclass.forms.model import Form
 from webclass.forms.result_pages import ResultPage, count_words, read_result_page
 from webclass.hints.hint import Hint
 from webclass.knowledge import Ontology
-from webclass.store import Connection
+from webclass.store import Connection, Database
 from webclass.store.frontier.forms import Answered, StoredHarvest, Submission
 from webclass.store.pages.pages import stored_page
 from webclass.urls import address
@@ -98,10 +98,10 @@ class Harvest:
             self._drop_if_rejected()
         return self._hints
 
-    def save(self, connection: Connection) -> bool:
+    def save(self, database: Database) -> bool:
         """False if another worker has taken a step meanwhile. This one's is then void, with its requests."""
         state = {"stage": self.stage.value, "requests": self._requests, "started_at": self._started_at}
-        return self._stored.save(connection, memory=asdict(self._state), **state)
+        return self._stored.save(database, memory=asdict(self._state), **state)
 
     def _is_final(self, answer: Answered) -> bool:
         """False for a redirect, whose target is submitted. It counts as a page with nothing new, so a loop ends."""

@@ -20,7 +20,6 @@ from webclass.sites.groups import is_open
 from webclass.sites.seed_lists import links_to_lists, seed_listing
 from webclass.store import Database
 from webclass.store.curation.groups import seeds_of
-from webclass.store.database.database import Lock
 from webclass.store.frontier import forms
 from webclass.store.pages.pages import stored_page
 from webclass.values.findings import Findings
@@ -106,8 +105,7 @@ class Harvester:
             with self._database.read() as snapshot:
                 harvest = Harvest(snapshot, self._tasks[form_id], self._ontology)
                 hints = harvest.advance()
-            with self._database.write_shared(Lock.FORMS) as connection:
-                saved = harvest.save(connection)
+            saved = harvest.save(self._database)
         if harvest.stage in (HarvestStage.PROBING, HarvestStage.HARVESTING):
             self.busy.add(form_id)
         else:

@@ -82,6 +82,11 @@ class Database:
         """Holds the lock alone, across other transactions. SQLite has no such lock, so nothing may rest on it."""
         return self._transaction(f"SELECT {lock.call}") if self.has_concurrent_writers else nullcontext()
 
+    def is_taken(self, lock: Lock) -> bool:
+        """Whether another transaction holds it just now. Only on PostgreSQL."""
+        with self.read() as connection:
+            return not connection.scalar(sa.select(sa.func.pg_try_advisory_xact_lock(WRITE_LOCK + lock)))
+
     @contextmanager
     def waiting(self) -> Iterator[None]:
         """Marks the thread as one that may be waiting for a lock."""

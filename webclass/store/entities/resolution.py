@@ -6,7 +6,7 @@ On PostgreSQL the rows and the search index follow in turns of their own, while 
 """
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from typing import Any
 
 import sqlalchemy as sa
@@ -27,6 +27,7 @@ from webclass.store.search.index import FAULTS
 from webclass.store.tables.entities import pending
 
 BATCH = 250
+MOST_DELAYS = 10  # after which a step waits for its lock, so that a crawl cannot outrun resolution
 
 logger = logging.getLogger(__name__)
 
@@ -58,12 +59,14 @@ def resolution_steps(database: Database, share: int = 0, shares: int = 1) -> Ite
     """Goes once through one share of the sites, and yields the number of pages after each step.
 
     Shares spare processes from repeating one another's work. The result is right when they overlap, too.
+    With several shares it yields 0 while another has the turn, so that the caller can crawl meanwhile.
     The first share also drops what is left of withdrawn pages, since every kind of crawl comes by here.
     """
     first, end, most = SITES * share // shares, SITES * (share + 1) // shares, BATCH
+    delays = MOST_DELAYS if shares > 1 and database.has_concurrent_writers else 0
     while first < end:
         try:
-            done, first = _resolve_some(database, first, end, most)
+            done, first = yield from _resolve_some(database, first, end, most, delays)
         except _StaleSnapshot:
             yield 0
         except _Unresolvable as failure:
@@ -73,13 +76,23 @@ def resolution_steps(database: Database, share: int = 0, shares: int = 1) -> Ite
             most = max(len(failure.rows) // 4, 1)
         else:
             most = min(2 * most, BATCH)
+            yield from _while_taken(database, Lock.ROWS, delays)
             follow_changes(database)
             yield done
     if share == 0:
         purge_withdrawn(database)
 
 
-def _resolve_some(database: Database, first: int, end: int, most: int) -> tuple[int, int]:
+def _while_taken(database: Database, lock: Lock, most: int) -> Iterator[int]:
+    for _ in range(most):
+        if not database.is_taken(lock):
+            return
+        yield 0
+
+
+def _resolve_some(
+    database: Database, first: int, end: int, most: int, delays: int
+) -> Generator[int, None, tuple[int, int]]:
     """Returns how many pages it resolved, and the site to go on from."""
     waiting: Sequence[Any] = []
     try:
@@ -90,6 +103,7 @@ def _resolve_some(database: Database, first: int, end: int, most: int) -> tuple[
             rest = waiting[-1].site if len(waiting) == most else end
             waiting = [row for row in waiting if row.site != rest] or waiting  # whole sites cost less
             step = _PendingStep(database, snapshot, waiting)
+        yield from _while_taken(database, Lock.RESOLUTION, delays)
         with database.holding(Lock.RESOLUTION):
             with database.read() as snapshot:
                 step.merge(snapshot)

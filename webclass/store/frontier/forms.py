@@ -9,6 +9,7 @@ import sqlalchemy as sa
 
 from webclass.reading import RawPage
 from webclass.store.database.compression import zstd
+from webclass.store.database.database import Database, Lock
 from webclass.store.database.statements import among, select_among, select_by, upsert
 from webclass.store.frontier.visits import NOINDEX, Outcome
 from webclass.store.pages.pages import final_url, newest_versions, page_row, page_rows, request_id
@@ -127,7 +128,7 @@ class StoredHarvest:
         self._snapshot, self._key = snapshot, key
         self.row = harvest_row(snapshot, key)  # read apart from `_read`, since its memory may be changed in place
         self._read = _, submitted = self._state(snapshot)
-        self._open = {row.page_id: Submission(*row[1:]) for row in submitted}
+        self._open = _by_page(submitted)
         self._results: dict[int, str] = {}
         self._due: list[tuple[str, float]] = []
 
@@ -174,22 +175,27 @@ class StoredHarvest:
 
     def result_pages(self, most: int) -> list[Any]:
         """For some of the results, the row of the page that each leads to in the end, or None until it is fetched."""
-        stored = map(tuple, self._snapshot.execute(self._stored_results().order_by("request_id").limit(most)))
-        some = sorted([*stored, *self._results.items()])[:most]
+        stored = self._snapshot.execute(self._stored_results().order_by("request_id").limit(most)).all()
+        some = sorted((dict(stored) | self._results).items())[:most]
         return [page_row(self._snapshot, final_url(self._snapshot, url)) for _, url in some]
 
-    def save(self, connection: sa.Connection, **columns: Any) -> bool:
+    def save(self, database: Database, **columns: Any) -> bool:
         """With these columns of its own row. False, and nothing is saved, if another worker has changed it since."""
-        if self._state(connection) != self._read:
-            return False
         named = {"form_id": self._key[0], "page_class": self._key[1]}
-        upsert(connection, harvests, [named | columns])
-        connection.execute(submissions.delete().where(_is(submissions, self._key)))
-        upsert(connection, submissions, [named | vars(each) | {"page_id": id} for id, each in self._open.items()])
-        upsert(connection, form_results, [named | {"request_id": id, "url": url} for id, url in self._results.items()])
-        for url, when in self._due:
-            is_later = pages.c.id == request_id(url), pages.c.due_at > when
-            connection.execute(pages.update().where(*is_later).values(due_at=when))
+        row, submitted = self._read
+        if row and row._asdict() == named | columns and self._open == _by_page(submitted):
+            return True  # as for each worker but the first to take a step
+        results = [named | {"request_id": id, "url": url} for id, url in self._results.items()]
+        with database.write_shared(Lock.FORMS) as connection:
+            if self._state(connection) != self._read:
+                return False
+            upsert(connection, harvests, [named | columns])
+            connection.execute(submissions.delete().where(_is(submissions, self._key)))
+            upsert(connection, submissions, [named | vars(each) | {"page_id": id} for id, each in self._open.items()])
+            upsert(connection, form_results, results)
+            for url, when in self._due:
+                is_later = pages.c.id == request_id(url), pages.c.due_at > when
+                connection.execute(pages.update().where(*is_later).values(due_at=when))
         return True
 
     def _state(self, connection: sa.Connection) -> tuple[Any, Sequence[Any]]:
@@ -198,6 +204,10 @@ class StoredHarvest:
 
     def _stored_results(self) -> sa.Select[int, str]:
         return sa.select(form_results.c.request_id, form_results.c.url).where(_is(form_results, self._key))
+
+
+def _by_page(submitted: Iterable[Any]) -> dict[int, Submission]:
+    return {row.page_id: Submission(*row[1:]) for row in submitted}
 
 
 def _is(table: sa.Table, key: Key) -> sa.ColumnElement[bool]:
