@@ -9,6 +9,7 @@ from support.pages import PREFIXES
 from support.said import Web, exported, member, store
 from webclass.cli import main
 from webclass.knowledge import load_ontology
+from webclass.mediator.api import Mediator
 from webclass.sites.profiles import Profile
 from webclass.store import open_database
 from webclass.store.entities.entities import evidence
@@ -151,3 +152,10 @@ def test_commands(command):
 def test_a_mistake_gets_a_clear_message(command, arguments, message):
     result = command(*arguments.split())
     assert result.exit_code and message in result.stderr and not result.stdout
+
+
+def test_a_value_that_cannot_be_indexed_costs_no_row_and_no_other_entry(web, database, caplog):
+    store(database, web.call("https://foo.example/", page_limit="x"), web.call("https://bar.example/", "BAR 2027"))
+    assert len(exported(database, "cfp")) == 2
+    assert [row["acronym"] for row in Mediator(database).search("class:cfp")] == ["BAR 2027"]
+    assert "https://foo.example/ is in the tables but left out of the search index" in caplog.text
