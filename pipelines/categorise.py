@@ -18,7 +18,7 @@ class CategorisePipeline(StagePipeline):
         return item
 
     async def _render(self, visit: Visit, shell: Analysis) -> None:
-        """Starts over with what a browser makes of the shell, if one is installed."""
+        """Analyses the page again after a browser has run its scripts, if a browser is installed."""
         bounds = self.worker.store.bounds
         rendered = await self.spider.renderer.render(shell.raw, shell.raw.url in bounds.trusted, bounds.scope.denies)
         self.worker.fetcher.delay_from_now(visit.outcome)

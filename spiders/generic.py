@@ -1,4 +1,4 @@
-"""The one spider. Each class runs it under its own name, and all that differs is in the ontology."""
+"""The spider that every class runs under its own name. All that differs between classes is in the ontology."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
 
 class ClassSpider(Spider):
+    """Downloads what the `Worker` leases from the frontier, and gives the pipelines a `Visit` for each page."""
+
     worker: Worker
     seeding: "Seeding | None" = None
 
@@ -53,16 +55,18 @@ class ClassSpider(Spider):
         return renderer
 
     async def start(self) -> AsyncIterator[Any]:
-        """Seeds wait in the frontier, like every other link."""
+        """Yields nothing. The worker takes seeds from the frontier like any other link, and calls `send`."""
         return
         yield
 
     def send(self, request: Request) -> None:
+        """Hands one of the worker's requests to Scrapy's engine."""
         request.errback = self.failed
         request.headers.update(self.worker.store.bounds.login(request.url))
         self.crawler.engine.crawl(request)
 
     async def parse(self, response: Response, **_: Any) -> Request | Visit:
+        """The page's item for the pipelines, or the next request for it, such as the target of a redirect."""
         assert response.request
         step = self.worker.fetcher.replied(response.request, response)
         if isinstance(step, Request):

@@ -12,7 +12,7 @@ from webclass.spiders.generic import ClassSpider
 
 
 class ClassSpiderLoader(SpiderLoader):
-    """The spiders of SPIDER_MODULES are still there, and win a shared name."""
+    """Loads a spider for each class, besides those of SPIDER_MODULES, which win if the names clash."""
 
     def __init__(self, settings: BaseSettings) -> None:
         super().__init__(settings)

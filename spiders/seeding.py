@@ -30,6 +30,8 @@ FOLLOW_UPS_AT_ONCE = 1000
 
 
 class Seeding:
+    """Asks one class's sources for new addresses during a crawl, and returns them as hints."""
+
     def __init__(self, settings: BaseSettings, class_name: str, store: CrawlStore) -> None:
         """A crawl with seeds asks engines only for its query and for the names among its seeds.
 
@@ -73,7 +75,7 @@ class Seeding:
         return self._lists + left + self._harvester.resume()
 
     async def ask(self, waiting_better: bool = False) -> list[Hint] | None:
-        """More hints, which may be none just yet. None when there is nothing to ask for now."""
+        """The next hints. An empty list means "ask again soon", and None that there is nothing to ask for now."""
         if hints := await self._kept_lists.read() or await asyncio.to_thread(self._harvester.step, not waiting_better):
             return hints
         if self._topic_is_unasked and waiting_better:
@@ -101,13 +103,13 @@ class Seeding:
         await asyncio.to_thread(self._searcher.judge)
 
     def _is_better_at_hand(self) -> bool:
-        """A link that waits for a slow host is no reason to leave the engines unasked."""
+        """Whether a link as good as a search result can be fetched soon. One behind a slow host does not count."""
         with self._database.read() as connection:
             best = best_waiting(connection, self._page_class.name, time.time() + self._usual_rest)
         return best is not None and best >= AS_GOOD_AS_A_RESULT
 
     def _add_follow_ups(self) -> None:
-        """Next editions that no address led to, then entities that pages have named without a link."""
+        """Queues searches for next editions that no address led to, then for entities named without a link."""
         database, name = self._database, self._page_class.name
         resolve_pending(database)
         editions = [

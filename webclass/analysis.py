@@ -20,10 +20,10 @@ from webclass.values.findings import Findings
 
 @dataclass(eq=False)
 class Analysis:
-    """Filled in stage by stage. A page that was not read has a verdict and no document."""
+    """What is known of one page, filled in stage by stage. An unreadable page has a verdict and no document."""
 
     raw: RawPage
-    wanted: dict[str, int] = field(default_factory=dict)  # the classes that asked for it, each with its least detour
+    wanted: dict[str, int] = field(default_factory=dict)  # each class that asked for it, with its `Hint.detour`
     seeded: bool = False  # it is a seed, or a further page of a seed's list
     document: Document | None = None
     location: Location | None = None
@@ -35,6 +35,8 @@ class Analysis:
 
 
 class Analyser:
+    """Has one method for each stage, which fills in its part of an `Analysis`. `analyse` runs them all."""
+
     def __init__(self, ontology: Ontology, teaching: Teaching = UNTAUGHT) -> None:
         self.ontology, self.teaching = ontology, teaching
         self.classifier = Classifier(ontology, teaching)

@@ -99,12 +99,12 @@ class Harvest:
         return self._hints
 
     def save(self, database: Database) -> bool:
-        """False if another worker has taken a step meanwhile. This one's is then void, with its requests."""
+        """Stores the step. Returns False if another worker took one meanwhile, and this one's requests are void."""
         state = {"stage": self.stage.value, "requests": self._requests, "started_at": self._started_at}
         return self._stored.save(database, memory=asdict(self._state), **state)
 
     def _is_final(self, answer: Answered) -> bool:
-        """False for a redirect, whose target is submitted. It counts as a page with nothing new, so a loop ends."""
+        """Whether a response is no redirect. A redirect's target is submitted, and counted so that a loop ends."""
         asked, target = answer.submission, answer.location
         if not target or asked.dry >= MAX_DRY_PAGES or split_post(target):
             return True

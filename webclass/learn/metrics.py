@@ -17,7 +17,7 @@ class Scores(NamedTuple):
 
 
 def scores_of(answers: Answers) -> dict[str, Scores]:
-    """By labelled outcome."""
+    """The precision, recall and F1 of each labelled outcome."""
     if not answers:
         return {}
     labelled, given = ([str(each) for each in side] for side in zip(*answers, strict=True))

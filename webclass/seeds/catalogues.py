@@ -70,7 +70,7 @@ def chosen_catalogues(ontology: Ontology, page_class: PageClass, options: Settin
 
 
 async def fetch_list(polite: PoliteClient, url: str, trusted: bool) -> ListFile:
-    """Raises UserError with the reason if the list cannot be had. A `trusted` host may be on a private network."""
+    """Downloads a list, or raises UserError with the reason. A `trusted` host may be on a private network."""
     try:
         async with asyncio.timeout(TIMEOUT):
             response = await polite.get(url, TrustedOrigins([url] * trusted))

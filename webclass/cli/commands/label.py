@@ -111,7 +111,7 @@ def _by_attribute(values: tuple[str, ...]) -> dict[str, list[str]]:
 
 
 def _label_one(database: Database, label: Label) -> list[Label]:
-    """Says on standard error which rows that changed, since one page may be all that states many."""
+    """Stores one label, and says on standard error which rows changed, since one page may be the source of many."""
     from webclass.learn.labelling import keep_labels
     from webclass.mediator.changes import report
     from webclass.store.curation.effects import observe

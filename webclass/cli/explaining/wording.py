@@ -48,5 +48,5 @@ def plain(feature: str, wordings: tuple[tuple[str, str], ...]) -> str:
 
 
 def plain_evidence(wording: str) -> str:
-    """A model sees every digit as 0, so the word that it weighs is not the page's."""
+    """The wording with a word such as "0000" put as "a 4-digit number", since a model sees every digit as 0."""
     return re.sub(r'"(0+)" \(', lambda zeros: f"a {len(zeros[1])}-digit number (", wording)

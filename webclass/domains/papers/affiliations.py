@@ -16,7 +16,7 @@ PART = re.compile(r"[^,;:()–\d†‡§*∗]+")
 
 
 def affiliations(front: FrontMatter) -> list[str | None]:
-    """By the mark after each name or, without marks, the institution named next."""
+    """Each author's institution or None, by the footnote mark after the name, or else the institution named next."""
     document, authors = front.document, front.authors
     if not authors:
         return []

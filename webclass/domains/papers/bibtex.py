@@ -1,4 +1,4 @@
-"""BibTeX entries as pages show them, which is often not as BibTeX would accept them."""
+"""Parses the BibTeX entries in a page's text. It is lenient, since pages often show invalid ones."""
 
 import re
 import unicodedata
@@ -48,7 +48,7 @@ def _value_end(source: str, start: int) -> int:
 
 
 def _authors(value: str) -> str:
-    """One author after each semicolon. A name that is braced whole is a body's, and keeps its braces."""
+    """The authors, joined by semicolons. A name that is wholly in braces is an organization's, and keeps them."""
     names, start = [], 0
     for joint in [*AND.finditer(value), None]:
         name = value[start : joint.start() if joint else None].strip()
@@ -67,7 +67,7 @@ def without_tex(value: str) -> str:
 
 
 def _letter(command: str) -> str:
-    """What a command sets: a letter, Greek ones included, a logo or a sign. One that only styles sets nothing."""
+    """The letter, logo or sign that a TeX command prints. It is empty for a command that only changes the style."""
     try:
         return unicodedata.lookup(f"GREEK {'CAPITAL' if command.istitle() else 'SMALL'} LETTER {command}")
     except KeyError:

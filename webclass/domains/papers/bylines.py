@@ -55,7 +55,7 @@ class Bylines:
         self._known: dict[Span, list[Author]] = {}
 
     def among(self, lines: Sequence[Block]) -> list[Author]:
-        """The first line that names people, and the later ones that are set like it."""
+        """The authors on the first of the lines that names people, and on the later lines in the same style."""
         authors: list[Author] = []
         first = previous = None
         idle, in_address = 0, False
@@ -137,7 +137,7 @@ class Bylines:
         ]
 
     def _ends_in_a_journal(self, people: list[Author]) -> bool:
-        """As "A. Lima, R. Paz, Hydraulic Processes" does."""
+        """Whether the last name is really a journal's, as in "A. Lima, R. Paz, Hydraulic Processes"."""
         has_initials = [bool(INITIAL.search(each.name)) for each in people]
         is_odd = len(people) > 2 and has_initials == [*[True] * (len(people) - 1), False]
         return is_odd and not people[-1].parts and not self._names.is_familiar(people[-1].name)
@@ -149,16 +149,16 @@ class Bylines:
         return is_named and head in word_list(self._findings.ontology, "SigningBody")
 
     def _is_region(self, piece: str) -> bool:
-        """A state's code or a country, but not a degree."""
+        """Whether the text is a state's code or a country, and not a degree."""
         is_code = len(piece) == 2 and piece.isupper()
         return bool(self._names.clean(piece) and (is_code or country_code(self._findings.ontology, piece)))
 
     def _closes(self, author: Author, text: str, start: int) -> bool:
-        """Whether a doubtful name is the last of a list, and no company followed by its country."""
+        """Whether a doubtful name ends the line. One that does not may be a company followed by its country."""
         return not any(map(str.isalpha, text[author.end - start :]))
 
     def _initials_last(self, text: str, pieces: list[Span], start: int) -> list[Author]:
-        """A line such as "Lima A, van Roy EB"."""
+        """The authors of a line in the style "Lima A, van Roy EB", or none if it has another style."""
         found = [
             (INITIALS_LAST.fullmatch(text[first:last].removesuffix(" et al.")), first, last) for first, last in pieces
         ]
@@ -171,7 +171,7 @@ class Bylines:
         return authors if len(authors) >= max(2 - is_cited, 0.7 * len(pieces)) else []
 
     def _inverted(self, text: str, start: int, end: int) -> list[Author]:
-        """A line such as "Lima, A.; Chen, B."."""
+        """The authors of a line in the style "Lima, A.; Chen, B.", or none if it has another style."""
         surname, comma, rest = text.partition(",")
         pairs = [part.split(",") for part in text.split(";")]
         if len(pairs) > 1 and {len(pair) for pair in pairs} == {2}:
@@ -194,7 +194,7 @@ class Bylines:
         return self._names.person(piece)
 
     def _may_be_name(self, piece: str, alone: bool) -> bool:
-        """Among people, a name may have a surname that is also a word, or be a single word."""
+        """Whether a text among other names may be one too, though it is a single word or has an ordinary word."""
         tokens = fold(piece).split()
         common = sum(map(self._names.is_common, tokens))
         return (
@@ -205,7 +205,7 @@ class Bylines:
         )
 
     def _split(self, text: str, first: int, last: int, offset: int) -> Iterator[Span]:
-        """Names that only white space keeps apart."""
+        """Splits a span into the names that only white space or markup keeps apart."""
         piece = text[first:last]
         is_one = piece.count(" ") == 1 and len(piece) < len(text.strip())  # "山田 太郎, 佐藤 花子"
         if " " in piece and not is_one and all(UNSPACED_NAME.fullmatch(token) for token in piece.split()):

@@ -20,7 +20,7 @@ class CitationLine(NamedTuple):
 
 
 def own_citation(document: Document, title: Title) -> CitationLine | None:
-    """The first line that has words on both sides of the title, and is no BibTeX."""
+    """The first line that cites the work: it has words on both sides of the title, and is not BibTeX."""
     span: Span | None = (0, 0)
     for _ in range(MOST_PLACES):
         if not (span := span and locate(document, title.text, span[1])):

@@ -17,7 +17,7 @@ ON_BEHALF = re.compile(r"^(?:on behalf of|for) (?=the )", re.IGNORECASE)
 
 
 class Creator(NamedTuple):
-    """A body has its whole name as `family`, and no `given`. Both are empty where the record does not part them."""
+    """An author. An organization has its whole name as `family`. Both parts are empty if they are not known."""
 
     name: str
     family: str = ""
@@ -25,7 +25,7 @@ class Creator(NamedTuple):
 
 
 def creators(ontology: Ontology, values: Sequence[str]) -> Iterator[Creator]:
-    """Each value may hold a name, "Family, Given", a body or a whole list of those."""
+    """The authors in a record's values. A value holds a name, "Family, Given", an organization or a list of those."""
     texts = [ET_AL.sub("", part.strip()) for value in values for part in LISTED.findall(value)]
     found = (each for text in texts if text for each in _creators(ontology, text, alone=len(texts) == 1))
     return (each for each in found if each.name and not each.name.islower())
@@ -41,7 +41,7 @@ def is_body(ontology: Ontology, text: str) -> bool:
 
 
 def _creators(ontology: Ontology, text: str, alone: bool) -> Iterator[Creator]:
-    """`alone` says that the text is all the record has, and so may well be a list."""
+    """The authors in one text. `alone` means that the record has no other text, so this one may be a list."""
     names = names_of(ontology)
     first, *others = re.split(", | and ", text)
     if text.startswith("{") or (is_body(ontology, text) and not (others and _is_person(ontology, first))):

@@ -24,6 +24,8 @@ SPARSE_PAGE = 1_500  # characters: a title page, all of which is front matter
 
 
 class FrontMatter:
+    """A page's title, authors, citation records and notes. Get it with `findings.once(FrontMatter)`."""
+
     def __init__(self, findings: Findings) -> None:
         findings = weakref.proxy(findings)  # which holds this, and a cycle would keep the page in memory
         self.findings, self.document = findings, findings.document
@@ -43,11 +45,11 @@ class FrontMatter:
         return own_citation(self.document, self.title) if self.title and self.document.format != "pdf" else None
 
     def stated(self, part: str) -> Iterator[tuple[list[str], str]]:
-        """What each record gives for a part, with the record's format."""
+        """The values that each citation record gives for a part, such as "doi", with the name of its format."""
         return ((values, record.source) for record in self.records if (values := record.parts.get(part)))
 
     def candidate(self, value: object, text: str, source: str, score: float = UNSCORED) -> Candidate:
-        """A record's value, placed where the page shows it."""
+        """A candidate for a record's value, with the span where the page shows `text`, if it does."""
         span = locate(self.document, text, self.title.first.start if self.title else 0)
         return Candidate(value, *(span or NOWHERE), score, (IN_A_RECORD, source, "shown" if span else "not shown"))
 
@@ -65,7 +67,7 @@ class FrontMatter:
 
     @cached_property
     def byline(self) -> tuple[str, list[Author]]:
-        """The authors as the page shows them, and where it does."""
+        """Where the page shows its authors, as a feature such as "under the title", and those authors."""
         return next(((place, authors) for place, authors in self._bylines() if authors), ("", []))
 
     @property
@@ -125,7 +127,7 @@ class FrontMatter:
             yield self.title.first
 
     def _further_notes(self) -> Iterator[Block]:
-        """Past the page's own lines: those under the title where it is given again, and labelled fields."""
+        """The notes below `own_lines`: the lines under a repeat of the title, and labelled fields."""
         if not self.title:
             return
         start = self.title.last.index + len(self.own_lines) + 1
@@ -168,7 +170,7 @@ class FrontMatter:
         return self.title.first.index - 6 <= block.index <= max(last.index, self.title.last.index) + 6
 
     def _choose_records(self) -> None:
-        """Templates get copied with their metadata, and a page may show the BibTeX of other works."""
+        """Sets `title`, and the `records` that match it. Others come from a copied template or cite other works."""
         records = [record for record in records_in(self.document) if record.parts]
         for record in records:
             if self.title is None and record.title and (span := self._confirm(record)):
@@ -187,7 +189,7 @@ class FrontMatter:
                 self.records.append(record)
 
     def _confirm(self, record: CitationRecord) -> Span | None:
-        """Where the record's title is shown: best as a heading, and for BibTeX only so or at the top."""
+        """The span where the page shows the record's title, preferably as a heading. None if it does not."""
         document, start = self.document, 0
         places: list[Span] = []
         while len(places) < 6 and (
@@ -217,7 +219,7 @@ class FrontMatter:
         return [block for block in after if block.region not in (Region.NAV, Region.FOOTER) and block is not cited]
 
     def _elsewhere(self, title: Block) -> list[Author]:
-        """A PDF may draw its authors after its text: look at what stands under the title, whatever the order."""
+        """The authors placed under the title on a PDF's page, even if they come later in the file's text."""
         box = title.element.box
         if not box:
             return []

@@ -15,7 +15,7 @@ LOWER_WORD = re.compile(r"(?<= )[a-zà-ÿа-я]{2,}\b")
 
 
 def style(block: Block) -> Hashable:
-    """Equal for lines that are set alike."""
+    """A key that is equal for lines in the same style: the font size in a PDF, or the tag and class in HTML."""
     element = block.element
     if element.box:
         return round(element.box.size)

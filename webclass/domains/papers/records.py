@@ -84,7 +84,7 @@ class CitationRecord:
 
 
 def records_in(document: Document) -> Iterator[CitationRecord]:
-    """The most reliable format first."""
+    """The citation records of a document, the most reliable format first."""
     if any(name.startswith(("citation_", "dc", "bepress_", "eprints.", "prism.")) for name in document.meta):
         for source, layout in META_FORMATS.items():
             yield _record(source, layout, document.meta)
@@ -100,7 +100,7 @@ def records_in(document: Document) -> Iterator[CitationRecord]:
 
 
 def _creator(node: Any) -> str:
-    """A schema.org author as BibTeX would have it: "Family, Given", or a body in braces."""
+    """A schema.org author as BibTeX would have it: "Family, Given", or an organization in braces."""
     if not isinstance(node, dict):
         return text_of(node)
     family, given, name = (text_of(node.get(key)) for key in ("familyName", "givenName", "name"))

@@ -44,7 +44,7 @@ class Title:
 
 
 def shown_titles(findings: Findings, bylines: Bylines) -> list[Title]:
-    """The likeliest first."""
+    """The lines of the page that may be the work's title, the likeliest first."""
     is_pdf = findings.document.format == "pdf"
     runs = _pdf_runs(findings, bylines) if is_pdf else _html_runs(findings)
     likeliest = sorted(runs, key=lambda run: -page_score("WorkTitle", run[2]))

@@ -59,7 +59,7 @@ class VenueLine:
 
 
 def venue_lines(findings: Findings) -> list[VenueLine]:
-    """Each name once for a line, with all the ways in which it was found there."""
+    """The possible venues: one for each name and line, with every way in which it was found there as a feature."""
     front = findings.once(FrontMatter)
     authors = {findings.document.block_at(author.start).index for author in front.authors}
     title = squashed(front.title.text) if front.title else ""
@@ -74,7 +74,7 @@ def venue_lines(findings: Findings) -> list[VenueLine]:
 
 
 def _template_lines(front: FrontMatter) -> list[Block]:
-    """A conference's or a journal's site names it in the title, at the head of the menu or in the footer."""
+    """The short lines of the page's title, menu and footer, where a conference's or a journal's site names it."""
     blocks = front.document.blocks if front.document.format != "pdf" and front.title else []
     ends = {block.index: block for block in (*blocks[:2], *blocks[-4:])}
     return [block for block in ends.values() if block.region is not Region.MAIN and len(block.text) < 200]
@@ -114,7 +114,7 @@ def _features(front: FrontMatter, name: str, block: Block) -> tuple[str, ...]:
 
 
 def _is_name(findings: Findings, name: str) -> bool:
-    """A month, "Volume" or "Paper Session" stands where a venue does, and is none."""
+    """Whether a text can be a venue's name, unlike a month, "Volume", "Paper Session" or a preprint server."""
     return not NO_VENUE.match(name) and not _stock_words(findings.ontology).issuperset(words(name).split())
 
 
@@ -124,7 +124,7 @@ def _stock_words(ontology: Ontology) -> frozenset[str]:
 
 
 def _names(front: FrontMatter, block: Block, authors: set[int]) -> Iterator[tuple[str, str, int | None]]:
-    """Each name with the way it was found, and the year of its edition. `authors` are the lines that name those."""
+    """A line's possible venues, each with its feature and its edition's year. `authors` are the byline's lines."""
     findings, document = front.findings, front.document
     volume = _volume_pattern(findings.ontology)
     if front.citation and block is front.citation.line:
@@ -215,7 +215,7 @@ def _is_dated(findings: Findings, end: int) -> bool:
 
 
 def _with_continuation(front: FrontMatter, block: Block) -> str:
-    """In a PDF a long name runs on into the next lines."""
+    """The line's text, joined in a PDF with the next lines if a long name runs on into them."""
     text, above = block.text, block
     for after in front.document.blocks[block.index + 1 : block.index + 3]:
         one, two = above.element.box, after.element.box

@@ -1,4 +1,4 @@
-"""What the domains of a page's own address and e-mail addresses say of the institution behind it."""
+"""Matches the names of institutions against the domains of a page's address and of its e-mail addresses."""
 
 import re
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ FITS, MAY_FIT = "fits the address", "may be short in the address"
 
 
 def mail_domains(findings: Findings) -> set[str]:
-    """The registered domains of the first e-mail addresses above the footer, but for those that anyone can have."""
+    """The registered domains of the first e-mail addresses above the footer, except public mail services."""
     found = findings.once(addresses)[:MOST_ADDRESSES]
     own = (each for each in found if findings.document.block_at(each.start).region is not Region.FOOTER)
     domains = {domain_of(f"https://{each.text.partition('@')[2]}/") for each in own}
@@ -33,7 +33,7 @@ def domain_features(findings: Findings, name: str, link: str | None = None) -> t
 
 
 def named_by_domain(findings: Findings) -> Iterator[Institution]:
-    """Names with no head word that an e-mail address confirms: "Acme" beside ana@acme.example."""
+    """Institutions whose names lack a head word but match an e-mail domain: "Acme" beside ana@acme.example."""
     document, names = findings.document, names_of(findings.ontology)
     for domain in sorted(findings.once(mail_domains) - {domain_of(document.url)}):
         label = domain.partition(".")[0]

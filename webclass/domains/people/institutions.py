@@ -1,4 +1,4 @@
-"""The names of institutions in a page, grown outwards from a head word such as "University"."""
+"""Finds the names of institutions. Each is extended outwards from a head word, such as "University" or "Lab"."""
 
 import re
 from dataclasses import dataclass
@@ -62,7 +62,7 @@ def _key(name: str) -> str:
 
 
 def institutions(findings: Findings) -> list[Institution]:
-    """In page order."""
+    """The institutions that the page names, in page order. Call it through `findings.once`."""
     found: list[Institution] = []
     for concept, level in HEADS.items():
         heads = findings.matches(concept)
@@ -93,7 +93,7 @@ def proper_name_at(findings: Findings, offset: int) -> Institution | None:
 
 
 def as_mention(findings: Findings, institution: Institution) -> dict[str, str]:
-    """By the fullest name that the page gives it, with its link unless that covers much more than the name."""
+    """The institution as a value: the fullest name that the page gives it, and its link if it has its own."""
     name = institution.name
     if institution.level in (Level.KNOWN, Level.UNKNOWN):
         universities = (each.name for each in findings.once(institutions) if each.level is Level.UNIVERSITY)
@@ -156,7 +156,7 @@ def _grow(findings: Findings, head: Match, level: Level) -> Institution | None:
 
 
 def _known_span(findings: Findings, head: Match, line: Block) -> Span:
-    """Nothing for "Google Scholar" or "meta-learning"."""
+    """The span of a well-known institution's name. It is empty for "Google Scholar" or "meta-learning"."""
     document, names = findings.document, names_of(findings.ontology)
     end = _right_end(findings, head.end, line, joined=False)
     after = document.words[head.end : end].split()
@@ -179,7 +179,7 @@ def _known_span(findings: Findings, head: Match, line: Block) -> Span:
 
 
 def _is_for(document: Document, offset: int) -> bool:
-    """A "Helmholtz Center for …" is a body of its own."""
+    """Whether "for" follows the offset, as in "Helmholtz Center for …", which is an institution of its own."""
     return document.folded.startswith((" for ", " fur "), offset)
 
 
@@ -213,7 +213,7 @@ def _left_end(findings: Findings, start: int, line: Block) -> int:
 
 
 def _right_end(findings: Findings, start: int, line: Block, joined: bool = True) -> int:
-    """Past capitalised words and, if `joined`, the small words between them."""
+    """Where a name ends: after its capitalised words and, if `joined`, the small words between them."""
     document, names = findings.document, names_of(findings.ontology)
     at = end = last_joint = start
     may_conjoin = True
@@ -238,7 +238,7 @@ def _right_end(findings: Findings, start: int, line: Block, joined: bool = True)
 
 
 def _before_unit(findings: Findings, start: int, end: int, named: bool) -> int:
-    """Cut "Lund University Physics Department" after the university, which has its name once `named`."""
+    """Where the university's name ends in "Lund University Physics Department". `named` if "Lund" came first."""
     names, epithets = names_of(findings.ontology), word_list(findings.ontology, "UniversityEpithet")
     kept, joined = start, False
     for word in re.finditer(r"\S+", findings.document.folded[start:end]):

@@ -38,7 +38,7 @@ class ListedPerson:
 
 
 def people_in(findings: Findings, line: Block, start: int = -1) -> list[ListedPerson]:
-    """One person with notes, or a run of people; from `start` on, if given."""
+    """The people that a line names, from offset `start` if given: one person with notes, or several in a row."""
     if len(line.text) > LONGEST_LINE:
         findings.document.cuts.add(f"a line of over {LONGEST_LINE:,} characters was not searched for names")
         return []
@@ -90,14 +90,14 @@ def _run(findings: Findings, names: Names, line: Block, start: int) -> list[List
 
 
 def opens_with_a_word(findings: Findings, start: int) -> bool:
-    """The cheap test that most lines fail."""
+    """Whether the word at an offset is an ordinary one, and so starts no name. It rules out most lines cheaply."""
     names = names_of(findings.ontology)
     word = findings.document.words[start : start + 20].partition(" ")[0]
     return word in names.common and word not in names.honorifics
 
 
 def _may_be_a_run(names: Names, rest: str, marks: int) -> bool:
-    """Not so "Ana Lima, Lund University, Sweden"."""
+    """Whether the text after a line's first person may list more people, and not just an institution and a place."""
     if marks > 3 or ";" in rest or ")," in rest or names.conjunction.search(rest):
         return True
     has_institution = not names.institutions.isdisjoint(fold(rest).replace(",", " ").split())
@@ -146,7 +146,7 @@ def _listed_person(findings: Findings, names: Names, line: Block, start: int, en
 
 
 def _is_place(findings: Findings, text: str) -> bool:
-    """Whether what reads as a name is like "Palo Alto", "Calgary, Alberta" or "RWTH Aachen"."""
+    """Whether a text that looks like a name is a place, such as "Palo Alto", "Calgary, Alberta" or "RWTH Aachen"."""
     names, places = names_of(findings.ontology), gazetteer_of(findings.ontology)
     town, comma, region = text.partition(", ")
     if comma:

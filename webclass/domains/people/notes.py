@@ -22,7 +22,7 @@ SENTENCE_WORDS = 7
 
 
 def describe(findings: Findings, person: ListedPerson, roles_in_headings: Phrases) -> dict[str, str]:
-    """Sort what is said of a person into a role and an affiliation."""
+    """The "role" and "affiliation" of a listed person, where the words beside the name or its heading give them."""
     text = findings.document.text
     notes = {"role": person.role} if person.role else {}
     for part in NOTE_PART.finditer(text, _after_degrees(findings, person), max(person.last, person.end)):
@@ -55,7 +55,7 @@ def _after_degrees(findings: Findings, person: ListedPerson) -> int:
 
 
 def _affiliation(findings: Findings, person: ListedPerson, start: int, end: int) -> str | None:
-    """The words of a span, unless they are an address, a field's label, a degree, a title or a remark."""
+    """The span's text as an affiliation. None if it is an address, a field's label, a degree, a title or a remark."""
     text, names = findings.document.text[start:end], names_of(findings.ontology)
     note = text.strip(EDGES + ".")
     if len(note) < 2 or not note[0].isalpha() or note.islower() or "@" in note or "://" in note or YEAR.search(note):
@@ -79,7 +79,7 @@ def _without_country(findings: Findings, note: str) -> str:
 
 
 def _split_off_role(text: str, start: int, end: int, at: int, notes: dict[str, str]) -> tuple[int, int]:
-    """Note the role that stands at an offset, and give the span of the rest."""
+    """Adds the role at offset `at` to `notes`, and returns the span of the remaining text."""
     stops = list(ROLE_END.finditer(text, start, end))
     first = max((stop.end() for stop in stops if stop.end() <= at), default=start)
     after = next((stop for stop in stops if stop.start() > at), None)

@@ -31,13 +31,13 @@ SUBJECT = re.compile(r"(?:The )?((?:[A-Z0-9][\w+&-]* ){1,8})(?:\([^()]{2,90}\) )
 
 
 def own_names(findings: Findings, heads: Phrases, without: Phrases = frozenset()) -> list[Candidate]:
-    """The likeliest first. `heads` are words that such a name tends to hold."""
+    """Candidates for the name of the page's subject, the likeliest first. `heads` are words such as "Lab"."""
     return findings.once(_scan(heads, without))
 
 
 @cache
 def _scan(heads: Phrases, without: Phrases) -> Callable[[Findings], list[Candidate]]:
-    """One function for the attributes that have the same options, so that they share its result."""
+    """The same function object for the same options, so that `findings.once` shares its result among attributes."""
     return partial(_own_names, heads=heads, without=without)
 
 
@@ -84,7 +84,7 @@ def _own_names(findings: Findings, heads: Phrases, without: Phrases) -> list[Can
 
 
 def _without_template(names: list[Candidate]) -> list[Candidate]:
-    """An inner page that has a name of its own is about that, and not about its site."""
+    """Drops the site's name from the candidates if this is an inner page with a name of its own."""
     others = [name for name in names if OF_TEMPLATE.isdisjoint(name.features)]
     headed = [name for name in others if ORDINARY.isdisjoint(name.features) and HEADED.intersection(name.features)]
     own = next((name for name in headed if OWN_PLACES.intersection(name.features)), None)

@@ -1,4 +1,4 @@
-"""The person whose page it is, and which of the page's words are about them now."""
+"""Finds a page's owner, the person whose page it is, and tells their present posts from past ones."""
 
 import re
 from collections.abc import Iterator
@@ -32,7 +32,7 @@ OPEN_PERIOD = re.compile(r"\b(?:19|20)\d\d(?:[./]\d\d?)? ?[-–—~]+ ?(?:$|[),:
 
 
 class Tense(StrEnum):
-    """How a page comes to mention a post or an institution."""
+    """Whether the page gives a post or an institution as the owner's present one, and by what sign."""
 
     STATED = "said to hold now"  # "I am a lecturer at …"
     CARD = "in the short lines by the owner's name"
@@ -46,7 +46,7 @@ PRESENT = (Tense.STATED, Tense.CARD, Tense.ONGOING)
 
 
 def owner_names(findings: Findings) -> list[Candidate]:
-    """The likeliest first. Each person has, as features, all the signs for any spelling of their name."""
+    """Candidates for the owner's name, the likeliest first. Spellings of one name pool their features."""
     names, document = names_of(findings.ontology), findings.document
     people: list[Candidate] = []
     for sign in _signs(findings):
@@ -88,7 +88,7 @@ def _footer_start(findings: Findings) -> int:
 
 
 def _signs(findings: Findings) -> Iterator[Candidate]:
-    """Each place that names a person as an owner would be named, those with the best spelling first."""
+    """A candidate for each name that stands where an owner's would, the most reliably spelled first."""
     document, names = findings.document, names_of(findings.ontology)
     if document.title:
         for order, sign in enumerate(_named_in(findings, document.blocks[0])):
@@ -141,7 +141,7 @@ def _named_in(findings: Findings, line: Block) -> Iterator[Candidate]:
 
 
 def _card(findings: Findings) -> set[int]:
-    """The title, and the short lines that follow the owner's name."""
+    """The indexes of the lines that act as a visiting card: the title, and short lines after the owner's name."""
     document, owner = findings.document, words(owner_name(findings)).split()
     history, card = findings.lines_with("HistoryHeading"), {0}
     left = 0
@@ -159,7 +159,7 @@ def _card(findings: Findings) -> set[int]:
 
 
 def tense_at(findings: Findings, offset: int, reach: int = 220) -> Tense:
-    """`reach` is how far after "I am" the thing may stand and still be what the owner is."""
+    """The tense of the post or institution at an offset. "I am" counts up to `reach` characters before it."""
     document = findings.document
     line = document.block_at(offset)
     start, end = sentence_at(document, offset)
@@ -193,13 +193,13 @@ def tense_at(findings: Findings, offset: int, reach: int = 220) -> Tense:
 
 
 def _is_where_the_owner_is(findings: Findings, offset: int, end: int) -> bool:
-    """As in "… for Lund University, where I am a lecturer"."""
+    """Whether a clause such as "where I am a lecturer" follows the offset."""
     here = findings.matches_in("WhereNow", offset, min(end, offset + 70))
     return bool(here) and not NEXT_PLACE.search(findings.document.text, offset, here[0].start)
 
 
 def _opens_with_a_post(findings: Findings, line: Block, sentence: int) -> bool:
-    """A biography with no verb: "Lecturer in history at …"."""
+    """Whether a biography near the top starts with a post and no verb, as in "Lecturer in history at …"."""
     roles = findings.matches_in("Role", sentence, sentence + 25)
     return bool(roles) and sentence == line.start < 500 and len(line.text) > CARD_LINE_LENGTH
 

@@ -1,4 +1,4 @@
-"""Tells the people of an event's programme, its authors and those who chair a slot, from the event's own."""
+"""Tells the authors and session chairs in an event's programme from the members of its committees."""
 
 import re
 from bisect import bisect_left
@@ -41,7 +41,7 @@ def _line_tests(findings: Findings) -> tuple[Callable[[int], bool], Callable[[in
 
 
 def heads_a_body(findings: Findings, start: int, end: int) -> bool:
-    """Whether a label is like "General Chairs" or "Program Committee", and not like "Chair" or "Chairs' welcome"."""
+    """Whether a label heads a committee, as "General Chairs" does and "Chair" or "Chairs' welcome" does not."""
     document = findings.document
     parts = [part for part in document.words[start:end].split() if part != "co"]
     is_group = findings.matches_in("PeopleGroup", start, end) and not document.text.count(":", start, end - 1)
@@ -59,7 +59,7 @@ def _sorted_lines(findings: Findings) -> list[str]:
 
 
 def is_programme(findings: Findings) -> bool:
-    """Whether the page's title, first heading or address calls it one. Ask through `findings.once`."""
+    """Whether the title, first heading or address calls the page a programme. Call it through `findings.once`."""
     document = findings.document
     parts = (part for line in headlines(document) for part in PART.finditer(document.text, line.start, line.end))
     if any(_names_a_programme(findings, *part.span()) for part in parts):

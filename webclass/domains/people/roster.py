@@ -29,7 +29,7 @@ def roster(findings: Findings) -> list[ListedPerson]:
 
 
 def _people_by_line(findings: Findings, lines: list[Block]) -> dict[int, list[ListedPerson]]:
-    """Lines that are marked up alike hold the same thing: a column of places has no people, whatever it seems."""
+    """The people of each line. Lines with the same markup are judged together, so a column of places has none."""
     people = {line.index: found for line in lines if (found := people_in(findings, line))}
     if people:
         _drop_ordinary_phrases(findings, people)
@@ -62,7 +62,7 @@ def _people_by_line(findings: Findings, lines: list[Block]) -> dict[int, list[Li
 
 
 def _drop_ordinary_phrases(findings: Findings, people: dict[int, list[ListedPerson]]) -> None:
-    """Words that the page also writes in lower case, as it would "Protein Folding", are not a name."""
+    """Removes supposed names, such as "Protein Folding", whose words the page also writes in lower case."""
     written = set(findings.document.text.replace(",", " ").replace(". ", " ").split())
     for index, (person, *others) in list(people.items()):
         parts = person.name.lower().split()
@@ -81,7 +81,7 @@ def _are_notes(group: list[Block], people: dict[int, list[ListedPerson]]) -> boo
 
 
 def _unusual_name(findings: Findings, line: Block) -> ListedPerson | None:
-    """Among names, "Tom Page" is one too."""
+    """Reads a line as a name that is also ordinary words, such as "Tom Page". It is tried only among other names."""
     names, match = names_of(findings.ontology), LOOSE_NAME.match(line.text)
     if not match or line.index in findings.lines_with("PeopleGroup") or line.level:
         return None
@@ -159,7 +159,7 @@ class _Outline:
         return listed
 
     def _rank(self, line: Block) -> int:
-        """0 for a line that heads nothing."""
+        """The line's rank as a heading, where lower is more important. It is 0 for a line that heads nothing."""
         if line.level:
             return line.level
         text, bold = line.text, is_bold(self.document, line) or bool(TITLE_CLASS.search(line.element.names))
@@ -219,7 +219,7 @@ def _ancestry(element: Element | None) -> set[int]:
 
 
 def _attach_links(findings: Findings, listed: list[ListedPerson]) -> None:
-    """A person's own link is on the name, or says "home page" beside it. One that several share is no one's."""
+    """Sets each person's `url` from a link on the name or a "home page" link beside it, unless others share it."""
     for person in listed:
         links = findings.links_in(person.start, person.end) or [
             link

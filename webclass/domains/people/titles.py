@@ -26,7 +26,7 @@ def headlines(document: Document) -> list[Block]:
 
 
 def title_parts(findings: Findings, line: Block, without: Phrases = frozenset()) -> list[Span]:
-    """Split at bars and dashes, less words such as "Welcome to" and "Home Page"."""
+    """The spans of a line's parts between bars and dashes, without words such as "Welcome to" and "Home Page"."""
     if len(line.text) > LONGEST_TITLE:
         return []
     text, parts = findings.document.text, []

@@ -51,7 +51,7 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
 
 
 def _features(front: FrontMatter, author: Author) -> tuple[str, ...]:
-    """The last name of a line may be the journal's."""
+    """The features of an author that the page shows. Several test whether the last name is really a journal's."""
     findings, (place, authors) = front.findings, front.byline
     is_last = len(authors) > 1 and author is authors[-1]
     is_venue = not author.parts and any(findings.matches_in(each, author.start, author.end) for each in VENUE_WORDS)
@@ -66,7 +66,7 @@ def _features(front: FrontMatter, author: Author) -> tuple[str, ...]:
 
 
 def _as_shown(names: Names, tags: list[str], stated: list[Creator], shown: list[Author]) -> list[Creator]:
-    """One tag's "Goikoa Larra, Itziar Nekane" reads as two people, but is one unless the page shows two."""
+    """The stated authors, with "Goikoa Larra, Itziar Nekane" joined into one person unless the page shows two."""
     if len(stated) == 2 and len(tags) == 1 and tags[0] == f"{stated[0].name}, {stated[1].name}":
         family, given = (each.name for each in stated)
         if len(shown) < 2 and (shown or not names.has_given_name(family)):
@@ -75,7 +75,7 @@ def _as_shown(names: Names, tags: list[str], stated: list[Creator], shown: list[
 
 
 def _respelled(creator: Creator, name: str) -> Creator:
-    """With the page's own spelling, which may be fuller, and the record's division of it."""
+    """The record's author with the page's spelling `name`, which may be fuller, split as the record splits it."""
     at = fold(name).rfind(f" {fold(creator.family)}")
     if not creator.given or at < 0:
         return creator if creator.family else Creator(name)

@@ -60,7 +60,7 @@ def _features(front: FrontMatter, block: Block, is_labelled_otherwise: bool) -> 
 
 
 def _doi(text: str) -> str | None:
-    """In lower case, as DOIs are compared."""
+    """The first DOI in a text or an address, in lower case. None if there is none, or only a placeholder."""
     match = DOI.search(unquote(text))
     doi = QUERY.sub("", "".join(match[0].split()).lower()).rstrip(".;:]}") if match else ""
     if doi.count(")") > doi.count("("):

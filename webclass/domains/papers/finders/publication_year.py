@@ -65,7 +65,7 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
 
 
 def _features(front: FrontMatter, block: Block, start: int, of_venue: set[int]) -> tuple[str, ...]:
-    """Nothing for a year that cannot be the work's own, such as a site's copyright or a grant's."""
+    """The features of the year at `start`. Empty if it cannot be the work's own, such as a site's copyright year."""
     findings, document = front.findings, front.document
     before = max(block.start, start - 40)
     if len(block.text) < 25 and block.index and len(document.blocks[block.index - 1].text) < 25:

@@ -32,7 +32,7 @@ SHORT_NAME = re.compile(r"[A-Z]{2}")  # how "UMaine" and "ICFO" begin
 def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
     named = findings.once(institutions)
     found = [*named[:40], *named[40:][-5:]]
-    for each in (*_unmarked(findings, named), *named_by_domain(findings)):
+    for each in (*_without_head_word(findings, named), *named_by_domain(findings)):
         if not any(other.start < each.end and each.start < other.end for other in found):
             found.append(each)
     tenses = {each.start: tense_at(findings, each.start) for each in found}
@@ -74,7 +74,7 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
         rank = tense not in PRESENT and not by_domain and not in_template
         candidates.append((rank, Candidate(as_mention(findings, each), each.start, each.end, features=features)))
     kept = [each for _, each in sorted(candidates, key=lambda pair: pair[0])[:MOST_CANDIDATES]]
-    kept += [] if moved else _unseen(findings, bool(present))
+    kept += [] if moved else _from_logos_and_metadata(findings, bool(present))
     is_any_fitting = any(FITS in candidate.features for candidate in kept)
     for candidate in kept:
         if findings.once(mail_domains) and {FITS, MAY_FIT}.isdisjoint(candidate.features):
@@ -83,7 +83,7 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
 
 
 def _present(findings: Findings, found: Sequence[Institution], tenses: dict[int, Tense]) -> list[Institution]:
-    """The employers that the page gives as present, those with a post first. A career ends at its last arrival."""
+    """The present employers, those named with a post first. Of several joined in one line, only the last counts."""
     present = [each for each in found if tenses[each.start] in PRESENT and each.level > Level.UNIT]
     arrivals = [each for each in present if _is_arrival(findings, each)]
     present = [each for each in present if each not in arrivals[:-1] or each.line is not arrivals[-1].line]
@@ -91,13 +91,13 @@ def _present(findings: Findings, found: Sequence[Institution], tenses: dict[int,
 
 
 def _is_part_of(one: Institution, other: Institution) -> bool:
-    """As in "Institute of Botany, University of Basel"."""
+    """Whether `one` is a unit of the university after it, as in "Institute of Botany, University of Basel"."""
     joint = one.line.text[one.end - one.line.start : other.start - one.line.start]
     is_next = one.line is other.line and len(joint) < 9 and "and" not in joint
     return is_next and one.level <= Level.INSTITUTION and other.level is Level.UNIVERSITY
 
 
-def _unseen(findings: Findings, has_present: bool) -> Iterator[Candidate]:
+def _from_logos_and_metadata(findings: Findings, has_present: bool) -> Iterator[Candidate]:
     for each in findings.once(in_logos_and_metadata):
         signs = {"in the site's template": True, "beside another present employer": has_present}
         features = ("in the description or a logo", LEVEL_FEATURES[each.level], *domain_features(findings, each.name))
@@ -125,14 +125,14 @@ def _has_post(findings: Findings, institution: Institution) -> bool:
 
 
 def _is_arrival(findings: Findings, institution: Institution) -> bool:
-    """Whether a word such as "joined" is the last verb before it."""
+    """Whether a word such as "joined" is the last verb before the institution's name."""
     start = sentence_at(findings.document, institution.start)[0]
     verbs = findings.matches_in("PresentTense", start, institution.start)
     return bool(verbs and findings.matches_in("Arrived", verbs[-1].start, institution.start))
 
 
-def _unmarked(findings: Findings, named: list[Institution]) -> Iterator[Institution]:
-    """Names with no head word: "a scientist at Acme", or "Scientist, Acme" by the owner's name."""
+def _without_head_word(findings: Findings, named: list[Institution]) -> Iterator[Institution]:
+    """Employers whose names lack a head word, found after a post: "a scientist at Acme" or "Scientist, Acme"."""
     document = findings.document
     for role in sorted([*findings.matches("Role")[:6], *findings.matches("Working")[:3]]):
         line, end = document.block_at(role.start), sentence_at(document, role.start)[1]
@@ -152,13 +152,13 @@ def _unmarked(findings: Findings, named: list[Institution]) -> Iterator[Institut
 
 
 def _is_town_of_another(findings: Findings, name: Institution, named: list[Institution]) -> bool:
-    """As in "at the Tide Laboratory at Nantes"."""
+    """Whether the name is only the town of the institution before it, as in "the Tide Laboratory at Nantes"."""
     follows = any(0 < name.start - each.end < 6 for each in named)
     return follows and bool(gazetteer_of(findings.ontology).cities(name.key))
 
 
 def _alone_on(findings: Findings, lines: Sequence[Block]) -> Iterator[Institution]:
-    """A linked name that fills its line, as an employer's does under a post."""
+    """The linked names that fill their lines, as an employer's name does under a post."""
     for line in lines:
         is_link = any(link.text == line.text for link in findings.links_in(line.start, line.end))
         if is_link and line.text.istitle() and line.region is not Region.NAV:
@@ -166,7 +166,7 @@ def _alone_on(findings: Findings, lines: Sequence[Block]) -> Iterator[Institutio
 
 
 def _may_be_employer(findings: Findings, name: Institution) -> bool:
-    """A subject, as in "in Computer Science", is made of common words, and a town follows "in" too."""
+    """Whether a name after a post may be an employer, and not a subject ("in Computer Science") or a town."""
     names = names_of(findings.ontology)
     common = [names.is_common(word) for word in findings.document.words[name.start : name.end].split()]
     before = findings.document.text[name.start - 4 : name.start]

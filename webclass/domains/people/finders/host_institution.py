@@ -36,7 +36,11 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
     ontology = findings.ontology
     own = own_names(findings, ontology.concept("UnitWord") | ontology.concept("InstitutionWord"))
     own = [name for order, name in enumerate(own) if order == 0 or name.start < 5]
-    found = [each for each in [*named, *_acronyms(findings, cues, named)] if not any(_is(each, name) for name in own)]
+    found = [
+        each
+        for each in [*named, *_acronyms(findings, cues, named)]
+        if not any(_is_page_subject(each, name) for name in own)
+    ]
     counts = Counter(each.key for each in found if each.level > Level.UNIT)
     signs: dict[str, dict[str, object]] = {}
     for each in found:
@@ -56,12 +60,16 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
         features = (LEVEL_FEATURES[each.level], *by_domain, *holding(own_signs))
         yield Candidate(value, each.start, each.end, features=features)
     if not any(each.level is Level.UNIVERSITY and each.start < 1500 for each in found):
-        for each in (each for each in findings.once(in_logos_and_metadata) if not any(_is(each, name) for name in own)):
+        for each in (
+            each
+            for each in findings.once(in_logos_and_metadata)
+            if not any(_is_page_subject(each, name) for name in own)
+        ):
             features = (LEVEL_FEATURES[each.level], "in the description or a logo")
             yield Candidate({"name": each.name}, -1, -1, features=features + domain_features(findings, each.name))
 
 
-def _is(institution: Institution, own: Candidate) -> bool:
+def _is_page_subject(institution: Institution, own: Candidate) -> bool:
     one, other = institution.name.lower(), own.value.lower()
     if institution.level is Level.UNIVERSITY or institution.level is Level.KNOWN:
         return one == other and page_score("OwnName", own.features) > 0.7
@@ -95,7 +103,7 @@ def _signs(findings: Findings, institution: Institution, cues: Phrases) -> Itera
 
 
 def _acronyms(findings: Findings, cues: Phrases, named: list[Institution]) -> Iterator[Institution]:
-    """Capitals after a cue, or in a later part of the title: "Vision Lab @ XYZU"."""
+    """Institutions named only by capitals, after a cue or late in the title, as in "Vision Lab @ XYZU"."""
     document = findings.document
     offsets = [cue.end for cue in findings.matches(cues)[:5]]
     offsets += [at + 1 for at in [max(map(document.title.rfind, "@|"))] if at > 0]

@@ -1,4 +1,4 @@
-"""Short subjects: the items under a heading, or those that a sentence strings together."""
+"""A person's interests: the items under a heading, or those that a sentence lists."""
 
 import re
 from collections.abc import Iterator

@@ -20,7 +20,7 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
             named = names.person(link.text)
             if not named or names.same(named, owner_name(findings)):
                 places.append((match[0], link.start, link.end))
-    places = [place for place in places if place[0] != SAMPLE and _checks_out(place[0])]
+    places = [place for place in places if place[0] != SAMPLE and _has_valid_checksum(place[0])]
     alone = len({place[0] for place in places}) == 1
     for orcid, start, end in places[:10]:
         if alone:
@@ -29,8 +29,8 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
             yield Candidate(orcid, start, end, 0.7, ("by the owner's name",))
 
 
-def _checks_out(orcid: str) -> bool:
-    """The last character is an ISO 7064 MOD 11-2 check digit."""
+def _has_valid_checksum(orcid: str) -> bool:
+    """Whether the last character is the right ISO 7064 MOD 11-2 check digit."""
     total = 0
     for digit in orcid.replace("-", "")[:-1]:
         total = (total + int(digit)) * 2

@@ -74,7 +74,7 @@ def _under(findings: Findings, heading: Block) -> Iterator[Candidate]:
 
 
 def _is_own_or_social(findings: Findings, caption: str) -> bool:
-    """The page's own logo and its "Follow us on …" buttons often stand just after the last sponsor."""
+    """Whether a caption is that of the page's own logo or of a "Follow us on …" button, and so of no sponsor."""
     parts = words(caption).split()
     services = {each.lower().rpartition(" ")[2] for each in findings.ontology.concept("CompanyProduct")}
     invites = len(parts) > 2 and parts[-2] in names_of(findings.ontology).links and parts[-1] in services
@@ -82,7 +82,7 @@ def _is_own_or_social(findings: Findings, caption: str) -> bool:
 
 
 def _name(findings: Findings, text: str) -> str | None:
-    """Without "logo" or "Gold"; nothing for a file name or a caption."""
+    """The organization's name in a text, without words such as "logo" or "Gold". None for a file name or a phrase."""
     fillers, names = word_list(findings.ontology, "LogoWord"), names_of(findings.ontology)
     kept = [word for word in (text.split() if " " in text else text.split("-")) if words(word).strip() not in fillers]
     name = (" " if " " in text else "-").join(kept).strip(" -–:|")

@@ -1,4 +1,4 @@
-"""The address of the person whose page it is, and not their assistant's or their lab head's."""
+"""The e-mail address of the person whose page it is, and not their assistant's or their lab head's."""
 
 import re
 from collections.abc import Iterator
@@ -34,7 +34,7 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
 
 
 def _filled_in(findings: Findings, address: str, owner: list[str]) -> str:
-    """Spell out "firstname.lastname@…"."""
+    """The address, with the owner's names in place of the placeholders in "firstname.lastname@…"."""
     mailbox, _, host = address.partition("@")
     slots = dict.fromkeys(word_list(findings.ontology, "GivenNameSlot"), 0)
     slots |= dict.fromkeys(word_list(findings.ontology, "SurnameSlot"), -1)

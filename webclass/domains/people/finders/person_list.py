@@ -76,7 +76,7 @@ def _features(findings: Findings, person: ListedPerson, said: dict[str, str]) ->
 
 
 def _are_namesakes(one: ListedPerson, at: str, other: ListedPerson, other_at: str) -> bool:
-    """A list does not name a person twice under one heading, with two institutions."""
+    """Whether two entries with one name are two people: they are under one heading, with different institutions."""
     own, others = set(words(at).split()), set(words(other_at).split())
     return one.labels[:1] == other.labels[:1] and bool(own - others and others - own)
 
@@ -111,7 +111,7 @@ def _listed(findings: Findings, options: _PersonListOptions) -> Iterator[tuple[L
 
 
 def _may_list(findings: Findings, options: _PersonListOptions, whole_page: bool) -> bool:
-    """Whether anyone could be taken from the page. Reading its people costs more than all the other finders."""
+    """Whether the page may list such people at all. This cheap test spares most pages the costly `roster`."""
     blocks = findings.document.blocks
     headed = [blocks[at] for at in findings.lines_with(options.under)]
     if not whole_page and not any(len(line.text) < 200 for line in headed):

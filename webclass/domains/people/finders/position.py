@@ -56,7 +56,7 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
 
 
 def _is_anothers_title(findings: Findings, title: Match) -> bool:
-    """As in "with Professor Ana Lima"."""
+    """Whether the title stands before someone else's name, as in "with Professor Ana Lima"."""
     text, names = findings.document.text, names_of(findings.ontology)
     run = NAME_RUN.match(text, title.end + 1) if text[title.end : title.end + 1] == " " else None
     name = run and names.person(re.sub(r"['’]s\b.*", "", run[0]))
