@@ -9,9 +9,8 @@ from webclass.analysis import Analyser
 from webclass.classify.teaching import Teaching
 from webclass.knowledge import load_ontology
 from webclass.knowledge.drafting import draft
-from webclass.sites.learning.inputs import SiteInputs, UserExample
+from webclass.sites.learning.inputs import SiteInputs, SitePages, UserExample
 from webclass.sites.learning.learner import SiteLearner
-from webclass.sites.learning.pages import SitePages
 
 SITE = "https://shop.example"
 COLUMNS = "title teacher company city price area start_date:date deadline:date topics:list fee:money finish".split()
@@ -41,9 +40,7 @@ def site_of(detail, card=CARD, frame="<ul>{}</ul>", items=ITEMS):
 
 
 def learned(ontology, pages, seed="/all", examples=(), before=()):
-    stored = SitePages(
-        ontology, "shop.example", list(pages), lambda url: [raw(pages[url], url)] if url in pages else []
-    )
+    stored = SitePages.of(ontology, "shop.example", {url: raw(page, url) for url, page in pages.items()})
     return SiteLearner(
         ontology.classes["course"], stored, SiteInputs([SITE + seed], user_examples=list(examples), before=before)
     ).groups()

@@ -54,11 +54,12 @@ class SiteReading:
     def record_claims(self, verdict: Verdict) -> list[Claim] | None:
         """None if neither wrappers nor a group say how the site lists the page's class."""
         claims = list(self._claims(self._written)) or list(self._claims(self._learned))
-        return claims if claims or self._listing(verdict.page_class) else None
+        is_listed = any(each.is_listed and each.page_class == verdict.page_class for each in self._groups)
+        return claims if claims or is_listed else None
 
     def outcomes(self, verdict: Verdict) -> dict[Wrapper, bool]:
         """For each wrapper that ought to match on this page, whether it does. Learned ones stand in for each other."""
-        filled = {wrapper.attribute for wrapper, matched in self._learned.matched.items() if matched}
+        filled = self._learned.filled
         return {wrapper: wrapper.attribute in filled for wrapper in self._learned.matched} | {
             wrapper: matched
             for wrapper, matched in self._written.matched.items()
@@ -85,8 +86,8 @@ class SiteReading:
             return True
         if not group.resembles(self._findings.document):
             return False
-        own = [each for each in group.wrappers if not each.records and each.is_usual]
-        filled = WrapperResults(self._findings, own).values[group.page_class].keys()
+        own = [each for each in group.wrappers_for(in_records=False) if each.is_usual]
+        filled = WrapperResults(self._findings, own).filled
         labelled = {each.attribute for each in own if each.selection.label}
         return 2 * len(labelled & filled) >= len(labelled) and 2 * len(filled) > len({each.attribute for each in own})
 
@@ -103,20 +104,13 @@ class SiteReading:
             sum(map(each.has_pattern, linked)) > 1 and not each.has_pattern(document.url) for each in groups
         )
 
-    def _listing(self, page_class: str | None) -> list[Group]:
-        return [each for each in self._groups if each.is_listed and each.page_class == page_class]
-
     def _read(self, group: Group, in_records: bool) -> None:
-        own = [each for each in group.wrappers if bool(each.records) is in_records]
+        own = group.wrappers_for(in_records)
         self._learned = WrapperResults(self._findings, own)
         self._give(self._learned)
         # A finder would only guess at what the list's record has, or at a name that the page's own slot lacks.
         listed = {each.attribute for each in group.wrappers} - {each.attribute for each in own}
-        checked = {
-            each.attribute
-            for each in own
-            if each.selection.holds and each.is_usual and any(self._learned.matched.values())
-        }
+        checked = {each.attribute for each in own if each.selection.holds and each.is_usual and self._learned.filled}
         for name in listed | checked:
             self._findings.give(self._findings.ontology.classes[group.page_class].attributes[name], [])
 

@@ -12,9 +12,8 @@ from webclass.errors import UserError
 from webclass.forms.harvest import USEFUL
 from webclass.knowledge import Ontology, PageClass
 from webclass.sites.groups import Group, is_open
-from webclass.sites.learning.inputs import SiteInputs, UserExample
+from webclass.sites.learning.inputs import SiteInputs, SitePages, UserExample
 from webclass.sites.learning.learner import SiteLearner
-from webclass.sites.learning.pages import SitePages
 from webclass.sites.learning.redesigns import found_attributes, lost_attributes
 from webclass.sites.wrappers.wrapper import TAUGHT
 from webclass.store import Connection, Database
@@ -77,7 +76,7 @@ def _update(
         learner = SiteLearner(page_class, pages, replace(inputs, answers=answers, before=before.groups))
         groups = learner.groups() if is_worth_it and pages.urls else []
         lost = {name for group in before.groups for name in lost_attributes(group, pages)}
-        still_lost = lost - {name for each in groups for name in found_attributes(each, pages, lost)}
+        still_lost = lost and lost.difference(*(found_attributes(each, pages) for each in groups))
     if lost:
         _warn_of_redesign(key, lost, still_lost)
     if outdated := _outdated(before, groups, rows):

@@ -11,9 +11,8 @@ from webclass.errors import UserError
 from webclass.extract.site_reading import MISSES_IN_A_ROW
 from webclass.knowledge import Ontology, PageClass
 from webclass.reading import RawPage
-from webclass.sites.learning.inputs import SiteInputs, UserExample
+from webclass.sites.learning.inputs import SiteInputs, SitePages, UserExample
 from webclass.sites.learning.learner import SiteLearner
-from webclass.sites.learning.pages import SitePages
 from webclass.sites.wrappers.wrapper import TAUGHT, Wrapper, wrappers_of
 from webclass.urls import address, site_of
 
@@ -48,17 +47,15 @@ def learn_wrappers(
         by_site[site_of(label.url)].append(UserExample(label.url, label.values))
     wrappers = []
     for site, user_examples in by_site.items():
-        versions = defaultdict(list, {page.url: [page] for page in islice(pages_of(site), MOST_CHECKED)})
-        versions |= {each.url: [pages[each.url]] for each in user_examples}
-        stored = SitePages(ontology, site, list(versions), versions.__getitem__)
+        own = {page.url: page for page in islice(pages_of(site), MOST_CHECKED)}
+        stored = SitePages.of(ontology, site, own | {each.url: pages[each.url] for each in user_examples})
         if unread := next((each.url for each in user_examples if not stored.page(each.url)), None):
             raise UserError(f"{unread} is not HTML that can be read, and wrappers select from HTML")
-        group = SiteLearner(page_class, stored, SiteInputs()).taught_group(user_examples, None)
-        taught = [each for each in (group.wrappers if group else ()) if each.evidence == TAUGHT]
+        group = SiteLearner(page_class, stored, SiteInputs()).group_like(user_examples)
+        taught = [each for each in group.wrappers if each.evidence == TAUGHT]
+        found = {each.attribute for each in taught}
         for example in user_examples:
-            if missing := {name for name, given in example.values.items() if given} - {
-                each.attribute for each in taught
-            }:
+            if missing := {name for name, given in example.values.items() if given} - found:
                 raise UserError(f"the {min(missing)} given for {example.url} is not in its text: copy it from the page")
         wrappers += taught
     return wrappers

@@ -32,6 +32,10 @@ class Group:
     records: str = ""  # the CSS selector of its lists' records
     is_listed: bool = False  # whether a seed's list or form gave its members, and not just their likeness to an example
 
+    def wrappers_for(self, in_records: bool) -> list[Wrapper]:
+        """Those that read its lists' records, or else those that read its pages."""
+        return [each for each in self.wrappers if bool(each.records) is in_records]
+
     def has_pattern(self, url: str) -> bool:
         return address_pattern(url) in self.patterns
 
@@ -73,7 +77,6 @@ def likeness(one: Collection[int], other: Collection[int]) -> float:
     return len(set(sample).intersection(one, other)) / len(sample) if sample else 0.0
 
 
-@lru_cache(maxsize=4096)
 @lru_cache(maxsize=4096)
 def address_pattern(url: str) -> str:
     """What a page's address has in common with its siblings': * stands for its own name and for numbered folders.

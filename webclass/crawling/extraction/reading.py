@@ -13,7 +13,8 @@ from webclass.resolve.entities import Entity
 from webclass.resolve.hashing import shown_id
 from webclass.resolve.subjects import Subject
 from webclass.sites.groups import is_open
-from webclass.sites.learning.lone_pages import LonePageLearner
+from webclass.sites.learning.inputs import SiteInputs, SitePages, UserExample
+from webclass.sites.learning.learner import SiteLearner
 from webclass.sites.seed_lists import category_listing
 from webclass.store import Connection, Database
 from webclass.store.curation.contexts import heads
@@ -53,9 +54,10 @@ class PageReader:
         listing, verdict = category_listing(findings), page.verdict
         is_list = bool(listing and len(listing.links) >= FEWEST_LISTED)
         is_list |= (verdict.kind, verdict.page_class) == (Kind.LIST, page_class.name)
-        learner = LonePageLearner(self._ontology, page_class, page.raw)
-        groups = learner.groups() if is_list else learner.page_groups()
-        self._teaching = replace(self._teaching, groups={site_of(page.raw.url): groups})
+        url, site = page.raw.url, site_of(page.raw.url)
+        learner = SiteLearner(page_class, SitePages.of(self._ontology, site, {url: page.raw}), SiteInputs(seeds=[url]))
+        groups = learner.groups() if is_list else [learner.group_like([UserExample(url, {})])]
+        self._teaching = replace(self._teaching, groups={site: groups})
         return self._as(Kind.LIST if is_list else Kind.CONTENT, page, page_class.name)
 
     def resolve(self, database: Database, pages: list[Analysis]) -> list[str]:

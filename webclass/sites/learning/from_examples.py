@@ -7,17 +7,18 @@ from typing import Any
 
 from webclass.knowledge import Attribute, Datatype
 from webclass.reading.folding import words
-from webclass.sites.columns import Column
-from webclass.sites.fields import LONGEST_LINE, PageField
-from webclass.sites.learning.from_names import LEAST_COVERAGE, candidates, mention
-from webclass.sites.learning.template import SlotEvidence, Template
-from webclass.sites.slots import USUAL, Slot, SlotExample, induce, value_key
-from webclass.sites.wrappers.selection import Fragment, ordered
+from webclass.sites.learning.columns import Column
+from webclass.sites.learning.fields import LONGEST_LINE, PageField
+from webclass.sites.learning.from_names import LEAST_COVERAGE, candidates
+from webclass.sites.learning.slots import USUAL, Slot, SlotEvidence, SlotExample, induce, value_key
+from webclass.sites.learning.template import Template
+from webclass.sites.wrappers.selection import Fragment, Selection, ordered
 from webclass.values.kinds import FINDERS, found_in
 from webclass.values.lexicon import UNSPACED_FROM
 from webclass.values.typed import typed
 
 MOST_IN_A_TEXT = 10  # values of one kind
+ANY_TEXT = "//body//text()[not(parent::script or parent::style)]"
 POSITION = re.compile(r"\[\d+\]")
 
 
@@ -43,27 +44,21 @@ def example_of(template: Template, column: Column, fragment: Fragment, values: S
 
 def taught_slots(template: Template, column: Column, examples: Sequence[SlotExample]) -> list[Slot]:
     """The slot that best reproduces the examples, then any slots that fill the pages on which it is empty."""
-    slots = [each for each in induce(column, examples, template.sample) if _is_plausible(each)]
-    named = (
-        [slot for evidence, slot in candidates(template, column) if evidence <= SlotEvidence.MARKUP] if slots else []
-    )
-    if (
-        named
-        and named[0].coverage >= USUAL
-        and not slots[0].field.label
-        and (_is_in_prose(slots[0]) or slots[0].coverage < USUAL / 2)
-    ):
+    slots = [each for each in induce(column, SlotEvidence.EXAMPLE, examples, template.sample) if _is_plausible(each)]
+    named = [each for each in (candidates(template, column) if slots else ()) if each.evidence <= SlotEvidence.MARKUP]
+    is_loose = named and not slots[0].field.label and (_is_in_prose(slots[0]) or slots[0].is_sporadic)
+    if is_loose and named[0].coverage >= USUAL:
         return []  # the words are only there by chance
     if not slots or _is_in_prose(slots[0]) or slots[0].coverage < LEAST_COVERAGE:
         # Where nothing is in a fixed place, the value itself may come again.
-        repeated = [each for text in _wordings(template, column, examples) if (each := mention(template, column, text))]
+        repeated = list(_mentions(template, column, examples))
         best = max([*repeated, *slots[:1]], key=lambda each: each.coverage, default=None)
         if best in repeated and best and len(best.held) > len(examples) and best.coverage >= LEAST_COVERAGE:
             return [best]
     chosen = slots[:1]
     for slot in [*slots[1:], *named]:
         if _meets_another(slot, chosen, examples) or _fills_gaps(slot, chosen):
-            chosen.append(slot)
+            chosen.append(replace(slot, evidence=SlotEvidence.EXAMPLE))
     return chosen
 
 
@@ -101,13 +96,15 @@ def _fills_gaps(slot: Slot, chosen: list[Slot]) -> bool:
     return slot.agreement(chosen[0]) >= 0.95 and len(shared) > 2 if shared else bool(selection.label)
 
 
-def _wordings(template: Template, column: Column, examples: Sequence[SlotExample]) -> list[str]:
-    """The first example's text and the name inside it: "Porto (Portugal)" also gives "Porto"."""
+def _mentions(template: Template, column: Column, examples: Sequence[SlotExample]) -> Iterator[Slot]:
+    """Slots that find the first example's text anywhere on a page, or the name in it: "Porto" of "Porto (Portugal)"."""
     texts = [each for example in examples[:1] for each in example.values[:1] if isinstance(each, str)]
     kind = "city" if column.kind == "place" else column.kind
-    if column.attribute.datatype is not Datatype.TEXT or kind in ("title", "prose", "date", "money", "number"):
-        return []
-    return texts + [found for text in texts if kind in FINDERS and (found := found_in(template.ontology, kind, text))]
+    if column.attribute.datatype is Datatype.TEXT and kind not in ("title", "prose", "date", "money", "number"):
+        names = [found_in(template.ontology, kind, text) for text in texts if kind in FINDERS]
+        for text in filter(None, texts + names):
+            selection = Selection(ANY_TEXT, rf"(?<!\w){re.escape(text)}(?!\w)".replace(r"\ ", " "))
+            yield Slot(column, selection, PageField(None, "", text, text), template.sample)
 
 
 def _readings(fragment: Fragment, attribute: Attribute, text: str) -> Iterator[Any]:

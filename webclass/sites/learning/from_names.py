@@ -4,16 +4,15 @@ Fields that match the name in the same way on several pages serve as examples. T
 then checked on the whole sample.
 """
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 
-from webclass.sites.columns import Column
-from webclass.sites.fields import PageField
+from webclass.sites.learning.columns import Column
+from webclass.sites.learning.fields import PageField
 from webclass.sites.learning.guesses import GuessReason, candidate_fields, guess
-from webclass.sites.learning.template import AssignedSlot, Assignment, SlotEvidence, Template
-from webclass.sites.slots import SAME, USUAL, Slot, induce, value_key
-from webclass.sites.wrappers.selection import Fragment, Selection
+from webclass.sites.learning.slots import SAME, USUAL, Slot, SlotEvidence, induce, value_key
+from webclass.sites.learning.template import Assignment, Template
+from webclass.sites.wrappers.selection import Fragment
 from webclass.values.kinds import found_in
 from webclass.values.names import names_of
 
@@ -22,28 +21,25 @@ MOST_RIVALS = 4  # slots with the same evidence for one column
 # The share of a slot's values that must be recognised, if their kind is its only evidence. Few firms' names show it.
 LEAST_RECOGNISED = {"organization": 0.15, "place": 0.5, "city": 0.5}
 MAX_UNNAMED_COST = 4.5  # a costlier selection searches the page rather than name a place in it
-ANY_TEXT = "//body//text()[not(parent::script or parent::style)]"
 
 
 def named_slots(template: Template, columns: Sequence[Column], taken: Sequence[Slot] = ()) -> Assignment:
     """The best slot of each column that has one. A slot with weak evidence goes to one column only."""
-    found = {column: list(candidates(template, column)) for column in columns if column.is_plain}
-    headings = [slot for own in found.values() for evidence, slot in own if evidence is SlotEvidence.HEADING]
-    pairs = [(column, each) for column, own in found.items() for each in own]
+    found = {column: candidates(template, column) for column in columns if column.is_plain}
+    slots = [slot for own in found.values() for slot in own]
+    headings = [slot for slot in slots if slot.evidence is SlotEvidence.HEADING]
     assignment: Assignment = {}
-    for column, assigned in sorted(pairs, key=lambda pair: (pair[1].is_sporadic, pair[1].evidence)):
-        evidence, slot = assigned
-        others = [*taken, *(each[0].slot for each in assignment.values())]
+    for slot in sorted(slots, key=lambda each: (each.is_sporadic, each.evidence)):
+        column, others = slot.column, [*taken, *(each[0] for each in assignment.values())]
         is_taken = any(each.agreement(slot) >= SAME for each in others if {each.column.kind, column.kind} != {"title"})
-        is_the_title = (
-            evidence is SlotEvidence.KIND and headings and all(slot.agreement(each) >= SAME for each in headings)
-        )
-        if column not in assignment and (evidence <= SlotEvidence.MARKUP or not (is_taken or is_the_title)):
-            assignment[column] = [assigned, *(each for each in found[column] if _is_fallback(each, assigned))]
+        is_the_title = headings and all(slot.agreement(each) >= SAME for each in headings)
+        is_free = not is_taken and not (is_the_title and slot.evidence is SlotEvidence.KIND)
+        if column not in assignment and (slot.evidence <= SlotEvidence.MARKUP or is_free):
+            assignment[column] = [slot, *(each for each in found[column] if _is_fallback(each, slot))]
     return assignment
 
 
-def candidates(template: Template, column: Column) -> Iterator[AssignedSlot]:
+def candidates(template: Template, column: Column) -> list[Slot]:
     """The slots that could be the column's, the likeliest first."""
     offered: dict[GuessReason, dict[Fragment, list[PageField]]] = defaultdict(lambda: defaultdict(list))
     for fragment in template.sample:
@@ -58,31 +54,21 @@ def candidates(template: Template, column: Column) -> Iterator[AssignedSlot]:
             most = (
                 len(template.sample) if evidence in (SlotEvidence.KIND, SlotEvidence.HEADING) else len(fields) / USUAL
             )
-            best = [each for each in induce(column, examples, template.sample) if len(each.held) <= most][:1]
-            slots[evidence] += [each for each in best if _is_sound(template, evidence, each)]
-    for evidence in sorted(slots):
-        yield from (AssignedSlot(evidence, each) for each in _in_order(evidence, slots[evidence]))
-    if column.unlabelled and column.kind in ("place", "city") and (slot := _usual_city(template, column)):
-        yield AssignedSlot(SlotEvidence.MENTION, slot)
+            best = [each for each in induce(column, evidence, examples, template.sample) if len(each.held) <= most][:1]
+            slots[evidence] += [each for each in best if _is_sound(template, each)]
+    return [slot for evidence in sorted(slots) for slot in _in_order(evidence, slots[evidence])]
 
 
-def mention(template: Template, column: Column, text: str) -> Slot | None:
-    """A slot that finds a fixed text anywhere on a page, or None if no sampled page has it."""
-    selection = Selection(ANY_TEXT, rf"(?<!\w){re.escape(text)}(?!\w)".replace(r"\ ", " "))
-    slot = Slot(column, selection, PageField(None, "", text, text), template.sample)
-    return slot if slot.held else None
-
-
-def _is_sound(template: Template, evidence: SlotEvidence, slot: Slot) -> bool:
+def _is_sound(template: Template, slot: Slot) -> bool:
     """Whether the slot's values on the whole sample are consistent with the evidence for it."""
-    kind = slot.column.kind
+    kind, evidence = slot.column.kind, slot.evidence
     if slot.fit < 0.5 or slot.plausible_share < USUAL:
         return False
     # A sidebar may hold a record's details, but also the site's own address and its other offers.
     if slot.field.is_aside and not (slot.variety and evidence <= SlotEvidence.PART_OF_LABEL):
         return False
     if kind == "title":
-        return _is_title(template, evidence, slot)
+        return _is_title(template, slot)
     if evidence is SlotEvidence.LABEL:
         return True
     if kind in ("organization", "place") and _holds_people(template, slot):
@@ -95,13 +81,11 @@ def _is_sound(template: Template, evidence: SlotEvidence, slot: Slot) -> bool:
     return slot.coverage >= LEAST_COVERAGE and (slot.variety > 0 or evidence is SlotEvidence.MARKUP)
 
 
-def _is_title(template: Template, evidence: SlotEvidence, slot: Slot) -> bool:
-    def is_a_date(ontology: object, text: str) -> bool:
-        return 2 * len(found_in(template.ontology, "date", text) or "") > len(text)
-
-    if slot.variety < 0.4 or slot.coverage < USUAL or slot.share(is_a_date) >= USUAL:
+def _is_title(template: Template, slot: Slot) -> bool:
+    dates = slot.share(lambda text: 2 * len(found_in(template.ontology, "date", text) or "") > len(text))
+    if slot.variety < 0.4 or slot.coverage < USUAL or dates >= USUAL:
         return False
-    attribute = slot.column.attribute
+    attribute, evidence = slot.column.attribute, slot.evidence
     if attribute.value_type != "MainHeading" and attribute.name != "name":  # beside a person's name, a title is a post
         return evidence is SlotEvidence.LABEL or not _holds_people(template, slot)
     # A label such as "Name" may be a contact's.
@@ -124,13 +108,10 @@ def _in_order(evidence: SlotEvidence, slots: list[Slot]) -> list[Slot]:
     return sorted(slots, key=lambda each: (not each.variety, -round(4 * each.coverage)))
 
 
-def _is_fallback(other: AssignedSlot, first: AssignedSlot) -> bool:
+def _is_fallback(other: Slot, first: Slot) -> bool:
     """Whether `other` should fill the pages that `first` misses, as when some say "Speaker" and others "Guest"."""
-    if not first.slot.field.label or other.slot.held.keys() <= first.slot.held.keys():
-        return False
-    if other.evidence is SlotEvidence.MENTION:
-        return first.slot.coverage < SAME
-    return other.evidence is first.evidence is SlotEvidence.LABEL and other.slot.held.keys().isdisjoint(first.slot.held)
+    are_labelled = bool(first.field.label) and other.evidence is first.evidence is SlotEvidence.LABEL
+    return are_labelled and other.held.keys().isdisjoint(first.held)
 
 
 def _contains(slot: Slot, part: Slot) -> bool:
@@ -139,8 +120,7 @@ def _contains(slot: Slot, part: Slot) -> bool:
 
 
 def _holds_people(template: Template, slot: Slot) -> bool:
-    names = names_of(template.ontology)
-    return slot.recognised("person") >= USUAL and slot.share(lambda _, text: names.is_familiar(text)) >= 0.3
+    return slot.recognised("person") >= USUAL and slot.share(names_of(template.ontology).is_familiar) >= 0.3
 
 
 def _share_in_title(slot: Slot) -> float:
@@ -150,13 +130,3 @@ def _share_in_title(slot: Slot) -> float:
         where = "//a" if fragment.is_record else "//title | //h1" if slot.field.is_shown else "//h1"
         echoed += any(key in value_key(text) for text in fragment.texts(where))
     return echoed / max(len(slot.keys), 1)
-
-
-def _usual_city(template: Template, column: Column) -> Slot | None:
-    """A slot for the one city that the pages' text mostly names, if there is such a city."""
-    named: Counter[str] = Counter()
-    for fragment in template.sample if len(template.sample) > 2 and not template.sample[0].is_record else ():
-        texts = {each.text for each in template.fields(fragment) if each.is_shown and each.text.count(" ") > 1}
-        named.update({city for text in texts if (city := found_in(template.ontology, "city", text))})
-    city, count = max(named.items(), key=lambda each: (each[1], each[0]), default=("", 0))
-    return mention(template, column, city) if count >= 3 and 2 * count > named.total() else None

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from webclass.knowledge import Datatype
 from webclass.reading.folding import words
-from webclass.sites.columns import Column, name_key
-from webclass.sites.fields import BETWEEN_ENTRIES, COLON, COUNTED, LONGEST_LINE, PageField
-from webclass.sites.learning.template import SlotEvidence, Template
-from webclass.sites.slots import SlotExample, value_key
+from webclass.sites.learning.columns import Column, name_key
+from webclass.sites.learning.fields import BETWEEN_ENTRIES, COLON, COUNTED, LONGEST_LINE, PageField
+from webclass.sites.learning.slots import SlotEvidence, SlotExample, value_key
+from webclass.sites.learning.template import Template
 from webclass.sites.wrappers.selection import Fragment, text_of
 from webclass.values.kinds import FINDERS, found_in
 from webclass.values.names import names_of

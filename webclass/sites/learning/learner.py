@@ -7,22 +7,16 @@ from itertools import islice
 
 from webclass.knowledge import PageClass
 from webclass.reading.addresses import absolute
-from webclass.sites.columns import column_vocabulary
 from webclass.sites.groups import ALIKE, Group, address_pattern, is_open, likeness, shape
-from webclass.sites.learning.assigning import (
-    assign_page_slots,
-    assign_record_slots,
-    choose_record_slots,
-    keep_earlier_slots,
-)
-from webclass.sites.learning.from_names import ANY_TEXT
-from webclass.sites.learning.inputs import SiteInputs, UserExample
+from webclass.sites.learning.assigning import assign_page_slots, assign_record_slots, choose_record_slots
+from webclass.sites.learning.columns import column_vocabulary
+from webclass.sites.learning.from_examples import ANY_TEXT
+from webclass.sites.learning.inputs import SiteInputs, SitePages, UserExample
 from webclass.sites.learning.lists import PagedList, list_as_known, lists_of, record_taught
-from webclass.sites.learning.pages import SitePages
-from webclass.sites.learning.template import Assignment, SlotEvidence, Template
+from webclass.sites.learning.slots import USUAL, SlotEvidence
+from webclass.sites.learning.template import Assignment, Template
 from webclass.sites.listings import Listing, are_linked
 from webclass.sites.seed_lists import usual_patterns
-from webclass.sites.slots import USUAL
 from webclass.sites.wrappers.selection import Fragment
 from webclass.sites.wrappers.wrapper import TAUGHT, Wrapper
 from webclass.urls import address, site_of
@@ -62,9 +56,10 @@ class SiteLearner:
                 each.has_pattern(user_example.url) or address(user_example.url) in each.lists for each in groups
             ):
                 unlisted[pattern].append(user_example)
-        return groups + list(filter(None, (self.taught_group(own, pattern) for pattern, own in unlisted.items())))
+        alike = (self.group_like(own, pattern) for pattern, own in unlisted.items())
+        return groups + [group for group in alike if any(each.evidence == TAUGHT for each in group.wrappers)]
 
-    def taught_group(self, user_examples: Sequence[UserExample], pattern: str | None) -> Group | None:
+    def group_like(self, user_examples: Sequence[UserExample], pattern: str | None = None) -> Group:
         """The group of pages that look like the examples' and have the address pattern, if one is given."""
         examples = list(filter(None, (self._pages.page(each.url) for each in user_examples)))
         alike = [url for url in self._pages.urls if pattern in (None, address_pattern(url))]
@@ -72,22 +67,15 @@ class SiteLearner:
         tried = islice(self._pages.shuffled(alike), MOST_TRIED if examples else 0)
         siblings = (page for page in tried if self._was_like(page, designs))
         sample = list(dict.fromkeys([*examples, *islice(siblings, SAMPLE)]))
-        members = {address(each.url) for each in sample}
-        assignment = self._page_slots(sample, members, user_examples)
-        wrappers = tuple(self._wrappers(assignment, user_examples))
-        if not any(each.evidence == TAUGHT for each in wrappers):
-            return None
-        listed = frozenset(address(each.url) for each in examples)
-        patterns = frozenset(map(address_pattern, (each.url for each in sample)))
+        assignment = self._page_slots(sample, {address(each.url) for each in sample}, user_examples)
         return Group(
             self._class.name,
             self._pages.site,
-            patterns,
+            frozenset(address_pattern(each.url) for each in sample),
             _shapes(sample),
-            frozenset(),
-            listed,
-            wrappers,
-            examples[0].url,
+            listed=frozenset(address(each.url) for each in examples),
+            wrappers=tuple(self._wrappers(assignment, user_examples)),
+            example=examples[0].url if examples else "",
         )
 
     def _was_like(self, page: Fragment, designs: Sequence[Sequence[int]]) -> bool:
@@ -145,12 +133,9 @@ class SiteLearner:
         self, sample: Sequence[Fragment], members: Collection[str], user_examples: Sequence[UserExample]
     ) -> Assignment:
         template, patterns = self._template(sample, members), {address_pattern(each.url) for each in sample}
-        assignment = assign_page_slots(template, self._pages, user_examples, guessing=is_open(self._class))
-        before = [each for group in self._inputs.before if group.patterns & patterns for each in group.wrappers]
-        keep_earlier_slots(
-            template, self._pages, assignment, [each for each in before if not each.records], user_examples
-        )
-        return assignment
+        before = (group for group in self._inputs.before if group.patterns & patterns)
+        earlier = [each for group in before for each in group.wrappers_for(in_records=False)]
+        return assign_page_slots(template, self._pages, user_examples, earlier, guessing=is_open(self._class))
 
     def _record_slots(self, records: list[Fragment], sample: Sequence[Fragment], on_pages: Assignment) -> Assignment:
         if not records or not self._naming or not self._class.node.one("wc:readsLists", True):
@@ -183,11 +168,9 @@ class SiteLearner:
     ) -> Iterator[Wrapper]:
         taught = {address(each.url) for each in user_examples}
         for column in self._columns:
-            filled = {page for _, slot in assignment.get(column, ()) for page in slot.held}
-            for evidence, slot in assignment.get(column, ()):
-                examples = [
-                    page.url for page in slot.held if address(page.url) in taught and evidence is SlotEvidence.EXAMPLE
-                ]
+            filled = {page for slot in assignment.get(column, ()) for page in slot.held}
+            for slot in assignment.get(column, ()):
+                examples = [page.url for page in slot.held if address(page.url) in taught]
                 is_checked = column.kind in CHECKED_KINDS and slot.plausible_share >= USUAL and not slot.selection.finds
                 yield Wrapper(
                     self._class.name,
@@ -195,8 +178,8 @@ class SiteLearner:
                     self._pages.site,
                     replace(slot.selection, holds=column.kind if is_checked else ""),
                     each_record=css,
-                    examples=tuple(examples[:2]),
-                    evidence=evidence.wording,
+                    examples=tuple(examples[:2]) if slot.evidence is SlotEvidence.EXAMPLE else (),
+                    evidence=slot.evidence.wording,
                     called=slot.called,
                     is_usual=slot.selection.xpath != ANY_TEXT and len(filled) >= USUAL * len(slot.sample),
                 )

@@ -6,8 +6,8 @@ from itertools import islice
 
 from webclass.knowledge import PageClass
 from webclass.sites.groups import Group
-from webclass.sites.learning.inputs import SiteInputs, UserExample
-from webclass.sites.learning.pages import SitePages
+from webclass.sites.learning.inputs import SiteInputs, SitePages, UserExample
+from webclass.sites.learning.slots import USUAL, value_key
 from webclass.sites.listings import Listing, further_pages, main_listing
 from webclass.sites.seed_lists import (
     LEAST_SHARE,
@@ -17,7 +17,6 @@ from webclass.sites.seed_lists import (
     seed_listing,
     usual_patterns,
 )
-from webclass.sites.slots import USUAL, value_key
 from webclass.sites.wrappers.selection import Fragment
 from webclass.urls import address, site_of
 

@@ -3,50 +3,16 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from copy import copy
-from enum import IntEnum
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Self
 
 from webclass.knowledge import Ontology
-from webclass.sites.columns import Column, column_vocabulary, name_key
-from webclass.sites.fields import LONGEST_LABEL, PageField, fields_of
-from webclass.sites.slots import USUAL, Slot
+from webclass.sites.learning.columns import Column, column_vocabulary, name_key
+from webclass.sites.learning.fields import LONGEST_LABEL, PageField, fields_of
+from webclass.sites.learning.slots import Slot
 from webclass.sites.wrappers.selection import Fragment
 
-
-class SlotEvidence(IntEnum):
-    """Why a slot is taken for a column, the best reason first."""
-
-    EXAMPLE = 0
-    LABEL = 1
-    MARKUP = 2
-    RELATED_LABEL = 3
-    PART_OF_LABEL = 4
-    RELATED_MARKUP = 5
-    KIND = 6
-    HEADING = 7
-    SENTENCE = 8
-    METADATA = 9
-    MENTION = 10
-
-    @property
-    def wording(self) -> str:
-        return self.name.lower().replace("_", " ")
-
-
-class AssignedSlot(NamedTuple):
-    evidence: SlotEvidence
-    slot: Slot
-
-    @property
-    def is_sporadic(self) -> bool:
-        """Whether too few pages have the slot for it to be part of their template."""
-        return self.slot.coverage < USUAL / 2 or self.evidence is SlotEvidence.MENTION
-
-
-Assignment = dict[
-    Column, list[AssignedSlot]
-]  # of a column's slots, a later one fills the pages that the earlier ones miss
+Assignment = dict[Column, list[Slot]]  # a later slot fills the pages that the earlier ones miss
 
 
 class Template:

@@ -36,6 +36,11 @@ class WrapperResults:
             else:
                 self.values[name] = self._read(own, findings.once(page_fragment), 0)
 
+    @property
+    def filled(self) -> set[str]:
+        """The attributes of the wrappers that matched."""
+        return {wrapper.attribute for wrapper, matched in self.matched.items() if matched}
+
     def _listed(self, wrappers: list[Wrapper]) -> Iterator[Values]:
         attributes = {each.attribute for each in wrappers}
         reached = 0  # where the last record's values were shown: equal words further on are this one's

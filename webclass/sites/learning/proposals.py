@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from webclass.sites.fields import (
+from webclass.sites.learning.fields import (
     BETWEEN_ENTRIES,
     COUNTED,
     LONGEST_LABEL,

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from enum import IntEnum
+from functools import cached_property, partial
 from typing import Any
 
-from webclass.knowledge import Datatype, Ontology
+from webclass.knowledge import Datatype
 from webclass.reading.folding import plain_words
-from webclass.sites.columns import Column
-from webclass.sites.fields import PageField
-from webclass.sites.wrappers.proposals import proposals
+from webclass.sites.learning.columns import Column
+from webclass.sites.learning.fields import PageField
+from webclass.sites.learning.proposals import proposals
 from webclass.sites.wrappers.selection import Fragment, Selected, Selection
 from webclass.values.dates.numeric import YEAR_LAST
 from webclass.values.kinds import FINDERS, could_be, found_in
@@ -20,6 +21,25 @@ MOST_PROPOSALS = 60  # for one field
 FINALISTS = 30
 USUAL = 0.6  # a share of a sample, or of a slot's values
 SAME = 0.8  # slots that agree so often hold the same thing
+
+
+class SlotEvidence(IntEnum):
+    """Why a slot is taken for a column, the best reason first."""
+
+    EXAMPLE = 0
+    LABEL = 1
+    MARKUP = 2
+    RELATED_LABEL = 3
+    PART_OF_LABEL = 4
+    RELATED_MARKUP = 5
+    KIND = 6
+    HEADING = 7
+    SENTENCE = 8
+    METADATA = 9
+
+    @property
+    def wording(self) -> str:
+        return self.name.lower().replace("_", " ")
 
 
 @dataclass(frozen=True)
@@ -39,6 +59,7 @@ class Slot:
     selection: Selection
     field: PageField  # that proposed it
     sample: Sequence[Fragment]
+    evidence: SlotEvidence = SlotEvidence.EXAMPLE
     cost: float = 0.0
     fit: float = 1.0  # the share of the examples that it reproduces
 
@@ -61,6 +82,11 @@ class Slot:
         return len(self.held) / max(len(self.sample), 1)
 
     @property
+    def is_sporadic(self) -> bool:
+        """Whether too few pages have it for it to be part of their template."""
+        return self.coverage < USUAL / 2
+
+    @property
     def variety(self) -> float:
         """From 0, if it always has the same value, to 1, if all differ or there are too few to tell."""
         return (len(set(self.keys.values())) - 1) / (len(self.held) - 1) if len(self.held) > 2 else 1.0
@@ -74,15 +100,15 @@ class Slot:
     @cached_property
     def plausible_share(self) -> float:
         """The share of its values that could be of the column's kind."""
-        return self.share(lambda ontology, text: could_be(ontology, self.column.kind, text))
+        return self.share(partial(could_be, self.sample[0].findings.ontology, self.column.kind))
 
     def recognised(self, kind: str) -> float:
         """The share of its values in which a value of this kind is found."""
-        return self.share(lambda ontology, text: found_in(ontology, kind, text))
+        return self.share(partial(found_in, self.sample[0].findings.ontology, kind))
 
-    def share(self, test: Callable[[Ontology, str], object]) -> float:
-        passed = sum(bool(test(fragment.findings.ontology, found[0].text)) for fragment, found in self.held.items())
-        return passed / max(len(self.held), 1)
+    def share(self, test: Callable[[str], object]) -> float:
+        """The share of its values whose text passes the test."""
+        return sum(bool(test(found[0].text)) for found in self.held.values()) / max(len(self.held), 1)
 
     def agreement(self, other: "Slot") -> float:
         """The share of equal values, among the pages on which both slots have one."""
@@ -90,7 +116,9 @@ class Slot:
         return sum(self.keys[each] == other.keys[each] for each in both) / max(len(both), 1)
 
 
-def induce(column: Column, examples: Sequence[SlotExample], sample: Sequence[Fragment]) -> list[Slot]:
+def induce(
+    column: Column, evidence: SlotEvidence, examples: Sequence[SlotExample], sample: Sequence[Fragment]
+) -> list[Slot]:
     """The slots that reproduce the examples, best first. Of equal fits, the likeliest to suit other pages leads."""
     proposed: dict[Selection, Slot] = {}
     for example in [each for each in examples if each.fields][:PROPOSING]:
@@ -100,7 +128,9 @@ def induce(column: Column, examples: Sequence[SlotExample], sample: Sequence[Fra
                 if selection not in proposed and _fit(selection, column, [example]):
                     is_ambiguous = not column.attribute.many and len(set(selection.texts(example.fragment))) > 1
                     fit = _fit(selection, column, examples)
-                    proposed[selection] = Slot(column, selection, field, sample, cost + 1.5 * is_ambiguous, fit)
+                    proposed[selection] = Slot(
+                        column, selection, field, sample, evidence, cost + 1.5 * is_ambiguous, fit
+                    )
     ranked = sorted(proposed.values(), key=lambda each: (-each.fit, each.cost, len(each.selection.xpath)))
     slots = [each for each in ranked[:FINALISTS] if not _guesses_order(each, examples)]
     return sorted(slots, key=lambda each: (-each.fit, each.cost + _penalty(each, slots)))
