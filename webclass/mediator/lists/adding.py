@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from webclass.knowledge import Attribute
-from webclass.mediator.lists.entries import DateCell, KeptList, ListEntry
+from webclass.mediator.lists.entries import DateCell, ListEntry
 from webclass.mediator.lists.files import ListRecord, Unwritable
 from webclass.mediator.lists.mappings import MappedField
 from webclass.mediator.lists.revising import CellChange, SiteValues, offset_name, spelled
@@ -19,8 +19,8 @@ Edits = dict[str, str | list[str] | None]
 class Addition:
     """One new entry. Fields of the series are copied, and fields of the edition come from its site or are left out."""
 
-    def __init__(self, kept: KeptList, previous: ListEntry, site: SiteValues) -> None:
-        self.kept, self.previous, self.site = kept, previous, site
+    def __init__(self, previous: ListEntry, site: SiteValues) -> None:
+        self.kept, self.previous, self.site = previous.kept, previous, site
         self.changes: list[CellChange] = []
         self._edits: Edits = {}
 

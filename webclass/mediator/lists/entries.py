@@ -19,6 +19,7 @@ from webclass.resolve.clock import zone_named
 from webclass.resolve.correcting.typed import typed_value
 from webclass.resolve.display import title_attributes
 from webclass.resolve.moments import Moment, deadlines_of
+from webclass.resolve.settling.constraints import rules_of
 from webclass.resolve.spellings import year_in
 from webclass.values.dates.calendar import calendar_of
 from webclass.values.dates.times import clock_of
@@ -33,6 +34,7 @@ PLACE_PARTS = {"City": "city", "Country": "country"}  # by value type
 
 @dataclass(frozen=True, eq=False)
 class ListEntry:
+    kept: "KeptList"
     record: ListRecord
     url: str | None
     names: list[str]  # the shortest first
@@ -79,9 +81,8 @@ class KeptList:
         naming = [each.key for title in titles for each in self.mapping.fields if each.attributes[0] is title]
         year, *names = (self.text(record, key) for key in (self.mapping.year, *naming, self.mapping.name))
         link = next(iter(record.texts(self.mapping.link_key(record) or "")), "")
-        return ListEntry(
-            record, typed_url(link), list(dict.fromkeys(filter(None, names))), year_in(" ".join([year, *names]))
-        )
+        names = list(dict.fromkeys(filter(None, names)))
+        return ListEntry(self, record, typed_url(link), names, year_in(" ".join([year, *names])))
 
     def text(self, record: ListRecord, key: str, inherited: bool = True) -> str:
         """The text of a key in the record, or in one around it if `inherited`. A placeholder such as TBD gives ""."""
@@ -139,10 +140,9 @@ class KeptList:
             return replace(cell, text=text, problem=problem)
         if zone and "/" not in zone:  # as pages' zones are spelled: UTC-12 is AoE
             zone = clock_of(self.ontology, zone).timezone or zone
-        moment = Moment(cell.kind, "", day, cell.attribute.name, True, hour, zone, cell.track)
-        return replace(
-            cell, text=text, moment=replace(moment, zone=zone_named(zone or "", self.ontology)) if day else None
-        )
+        meant = zone_named(zone or "", self.ontology)
+        moment = Moment(cell.kind, "", day, cell.attribute.name, True, hour, zone, cell.track, zone=meant)
+        return replace(cell, text=text, moment=moment if day else None)
 
     def _labelled(self, cells: list[DateCell]) -> list[DateCell]:
         """A field's cells with the step and track that their labels name.
@@ -187,9 +187,8 @@ class KeptList:
     @cached_property
     def steps(self) -> dict[Attribute, str]:
         """The date attributes that stand for a step of the schedule, each with the step's name."""
-        terms = {each.node.ref: each for each in self.schedule.node.read(Schedule).steps} if self.schedule else {}
-        own = ((each, each.node.one("wc:step")) for each in self.page_class.attributes.values())
-        return {attribute: terms[ref].name for attribute, ref in own if ref in terms}
+        rules = rules_of(self.page_class)
+        return {each: step for name, each in self.page_class.attributes.items() if (step := rules[name].step)}
 
     def values(self, entry: ListEntry, mapped: MappedField) -> dict[Attribute, list[Any]]:
         """The values of a field that holds no dated steps, by attribute. Raises UserError if it cannot be read."""
@@ -238,16 +237,16 @@ def files_at(path: Path) -> Iterator[ListFile]:
     return map(ListFile.at, sorted(lists) if path.is_dir() else [path])
 
 
-def read_lists(
+def read_entries(
     ontology: Ontology, page_class: PageClass, files: Iterable[ListFile], mappings: Sequence[FieldMapping]
-) -> list[KeptList]:
-    """Each file with the first mapping that fits it. Files that hold no entry are passed over."""
+) -> list[ListEntry]:
+    """The entries of the files, each file read with the first mapping that fits it."""
     found = []
     for file in files:
         records = file.records([key for each in mappings for key in each.known_by or each.link])
         for mapping in mappings:
             if linked := list(filter(mapping.recognises, records)):
-                found.append(KeptList(ontology, page_class, file, mapping, _entries(records, linked)))
+                found += KeptList(ontology, page_class, file, mapping, _entries(records, linked)).entries
                 break
     return found
 

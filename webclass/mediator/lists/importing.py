@@ -20,11 +20,12 @@ from webclass.knowledge.classes import RESERVED_COLUMNS, SQL_NAME
 from webclass.knowledge.list_columns import LIST_DIFFERS, LISTED_IN
 from webclass.knowledge.model import ListColumn
 from webclass.mediator.lists.dates import AmbiguousDate
-from webclass.mediator.lists.entries import DateCell, KeptList, ListEntry, no_entries, read_lists, split_values
+from webclass.mediator.lists.entries import DateCell, KeptList, ListEntry, no_entries, read_entries, split_values
 from webclass.mediator.lists.files import ListFile, ListRecord
 from webclass.mediator.lists.mappings import mappings_for
 from webclass.mediator.query.glossary import glossary_of
 from webclass.reading.folding import fold
+from webclass.resolve.clock import current_time
 from webclass.resolve.display import listed, title_attributes
 from webclass.resolve.hashing import hashed
 from webclass.resolve.moments import Moment
@@ -63,30 +64,28 @@ def import_list(database: Database, source: ListSource, files: Iterable[ListFile
     page_class = ontology.classes[source.page_class]
     mappings = mappings_for(page_class, source.mapping, source.mapping_text)
     files = list(files)
-    lists = read_lists(ontology, page_class, files, mappings)
-    if not lists and len(files) == 1 and not source.mapping:  # a list with no links, whose entries are known by name
+    entries = read_entries(ontology, page_class, files, mappings)
+    if not entries and len(files) == 1 and not source.mapping:  # a list with no links, whose entries are known by name
         names = tuple(each.name for each in title_attributes(page_class))
-        lists = read_lists(ontology, page_class, files, [replace(mappings[-1], known_by=names)])
-    if not lists and not _was_emptied(database, source, files):
+        entries = read_entries(ontology, page_class, files, [replace(mappings[-1], known_by=names)])
+    if not entries and not _was_emptied(database, source, files):
         raise no_entries(source.location, mappings)
     picks = _topic_test(ontology, source.topics)
-    entries = [(kept, entry, _own_fields(kept, entry)) for kept in lists for entry in kept.entries]
-    columns = _columns(page_class, entries, source.name)
+    own_fields = {entry: _own_fields(entry) for entry in entries}
+    columns = _columns(page_class, own_fields.values(), source.name)
     imported, claims = Imported(columns=list(columns)), []
     seen: Counter[int] = Counter()
-    for kept, entry, own in entries:
-        said = [kept.text(entry.record, each.key) for each in kept.mapping.fields if not each.holds_steps]
+    for entry, own in own_fields.items():
+        said = [entry.kept.text(entry.record, each.key) for each in entry.kept.mapping.fields if not each.holds_steps]
         if picks([*entry.names, *said, *(text for each in own.values() for text in each.texts if each.of_series)]):
             # The number outlasts edits of the file, so that a correction stays with its entry.
             seen[identity := hashed(entry.names or entry.url, entry.year)] += 1
-            reader = _EntryReader(kept, entry, source, hashed(identity, seen[identity]) >> 11 or 1)
+            reader = _EntryReader(entry, source, hashed(identity, seen[identity]) >> 11 or 1, imported.notes)
             claims += (stated := reader.claims(own, columns))
             imported.entries += 1
-            imported.notes += reader.notes
             if entry.url:
-                imported.hints.append(
-                    Hint(entry.url, page_class.name, "kept list", _priority(page_class, stated, entry.year))
-                )
+                priority = _priority(page_class, stated, entry.year)
+                imported.hints.append(Hint(entry.url, page_class.name, "kept list", priority))
     save_list(database, replace(source, checked_at=time.time()), [*columns.values(), LISTED_IN, LIST_DIFFERS], claims)
     resolve_pending(database)
     return imported
@@ -133,9 +132,9 @@ class _OwnField:
     of_series: bool
 
 
-def _own_fields(kept: KeptList, entry: ListEntry) -> dict[str, _OwnField]:
+def _own_fields(entry: ListEntry) -> dict[str, _OwnField]:
     """An entry's unmapped fields by column, with those of the records around it. `rank: {core: A}` is rank_core."""
-    mapping = kept.mapping
+    kept, mapping = entry.kept, entry.kept.mapping
     found: dict[str, _OwnField] = {}
     read = {mapping.zone, mapping.link_key(entry.record), *(each.within or each.key for each in mapping.fields)}
     read |= {mapping.name} if len(entry.names) == 1 else set()
@@ -180,12 +179,10 @@ def _column_name(kept: KeptList, key: str) -> str:
     return f"list_{name}" if SQL_NAME.fullmatch(f"list_{name}") else f"list_{crc32(key.encode()) % 10_000}"
 
 
-def _columns(
-    page_class: PageClass, entries: list[tuple[KeptList, ListEntry, dict[str, _OwnField]]], name: str
-) -> dict[str, ListColumn]:
+def _columns(page_class: PageClass, entries: Iterable[dict[str, _OwnField]], name: str) -> dict[str, ListColumn]:
     """The list's own columns. One that another list has made stays single or many-valued, as it is."""
     fields = defaultdict(list)
-    for _, _, own in entries:
+    for own in entries:
         for column, each in own.items():
             fields[column].append(each)
     if len(fields) > MAX_COLUMNS:
@@ -201,10 +198,10 @@ def _columns(
 
 
 class _EntryReader:
-    def __init__(self, kept: KeptList, entry: ListEntry, source: ListSource, number: int) -> None:
-        self.kept, self.entry, self.source, self.number = kept, entry, source, number
-        self.notes: list[str] = []
-        self._file = Path(kept.file.name).name
+    def __init__(self, entry: ListEntry, source: ListSource, number: int, notes: list[str]) -> None:
+        """`notes` gets a line for each cell that cannot be read."""
+        self.kept, self.entry, self.source, self.number, self.notes = entry.kept, entry, source, number, notes
+        self._file = Path(entry.kept.file.name).name
 
     def claims(self, own: dict[str, _OwnField], columns: dict[str, ListColumn]) -> list[Claim]:
         kept, entry = self.kept, self.entry
@@ -253,12 +250,12 @@ class _EntryReader:
         kept, cells = self.kept, self._readable_dates()
         claims: dict[str, list[Claim]] = defaultdict(list)
         rounds = _rounds(cells)
-        main = kept.schedule and kept.schedule.node.read(Schedule).main
+        main = kept.schedule and kept.schedule.node.read(Schedule).main_name
         for cell, moment in sorted(cells.items(), key=lambda pair: pair[1].date):
             clock = {"time": moment.time, "timezone": moment.timezone, "round": rounds.get(cell)}
             said = f"{cell.field.key}: {cell.text} {cell.zone}".strip(), cell.record.cells[cell.field.key].line
             if kept.schedule and (kind := cell.kind or kept.steps.get(cell.attribute)):
-                step = {"kind": kind, "track": cell.track or (main and main.name), "date": moment.date, **clock}
+                step = {"kind": kind, "track": cell.track or main, "date": moment.date, **clock}
                 claims[kept.schedule.name].append(self._claim(kept.schedule.name, step, *said))
             if cell.attribute is not kept.schedule and not cell.track:
                 earlier = claims[cell.attribute.name] if cell.attribute.many else []
@@ -287,7 +284,7 @@ class _EntryReader:
 
 def _priority(page_class: PageClass, claims: list[Claim], year: int | None) -> float:
     """The crawl priority of an entry's site: open calls first, the soonest highest, and then coming editions."""
-    today = date.today()
+    today = current_time().date()
     dated = (each for each in claims if each.attribute in page_class.attributes)
     days = {
         each.attribute: each.value for each in dated if page_class.attributes[each.attribute].datatype is Datatype.DATE

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 from webclass.knowledge import Attribute, Datatype
@@ -61,16 +61,15 @@ class SiteValues:
 class Revision:
     """The comparison of one entry with its site."""
 
-    kept: KeptList
     entry: ListEntry
     site: SiteValues
     changes: list[CellChange] = field(default_factory=list)
     notes: list[tuple[int, str]] = field(default_factory=list)  # each with its line
     confirmed: set[Attribute] = field(default_factory=set)
 
-    @cached_property
-    def _cells(self) -> list[DateCell]:
-        return self.kept.main_dates(self.entry)
+    def __post_init__(self) -> None:
+        self.kept = self.entry.kept
+        self._cells = self.kept.main_dates(self.entry)
 
     def run(self) -> None:
         """Edits the entry in memory, and fills in `changes`, `notes` and `confirmed`."""
@@ -104,7 +103,7 @@ class Revision:
             return
         # Other tracks count here: a list may follow one on purpose.
         steps = rounds + rounds_of(page_class, attribute, row)
-        same = {cell: [each for each in steps if _agrees(self.kept, cell, each)] for cell in cells}
+        same = {cell: [each for each in steps if self._agrees(cell, each)] for cell in cells}
         if any(same.values()):
             self.confirmed.add(attribute)
         left = [each for each in rounds if not any(each in found for found in same.values())]
@@ -118,6 +117,11 @@ class Revision:
             days = ", ".join(each.when for each in rounds)
             self.notes.append((self.entry.record.line, f"{attribute.label}: the page's rounds differ; it has {days}"))
 
+    def _agrees(self, cell: DateCell, moment: Moment) -> bool:
+        return (
+            agrees(cell.moment, moment) if cell.moment else moment.date in self.kept.column(cell.field).days(cell.text)
+        )
+
     def _revise_date(self, cell: DateCell, moment: Moment) -> None:
         column, zone_key = self.kept.column(cell.field), self.kept.mapping.zone
         is_guess = bool(not cell.text and column.hour and not moment.time)
@@ -128,9 +132,7 @@ class Revision:
                 raise UncertainCell(f"the page may say {moment.when}, but that reading is not sure")
             if cell.moment and moment.date < cell.moment.date:  # deadlines are put off, and seldom brought forward
                 self._reject_if_claimed(cell.attribute, cell.moment.date, moment.when)
-                if any(
-                    _agrees(self.kept, each, moment) for each in self._cells if each.attribute is not cell.attribute
-                ):
+                if any(self._agrees(each, moment) for each in self._cells if each.attribute is not cell.attribute):
                     raise UncertainCell(f"the page gives {moment.when}, which the list has for another step")
             return column.rewrite(cell.text, cell.zone, moment)
 
@@ -223,12 +225,6 @@ def _round_for(cell: DateCell, rounds: list[Moment]) -> Moment:
 
 def _number(moment: Moment) -> int:
     return int(moment.round) if moment.round and moment.round.isdecimal() else 0
-
-
-def _agrees(kept: KeptList, cell: DateCell, moment: Moment) -> bool:
-    if cell.moment:
-        return agrees(cell.moment, moment)
-    return moment.date in kept.column(cell.field).days(cell.text)
 
 
 def spelled(kept: KeptList, mapped: MappedField, site: SiteValues, example: str) -> str:

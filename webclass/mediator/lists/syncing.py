@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import date
 from pathlib import Path
 
 from webclass.classify.verdict import Kind
@@ -12,13 +11,14 @@ from webclass.errors import UserError
 from webclass.knowledge import Ontology, PageClass
 from webclass.mediator.lists.adding import Addition
 from webclass.mediator.lists.dates import UncertainCell
-from webclass.mediator.lists.entries import KeptList, ListEntry, files_at, no_entries, read_lists
+from webclass.mediator.lists.entries import KeptList, ListEntry, files_at, no_entries, read_entries
 from webclass.mediator.lists.files import Unwritable
 from webclass.mediator.lists.mappings import mappings_for
 from webclass.mediator.lists.revising import CellChange, Revision, SiteValues
 from webclass.mediator.wording import printable
 from webclass.reading import try_read
 from webclass.reading.folding import words
+from webclass.resolve.clock import current_time
 from webclass.resolve.display import titles_of
 from webclass.resolve.editions import next_edition
 from webclass.resolve.identity import identities
@@ -43,7 +43,6 @@ UNREAD = (Kind.UNREACHABLE, Kind.DISALLOWED, Kind.INVALID)
 class Series:
     """A list's entries with one name, represented by the latest."""
 
-    kept: KeptList
     latest: ListEntry
     is_newest_first: bool
 
@@ -54,19 +53,19 @@ class Series:
     @property
     def is_awaited(self) -> bool:
         """Whether a new edition may be out: the latest is this year's or earlier, or its deadlines have passed."""
-        today, cells = date.today(), self.kept.dates(self.latest)
-        due = [each.moment for each in cells if each.attribute in deadlines_of(self.kept.page_class)]
+        today, kept = current_time().date(), self.latest.kept
+        due = [each.moment for each in kept.dates(self.latest) if each.attribute in deadlines_of(kept.page_class)]
         return self.year <= today.year or bool(due and all(each and each.date < str(today) for each in due))
 
     def guesses(self) -> list[str]:
         """Likely addresses of the next edition: the latest one with its year advanced, and the series' own page."""
-        url, name, page_class = self.latest.url or "", self.latest.name, self.kept.page_class.name
-        years = {self.year, date.today().year} if url else ()
+        url, name, page_class = self.latest.url or "", self.latest.name, self.latest.kept.page_class.name
+        years = {self.year, current_time().year} if url else ()
         return [each for year in years for each in next_edition(page_class, url, name, self.year, year).urls]
 
     def wanted(self) -> WantedEntity:
         """The next edition, as something to ask search engines for."""
-        year, (short, *long) = max(self.year + 1, date.today().year), self.latest.names
+        year, (short, *long) = max(self.year + 1, current_time().year), self.latest.names
         name = f"{' '.join(NUMBERING.sub('', short).split())} {year}"
         return WantedEntity(name, " ".join(long), " ".join([name, *long]), is_edition=True)
 
@@ -82,6 +81,34 @@ class FileReport:
     confirmed: int = 0
     changed: int = 0
     unchecked: int = 0
+
+    def check(self, entry: ListEntry, finder: "_EntityFinder") -> None:
+        """Edits the entry to agree with its site, and counts it as changed, confirmed or not checked."""
+        try:
+            revision = Revision(entry, finder.site_of(entry))
+        except UncertainCell as reason:
+            reasons = [(entry.record.line, str(reason))]
+        else:
+            revision.run()
+            if revision.changes:
+                self.changed += 1
+                self.changes += revision.changes
+                self.notes += revision.notes
+                return
+            reasons = revision.why_unconfirmed
+        self.notes += [(line, f"not checked: {text}") for line, text in reasons]
+        self.unchecked += bool(reasons)
+        self.confirmed += not reasons
+
+    def add(self, series: Series, site: SiteValues) -> None:
+        """Adds an entry for a new edition, or a note on why it cannot."""
+        addition = Addition(series.latest, site)
+        try:
+            addition.insert(before=series.is_newest_first)
+            self.additions.append(addition)
+        except (Unwritable, UncertainCell) as reason:
+            note = f"{series.latest.name} has a {site.edition} edition at {site.url}, which is not added: {reason}"
+            self.notes.append((series.latest.record.line, note))
 
     def patch(self) -> bytes:
         """The file's diff, below comment lines with the reasons, which `git apply` and `patch` ignore."""
@@ -104,16 +131,15 @@ class Sync:
     def __init__(self, ontology: Ontology, page_class: PageClass, path: Path, mapping: str | None, since: int) -> None:
         """Reads the lists. Entries before the year `since` are not checked, but their series may gain an edition."""
         mappings = mappings_for(page_class, mapping)
-        self.page_class, self.lists = page_class, read_lists(ontology, page_class, files_at(path), mappings)
-        if not self.lists:
+        if not (entries := read_entries(ontology, page_class, files_at(path), mappings)):
             raise no_entries(path, mappings)
-        entries = [(kept, entry) for kept in self.lists for entry in kept.entries]
-        if not any(mapped.holders(entry.record) for kept, entry in entries for mapped in kept.mapping.fields):
+        self.page_class, self.lists = page_class, list(dict.fromkeys(entry.kept for entry in entries))
+        if not any(mapped.holders(entry.record) for entry in entries for mapped in entry.kept.mapping.fields):
             raise UserError(
                 f"{path} has no field that holds an attribute of {page_class.name}: give a --mapping, or name a field"
                 f" like one of {', '.join(page_class.attributes)}"
             )
-        self.entries = [(kept, entry) for kept, entry in entries if (entry.year or since) >= since]
+        self.entries = [entry for entry in entries if (entry.year or since) >= since]
         is_yearly = identities(ontology)[page_class.name].edition_from
         self.series = [each for each in _series(entries) if is_yearly and each.year >= since - 2]
         if not self.entries and not self.series:
@@ -121,7 +147,7 @@ class Sync:
 
     def links(self) -> list[str]:
         """The URLs of the entries to check, and of the latest entries of series that await an edition."""
-        entries = [entry for _, entry in self.entries] + [each.latest for each in self.series if each.is_awaited]
+        entries = self.entries + [each.latest for each in self.series if each.is_awaited]
         return sorted({entry.url for entry in entries if entry.url})
 
     def guesses(self) -> list[str]:
@@ -143,61 +169,31 @@ class Sync:
         reports = {kept: FileReport(kept) for kept in self.lists}
         with database.read() as connection:
             finder = _EntityFinder(connection, database.ontology, self.page_class)
-            for kept, entry in self.entries:
-                _check(reports[kept], entry, finder)
+            for entry in self.entries:
+                reports[entry.kept].check(entry, finder)
             for series in self.series:
                 for site in finder.later_editions(series):
-                    _add(reports[series.kept], series, site)
+                    reports[series.latest.kept].add(series, site)
         return list(reports.values())
 
 
-def _series(entries: Iterable[tuple[KeptList, ListEntry]]) -> Iterator[Series]:
+def _series(entries: Iterable[ListEntry]) -> Iterator[Series]:
     """The entries grouped into series. Those with one short name are one series if their full names agree too."""
-    groups: dict[str, list[list[tuple[KeptList, ListEntry]]]] = defaultdict(list)
-    for kept, entry in entries:
-        if entry.year and _stem(entry.name):
-            namesakes = groups[_stem(entry.name)]
-            group = next((each for each in namesakes if _is_same_series(kept, entry, each[-1][1])), None)
-            if group is None:
-                namesakes.append(group := [])
-            group.append((kept, entry))
+    groups: dict[str, list[list[ListEntry]]] = defaultdict(list)
+    for entry in (each for each in entries if each.year and _stem(each.name)):
+        namesakes = groups[_stem(entry.name)]
+        if not (group := next((each for each in namesakes if _is_same_series(entry, each[-1])), [])):
+            namesakes.append(group)
+        group.append(entry)
     for group in (each for namesakes in groups.values() for each in namesakes):
-        kept, latest = max(group, key=lambda each: each[1].year or 0)
-        yield Series(kept, latest, len(group) > 1 and group[0][1] is latest)
+        latest = max(group, key=lambda each: each.year or 0)
+        yield Series(latest, len(group) > 1 and group[0] is latest)
 
 
-def _is_same_series(kept: KeptList, entry: ListEntry, other: ListEntry) -> bool:
+def _is_same_series(entry: ListEntry, other: ListEntry) -> bool:
     if entry.record.parent and entry.record.parent is other.record.parent:
         return True
-    return spellings_of(kept.ontology).agree("AsTitle", entry.names[-1], other.names[-1], True)
-
-
-def _check(report: FileReport, entry: ListEntry, finder: "_EntityFinder") -> None:
-    try:
-        revision = Revision(report.kept, entry, finder.site_of(entry))
-    except UncertainCell as reason:
-        reasons = [(entry.record.line, str(reason))]
-    else:
-        revision.run()
-        if revision.changes:
-            report.changed += 1
-            report.changes += revision.changes
-            report.notes += revision.notes
-            return
-        reasons = revision.why_unconfirmed
-    report.notes += [(line, f"not checked: {text}") for line, text in reasons]
-    report.unchecked += bool(reasons)
-    report.confirmed += not reasons
-
-
-def _add(report: FileReport, series: Series, site: SiteValues) -> None:
-    addition = Addition(series.kept, series.latest, site)
-    try:
-        addition.insert(before=series.is_newest_first)
-        report.additions.append(addition)
-    except (Unwritable, UncertainCell) as reason:
-        note = f"{series.latest.name} has a {site.edition} edition at {site.url}, which is not added: {reason}"
-        report.notes.append((series.latest.record.line, note))
+    return spellings_of(entry.kept.ontology).agree("AsTitle", entry.names[-1], other.names[-1], True)
 
 
 class _EntityFinder:
@@ -284,7 +280,7 @@ class _EntityFinder:
         """The links of the entry's page, of its site's main page and of the series' page that name a later edition."""
         entry, found = series.latest, []
         starts = [entry.url, *(each.url for each in self._at(entry.url)), *series.guesses()] if entry.url else []
-        years = range(series.year + 1, max(series.year, date.today().year) + 3)
+        years = range(series.year + 1, max(series.year, current_time().year) + 3)
         for url in dict.fromkeys(starts):
             for text, target in self._links_of(url):
                 is_named = _stem(entry.name) in _stem(f"{text} {target}") or (text and not _stem(text))

@@ -13,6 +13,7 @@ from webclass.mediator.api import Mediator
 from webclass.mediator.watches.channels import checked_address, save_feed
 from webclass.mediator.watches.checking import check_profile, check_watch
 from webclass.mediator.watches.delivery import deliver
+from webclass.resolve.clock import current_time
 from webclass.store import Connection, Database
 from webclass.store.curation import watches as stored
 from webclass.store.curation.watches import Watch, WatchProfile
@@ -47,7 +48,7 @@ def add_watch(mediator: Mediator, watch: Watch, channels: Mapping[str, str]) -> 
         if not (url := typed_url(watch.target)):
             raise UserError(f"{watch.target!r} is not the address of a web page")
         watch = replace(watch, target=url)
-    memory, _ = check_watch(mediator, replace(watch, remind_days=0), {}, datetime.now().astimezone())
+    memory, _ = check_watch(mediator, replace(watch, remind_days=0), {}, current_time())
     memory.pop("lost", None)  # that is news
     with mediator.database.write() as connection:
         if any((each.profile, each.name) == (watch.profile, watch.name) for each in stored.all_watches(connection)):
@@ -95,5 +96,5 @@ def _check(database: Database, watches: list[Watch], now: datetime | None = None
     problems = []
     for profile in profiles.values():
         own = [watch for watch in watches if watch.profile == profile.name]
-        problems += check_profile(Mediator(database), profile, own, now or datetime.now().astimezone(), is_reread)
+        problems += check_profile(Mediator(database), profile, own, now or current_time(), is_reread)
     return problems

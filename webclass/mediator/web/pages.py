@@ -181,12 +181,5 @@ def _judged(urls: list[str]) -> list[dict[str, Any]]:
     """The kind, class and label of each page."""
     with mediator().database.read() as connection:
         kinds, labels = placed(connection, urls), {url: label_of(connection, url) for url in urls}
-    unknown = None, None
-    return [
-        {
-            "url": url,
-            "label": labels.get(url),
-            **dict(zip(("kind", "page_class"), kinds.get(url, unknown), strict=True)),
-        }
-        for url in urls
-    ]
+    found = {url: kinds.get(url, (None, None)) for url in urls}
+    return [{"url": url, "label": labels[url], "kind": kind, "page_class": name} for url, (kind, name) in found.items()]
