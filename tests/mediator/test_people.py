@@ -119,6 +119,8 @@ def test_a_topic_reaches_people_ranked_by_how_much_and_how_lately(people, query)
         ('researchers on IR -conflicts:"Hal Rossi,Fay Okafor" -at:Quill', "Gus"),
         ("Dara Novak's co-authors", "Dara Fay"),
         ("not co-authors of Dara Novak", "Ana Boris Cleo Eli Gus Hal Ivo"),
+        ("NOT co-authors of Dara Novak", "Ana Boris Cleo Eli Gus Hal Ivo"),
+        ("not a co-author of Dara Novak", "Ana Boris Cleo Eli Gus Hal Ivo"),
         ("excluding co-authors of Dara Novak", "Ana Boris Cleo Eli Gus Hal Ivo"),
     ],
 )

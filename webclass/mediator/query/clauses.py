@@ -56,6 +56,15 @@ class ClauseRewriter:
             done = found.end()
         yield False, [token for item in tagged[done:] for token in item.tokens]
 
+    def operand(self, words: list[Token]) -> tuple[list[Token], list[Token]]:
+        """What a NOT before the words applies to, and the rest: an opening clause, or else the first word as it is."""
+        tagged = tag_phrases(words, self._tag)
+        found = GRAMMAR.match("".join(item.role for item in tagged))
+        if not found or found.end() == 1:
+            return words[:1], words[1:]
+        size = sum(len(item.tokens) for item in tagged[: found.end()])
+        return [token for _, some in self.split(words[:size]) for token in some], words[size:]
+
     def _tag(self, tokens: Sequence[Token]) -> TaggedPhrase | None:
         text, glossary = TaggedPhrase("", tokens).text, self.glossary
         phrase = words_of(text)

@@ -137,12 +137,16 @@ class Glossary:
         """The items of "A or B" or "A and at B"."""
         items: list[list[str]] = [[]]
         for word in text.split():
-            role = self.roles.get(words_of(word), ("",))[0]
+            role = self.role(word)
             if role in ("And", "Or"):
                 items.append([])
             elif items[-1] or role not in ("At", "Of", "Since"):
                 items[-1].append(word)
         return [" ".join(item) for item in items if words_of(" ".join(item))]
+
+    def role(self, text: str) -> str:
+        """The name of the question word that a text is, such as "Not", or else ""."""
+        return self.roles.get(words_of(text), ("",))[0]
 
     def month(self, word: str) -> int | None:
         return calendar_of(self.ontology).months.get(word)

@@ -112,10 +112,11 @@ class QuestionRewriter:
         roles = "".join(item.role for item in tagged)
         if is_all and re.fullmatch("[faiu&o]*", roles):
             return words
-        self.asks_when = self.asks_when or self.glossary.roles.get(words_of(tagged[0].text), ("",))[0] == "When"
+        self.asks_when = self.asks_when or self.glossary.role(tagged[0].text) == "When"
         spelled = self._find_class(tagged, roles)
-        if is_negated and self.clauses and roles[0] == "w":  # NOT takes one word, which stays a plain one
-            spelled, words = [words[0], *spelled], words[1:]
+        if is_negated and self.clauses and (roles[0] == "w" or spelled):
+            operand, words = self.clauses.operand(words)
+            spelled = operand + spelled
         for is_clause, some in self.clauses.split(words) if self.clauses else [(False, words)]:
             spelled += some if is_clause else self._plain(some)
         # "or" between two dropped words joins nothing, and an operand cannot be dropped.
@@ -161,8 +162,10 @@ class QuestionRewriter:
 
         tagged = tag_phrases(words, read)
         for at, item in enumerate(tagged):
-            opening = TaggedPhrase("", [token for each in tagged[:at] for token in each.tokens]).text
-            is_negation = self.glossary.roles.get(words_of(opening), ("",))[0] in ("Not", "Except")
+            opening = " ".join(
+                each.text for each in tagged[:at] if self.glossary.role(each.text) not in ("Filler", "Of")
+            )
+            is_negation = self.glossary.role(opening) in ("Not", "Except")
             if item.role == "R" or (item.role == "S" and (not at or is_negation or re.search("['’]s?$", opening))):
                 return item.meaning
         return None
