@@ -186,10 +186,11 @@ class ListFile:
                 item is not sequence.value[-1] and self.text.startswith("\n\n", end)
             )
             joint = "\n" * is_spaced + _dash(sequence)
-        self._insert(start if before else end, copy, joint, before)
+        self._insert(start, end, joint, copy, before)
 
-    def _insert(self, at: int, copy: str, joint: str, before: bool) -> None:
-        """Inserts a copy at an offset. Of several copies at one offset, the latest is farthest from the record."""
+    def _insert(self, start: int, end: int, joint: str, copy: str, before: bool) -> None:
+        """Inserts a copy beside the text from `start` to `end`. Of several copies, the latest is farthest from it."""
+        at = start if before else end
         earlier = self._edits.get((at, at, ""), "")
         self._edits[at, at, ""] = copy + joint + earlier if before else earlier + joint + copy
 
@@ -204,15 +205,12 @@ class ListFile:
                 end += 1 + len(fields[-1])
             put = partial(self._put_field, table, (start, end, ""), fields)
             cells = {name: Cell(text, row.line, partial(put, name)) for name, text in row.cells.items()}
-            copy, insert = partial(_changed_row, table, fields), partial(self._insert_row, start, end)
+            copy, insert = partial(_changed_row, table, fields), partial(self._insert, start, end, "\n")
             yield ListRecord(row.line, None, cells, sequence=0, copy=copy, insert=insert)
 
     def _put_field(self, table: Table, row: tuple[int, int, str], fields: list[str], name: str, text: str) -> None:
         _set_field(table, fields, name, text)
         self._edits[row] = table.separator.join(fields)
-
-    def _insert_row(self, start: int, end: int, copy: str, before: bool) -> None:
-        self._insert(start if before else end, copy, "\n", before)
 
     def _after(self) -> bytes:
         encoding = read_bom(self._before)[0] or "utf-8"
