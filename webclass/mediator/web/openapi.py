@@ -89,7 +89,7 @@ def operation(route: str, *in_query: str, answer: Any, body: Any = None) -> Call
     }
 
     def register(view: View) -> View:
-        about = {
+        about: Json = {
             "operationId": view.__name__,
             "summary": view.__doc__,
             "parameters": parameters,
