@@ -51,7 +51,7 @@ class Client:
     def __init__(self, settings: BaseSettings, lookup: HostLookup = system_lookup) -> None:
         self._settings = settings
         self._lookup = lookup
-        self._guard = AddressGuard.allowing(SettingReader(settings).items("WEBCLASS_ALLOW_PRIVATE"))
+        self._guard = AddressGuard(SettingReader(settings).items("WEBCLASS_ALLOW_PRIVATE"))
         self._posts = AllowedPosts(SettingReader(settings).items("WEBCLASS_POST_FORMS"))
         self._max_size = settings.getint("DOWNLOAD_MAXSIZE")
         self._timeout = settings.getfloat("DOWNLOAD_TIMEOUT")

@@ -1,8 +1,7 @@
 """Which network addresses a link may lead to."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
+from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address, ip_network
 
 from webclass.classify.verdict import Kind
 from webclass.errors import UserError
@@ -13,14 +12,12 @@ CARRIERS = (IPv6Network("::ffff:0:0/96"), IPv6Network("64:ff9b::/96"))
 LOCAL_SUFFIXES = (".localhost", ".local", ".internal", ".home.arpa")
 
 
-@dataclass(frozen=True)
 class AddressGuard:
-    allowed: tuple[IPv4Network | IPv6Network, ...] = ()
+    """Permits public addresses, and those of the `allowed` networks."""
 
-    @classmethod
-    def allowing(cls, networks: Iterable[str]) -> "AddressGuard":
+    def __init__(self, allowed: Iterable[str] = ()) -> None:
         try:
-            return cls(tuple(ip_network(each.strip(), strict=False) for each in networks if each.strip()))
+            self._allowed = [ip_network(each, strict=False) for each in allowed]
         except ValueError as error:
             raise UserError(f"WEBCLASS_ALLOW_PRIVATE: {error}; write networks as 10.0.0.0/8,127.0.0.0/8") from None
 
@@ -31,7 +28,7 @@ class AddressGuard:
         """
         target = _destination(ip_address(address.partition("%")[0]))
         special = target.is_multicast or target.is_reserved or getattr(target, "is_site_local", False)
-        return (target.is_global and not special) or any(target in network for network in self.allowed)
+        return (target.is_global and not special) or any(target in network for network in self._allowed)
 
     def check(self, addresses: Iterable[str]) -> None:
         for address in addresses:

@@ -18,7 +18,7 @@ from webclass.fetch.traps import MAX_BODY_BYTES
 def downloader_settings(settings: BaseSettings, archives: Sequence[str | Path] = ()) -> dict[str, Any]:
     """The safe settings to merge into `settings`. A bad archive or setting is refused here, before the crawl starts."""
     options = SettingReader(settings)
-    AddressGuard.allowing(options.items("WEBCLASS_ALLOW_PRIVATE"))
+    AddressGuard(options.items("WEBCLASS_ALLOW_PRIVATE"))
     AllowedPosts(options.items("WEBCLASS_POST_FORMS"))
     if archives:
         open_archive(archives)

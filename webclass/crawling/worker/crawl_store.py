@@ -47,7 +47,7 @@ class Batch:
 
     outcomes: list[Outcome] = field(default_factory=list)
     found: list[Hint] = field(default_factory=list)  # by search engines and forms
-    waiting: list[asyncio.Future[None]] = field(default_factory=list)  # to be told of the commit
+    committed: asyncio.Event = field(default_factory=asyncio.Event)  # set when that has failed, too
 
 
 class CrawlStore:

@@ -3,11 +3,11 @@
 import asyncio
 import heapq
 import time
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -74,7 +74,7 @@ class Worker:
         self._idle_since: float | None = None
         self._woken = asyncio.Event()
         self._main_task: asyncio.Task[None] | None = None
-        self._tasks: set[asyncio.Task[Any]] = set()
+        self._replays: set[asyncio.Task[None]] = set()
         self._closing = False
 
     async def attach(self, spider: "ClassSpider") -> None:
@@ -112,18 +112,20 @@ class Worker:
         except Exception as error:
             self.fail(error)
 
-    def settle(self, outcome: Outcome) -> "asyncio.Future[None]":
-        """Ends a lease, unless it has ended. The future is done once that is committed."""
-        committed = asyncio.get_running_loop().create_future()
+    def settle(self, outcome: Outcome) -> None:
+        """Ends a lease, unless it has ended."""
         if self.ending.error or outcome.lease not in self._in_flight:
-            return _done(committed)
+            return
         self._in_flight.remove(outcome.lease)
         self._batch.outcomes.append(outcome)
-        self._batch.waiting.append(committed)
         if outcome.clock and outcome.clock.ready_at > time.time():
             heapq.heappush(self._ready_times, outcome.clock.ready_at)
         self._woken.set()
-        return committed
+
+    async def committed(self) -> None:
+        """Waits for the commit of the outcomes that it has just been given."""
+        if self._batch.outcomes and not self.ending.error:
+            await self._batch.committed.wait()
 
     def fail(self, error: BaseException) -> None:
         self.ending.error = self.ending.error or error
@@ -132,21 +134,20 @@ class Worker:
     async def _work(self) -> None:
         batch = Batch()
         try:
-            while self._spiders or self._tasks or self._batch.outcomes or self._batch.found:
+            while self._spiders or self._replays or self._batch.outcomes or self._batch.found:
                 batch, self._batch = self._batch, Batch()
                 self._commits += bool(batch.outcomes)
                 classes = [] if self._closing or self._is_stopping() else list(self._spiders)
                 result = await self.writer.run(partial(self._cycle.run, batch, classes, self._is_asking()))
-                for committed in batch.waiting:
-                    _done(committed)
+                batch.committed.set()
                 for lease in result.leases:
                     self._dispatch(lease)
                 self._check_backlog(result)
                 await self._wait()
         except Exception as error:
             self.fail(error)
-            for committed in batch.waiting + self._batch.waiting:
-                _done(committed)
+            batch.committed.set()
+            self._batch.committed.set()
 
     async def _wait(self) -> None:
         now = time.time()
@@ -177,7 +178,8 @@ class Worker:
         if isinstance(step, Request):
             spider.send(step)
         elif step.page:
-            self._start(self._replay(step))
+            self._replays.add(task := asyncio.create_task(self._replay(step)))
+            task.add_done_callback(self._replays.discard)
         else:
             self.settle(step.outcome)
 
@@ -227,14 +229,3 @@ class Worker:
             self._closing, self.ending.reason = True, reason
             for spider in self._spiders.values():
                 spider.stop(reason)
-
-    def _start(self, work: Coroutine[Any, Any, None]) -> None:
-        task = asyncio.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
-
-
-def _done(future: "asyncio.Future[None]") -> "asyncio.Future[None]":
-    if not future.done():
-        future.set_result(None)
-    return future
