@@ -1,1 +1,1 @@
-"""Evidence → kind and class."""
+"""Decides a page's kind, class and subclass from the page alone."""

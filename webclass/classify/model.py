@@ -48,11 +48,11 @@ class Model:
 
     @property
     def stored(self) -> dict[str, Any]:
-        """What it was made from."""
+        """The JSON data that the model was made from."""
         return orjson.loads(self._json)
 
     def refine(self, prior: Chances, features: Features) -> Chances:
-        """Outcomes that the model has never seen keep their share, or divide that of REST as the prior does."""
+        """The chances that the model makes of the prior. Outcomes new to it keep their share, or share REST's."""
         own = lumped(prior, self.outcomes)
         # In plain Python, which beats NumPy on so few numbers.
         scores = [

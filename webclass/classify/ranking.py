@@ -18,7 +18,7 @@ def ranker_name(page_class: str, attribute: str) -> str:
 
 
 def value_question(candidate: Candidate, document: Document) -> tuple[Chances, Features]:
-    """The finder's own score is the prior; its reasons and the candidate's surroundings are the features."""
+    """A ranker's input: the finder's score as the prior, and the candidate's features and surroundings."""
     found = {"reason": set(candidate.features)}
     if candidate.start >= 0 and document.blocks:
         block = document.block_at(candidate.start)
@@ -38,7 +38,7 @@ def rank(candidates: Sequence[Candidate], document: Document, model: Model) -> N
 
 
 def obey(candidates: Sequence[Candidate], right: Sequence[str]) -> None:
-    """On a labelled page, only the labelled values stand."""
+    """Gives the candidates with a labelled value the score 1, and all others 0."""
     wanted = set(map(spelling, right))
     for candidate in candidates:
         candidate.score, candidate.learned = float(spelling(candidate.value) in wanted), False

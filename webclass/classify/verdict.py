@@ -13,11 +13,11 @@ PLAUSIBLE = 0.2  # the chance of a class from which its values are extracted
 
 
 class Kind(StrEnum):
-    CONTENT = "content"
-    AUXILIARY = "auxiliary"
-    LIST = "list"
-    MESSAGE = "message"
-    FRAME = "frame"
+    CONTENT = "content"  # an entity's main page
+    AUXILIARY = "auxiliary"  # another page of an entity, such as its dates
+    LIST = "list"  # of many entities
+    MESSAGE = "message"  # an e-mail or a post that announces an entity
+    FRAME = "frame"  # only points elsewhere, by frames or a refresh
     JUNK = "junk"
     SHELL = "shell"  # empty until a script runs
     # Pages that were not read:
@@ -30,7 +30,7 @@ class Kind(StrEnum):
 
 @dataclass(slots=True)
 class Verdict:
-    """Resolution has the last word on content and auxiliary, since it sees the page's whole site."""
+    """A page's kind and class, judged alone. Resolution may still swap content and auxiliary, as it sees the site."""
 
     kind: Kind
     page_class: str | None = None  # of a list or message too: the class that it is about
@@ -46,13 +46,13 @@ class Verdict:
 
     @classmethod
     def settled(cls, kind: Kind, page_class: str | None, confidence: float, reason: str) -> Self:
-        """A verdict that stands whatever the page's site says."""
+        """A final verdict, which the comparison with the rest of the site does not change."""
         classes = {page_class: confidence} if page_class else {}
         main = classes if kind is Kind.CONTENT else {}
         return cls(kind, page_class, None, confidence, reason, {kind.value: confidence}, classes, {}, dict(main), True)
 
     def content_chance(self, page_class: str) -> float:
-        """That it is a content page of the class, by its kinds and classes."""
+        """The chance that it is a content page of the class."""
         return self.classes.get(page_class, 0) * self.kinds.get(Kind.CONTENT, 0) / (sum(self.classes.values()) or 1)
 
     def plausible_classes(self) -> list[str]:

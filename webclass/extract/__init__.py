@@ -1,1 +1,1 @@
-"""Candidates → claims."""
+"""Turns the candidates of a page into claims."""

@@ -1,4 +1,4 @@
-"""Candidates → claims."""
+"""Keeps a page's likely candidates as claims, which are stored with the page until resolution chooses among them."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -41,7 +41,7 @@ def threshold_of(attribute: Attribute) -> float:
 
 
 def extract(findings: Findings, page_class: PageClass) -> list[Claim]:
-    """The candidates that could stand once the entity's pages are settled."""
+    """The page's claims for a class: every candidate that could win once all the entity's pages are compared."""
     return [
         claim
         for attribute in page_class.attributes.values()
@@ -50,7 +50,7 @@ def extract(findings: Findings, page_class: PageClass) -> list[Claim]:
 
 
 def subject_line(document: Document, page_class: PageClass) -> list[Claim]:
-    """A message's subject, without the list's tag or "Fwd:". It names a call that nothing else names."""
+    """A claim of a message's subject, without the list's tag or "Fwd:". It is the name of last resort for a row."""
     headings = (each for each in document.blocks[:40] if each.level == 1 and each.text in document.title)
     line = next(headings, document.blocks[0] if document.blocks else None)
     if line is None or not (subject := BEFORE_SUBJECT.sub("", line.text)[:LONGEST_SUBJECT]):

@@ -60,7 +60,7 @@ class _ListOptions:
 
 
 def record_claims(findings: Findings, verdict: Verdict) -> list[Claim]:
-    """By embedded items, else by what repeats on the page, unless that is the sections of an entity's main page."""
+    """The claims of a list page's records, from its embedded metadata or else from what repeats on the page."""
     if verdict.kind is not Kind.LIST or not verdict.page_class:
         return []
     page_class = findings.ontology.classes[verdict.page_class]
@@ -180,7 +180,7 @@ def _read(findings: Findings, page_class: PageClass, record: _ListedRecord, name
 def _with_short_name(
     claims: list[Claim], page_class: PageClass, record: _ListedRecord, names: Sequence[str]
 ) -> list[Claim]:
-    """A short head, such as "Euro S&P 2027", is the whole short name, and gives the edition."""
+    """The claims, with a short heading such as "Euro S&P 2027" taken as the record's short name and edition."""
     short = " ".join(NUMBERED.sub(" ", BRACKETS.sub(" ", record.name)).split()).strip(EDGES + "'’")
     said = {each.attribute: str(each.value) for each in claims if each.confidence >= STATED}
     is_short = short.count(" ") < 3 and (said.get(names[1], "\n") in short or short not in said.get(names[0], short))
@@ -193,13 +193,13 @@ def _with_short_name(
 
 @cache
 def _date_attributes(page_class: PageClass) -> dict[str, set[str]]:
-    """Each with the headings under which a table's column holds it."""
+    """The class's date attributes, each with the headings of the table columns that hold it."""
     dates = (each for each in page_class.attributes.values() if each.datatype is Datatype.DATE)
     return {each.name: {plain_words(each.name), plain_words(each.label)} for each in dates}
 
 
 def _as_rounds(page_class: PageClass, records: list[list[Claim]]) -> list[Claim]:
-    """A list may repeat an entity for each of its rounds. The latest speaks for it, and the others add their steps."""
+    """Merges the records of one entity that a list repeats for each round: the latest's values, and all steps."""
     if len(records) == 1:
         return records[0]
     schedules = {name for name, each in page_class.attributes.items() if "round" in each.fields}

@@ -31,7 +31,7 @@ class SiteReading:
         self._give(self._written)
 
     def judge(self, alone: Verdict) -> Verdict:
-        """The verdict, given what the page seems on its own. A label stands, except on a list that it teaches."""
+        """The page's verdict, given the one that it got `alone`. A label wins, except on a list that it teaches."""
         is_labelled = alone.reason == LABELLED
         verdict = alone if is_labelled else self._by_wrappers() or alone
         if verdict.kind is Kind.FRAME or verdict.reason == SERVICE_PAGE:
@@ -52,7 +52,7 @@ class SiteReading:
         return verdict
 
     def record_claims(self, verdict: Verdict) -> list[Claim] | None:
-        """None if neither wrappers nor a group say how the site lists the page's class."""
+        """The claims of a list's records. None if no wrapper or group says how the site lists the page's class."""
         claims = list(self._claims(self._written)) or list(self._claims(self._learned))
         is_listed = any(each.is_listed and each.page_class == verdict.page_class for each in self._groups)
         return claims if claims or is_listed else None
@@ -69,7 +69,7 @@ class SiteReading:
         }
 
     def _by_wrappers(self) -> Verdict | None:
-        """A page is of the class most of whose wrappers match, and at least two: a heading alone is on every page."""
+        """The verdict if most of a class's wrappers match, and at least two, since a heading alone is on every page."""
         written = self._written
         tried = Counter(
             name for name, _ in {(each.page_class, each.attribute) for each in written.matched if not each.records}
@@ -81,7 +81,7 @@ class SiteReading:
         return Verdict.settled(*fitting[0], SURE, "fits its site's wrappers") if fitting else None
 
     def _is_member(self, group: Group) -> bool:
-        """Whether it is listed, or looks like those that are and has most of their values and half of their labels."""
+        """Whether the page is in the group's list, or looks like its pages and has most values and half the labels."""
         if self._address in group.listed:
             return True
         if not group.resembles(self._findings.document):
@@ -92,7 +92,7 @@ class SiteReading:
         return 2 * len(labelled & filled) >= len(labelled) and 2 * len(filled) > len({each.attribute for each in own})
 
     def _is_outsider(self, verdict: Verdict) -> bool:
-        """Where a class's pages are known, tag pages and others that only speak of the class are none."""
+        """Whether the page is outside its class's known groups on this site, as a tag page is, and so gets no row."""
         groups = [each for each in self._groups if each.page_class == verdict.page_class]
         if not groups or verdict.kind is Kind.LIST or verdict.final:
             return False

@@ -70,8 +70,9 @@ def hint(
     seeded: bool = False,
     taught: Mapping[str, Collection[str]] | None = None,
 ) -> list[Hint]:
-    """`wanted` has the classes that asked for the page, each with the fruitless pages in a row that led to it.
+    """The links to follow from a page, each with the class that it is for.
 
+    `wanted` has the classes that asked for the page, each with the fruitless pages in a row that led to it.
     A page is `seeded` if it is a seed or goes on with a seed's list. `taught` has each class's address patterns.
     """
     rules = _HintRules(findings, location, verdict)

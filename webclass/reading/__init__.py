@@ -1,4 +1,4 @@
-"""Bytes → Document."""
+"""Reads the bytes of a page into a `Document`."""
 
 from webclass.reading.document import Block, Box, Document, Element, Link, RawPage, Region, Span, Unreadable
 from webclass.reading.formats import is_pdf, read, try_read

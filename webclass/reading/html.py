@@ -1,4 +1,4 @@
-"""HTML → Document."""
+"""Reads HTML into a `Document`."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""PDF → Document: a block for each line, with headings told by their fonts."""
+"""Reads a PDF into a `Document`, with a block for each line. Headings are recognised by their fonts."""
 
 import ctypes
 import threading

@@ -1,4 +1,4 @@
-"""One page of a PDF → its lines, with their fonts and places."""
+"""Reads the lines of one page of a PDF, with their fonts and places."""
 
 import ctypes
 import math
@@ -61,7 +61,7 @@ class PageText:
         return lines
 
     def _continues(self, before: Box, after: Box) -> bool:
-        """PDFium ends a line wherever the baseline shifts, as it does around a superscript."""
+        """Whether two pieces are one line. PDFium ends a line wherever the baseline shifts, as for a superscript."""
         size = max(before.size, after.size)
         gap, shift = (after.left - before.right) * self._width, (after.top - before.top) * self._height
         return before.upright and abs(shift) < 0.6 * size and -size < gap < 1.7 * size
@@ -76,7 +76,7 @@ class PageText:
                 yield self._line([(match[0], False)], text, start, end)
 
     def _text(self) -> str:
-        """With one character for each of PDFium's UTF-16 units, so that offsets agree."""
+        """The page's text, with one character for each of PDFium's UTF-16 units, so that offsets agree."""
         count = min(max(self._textpage.count_chars(), 0), MAX_PAGE_CHARACTERS)
         units = (ctypes.c_ushort * (2 * count + 1))()
         written = raw.FPDFText_GetText(self._handle, 0, count, units)

@@ -45,7 +45,7 @@ def scripted_jump(tree: LexborHTMLParser) -> str | None:
 
 
 def is_shell(document: Document) -> bool:
-    """Of a page with little text: whether a script is there to add more."""
+    """Whether a page that has little text also has a script that would add more."""
     tree = document.tree
     if document.refresh or document.frames or not tree.css_first(PROGRAMS):
         return False
@@ -92,7 +92,7 @@ def _render(state: Any) -> Iterator[str]:
 
 
 def _labelled(key: str, value: str) -> str:
-    """A short value needs its key, as in "submission deadline: 2027-03-01"."""
+    """A short JSON value as HTML, after its key: "submission deadline: 2027-03-01"."""
     label = escape(re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", key).lower())
     if value.startswith("http"):
         return f'<p><a href="{escape(value)}">{label}</a></p>'

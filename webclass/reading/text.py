@@ -1,4 +1,4 @@
-"""Plain text → Document."""
+"""Reads plain text into a `Document`."""
 
 import re
 

@@ -44,7 +44,7 @@ class RowChanges:
 def resolve(
     storage: RecordStorage, ontology: Ontology, updates: Sequence[PageUpdate], again: Collection[int] = ()
 ) -> RowChanges:
-    """Also rebuilds the entities of the subjects in `again`. The caller saves what changed in the storage."""
+    """Applies page updates to the storage, which the caller saves. It also rebuilds the subjects in `again`."""
     return ResolutionStep(storage, ontology, updates).merge(again)
 
 
@@ -54,7 +54,7 @@ def site_decisions(ontology: Ontology, split: Collection[int]) -> Decisions:
 
 
 class ResolutionStep:
-    """When it is made it places the pages and reads their subjects, for which it needs only their sites' records."""
+    """Making one places the pages and reads their subjects, site by site. `merge` then builds the entities."""
 
     def __init__(self, storage: RecordStorage, ontology: Ontology, updates: Sequence[PageUpdate]) -> None:
         self._storage, self._identities = storage, identities(ontology)

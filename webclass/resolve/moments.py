@@ -166,7 +166,7 @@ def _own(page_class: PageClass, attribute: Attribute, entity: Mapping[str, Any])
 
 
 def _with_own(steps: list[Moment], own: Moment) -> list[Moment]:
-    """The attribute outranks the record that says the same step: it may hold the user's correction."""
+    """The steps, with the attributes' own dates in place of the schedule's, since they may be corrections."""
     alike = [step for step in steps if step.kind == own.kind]
     same = [step for step in alike if step.date == own.date] or [step for step in alike if not step.track]
     if not same:

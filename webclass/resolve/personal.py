@@ -13,7 +13,7 @@ EMAIL = re.compile(r"(?<![\w.+'/=-])[\w.+'-]{1,64}@(?:[\w-]+\.)+[^\W\d_]{2,}")
 
 @cache
 def personal_attributes(page_class: PageClass) -> frozenset[str]:
-    """Those that the ontology marks with wc:personal, on the attribute or else on its value type."""
+    """The attributes that the ontology marks with wc:personal, themselves or by their value type."""
     return frozenset(name for name, each in page_class.attributes.items() if _is_personal(each))
 
 

@@ -1,1 +1,1 @@
-"""Document → typed candidates."""
+"""Finds the typed candidates for an attribute's value in a `Document`."""

@@ -23,7 +23,7 @@ class Match(NamedTuple):
 
 
 class Details(TypedDict, total=False):
-    """What a page says of a value that settling needs. It is stored as JSON."""
+    """What a page says of a value besides the value itself, for resolution to use. It is stored as JSON."""
 
     edition: int  # the year that the page is titled with
     time: str
@@ -57,6 +57,8 @@ class Candidate:
 
 
 class Findings:
+    """A document with the places of the ontology's phrases in it, and a cache for the scans that finders share."""
+
     def __init__(self, document: Document, ontology: Ontology) -> None:
         self.document = document
         self.ontology = ontology
@@ -68,7 +70,7 @@ class Findings:
         self._lines: dict[Phrases | str, set[int]] = {}
 
     def matches(self, phrases: Phrases | str) -> list[Match]:
-        """Where the phrases, or those of the built-in concept of that name, stand. In page order, the longer first."""
+        """The places of the phrases, or of those of the named built-in concept. In page order, the longer first."""
         if (found := self._known.get(phrases)) is None:
             found = self._known[phrases] = []
             if said := self._said & (self.ontology.concept(phrases) if isinstance(phrases, str) else phrases):
@@ -103,7 +105,7 @@ class Findings:
         return links, [link.start for link in links]
 
     def once(self, scan: Callable[["Findings"], Result]) -> Result:
-        """The result of a scan that several finders share, such as all the page's dates."""
+        """The result of `scan(self)`, which is computed only once for the page, however many finders ask for it."""
         if scan not in self._known:
             self._known[scan] = scan(self)
         return self._known[scan]
@@ -114,7 +116,7 @@ class Findings:
         self.sought.clear()
 
     def give(self, attribute: Attribute, candidates: list[Candidate]) -> None:
-        """Take these in place of what the attribute's finder would find, unless others were given first."""
+        """Uses these candidates in place of those of the attribute's finder, unless others were given first."""
         if attribute not in self.given:
             self.given[attribute] = candidates
             self.sought.pop(attribute, None)

@@ -88,7 +88,7 @@ class InstitutionNames:
         return self._is_known(name) and self._kind(name) is _Part.UNIVERSITY
 
     def is_title(self, text: str) -> bool:
-        """Whether it is too long for a body's name, having no word such as "Institute" or "Programme"."""
+        """Whether a text is more like a work's title: it is long, with no word such as "Institute"."""
         tokens = self._tokens(text)
         ends = {*tokens[:1], *tokens[-1:]}
         is_body = self._is_headed(tokens) or not word_list(self._ontology, "BodyWord").isdisjoint(ends)
@@ -103,7 +103,7 @@ class InstitutionNames:
         return any(token in each for token in tokens for each in heads)
 
     def _tokens(self, name: str) -> list[str]:
-        """Without small words and legal forms, and with one word for all the spellings of "university"."""
+        """A name's words, without small words and legal forms, and with one spelling of "university"."""
         tokens = []
         for word in words(INNER_MARK.sub("", name)).split():
             is_university = word[0] == "u" and (word.startswith("univer") or fuzz.ratio(word, UNIVERSITY) >= 80)

@@ -22,7 +22,7 @@ Weights = dict[str, float]  # by feature
 
 @cache
 def shipped_weights() -> dict[str, dict[str, Weights]]:
-    """By step and value type."""
+    """The learned weights of models/values.json, by step and value type."""
     return orjson.loads(files("webclass.models").joinpath("values.json").read_bytes())
 
 
@@ -39,7 +39,7 @@ def page_score(value_type: str, features: Iterable[str]) -> float:
 
 @lru_cache(maxsize=8)
 def starting_weights(table: Node) -> Weights:
-    """Of the ontology's `STARTING_WEIGHTS`."""
+    """The weight of each feature in the ontology's `STARTING_WEIGHTS` table."""
     return {each.one("wc:feature"): float(each.one("wc:weight")) for each in table.all("wc:weights")}
 
 

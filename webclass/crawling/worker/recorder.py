@@ -63,7 +63,7 @@ class Recorder:
         return PreparedCommit(PageBatch(snapshot, outcomes, time.time()), changed_cookies, batch, with_queries)
 
     def record(self, queue: Queue, prepared: PreparedCommit) -> Counter[str]:
-        """Returns what it counted."""
+        """Writes a prepared commit in the queue's transaction, and returns the counts to add to the run's."""
         connection, batch, offers = queue.connection, prepared.pages, prepared.offers
         outcomes = batch.outcomes
         done = [each for each in outcomes if each.summary]
@@ -97,7 +97,7 @@ class Recorder:
                 yield Offer(hint, self.ranking.priority(hint), *referrer, depth, parked=parked, again=again)
 
     def _redirected(self, outcome: Outcome, led_here: list[Offer]) -> Iterator[Offer]:
-        """The hints that led to a redirect go on to its target, to be judged there."""
+        """Offers a redirect's target with the hints that led to the redirect, so that they are judged there."""
         lease, target = outcome.lease, outcome.location
         assert target
         for name, want in lease.wants.items():

@@ -78,7 +78,7 @@ class Worker:
         self._closing = False
 
     async def attach(self, spider: "ClassSpider") -> None:
-        """The work begins when every spider has come."""
+        """Adds a spider to the worker. The work begins when every class of the crawl has one."""
         self._crawlers.append(spider.crawler)
         if seeding := spider.seeding:
             self._searches[spider.name] = SearchScheduler(seeding, self._take_found)
@@ -94,7 +94,7 @@ class Worker:
             self._main_task = asyncio.create_task(self._work())
 
     async def detach(self, spider: "ClassSpider") -> None:
-        """Returns when the tables hold all that the spider fetched."""
+        """Removes a spider, and returns when the tables hold all that it fetched."""
         self._spiders.pop(spider.name, None)
         last = not self._spiders
         try:
@@ -161,7 +161,7 @@ class Worker:
             heapq.heappop(self._ready_times)
 
     async def _let_batch_grow(self) -> None:
-        """A commit costs much the same for one page as for many, so it waits for those that are about to be ready."""
+        """Waits briefly for pages that are nearly ready, since a commit costs much the same for one as for many."""
         started = time.monotonic()
         while self._in_flight and self._batch.outcomes:
             if time.monotonic() - started > (LONGEST_LINGER if self.stages.batcher.busy else LINGER):

@@ -44,7 +44,7 @@ def acronyms_in(findings: Findings, span: Span, title: bool = False) -> Iterator
 
 @lru_cache(maxsize=2048)  # a site's pages repeat their banner
 def _acronyms(ontology: Ontology, text: str, start: int, title: bool) -> list[tuple[str, int, int, int | None, bool]]:
-    """Each with its span, its year, and whether that is plainly one."""
+    """Each acronym in the text, with its start, its end, its year, and whether that is clearly a year."""
     found = []
     grammar = name_grammar(ontology)
     for token in TOKEN.finditer(text, start):

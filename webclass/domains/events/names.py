@@ -1,4 +1,4 @@
-"""Grows a name outwards from a word such as "Workshop"."""
+"""Finds an event's name by extending it outwards from a word such as "Workshop"."""
 
 import re
 from dataclasses import dataclass, replace
@@ -68,7 +68,7 @@ class NameGrammar:
         return bool(NUMBERED.fullmatch(token)) or self.ordinals.issuperset(fold(token).split("-"))
 
     def around(self, findings: Findings, word: Match, headline: bool) -> EventName | None:
-        """In a headline any words may follow; in a sentence only capitalised ones."""
+        """The name around a word such as "Workshop". In a sentence, unlike a `headline`, it must be capitalised."""
         text = findings.document.text
         floor, ceiling = self._bounds(findings, word, headline)
         left, numbered = self._leftwards(list(TOKEN.finditer(text, floor, word.start)))

@@ -35,7 +35,7 @@ class OwnEvent:
 
     @property
     def acronym(self) -> str:
-        """The likeliest, if other finders can rely on it."""
+        """The likeliest acronym if it is sure enough for other finders to rely on, or else ""."""
         return self.acronyms[0].text if self.acronyms and self.acronyms[0].score >= LIKELY else ""
 
     def details(self) -> Details:
@@ -43,7 +43,7 @@ class OwnEvent:
 
 
 def own_event(findings: Findings) -> OwnEvent:
-    """Ask through `findings.once`."""
+    """The names, acronyms, year and hosts of the page's own event. Call it through `findings.once`."""
     hosts: list[Naming] = []
     names: list[EventName] = []
     acronyms: list[Acronym] = []
@@ -148,7 +148,7 @@ def _is_known_host(findings: Findings, acronym: Acronym, names: list[EventName])
 
 
 def _with_other_readings(findings: Findings, names: list[EventName], hosts: list[Naming]) -> list[EventName]:
-    """Where a name begins and ends is often unclear, so the ranker is given each reading."""
+    """The names, with other guesses at where each begins and ends, for the ranker to choose among."""
     headlines = (
         name
         for name in headline_names(findings)

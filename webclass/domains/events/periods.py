@@ -38,7 +38,7 @@ class Period(NamedTuple):
 
 
 def periods_of(findings: Findings) -> list[Period]:
-    """In page order. Ask through `findings.once`."""
+    """The dates and ranges that may be the event's days, in page order. Call it through `findings.once`."""
     dates = findings.once(labelled_dates)[:MOST_DATES]
     possible = (each for each in dates if _may_be_held(findings, each))
     signed = list(islice(((each, signs) for each in possible if (signs := _signs(findings, each))), MOST_PERIODS))
@@ -68,7 +68,7 @@ def periods_of(findings: Findings) -> list[Period]:
 
 
 def ends_of_periods(findings: Findings, attribute: Attribute, last: bool) -> Iterator[Candidate]:
-    """A period beside a cue has the cue's starting score. The ranker scores those of a `wc:prominent` attribute."""
+    """Candidates for a period's first or `last` day: beside a cue or, if `wc:prominent`, the event's own days."""
     found = list(cued_dates(findings, attribute))
     if prominent := attribute.node.one("wc:prominent"):
         found += [(each.source, UNSCORED, each.features) for each in findings.once(periods_of)]
@@ -99,7 +99,7 @@ def _short_label(labelled: LabelledDate) -> list[Span]:
 
 
 def _may_be_held(findings: Findings, labelled: LabelledDate) -> bool:
-    """Not if it is a step of the schedule, the date of a notice, or said to be a former date."""
+    """Whether the event may be held on this date, which is no step, no date of a notice and no former date."""
     date, block = labelled.date, labelled.block
     if not (date.first.day and date.last.day and date.first.days_until(date.last) <= LONGEST_EVENT):
         return False
@@ -116,7 +116,7 @@ def _may_be_held(findings: Findings, labelled: LabelledDate) -> bool:
 
 
 def _signs(findings: Findings, labelled: LabelledDate) -> tuple[str, ...]:
-    """What speaks for a date. One with no sign is no candidate."""
+    """The features that suggest a date is the event's. A date with none is no candidate."""
     date, block, event = labelled.date, labelled.block, findings.once(own_event)
     namings = {_naming(findings, event, *span) for span in _short_label(labelled)}
     return holding(

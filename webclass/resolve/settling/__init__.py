@@ -1,1 +1,1 @@
-"""The claims of an entity's pages → its values."""
+"""Settling: chooses an entity's values from the claims of all its pages."""

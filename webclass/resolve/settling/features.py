@@ -20,7 +20,7 @@ LEAD_BANDS = (-1, 14, 45, 100, 250)  # days
 
 @dataclass(frozen=True)
 class Context:
-    """What is known when an attribute's turn comes."""
+    """What is already known when an attribute's value is chosen."""
 
     pages: Pages
     partner: Sequence[Claim] = ()  # the claims of the settled value that it `wc:goesWith`
@@ -30,7 +30,7 @@ class Context:
 
 
 def features_of(rival: Rival, others: Sequence[Rival], context: Context) -> Weights:
-    """`others` are the rivals of its tier. The features of its best claim count again."""
+    """The rival's features, with those of its best claim. `others` are the other rivals of its tier."""
     claim, score, on_main = rival.claims[0], log_odds_of(rival.score), rival.main_score
     standing = [each for each in others if rival.replaces.get(each.key, ELSEWHERE) == ELSEWHERE]
     unlike = [each for each in standing if not alike(each.key, rival.key)]

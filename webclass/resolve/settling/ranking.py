@@ -40,7 +40,7 @@ def rank(attribute: Attribute, claims: Sequence[Claim], context: Context) -> lis
 
 
 def winner(attribute: Attribute, rivals: Sequence[Rival]) -> list[Claim]:
-    """The claims of the value that stands, the first with its chance as confidence. Empty if none stands."""
+    """The claims of the chosen value, the first with its chance as confidence. Empty if no value is sure enough."""
     passing = [each for each in rivals if each.chance >= threshold_of(attribute) and not each.is_replaced]
     if not passing or any(each.tier > passing[0].tier for each in in_dispute(rivals)):
         return []

@@ -78,7 +78,7 @@ def rivals_among(claims: Sequence[Claim], pages: Pages) -> list[Rival]:
 
 
 def extension(new: Rival, old: Rival, latest_wins: bool) -> str | None:
-    """Why `new` may have replaced `old`, if it may. Deadlines are put off, and hardly ever brought forward.
+    """The reason why `new` may have replaced `old`, or None. A deadline is assumed to move only later.
 
     A value that is not general, or that only stands in for the real one, replaces only what it names as former.
     """
@@ -105,5 +105,5 @@ def extension(new: Rival, old: Rival, latest_wins: bool) -> str | None:
 
 
 def is_put_off(earlier: date, later: date | None) -> bool:
-    """Whether the later day is near enough to be the earlier one after an extension."""
+    """Whether `later` is soon enough after `earlier` to be an extension of it."""
     return later is not None and 0 < (later - earlier).days <= LONGEST_EXTENSION

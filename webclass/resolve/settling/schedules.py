@@ -19,7 +19,7 @@ Key = tuple[str | None, str | None, str | None]  # step, track and round
 def settle_schedule(
     page_class: PageClass, attribute: Attribute, claims: Sequence[Claim], pages: Pages, disputed: Collection[str]
 ) -> list[Claim]:
-    """The steps that stand, by date. The single values are settled already, except the `disputed` ones."""
+    """The chosen steps, by date. The single values are settled already, except the `disputed` ones."""
     main, tier = attribute.node.read(Schedule).main_name, max(map(pages.tier, claims), default=0)
     groups: dict[Key, list[Claim]] = defaultdict(list)
     for claim in (each for each in claims if pages.tier(each) == tier):

@@ -1,4 +1,4 @@
-"""The claims of all of an entity's pages → its values."""
+"""Chooses an entity's values, attribute by attribute, from the claims of all its pages."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
@@ -32,7 +32,7 @@ LONGEST_ROUND_LEAD = 2 * LONGEST_LEAD
 
 
 class Settled(dict[str, list[Claim]]):
-    """For each attribute that is known, the claims that stand, with their final values."""
+    """For each attribute that has a value, the chosen claims, with their final values."""
 
     def __init__(self, claims: Mapping[str, list[Claim]]) -> None:
         super().__init__(claims)
@@ -73,7 +73,7 @@ class _Settling:
         return result
 
     def _drop_stale_pages(self) -> None:
-        """A page titled with an earlier year is left over, unless a date on it shows that only its title is."""
+        """Drops the claims of pages that are titled with an earlier year, unless they have a date of this one."""
         stale = {url for url, year in self.page_editions.items() if self.edition and year < self.edition}
         for claims in self.claims.values() if stale else ():
             stale -= {each.url for each in claims if (day := day_of(each.value)) and day.year == self.edition}
@@ -81,7 +81,7 @@ class _Settling:
             claims[:] = [each for each in claims if each.url not in stale]
 
     def _name_by_subject_line(self) -> None:
-        """A message that gives a date keeps its row, though no name in it is sure enough."""
+        """Names an entity by its message's subject line, if it has a date but no name that is sure enough."""
         naming = [each.name for each in self.page_class.likely_name]
         known = [name for name, claims in self.chosen.items() if claims]
         is_named = any(self.attributes[name].node.ref in self.page_class.node.all("wc:namedBy") for name in known)
@@ -90,7 +90,7 @@ class _Settling:
                 self.chosen[name] = self.chosen[name] or [replace(claim, attribute=name)]
 
     def _single(self, name: str | None) -> list[Claim]:
-        """The claims of a single value that stands. It is settled when it is first asked for."""
+        """The claims of a single-valued attribute's chosen value. It is chosen when it is first asked for."""
         if name is None:
             return []
         if name in self.chosen:

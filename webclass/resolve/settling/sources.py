@@ -1,4 +1,4 @@
-"""What an entity's pages claim, and whose word each claim is."""
+"""The claims of an entity's pages, and how much authority each page has."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -14,7 +14,7 @@ STATED = 0.5  # a page states the values that it scores this high
 
 
 class Authority(IntEnum):
-    """Whose word a page is."""
+    """How far a source is trusted on an entity. A higher one overrides a lower one."""
 
     MENTION = 0  # a list, an aggregator or another entity's page
     MESSAGE = 1
@@ -47,7 +47,7 @@ class Pages:
         return self._authorities[claim.url, claim.record]
 
     def tier(self, claim: Claim) -> int:
-        """An entity's own pages are weighed against each other; any other pair is decided by authority alone."""
+        """The claim's authority, with main and auxiliary pages as equals. Only claims of one tier are weighed."""
         return Authority.CONTENT if self.is_of_sub_page(claim) else self.authority(claim)
 
     def is_of_sub_page(self, claim: Claim) -> bool:
@@ -66,7 +66,7 @@ class Pages:
         return not some or 2 * len(set(some).intersection(known)) >= len(some)
 
     def agreement(self, claim: Claim) -> list[str]:
-        """How the claim's page agrees with the entity on its other values. A workshop's page has a name of its own."""
+        """Features that say on which other values the claim's page agrees or differs with the entity."""
         own = self._stated.get(claim.url, {})
         known = self._stated[None] | {name: identity(some[0].value) for name, some in self.chosen.items() if some}
         return [
@@ -88,7 +88,7 @@ class Pages:
 
 
 def identity(value: Any) -> str:
-    """Equal for the spellings of one value."""
+    """A key that is equal for the spellings of one value."""
     if isinstance(value, dict):
         return identity(value["name"]) if value.get("name") else repr(sorted(value.items()))
     return _plain(value) if isinstance(value, str) else repr(value)

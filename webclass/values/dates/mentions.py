@@ -28,7 +28,7 @@ class Day(NamedTuple):
 
     @property
     def value(self) -> str | None:
-        """As a claim holds it. Settling fills in a missing year.
+        """The date as a claim holds it, or None if it has no day. Resolution fills in a missing year.
 
         >>> Day(2027, 3, 5).value, Day(None, 3, 5).value
         ('2027-03-05', '--03-05')
@@ -36,7 +36,7 @@ class Day(NamedTuple):
         return f"{self.year or '-'}-{self.month:02}-{self.day:02}" if self.day else None
 
     def days_until(self, other: "Day") -> int:
-        """Roughly. Where a year is missing, the nearest that fits is assumed."""
+        """The approximate number of days to the other date. If a year is missing, the nearest is assumed."""
         days = round(30.4 * (other.month - self.month)) + (other.day or 15) - (self.day or 15)
         return days + 365 * (other.year - self.year) if self.year and other.year else (days + 182) % 365 - 182
 

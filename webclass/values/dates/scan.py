@@ -13,7 +13,7 @@ LONGEST_STRUCK_DATE = 60
 
 
 def dates_of(findings: Findings) -> list[DateMention]:
-    """Dates and ranges in page order. Ask through `findings.once`."""
+    """The page's dates and ranges of dates, in order. Call it through `findings.once`."""
     document, calendar = findings.document, calendar_of(findings.ontology)
     text = _without_replaced_parts(document, calendar)
     mentions: list[DateMention] = []

@@ -17,7 +17,7 @@ class Clock(NamedTuple):
     timezone: str | None = None
 
     def completed_by(self, other: "Clock") -> "Clock":
-        """An hour stated for another zone says nothing of this one."""
+        """This clock with its missing time or zone taken from the other, unless their zones differ."""
         agree = not self.timezone or not other.timezone or self.timezone == other.timezone
         return Clock(self.time or other.time, self.timezone or other.timezone) if agree else self
 

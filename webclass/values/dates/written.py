@@ -18,7 +18,7 @@ TILE_YEAR = re.compile(rf",?\s({YEAR})$", re.MULTILINE)
 
 
 def written_dates(document: Document, text: str, calendar: Calendar) -> Iterator[DateMention]:
-    """`text` is the folded text without the parts of dates that were replaced."""
+    """The dates that name their month in `text`, which is the folded text less the replaced parts of dates."""
     taken, spaced = 0, document.words if text is document.folded else words(text)
     for index, start, _ in calendar.automaton.find_matches_as_indexes(f" {spaced} ", overlapping=True):
         name = calendar.spellings[index][0]
@@ -77,7 +77,7 @@ def _around(document: Document, text: str, calendar: Calendar, start: int, end: 
 
 
 def _tile(document: Document, calendar: Calendar, start: int, end: int) -> DateMention | None:
-    """A calendar leaf, whose day and month are lines of their own."""
+    """The date of a calendar icon, whose day and month are on lines of their own, or None."""
     block, text = document.block_at(start), document.folded
     if block.start != start or block.end - end > 7 or not block.index:
         return None

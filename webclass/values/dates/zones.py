@@ -34,11 +34,11 @@ class ZoneReader:
         )
 
     def zones_in(self, text: str, folded: str) -> list[Zone]:
-        """From left to right, the longer first."""
+        """The zones that a text names, from left to right and the longer name first."""
         return sorted([*self._named(text, folded), *self._of_places(text, folded)], key=_reading_order)
 
     def zone_of(self, text: str, folded: str) -> str | None:
-        """The first that is named. An offset beside a region or a city's time says which of its zones is meant."""
+        """The code of the first zone that a text names. An offset wins over a region's or a city's time."""
         exact = [*self._named(text, folded)]
         has_offset = any(text[end - 1].isdecimal() for _, end, _ in exact)
         zones = exact if has_offset else [*exact, *self._of_places(text, folded)]

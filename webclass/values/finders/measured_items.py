@@ -51,7 +51,7 @@ def _notes(document: Document) -> set[str]:
 
 
 def _bracketed(text: str, notes: set[str]) -> str:
-    """A note that only its style sets apart needs brackets in plain text: "1 onion (chopped)"."""
+    """The text with brackets round a last note that only its style sets apart: "1 onion (chopped)"."""
     note = max((each for each in notes if text.endswith(f" {each}")), key=len, default="")
     thing = text.removesuffix(note).rstrip()
     return f"{thing} ({note})" if note[:1].isalnum() and thing[-1:] not in ",;:-–" else text
@@ -115,7 +115,7 @@ class _Lists:
         return _is_measured(part) or (part[0].holder.tag == "li" and self._is_named(part[0]))
 
     def _trimmed(self, part: list[_ListItem]) -> list[_ListItem]:
-        """Lines that are not marked up as a list run on into the prose around them."""
+        """The entries without the prose around them, which lines that are not marked up as a list run into."""
         if part[0].holder.tag == "li":
             return part
         measured = [at for at, entry in enumerate(part) if entry.measure]

@@ -35,7 +35,7 @@ def _after_cues(findings: Findings, attribute: Attribute, labels_only: bool) -> 
 
 
 def _before_units(findings: Findings, attribute: Attribute, units: list[Match]) -> Iterator[Candidate]:
-    """The first such number of a page is the general one; later ones tend to be its exceptions."""
+    """The numbers before the units. Those after the first cued one are marked, as they tend to be exceptions."""
     document, spelled, is_later = findings.document, spelled_numbers(findings.ontology), False
     cued = cues(findings, attribute) if units else []
     for unit in units:

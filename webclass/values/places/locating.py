@@ -32,7 +32,7 @@ class Located:
 
 
 def place_candidates(findings: Findings, attribute: Attribute, part: str) -> Iterator[Candidate]:
-    """`part` is "city" or "country"."""
+    """The candidates for an attribute that holds one `part` of a place, which is "city" or "country"."""
     located = list(_cued(findings, attribute))
     located += findings.once(_of_the_event) if attribute.node.one("wc:prominent") else []
     for each in located:
@@ -53,7 +53,7 @@ def _cued(findings: Findings, attribute: Attribute) -> Iterator[Located]:
         if line.region is Region.FOOTER or line.element.tag == "address":
             spans.append(((line.start, min(line.end, line.start + LONGEST_LINE)), "in the footer"))
     for span, where in spans:
-        places = _standing(findings, places_in(findings, *span))
+        places = _current_places(findings, places_in(findings, *span))
         if places and not _is_crowded(places):
             place = max(places, key=lambda each: each.certainty)
             score = starting_score(findings, where) * place.certainty
@@ -73,7 +73,7 @@ def _of_the_event(findings: Findings) -> list[Located]:
         if span not in read:
             places = [each for each in places_in(findings, *span) if document.text[each.start : each.end] not in own]
             read[span] = [] if places and is_of_another_edition(findings, *span) else places
-        kept = _standing(findings, read[span])
+        kept = _current_places(findings, read[span])
         standing = [each for each in kept if where != MOVED or _is_led_to(findings, each)]
         left = [each for each in read[span] if each not in kept] if standing else []
         former += left
@@ -123,8 +123,8 @@ def _features(findings: Findings, place: Place, rank: int, count: int) -> tuple[
     )
 
 
-def _standing(findings: Findings, places: list[Place]) -> list[Place]:
-    """Those that are neither struck out nor left: "moved from Haifa", "instead of Haifa"."""
+def _current_places(findings: Findings, places: list[Place]) -> list[Place]:
+    """The places that are neither struck out nor former ones, as in "moved from Haifa" or "instead of Haifa"."""
     document = findings.document
 
     def is_left(place: Place) -> bool:

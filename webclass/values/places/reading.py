@@ -124,7 +124,7 @@ def _lone_city(findings: Findings, gazetteer: Gazetteer, name: _PlaceName) -> Pl
 
 
 def _likeliest(findings: Findings, gazetteer: Gazetteer, cities: list[City]) -> tuple[City, bool]:
-    """Of cities that share a name, and whether it is clearly so. The page's domain and text may name its country."""
+    """The likeliest of the cities with one name, by size and the page's country, and whether the choice is clear."""
     if len(cities) == 1:
         return cities[0], True
     document, frequent = findings.document, word_list(findings.ontology, "FrequentCountries")

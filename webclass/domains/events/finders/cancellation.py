@@ -44,7 +44,7 @@ def _is_old_news(findings: Findings, start: int, end: int) -> bool:
 
 
 def _own_words(findings: Findings) -> tuple[list[str], list[str]]:
-    """Of the page's name, and of its acronym."""
+    """The words of the name of the page's event, and those of its acronym."""
     event = findings.once(own_event)
     name = "".join(each.text for each in event.names[:1])
     return words(name).split(), words(event.acronym).split()

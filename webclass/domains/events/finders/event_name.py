@@ -27,7 +27,7 @@ def _spelled(name: EventName) -> str:
 
 
 def _unseen_names(findings: Findings) -> list[EventName]:
-    """A banner is often a picture. Its text, and the page's description, are read as a page of their own."""
+    """The event names in the page's description and in the alt text of its first images, such as a banner."""
     document = findings.document
     texts = [text for tag in DESCRIBING_TAGS for text in document.meta.get(tag, ())[:1]]
     texts += [text for _, text in document.images[:2]]

@@ -1,4 +1,4 @@
-"""The main track's date for one step, in the last round."""
+"""Finds candidates for one step of a schedule, such as the deadline: the main track's date in the last round."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -58,7 +58,7 @@ class _StepFinder:
         return (self._candidate(each, has_real) for each in found)
 
     def _around(self, milestone: Milestone, reach: int) -> list[Block]:
-        """The lines near a milestone that label none."""
+        """The lines near a milestone that are no milestone's label."""
         lines = self.document.blocks[max(milestone.line - 2, 0) : milestone.line + reach]
         return [each for each in lines if each.index not in self.labels]
 
@@ -95,7 +95,7 @@ class _StepFinder:
         return len(named) == 1 and any(_follows(each, named[0]) for each in plain)
 
     def _is_the_submission(self, milestone: Milestone, deadlines: list[Milestone]) -> bool:
-        """An extended abstract is the paper itself, unless a paper is due later."""
+        """Whether the date is for an extended abstract with no paper due later, so that it is the real deadline."""
         extended = self.findings.occurs_in("NoExtension", milestone.label)
         return extended and not any(milestone.days_until(each) > 0 for each in deadlines)
 
@@ -103,7 +103,7 @@ class _StepFinder:
         return milestone.track not in (None, self.schedule.main) and not milestone.track_of_page
 
     def _candidate(self, each: Milestone, has_real: bool) -> Candidate:
-        """`has_real` says that the page has a date of the main track for the step."""
+        """The milestone as a candidate. `has_real` means that the page has a date of the main track for the step."""
         step, side, details = self.step, self._is_side(each), each.details(each.clock)
         if stands_in := side or each.step is not step:
             details["stands_in"] = True
@@ -148,7 +148,7 @@ class _StepFinder:
         return list(unknown_words(findings, spans, wordings))
 
     def _gaps(self, deadline: Milestone) -> tuple[str, ...]:
-        """Signs of a deadline nearby that was not understood, so that this date must not be taken for it."""
+        """Features that warn of a nearby deadline that was not understood, for which this date could be taken."""
         findings, schedule = self.findings, self.schedule
         read = {each.line for each in self.milestones}
         lines = [each for each in self._around(deadline, NEIGHBOURING) if each.index not in read]
@@ -180,7 +180,7 @@ def _entries(lines: list[Block], milestone: Milestone) -> list[Span]:
 
 
 def _is_bare_notice(milestone: Milestone) -> bool:
-    """On a sub-page, "the deadline is extended" may be about whatever that page is."""
+    """Whether it says only "the deadline is extended", which on a sub-page may mean that page's own deadline."""
     signs = {"named step", "names papers", "under a dates heading", "among other steps", "under a call"}
     return milestone.extended and len(milestone.mentions) == 1 and signs.isdisjoint(milestone.features)
 

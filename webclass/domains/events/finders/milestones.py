@@ -29,7 +29,7 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
 
 
 def _with_sections(findings: Findings, schedule: Schedule) -> list[tuple[Milestone, str | None]]:
-    """A step that comes again with another date may extend the likeliest, or belong to what its heading names."""
+    """The milestones to keep. One that repeats a step under another heading comes with that heading's name."""
     found = [each for each in milestones_of(findings, schedule) if each.clarity and REPEATED_BELOW not in each.features]
     likeliest: dict[tuple[object, ...], Milestone] = {}
     kept: list[tuple[Milestone, str | None]] = []

@@ -1,4 +1,4 @@
-"""A date with those that it replaced, which stand together for one thing."""
+"""Groups each date with the former dates that it replaced, such as a struck-out deadline beside the new one."""
 
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -22,7 +22,7 @@ class LabelledDate:
     """A date, the former ones beside it, and the words that say what it is for."""
 
     mentions: list[DateMention]
-    date: DateMention  # the one that stands
+    date: DateMention  # the current one
     block: Block  # of the first mention
     last_block: Block
     layout: str = "alone"  # where the label is
@@ -65,7 +65,7 @@ class LabelledDate:
         return clock
 
     def details(self, clock: Clock) -> Details:
-        """What settling needs to know of the date."""
+        """The time, zone and former dates, which resolution needs to choose between dates."""
         details = Details()
         if clock.time:
             details["time"] = clock.time
@@ -79,7 +79,7 @@ class LabelledDate:
 
 
 def grouped_dates(findings: Findings) -> list[LabelledDate]:
-    """In page order, with no labels yet."""
+    """The page's dates in order, each grouped with those that it replaced. They have no labels yet."""
     document = findings.document
     dates: list[LabelledDate] = []
     for mention in document.up_to(MOST_DATES, "dates", findings.once(dates_of)):
@@ -90,12 +90,12 @@ def grouped_dates(findings: Findings) -> list[LabelledDate]:
         else:
             dates.append(LabelledDate([mention], mention, block, last_block))
     for each in dates:
-        each.date = _standing(findings, each)
+        each.date = _current_date(findings, each)
     return dates
 
 
-def _standing(findings: Findings, dated: LabelledDate) -> DateMention:
-    """The latest date that is not struck out. If all are, they have merely passed."""
+def _current_date(findings: Findings, dated: LabelledDate) -> DateMention:
+    """The current date of a group: the latest that is not struck out, or the latest of all if all are."""
     best = dated.mentions[0]
     for before, mention in zip(dated.mentions, dated.mentions[1:], strict=False):
         if findings.matches_in("FormerDate", before.end, mention.start):
@@ -120,7 +120,7 @@ def has_words(findings: Findings, span: Span, trailing: bool = False) -> bool:
 
 
 def is_extension(findings: Findings, start: int, end: int) -> bool:
-    """Whether a span says that a date was put off. "Extended abstracts" does not."""
+    """Whether a span says that a deadline was extended. "Extended abstracts" does not count."""
     if not (said := findings.matches_in("Extension", start, end)):
         return False
     denials = findings.matches_in("NoExtension", start - 10, end)

@@ -23,7 +23,7 @@ BRACKET = re.compile(r" ?\([^()]{3,60}\)")
 
 
 def labelled_dates(findings: Findings) -> list[LabelledDate]:
-    """In page order. Ask through `findings.once`."""
+    """The page's dates in order, each with its label. Call it through `findings.once`."""
     return _Pairing(findings).run()
 
 
@@ -126,7 +126,7 @@ class _Pairing:
         return True
 
     def _share_a_label(self, dates: list[LabelledDate]) -> bool:
-        """As in "Deadlines: 2 May for abstracts, 9 May for papers"."""
+        """Whether the dates follow one label, as in "Deadlines: 2 May for abstracts, 9 May for papers"."""
         text = self.findings.document.text
         introduced = [each for each in dates if text[each.start - 2 : each.start] == ": "]
         return 1 < len(dates) < 5 and introduced == dates[:1] and all(WORD_NEXT.match(text, each.end) for each in dates)
@@ -149,7 +149,7 @@ class _Pairing:
         return cells
 
     def _in_run(self, run: list[LabelledDate]) -> Iterator[LabelledDate]:
-        """Dates on lines of their own, with their labels between them."""
+        """Labels a series of dates that are on lines of their own, from the lines between them."""
         if column := self._column_before(run):
             self.used.update(line.index for line in column)
             for dated, cell in zip(run, column, strict=True):
@@ -167,7 +167,7 @@ class _Pairing:
                 yield _labelled(dated, "label above" if line is before else "label below", [(line.start, line.end)])
 
     def _column_before(self, run: list[LabelledDate]) -> list[Block]:
-        """As many labels in a row as there are dates in a row: two columns side by side."""
+        """The labels of a series of dates, if they all come before it, as when two columns stand side by side."""
         first = run[0].line
         if len(run) < 2 or first < len(run) or any(a.last_block.index + 1 != b.line for a, b in pairwise(run)):
             return []
@@ -191,7 +191,7 @@ class _Pairing:
         return bool(phrases) and not any(" " in title.phrase or title.start == block.start for title in titles)
 
     def _labels_come_first(self, pairs: list[tuple[Block | None, Block | None]]) -> bool:
-        """The run has a label at one end more than at the other. A label there looks like those inside."""
+        """Whether labels are above their dates. Each pair holds the lines above and below one date."""
         above, below = (sum(self._is_label(pair[side]) for pair in pairs) for side in (0, 1))
         opening, closing = pairs[0][0], pairs[-1][1]
         if above == below and len(pairs) > 1 and opening and closing:
@@ -244,7 +244,7 @@ class _Pairing:
             previous = each.last_block
 
     def _up_to_own_section(self, context: list[Block], block: Block) -> list[Block]:
-        """A bold "Important dates" far below the last real heading opens a section of its own."""
+        """The headings above a date, cut off at a bold "Important dates" that is far below the last real one."""
         for index, line in enumerate(context):
             is_far = not line.level and line.index - block.heading > 8
             if is_far and self.findings.matches_in("DatesHeading", line.start, line.end):
@@ -252,7 +252,7 @@ class _Pairing:
         return context
 
     def _may_head(self, line: Block, block: Block) -> bool:
-        """Neither a sentence nor one cell among others is a subheading."""
+        """Whether a line can be a subheading of the block: it is neither a sentence nor one cell among others."""
         if line.element.column >= 0 and line.element.row != block.element.row:
             return len(self.findings.once(Tables).rows[line.element.row]) == 1
         return not line.text.endswith(".")

@@ -1,4 +1,4 @@
-"""Labelled dates → the steps of a schedule, each with its track, round, time and zone."""
+"""Reads a page's labelled dates as the steps of a schedule, each with its track, round, time and zone."""
 
 from webclass.domains.events.own_event import own_event
 from webclass.domains.events.schedule import sequence
@@ -14,6 +14,7 @@ from webclass.values.findings import Findings
 
 
 def milestones_of(findings: Findings, schedule: Schedule) -> list[Milestone]:
+    """The page's dates that are steps of the schedule, in page order. They are read once for each page."""
     known = findings.once(_scans)
     if schedule not in known:
         dates = findings.once(labelled_dates)
@@ -50,12 +51,12 @@ class _MilestoneReader:
         found = [each for labelled in findings.once(labelled_dates) for each in self._read(labelled)]
         if not found:
             return []
-        sequence.settle_hints(found, schedule)
-        sequence.weigh_company(found, schedule)
+        sequence.disambiguate_steps(found, schedule)
+        sequence.adjust_clarity(found, schedule)
         if findings.once(own_event).satellite:
-            sequence.claim_own_track(found, schedule)
-        sequence.carry_over(found, schedule)
-        sequence.compare(found, schedule)
+            sequence.make_own_track_main(found, schedule)
+        sequence.inherit_from_previous(found, schedule)
+        sequence.add_comparing_features(found, schedule)
         general = sequence.general_clock(findings, found)
         of_page = self.tracks.of_page(found)
         for each in found:
@@ -115,7 +116,7 @@ class _MilestoneReader:
         return Clarity.DOUBTFUL if len(hints) < 2 or in_passing else Clarity.VAGUE
 
     def _is_of_host(self, labelled: LabelledDate) -> bool:
-        """A workshop's page may give its host conference's dates too."""
+        """Whether a date on a workshop's page is that of its host conference."""
         findings, event = self.findings, self.findings.once(own_event)
         if not event.satellite or labelled.layout == "in a sentence":
             return False

@@ -1,4 +1,4 @@
-"""What a page's milestones say of each other."""
+"""Refines a page's milestones by comparing them with each other. A label either names its step or only hints at it."""
 
 from dataclasses import dataclass
 from enum import IntEnum
@@ -40,7 +40,7 @@ class Milestone(LabelledDate):
     clock: Clock = NO_CLOCK
     track_of_page: str | None = None  # the word by which the page's title or address names the track
 
-    def stands_with(self, other: "Milestone") -> bool:
+    def is_beside(self, other: "Milestone") -> bool:
         return abs(self.line - other.line) <= NEIGHBOURING and self.context[:1] == other.context[:1]
 
     def details(self, clock: Clock) -> Details:
@@ -52,8 +52,8 @@ class Milestone(LabelledDate):
         return details
 
 
-def weigh_company(found: list[Milestone], schedule: Schedule) -> None:
-    """A hinted step among named ones is part of a schedule. A step on a page with no deadline may be anything."""
+def adjust_clarity(found: list[Milestone], schedule: Schedule) -> None:
+    """Raises the clarity of a hinted step beside named ones, and lowers that of steps on a page with no deadline."""
     for pair in pairwise(found):
         for each, other in (pair, pair[::-1]):
             vague = each.clarity is Clarity.VAGUE and {"hinted step", "plain label"} <= set(each.features)
@@ -67,8 +67,8 @@ def weigh_company(found: list[Milestone], schedule: Schedule) -> None:
                 each.features.append("no deadline on the page")
 
 
-def settle_hints(found: list[Milestone], schedule: Schedule) -> None:
-    """A "final submission" is the camera-ready version after the notification, and the deadline before it."""
+def disambiguate_steps(found: list[Milestone], schedule: Schedule) -> None:
+    """Reads a "final submission" as the camera-ready version after the notification, and else as the deadline."""
     for each in found:
         if not each.step.follows:
             continue
@@ -81,22 +81,22 @@ def settle_hints(found: list[Milestone], schedule: Schedule) -> None:
             each.clarity = Clarity.PLAIN
 
 
-def claim_own_track(found: list[Milestone], schedule: Schedule) -> None:
-    """On a workshop's page "Workshop papers due" is the main deadline, unless the page has another."""
+def make_own_track_main(found: list[Milestone], schedule: Schedule) -> None:
+    """On a workshop's page, makes "Workshop papers due" the main track's deadline, unless the page has another."""
     of_main = {each.step for each in found if each.track in (None, schedule.main) and each.clarity is Clarity.PLAIN}
     for each in found:
         if each.track and each.track is not schedule.main and each.track.hinted_by and each.step not in of_main:
             each.track = None
 
 
-def carry_over(found: list[Milestone], schedule: Schedule) -> None:
-    """A bare "Notification" has the round and track of the deadline before it, unless the main track awaits one.
+def inherit_from_previous(found: list[Milestone], schedule: Schedule) -> None:
+    """Gives a bare "Notification" the round and track of the line before, unless the main track still lacks one.
 
     A date right after a struck-out one for its step, or that is called an extension, takes that one's place.
     """
     of_main: set[Term] = set()
     for previous, each in zip([None, *found], found, strict=False):
-        if previous and each.stands_with(previous):
+        if previous and each.is_beside(previous):
             if each.step not in schedule.closing:
                 awaited = each.step not in of_main and not of_main.isdisjoint(schedule.closing)
                 each.track = each.track or (None if awaited else previous.track)
@@ -113,7 +113,7 @@ def _takes_the_place(new: Milestone, old: Milestone) -> bool:
     return same and is_marked and old.days_until(new) > 0
 
 
-def compare(found: list[Milestone], schedule: Schedule) -> None:
+def add_comparing_features(found: list[Milestone], schedule: Schedule) -> None:
     """Adds the features that a milestone has among the page's others."""
     by_step: dict[tuple[Term, Term | None, str | None], list[Milestone]] = {}
     for each in found:
@@ -121,8 +121,8 @@ def compare(found: list[Milestone], schedule: Schedule) -> None:
     for place, each in enumerate(found):
         same = by_step[each.step, each.track or schedule.main, each.round][:40]
         rivals = [other for other in same if other.clarity and 0 < abs(each.days_until(other)) <= ANOTHER_EDITION]
-        company = [other for other in found[max(place - 3, 0) : place + 4] if each.stands_with(other)]
-        steps = [other for other in company if other.step is not each.step]
+        neighbours = [other for other in found[max(place - 3, 0) : place + 4] if each.is_beside(other)]
+        steps = [other for other in neighbours if other.step is not each.step]
         repeats = any(other.line < each.line for other in rivals)
         following = found[min(place + 1, len(found) - 1)]
         tests = {
@@ -142,7 +142,7 @@ def compare(found: list[Milestone], schedule: Schedule) -> None:
             and any(other.line < each.line and other.step not in schedule.closing for other in steps),
             REPEATED_BELOW: each.step is following.step is schedule.steps[-1]
             and following in rivals
-            and following in company
+            and following in neighbours
             and (each.wording == following.wording and each.days_until(following) > 0),
         }
         each.features += [f"a {each.clarity.name.lower()} step", *holding(tests)]
@@ -153,7 +153,7 @@ def _plainness(milestone: Milestone) -> tuple[int, bool, bool]:
 
 
 def general_clock(findings: Findings, found: list[Milestone]) -> Clock:
-    """What a note such as "All deadlines are 23:59 AoE" states, or a line beside the schedule that says no more."""
+    """The time and zone for all deadlines, from a note such as "All deadlines are 23:59 AoE" or a line below them."""
     document = findings.document
     dated = {each.line for each in findings.once(labelled_dates)}
     headings = {each.block.heading for each in found}

@@ -49,7 +49,7 @@ class Steps:
         return [each for each in self.wording.named([labelled.remark]) if each.outright and not is_news]
 
     def _from_above(self, labelled: LabelledDate, context: list[Span], named: list[Named]) -> list[Named]:
-        """A label such as "Deadline" or "Long papers" leaves it to the line above to say which step this is."""
+        """The steps that the line above names, for a label that does not say, such as "Deadline" or "Long papers"."""
         if labelled.layout == "in a sentence" or (named and (named[0].outright or named[0].term is not self.deadline)):
             return []
         of_papers = self.findings.occurs_in("SubmittedThing", labelled.label)
@@ -63,7 +63,7 @@ class Steps:
         return above if is_card or qualifies or any(is_extension(self.findings, *span) for span in label) else []
 
     def _of_section(self, labelled: LabelledDate) -> list[Named]:
-        """Under "Travel grants" or "Camera-ready instructions" a deadline is not the papers'."""
+        """The step that a heading such as "Travel grants" or "Camera-ready instructions" gives its deadline."""
         for line in labelled.context[:3]:
             if self.findings.matches_in("DatesHeading", line.start, line.end):
                 break
@@ -75,7 +75,7 @@ class Steps:
         return []
 
     def _narrowed(self, labelled: LabelledDate, context: list[Span]) -> list[Named]:
-        """A plain deadline is the abstracts' if a word in brackets after it, or its subheading, says just that."""
+        """The abstracts' step, if a word in brackets after a plain deadline, or its subheading, says just that."""
         bracket = BRACKET.match(self.document.text, *labelled.remark) if labelled.label_leads else None
         for start, end in [bracket.span()] if bracket else context[:1]:
             named = self.wording.named([(start, end)])
@@ -85,7 +85,7 @@ class Steps:
         return []
 
     def _despite_ignored(self, named: list[Named]) -> list[Named]:
-        """Labels such as "Call for papers: deadline" and "Paper and video due" still count."""
+        """The steps that count although the label has an ignored word too, as "Paper and video due" has."""
         wanted = [each for each in named if not each.term.ignored]
         if not named[0].outright:
             last = max(named, key=lambda each: each.start)

@@ -66,7 +66,7 @@ class Wording:
         self.matches = findings.matches(phrases)
 
     def named(self, spans: Iterable[Span]) -> list[Named]:
-        """Those named outright first, then in the ontology's order. A phrase inside a longer one does not count."""
+        """The terms that the spans name: those named outright, then those hinted at, in the ontology's order."""
         kept: list[Match] = []
         for span in spans:
             end = 0
