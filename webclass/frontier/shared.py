@@ -51,7 +51,7 @@ class RedisFrontier(Frontier):
             self._run(self._hold, worker=worker, entries=spelled)
 
     def before_commit(self, connection: Connection, changes: Changes) -> None:
-        """Nothing is acknowledged before it is committed."""
+        """Does nothing, since Redis is told only what has been committed."""
 
     def after_commit(self, changes: Changes) -> None:
         first, *others = list(chunks(changes.opened, STRETCH)) or [[]]

@@ -50,7 +50,7 @@ class Decisions:
         }
 
     def is_asked(self, page: Profile, name: str, around: Surroundings) -> bool:
-        """Whether the site has a say. In a user's class it has only where the page may be part of another's entity."""
+        """Whether the site model decides on the page. For a user's class, only if a page above may be its home."""
         if page.final:
             return False
         is_rivalled = name in self.with_sites and any(name in each.page.main for each in around.above)
@@ -76,7 +76,7 @@ class Decisions:
 
 
 def is_candidate(page: Profile, name: str, around: Surroundings) -> bool:
-    """False for a page that is no main page alone, if nothing points to it and its edition has a likely one."""
+    """Whether the page may be a main page: it looks like one, is an index, or has no likely one above it."""
     if page.main[name] >= LEAST_MAIN or around.is_index:
         return True
     likely = (each.page for each in around.above if each.page.main.get(name, 0) >= LIKELY)

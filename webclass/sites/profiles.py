@@ -90,12 +90,12 @@ class Profile(StoredRecord):
 
     @property
     def surrounding_folders(self) -> tuple[str, ...]:
-        """The pages in it bear only on whether it is a main page."""
+        """The folders whose pages it is compared with: its `reach`, and its own if it may be a main page."""
         return (self.address, *self.reach) if self.main else self.reach
 
     @property
     def plainness(self) -> int:
-        """Of several addresses for one page, the least is the one to show."""
+        """A sort key for the addresses of one page. The least, which is the shallowest and shortest, is shown."""
         return len(folders(self.address)) * 10_000 + min(len(self.address), 4000) * 2 + self.url.startswith("http:")
 
     def has_in_menu(self, other: "Profile") -> bool:
@@ -154,7 +154,7 @@ class Statement(StoredRecord):
 
 
 def _is_json(claim: Claim) -> bool:
-    """One with a lone surrogate or a number past 64 bits is not."""
+    """Whether the claim can be written as JSON, which a lone surrogate or a number past 64 bits prevents."""
     try:
         return bool(orjson.dumps(claim))
     except orjson.JSONEncodeError:

@@ -79,7 +79,7 @@ class CrawlStore:
 
     @contextmanager
     def _transaction(self, begin: AbstractContextManager[Connection]) -> Iterator[tuple[Queue, Changes]]:
-        """The frontier hears of its changes at the next `publish`."""
+        """A transaction with the queue in it. The frontier is told of its changes at the next `publish`."""
         changes = Changes()
         with begin as connection:
             queue = Queue(connection, depth_matters=self.options.depth_limit > 0)
@@ -97,7 +97,7 @@ class CrawlStore:
             self._unpublished.popleft()
 
     def open_run(self) -> None:
-        """Done once for a run, however many workers it has."""
+        """Starts the run, and queues its seeds and revisits. It is called once, however many workers the run has."""
         startup, now = Startup(self.database, self.options, self.bounds), time.time()
         with self._transaction(self.database.write()) as (queue, changes):
             alone = not self.registry.heartbeat(queue.connection, changes, {})
@@ -161,7 +161,7 @@ class CrawlStore:
         self.publish()
 
     def _commit_singly(self, outcomes: list[Outcome]) -> None:
-        """So that a page that cannot be stored spoils no other."""
+        """Commits the outcomes one at a time, so that a page that cannot be stored spoils no other."""
         while outcomes:
             try:
                 self._commit(outcomes[-1:])
@@ -225,7 +225,7 @@ class CrawlStore:
         return ready
 
     def _with_one_suspect(self, ready: list[Lease]) -> list[Lease]:
-        """The others are given back before it is fetched, so that a page that kills workers takes none down with it."""
+        """The leases, with at most one page that may have killed a worker, so that a crash points to one page."""
         if self._suspect not in self.held:
             self._suspect = next((lease.entry.request_id for lease in ready if lease.suspect), None)
         return [lease for lease in ready if not lease.suspect or lease.entry.request_id == self._suspect]

@@ -16,7 +16,7 @@ def write_turtle(rows: Iterable[dict[str, Any]], out: TextIO, info: ExportInfo) 
 
 
 def write_json_ld(rows: Iterable[dict[str, Any]], out: TextIO, info: ExportInfo) -> None:
-    """The context is inline, so that a reader fetches nothing."""
+    """Writes JSON-LD with its context inline, so that a reader fetches nothing."""
     writer = RdfWriter(info.database.ontology)
     out.write(f'{{"@context":{to_json(writer.json_ld_context())},"@graph":[')
     for number, (page_class, entity, _) in enumerate(identified(rows, info)):

@@ -20,7 +20,7 @@ MASK = "[deleted]"
 
 
 class Erasure:
-    """Made before the entity is deleted, and erased afterwards, since the deletion itself writes history."""
+    """Make it before the entity is deleted, and call `erase` afterwards, since the deletion writes history."""
 
     def __init__(self, session: Session, entity: Entity) -> None:
         self._connection = session.connection
@@ -32,7 +32,7 @@ class Erasure:
         self._texts |= {name for subject in session.subjects(entity) for name in subject.names}
 
     def erase(self, urls: Collection[str]) -> None:
-        """`urls` are the entity's pages that were erased with it."""
+        """Removes the entity from history, labels, reports and watches. `urls` are its pages that were erased."""
         for each in self._ids:
             named = sa.or_(history.c.entity_id == each, history.c.old.contains(each), history.c.new.contains(each))
             self._connection.execute(history.delete().where(history.c.event == "changed", named))
@@ -42,7 +42,7 @@ class Erasure:
         self._from_memories(urls)
 
     def _from_reports(self, urls: Collection[str]) -> None:
-        """Its own notices go. In those of others, its names and personal values are masked."""
+        """Drops the entity's own notices, and masks its names and personal values in those of others."""
         texts = sorted(filter(None, self._texts), key=len, reverse=True)
         pattern = re.compile("|".join(rf"(?<!\w){re.escape(text)}(?!\w)" for text in texts) or "(?!)")
 
@@ -58,7 +58,7 @@ class Erasure:
                 self._connection.execute(reports.update().where(reports.c.id == report.id).values(notices=kept))
 
     def _from_memories(self, urls: Collection[str]) -> None:
-        """Otherwise the next report would name it, as having left a committee."""
+        """Removes the entity from what watches remember, or the next report would name it as having left a list."""
         connection = self._connection
         of_pages = connection.execute(sa.select(watches.c.id, watches.c.target).where(watches.c.kind == "page")).all()
         erased = [watch.id for watch in of_pages if {watch.target, final_url(connection, watch.target)} & set(urls)]

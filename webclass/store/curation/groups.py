@@ -41,7 +41,7 @@ class StoredPage(NamedTuple):
 
 
 def learned_groups(connection: sa.Connection, ontology: Ontology) -> dict[Key, Learned]:
-    """Without what they say of classes and attributes that the ontology no longer has."""
+    """The stored groups by class and site, without the classes and attributes that the ontology no longer has."""
     return {
         (row.page_class, row.site): Learned(
             [_group(each, ontology) for each in orjson.loads(row.data)], row.fingerprint
@@ -86,7 +86,7 @@ def forms_serving(
 
 
 def pages_of(connection: sa.Connection, site: str) -> list[StoredPage]:
-    """Those that have a body, by URL."""
+    """The site's pages that have a stored body, sorted."""
     query = sa.select(*(pages.c[name] for name in StoredPage._fields)).where(pages.c.digest.is_not(None))
     return sorted(StoredPage(*row) for row in connection.execute(query.where(is_on_host(site, f"www.{site}"))))
 

@@ -55,7 +55,7 @@ def all_labels(connection: sa.Connection) -> list[Label]:
 
 
 def latest_labels(connection: sa.Connection, limit: int) -> tuple[list[Label], int]:
-    """The newest first, and how many there are in all."""
+    """The newest labels, and how many there are in all."""
     rows = connection.execute(sa.select(labels).order_by(labels.c.labelled_at.desc(), labels.c.id).limit(limit))
     return list(map(_label, rows)), connection.execute(sa.select(sa.func.count()).select_from(labels)).scalar_one()
 
@@ -103,7 +103,7 @@ def unstored(connection: sa.Connection, urls: list[str]) -> list[str]:
 
 
 def unfetched_labels(connection: sa.Connection, classes: Collection[str]) -> list[Label]:
-    """Those of the classes whose pages no crawl has asked for."""
+    """The labels of these classes whose pages have never been visited."""
     given = [label for label in all_labels(connection) if label.page_class in classes]
     rows = page_rows(connection, (request_id(label.url) for label in given))
     return [label for label in given if request_id(label.url) not in rows]

@@ -62,7 +62,7 @@ def all_watches(connection: sa.Connection) -> list[Watch]:
 
 
 def save_profile(connection: sa.Connection, profile: WatchProfile) -> None:
-    """What waits for a channel starts afresh if that has a new address, and is dropped if it has none."""
+    """Stores a profile. Waiting deliveries start afresh if their channel's address changed, or go if it has none."""
     before = all_profiles(connection).get(profile.name, profile).channels
     moved = [channel for channel, address in profile.channels.items() if before.get(channel) != address]
     upsert(connection, profiles, [asdict(profile)], update=["channels"])
@@ -98,7 +98,7 @@ def remember(connection: sa.Connection, watch: Watch, before: Memory, after: Mem
 
 
 def rename_remembered(connection: sa.Connection, class_name: str, old: str, new: str) -> None:
-    """So that an attribute's new name is no news. A date's key is its name, a slash and more."""
+    """Renames an attribute in what the watches remember, so that its new name is not reported as a change."""
     of_class = sa.select(entities.c.id).where(entities.c.page_class == class_name)
     rows = [row._asdict() for row in connection.execute(sa.select(memories).where(memories.c.key.in_(of_class)))]
     for row in rows:
@@ -109,7 +109,7 @@ def rename_remembered(connection: sa.Connection, class_name: str, old: str, new:
 
 
 def advance(connection: sa.Connection, profile: WatchProfile) -> bool:
-    """False if another process has checked the profile since it was read."""
+    """Marks the profile as checked. Returns False if another process has checked it since it was read."""
     unchanged = profiles.c.name == profile.name, profiles.c.revision == profile.revision
     return connection.execute(profiles.update().where(*unchanged).values(revision=profile.revision + 1)).rowcount == 1
 
@@ -125,7 +125,7 @@ def latest_reports(connection: sa.Connection, profile: str, limit: int) -> list[
 
 
 def undelivered(connection: sa.Connection) -> list[Delivery]:
-    """Oldest first."""
+    """The deliveries that have not succeeded yet, oldest first."""
     query = sa.select(reports, deliveries).join(deliveries).where(deliveries.c.delivered_at.is_(None))
     return [
         Delivery(
@@ -152,7 +152,7 @@ def release(connection: sa.Connection, delivery: Delivery, now: float, parts_sen
 
 
 def give_up(connection: sa.Connection, delivery: Delivery) -> None:
-    """It is not tried again until its channel gets another address."""
+    """Stops retrying a delivery, until its channel gets another address."""
     connection.execute(_update(delivery).values(held_until=NEVER))
 
 
@@ -169,6 +169,6 @@ def _update(delivery: Delivery) -> sa.Update:
 
 
 def watched_pages(connection: sa.Connection) -> list[str]:
-    """With the addresses that they redirect to."""
+    """The URLs of the watched pages, and those that they redirect to."""
     targets = {watch.target for watch in all_watches(connection) if watch.kind == "page"}
     return sorted(targets | {final_url(connection, url) for url in targets})

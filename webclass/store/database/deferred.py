@@ -30,7 +30,7 @@ class DeferredWrites:
         self._writes.append((sql, parameters))
 
     def apply(self, connection: sa.Connection) -> None:
-        """The caller makes sure that what was read still holds."""
+        """Runs the kept statements. The caller makes sure that what was read has not changed."""
         for statement, parameters in self._writes:
             run = connection.exec_driver_sql if isinstance(statement, str) else connection.execute
             run(statement, parameters)

@@ -18,7 +18,7 @@ EXPECTED = "WEBCLASS_DB must be the path of a SQLite file, sqlite:///PATH or pos
 
 
 def database_url(location: str | Path) -> sa.URL:
-    """With the driver named, and a file's path absolute."""
+    """The SQLAlchemy URL for a URL or a path, with its driver named. Raises DatabaseError for a bad one."""
     location = str(location)
     if re.match(r"(postgres(ql)?|sqlite)(\+\w+)?(:(?!//)|//)", location):  # a mistyped URL is no file's name
         raise DatabaseError(f"the database URL cannot be read: {EXPECTED}")
@@ -37,7 +37,7 @@ def database_url(location: str | Path) -> sa.URL:
 
 
 def display_name(url: sa.URL) -> str:
-    """Without the password, which may stand in the query too."""
+    """The database's name for messages, without the password or the query, which may hold one too."""
     if url.drivername == "sqlite":
         return str(url.database)
     return url.set(drivername="postgresql", query={}).render_as_string(hide_password=True)
@@ -69,7 +69,7 @@ def _set_up_sqlite(connection: sqlite3.Connection, _record: object) -> None:
 
 
 def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
-    """SQLite does not wait its turn for this change, so processes that create a file together must."""
+    """Switches to WAL mode. It retries, since SQLite's own busy timeout does not apply to this change."""
     deadline = time.monotonic() + BUSY_SECONDS
     while True:
         try:

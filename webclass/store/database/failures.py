@@ -34,7 +34,7 @@ class Deadlock(DatabaseUnavailable):
 
 
 def explained(error: DBAPIError, database: str) -> DatabaseError | None:
-    """None for a fault of the statement itself."""
+    """The driver's error as a DatabaseError for the user, or None if the statement itself is at fault."""
     cause = str(error.orig).strip().partition("\n")[0]
     message = f"cannot use the database {database}: {cause}"
     if code := "_".join(getattr(error.orig, "sqlite_errorname", "").split("_")[:2]):

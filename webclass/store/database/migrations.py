@@ -84,7 +84,7 @@ def _stored(connection: sa.Connection) -> dict[str, str]:
 
 
 def _layout(ontology: Ontology) -> str:
-    """Changes whenever there may be something to add."""
+    """A hash of the ontology and of all columns and indexes. It changes when there may be something to add."""
     names = [f"{each.name}.{part.name}" for each in metadata.tables.values() for part in (*each.columns, *each.indexes)]
     names += [f"{name}.{column}" for name, each in ontology.classes.items() for column in each.list_columns.values()]
     return hashlib.sha256(" ".join([ontology.fingerprint, *sorted(names)]).encode()).hexdigest()

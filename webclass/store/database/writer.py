@@ -45,7 +45,7 @@ class Writer:
         return since is not None and time.monotonic() - since > PATIENCE
 
     async def run(self, job: Callable[[], Result]) -> Result:
-        """The job must be safe to repeat."""
+        """Runs the job in the writer's thread, again after a deadlock or an outage, so it must be safe to repeat."""
         pause = 0.0
         while True:
             running = asyncio.get_running_loop().run_in_executor(self._thread, job)

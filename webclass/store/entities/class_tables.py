@@ -57,7 +57,7 @@ def has_column(attribute: Attribute) -> bool:
 
 
 def field_column(page_class: PageClass, field: str) -> str:
-    """A field that is named like one of a side table's own columns gets a _ after its name."""
+    """A field's column in a side table. It gets a trailing _ if the table has a column of that name already."""
     return f"{field}_" if field in (f"{page_class.name}_id", "ordinal", "related_id", *PROOF) else field
 
 

@@ -32,7 +32,7 @@ BATCH = 500
 
 
 def convert(connection: sa.Connection, ontology: Ontology, class_name: str, targets: Targets) -> bool:
-    """Says whether anything changed. A claim that does not convert is dropped; such a correction raises UserError."""
+    """Converts stored values, and says if any changed. An unfit claim is dropped; an unfit correction raises."""
     storage = SqlRecordStorage(connection)
     replaced = set()
     for correction, entity in reversed(corrections_of(connection, ontology, class_name, targets)):
@@ -63,7 +63,7 @@ def convert(connection: sa.Connection, ontology: Ontology, class_name: str, targ
 
 
 def rebuild_rows(connection: sa.Connection, ontology: Ontology, class_name: str) -> None:
-    """From the stored claims and corrections. No page is read."""
+    """Rebuilds a class's rows from the stored claims and corrections, without reading any page."""
     batches = (RowChanges(ids) for ids in _id_batches(connection, class_name))
     for changes in chain([take_changes(connection)], batches):
         storage = SqlRecordStorage(connection)

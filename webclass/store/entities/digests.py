@@ -1,4 +1,4 @@
-"""What a page's commit tells resolution. It only joins a queue, so the commit stays short."""
+"""Queues committed pages for resolution. They are only queued, so that the commit stays short."""
 
 from collections.abc import Iterable, Sequence
 
@@ -17,12 +17,12 @@ _QUEUE = pending.insert()
 
 
 def site_number(url: str) -> int:
-    """By which resolution is shared out. Several sites may have one number."""
+    """The number by which the page's site is assigned to a worker for resolution. Sites may share one."""
     return hashed(site_of(url)) % SITES
 
 
 def record(connection: sa.Connection, digests: Sequence[Digest], now: float, event: PageEvent = PageEvent.READ) -> None:
-    """A new version of each page."""
+    """Queues a new version of each page."""
     rows = [
         {
             "page_id": each.profile.id,
@@ -38,14 +38,14 @@ def record(connection: sa.Connection, digests: Sequence[Digest], now: float, eve
 
 
 def mark_gone(connection: sa.Connection, urls: Iterable[str], now: float) -> None:
-    """The pages are gone for good. Their entities keep their values."""
+    """Queues the news that the pages are gone for good. Their entities keep their values."""
     _queue(connection, PageEvent.GONE, urls, now)
 
 
 def withdraw(
     connection: sa.Connection, urls: Iterable[str], now: float, event: PageEvent = PageEvent.WITHDRAWN
 ) -> None:
-    """What the pages claimed no longer counts. The `event` says what becomes of their past editions."""
+    """Queues the withdrawal of the pages' claims. The `event` says what becomes of their past editions."""
     _queue(connection, event, urls, now)
 
 

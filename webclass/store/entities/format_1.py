@@ -91,7 +91,7 @@ def _upgraded_profile(data: bytes, placed: bool) -> bytes:
 
 
 def _upgraded_claims(data: bytes) -> bytes:
-    """Those of past editions cannot be read again, and must go on settling as they did."""
+    """A page's claims in today's format. Those of past editions cannot be read again, so they are converted."""
     claims = Statement.load(0, zlib.decompress(data)).all_claims()
     return Statement.of(0, list(map(_upgraded_claim, claims))).dump()
 

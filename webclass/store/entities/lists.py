@@ -51,12 +51,12 @@ class ListSource:
 
     @property
     def url(self) -> str:
-        """What rows give as their source. A path would tell the readers of an export about the user's machine."""
+        """The source that rows give for the list. A local one has only its name, so exports reveal no path."""
         return self.location if self.is_remote else f"file:{self.name}"
 
 
 def list_sources(connection: sa.Connection, page_class: str) -> dict[str, ListSource]:
-    """By location."""
+    """The class's imported lists, by location."""
     query = sa.select(*(each for each in lists.c if each.name not in ("id", "columns")))
     rows = connection.execute(query.where(lists.c.page_class == page_class))
     return {row.location: ListSource(**row._asdict()) for row in rows}
@@ -92,7 +92,7 @@ def own_reading(connection: sa.Connection, entity_id: str) -> tuple[Entity, Cell
 
 
 def _all_columns(connection: sa.Connection) -> str:
-    """As `with_list_columns` takes them."""
+    """The columns of all imported lists, as the JSON that `with_list_columns` takes."""
     found: dict[str, dict[str, Any]] = defaultdict(dict)
     for name, columns in connection.execute(sa.select(lists.c.page_class, lists.c["columns"]).order_by(lists.c.id)):
         for column in columns:

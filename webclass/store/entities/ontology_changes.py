@@ -29,7 +29,7 @@ from webclass.store.tables.entities import entities, history
 
 
 class Definition(NamedTuple):
-    """Both are empty for what was stored before definitions were recorded."""
+    """An attribute's type and the file that defines it. Both are empty if it was stored before they were recorded."""
 
     type: str = ""
     file: str = ""
@@ -145,7 +145,7 @@ def _rename_labelled(connection: sa.Connection, name: str, old: str, new: str | 
 
 
 def _definition(attribute: Attribute) -> Definition | None:
-    """None for a built-in attribute, and for the column of an imported list."""
+    """The definition of a user's attribute. None for a built-in one, and for the column of an imported list."""
     if not attribute.node.all("rdfs:domain") or _is_built_in(file := attribute.node.files["rdfs:domain"]):
         return None
     kind = to_json([attribute.related or attribute.datatype, attribute.many, attribute.fields])
@@ -161,7 +161,7 @@ def _has_rows(connection: sa.Connection, name: str) -> bool:
 
 
 def _recorded(connection: sa.Connection) -> Definitions:
-    """A database with no record yet has what its rows show."""
+    """The recorded definitions or, if there are none yet, empty ones for the attributes that the rows have."""
     if stored := read_meta(connection).get("attributes"):
         return {name: {key: Definition(*own[key]) for key in own} for name, own in orjson.loads(stored).items()}
     samples = sa.select(sa.func.min(entities.c.id)).group_by(entities.c.page_class)

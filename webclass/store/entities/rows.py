@@ -207,7 +207,7 @@ def _proof(value: Value) -> dict[str, Any]:
 
 
 def _without_ids(value: Any) -> Any:
-    """A related entity's new id is no change of the value."""
+    """The value without the ids of related entities, so that a new id does not count as a change."""
     if isinstance(value, list):
         return list(map(_without_ids, value))
     return {name: each for name, each in value.items() if name != "id"} if isinstance(value, dict) else value

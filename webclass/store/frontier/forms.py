@@ -68,7 +68,7 @@ def record(connection: sa.Connection, outcomes: Sequence[Outcome]) -> None:
 
 
 def _keep_answers(connection: sa.Connection, unindexed: Mapping[int, RawPage]) -> None:
-    """The crawl may follow a link to the next page of results before the harvest asks for it."""
+    """Keeps the bodies of possible result pages, since the crawl may fetch one before the harvest asks for it."""
     searched = {host_of(url): url.partition("?")[0] for url in connection.scalars(_AWAITED)}
     kept = {row.page_id for row in select_by(connection, answers.c.page_id, unindexed)}
     rows = [
@@ -88,7 +88,7 @@ def form_row(connection: sa.Connection, form_id: str) -> Any:
 
 
 def forms_met(connection: sa.Connection, page_class: str, since: float) -> Sequence[Any]:
-    """Those on pages that the class asked for, with whether the page was a `seed`."""
+    """The forms found since then on pages that the class asked for, each with whether its page was a `seed`."""
     wanted = (wants.c.request_id == forms.c.page_id) & (wants.c.page_class == page_class)
     return connection.execute(
         _FORMS.add_columns(wants.c.seed).join(wants, wanted).where(forms.c.found_at >= since)
@@ -165,7 +165,7 @@ class StoredHarvest:
         self._due.append((url, when))
 
     def add_results(self, urls: Iterable[str]) -> list[str]:
-        """Returns those that this form had not given before."""
+        """Notes the URLs as results of the form, and returns those that it had not given before."""
         given = {request_id(url): url for url in urls}
         known = self._stored_results().where(among(form_results.c.request_id))
         old = {row.request_id for row in select_among(self._snapshot, known, given)}
@@ -180,7 +180,7 @@ class StoredHarvest:
         return [page_row(self._snapshot, final_url(self._snapshot, url)) for _, url in some]
 
     def save(self, database: Database, **columns: Any) -> bool:
-        """With these columns of its own row. False, and nothing is saved, if another worker has changed it since."""
+        """Stores the changes and these columns. Returns False, and stores nothing, if another worker came first."""
         named = {"form_id": self._key[0], "page_class": self._key[1]}
         row, submitted = self._read
         if row and row._asdict() == named | columns and self._open == _by_page(submitted):

@@ -27,7 +27,7 @@ def host_rows(connection: sa.Connection, names: Iterable[str]) -> dict[str, Any]
 
 
 def lock(connection: sa.Connection, names: Iterable[str]) -> dict[str, Any]:
-    """Their rows. Until the transaction ends, no other worker commits or leases a page of these hosts."""
+    """Locks the hosts and returns their rows. Until the transaction ends, no other worker commits or leases there."""
     return {row.host: row for row in select_among(connection, _LOCKED_HOSTS, names)}
 
 

@@ -1,4 +1,4 @@
-"""What offers add to the wants, worked out before the transaction that stores it."""
+"""Works out what new hints change in the queue, before the transaction that stores them."""
 
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -29,7 +29,7 @@ _EXHAUSTED = sa.select(pages.c.id).where(among(pages.c.id), pages.c.digest.is_(N
 
 
 class OfferBatch:
-    """What it read may be out of date when it is saved. Saving only ever improves a want, so any order will do."""
+    """The wants that some offers add or improve. Saving never worsens a want, so a stale batch does no harm."""
 
     def __init__(self, depth_matters: bool) -> None:
         self.changed: dict[WantKey, WantRow] = {}
@@ -67,7 +67,7 @@ class OfferBatch:
         return [Lease(QueueEntry(id, new[id].page_class, host_key(url)), url) for id, url in urls.items()]
 
     def add(self, connection: sa.Connection, offers: Sequence[Offer]) -> None:
-        """A page that is already stored waits again if a class can now go further from it than before."""
+        """Adds the offers. A stored page is queued again if a class can now go further from it than before."""
         self.load(connection, (offer.hint.url for offer in offers))
         for offer in offers:
             id = self._ids[offer.hint.url]

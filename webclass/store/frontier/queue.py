@@ -96,7 +96,7 @@ class Queue:
         self._note_opened(changed)
 
     def close(self, leases: Iterable[Lease], park: bool = False) -> None:
-        """Hints are kept only if it parks. A want that improved while its page was in flight goes on waiting."""
+        """Ends or parks the leases' wants. One that improved while its page was in flight goes on waiting."""
         alike = defaultdict(list)
         for lease in leases:
             id, _, host, _ = lease.entry
@@ -112,7 +112,7 @@ class Queue:
             execute_many(self.connection, _DROP_HINTS, rows)
 
     def drop(self, ids: Iterable[int]) -> None:
-        """No class wants these requests any more."""
+        """Removes these requests from the queues of all classes."""
         self.closed += [QueueEntry(*row) for row in select_among(self.connection, _DROP, ids)]
 
     def add_idle(self, entries: Iterable[QueueEntry]) -> None:
@@ -125,7 +125,7 @@ class Queue:
         self.opened.update((entry[:2], entry) for entry in entries)
 
     def rescore(self, best: Mapping[WantKey, float]) -> None:
-        """Takes the result of `rescored`."""
+        """Stores the new priorities that `rescored` has worked out."""
         stored = read_wants(self.connection, {id for id, _ in best}, lock=True)
         movable = (key for key, want in stored.items() if want["waiting"] and want["best"] < REVISIT_PRIORITY)
         self._replace([stored[key] | {"best": best[key]} for key in movable if key in best])
@@ -203,6 +203,6 @@ def waiting_after(connection: sa.Connection, after: int, most: int) -> list[Queu
 
 
 def count_waiting(connection: sa.Connection) -> dict[str, int]:
-    """By class."""
+    """How many requests wait, by class."""
     counts = sa.select(wants.c.page_class, sa.func.count()).where(WAITING).group_by(wants.c.page_class)
     return dict(connection.execute(counts).all())

@@ -30,7 +30,7 @@ _MAKE_DUE = pages.update().where(among(pages.c.id)).values(due_at=0)
 
 
 def next_interval(kind: Kind, earlier: float | None, changed: bool, seed: bool) -> float:
-    """Halved by a change, and lengthened by a visit that finds none."""
+    """The seconds until a page's next visit: halved after a change, and lengthened after a visit with none."""
     first = DAY if seed else FIRST_INTERVALS.get(kind, USUAL_INTERVAL)
     if earlier is None:
         return first
@@ -77,7 +77,7 @@ def queue_due(
 
 
 def read_again(queue: Queue, ids: Iterable[int], classes: Collection[str]) -> None:
-    """A page that is not due is read from the database."""
+    """Queues the pages to be analysed again. One that is not due is read from the database, and not fetched."""
     queue.reopen([QueueEntry(*row) for row in select_among(queue.connection, _WANTS, ids) if row.page_class in classes])
 
 

@@ -40,7 +40,7 @@ def run_counts(connection: sa.Connection, run_id: str) -> Counter[str]:
 
 
 def latest_runs(connection: sa.Connection, most: int = 10) -> list[Run]:
-    """Newest first."""
+    """The latest runs with their counts, newest first."""
     rows = connection.execute(sa.select(runs).order_by(runs.c.started_at.desc()).limit(most)).all()
     return [Run(**row._asdict(), counts=run_counts(connection, row.id)) for row in rows]
 

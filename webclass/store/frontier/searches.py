@@ -40,13 +40,13 @@ class Progress:
 
 
 def spending(connection: sa.Connection) -> dict[str, Spending]:
-    """This month's, by engine."""
+    """This month's use of each engine, by its name."""
     rows = connection.execute(sa.select(engines).where(engines.c.month == _month()))
     return {row.name: Spending(row.spent, row.ready_at) for row in rows}
 
 
 def spend(connection: sa.Connection, engine: str, ready_at: float, count: int = 1) -> None:
-    """A longer wait that the engine has asked of another class or worker stands."""
+    """Counts requests to an engine, and makes it wait until `ready_at` unless it already waits longer."""
     ready_at = max(ready_at, spending(connection).get(engine, Spending()).ready_at)
     row = {"name": engine, "month": _month(), "ready_at": ready_at, "spent": count}
     upsert(connection, engines, [row], add=["spent"])
@@ -80,7 +80,7 @@ def yields(connection: sa.Connection) -> list[Progress]:
 
 
 def unknown_urls(connection: sa.Connection, urls: Iterable[str]) -> list[str]:
-    """Those that the crawl has not met."""
+    """The URLs that are neither known requests nor earlier search results."""
     by_id = {request_id(url): url for url in urls}
     known = {row[0] for column in (requests.c.id, results.c.request_id) for row in select_by(connection, column, by_id)}
     return [url for id, url in by_id.items() if id not in known]

@@ -52,12 +52,14 @@ class Offer:
     referrer_id: int = 0
     referrer_class: str | None = None
     depth: int = 0
-    hops: int = 0
-    parked: bool = False
+    hops: int = 0  # redirects so far
+    parked: bool = False  # outside the crawl's bounds, and kept for a later crawl
     again: bool = False  # its referrer was read before, so it is no new vote
 
 
 class Want(NamedTuple):
+    """How one class reached an address: after how many fruitless pages, and how many links from a seed."""
+
     detour: int
     depth: int
 
@@ -70,7 +72,7 @@ class Lease:
     seed: bool = False
     hops: int = 0
     attempts: int = 0
-    strikes: int = 0
+    strikes: int = 0  # how many workers died while they held it
     delay: float | None = None  # its host's
     earlier: Any = None  # its row of wc_page
     stored: RawPage | None = None

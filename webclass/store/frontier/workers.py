@@ -18,7 +18,7 @@ FROZEN_SECONDS = 900.0  # and one on this machine whose process is still there
 
 @cache
 def this_machine() -> str:
-    """Containers may share a host name and still number their processes apart."""
+    """The host name and the PID namespace, since containers may share a name and number their processes apart."""
     numbering = Path("/proc/self/ns/pid")
     return f"{socket.gethostname()} {numbering.readlink() if numbering.is_symlink() else ''}"
 
@@ -37,7 +37,7 @@ class Registration:
     born_at: float = field(default_factory=lambda: psutil.Process().create_time())
 
     def is_alive(self, now: float, listening_since: float) -> bool:
-        """Silence counts only from `listening_since`: nobody can report while the database is away."""
+        """Whether the worker lives. Silence counts from `listening_since`, as none can report during an outage."""
         silence = now - max(self.seen_at, listening_since)
         if self.machine != this_machine():
             return silence < SILENCE_SECONDS

@@ -24,7 +24,7 @@ def is_refusal(outcome: Outcome, summary: Summary) -> bool:
 
 
 def count_failure(row: Row, missing: bool = False, refused: bool = False) -> None:
-    """People may still see a page that was `refused`, so that never makes it gone."""
+    """Counts a failed visit in the page's row. A page that only `refused` robots never becomes gone."""
     now = row["last_checked"]
     row["failures"] += 1
     row["missing"] += missing

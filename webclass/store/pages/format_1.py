@@ -52,7 +52,7 @@ def drop_unused(connection: sa.Connection, _: Ontology) -> None:
 
 
 def date_failures(connection: sa.Connection, _: Ontology) -> None:
-    """A page that was failing has done so at least since its last visit."""
+    """Gives each failing page its last visit as the time since which it has been failing."""
     connection.execute(pages.update().where(pages.c.failures > 0).values(failing_since=pages.c.last_checked))
 
 

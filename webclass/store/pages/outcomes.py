@@ -54,14 +54,14 @@ class PageBatch:
         self._prepare(snapshot)
 
     def save(self, connection: sa.Connection) -> None:
-        """No other transaction may be storing pages of the same hosts."""
+        """Stores the pages. No other transaction may be storing pages of the same hosts."""
         if page_rows(connection, self._ids) != self._earlier or not self._codec.is_current(connection):
             self._prepare(connection)
         self._writes.apply(connection)
         self._judge_redirects(connection)
 
     def stale_framesets(self, connection: sa.Connection) -> set[int]:
-        """Those to read again, because they or their frames have changed."""
+        """The ids of the framesets to read again, because they or their frames have changed."""
         changed = [version.page_id for version in self._versions.added]
         stale = {row.frameset_id for row in select_by(connection, frames.c.frame_id, changed)}
         for lease in (each.lease for each in self.outcomes if each.replayed):

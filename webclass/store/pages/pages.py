@@ -57,7 +57,7 @@ def newest_versions(connection: sa.Connection, ids: Iterable[int]) -> dict[int, 
 
 
 def latest_versions(connection: sa.Connection, page_id: int, most: int) -> list[RawPage]:
-    """The newest first, and none of a page that is withdrawn."""
+    """A page's latest versions, newest first. A withdrawn page has none."""
     query = VERSIONS.where(pages.c.id == page_id, pages.c.digest.is_not(None)).order_by(versions.c.id.desc())
     return [_raw_page(*each) for each in contents_of(connection, connection.execute(query.limit(most)).all())]
 

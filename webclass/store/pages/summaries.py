@@ -17,7 +17,7 @@ FEED = "a sitemap or feed"  # the reason of such a page
 
 
 def summarise(page: Analysis, analyser: Analyser, frames: Mapping[str, RawPage]) -> Summary:
-    """A frameset is read as one page with those of its `frames` that are stored, if that makes it an entity's page."""
+    """What is stored of an analysis. A frameset is joined with its `frames` if that makes it an entity's page."""
     document, verdict = page.document, page.verdict
     if verdict.kind is Kind.UNREACHABLE:
         return Summary(verdict)

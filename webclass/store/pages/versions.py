@@ -39,7 +39,7 @@ class VersionBatch:
         self.withdrawn: list[tuple[str, int]] = []  # by host and id, the pages whose bodies go, but for past editions
 
     def save(self, connection: sa.Connection, codec: Codec, now: float, known: Container[int]) -> None:
-        """Only the `known` pages may have versions already."""
+        """Stores the changes. `known` must hold every page that may have versions already."""
         for _, page_id in self.withdrawn:
             _withdraw(connection, page_id)
         withdraw_samples(connection, self.withdrawn)

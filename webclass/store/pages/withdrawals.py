@@ -29,13 +29,13 @@ _TO_PURGE = sa.select(samples.c.host).where(SAMPLE_IS_WITHDRAWN)
 
 
 def withdraw_denied(connection: sa.Connection, denies: Callable[[str], bool]) -> None:
-    """They are fetched again by the first crawl that does not deny them."""
+    """Withdraws the pages that --deny covers. The first crawl that does not deny them fetches them again."""
     urls = connection.scalars(sa.select(pages.c.url).where(pages.c.reason.not_in([DENIED, ERASED])))
     _withdraw(connection, list(filter(denies, urls)), DENIED, PageEvent.DENIED)
 
 
 def erase_pages(connection: sa.Connection, urls: Sequence[str]) -> None:
-    """Only their addresses stay, once `purge_withdrawn` has run."""
+    """Erases the pages. Once `purge_withdrawn` has run, only their addresses remain."""
     _withdraw(connection, urls, ERASED, PageEvent.WITHDRAWN)
     delete_by(connection, versions.c.page_id, map(request_id, urls))
     delete_by(connection, hints.c.referrer_id, map(request_id, urls))
@@ -66,7 +66,7 @@ def _needing(host: str, sample_ids: set[int]) -> sa.Select[int]:
 
 
 def _recompress(database: Database, host: str, ids: list[int]) -> None:
-    """Does nothing if another writer changes these versions meanwhile."""
+    """Compresses these versions with the host's present samples, unless another writer changes them meanwhile."""
     query = VERSIONS.where(versions.c.id.in_(ids)).order_by(versions.c.id)
     with database.read() as snapshot:
         rows, codec = snapshot.execute(query).all(), Codec(snapshot, [host])
@@ -78,7 +78,7 @@ def _recompress(database: Database, host: str, ids: list[int]) -> None:
 
 
 def withdraw_copies(connection: sa.Connection, urls: Sequence[str]) -> None:
-    """For pages that are also stored under another address."""
+    """Withdraws pages that are also stored under another address, and marks them as duplicates."""
     _withdraw(connection, urls, COPY, PageEvent.NOINDEX, Kind.DUPLICATE)
 
 

@@ -1,4 +1,4 @@
-"""Conditions → SQL over the index."""
+"""Compiles conditions to SQL over the index."""
 
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -144,7 +144,7 @@ class Compiler:
         return full_text.c.words.bool_op("@@")(_to_tsquery(text))
 
     def cost(self, text: Condition) -> sa.ColumnElement[float]:
-        """Of a row that `matches`: below zero, and the lower the better."""
+        """The sort key of a row that `matches`: it is below zero, and lower for a better match."""
         if self.dialect == "sqlite":
             return sa.func.bm25(FTS_TABLE, *WEIGHTS)
         # ts_rank judges a conjunction by the distance of its words, but sums a disjunction by their weights.

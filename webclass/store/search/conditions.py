@@ -188,7 +188,7 @@ def map_words(text: Condition, change: Callable[[Words], Condition]) -> Conditio
 
 
 def searchable(text: str) -> str:
-    """Folded in Python, so that both databases see the same words."""
+    """The text as the index holds it. It is folded in Python, so that both databases see the same words."""
     folded = words(text)
     return folded if folded.isascii() else UNSPACED.sub(r" \1 ", folded)
 
@@ -202,7 +202,7 @@ def words_of(text: str) -> tuple[str, ...]:
 
 
 def minute_key(instant: datetime) -> str:
-    """Of an instant in UTC."""
+    """An instant in UTC as the index holds it: ISO 8601, to the minute."""
     return instant.replace(tzinfo=None).isoformat(timespec="minutes")
 
 

@@ -77,13 +77,13 @@ class Matches:
         return self.extent().total
 
     def counts(self) -> dict[tuple[str, str], int]:
-        """By class and subclass."""
+        """The number of matches by class and subclass."""
         kind = entries.c.page_class, entries.c.subclass
         rows = self.connection.execute(self._select(*kind, sa.func.count()).group_by(*kind))
         return {(name, subclass): count for name, subclass, count in rows}
 
     def ordered(self, order: Order | None = None, limit: int | None = None, offset: int = 0) -> Iterator[SearchMatch]:
-        """Best first, unless an order is given; entities that lack its value come last."""
+        """The matches, best first or in the given order, in which those that lack its value come last."""
         return self._page(self._parts(order), limit, offset)
 
     def _parts(self, order: Order | None) -> Iterator[Select]:

@@ -18,14 +18,14 @@ class Reason(NamedTuple):
 
 
 def scores(compiler: Compiler, topics: Sequence[Topic]) -> sa.Subquery:
-    """The columns `id` and `score`."""
+    """A subquery of each entity's `id` and its `score` for the topics."""
     rows = _evidence(compiler, topics)
     score = sa.cast(sa.func.sum(sa.func.round(rows.c.weight * PRECISION)) / PRECISION, sa.Float)
     return sa.select(rows.c.id, score.label("score")).group_by(rows.c.id).subquery()
 
 
 def reasons(connection: sa.Connection, topics: Sequence[Topic], ids: Sequence[str]) -> list[Reason]:
-    """Of the entities with these ids, the weightiest first."""
+    """Why the entities with these ids match the topics, the strongest reason first."""
     rows = _evidence(Compiler(connection.dialect.name), topics)
     reason = rows.c.id, rows.c.label, rows.c.source
     statement = sa.select(*reason).where(rows.c.id.in_(ids), rows.c.label != "").group_by(*reason)
