@@ -26,7 +26,7 @@ def as_text(value: object) -> str:
 
 
 def user_path(text: str | Path) -> Path:
-    """With ~ as the home folder. `Path.expanduser` would raise for a name such as ~old.csv."""
+    """The path with ~ as the home folder. `Path.expanduser` would raise for a name such as ~old.csv."""
     return Path(os.path.expanduser(text))  # noqa: PTH111
 
 

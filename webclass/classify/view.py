@@ -114,7 +114,7 @@ class PageView:
         return marks
 
     def _mark_blocks(self, marks: bytearray) -> int:
-        """Returns the length of the body."""
+        """Marks the parts that each line belongs to, and returns the length of the body."""
         blocks, length = self.document.blocks, 0
         link_ends = {link.start: link.end for link in self.document.links[:MOST_LINKS]}
         for block in blocks[:MOST_BLOCKS]:

@@ -44,7 +44,7 @@ class SqlFrontier(Frontier):
             leases.release(connection, worker, entries)
 
     def after_commit(self, changes: Changes) -> None:
-        """The commit has done it all."""
+        """Does nothing, since the commit itself has changed this frontier."""
 
     def refill(self, afresh: bool = False) -> None:
-        """It never lags."""
+        """Does nothing, since this frontier is the database itself."""

@@ -160,7 +160,7 @@ def _bare_lines(text: str) -> Iterator[str]:
 
 
 def _separator(text: str) -> str | None:
-    """Of a table with no header. Addresses may hold commas too, so one address alone is never split."""
+    """The separator of a table with no header, or None. A lone address is never split, as it may hold commas."""
 
     def lines() -> Iterator[str]:
         return (line for line in _bare_lines(text) if "://" in line)

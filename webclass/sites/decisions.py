@@ -19,7 +19,7 @@ LIKELY = 0.5
 
 @cache
 def shipped_site_models() -> dict[str, TreeModel]:
-    """By question: "entity" and "home"."""
+    """The models for the two decisions, under the keys "entity" and "home"."""
     stored = orjson.loads(files("webclass.models").joinpath("sites.json").read_bytes())
     return {name: TreeModel(each) for name, each in stored.items()}
 

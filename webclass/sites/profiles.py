@@ -23,6 +23,8 @@ def key(relation: str, to: object) -> int:
 
 @dataclass(slots=True)
 class Profile(StoredRecord):
+    """What resolution keeps of one page: its own verdict, the words that compare it with others, and its place."""
+
     url: str
     address: str
     kind: str  # this and the next six are the verdict on the page alone

@@ -123,7 +123,7 @@ class Names:
         return name if is_word and frequent and self._is_clean_name(f"{given} X.") else None
 
     def clean(self, text: str) -> str:
-        """Without titles, degrees, brackets and footnote marks, given names first: "Dr. SILVA, Ana*" is "Ana Silva"."""
+        """The name, given names first, without titles, degrees or marks: "Dr. SILVA, Ana*" gives "Ana Silva"."""
         if PLAIN.fullmatch(text) and text[: text.index(" ")].lower() not in self.honorifics:
             return text
         text = MARKS.sub(" ", BRACKETS.sub(" ", text))

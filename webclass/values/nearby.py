@@ -49,7 +49,7 @@ def value_span(document: Document, cue: Match, reach: int = 120) -> Span:
 
 
 def banner(findings: Findings) -> dict[int, Block]:
-    """By index, the title and the first lines that are no menu entries. Ask through `findings.once`."""
+    """The title and the first lines that are not menu entries, by index. Call it through `findings.once`."""
     document = findings.document
     links = {link.start: link for link in document.links[:300]}
     lines: dict[int, Block] = {}

@@ -68,7 +68,7 @@ class Supervisor:
         return endings or [Ending()]
 
     def _start(self, index: int) -> list[Ending]:
-        """Each worker has its share of the page budget. If that is spent, returns the ending that says so."""
+        """Starts a worker with its share of the page budget. If that is spent, returns an ending that says so."""
         job, budget = self._job, 0
         if whole := job.options.page_budget:
             with job.database.read() as connection:

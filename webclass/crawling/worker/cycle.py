@@ -79,7 +79,7 @@ class CommitCycle:
             self._resolving, self._resolved_for = None, 0.0
 
     def _pause(self) -> float:
-        """Between two passes. Several workers leave little for the crawl's end, when all but one would be idle."""
+        """The seconds between two passes of resolution. Several workers pause less, to leave little for the end."""
         store = self._store
         if not store.registry.others:
             return min(max(self._resolved_for / RESOLVE_SHARE, RESOLVE_SECONDS), LONGEST_RESOLVE_SECONDS)

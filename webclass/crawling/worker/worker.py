@@ -45,6 +45,8 @@ class Ending:
 
 
 class Worker:
+    """Runs one process's crawl loop: it commits finished pages, leases more, and sends them to the spiders."""
+
     def __init__(
         self,
         store: CrawlStore,

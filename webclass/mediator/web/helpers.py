@@ -49,7 +49,7 @@ def crawl_command(lines: Sequence[ResultRow]) -> str | None:
 
 
 def web_address(url: str | None) -> str | None:
-    """Only an http(s) address may become a link."""
+    """The URL if it is http(s), and so safe to make a link of. Otherwise None."""
     return url if url and url.lower().startswith(("http://", "https://")) else None
 
 

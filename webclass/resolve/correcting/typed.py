@@ -212,7 +212,7 @@ def _currency(ontology: Ontology, text: str) -> str | None:
 
 
 def _number(ontology: Ontology, text: str) -> float | None:
-    """With a decimal point, or else as pages write it: "1,250" or "12,5"."""
+    """The number in a text, with a decimal point or as pages write it ("1,250" or "12,5"), or None."""
     try:
         number = int(text) if text.lstrip("+-").isdecimal() else float(text)
     except ValueError:

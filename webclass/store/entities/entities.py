@@ -34,7 +34,7 @@ _HEADS = sa.select(entities.c.id, entities.c.page_class, entities.c.first_id).wh
 
 
 def iter_entities(database: Database, class_name: str, since: str | None = None) -> Iterator[Exported]:
-    """By id, from one snapshot. With `since`, an ISO time in UTC, only what changed from then on, and what went."""
+    """A class's entities by id. With `since`, an ISO time in UTC, only those changed or removed from then on."""
     query = sa.select(entities).where(entities.c.page_class == class_name, entities.c.changed_at >= (since or ""))
     query = query.where(entities.c.id > sa.bindparam("after")).order_by(entities.c.id).limit(PAGE)
     with database.read() as connection:

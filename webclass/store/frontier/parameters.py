@@ -98,7 +98,7 @@ def _find_tokens(connection: sa.Connection, host: str, known: Tokens) -> Tokens:
 
 
 def _fresh_parameters(connection: sa.Connection, one: Any, other: Any) -> set[str]:
-    """Those whose values are all that differs between two pages' links, and that go on links to other pages too."""
+    """The parameters whose values are all that differs between two pages' links, if other links have them too."""
     both = [
         [url for url in content.links if host_key(url) == host_key(one.url)]
         for _, content in current_contents(connection, [one.id, other.id])
@@ -111,7 +111,7 @@ def _fresh_parameters(connection: sa.Connection, one: Any, other: Any) -> set[st
 
 
 def _drop_copies(queue: Queue, host: str) -> None:
-    """Of the addresses of one page, one that is stored stays, and so do the user's seeds."""
+    """Drops all but one address of each of the host's pages, preferring a stored one. The user's seeds stay."""
     connection = queue.connection
     is_seed = sa.exists().where(wants.c.request_id == requests.c.id, wants.c.seed).label("is_seed")
     is_wanted = sa.exists().where(wants.c.request_id == requests.c.id).label("is_wanted")

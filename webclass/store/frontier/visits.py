@@ -66,6 +66,8 @@ class Want(NamedTuple):
 
 @dataclass(slots=True, eq=False)
 class Lease:
+    """A request that one worker holds while it fetches the page, with all that is known of it from earlier visits."""
+
     entry: QueueEntry
     url: str
     wants: dict[str, Want] = field(default_factory=dict)  # of the classes that this worker runs
