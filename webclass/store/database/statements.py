@@ -109,17 +109,17 @@ def select_among(connection: sa.Connection, statement: sa.Executable, values: It
     return connection.execute(statement, {"among": given}).all() if (given := list(values)) else []
 
 
-def select_by(connection: sa.Connection, column: sa.Column[Any], values: Iterable[Any]) -> Sequence[Any]:
+def select_by(connection: sa.Connection, column: sa.ColumnClause[Any], values: Iterable[Any]) -> Sequence[Any]:
     """The rows of the column's table that have one of the values in it."""
     return select_among(connection, _having(sa.select, column), values)
 
 
-def delete_by(connection: sa.Connection, column: sa.Column[Any], values: Iterable[Any]) -> None:
+def delete_by(connection: sa.Connection, column: sa.ColumnClause[Any], values: Iterable[Any]) -> None:
     """Deletes the rows that `select_by` would give."""
     if given := list(values):
         connection.execute(_having(sa.delete, column), {"among": given})
 
 
 @cache
-def _having(verb: Callable[[sa.Table], Any], column: sa.Column[Any]) -> sa.Executable:
+def _having(verb: Callable[[Any], Any], column: sa.ColumnClause[Any]) -> sa.Executable:
     return verb(column.table).where(among(column))

@@ -76,7 +76,8 @@ def reindex(connection: sa.Connection, ontology: Ontology, heads: Sequence[Head]
         delete_by(connection, table.c.entry, stale)
     named = [(head["page_class"], orjson.loads(head["data"])) for head in heads]
     numbers = count((connection.scalar(_LAST_ENTRY) or 0) + 1)
-    entry_rows, value_rows, step_rows, text_rows = [], [], [], []
+    rows: dict[sa.Table, list[dict[str, Any]]] = {entries: [], values: [], steps: []}
+    text_rows = []
     for head, (name, entity), page_text in zip(heads, named, own_texts(connection, named), strict=True):
         entry, page_class = next(numbers), ontology.classes[name]
         try:
@@ -86,13 +87,12 @@ def reindex(connection: sa.Connection, ontology: Ontology, heads: Sequence[Head]
         except FAULTS:  # one entity must not hold up the others
             logger.exception("%s is in the tables but left out of the search index", head["url"] or head["id"])
             continue
-        entry_rows.append(summary)
+        rows[entries].append(summary)
+        rows[values] += own_values
+        rows[steps] += own_steps
         text_rows.append(text)
-        value_rows += own_values
-        step_rows += own_steps
-    insert_rows(connection, entries, entry_rows)
-    insert_rows(connection, values, value_rows)
-    insert_rows(connection, steps, step_rows)
+    for table, some in rows.items():
+        insert_rows(connection, table, some)
     _add_texts(connection, text_rows)
     words = {word for row in text_rows for word in f"{row['title']} {row['facts']}".split()}
     known = [{"word": word} for word in words if word.isalpha() and len(word) in SPELLING_LENGTHS]
