@@ -8,7 +8,7 @@ from webclass.classify.teaching import UNTAUGHT, Teaching
 from webclass.classify.verdict import Kind, Verdict
 from webclass.extract.claims import Claim, extract, subject_line
 from webclass.extract.records import record_claims
-from webclass.extract.site_reading import SiteReading, WrapperWatch
+from webclass.extract.site_reading import SiteReading, WrapperMonitor
 from webclass.hints.hint import Hint
 from webclass.hints.location import Location, locate
 from webclass.hints.rules import hint
@@ -40,7 +40,7 @@ class Analyser:
     def __init__(self, ontology: Ontology, teaching: Teaching = UNTAUGHT) -> None:
         self.ontology, self.teaching = ontology, teaching
         self.classifier = Classifier(ontology, teaching)
-        self.wrappers = WrapperWatch(ontology)
+        self.wrappers = WrapperMonitor(ontology)
 
     def analyse(self, raw: RawPage, wanted: dict[str, int] | None = None, seeded: bool = False) -> Analysis:
         page = Analysis(raw, wanted or {}, seeded)

@@ -129,7 +129,7 @@ class SiteReading:
                         yield Claim(name, attribute, each.value, each.score, document.url, *place, record=number)
 
 
-class WrapperWatch:
+class WrapperMonitor:
     """Warns, once for each, of written wrappers that stop matching during a crawl."""
 
     def __init__(self, ontology: Ontology) -> None:
