@@ -4,9 +4,7 @@ from hypothesis import strategies as st
 from support.extraction import settled, source, values_of
 from webclass.extract.claims import Claim
 from webclass.resolve.settling.settle import Authority, Source, settle
-from webclass.sites.profiles import Statement
-from webclass.store.entities.format_1 import upgrade_claims
-from webclass.store.tables.entities import statements
+from webclass.store.entities.format_1 import _upgraded_claim
 
 HOME = """<h1>HUM 2027</h1><p>7-9 July 2027, Tartu, Estonia
 <p>Paper submission: 2 February 2027, 17:00 CET<p>Notification: 6 April 2027"""
@@ -82,7 +80,7 @@ def test_values_are_in_order_whatever_the_order_of_the_pages(ontology, pages, ra
     assert not any(each.startswith("-") for each in known)
 
 
-def test_claims_stored_in_format_1_settle_as_they_did(ontology, database):
+def test_claims_stored_in_format_1_settle_as_they_did(ontology):
     def stored(url, attribute, value, **details):
         return Claim("cfp", attribute, value, 0.9, url, details=details)
 
@@ -92,11 +90,7 @@ def test_claims_stored_in_format_1_settle_as_they_did(ontology, database):
         "session": [stored("session", "deadline", "2027-03-09", headed=["canopies"])],
         "chairs": [stored("chairs", "city", "Leeds", main_page_only=True)],
     }
-    rows = [{"id": number, "data": Statement.of(number, claims).dump()} for number, claims in enumerate(pages.values())]
-    with database.write() as connection:
-        connection.execute(statements.insert(), rows)
-        upgrade_claims(connection, ontology)
-        upgraded = [Statement.load(*row).all_claims() for row in connection.execute(statements.select())]
+    upgraded = [list(map(_upgraded_claim, claims)) for claims in pages.values()]
     authority = dict.fromkeys(pages, Authority.AUXILIARY) | {"home": Authority.CONTENT}
     values = settled(ontology, [Source(each[0].url, authority[each[0].url], each) for each in upgraded])
     assert (values["deadline"], values["city"]) == ("2027-02-02", None)
