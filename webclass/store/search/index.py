@@ -149,7 +149,7 @@ def _has_only_a_name(page_class: PageClass, entity: Entity) -> bool:
 
 
 def _year(page_class: PageClass, entity: Entity) -> int | None:
-    """Of the class's wc:datedBy, or else of the entity's first date."""
+    """The year of the attribute that the class's wc:datedBy names, or else of the entity's first date."""
     dates = [each for each in page_class.attributes.values() if each.datatype == Datatype.DATE]
     stated = (value for each in (*listed(page_class, "wc:datedBy"), *dates) for value in values_of(each, entity))
     return next((int(str(value)[:4]) for value in stated if str(value)[:4].isdecimal()), None)
