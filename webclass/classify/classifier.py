@@ -1,6 +1,5 @@
 """Judges a page. Rules answer first, the shipped models refine that, then the user's models, and a label settles it."""
 
-import re
 from dataclasses import dataclass
 
 from webclass.classify.evidence import RuleBook, refines
@@ -11,6 +10,7 @@ from webclass.classify.ranking import obey, rank, ranker_name
 from webclass.classify.teaching import UNTAUGHT, Label, Teaching
 from webclass.classify.verdict import LABELLED, SERVICE_PAGE, Kind, Verdict
 from webclass.knowledge import Ontology, PageClass
+from webclass.sites.addresses import folders, is_edition
 from webclass.urls import address
 from webclass.values.findings import Findings
 from webclass.values.sources import candidates_of
@@ -18,7 +18,6 @@ from webclass.values.sources import candidates_of
 SURELY_JUNK = 0.8  # an error page wears its site's menus, which would mislead a model
 SURELY_A_SECTION = 0.8
 LEAST_MAIN = 0.02  # the chance from which a page's site is asked whether it is a main page
-FRONT_PAGE = re.compile(r"[^/?]+|.*/[^/.?]*\d\d")  # of a host, or of an edition's folder
 MOST_MAIN = 2  # classes of which it is asked
 
 
@@ -152,7 +151,8 @@ class Classifier:
             }
         likeliest = sorted(chances, key=lambda name: (-chances[name], name))[:MOST_MAIN]
         # A front page may say next to nothing, and the pages below it all the more.
-        is_front = FRONT_PAGE.fullmatch(address(profile.url))
+        at = address(profile.url)
+        is_front = not folders(at) or is_edition(at.rpartition("/")[2])
         asked = [
             name
             for name in likeliest

@@ -17,7 +17,7 @@ from webclass.reading.folding import words
 from webclass.resolve.hashing import hashed, page_id
 from webclass.resolve.identity import Identity, Values, identities, ontology_version, text_of
 from webclass.resolve.spellings import spellings_of, year_in
-from webclass.sites.addresses import DATED, is_edition
+from webclass.sites.addresses import DATED, ends_in_edition, is_edition
 from webclass.sites.decisions import LIKELY
 from webclass.sites.groups import address_pattern, shape
 from webclass.sites.links import text_links, usual_classes
@@ -159,7 +159,7 @@ def _add_links(page: Profile, document: Document, ontology: Ontology) -> None:
 
 def _only_lists_editions(page: Profile, document: Document, claims: Sequence[Claim]) -> bool:
     """The front page of a series has the name and words of its editions, and dates only of those that it links to."""
-    if page.kind != Kind.CONTENT or ("/" in page.address and is_edition(page.address.rpartition("/")[2])):
+    if page.kind != Kind.CONTENT or ends_in_edition(page.address):
         return False
     links = {address(link.url) for link in document.links if year_in(link.url)}
     below = {each.removeprefix(page.address) for each in links if each.startswith(page.address + "/")}

@@ -29,3 +29,13 @@ def is_edition(path: str) -> bool:
     """Whether a path starts with a folder such as /2027/ or /foo27/."""
     folder, slash, _ = path.lstrip("/").partition("/")
     return bool(EDITION.search(folder) and (slash or not FILE.search(folder)))
+
+
+@lru_cache(maxsize=4096)
+def ends_in_edition(address: str) -> bool:
+    """Whether the last step of an address names an edition, as a folder or a file.
+
+    >>> [ends_in_edition(each) for each in ("a.example/foo27", "a.example/2027.html", "a.example/2027/venue", "foo27")]
+    [True, True, False, False]
+    """
+    return bool(EDITION.search(FILE.sub("", address.partition("/")[2].rpartition("/")[2])))

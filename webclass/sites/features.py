@@ -2,16 +2,15 @@
 
 import math
 import re
-from collections.abc import Sequence
-from statistics import fmean
+from collections.abc import Iterable, Sequence
 
 from webclass.classify.verdict import Kind
 from webclass.resolve.spellings import year_in
-from webclass.sites.addresses import DATED, EDITION, FILE, TRANSLATION, folders, is_edition
+from webclass.sites.addresses import DATED, FILE, TRANSLATION, ends_in_edition, folders, is_edition
 from webclass.sites.groups import address_pattern, likeness
 from webclass.sites.profiles import Profile
 from webclass.sites.surroundings import Neighbour, Surroundings
-from webclass.sites.templates import overlap, repeated_share, share_within
+from webclass.sites.templates import overlap, share_within
 
 PATH_WORD = re.compile(r"[a-z]{3,}")
 SAME_TEMPLATE = 0.5  # of two shapes
@@ -34,9 +33,11 @@ def entity_features(page: Profile, name: str, around: Surroundings) -> Features:
         "its likeliest rival": max(rivals, key=lambda each: each.page.main[name], default=None),
         "its likeliest namesake": max(namesakes, key=lambda each: each.page.main[name], default=None),
     }
+    distinct = {id(each): each for each in chosen.values() if each}  # one page often has several of these roles
+    relations = {number: _relation(page, name, each) for number, each in distinct.items()}
     for role, neighbour in chosen.items():
         if neighbour:
-            features |= {f"{role}: {each}": value for each, value in _relation(page, name, neighbour).items()}
+            features |= {f"{role}: {each}": value for each, value in relations[id(neighbour)].items()}
     return features
 
 
@@ -79,7 +80,7 @@ def _alone(page: Profile, name: str) -> Features:
         "depth": min(len(folders(page.address)), 4),
         "is a file, not a folder": bool(FILE.search(step)),
         "is no web page": page.is_file,
-        "its address ends in an edition": _ends_in_edition(page),
+        "its address ends in an edition": ends_in_edition(page.address),
         "its address is dated": bool(DATED.search(path)),
         "its address starts a user's folder": step.startswith("~"),
         "has a name": bool(own_name),
@@ -88,7 +89,7 @@ def _alone(page: Profile, name: str) -> Features:
         "its title is its name": share_within(page.title, own_name),
         "its heading has its name": share_within(own_name, _first_heading(page)),
         "its heading is its name": share_within(_first_heading(page), own_name),
-        "its address has its name": fmean(word in step.lower() for word in own_name) if own_name else 0,
+        "its address has its name": _mean(word in step.lower() for word in own_name) if own_name else 0,
         "its title has a short name": bool(page.short),
         "names an edition": bool(page.edition),
         "values found": min(len(page.found.get(name, ())), 8) / 4,
@@ -101,7 +102,7 @@ def _alone(page: Profile, name: str) -> Features:
 def _relation(page: Profile, name: str, neighbour: Neighbour) -> Features:
     other = neighbour.page
     below = page.address[len(neighbour.folder) :]
-    year = None if DATED.search(below) else year_in(below)
+    is_other_edition = _other_edition(page, other)
     features: Features = {
         "exists": 1,
         "is its folder's index": neighbour.is_index,
@@ -114,12 +115,12 @@ def _relation(page: Profile, name: str, neighbour: Neighbour) -> Features:
         "comes first": (-other.main.get(name, 0), other.plainness, other.id)
         < (-page.main.get(name, 0), page.plainness, page.id),
         "is of the same edition": bool(page.edition) and page.edition == other.edition,
-        "is of another edition": _other_edition(page, other),
+        "is of another edition": is_other_edition,
         "is of another subclass": _subclass_difference(page, other, name),
-        "lies outside this page's edition folder": is_edition(below) and year != other.edition,
+        "lies outside this page's edition folder": is_edition(below) and _folder_year(below) != other.edition,
         "lies outside this page's user folder": "/~" in below,
         "has the same menu": overlap(page.menu, other.menu),
-        "has the same lines": repeated_share(page.lines, [other.lines]),
+        "has the same lines": share_within(page.lines, other.lines),
         "has the same markup": likeness(page.shape, other.shape),
         "has a title part in common": overlap(page.title_parts, other.title_parts),
         "links here from its menu": other.has_in_menu(page),
@@ -128,7 +129,7 @@ def _relation(page: Profile, name: str, neighbour: Neighbour) -> Features:
         "is linked from this page's text": page.links_in_text(other),
     }
     # The editions of a series share their names, and are entities all the same.
-    return features if _other_edition(page, other) else features | _shared_identity(page, name, other)
+    return features if is_other_edition else features | _shared_identity(page, name, other)
 
 
 def _shared_identity(page: Profile, name: str, other: Profile) -> Features:
@@ -182,9 +183,9 @@ def _template(page: Profile, name: str, around: Surroundings) -> Features:
     ]
     repeated = {part for each in others for part in each.title_parts}
     return {
-        "the pages around it are of the class": fmean(each.classes.get(name, 0) for each in others),
-        "the pages around it are main pages of the class": fmean(each.main.get(name, 0) for each in others),
-        "lines that are the template's": repeated_share(page.lines, (each.lines for each in others)),
+        "the pages around it are of the class": _mean(each.classes.get(name, 0) for each in others),
+        "the pages around it are main pages of the class": _mean(each.main.get(name, 0) for each in others),
+        "lines that are the template's": share_within(page.lines, [line for each in others for line in each.lines]),
         "title parts that are the template's": share_within(page.title_parts, repeated),
         "its heading is the template's": bool(page.headings) and heading != page.headings[0],
         "words in its own heading": min(len(heading), 8) / 8,
@@ -195,8 +196,8 @@ def _template(page: Profile, name: str, around: Surroundings) -> Features:
         "words in its own title": min(len(own_title), 8) / 8,
         "values that are its own": min(len(own_values), 6) / 3,
         **{f"has its own {name} {attribute}": 1 for attribute in own_values},
-        "its name is in the template's title": fmean(share_within(own_name, each.title) > 0.6 for each in others),
-        "its name is in the template's heading": fmean(
+        "its name is in the template's title": _mean(share_within(own_name, each.title) > 0.6 for each in others),
+        "its name is in the template's heading": _mean(
             share_within(own_name, _first_heading(each)) > 0.6 for each in others
         ),
     }
@@ -205,19 +206,19 @@ def _template(page: Profile, name: str, around: Surroundings) -> Features:
 def _group(page: Profile, name: str, beside: Sequence[Profile]) -> Features:
     group = [each for each in beside if likeness(page.shape, each.shape) >= SAME_TEMPLATE]
     features: Features = {"pages beside it": len(beside) / 4, "pages in its group": len(group) / 4}
-    if editions := [each for each in beside if _ends_in_edition(page) and _ends_in_edition(each)]:
-        features["editions beside it are main pages"] = fmean(each.main.get(name, 0) for each in editions)
+    if editions := [each for each in beside if ends_in_edition(page.address) and ends_in_edition(each.address)]:
+        features["editions beside it are main pages"] = _mean(each.main.get(name, 0) for each in editions)
     if group:
         chances = [each.main.get(name, 0) for each in group]
         named = [each for each in group if each.names.get(name)]
         features |= {
-            "its group are main pages": fmean(chances),
-            "stands out from its group": _log_odds(page.main[name]) - fmean(map(_log_odds, chances)),
-            "its group are another class's": fmean(sum(each.main.values()) for each in group) - fmean(chances),
-            "its group are of the class": fmean(each.classes.get(name, 0) for each in group),
+            "its group are main pages": _mean(chances),
+            "stands out from its group": _log_odds(page.main[name]) - _mean(map(_log_odds, chances)),
+            "its group are another class's": _mean(sum(each.main.values()) for each in group) - _mean(chances),
+            "its group are of the class": _mean(each.classes.get(name, 0) for each in group),
             "its group have other names": sum(not _same_name(page, each, name) for each in named) / len(group),
             "its group have the same name": sum(_same_name(page, each, name) for each in named) / len(group),
-            "its group are in its menu": fmean(page.has_in_menu(each) for each in group),
+            "its group are in its menu": _mean(page.has_in_menu(each) for each in group),
         }
     return features
 
@@ -225,24 +226,24 @@ def _group(page: Profile, name: str, beside: Sequence[Profile]) -> Features:
 def _below(page: Profile, name: str, below: Sequence[Profile]) -> Features:
     if not below:
         return {}
-    alike = fmean(each.classes.get(name, 0) for each in below)
+    alike = _mean(each.classes.get(name, 0) for each in below)
     return {
         "pages below it": len(below) / 4,
         "pages below it are of the class": alike,
-        "pages below it are of another class": fmean(sum(each.classes.values()) for each in below) - alike,
+        "pages below it are of another class": _mean(sum(each.classes.values()) for each in below) - alike,
         "a page below it is a main page": max(each.main.get(name, 0) for each in below),
-        "pages below it are main pages": fmean(each.best_main for each in below),
-        "pages below it are editions": fmean(is_edition(each.address[len(page.address) :]) for each in below),
-        "pages below it carry its name": fmean(share_within(page.names.get(name, []), each.title) for each in below),
-        "pages below it have its menu": fmean(overlap(page.menu, each.menu) for each in below),
-        "pages below it link to it": fmean(each.has_in_menu(page) or each.links_in_text(page) for each in below),
+        "pages below it are main pages": _mean(each.best_main for each in below),
+        "pages below it are editions": _mean(is_edition(each.address[len(page.address) :]) for each in below),
+        "pages below it carry its name": _mean(share_within(page.names.get(name, []), each.title) for each in below),
+        "pages below it have its menu": _mean(overlap(page.menu, each.menu) for each in below),
+        "pages below it link to it": _mean(each.has_in_menu(page) or each.links_in_text(page) for each in below),
     }
 
 
 def _links_in(page: Profile, around: Surroundings) -> Features:
     others = [each.page for each in around.above]
     return {
-        "menus link to it": fmean(each.has_in_menu(page) for each in others) if others else 0,
+        "menus link to it": _mean(each.has_in_menu(page) for each in others) if others else 0,
         "a text links to it": any(each.links_in_text(page) for each in others),
     }
 
@@ -275,8 +276,8 @@ def _listed(page: Profile, name: str, around: Surroundings) -> Features:
     }
 
 
-def _ends_in_edition(page: Profile) -> bool:
-    return bool(EDITION.search(FILE.sub("", page.address.partition("/")[2].rpartition("/")[2])))
+def _folder_year(path: str) -> int | None:
+    return None if DATED.search(path) else year_in(path)
 
 
 def _first_heading(page: Profile) -> list[str]:
@@ -288,13 +289,17 @@ def _same_name(page: Profile, other: Profile, name: str) -> bool:
 
 
 def _other_edition(page: Profile, other: Profile) -> bool:
-    own, theirs = edition_of(page), edition_of(other)
-    return bool(own and theirs and own != theirs)
+    return bool(own := edition_of(page)) and (edition_of(other) or own) != own
 
 
 def edition_of(page: Profile) -> int | None:
     """The year that the page states, or else the one that its address ends in."""
-    return page.edition or (year_in(page.address.rpartition("/")[2]) if _ends_in_edition(page) else None)
+    return page.edition or (year_in(page.address.rpartition("/")[2]) if ends_in_edition(page.address) else None)
+
+
+def _mean(values: Iterable[float]) -> float:
+    """`statistics.fmean` takes several times as long over a generator."""
+    return math.fsum(listed := list(values)) / len(listed)
 
 
 def _log_odds(chance: float) -> float:

@@ -46,6 +46,7 @@ class Group:
         return any(likeness(own, each) >= ALIKE for each in self.shapes)
 
 
+@lru_cache(maxsize=64)
 def is_open(page_class: PageClass) -> bool:
     """Whether a seed's list can show the class's pages: it is the user's own, and each entity has one page."""
     node = page_class.node

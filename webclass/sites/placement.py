@@ -4,7 +4,8 @@ A page's place depends on itself and on its surroundings alone, so only the page
 """
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import replace
+from dataclasses import fields, replace
+from operator import attrgetter
 from typing import Any
 
 from webclass.resolve.storage import RecordStorage
@@ -15,6 +16,8 @@ from webclass.sites.surroundings import Folder, read_folders, read_lists, with_s
 
 MOST_PAGES = 40  # of a site that give values
 MOST_HOPS = 3
+UNWEIGHED = ("text_links", "anchors", "lists", "labels", "found", "likeness", "text", "said", "seen", "revised")
+WEIGHED = attrgetter(*(each.name for each in fields(Profile) if each.name not in UNWEIGHED))
 
 
 def place(storage: RecordStorage, changed: Mapping[int, Profile | None], decisions: Decisions) -> set[int]:
@@ -83,12 +86,9 @@ def _relisted(before: Mapping[str, list[Profile]], after: Mapping[str, list[Prof
     return keys
 
 
-def _outline(folder: Folder) -> list[Profile | None]:
+def _outline(folder: Folder) -> list[tuple[Any, ...] | None]:
     """All that other pages' places depend on, but for the links in its text, which bear only on where they lead."""
-    unweighed: dict[str, Any] = dict.fromkeys(
-        ("text_links", "anchors", "lists", "labels", "found", "likeness", "text", "said", "seen", "revised")
-    )
-    return [page and replace(page, **unweighed) for page in (folder.index, *folder.pages)]
+    return [page and WEIGHED(page) for page in (folder.index, *folder.pages)]
 
 
 def _pointed_to(storage: RecordStorage, pages: Collection[Profile]) -> set[int]:

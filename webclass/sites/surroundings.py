@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from webclass.resolve.storage import RecordStorage
@@ -12,8 +13,15 @@ from webclass.sites.profiles import Profile, key
 MOST_NEIGHBOURS = 8  # of one folder, so that a page costs the same on a site of any size
 
 
+class Neighbour(NamedTuple):
+    page: Profile
+    folder: str
+    is_index: bool
+
+
 @dataclass(frozen=True)
 class Folder:
+    address: str
     index: Profile | None  # the page at its address, or the page of its own to which that one points
     pages: list[Profile]  # the likeliest main pages directly in it, without the index
 
@@ -21,11 +29,12 @@ class Folder:
     def shown(self) -> list[Profile]:
         return [self.index, *self.pages] if self.index else self.pages
 
+    @cached_property
+    def neighbours(self) -> list[Neighbour]:
+        return [Neighbour(each, self.address, each is self.index) for each in self.shown]
 
-class Neighbour(NamedTuple):
-    page: Profile
-    folder: str
-    is_index: bool
+
+NO_FOLDER = Folder("", None, [])
 
 
 @dataclass(frozen=True)
@@ -51,7 +60,7 @@ def read_folders(storage: RecordStorage, addresses: Collection[str]) -> dict[str
     for folder in addresses:
         index = indexes.get(folder)
         pages = [page for page in inside.get(key("in", folder), ()) if page is not index]
-        found[folder] = Folder(index if index and index.kinds else None, pages)
+        found[folder] = Folder(folder, index if index and index.kinds else None, pages)
     return found
 
 
@@ -74,20 +83,15 @@ def _surroundings(page: Profile, known: Mapping[str, Folder], lists: Mapping[str
     alike = lists.get(address_pattern(page.url), []) if lists and page.main else []
     linking = [each for each in alike if each.links_in_text(page)]
     chain = page.reach
-    above = [
-        Neighbour(each, folder, each is known[folder].index)
-        for folder in chain
-        for each in known[folder].shown
-        if each.address != page.address
-    ]
+    above = [each for folder in chain for each in known[folder].neighbours if each.page.address != page.address]
     # A folder's index is listed in the folder above too.
     indexes = {each.page.id for each in above if each.is_index}
     above = [each for each in above if each.is_index or each.page.id not in indexes]
-    parent = known[chain[0]] if chain else Folder(None, [])
+    parent = known[chain[0]] if chain else NO_FOLDER
     if parent.index and parent.index.id == page.id:
         return Surroundings([each for each in above if each.folder != chain[0]], [], parent.pages, True, linking)
     beside = [each for each in parent.pages if each.address != page.address]
-    own = known[page.address] if page.main else Folder(None, [])
+    own = known[page.address] if page.main else NO_FOLDER
     return Surroundings(above, beside, [each for each in own.shown if each.address != page.address], False, linking)
 
 

@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 from webclass.reading import Document, Link, Region
 from webclass.reading.folding import words
@@ -37,12 +37,6 @@ def outer_lines(document: Document) -> list[int]:
     """The first and last lines of a page, where a template has its banner and its footer."""
     lines = [block for block in document.blocks[:200] if block.region is not Region.NAV][:OUTER_LINES]
     return sorted({checksum(block.text) for block in (*lines, *document.blocks[-OUTER_LINES:])})
-
-
-def repeated_share(lines: list[int], others: Iterable[list[int]]) -> float:
-    """The share of a page's outer lines that any of the other pages has too."""
-    repeated = set(lines).intersection(line for each in others for line in each)
-    return len(repeated) / len(lines) if lines else 0.0
 
 
 def overlap(one: Collection[object], other: Collection[object]) -> float:
