@@ -45,7 +45,7 @@ def crawl(store, pages):
         outcomes = []
         for lease in store.lease(["cfp"], WINDOW):
             urls = [f"{lease.url}-{n}" for n in range(10)] + [f"https://{lease.entry.host}/menu{n}" for n in range(10)]
-            hints = [Hint(url, "cfp", "list", 0.2, {"anchor": "A link"}, 1, ("a:link", "u:page")) for url in urls]
+            hints = [Hint(url, "cfp", "list", 0.2, 1, ("a:link", "u:page")) for url in urls]
             outcomes.append(Outcome(lease, Summary(Verdict(Kind.JUNK), hints=hints), 200, clock=HostClock(time.time())))
         done += len(outcomes)
         store.commit(Batch(outcomes))

@@ -30,12 +30,12 @@ def test_an_entity_page_leads_to_its_companions_and_not_to_the_rest_of_the_web(h
     assert rules(hints(html, Kind.CONTENT, "cfp")) == {("/2027/dates.html", "cfp"): "auxiliary", ("/", "cfp"): "parent"}
 
 
-def test_a_link_in_a_value_goes_to_the_class_of_the_value_with_what_was_said(hints):
+def test_a_link_in_a_value_goes_to_the_class_of_the_value(hints):
     member = {"name": "Ines Prado", "url": "https://u.example/~ines/", "affiliation": "University of Tavira"}
     claims = [Claim("cfp", "committee", member, 0.9, SITE)]
     sent = hints(f"<a href='{member['url']}'>Ines Prado</a>", Kind.AUXILIARY, "cfp", claims=claims)
     sent = sent[member["url"], "researcher"]
-    assert (sent.rule, sent.said) == ("cfp.committee", {"name": "Ines Prado", "affiliation": "University of Tavira"})
+    assert sent.rule == "cfp.committee"
 
 
 def test_an_auxiliary_page_leads_to_its_main_page(hints):

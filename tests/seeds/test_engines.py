@@ -204,7 +204,8 @@ def endless(hit):
 def test_paging_goes_on_in_the_next_crawl_up_to_the_monthly_cap(database, site, caplog):
     site.pages["/searxng/search"] = endless
     hints = search_all(database, ["searxng"], site, WEBCLASS_SEARCH_BUDGET=8)
-    assert (len(site.log), len(hints), hints[0].said) == (8, 80, {})
+    assert (len(site.log), len(hints)) == (8, 80)
+    assert "Kept?" not in repr(hints)
     search_all(database, ["searxng"], site, WEBCLASS_SEARXNG_CAP=12)
     assert len(site.paths) == len(set(site.paths)) == 12
     assert "monthly cap" in caplog.text

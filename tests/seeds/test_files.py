@@ -119,14 +119,14 @@ def test_what_csv_writes_is_read_back(separator, rows):
     ids=["sitemap", "gzipped", "index", "rss", "truncated atom"],
 )
 def test_sitemaps_and_feeds(body):
-    assert [entry.url for entry in listed_urls(body, A + "feed.xml")] == [A, B]
+    assert listed_urls(body, A + "feed.xml") == [A, B]
 
 
 def test_a_feed_cannot_read_files(tmp_path):
     (tmp_path / "secret").write_text("hidden")
     feed = f'<!DOCTYPE rss [<!ENTITY x SYSTEM "{(tmp_path / "secret").as_uri()}">]>'
     feed += f"<rss><item><link>{A}&x;</link></item></rss>"
-    assert [entry.url for entry in listed_urls(feed.encode(), A)] == [A]
+    assert listed_urls(feed.encode(), A) == [A]
 
 
 @given(st.sampled_from([b"", b"<rss>", b"\x1f\x8b", b"<!DOCTYPE html><html>"]), st.binary())

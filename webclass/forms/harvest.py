@@ -5,7 +5,7 @@ nothing new. Submissions are queued as hints, so robots.txt, delays and budgets 
 """
 
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 
@@ -61,8 +61,8 @@ def submission_hint(url: str, page_class: str) -> Hint:
     return Hint(url, page_class, "form", SUBMISSION_PRIORITY)
 
 
-def result_hint(url: str, page_class: str, anchor: str = "") -> Hint:
-    return Hint(url, page_class, "form result", RESULT_PRIORITY, {"anchor": anchor} if anchor else {})
+def result_hint(url: str, page_class: str) -> Hint:
+    return Hint(url, page_class, "form result", RESULT_PRIORITY)
 
 
 class Harvest:
@@ -151,7 +151,7 @@ class Harvest:
         if (results := page.results) or page.records:
             answer.submission.held = True
             self._stored.submit(answer.submission)
-            self._send({link.url: link.text for link in results[:: max(len(results) // SAMPLE, 1)][:SAMPLE]})
+            self._send(link.url for link in results[:: max(len(results) // SAMPLE, 1)][:SAMPLE])
         else:
             self._stored.close(answer.submission)
 
@@ -159,7 +159,7 @@ class Harvest:
         self._stored.close(answer.submission)
         self._stored.revisit_by(answer.submission.url, self._started_at + LIFETIME)
         asked, page = answer.submission, self._read(answer)
-        fresh = self._send({link.url: link.text for link in page.results}) + asked.held
+        fresh = self._send(link.url for link in page.results) + asked.held
         fresh = fresh or self._state.count_new(page.records)
         if fresh:
             self._state.learn_words(page.words + count_words(link.text for link in page.results * TITLE_WEIGHT))
@@ -208,7 +208,7 @@ class Harvest:
         self._requests += 1
         self._open += 1
 
-    def _send(self, anchors: Mapping[str, str]) -> int:
-        fresh = self._stored.add_results(anchors)
-        self._hints += [result_hint(url, self._task.page_class, anchors[url]) for url in fresh]
+    def _send(self, urls: Iterable[str]) -> int:
+        fresh = self._stored.add_results(urls)
+        self._hints += [result_hint(url, self._task.page_class) for url in fresh]
         return len(fresh)

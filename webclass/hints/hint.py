@@ -1,7 +1,6 @@
 """A link handed to a class's spider."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 # Engines are asked only when nothing above this waits, and their results are queued at it.
 SEARCH_PRIORITY = 0.3
@@ -15,6 +14,5 @@ class Hint:
     page_class: str
     rule: str  # such as "cfp.committee", "auxiliary", "parent" or "tunnel"
     priority: float  # from 0 to 1, before the rule's record and repeats are counted in
-    said: Mapping[str, str] = field(default_factory=dict)  # what the referring page said: anchor, name, affiliation
     detour: int = 0  # how many fruitless pages in a row led here
     features: tuple[str, ...] = ()  # for the link scorer

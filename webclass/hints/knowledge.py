@@ -5,19 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
-from webclass.knowledge import Node, Ontology, PageClass, Phrases
-
-
-@dataclass(frozen=True)
-class _Terms:
-    linked_as: Phrases = frozenset()
-    linked_by_name: bool = False
-    linked_from: tuple[Node, ...] = ()
-    listed_as: Phrases = frozenset()
-    continued_as: Phrases = frozenset()
-    lives_at: tuple[re.Pattern[str], ...] = ()
-    sits_below: tuple[Node, ...] = ()
-    patience: int = 2
+from webclass.knowledge import Ontology, PageClass, Phrases
+from webclass.knowledge.nodes import Ref
 
 
 @dataclass(frozen=True)
@@ -35,7 +24,7 @@ class LinkKnowledge:
 
 @lru_cache(maxsize=8)
 def link_knowledge(ontology: Ontology) -> dict[str, LinkKnowledge]:
-    spiders = {sub.own: name for name, each in ontology.classes.items() for sub in each.subclasses.values()}
+    spiders = {sub.own.ref: name for name, each in ontology.classes.items() for sub in each.subclasses.values()}
     return {name: _of_class(page_class, spiders) for name, page_class in ontology.classes.items()}
 
 
@@ -47,18 +36,19 @@ def classes_usually_at(ontology: Ontology, url: str) -> tuple[str, ...]:
     return tuple({name: None for name, each in known for pattern in each.lives_at if pattern.search(lower)})
 
 
-def _of_class(page_class: PageClass, spiders: Mapping[Node, str]) -> LinkKnowledge:
-    terms, attributes = page_class.node.read(_Terms), page_class.attributes.values()
-    favourable = [node for node in page_class.node.walk() if node.one("wc:certainty", 0) > 0]
+def _of_class(page_class: PageClass, spiders: Mapping[Ref, str]) -> LinkKnowledge:
+    node, attributes = page_class.node, page_class.attributes.values()
+    favourable = [rule for rule in node.walk() if rule.one("wc:certainty", 0) > 0]
+    headings = (phrase for attribute in attributes for phrase in attribute.node.all("wc:under"))
     return LinkKnowledge(
-        linked_as=terms.linked_as or frozenset(phrase for node in favourable for phrase in node.all("wc:says")),
-        linked_by_name=terms.linked_by_name,
-        linked_from=tuple(spiders[node] for node in terms.linked_from if node in spiders),
-        listed_as=terms.listed_as,
-        continued_as=terms.continued_as.union(*(attribute.node.all("wc:under") for attribute in attributes)),
-        lives_at=terms.lives_at,
-        sits_below=tuple(spiders[node] for node in terms.sits_below if node in spiders),
-        patience=terms.patience,
+        linked_as=frozenset(node.all("wc:linkedAs") or (each for rule in favourable for each in rule.all("wc:says"))),
+        linked_by_name=node.one("wc:linkedByName", False),
+        linked_from=tuple(spiders[each] for each in node.all("wc:linkedFrom") if each in spiders),
+        listed_as=frozenset(node.all("wc:listedAs")),
+        continued_as=frozenset((*node.all("wc:continuedAs"), *headings)),
+        lives_at=tuple(map(re.compile, node.all("wc:livesAt"))),
+        sits_below=tuple(spiders[each] for each in node.all("wc:sitsBelow") if each in spiders),
+        patience=node.one("wc:patience", 2),
         followed={
             attribute.name: attribute.related or page_class.name
             for attribute in attributes

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 
 from webclass.knowledge import Phrases
 from webclass.reading import Link, Region, Span
-from webclass.urls import host_of
+from webclass.urls import host_of, site_of
 from webclass.values.findings import Findings
 from webclass.values.names import names_of
 
@@ -30,7 +30,7 @@ class PageLinks:
     def __init__(self, findings: Findings) -> None:
         self.findings = findings
         self.document = document = findings.document
-        self._links, self._host = document.links, host_of(document.url)
+        self._links, self._site = document.links, site_of(document.url)
         self._starts = [link.start for link in self._links]
         self._shunned = {link.url for link in self._links if "nofollow" in link.rel}
         self._shunned -= {link.url for link in self._links if "nofollow" not in link.rel}
@@ -97,7 +97,7 @@ class PageLinks:
 
     def _describe(self, url: str, link: Link | None) -> tuple[str, ...]:
         features = [*_address_features(url), f"f:{self.document.url[-80:]}"]
-        if host_of(url) != self._host:
+        if site_of(url) != self._site:
             features.append("elsewhere")
         if link is not None and link.end > link.start:
             words, block = self.document.words, self.document.block_at(link.start)

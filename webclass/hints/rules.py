@@ -129,17 +129,16 @@ class _HintRules:
                     self._send(url, name, "frame", detour + 1)
 
     def named_entities(self, claims: Sequence[Claim]) -> None:
-        """Hints each link inside a value to that value's class, with what the page said of it."""
+        """Hints each link inside a value to that value's class."""
         for claim in claims:
             if claim.record and claim.attribute == "url":  # the own page of an entry of a list
                 self._send(claim.value, claim.page_class, "record", 1, self._by_url.get(claim.value))
             receiver = self.knowledge[claim.page_class].followed.get(claim.attribute)
             if not receiver or claim.confidence < SURE_OF_CLASS:
                 continue
-            value = claim.value if isinstance(claim.value, dict) else {"url": claim.value}
-            if (url := value.get("url")) and (sent := self._send(url, receiver, "schema", 1, self._by_url.get(url))):
+            url = claim.value.get("url") if isinstance(claim.value, dict) else claim.value
+            if url and (sent := self._send(url, receiver, "schema", 1, self._by_url.get(url))):
                 sent.rule = f"{claim.page_class}.{claim.attribute}"
-                sent.said = {key: said for key, said in value.items() if key != "url" and isinstance(said, str)}
 
     def exclude_inside_records(self, claims: Sequence[Claim]) -> None:
         """Excludes the other links of a record that links to its entity's page, such as maps and tags."""
@@ -248,7 +247,6 @@ class _HintRules:
         earlier = self.hints.get((url, name))
         if (earlier and earlier.priority >= PRIORS[rule]) or not self.links.allows(url):
             return None
-        said = {"anchor": link.text[:200]} if link and link.text else {}
         features = earlier.features if earlier else self.links.features(url, link)
-        sent = self.hints[url, name] = Hint(url, name, rule, PRIORS[rule], said, detour, features)
+        sent = self.hints[url, name] = Hint(url, name, rule, PRIORS[rule], detour, features)
         return sent

@@ -54,7 +54,6 @@ class Engine:
     busy_status: frozenset[int] = frozenset()
     seconds_between: float = 1.0
     monthly_cap: int = 1000
-    keeps_titles: bool = False
     query_length: int = 250
     reserved_text: re.Pattern[str] | None = None
     word_prefix: str = ""

@@ -3,7 +3,6 @@
 import re
 import zlib
 from itertools import islice
-from typing import NamedTuple
 
 from lxml import etree
 
@@ -18,12 +17,7 @@ ROOT = re.compile(
 )
 
 
-class FeedLink(NamedTuple):
-    url: str
-    title: str = ""
-
-
-def listed_urls(body: bytes, url: str) -> list[FeedLink] | None:
+def listed_urls(body: bytes, url: str) -> list[str] | None:
     """The entries of a sitemap, sitemap index or feed, gzipped or not. None for any other body."""
     if body.startswith(b"\x1f\x8b"):
         try:
@@ -36,8 +30,7 @@ def listed_urls(body: bytes, url: str) -> list[FeedLink] | None:
     if root is None:
         return None
     entries = islice(root.iter("{*}url", "{*}sitemap", "{*}item", "{*}entry"), MAX_ENTRIES)
-    found = [(_address(entry), entry.findtext("{*}title") or "") for entry in entries]
-    return [FeedLink(address, " ".join(title.split())) for address, title in found if address]
+    return list(filter(None, map(_address, entries)))
 
 
 def parse_xml(body: bytes, url: str = "") -> etree._Element | None:

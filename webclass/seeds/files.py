@@ -103,7 +103,7 @@ def _from_argument(argument: str) -> Iterable[Seed]:
 
 def _from_text(text: str, path: str) -> Iterator[Seed]:
     if (listing := listed_urls(text.encode(), "")) is not None:
-        return (Seed(entry.url) for entry in listing)
+        return map(Seed, listing)
     table = find_header(text, _is_header, ALIASES)
     if table is None:
         return _from_lines(text, path)

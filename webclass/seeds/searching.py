@@ -14,7 +14,7 @@ from webclass.hints.hint import SEARCH_PRIORITY, Hint
 from webclass.knowledge import PageClass
 from webclass.seeds import planning
 from webclass.seeds.corroboration import likely_results
-from webclass.seeds.engine_client import EngineError, SearchResult, ask_engine
+from webclass.seeds.engine_client import EngineError, ask_engine
 from webclass.seeds.engines import Engine
 from webclass.seeds.queries import Search, WantedEntity, name_searches, topic_searches
 from webclass.store import Database
@@ -149,12 +149,7 @@ class Searcher:
             if others and not answer.results:
                 self._names[wanted] = others
         await asyncio.to_thread(planning.record_answer, self._database, search, answer)
-        return [self._hint(search, result) for result in answer.results]
-
-    def _hint(self, search: Search, result: SearchResult) -> Hint:
-        said = {"anchor": result.title} if search.engine.keeps_titles and result.title else {}
-        if search.wanted:
-            said |= {"name": search.wanted.name, "affiliation": search.wanted.context}
         rule = "name search" if search.wanted else "search"
         features = (f"engine:{search.engine.name}",)
-        return Hint(result.url, self._page_class.name, rule, SEARCH_PRIORITY, said, features=features)
+        urls = (result.url for result in answer.results)
+        return [Hint(url, self._page_class.name, rule, SEARCH_PRIORITY, features=features) for url in urls]

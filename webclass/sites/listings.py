@@ -129,8 +129,8 @@ def _nodes(findings: Findings) -> dict[int, Any]:
 
 def _selector(nodes: Sequence[Any]) -> str:
     """A CSS selector for the nodes, made of the tag and a class that they share, and so for two levels of parents."""
-    steps: list[str] = []
-    while len(steps) < 3 and all(node.tag != "-document" for node in nodes):
+    steps = []
+    for _ in range(3):
         tag = nodes[0].tag if len({node.tag for node in nodes}) == 1 and nodes[0].tag.isalnum() else "*"
         classes = [stable_classes(node.attributes) for node in nodes if tag not in ("body", "html")]
         shared = (name for own in classes[:1] for name in own if all(name in each for each in classes))

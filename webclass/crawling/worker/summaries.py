@@ -35,14 +35,9 @@ def summarise_page(page: Analysis, analyser: Analyser, frames: Mapping[str, RawP
 
 def summarise_feed(raw: RawPage, wanted: Mapping[str, int]) -> Summary | None:
     """The summary of a sitemap or a feed, with a hint for each entry. None for any other page."""
-    if (entries := listed_urls(raw.body, raw.url)) is None:
+    if (links := listed_urls(raw.body, raw.url)) is None:
         return None
-    hints = [
-        Hint(entry.url, name, "feed", FEED_PRIORITY, {"anchor": entry.title} if entry.title else {}, detour)
-        for entry in entries
-        for name, detour in wanted.items()
-    ]
-    links = [entry.url for entry in entries]
-    cut = f"only the first {MAX_ENTRIES:,} entries were read" if len(entries) >= MAX_ENTRIES else ""
+    hints = [Hint(url, name, "feed", FEED_PRIORITY, detour) for url in links for name, detour in wanted.items()]
+    cut = f"only the first {MAX_ENTRIES:,} entries were read" if len(links) >= MAX_ENTRIES else ""
     verdict = Verdict(Kind.LIST, confidence=1.0, reason=FEED)
     return Summary(verdict, fingerprint(links), hints=hints, links=links, cut=cut)

@@ -1,6 +1,5 @@
 """A wrapper says where one site's template puts an attribute. It is written in the ontology, or learned."""
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
@@ -9,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
 from webclass.knowledge import Node, Ontology
 from webclass.sites.wrappers.selection import Selection
-from webclass.urls import address
+from webclass.urls import address, site_of
 from webclass.values.kinds import FINDERS
 
 WRITTEN, TAUGHT = "written", "example"
@@ -45,7 +44,7 @@ def wrappers_for(ontology: Ontology, url: str) -> list[Wrapper]:
     if not by_host:
         return []
     place = address(url)
-    return [each for each in by_host.get(re.split("[/?]", place)[0], ()) if f"{place}/".startswith(each.site)]
+    return [each for each in by_host.get(site_of(url), ()) if f"{place}/".startswith(each.site)]
 
 
 @lru_cache(maxsize=8)
@@ -74,7 +73,7 @@ def _wrapper(page_class: str, attribute: str, node: Node) -> Wrapper:
     return Wrapper(
         page_class,
         attribute,
-        host.lower().removeprefix("www.") + slash + path,
+        site_of(f"https://{host.lower()}") + slash + path,
         Selection(
             xpath,
             node.one("wc:keep", ""),
