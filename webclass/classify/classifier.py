@@ -15,7 +15,7 @@ from webclass.urls import address
 from webclass.values.findings import Findings
 from webclass.values.sources import candidates_of
 
-SURELY_JUNK = 0.8  # an error page wears its site's menus, which would mislead a model
+SURELY_JUNK = 0.8  # an error page has its site's menus, which would mislead a model
 SURELY_A_SECTION = 0.8
 LEAST_MAIN = 0.02  # the chance from which a page's site is asked whether it is a main page
 MOST_MAIN = 2  # classes of which it is asked
@@ -61,7 +61,7 @@ class Classifier:
                 rank(candidates, findings.document, model)
 
     def judge(self, profile: PageEvidence) -> Verdict:
-        """Both steps, for a page of which only the profile was kept."""
+        """The result of `categorise` and then `classify`, for a page of which only the evidence was kept."""
         verdict = self._categorise(profile)
         self._classify(profile, verdict)
         return verdict
@@ -177,7 +177,7 @@ class Classifier:
 
 
 def _moved(chance: float, before: float, after: float) -> float:
-    """The chance, with its odds changed by as much as the user's models changed those of another."""
+    """The chance, with its odds multiplied by the ratio of the odds of `after` to those of `before`."""
     odds, old, new = ((each + LEAST_PRIOR) / (1 - each + LEAST_PRIOR) for each in (chance, before, after))
     return chance if before == after else odds * new / (old + odds * new)
 

@@ -1,4 +1,4 @@
-"""An analysed page → the little that resolution needs of it."""
+"""Reduces an analysed page to its digest: the little that resolution needs of it."""
 
 import re
 import zlib
@@ -79,7 +79,7 @@ def digest(analysis: Analysis, ontology: Ontology) -> Digest:
 
 
 def _add_classes(page: Profile, verdict: Verdict, ontology: Ontology) -> None:
-    """What the page seems to be alone."""
+    """Sets the kinds and classes that the page has when it is judged alone."""
     # Rounded, so that a small edit of a main page does not put its whole site in question.
     page.kinds = _rounded(verdict.kinds or {page.kind: 1.0})
     page.classes = _rounded(({verdict.page_class: 0.5} if verdict.page_class else {}) | verdict.classes)
@@ -158,7 +158,7 @@ def _add_links(page: Profile, document: Document, ontology: Ontology) -> None:
 
 
 def _only_lists_editions(page: Profile, document: Document, claims: Sequence[Claim]) -> bool:
-    """The front page of a series has the name and words of its editions, and dates only of those that it links to."""
+    """Whether it is a series' front page, whose only dates are those of the editions that it links to."""
     if page.kind != Kind.CONTENT or ends_in_edition(page.address):
         return False
     links = {address(link.url) for link in document.links if year_in(link.url)}

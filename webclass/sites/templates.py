@@ -28,7 +28,7 @@ def title_parts(document: Document) -> list[str]:
 
 
 def menu(links: list[Link]) -> list[int]:
-    """The words of a page's navigation, given its links to its own host. With no marked menu, the first links are."""
+    """Checksums of the texts of a page's menu links. If no menu is marked up, its first links count."""
     marked = [link for link in links if link.region in MENU_REGIONS] or links[: MENU_SIZE // 2]
     return sorted({checksum(link.text) for link in marked[:MENU_SIZE] if link.text})
 
