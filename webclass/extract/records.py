@@ -120,11 +120,7 @@ def _claims(findings: Findings, page_class: PageClass, entries: Iterator[_Listed
     for tried, entry in enumerate(findings.document.up_to(MAX_RECORDS, "records", entries)):
         if tried >= HOPELESS and not entities:
             break
-        in_entry = Findings(entry.page, findings.ontology)
-        # The facts are sought first, which spares the other finders where there is none. A headed cell may hold one.
-        if not any(entry.cells) and not _states_any(in_entry, page_class, facts):
-            continue
-        own = _read(in_entry, page_class, entry, names)
+        own = _read(Findings(entry.page, findings.ontology), page_class, entry, names, facts)
         stated = {claim.attribute for claim in own if claim.confidence >= STATED}
         if stated.isdisjoint(facts) or (names[0] not in stated and not WORDED.search(entry.name)):
             continue
@@ -138,14 +134,24 @@ def _claims(findings: Findings, page_class: PageClass, entries: Iterator[_Listed
     return [replace(claim, record=number) for number, rounds in numbered for claim in _as_rounds(page_class, rounds)]
 
 
-def _states_any(findings: Findings, page_class: PageClass, names: Container[str]) -> bool:
-    attributes = (each for each in page_class.attributes.values() if each.name in names)
-    return any(each.score >= STATED for attribute in attributes for each in candidates_of(findings, attribute))
+def _read(
+    findings: Findings, page_class: PageClass, record: _ListedRecord, names: Sequence[str], facts: Container[str]
+) -> list[Claim]:
+    """What the finders read in a record, less what a whole page would allow but so few words do not.
 
-
-def _read(findings: Findings, page_class: PageClass, record: _ListedRecord, names: Sequence[str]) -> list[Claim]:
-    """What the finders read in a record, less what a whole page would allow but so few words do not."""
-    claims, dates = extract(findings, page_class), _date_attributes(page_class)
+    The `facts` are sought first. If the record states none, it gives nothing and the other finders are spared.
+    """
+    dates = _date_attributes(page_class)
+    headed = [
+        Claim(page_class.name, attribute, day, HEADED, "", snippet=f"{heading}: {text}")
+        for attribute, headings in dates.items()
+        for heading, text in record.cells.items()
+        if heading in headings and (day := typed(findings, page_class.attributes[attribute], text))
+    ]
+    sought = (candidates_of(findings, attribute) for name, attribute in page_class.attributes.items() if name in facts)
+    if not headed and not any(each.score >= STATED for candidates in sought for each in candidates):
+        return []
+    claims = extract(findings, page_class)
     sure = [each for each in claims if each.attribute in dates and each.confidence >= STATED and each.start >= 0]
     head_end = record.page.blocks[:2][-1].end  # a place in the head, as in "S&P (Oakland)", yields to one below
 
@@ -163,12 +169,6 @@ def _read(findings: Findings, page_class: PageClass, record: _ListedRecord, name
         stand_in = page_class.attributes[claim.attribute].node.one("wc:otherwise")
         return bool(stand_in) and stand_in in steps
 
-    headed = [
-        Claim(page_class.name, attribute, day, HEADED, "", snippet=f"{heading}: {text}")
-        for attribute, headings in dates.items()
-        for heading, text in record.cells.items()
-        if heading in headings and (day := typed(findings, page_class.attributes[attribute], text))
-    ]
     found = [each for each in claims if not is_misread(each)]
     read = {each.attribute for each in found if each.confidence >= STATED}
     for claim in (each for each in headed if each.attribute not in read):  # nor is that cell a step of a schedule

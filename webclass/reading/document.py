@@ -8,6 +8,8 @@ from functools import cached_property
 from operator import attrgetter
 from typing import Any, TypeVar
 
+import numpy as np
+
 from webclass.reading.folding import fold, words
 
 Span = tuple[int, int]
@@ -124,6 +126,12 @@ class Document:
     def words(self) -> str:
         """The folded text with a space for each character that is no letter or digit."""
         return words(self.text)
+
+    @cached_property
+    def letters(self) -> tuple[str, np.ndarray]:
+        """The folded letters and digits with nothing between them, and the offset of each."""
+        codes = np.frombuffer(self.words.encode("utf-32-le"), dtype="<u4")
+        return self.words.replace(" ", ""), np.flatnonzero(codes != ord(" "))
 
     @cached_property
     def _later_starts(self) -> list[int]:

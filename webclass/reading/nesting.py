@@ -15,6 +15,7 @@ NEVER_NESTED = {
 FORMATTING = {*"b big code em font i nobr s small strike strong tt u".split()}
 CONTAINERS = {*"div table ul ol dl section article blockquote center nav header footer main aside form pre".split()}
 OPENING = re.compile(r"<([a-zA-Z][^\s/<>]*+)")
+INNERMOST = re.compile(r"<([a-zA-Z][^\s/<>]*+)[^<>]*+>[^<]*+</\1>")
 STYLED = re.compile(f"<(?:{'|'.join(sorted(FORMATTING))})[\\s/][^<>]*+", re.IGNORECASE)
 LONG_TAG = re.compile(r"<[a-zA-Z][^<>]{20000,}+")
 QUOTED = re.compile(r"""([\"']).*?\1""", re.DOTALL)
@@ -56,6 +57,8 @@ def _without_unclosed(html: str) -> str:
 
 
 def _nesting_tags(html: str) -> int:
+    """A quick upper bound of the depth, less two. Most tags of a large page are in its two innermost levels."""
+    html = INNERMOST.sub(" ", INNERMOST.sub(" ", html))
     return sum(count for tag, count in Counter(OPENING.findall(html)).items() if tag.lower() not in NEVER_NESTED)
 
 

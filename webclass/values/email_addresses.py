@@ -14,6 +14,7 @@ from webclass.values.names import word_list
 
 ADDRESS = re.compile(r"[a-z0-9][a-z0-9._+'-]{0,63}@(?:[a-z0-9-]+\.)+[a-z]{2,12}")
 OPEN, CLOSE = r"[\[({<*\"'_/-]{1,2}", r"[\])}>*\"'_/-]{1,2}"
+AT_SIGN = re.compile(r"@|＠|#|\((a)[)}]|\{(a)[)}]")  # each choice opens with one character, which is quick to seek
 SLOT = re.compile(r"[\[{<][a-z]{3,10}[\]}>]\.[\[{<][a-z]{3,10}[\]}>]")  # "{first}.{last}"
 NO_BRACKETS = str.maketrans("", "", "[]{}<>")
 MOST_ADDRESSES = 300
@@ -74,7 +75,7 @@ def _is_sample(findings: Findings, address: str) -> bool:
 def _written(findings: Findings) -> Iterator[Address]:
     document, patterns = findings.document, _patterns(findings.ontology)
     text = SLOT.sub(lambda slot: slot[0].translate(NO_BRACKETS).rjust(len(slot[0])), document.folded)
-    signs = [match.span(match.lastindex or 0) for match in re.finditer(r"[@＠#]|[({](a)[)}]", text)][:MOST_ADDRESSES]
+    signs = [match.span(match.lastindex or 0) for match in AT_SIGN.finditer(text)][:MOST_ADDRESSES]
     signs += [(match.start, match.end) for match in findings.matches("AtWord")[:MOST_ADDRESSES]]
     for start, end in signs:
         host = patterns.host.match(text, end, end + 120)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from webclass.knowledge import Ontology
-from webclass.reading.folding import words
+from webclass.reading.folding import plain_words
 from webclass.values.grammar import alias_table
 from webclass.values.names import word_list
 
@@ -26,7 +26,7 @@ def key(name: str) -> str:
     >>> key("Saint-Étienne"), key("St. Louis")
     ('st etienne', 'st louis')
     """
-    return " ".join(words(name).split()).replace("saint ", "st ")
+    return plain_words(name).replace("saint ", "st ")
 
 
 class Gazetteer:
