@@ -153,7 +153,7 @@ class Document:
         return self.blocks[bisect_right(self._later_starts, offset)]
 
     def headings_above(self, block: Block) -> list[Block]:
-        """Nearest first."""
+        """The headings that a block is under, nearest first."""
         headings = []
         while block.heading >= 0:
             block = self.blocks[block.heading]

@@ -63,7 +63,7 @@ def _nesting_tags(html: str) -> int:
 
 
 def _has_many_styles(html: str) -> bool:
-    """Formatting elements with the same attributes count as one: the parser reopens only a few of those."""
+    """Whether there are so many distinct formatting tags that the parser would be slow to reopen them."""
     return len(set(STYLED.findall(html))) + len(FORMATTING) > MAX_REOPENED
 
 

@@ -125,7 +125,7 @@ class Walk:
         self._finish()
 
     def _stays_hidden(self, tag: str, attributes: Attributes, look: int) -> bool:
-        """Tabs and folded sections are content. What nothing can open is a leftover, or bait for address robots."""
+        """Whether a hidden element is left out. One that a click can open, such as a tab, counts as content."""
         if look & ICON:
             return True
         if self._with_hidden or tag == "body":
@@ -210,7 +210,7 @@ class Walk:
 
 
 def _is_notice(noscript: LexborNode) -> bool:
-    """A plea to turn scripts on, or a tracker's pixel or frame."""
+    """Whether a <noscript> holds only a request to turn scripts on, or a tracker's pixel or frame."""
     if noscript.parent and noscript.parent.tag == "noscript":
         return False
     text = noscript.text(strip=True)

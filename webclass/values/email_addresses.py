@@ -45,7 +45,7 @@ def _patterns(ontology: Ontology) -> _Patterns:
 
 
 def addresses(findings: Findings) -> list[Address]:
-    """In page order, in lower case, without the samples that templates leave behind."""
+    """The page's e-mail addresses in order and in lower case, without the samples that templates leave behind."""
     found = list(_written(findings))
     for link in findings.document.links:
         if link.url.startswith("mailto:"):
@@ -58,7 +58,7 @@ def addresses(findings: Findings) -> list[Address]:
 
 
 def _spelled_out(ontology: Ontology, target: str) -> str:
-    """A mailto link may be written out too."""
+    """The target of a mailto link, with any written-out "at" and "dot" turned into signs."""
     at = "|".join(sorted(ontology.concept("AtWord")))
     return _patterns(ontology).dot.sub(
         ".", re.sub(rf" ?{OPEN}(?:{at}){CLOSE} ?| (?:{at}) ", "@", target) if "@" not in target else target
@@ -91,7 +91,7 @@ def _written(findings: Findings) -> Iterator[Address]:
 
 
 def _is_address_line(findings: Findings, mailbox: re.Match[str], host: re.Match[str]) -> bool:
-    """Tell "ana at uni.edu" from "hosted at uni.edu"."""
+    """Whether the words are an address, as in "ana at uni.edu", and not prose, as in "hosted at uni.edu"."""
     document = findings.document
     line = document.block_at(mailbox.start())
     if " " in host[2] or "." in mailbox[1] or document.text[mailbox.end() : host.start()] in ("AT", "@"):
