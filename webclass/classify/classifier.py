@@ -6,7 +6,7 @@ from webclass.classify.evidence import RuleBook, refines
 from webclass.classify.model import LEAST_PRIOR, Chances, Models, shipped_models
 from webclass.classify.profile import PageEvidence, profile_of
 from webclass.classify.questions import Question, class_question, kind_question, main_page_question, subclass_question
-from webclass.classify.ranking import obey, rank, ranker_name
+from webclass.classify.ranking import apply_label, rank, ranker_name
 from webclass.classify.teaching import UNTAUGHT, Label, Teaching
 from webclass.classify.verdict import LABELLED, SERVICE_PAGE, Kind, Verdict
 from webclass.knowledge import Ontology, PageClass
@@ -56,7 +56,7 @@ class Classifier:
         for name, candidates in found.items():
             ranker = ranker_name(page_class.name, name)
             if name in right:
-                obey(candidates, right[name])
+                apply_label(candidates, right[name])
             elif model := self.teaching.models.get(ranker):
                 rank(candidates, findings.document, model)
 
@@ -95,7 +95,7 @@ class Classifier:
         return class_question(profile, self.ontology, self._trained, self._refining)
 
     def answer(self, question: Question, about: str | None = None) -> Chances:
-        """`about` is the class whose kinds are asked for: shipped kinds hold only for the shipped classes."""
+        """Each outcome's chance once the models have refined the rules' answer. `about` is a kind question's class."""
         chances = question.prior
         if (model := self.shipped.get(question.name)) and (about is None or about in self._trained):
             chances = model.refine(chances, question.features)

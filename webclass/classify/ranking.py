@@ -37,7 +37,7 @@ def rank(candidates: Sequence[Candidate], document: Document, model: Model) -> N
         candidate.features = (*candidate.features, RANKED)
 
 
-def obey(candidates: Sequence[Candidate], right: Sequence[str]) -> None:
+def apply_label(candidates: Sequence[Candidate], right: Sequence[str]) -> None:
     """Gives the candidates with a labelled value the score 1, and all others 0."""
     wanted = set(map(spelling, right))
     for candidate in candidates:
