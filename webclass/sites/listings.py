@@ -37,8 +37,8 @@ class Listing:
     def __init__(self, findings: Findings, css: str) -> None:
         self.findings, self.css, document = findings, css, findings.document
         selected = findings.once(_repetitions).opened_by({node.mem_id for node in document.tree.css(css)})
-        found = document.up_to(MAX_RECORDS, "records", selected)
-        found = [record for record in found if any(line.element.tag != "th" for line in record.lines)]
+        rows = (record for record in selected if any(line.element.tag != "th" for line in record.lines))
+        found = list(document.up_to(MAX_RECORDS, "records", rows))
         counts = _usual_parts(findings, found)
         most = max(counts, default=0)
         self.records = [

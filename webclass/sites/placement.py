@@ -88,7 +88,7 @@ def _relisted(before: Mapping[str, list[Profile]], after: Mapping[str, list[Prof
 
 def _outline(folder: Folder) -> list[tuple[Any, ...] | None]:
     """All that other pages' places depend on, but for the links in its text, which bear only on where they lead."""
-    return [page and WEIGHED(page) for page in (folder.index, *folder.pages)]
+    return [WEIGHED(page) if page else None for page in (folder.index, *folder.pages)]
 
 
 def _pointed_to(storage: RecordStorage, pages: Collection[Profile]) -> set[int]:

@@ -106,7 +106,7 @@ def choose_record_slots(
 
 def _examples(template: Template, shown: Sequence[tuple[UserExample, Sequence[Fragment | None]]]) -> Examples:
     """Each of the user's examples, on the first of its fragments that shows the value, which may since have changed."""
-    examples = defaultdict(list)
+    examples: dict[Column, list[SlotExample]] = defaultdict(list)
     for user_example, fragments in shown:
         for column in (each for each in template.columns if each.attribute.name in user_example.values):
             values = user_example.values[column.attribute.name]
