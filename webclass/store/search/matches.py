@@ -90,7 +90,7 @@ class Matches:
         """Statements whose rows, one after the other, are all the matches in order."""
         if not order:
             yield from self._by_rank()
-        elif order.fields[0] in STAMPS or self.total() <= FEW:
+        elif order.fields[0] in STAMPS or len(order.fields) > 1 or self.total() <= FEW:  # an index orders one field
             yield self._select(*UNSCORED).order_by(_sort_key(order), *BY_NAME)
         else:
             table, key, test = _sorted_rows(order)
