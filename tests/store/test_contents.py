@@ -143,9 +143,10 @@ def test_others_can_write_while_pages_are_compressed(database, monkeypatch):
     "body", [b"", b"\n\n\0\xff", b"%PDF-" + noise(1, 9000).encode(), noise(2, 1_200_000).encode()], ids=len
 )
 def test_any_body_comes_back_as_it_was(database, body):
-    visit(database, RawPage(FIRST, body))
+    visit(database, page := RawPage(FIRST, body, "text/html", {"link": "one\ntwo\0é"}))
     with database.read() as connection:
-        assert stored_page(connection, FIRST).body == body
+        stored = stored_page(connection, FIRST)
+    assert (stored.body, stored.content_type, stored.headers) == (body, page.content_type, page.headers)
 
 
 def test_the_dictionaries_of_records_are_those_that_databases_were_written_with():

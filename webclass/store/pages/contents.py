@@ -17,7 +17,7 @@ import sqlalchemy as sa
 from webclass.store.database.batches import execute_many
 from webclass.store.database.compression import LEVEL, zstd
 from webclass.store.database.schema import to_json
-from webclass.store.database.statements import among, select_among
+from webclass.store.database.statements import among, insert_rows, select_among
 from webclass.store.tables.observed import samples, versions
 
 QUICK_LEVEL = 3
@@ -28,7 +28,6 @@ BATCH = 100
 
 _SAMPLES = sa.select(samples).where(among(samples.c.host)).order_by(*samples.primary_key)
 _SAMPLE_IDS = _SAMPLES.with_only_columns(samples.c.id)
-_ADD = samples.insert()
 _WITHDRAW = (
     samples.update()
     .where(samples.c.host == sa.bindparam("at"), samples.c.page_id == sa.bindparam("page"))
@@ -38,9 +37,11 @@ REWRITE = versions.update().where(versions.c.id == sa.bindparam("version"))
 
 
 class Content(NamedTuple):
-    """A body with what was read from it, which repeats its words and so takes little room beside it."""
+    """A reply with what was read from it, which repeats its words and so takes little room beside it."""
 
     body: bytes
+    content_type: str
+    headers: dict[str, str]
     links: list[str]  # the addresses that it links to
     text: str = ""  # the opening of its main text, for search
     text_class: str | None = None  # of the entities that the text may speak of
@@ -93,7 +94,7 @@ class Codec:
 
     def save(self, connection: sa.Connection) -> None:
         """Stores the new samples. Call it once, in the transaction that stores the versions."""
-        execute_many(connection, _ADD, self._added)
+        insert_rows(connection, samples, self._added)
 
 
 def contents_of(connection: sa.Connection, rows: Sequence[Any]) -> Iterable[tuple[Any, Content]]:

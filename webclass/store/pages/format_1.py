@@ -9,7 +9,7 @@ from webclass.store.database.batches import execute_many
 from webclass.store.database.compression import zstd
 from webclass.store.database.statements import among, select_among
 from webclass.store.pages.contents import BATCH, REWRITE, Codec, Content
-from webclass.store.pages.pages import IS_NEWEST, request_id
+from webclass.store.pages.pages import IS_NEWEST, VERSIONS, request_id
 from webclass.store.tables.observed import pages, requests, versions
 from webclass.urls import query_of, without_parameters, without_tracking
 
@@ -19,21 +19,22 @@ _TEXTS = sa.table("wc_search_page", sa.column("url_hash"), sa.column("text"), sa
 
 
 def upgrade_versions(connection: sa.Connection, _: Ontology) -> None:
-    """Moves links and searched texts in with the bodies. It goes first, since a text is kept under the old address."""
-    links = sa.literal_column("wc_version.links", sa.JSON).label("links")
-    some = sa.select(pages.c.url, pages.c.host, versions, links, IS_NEWEST.label("is_newest"))
-    some, last = some.join(pages, pages.c.id == versions.c.page_id).order_by(versions.c.id).limit(BATCH), -1
+    """Moves all that is known of a body in with it. It goes first, since a text is kept under the old address."""
+    moved = sa.column("content_type"), sa.column("headers", sa.JSON), sa.column("links", sa.JSON)
+    some, last = VERSIONS.add_columns(*moved, IS_NEWEST.label("is_newest")).order_by(versions.c.id).limit(BATCH), -1
     while rows := connection.execute(some.where(versions.c.id > last)).all():
         hashes = [blake2b(row.url.encode(), digest_size=12).hexdigest() for row in rows]
         found = select_among(connection, _TEXTS.select().where(among(_TEXTS.c.url_hash)), hashes)
         texts = {url_hash: text_and_class for url_hash, *text_and_class in found}
         codec, changes, last = Codec(connection, (row.host for row in rows)), [], rows[-1].id
         for row, url_hash in zip(rows, hashes, strict=True):
-            content = Content(zstd.decompress(row.body), row.links, *(texts.get(url_hash, ()) if row.is_newest else ()))
+            text = texts.get(url_hash, ()) if row.is_newest else ()
+            content = Content(zstd.decompress(row.body), row.content_type, row.headers, row.links, *text)
             changes.append({"version": row.id, **codec.compress(row.host, row.page_id, content)})
         codec.save(connection)
         execute_many(connection, REWRITE, changes)
-    connection.exec_driver_sql("ALTER TABLE wc_version DROP COLUMN links")
+    for column in moved:
+        connection.exec_driver_sql(f"ALTER TABLE wc_version DROP COLUMN {column.name}")
     connection.exec_driver_sql("DROP TABLE wc_search_page")
 
 

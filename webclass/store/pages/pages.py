@@ -129,4 +129,4 @@ def count_pages(connection: sa.Connection, test: sa.ColumnElement[bool], *column
 
 
 def _raw_page(row: Any, content: Content) -> RawPage:
-    return RawPage(row.url, content.body, row.content_type, row.headers)
+    return RawPage(row.url, content.body, content.content_type, content.headers)

@@ -7,12 +7,12 @@ import sqlalchemy as sa
 
 from webclass.reading import RawPage
 from webclass.store.database.batches import execute_many
+from webclass.store.database.statements import insert_rows
 from webclass.store.frontier.visits import Summary
 from webclass.store.pages.contents import Codec, Content, withdraw_samples
 from webclass.store.pages.pages import IS_NEWEST
 from webclass.store.tables.observed import versions
 
-_ADD = versions.insert()
 _OF_PAGE = versions.c.page_id == sa.bindparam("page")
 _REPLACE_NEWEST = versions.update().where(_OF_PAGE, IS_NEWEST)
 # A body in which values were ever found outlasts a version that has lost them.
@@ -53,23 +53,19 @@ class VersionBatch:
         newer = [{"page": id, "same": summary.values_hash} for id, _, _, summary in self.added if id in known]
         execute_many(connection, _DROP_SUPERSEDED, newer)
         added = [{"page_id": each.page_id, "fetched_at": now, **_columns(codec, each)} for each in self.added]
-        execute_many(connection, _ADD, added)
+        insert_rows(connection, versions, added)
         codec.save(connection)
 
 
 def _columns(codec: Codec, version: Version) -> dict[str, Any]:
     summary = version.summary
-    return {
-        "content_type": version.raw.content_type,
-        "headers": dict(version.raw.headers),
-        "values_hash": summary.values_hash,
-        "edition": summary.digest.profile.edition if summary.digest else None,
-        **_content(codec, version),
-    }
+    edition = summary.digest.profile.edition if summary.digest else None
+    return {"values_hash": summary.values_hash, "edition": edition, **_content(codec, version)}
 
 
 def _content(codec: Codec, version: Version) -> dict[str, Any]:
-    content, digest = Content(version.raw.body, version.summary.links), version.summary.digest
+    raw, digest = version.raw, version.summary.digest
+    content = Content(raw.body, raw.content_type, dict(raw.headers), version.summary.links)
     if digest and (name := digest.profile.page_class or digest.profile.site_class):
         content = content._replace(text=digest.text, text_class=name)
     return codec.compress(version.host, version.page_id, content)

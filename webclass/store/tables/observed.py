@@ -95,8 +95,6 @@ versions = Table(
     Column("id", Id, primary_key=True),
     Column("page_id", BigInteger, nullable=False, index=True),
     Column("fetched_at", Double, nullable=False),
-    Column("content_type", Text, nullable=False),
-    Column("headers", JSON, nullable=False),
     Column("sample_id", BigInteger, nullable=False, server_default="0"),  # that it was compressed with, or 0
     Column("body", LargeBinary, nullable=False),  # a compressed `Content`; empty if that is the sample itself
     Column("values_hash", Text),  # of its edition and values; empty if it has none, and null if stored in format 1

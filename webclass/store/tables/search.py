@@ -17,7 +17,7 @@ Key = Text().with_variant(Text(collation="C"), "postgresql")
 class FieldName(sa.TypeDecorator[str]):
     """Stored as a hash, since each of a field's values repeats it twice. It can be compared but not read back."""
 
-    impl = BigInteger
+    impl = Integer
     cache_ok = True
 
     def process_bind_param(self, value: str | None, dialect: sa.Dialect) -> int:
@@ -26,7 +26,7 @@ class FieldName(sa.TypeDecorator[str]):
 
 @lru_cache(maxsize=4096)
 def _field_number(name: str) -> int:
-    return int.from_bytes(blake2b(name.encode(), digest_size=6).digest(), signed=True)
+    return int.from_bytes(blake2b(name.encode(), digest_size=4).digest(), signed=True)
 
 
 entries = Table(
