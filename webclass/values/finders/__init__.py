@@ -1,1 +1,1 @@
-"""One module per value type: `wc:valueType wc:PersonName` is found by `person_name.find`."""
+"""One module per value type: `wc:valueType wc:MainHeading` is found by `main_heading.find`."""
