@@ -73,6 +73,8 @@ def each_item(form):
         ("<p><i class='fa fa-building'></i> {firm}", "company", "{firm}"),
         ("<p>{firm}</p><p>{who}</p>", "company", "{firm}"),
         ("<p>{who}</p>", "company", None),
+        ("<p><b>Company:</b> {firm} <b>Hue:</b> {city}", "company", "{firm}"),
+        (lambda each: f"<p>{'Teacher' if each['n'] < 10 else 'Dozentin'}: {each['who']}", "teacher", "{who}"),
         ("<aside><p>Company: {firm}</aside>", "company", "{firm}"),
         ("<aside><p>Call us<p><i class='fa fa-building'></i> Shop Ltd</aside>", "company", None),
         ("<p>Ort: {n} rue de Paris, 69000 {city}", "city", "{city}"),
