@@ -7,6 +7,6 @@ from webclass.pipelines.stage import StagePipeline
 class StorePipeline(StagePipeline):
     async def process_item(self, item: Visit) -> Visit:
         await self.runner.conclude(item)
-        self.worker.settle(item.outcome)
+        self.worker.end_lease(item.outcome)
         await self.worker.committed()
         return item

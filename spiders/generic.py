@@ -85,7 +85,7 @@ class ClassSpider(Spider):
         if outcome:
             outcome.summary = outcome.summary or unread(Kind.INVALID, "a pipeline or middleware dropped it")
             outcome.failed = True
-            self.worker.settle(outcome)
+            self.worker.end_lease(outcome)
 
     def stop(self, reason: str) -> None:
         self._stopping = asyncio.create_task(self.crawler.engine.close_spider_async(reason=reason.replace(" ", "_")))

@@ -68,7 +68,7 @@ class Analyser:
         if reason := barrier(page.findings):
             page.verdict = Verdict(Kind.UNREACHABLE, reason=reason)
             return
-        page.verdict = page.site.judge(self.classifier.categorise(page.findings))
+        page.verdict = page.site.verdict(self.classifier.categorise(page.findings))
         if page.findings.document.shell and page.verdict.kind is Kind.JUNK:
             page.verdict = Verdict(Kind.SHELL, reason="empty until a script runs")
 

@@ -30,7 +30,7 @@ class SiteReading:
         self._learned = WrapperResults(findings, ())
         self._give(self._written)
 
-    def judge(self, alone: Verdict) -> Verdict:
+    def verdict(self, alone: Verdict) -> Verdict:
         """The page's verdict, given the one that it got `alone`. A label wins, except on a list that it teaches."""
         is_labelled = alone.reason == LABELLED
         verdict = alone if is_labelled else self._by_wrappers() or alone

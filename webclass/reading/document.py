@@ -64,6 +64,13 @@ class Element:
     box: Box | None = None  # in a PDF
     node: int = field(default=0, compare=False)  # the `mem_id` of its node in the document's tree
 
+    def ancestors(self) -> Iterator["Element"]:
+        """This element and those around it, from the inside out."""
+        element: Element | None = self
+        while element:
+            yield element
+            element = element.parent
+
 
 @dataclass(slots=True)
 class Block:

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Collection
 
 from webclass.reading import Document, Link, Region
-from webclass.reading.folding import words
+from webclass.reading.folding import plain_words
 
 TITLE_SEPARATOR = re.compile(r"\s*[|–—·•»›]\s*| - |: | :: | / ")
 MENU_REGIONS = (Region.NAV, Region.HEADER, Region.FOOTER)
@@ -20,7 +20,7 @@ def checksum(text: str) -> int:
 
 def wording(text: str) -> int:
     """A checksum that ignores case, accents and punctuation."""
-    return checksum(" ".join(words(text[:200]).split()))
+    return checksum(plain_words(text[:200]))
 
 
 def title_parts(document: Document) -> list[str]:

@@ -99,9 +99,8 @@ class Repetitions:
         """Each link's offset and number. One that ends an element would have the next line's offset, so it is moved."""
         places = []
         for number, link in enumerate(self._document.links):
-            holder = link.element
-            while holder is not None and id(holder) not in self._units:
-                holder = holder.parent
+            around = link.element.ancestors() if link.element else ()
+            holder = next((each for each in around if id(each) in self._units), None)
             if holder and (link.region in OWN_REGIONS or holder.tag in ("article", "li")):
                 unit = self._units[id(holder)]
                 places.append((min(max(link.start, unit.start), unit.end), number))

@@ -52,7 +52,7 @@ class FrontierScheduler(BaseScheduler):
         spider, worker = self._spider, self._spider.worker
         for request in self._leased:
             if LEASE in request.meta:
-                worker.settle(Outcome(request.meta[LEASE]))
+                worker.end_lease(Outcome(request.meta[LEASE]))
         await worker.detach(spider)
         if self._crawler.settings.getdict("FEEDS") and not worker.ending.error:
             for entity in iter_entities(worker.store.database, spider.name):

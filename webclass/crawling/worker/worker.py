@@ -114,7 +114,7 @@ class Worker:
         except Exception as error:
             self.fail(error)
 
-    def settle(self, outcome: Outcome) -> None:
+    def end_lease(self, outcome: Outcome) -> None:
         """Ends a lease, unless it has ended."""
         if self.ending.error or outcome.lease not in self._in_flight:
             return
@@ -174,7 +174,7 @@ class Worker:
         self._in_flight.add(lease)
         spider = self._spiders.get(lease.entry.page_class)
         if spider is None:
-            self.settle(Outcome(lease, clock=HostClock(time.time() + POLL_SECONDS), delay=lease.delay))
+            self.end_lease(Outcome(lease, clock=HostClock(time.time() + POLL_SECONDS), delay=lease.delay))
             return
         step = self.fetcher.plan(lease)
         if isinstance(step, Request):
@@ -183,14 +183,14 @@ class Worker:
             self._replays.add(task := asyncio.create_task(self._replay(step)))
             task.add_done_callback(self._replays.discard)
         else:
-            self.settle(step.outcome)
+            self.end_lease(step.outcome)
 
     async def _replay(self, visit: Visit) -> None:
         try:
             await self.stages.run_all(visit)
         except Exception as error:  # no subprocess could be started, say; the lease would be held for ever
             self.fail(error)
-        self.settle(visit.outcome)
+        self.end_lease(visit.outcome)
 
     def _check_backlog(self, result: CycleResult) -> None:
         """Asks the engines if it is time to, and ends the crawl if it is over."""

@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import lru_cache
+from functools import cached_property
 
 from webclass.reading.document import Block, Document, Span
-from webclass.reading.folding import fold, words
+from webclass.reading.folding import fold, plain_words, words
 from webclass.values.findings import Findings, Match, findings_in
 from webclass.values.names import UNSPACED, names_of, word_list
 
@@ -43,7 +43,7 @@ HEADS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Institution:
     name: str
     start: int
@@ -51,14 +51,9 @@ class Institution:
     level: Level
     line: Block
 
-    @property
+    @cached_property
     def key(self) -> str:
-        return _key(self.name)
-
-
-@lru_cache(maxsize=4096)
-def _key(name: str) -> str:
-    return " ".join(words(name).split())
+        return plain_words(self.name)
 
 
 def institutions(findings: Findings) -> list[Institution]:

@@ -10,7 +10,7 @@ from webclass.domains.people.owner import COPYRIGHT, NAME_RUN
 from webclass.domains.people.titles import opening_lines, title_parts
 from webclass.knowledge import Phrases
 from webclass.reading.document import Block, Region, Span
-from webclass.reading.folding import words
+from webclass.reading.folding import plain_words
 from webclass.urls import address
 from webclass.values.features import holding
 from webclass.values.findings import Candidate, Findings
@@ -54,7 +54,7 @@ def _own_names(findings: Findings, heads: Phrases, without: Phrases) -> list[Can
     is_deep = path.strip("/").count("/") > 0
     last = squashed(FRONT_PAGE.sub("", path).rstrip("/").rpartition("/")[2])
     host, path = squashed(host), squashed(path)
-    sites = {" ".join(words(name).split()).removeprefix("the ") for name in document.meta.get("og:site_name", [])}
+    sites = {plain_words(name).removeprefix("the ") for name in document.meta.get("og:site_name", [])}
     for key, name in found.items():
         parts, whole = key.split(), key.replace(" ", "")
         headed = findings.matches_in(heads, name.start, name.end)

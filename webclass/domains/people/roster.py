@@ -207,15 +207,7 @@ class _Outline:
 
 
 def _shared_depth(one: Element, other: Element) -> int:
-    return len(_ancestry(one) & _ancestry(other))
-
-
-def _ancestry(element: Element | None) -> set[int]:
-    found = set()
-    while element:
-        found.add(id(element))
-        element = element.parent
-    return found
+    return len(set(map(id, one.ancestors())) & set(map(id, other.ancestors())))
 
 
 def _attach_links(findings: Findings, listed: list[ListedPerson]) -> None:

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from webclass.extract.claims import Claim
-from webclass.reading.folding import words
+from webclass.reading.folding import plain_words
 
 STATED = 0.5  # a page states the values that it scores this high
 
@@ -96,7 +96,7 @@ def identity(value: Any) -> str:
 
 @lru_cache(maxsize=512)  # each value is compared with all the others
 def _plain(text: str) -> str:
-    return " ".join(words(text).split()) or text
+    return plain_words(text) or text
 
 
 def alike(one: str, other: str) -> bool:

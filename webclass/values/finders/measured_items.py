@@ -3,7 +3,7 @@
 import re
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, islice
 
 from webclass.knowledge import Attribute
 from webclass.reading import Block, Document, Element, Region
@@ -102,7 +102,8 @@ class _Lists:
 
     def _is_named(self, entry: _ListItem) -> bool:
         """Whether the markup's own class names say what the entry is."""
-        return any(stem in each.names for each in _ancestors(entry.first.element) for stem in self._stems)
+        around = islice(entry.first.element.ancestors(), NEAR_ANCESTORS)
+        return any(stem in each.names for each in around for stem in self._stems)
 
     def _continues(self, whole: list[_ListItem], part: list[_ListItem]) -> bool:
         gap = range(whole[-1].last.index + 1, part[0].first.index)
@@ -187,21 +188,12 @@ def _drawn_rows(document: Document) -> set[int]:
     return rows
 
 
-def _ancestors(element: Element) -> Iterator[Element]:
-    """The element and the few around it."""
-    ancestor: Element | None = element
-    for _ in range(NEAR_ANCESTORS):
-        if ancestor:
-            yield ancestor
-            ancestor = ancestor.parent
-
-
 def _is_inside(element: Element, outer: Element | None) -> bool:
-    return any(each is outer for each in _ancestors(element))
+    return any(each is outer for each in islice(element.ancestors(), NEAR_ANCESTORS))
 
 
 def _holder(element: Element, rows: set[int]) -> Element:
-    around = list(_ancestors(element))
+    around = list(islice(element.ancestors(), NEAR_ANCESTORS))
     marked = (each for each in around if each.tag in ("li", "tr"))
     return next(marked, None) or next((each for each in around if id(each) in rows), element)
 

@@ -268,16 +268,10 @@ def _looks(block: Block) -> tuple[str, str, bool]:
     return block.element.tag, block.element.names, block.text.endswith(":")
 
 
-def _lineage(element: Element | None) -> Iterator[Element]:
-    while element:
-        yield element
-        element = element.parent
-
-
 def _is_inside(block: Block, element: Element) -> bool:
-    return any(each is element for each in _lineage(block.element))
+    return any(each is element for each in block.element.ancestors())
 
 
 def _steps_to_shared_parent(element: Element, other: Element) -> int:
-    theirs = set(map(id, _lineage(other)))
-    return next((steps for steps, each in enumerate(_lineage(element)) if id(each) in theirs), 99)
+    theirs = set(map(id, other.ancestors()))
+    return next((steps for steps, each in enumerate(element.ancestors()) if id(each) in theirs), 99)

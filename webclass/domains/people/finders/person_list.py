@@ -89,7 +89,7 @@ def _listed(findings: Findings, options: _PersonListOptions) -> Iterator[tuple[L
     of_other_list = findings.lines_with(options.apart_from.under) - findings.lines_with(options.under)
     blocks = findings.document.blocks
     # Many people share a label.
-    judge = cache(lambda at: _judge(findings, blocks[at], options))
+    heads = cache(lambda at: _heads_the_list(findings, blocks[at], options))
     is_a_body = cache(lambda at: heads_a_body(findings, blocks[at].start, blocks[at].end))
     for person in findings.once(roster):
         if person.former or person.line.region is Region.FOOTER or _says(findings, person, elsewhere):
@@ -98,8 +98,8 @@ def _listed(findings: Findings, options: _PersonListOptions) -> Iterator[tuple[L
         if other_role or _has_left(findings, person):
             continue
         labels = list(takewhile(lambda at: at not in of_other_list, (label.index for label in person.labels)))
-        label = next(filter(judge, labels), None)
-        wanted = 0 if label is None else judge(label)
+        label = next(filter(heads, labels), None)
+        wanted = 0 if label is None else heads(label)
         if wanted < 0 or (not (wanted and is_a_body(label)) and is_in_programme(findings, person)):
             continue
         if wanted > 0:
@@ -116,7 +116,7 @@ def _may_list(findings: Findings, options: _PersonListOptions, whole_page: bool)
     headed = [blocks[at] for at in findings.lines_with(options.under)]
     if not whole_page and not any(len(line.text) < 200 for line in headed):
         return False
-    labels = (line for line in headed if line.region not in UNLISTED and _judge(findings, line, options) > 0)
+    labels = (line for line in headed if line.region not in UNLISTED and _heads_the_list(findings, line, options) > 0)
     if findings.once(is_programme):
         return any(heads_a_body(findings, line.start, line.end) for line in labels)
     with_role = (blocks[at] for at in findings.lines_with(options.role))
@@ -127,7 +127,7 @@ def _page_is_the_list(findings: Findings, options: _PersonListOptions) -> bool:
     """Whether the title, the first heading or the address says no more than "Our Team" or "people"."""
     document = findings.document
     for line in headlines(document)[: 1 + bool(document.title)]:
-        if _judge(findings, line, options) > 0:
+        if _heads_the_list(findings, line, options) > 0:
             for part in PART.finditer(document.text, line.start, line.end):
                 found = findings.matches_in(options.under, part.start(), part.start() + 12)
                 if any(match.end >= part.end() - 2 for match in found):
@@ -144,7 +144,7 @@ def _run_together(phrases: Phrases) -> tuple[frozenset[str], tuple[str, ...]]:
     return endings, tuple(each for each in endings if len(each) > 5)
 
 
-def _judge(findings: Findings, label: Block, options: _PersonListOptions) -> int:
+def _heads_the_list(findings: Findings, label: Block, options: _PersonListOptions) -> int:
     """1 if the label heads this list, -1 if it heads another, 0 if it does not say."""
     if label.index in findings.lines_with(options.apart_from.role):
         return -1
