@@ -4,13 +4,14 @@ import random
 
 import pytest
 
-from support.pages import raw
+from support.pages import findings, raw
 from webclass.analysis import Analyser
 from webclass.classify.teaching import Teaching
 from webclass.knowledge import load_ontology
 from webclass.knowledge.drafting import draft
 from webclass.sites.learning.inputs import SiteInputs, SitePages, UserExample
 from webclass.sites.learning.learner import SiteLearner
+from webclass.sites.listings import main_listing
 
 SITE = "https://shop.example"
 COLUMNS = "title teacher company city price area start_date:date deadline:date topics:list fee:money finish".split()
@@ -115,6 +116,12 @@ def test_the_lists_record_fills_what_the_page_lacks(courses, frame, card):
     pages = site_of("<p>Welcome.", card, frame)
     assert cells(courses, pages, "company") == each_item("{firm}")
     assert learned(courses, pages)[0].listed == {f"shop.example/c/{each['n']}" for each in ITEMS}
+
+
+def test_a_record_ends_before_an_unclosed_tag_that_holds_the_next(courses):
+    cards = (f"<span><h3><a href=/c/{each['n']}>{each['title']}</a></h3><p>{each['firm']}</p>" for each in ITEMS)
+    listing = main_listing(findings("<span><span>" + "".join(cards), courses))
+    assert [each.texts("//p") for each in listing.fragments] == [[each["firm"]] for each in ITEMS]
 
 
 def test_dates_in_figures_stay_out_until_something_shows_their_order(courses):

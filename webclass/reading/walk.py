@@ -112,9 +112,10 @@ class Walk:
                         builder.end_line(element)
                     depth += 1
                     element = self._element(tag, attributes, element)
-                    element.node = node.mem_id
                     if depth > MAX_DEPTH:
                         element.parent = outer.parent
+                    else:
+                        element.node = node.mem_id
                 if look & PREFORMATTED:
                     preformatted += 1
                 open_nodes.append((node, tag, outer, builder.offset, look, link))

@@ -65,7 +65,7 @@ class Listing:
             for block in self.findings.document.blocks
             if (block.level or block.element.tag == "caption") and block.index not in inside
         ]
-        ends = {node for record in self.records for node in (record.node, record.until)}
+        ends = {record.until for record in self.records} | _with_ancestors(self.findings, self.records)
         fragments, section, reached = [], "", 0
         for record, link in zip(self.records, self.own_links, strict=True):
             section, reached = [(0, section), *within(headings, reached, record.start)][-1][1], record.end
@@ -125,6 +125,17 @@ def _repetitions(findings: Findings) -> Repetitions:
 
 def _nodes(findings: Findings) -> dict[int, Any]:
     return {node.mem_id: node for node in findings.document.tree.root.traverse()}
+
+
+def _with_ancestors(findings: Findings, records: list[Repeat]) -> set[int]:
+    """The nodes that open or hold a record. An unclosed tag may hold all the later ones."""
+    found = set()
+    for record in records:
+        node = findings.once(_nodes)[record.node]
+        while node is not None and node.mem_id not in found:
+            found.add(node.mem_id)
+            node = node.parent
+    return found
 
 
 def _selector(nodes: Sequence[Any]) -> str:
