@@ -19,6 +19,7 @@ INNERMOST = re.compile(r"<([a-zA-Z][^\s/<>]*+)[^<>]*+>[^<]*+</\1>")
 STYLED = re.compile(f"<(?:{'|'.join(sorted(FORMATTING))})[\\s/][^<>]*+", re.IGNORECASE)
 LONG_TAG = re.compile(r"<[a-zA-Z][^<>]{20000,}+")
 QUOTED = re.compile(r"""([\"']).*?\1""", re.DOTALL)
+INNER_LEVELS = 4  # most tags of a large page are in these
 FEW_UNCLOSED = 10  # of one tag, which are left as they are
 MAX_REOPENED = 200  # the parser copies each unclosed formatting element into every later paragraph
 
@@ -57,8 +58,9 @@ def _without_unclosed(html: str) -> str:
 
 
 def _nesting_tags(html: str) -> int:
-    """A quick upper bound of the depth, less two. Most tags of a large page are in its two innermost levels."""
-    html = INNERMOST.sub(" ", INNERMOST.sub(" ", html))
+    """A quick upper bound of the depth above the `INNER_LEVELS`."""
+    for _ in range(INNER_LEVELS):
+        html = INNERMOST.sub(" ", html)
     return sum(count for tag, count in Counter(OPENING.findall(html)).items() if tag.lower() not in NEVER_NESTED)
 
 
