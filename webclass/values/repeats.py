@@ -72,6 +72,8 @@ class Repetitions:
         """
         groups: dict[tuple[str, ...], list[Repeat]] = defaultdict(list)
         for parent, units in self._siblings(with_links=loosely):
+            if len(units) < 2 and not loosely:
+                continue
             starts = defaultdict(list)
             for at, unit in enumerate(units):
                 starts[unit.shape].append(at)

@@ -97,13 +97,14 @@ def _paths_named(item: Item, mapping: _SchemaPaths) -> list[str]:
 
 def _subject(document: Document, types: frozenset[str]) -> tuple[Item, bool] | None:
     """The item that the page is about, and whether the text bears it out. Related items are embedded too."""
-    items = [item for item in document.embedded[:200] if is_of(item, types)]
+    if not (items := [item for item in document.embedded[:200] if is_of(item, types)]):
+        return None
     names = [squashed(next(iter(values_at(item, "name") + values_at(item, "title")), "")) for item in items]
     headline = squashed(" ".join([document.title, *(block.text for block in document.blocks if block.level == 1)]))
     titled = [item for item, name in zip(items, names, strict=True) if name and name in headline]
     if titled:
         return max(titled, key=len), True
-    if not items or len(set(names)) > 2:
+    if len(set(names)) > 2:
         return None
     item = max(items, key=len)
     name = next(iter(values_at(item, "name") + values_at(item, "title")), "")
