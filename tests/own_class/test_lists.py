@@ -11,6 +11,7 @@ from webclass.classify.verdict import Kind, Verdict
 from webclass.extract.records import record_claims
 from webclass.hints.location import locate
 from webclass.hints.rules import hint
+from webclass.sites.listings import main_listing
 
 CALLS = [
     ("REEF", "Conference on Reef Studies", "Jun 7, 2027 - Jun 9, 2027", "Lisbon, Portugal", "Jan 15, 2027"),
@@ -56,6 +57,26 @@ def test_a_list_of_calls(ontology, layout):
         ("SAND", "2027-03-25", "2027-08-03", "Kyoto", "https://sand.example/"),
     ]
     assert rows[1]["name"] == "Workshop on Tidal Energy"
+
+
+@pytest.mark.parametrize(
+    "frame, is_content",
+    [
+        ("<h1>Lunch</h1><div class=menu>{}</div>", True),
+        ("<div class='page sidebar'><h1>Lunch</h1>{}</div>", True),
+        ("<h1>Lunch</h1><div class=sidebar>{}</div>", False),
+        ("<h1>Lunch</h1><nav>{}</nav>", False),
+    ],
+)
+def test_a_list_is_content_whatever_its_class_says_if_its_headings_show_it(ontology, frame, is_content):
+    dishes = ["fish-soup", "bean-stew", "plum-cake"]
+    cards = "".join(
+        f"<div><h3><a href=/dish/{each}>{each}</a></h3><p>Our own {each}, made daily.</div>" for each in dishes
+    )
+    listing = main_listing(findings(frame.format(cards), ontology))
+    assert (listing and listing.links) == (
+        [f"https://site.example/dish/{each}" for each in dishes] if is_content else None
+    )
 
 
 def test_a_list_that_only_links_gives_no_rows(ontology):

@@ -20,7 +20,7 @@ from webclass.sites.wrappers.selection import Fragment, record_fragment, stable_
 from webclass.urls import address, site_of
 from webclass.values.findings import Findings
 from webclass.values.nearby import within
-from webclass.values.repeats import FEWEST_RECORDS, OWN_REGIONS, Repeat, Repetitions, shape_of
+from webclass.values.repeats import FEWEST_RECORDS, Repeat, Repetitions, shape_of
 
 ENOUGH_TEXT = 200  # characters of a record: a longer one is no better
 LINK_WORTH = 40  # in characters
@@ -47,7 +47,7 @@ class Listing:
             if 2 * count >= most and not PAGE_NUMBER.fullmatch(document.text, record.start, record.end)
         ]
         self.own_links = _own_links(findings, self.records)
-        own = sum(len(block.text) + 1 for block in document.blocks if block.region in OWN_REGIONS)
+        own = sum(len(block.text) + 1 for block in findings.once(_repetitions).lines)
         self.share = min(sum(each.end - each.start + 1 for each in found) / max(own, 1), 1.0)  # of the page's own text
 
     @property

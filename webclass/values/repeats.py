@@ -5,13 +5,14 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from webclass.reading import Block, Document, Element, Link, Region
 from webclass.values.nearby import within
 
 OWN_REGIONS = (Region.MAIN, Region.HEADER)
+CONTENT_LEVELS = {Region.NAV: 3, Region.ASIDE: 1}  # the lowest heading that shows such an area to be content
 FEWEST_RECORDS = 3
 MOST_LINES = 40  # of one record
 SHORTEST, ENOUGH, LONGEST = 15, 300, 3_000  # characters of one record
@@ -43,13 +44,14 @@ class _Unit:
 
 
 class Repetitions:
-    """The ways to cut a page's own text into records. Menus, sidebars and footers are left out."""
+    """The ways to cut a page's `own_lines` into records."""
 
     def __init__(self, document: Document) -> None:
         self._document = document
         self._units: dict[int, _Unit] = {}  # by the id of an element
         self._children: dict[int, list[_Unit]] = defaultdict(list)
-        for block in (each for each in document.blocks if each.region in OWN_REGIONS):
+        self.lines = own_lines(document)
+        for block in self.lines:
             element: Element | None = block.element
             self._children[id(element)].append(_Unit(BARE_LINE, block.start, block.end))
             while element is not None:
@@ -103,7 +105,7 @@ class Repetitions:
         for number, link in enumerate(self._document.links):
             around = link.element.ancestors() if link.element else ()
             holder = next((each for each in around if id(each) in self._units), None)
-            if holder and (link.region in OWN_REGIONS or holder.tag in ("article", "li")):
+            if holder and (link.region in (*OWN_REGIONS, holder.region) or holder.tag in ("article", "li")):
                 unit = self._units[id(holder)]
                 places.append((min(max(link.start, unit.start), unit.end), number))
         return sorted(places)
@@ -112,7 +114,7 @@ class Repetitions:
         """The children of each element, after its id. Links are no blocks, so they are siblings among themselves."""
         links = defaultdict(list)
         for link in self._document.links if with_links else ():
-            if link.region in OWN_REGIONS and link.end > link.start:
+            if link.end > link.start:
                 links[id(link.element)].append(_Unit("a", link.start, link.end, link.node))
         return (each for each in (*links.items(), *self._children.items()) if each[0] in self._units)
 
@@ -134,6 +136,23 @@ class Repetitions:
             lines = self._document.blocks[first.index : min(block_at(end - 1).index, first.index + MOST_LINES) + 1]
             until = None if last == start else units[last + 1].node if last + 1 < len(units) else 0
             yield Repeat(units[start].start, end, lines, units[start].node, until, len(starts))
+
+
+def own_lines(document: Document) -> list[Block]:
+    """The lines outside menus, sidebars and footers.
+
+    A restaurant's list is called a menu too, and a page's wrapper may be named after its sidebar. Both hold headings.
+    """
+    headings = (each for each in document.blocks if 0 < each.level <= CONTENT_LEVELS.get(each.region, 0))
+    areas = {id(area) for each in headings if (area := _area(each.element)).tag != "nav"}
+    return [
+        each for each in document.blocks if each.region in OWN_REGIONS or (areas and id(_area(each.element)) in areas)
+    ]
+
+
+def _area(element: Element) -> Element:
+    """The outermost element around it that is of the same region."""
+    return [*takewhile(lambda each: each.region is element.region, element.ancestors())][-1]
 
 
 def repeated_records(document: Document) -> list[list[Block]]:
