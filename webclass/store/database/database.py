@@ -2,6 +2,7 @@
 
 import time
 import weakref
+import zlib
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from enum import IntEnum, auto
@@ -36,10 +37,14 @@ class Lock(IntEnum):
     def call(self) -> str:
         return f"pg_advisory_xact_lock({WRITE_LOCK + self})"
 
-    def acquire(self, connection: sa.Connection) -> None:
-        """Holds it for the rest of a transaction that writes, and has locked no row yet."""
+    def acquire(self, connection: sa.Connection, part: str = "") -> None:
+        """Holds it for the rest of a transaction that writes, and has locked no row yet.
+
+        With a `part`, only those who name the same one take turns.
+        """
         if connection.dialect.name == "postgresql":
-            connection.exec_driver_sql(f"SELECT {self.call}")
+            call = f"pg_advisory_xact_lock({self:d}, {zlib.crc32(part.encode()) >> 1})" if part else self.call
+            connection.exec_driver_sql(f"SELECT {call}")
 
 
 class Database:

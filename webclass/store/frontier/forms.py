@@ -186,7 +186,8 @@ class StoredHarvest:
         if row and row._asdict() == named | columns and self._open == _by_page(submitted):
             return True  # as for each worker but the first to take a step
         results = [named | {"request_id": id, "url": url} for id, url in self._results.items()]
-        with database.write_shared(Lock.FORMS) as connection:
+        with database.write_shared() as connection:
+            Lock.FORMS.acquire(connection, " ".join(self._key))
             if self._state(connection) != self._read:
                 return False
             upsert(connection, harvests, [named | columns])

@@ -20,7 +20,7 @@ _TEXTS = sa.table("wc_search_page", sa.column("url_hash"), sa.column("text"), sa
 
 def upgrade_versions(connection: sa.Connection, _: Ontology) -> None:
     """Moves all that is known of a body in with it. It goes first, since a text is kept under the old address."""
-    moved = sa.column("content_type"), sa.column("headers", sa.JSON), sa.column("links", sa.JSON)
+    moved = sa.column("content_type", sa.Text), sa.column("headers", sa.JSON), sa.column("links", sa.JSON)
     some, last = VERSIONS.add_columns(*moved, IS_NEWEST.label("is_newest")).order_by(versions.c.id).limit(BATCH), -1
     while rows := connection.execute(some.where(versions.c.id > last)).all():
         hashes = [blake2b(row.url.encode(), digest_size=12).hexdigest() for row in rows]
