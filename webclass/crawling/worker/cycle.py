@@ -5,9 +5,11 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 
 from webclass.crawling.worker.crawl_store import Batch, CrawlStore
+from webclass.crawling.worker.garbage import release_free_memory
 from webclass.store.frontier.visits import Lease
 
 MAINTENANCE_SECONDS = 1.0
+RELEASE_SECONDS = 10.0  # between two releases of free memory, some of which the next pages take back
 RESOLVE_SECONDS, LONGEST_RESOLVE_SECONDS = 3.0, 30.0  # between two passes of resolution
 SHORTEST_RESOLVE_SECONDS = 0.5  # in which several workers read a good batch from an archive
 RESOLVE_SHARE = 0.05  # of a lone worker's time, within those bounds: resolving is cheaper in large batches
@@ -26,7 +28,7 @@ class CommitCycle:
     def __init__(self, store: CrawlStore, window: int, budget: int, tick: Callable[[], None]) -> None:
         self._store, self._window, self._budget, self._tick = store, window, budget, tick
         self._maintained_at = 0.0
-        self._revisited_at = time.monotonic()
+        self._revisited_at = self._released_at = time.monotonic()
         self._resolve_at = self._revisited_at + RESOLVE_SECONDS
         self._resolving: Iterator[int] | None = None  # the pass that has begun
         self._resolved_for = 0.0  # seconds that it has taken
@@ -46,6 +48,9 @@ class CommitCycle:
             store.maintain()
             self._tick()
             self._maintained_at = now
+        if now - self._released_at > RELEASE_SECONDS:
+            release_free_memory()
+            self._released_at = now
         if store.options.idle_seconds and now - self._revisited_at > REVISIT_SECONDS:
             store.queue_revisits()
             self._revisited_at = now

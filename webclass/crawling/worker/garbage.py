@@ -8,15 +8,22 @@ from contextlib import contextmanager
 
 # More than a batch of pages or a step of resolution holds at once. Those are freed without the collector.
 YOUNG_OBJECTS = 100_000
-M_ARENA_MAX = -8  # of glibc's malloc.h
+GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+M_ARENA_MAX = -8  # of its malloc.h
 
 
 def collect_seldom() -> None:
     """Makes collections rare, since imports and pages make many objects and few cycles. Commands call it first."""
     gc.set_threshold(YOUNG_OBJECTS, 20, 100)
-    if platform.libc_ver()[0] == "glibc":
+    if GLIBC:
         # It would give each thread a heap that keeps its own peak, although our threads take turns.
-        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+        GLIBC.mallopt(M_ARENA_MAX, 1)
+
+
+def release_free_memory() -> None:
+    """Hands back the gaps that large pages and queries have left in the heap, which glibc would keep."""
+    if GLIBC:
+        GLIBC.malloc_trim(0)
 
 
 @contextmanager
