@@ -11,6 +11,7 @@ from webclass.store import open_database
 from webclass.store.curation.corrections import correct, delete
 from webclass.store.database.database import Database, Lock
 from webclass.store.entities import changes, digests, resolution
+from webclass.store.entities.conversion import rebuild_rows
 from webclass.store.entities.entities import current_id, first_ids
 from webclass.store.entities.resolution import resolution_steps, resolve_pending
 from webclass.store.tables.search import entries
@@ -191,4 +192,14 @@ def test_merges_that_run_ahead_of_the_rows_give_the_tables_of_one_step(web, data
         store(at_once, *latest.values())
         for name in web.ontology.classes:
             assert exported(database, name) == exported(at_once, name)
+    assert index_agrees(database)
+
+
+@on_postgresql
+def test_rebuilding_a_class_first_writes_what_was_merged(web, database, killed):
+    store(database, web.call(FOO))
+    killed(web.call(FOO, committee=[member("Ana Lima")]))
+    with database.write() as connection:
+        rebuild_rows(connection, database.ontology, "cfp")
+    assert [each["name"] for row in exported(database, "cfp") for each in row["committee"]] == ["Ana Lima"]
     assert index_agrees(database)
