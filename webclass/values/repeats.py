@@ -4,9 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise, takewhile
-from typing import NamedTuple
 
 from webclass.reading import Block, Document, Element, Link, Region
 from webclass.values.nearby import within
@@ -21,7 +20,8 @@ BARE_LINE, CONTINUED_ROW = "", "tr+"
 NO_OPENERS = {"td", "th", "dd", CONTINUED_ROW}
 
 
-class Repeat(NamedTuple):
+@dataclass(slots=True)
+class Repeat:
     """One record: an element, with the siblings that usually follow it."""
 
     start: int
@@ -157,9 +157,9 @@ def _area(element: Element) -> Element:
 
 def repeated_records(document: Document) -> list[list[Block]]:
     """The lines of each record, in page order. The lists that hold the most titled text are chosen."""
-    heads = sorted(
-        [(link.start,) for link in document.links if link.end > link.start] + [(at,) for at, _ in document.bold]
-    )
+    marks = [link.start for link in document.links if link.end > link.start] + [start for start, _ in document.bold]
+    heads = {document.block_at(start).index for start in marks if document.blocks}
+    heads |= {block.index for block in document.blocks if block.level or "title" in block.element.names}
     lists = ([record.lines for record in records] for records in Repetitions(document).lists())
     weighed = sorted(((_weight(records, heads), records) for records in lists), key=lambda each: -each[0])
     chosen: list[list[Block]] = []
@@ -176,8 +176,12 @@ def shape_of(element: Element, first: Block) -> str:
     """What sibling records share: the tag and the start of the first class. `first` is the element's first line."""
     if element.tag == "tr":
         return CONTINUED_ROW if first.element.column > 0 else "tr"
-    names = "" if element.tag == "li" or element.level else element.names.partition(" ")[0]
-    return f"{element.tag}.{VARYING.sub('', names.partition('-')[0])}".rstrip(".")
+    return element.tag if element.tag == "li" or element.level else _shape(element.tag, element.names)
+
+
+@lru_cache(maxsize=1024)
+def _shape(tag: str, names: str) -> str:
+    return f"{tag}.{VARYING.sub('', names.partition(' ')[0].partition('-')[0])}".rstrip(".")
 
 
 def _outermost(records: Iterable[Repeat]) -> list[Repeat]:
@@ -195,7 +199,7 @@ def _fits(record: list[Block]) -> bool:
     return len(record) <= MOST_LINES and SHORTEST <= record[-1].end - record[0].start <= LONGEST
 
 
-def _weight(records: list[list[Block]], heads: list[tuple[int]]) -> float:
+def _weight(records: list[list[Block]], heads: set[int]) -> float:
     titled = [record for record in records if _fits(record) and _is_titled(record, heads)]
     if len(titled) < max(0.6 * len(records), FEWEST_RECORDS):
         return 0.0
@@ -203,10 +207,9 @@ def _weight(records: list[list[Block]], heads: list[tuple[int]]) -> float:
     return sum(min(each[-1].end - each[0].start, ENOUGH) * (1.5 if each[0].level else 1.0) for each in titled)
 
 
-def _is_titled(record: list[Block], heads: list[tuple[int]]) -> bool:
-    opening = record[:3]
-    return (
-        any(block.level or "title" in block.element.names for block in opening)
-        or bool(within(heads, opening[0].start, opening[-1].end))
-        or (len(record) > 1 and record[0].element.row == record[1].element.row >= 0)
+def _is_titled(record: list[Block], heads: set[int]) -> bool:
+    """Whether one of its first lines is among the `heads`, or it is a row of several cells."""
+    first = record[0]
+    return not heads.isdisjoint(range(first.index, first.index + min(len(record), 3))) or (
+        len(record) > 1 and first.element.row == record[1].element.row >= 0
     )
