@@ -123,7 +123,7 @@ class EntityBuilder:
         described = [subject for subject in subjects if subject.pages and subject.authority >= least][:MOST_SUBJECTS]
         mentions = [subject for subject in subjects if not subject.pages]
         corrections = self._corrections.on(Action.SET, subjects)
-        values, disputed = self._claimed(described, fixed_values(page_class, corrections))
+        values, disputed = self._claimed(described, fixed_values(page_class, corrections) if corrections else {})
         values = self._mentioned(mentions, best_subject) | with_entries(
             self._storage, page_class, subjects, values, entry
         )

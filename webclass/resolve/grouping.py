@@ -4,7 +4,6 @@ Mentions carry no keys of the entities that cite them, so a committee does not c
 """
 
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import replace
 
 from webclass.resolve.clustering import Usable, cluster
 from webclass.resolve.corrections import Corrections
@@ -64,7 +63,7 @@ class Grouping:
                     del entities[found.id]
                 else:
                     entities[found.id] = self.builder.build(found, entries.get(found.series))
-                moved |= {each.id: replace(each, entity=found.id) for each in found.subjects if each.entity != found.id}
+                moved |= {each.id: _in_entity(each, found.id) for each in found.subjects if each.entity != found.id}
         storage.put(Subject, moved)
         return entities
 
@@ -110,6 +109,11 @@ class Grouping:
         }
         recited = {each.mention for each in changed.values()} | storage.members(dropped, 1).keys()
         return dict.fromkeys(dropped) | {number: known.get(number) for number in recited} | fresh
+
+
+def _in_entity(subject: Subject, entity: int) -> Subject:
+    """As `dataclasses.replace`, which takes twice as long."""
+    return Subject(**vars(subject) | {"entity": entity})
 
 
 def _connected(subjects: Mapping[int, Subject], holders: dict[int, list[int]]) -> Iterator[list[Subject]]:

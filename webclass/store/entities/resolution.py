@@ -5,8 +5,10 @@ take turns to merge what they read. Only then does a step write, unless the reco
 On PostgreSQL the rows and the search index follow in turns of their own, while the next step merges.
 """
 
+import gc
 import logging
 from collections.abc import Generator, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import sqlalchemy as sa
@@ -77,7 +79,8 @@ def resolution_steps(database: Database, share: int = 0, shares: int = 1) -> Ite
         else:
             most = min(2 * most, BATCH)
             yield from _while_taken(database, Lock.ROWS, delays)
-            follow_changes(database)
+            with _without_collections():
+                follow_changes(database)
             yield done
     if share == 0:
         purge_withdrawn(database)
@@ -88,6 +91,18 @@ def _while_taken(database: Database, lock: Lock, most: int) -> Iterator[int]:
         if not database.is_taken(lock):
             return
         yield 0
+
+
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """Puts off garbage collection, which under a lock would hold up the other workers too."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _resolve_some(
@@ -104,7 +119,7 @@ def _resolve_some(
             waiting = [row for row in waiting if row.site != rest] or waiting  # whole sites cost less
             step = _PendingStep(database, snapshot, waiting)
         yield from _while_taken(database, Lock.RESOLUTION, delays)
-        with database.holding(Lock.RESOLUTION):
+        with _without_collections(), database.holding(Lock.RESOLUTION):
             with database.read() as snapshot:
                 step.merge(snapshot)
             with database.write_shared() as connection:
