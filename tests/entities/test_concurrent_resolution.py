@@ -203,3 +203,13 @@ def test_rebuilding_a_class_first_writes_what_was_merged(web, database, killed):
         rebuild_rows(connection, database.ontology, "cfp")
     assert [each["name"] for row in exported(database, "cfp") for each in row["committee"]] == ["Ana Lima"]
     assert index_agrees(database)
+
+
+@on_postgresql
+def test_a_row_that_the_database_refuses_holds_up_no_other(web, database, caplog):
+    with database.write() as connection:
+        connection.exec_driver_sql("ALTER TABLE cfp ADD CHECK (1 / (length(acronym) - length('FOOLISH 2027')) < 2)")
+    store(database, web.call(FOO, "FOOLISH 2027"), web.call(BAR, "BAR 2027"))
+    store(database, web.call("https://baz.example/", "BAZ 2027"))
+    assert sorted(row["acronym"] for row in exported(database, "cfp")) == ["BAR 2027", "BAZ 2027"]
+    assert caplog.text.count("cannot be written") == 1
