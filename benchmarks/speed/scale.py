@@ -13,7 +13,7 @@ import time
 from contextlib import closing
 from itertools import pairwise
 from pathlib import Path
-from statistics import median
+from statistics import median, median_low
 
 import psutil
 import track
@@ -63,7 +63,7 @@ def size(args):
         if parts := BODY.fullmatch(body):
             repeated = b"".join(HREF.sub(rb"\1-%d" % number, parts[2]) for number in range(10))
             pages = (RawPage(url, each, content_type) for each in (body, parts[1] + repeated + parts[3]))
-            (usual, verdict), (large, large_verdict) = (min(map(cost, [raw] * args.rounds)) for raw in pages)
+            (usual, verdict), (large, large_verdict) = (median_low(map(cost, [raw] * args.rounds)) for raw in pages)
             (alike if verdict == large_verdict else otherwise)[url] = large / usual
     for label, ratios in (("judged as before", alike), ("judged otherwise", otherwise)):
         if worst := max(ratios, key=ratios.get, default=None):

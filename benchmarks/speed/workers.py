@@ -44,7 +44,7 @@ def archive_of_sites(args, every):
 
 def two(args):
     """Wall time of a crawl of an archive on SQLite, with and without that of a crawl of one page."""
-    with archive_of_sites(args, every=2) as (archive, pages):
+    with archive_of_sites(args, every=1) as (archive, pages):
         start_ups = [_crawl_seconds(archive.with_name("one.warc.gz"), count) for count in (1, 2)]
         rounds = [[_crawl_seconds(archive, count) for count in (1, 2)] for _ in range(args.rounds)]
     alone, paired = map(median, zip(*rounds, strict=True))
@@ -131,7 +131,7 @@ def main():
     parts = {part.__name__: part for part in (two, locks, server)}
     parser = track.argument_parser(__doc__)
     parser.add_argument("parts", nargs="*", choices=[[], *parts], metavar="PART", help="by default, all")
-    parser.add_argument("--every", type=int, help="take every Nth site; by default 2, 1 and 4 for the three parts")
+    parser.add_argument("--every", type=int, help="take every Nth site; by default 1, 1 and 4 for the three parts")
     args = parser.parse_args()
     for name in args.parts or parts:
         parts[name](args)
