@@ -113,7 +113,9 @@ class Grouping:
 
 def _in_entity(subject: Subject, entity: int) -> Subject:
     """As `dataclasses.replace`, which takes twice as long."""
-    return Subject(**vars(subject) | {"entity": entity})
+    moved = Subject(**vars(subject))
+    moved.entity = entity
+    return moved
 
 
 def _connected(subjects: Mapping[int, Subject], holders: dict[int, list[int]]) -> Iterator[list[Subject]]:
