@@ -54,14 +54,14 @@ def _project_folder(here: Path) -> Path:
 
 def from_project_folder(name: str, value: object) -> str:
     """The value that a project gives one of PLACES, with its relative paths made to hold in the working folder."""
-    text = as_text(value)
-    if project_folder() == Path.cwd():
+    text, folder = as_text(value), project_folder()
+    if folder == Path.cwd():
         return text
     if name == "WEBCLASS_ONTOLOGY":
-        return as_text([project_folder() / each for each in paths_in(text)])
+        return as_text([folder / each for each in paths_in(text)])
     scheme = "sqlite:///" if text.startswith("sqlite:///") else ""
     path = text.removeprefix(scheme)
-    return text if ":" in path or not path else f"{scheme}{project_folder() / user_path(path)}"
+    return text if ":" in path or not path else f"{scheme}{folder / user_path(path)}"
 
 
 def project_settings() -> dict[str, Any]:

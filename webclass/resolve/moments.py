@@ -136,10 +136,8 @@ def _schedules_of(page_class: PageClass) -> list[Attribute]:
 def _steps(page_class: PageClass, attribute: Attribute, entity: Mapping[str, Any]) -> Iterator[Moment]:
     for record in values_of(attribute, entity):
         if record.get("date"):
-            kind, stated = (
-                record.get("kind") or attribute.name,
-                {key: str(each) for key, each in record.items() if each},
-            )
+            kind = record.get("kind") or attribute.name
+            stated = {key: str(each) for key, each in record.items() if each}
             label, name, due = _described(page_class, attribute, kind)
             track = stated.get("track") if stated.get("track") != attribute.node.read(Schedule).main_name else None
             time, zone = stated.get("time"), stated.get("timezone")

@@ -139,18 +139,15 @@ def _naming(findings: Findings, event: OwnEvent, start: int, end: int) -> str | 
     label = [each.rstrip("0123456789") for each in findings.document.words[start:end].split()]
     own = {word for each in event.acronyms[:1] for word in words(each.text).split()}
     named = findings.matches_in("EventWord", start, end) or not own.isdisjoint(label)
-    if not named and not findings.matches_in("EventDateLabel", start, end):
+    date_labels = findings.matches_in("EventDateLabel", start, end)
+    if not named and not date_labels:
         return None
     own |= {word for each in event.names[:1] for word in words(each.text).split()}
     plain = name_grammar(findings.ontology).no_acronyms, word_list(findings.ontology, "DatePadding")
     rest = [each for each in label if each and each not in own and not any(each in some for some in plain)]
-    return (
-        LABELLED
-        if len(rest) <= len(findings.matches_in("EventDateLabel", start, end))
-        else "vaguely"
-        if named
-        else None
-    )
+    if len(rest) <= len(date_labels):
+        return LABELLED
+    return "vaguely" if named else None
 
 
 def _features(findings: Findings, event: OwnEvent, labelled: LabelledDate) -> tuple[str, ...]:

@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
+from webclass.reading import Region
 from webclass.reading.limits import MAX_DEPTH
 from webclass.reading.walk import BLOCKS, HEADINGS, REGION_NAMES, UNSEEN
 from webclass.sites.wrappers.selection import COLUMN_HEADING, SECTION_HEADING, Fragment, stable_classes, text_of
 from webclass.values.amounts import NUMBER
 from webclass.values.embedded import text_of as embedded_text
 from webclass.values.embedded import values_at
+from webclass.values.repeats import CONTENT_LEVELS
 
 SHOWN_TEXT = "text()[normalize-space()]"
 MOST_TEXTS = 1_500
@@ -97,10 +99,16 @@ def is_chrome(element: Any, sidebars: bool = True) -> bool:
     if region == "footer":
         return next(element.iterancestors("article", "li"), None) is None
     if region == "aside":
-        return sidebars and element.find(".//h1") is None
+        return sidebars and not _holds_content(element, Region.ASIDE)
     if region == "nav":  # a menu is also what a restaurant lists, so one that holds headings is content
-        return not element.xpath(".//h1 | .//h2 | .//h3")
+        return not _holds_content(element, Region.NAV)
     return element.get("role") in ("navigation", "contentinfo")
+
+
+def _holds_content(element: Any, region: Region) -> bool:
+    """Whether a menu or a sidebar has a heading that shows it to be content, by the levels that `own_lines` uses."""
+    telling = (tag for tag, level in HEADINGS.items() if level <= CONTENT_LEVELS[region])
+    return next(element.iterdescendants(*telling), None) is not None
 
 
 def _texts(element: Any, skipped: set[Any], depth: int = 0) -> Iterator[PageField]:

@@ -23,7 +23,7 @@ def find(findings: Findings, attribute: Attribute) -> Iterator[Candidate]:
     for heading in labels_with(findings, phrases_of(attribute, "wc:under")):
         for line in lines_under(document, heading):
             above = [heading, *document.headings_above(line)]
-            if not any(findings.matches_in(barred, each.start, each.end) for each in above):
+            if not findings.occurs_in(barred, ((each.start, each.end) for each in above)):
                 yield from _listed(findings, line, "under its heading")
 
 

@@ -84,7 +84,7 @@ def _of_the_event(findings: Findings) -> list[Located]:
             located.replaces += left
     for place in former:
         found.pop((place.city, place.country), None)
-    notices = findings.matches_in("Online", 0, len(document.text))[:MOST_CUES] if found else ()
+    notices = findings.matches("Online")[:MOST_CUES] if found else ()
     lines = [document.block_at(each.start) for each in notices]
     online = any(line.index in findings.once(banner) and len(line.text) < 100 for line in lines)
     for rank, located in enumerate(found.values()):
@@ -133,7 +133,7 @@ def _current_places(findings: Findings, places: list[Place]) -> list[Place]:
         before = [
             each for each in findings.matches_in("FormerPlace", floor, place.start) if place.start - each.end < 16
         ]
-        needs_no_move = any(findings.matches_in("FormerDate", each.start, each.end) for each in before)
+        needs_no_move = findings.occurs_in("FormerDate", ((each.start, each.end) for each in before))
         return needs_no_move or bool(before and findings.matches_in("Relocation", *sentence_at(document, place.start)))
 
     struck = [each for each in places if any(start <= each.start < end for start, end in document.struck)]
@@ -166,7 +166,7 @@ def _is_loose(line: Block, dates: Block) -> bool:
 
 
 def _spans(findings: Findings) -> Iterator[Described]:
-    document, everywhere = findings.document, (0, len(findings.document.text))
+    document = findings.document
     for period in sorted(findings.once(periods_of), key=lambda each: -each.score)[:3]:
         if period.score >= POSSIBLE_PERIOD:
             block, which = period.source.block, "the dates" if period.score >= LIKELY else "possible dates"
@@ -180,7 +180,7 @@ def _spans(findings: Findings) -> Iterator[Described]:
             yield (line.start, line.end), "at the top of the banner" if rank < 5 else "lower in the banner"
     for name in findings.once(own_event).names[:1]:
         yield (name.end, sentence_at(document, name.end - 1)[1]), "after the name"
-    labels = findings.matches_in("PlaceLabel", *everywhere)
+    labels = findings.matches("PlaceLabel")
     for line in [document.block_at(each.start) for each in labels[:MOST_CUES]]:
         for below in document.blocks[line.index + 1 : line.index + 5] if line.level and len(line.text) < 30 else ():
             if len(below.text) < 100:
@@ -190,11 +190,9 @@ def _spans(findings: Findings) -> Iterator[Described]:
         ("PlaceLabel", "labelled as the venue"),
         ("HeldWith", "after the host's name"),
     ):
-        for span in _after(findings, findings.matches_in(concept, *everywhere)):
+        for span in _after(findings, findings.matches(concept)):
             yield span, where
-    moves = [
-        each for each in findings.matches_in("Relocation", *everywhere)[:MOST_CUES] if _is_the_events(findings, each)
-    ]
+    moves = [each for each in findings.matches("Relocation")[:MOST_CUES] if _is_the_events(findings, each)]
     for span in _after(findings, moves):
         yield span, MOVED
 
